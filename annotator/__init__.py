@@ -1,0 +1,1 @@
+"""Storage, pages and commands, thin over `linkers` and `benchmark`."""

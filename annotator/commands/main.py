@@ -1,0 +1,73 @@
+"""Finds the command, and imports no more than it needs."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NamedTuple
+
+from linkers.errors import UserError
+
+
+class Command(NamedTuple):
+    summary: str
+    needs_database: bool = True
+
+
+COMMANDS = {
+    "serve": Command("start the server and its job worker"),
+    "load": Command("store proceedings and registers"),
+    "project": Command("create a project, invite annotators, see progress"),
+    "run": Command("run a project's systems and pool their links"),
+    "release": Command("freeze a project's gold standard"),
+    "export": Command("write a release's gold and runs to a folder"),
+    "link": Command("link files, without a database", needs_database=False),
+    "score": Command("score runs against a gold standard, without a database", needs_database=False),
+    "kb": Command("build a knowledge base, without a database", needs_database=False),
+    "worker": Command("work through background jobs; `serve` starts one by itself"),
+    "django": Command("run one of Django's own commands, such as `check`", needs_database=False),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.site.settings"
+    try:
+        status = _dispatch(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except UserError as error:
+        tell(f"tellers: {error}")
+        return 1
+    except OSError as error:
+        tell(f"tellers: {error.filename}: {error.strerror}" if error.filename else f"tellers: {error}")
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def tell(message: str) -> None:
+    """Progress and messages go to standard error, so that standard output holds only results."""
+    print(message, file=sys.stderr, flush=True)
+
+
+def _dispatch(argv: Sequence[str]) -> int:
+    overview = argparse.ArgumentParser(
+        prog="tellers",
+        description="Build entity-linking benchmarks from debates.",
+        epilog="\n".join(f"  {name:<10}{command.summary}" for name, command in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    overview.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="one of those below; each takes --help")
+    name = overview.parse_args(argv[:1] or ["--help"]).command
+    if COMMANDS[name].needs_database:
+        from annotator.site.database import open_database
+
+        open_database()
+    module = import_module(f"annotator.commands.{name}")
+    parser = argparse.ArgumentParser(prog=f"tellers {name}", description=module.__doc__)
+    module.add_arguments(parser)
+    return module.run(parser.parse_args(argv[1:])) or 0

@@ -1,0 +1,1 @@
+"""Stored debates and registers, and the runs of linkers over them."""

@@ -1,0 +1,1 @@
+"""An invented parliament for newcomers to try everything on."""

@@ -1,0 +1,1 @@
+"""Releases, their downloads, and the dashboard."""

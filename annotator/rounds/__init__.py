@@ -1,0 +1,1 @@
+"""Projects: their samples, phrases and answers, in the independent round and in consensus."""

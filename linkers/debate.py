@@ -1,0 +1,96 @@
+"""What every reader of proceedings yields and every linker takes."""
+
+import datetime
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import groupby
+
+
+class Role(StrEnum):
+    UNKNOWN = ""
+    MEMBER = "member"
+    MINISTER = "minister"
+    STATE_SECRETARY = "state secretary"
+    PRIME_MINISTER = "prime minister"
+    DEPUTY_PRIME_MINISTER = "deputy prime minister"
+    CHAIR = "chair"
+    PARTY = "party"  # only in a register: the row is about a party, not a person
+
+
+GOVERNMENT_ROLES = frozenset({Role.MINISTER, Role.STATE_SECRETARY, Role.PRIME_MINISTER, Role.DEPUTY_PRIME_MINISTER})
+
+
+class House(StrEnum):
+    UNKNOWN = ""
+    LOWER = "lower"
+    UPPER = "upper"
+
+
+@dataclass(frozen=True, slots=True)
+class Speaker:
+    """Someone as the proceedings present them on that day. What the source leaves out is empty."""
+
+    name: str = ""  # the fullest name that the source gives, in speaking order
+    uri: str = ""  # the source's own identifier
+    role: Role = Role.UNKNOWN
+    party: str = ""
+    portfolio: str = ""
+    surname: str = ""  # with its particles: "van der Wal"
+    address: str = ""  # the form of address or the office, as printed
+    same_as: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Speech:
+    id: str  # unique across debates
+    scene: str  # the speeches of a scene follow each other
+    speaker: Speaker
+    text: str  # from `spoken_text`; offsets count its code points
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    id: str
+    speeches: tuple[Speech, ...]
+
+    @property
+    def words(self) -> int:
+        return sum(count_words(speech.text) for speech in self.speeches)
+
+
+@dataclass(frozen=True, slots=True)
+class Debate:
+    id: str
+    speeches: tuple[Speech, ...]
+    title: str = ""
+    date: datetime.date | None = None
+    house: House = House.UNKNOWN
+    language: str = ""  # ISO 639-1
+    parliament: str = ""  # the ISO 3166 code of its country or region: "NL", "GB", "ES-CT"
+    sitting: str = ""  # the same for all debates of one house's day
+    attendees: tuple[Speaker, ...] = ()  # listed as present, whether or not they speak
+
+    @property
+    def speakers(self) -> list[Speaker]:
+        """Each speaker once, in the order in which they first speak."""
+        return list(dict.fromkeys(speech.speaker for speech in self.speeches))
+
+    @property
+    def scenes(self) -> list[Scene]:
+        return [Scene(id, tuple(speeches)) for id, speeches in groupby(self.speeches, lambda speech: speech.scene)]
+
+
+def one_line(text: str) -> str:
+    """Composed characters and single spaces."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def spoken_text(paragraphs: Iterable[str]) -> str:
+    """The only normalisation that a speech ever gets: one paragraph a line, and no empty ones."""
+    return "\n".join(filter(None, map(one_line, paragraphs)))
+
+
+def count_words(text: str) -> int:
+    return len(text.split())

@@ -1,0 +1,120 @@
+"""What linkers produce, and what runs and gold standards are made of."""
+
+import datetime
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from linkers.debate import Debate, House, Speaker
+
+
+class EntityType(StrEnum):
+    UNKNOWN = ""
+    PERSON = "person"
+    ORGANISATION = "organisation"
+    PLACE = "place"
+    OTHER = "other"
+
+
+class Verdict(StrEnum):
+    LINK = "link"
+    NIL = "nil"  # a mention of something that is in no knowledge base
+    NOT_A_MENTION = "not-a-mention"
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    uri: str
+    label: str = ""  # the entity's name, not the words that mention it
+    type: EntityType = EntityType.UNKNOWN
+    same_as: tuple[str, ...] = ()
+    description: str = ""  # one line that tells it from its namesakes
+
+    @property
+    def uris(self) -> tuple[str, ...]:
+        return (self.uri, *self.same_as)
+
+
+class Span(Protocol):
+    """Code points of a speech's text, the end exclusive."""
+
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    start: int
+    end: int
+    entity: Entity | None  # None is NIL, unless the link abstains or is rejected
+    system: str = ""
+    score: float | None = None
+    reason: str = ""
+    contenders: tuple[Entity, ...] = ()  # what else the linker considered; candidates for the pool
+    alternatives: tuple[Entity, ...] = ()  # in gold: other entities that are just as right
+    rejected: bool = False  # in gold: judged not to be a mention
+
+    @property
+    def abstains(self) -> bool:
+        """The linker saw a mention but could not choose, which is no claim that it is NIL."""
+        return self.entity is None and bool(self.contenders)
+
+
+@dataclass(frozen=True, slots=True)
+class LinkedSpeech:
+    """One line of a run or a gold standard. It carries its own text, so that offsets can be checked."""
+
+    id: str
+    text: str
+    links: tuple[Link, ...] = ()
+    debate: str = ""
+    scene: str = ""
+    date: datetime.date | None = None
+    house: House = House.UNKNOWN
+    language: str = ""
+    speaker: Speaker = Speaker()
+    department: str = ""  # in a sample: the department that its debate was counted under
+
+
+def overlaps(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
+def prefer(links_by_system: Iterable[Sequence[Link]]) -> list[Link]:
+    """One speech's links under a preference order: a link is dropped if it overlaps an earlier system's kept link.
+
+    Links without an entity never block, and give way to any later link that has one.
+    """
+    kept: list[Link] = []
+    unlinked: list[Link] = []
+    for links in links_by_system:
+        free = _clear_of(kept, links)
+        unlinked += _clear_of(unlinked, [link for link in free if not link.entity])
+        kept += [link for link in free if link.entity]
+    return sorted(kept + _clear_of(kept, unlinked), key=lambda link: (link.start, link.end))
+
+
+def _clear_of(blockers: Sequence[Link], links: Sequence[Link]) -> list[Link]:
+    taken = {offset for blocker in blockers for offset in range(blocker.start, blocker.end)}
+    return [link for link in links if taken.isdisjoint(range(link.start, link.end))]
+
+
+def linked_speeches(debate: Debate, links: Iterable[Sequence[Link]]) -> list[LinkedSpeech]:
+    """A debate's speeches, each with its own links."""
+    return [
+        LinkedSpeech(
+            id=speech.id,
+            text=speech.text,
+            links=tuple(speech_links),
+            debate=debate.id,
+            scene=speech.scene,
+            date=debate.date,
+            house=debate.house,
+            language=debate.language,
+            speaker=speech.speaker,
+        )
+        for speech, speech_links in zip(debate.speeches, links, strict=True)
+    ]

@@ -1,0 +1,32 @@
+// What every page can ask for in its mark-up.
+
+// While the page has an element with data-live, fetch the page again and swap that element in.
+// Once the server leaves the attribute out, the work is over and the whole page is loaded afresh.
+async function follow() {
+  const live = document.querySelector("[data-live]");
+  if (!live) return;
+  try {
+    const response = await fetch(location.href);
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    const next = page.querySelector("[data-live]");
+    if (!next) return location.replace(response.url);
+    if (next.innerHTML !== live.innerHTML) live.replaceWith(next);
+  } catch {
+    // The server is away for a moment.
+  }
+  setTimeout(follow, 700);
+}
+setTimeout(follow, 300);
+
+document.addEventListener("click", async ({ target }) => {
+  const copy = target.closest("[data-copy]");
+  if (copy) {
+    await navigator.clipboard.writeText(copy.dataset.copy);
+    copy.textContent = "Copied";
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
