@@ -1,0 +1,1 @@
+"""Gold standards and runs as files."""
