@@ -1,0 +1,79 @@
+"""The ways in which a name is said, in any language."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from enum import IntEnum
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+Words = tuple[str, ...]
+T = TypeVar("T")
+
+WORD = re.compile(r"[^\W_]+")
+LONGEST_PARTICLE = 3  # "van", "der", "von", "el"
+
+_UNACCENTED = {**dict.fromkeys(range(0x300, 0x370)), **str.maketrans("ıøłđ", "iold")}
+
+
+class Fit(IntEnum):
+    PART = 1  # half of a double surname, or a surname without its particles
+    SURNAME = 2
+    FULL = 3
+
+
+@lru_cache(maxsize=1 << 16)
+def words(text: str) -> Words:
+    """The words of a name, without case, accents or punctuation."""
+    return tuple(WORD.findall(unicodedata.normalize("NFKD", text.casefold()).translate(_UNACCENTED)))
+
+
+def surname_in(name: str) -> str:
+    """A guess for sources that give no surname: from the first particle on, or else the last word."""
+    parts = name.split()
+    first = next((at for at, part in enumerate(parts) if not part[0].isupper()), -1)
+    return " ".join(parts[first:])
+
+
+def first_name(name: str, surname: str) -> Words:
+    """The first of the given names, or nothing if the name is only a surname."""
+    whole, family = words(name), words(surname or surname_in(name))
+    return whole[:1] if whole[:1] != family[:1] else ()
+
+
+@lru_cache(maxsize=1 << 14)
+def forms(name: str, surname: str) -> tuple[tuple[Words, Fit], ...]:
+    """Each way to say a name, with how well it fits."""
+    surname = surname or surname_in(name)
+    whole, family = words(name), words(surname)
+    parts = [family[at:] for at in range(1, len(family))]
+    parts += [family[:at] for at in range(1, len(family)) if len(family[at - 1]) > LONGEST_PARTICLE]
+    parts += [words(half) for half in surname.split("-") if len(half) >= LONGEST_PARTICLE]
+    fits = dict.fromkeys([*parts, *(whole[at:] for at in range(1, len(whole)))], Fit.PART)
+    fits[family] = Fit.SURNAME
+    if first := first_name(name, surname):
+        fits |= dict.fromkeys([whole, *(first + form for form in fits)], Fit.FULL)
+    return tuple((form, fit) for form, fit in fits.items() if form)
+
+
+class NameIndex(Generic[T]):
+    """People by every form of their names."""
+
+    def __init__(self, people: Iterable[tuple[str, str, T]]) -> None:
+        self._bearers: dict[Words, dict[T, Fit]] = {}
+        self.first_names: set[Words] = set()
+        for name, surname, person in people:
+            self.first_names.add(first_name(name, surname))
+            for form, fit in forms(name, surname):
+                bearers = self._bearers.setdefault(form, {})
+                bearers[person] = max(fit, bearers.get(person, fit))
+
+    def find(self, form: Words) -> dict[T, Fit]:
+        return self._bearers.get(form, {})
+
+
+def may_abbreviate(one: str, other: str) -> bool:
+    """Whether two names can be one party's: the shorter has the first letter of the longer, and more in order."""
+    short, long = sorted(("".join(words(one)), "".join(words(other))), key=len)
+    letters = iter(long)
+    return short[:1] == long[:1] and all(letter in letters for letter in short)

@@ -1,0 +1,91 @@
+"""All that a register holds about one person or party."""
+
+import datetime
+from dataclasses import dataclass, replace
+
+from linkers.debate import GOVERNMENT_ROLES, House, Role
+from linkers.links import Entity, EntityType
+from linkers.register.names import words
+from linkers.register.term import Term
+
+# A description gives the first of these that someone is.
+_PRECEDENCE = (
+    Role.PRIME_MINISTER,
+    Role.MINISTER,
+    Role.STATE_SECRETARY,
+    Role.DEPUTY_PRIME_MINISTER,
+    Role.CHAIR,
+    Role.MEMBER,
+    Role.PARTY,
+    Role.UNKNOWN,
+)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Record:
+    entity: Entity  # without a description, which depends on the day
+    terms: tuple[Term, ...]
+
+    @property
+    def is_party(self) -> bool:
+        return self.entity.type is EntityType.ORGANISATION
+
+    def terms_on(self, day: datetime.date | None) -> list[Term]:
+        """The terms that cover a day; all of them if the day is unknown."""
+        return [term for term in self.terms if day is None or term.covers(day)]
+
+    def sits(self, day: datetime.date | None, house: House = House.UNKNOWN) -> bool:
+        """Whether they have a place in a house on a day. The government has one in both."""
+        return any(not house or term.house in (house, House.UNKNOWN) for term in self.terms_on(day))
+
+    def days_from(self, day: datetime.date | None) -> int:
+        """How far the nearest term is from a day."""
+        return min(_days_between(term, day) for term in self.terms) if day else 0
+
+    def party_on(self, day: datetime.date | None) -> str:
+        """The party of the nearest term that has one, since lists of government posts seldom do."""
+        terms = [term for term in self.terms if term.party]
+        return _nearest(terms, day).party if terms else ""
+
+    def on(self, day: datetime.date | None) -> Entity:
+        """The entity, described by its office and party on a day, or else by the nearest."""
+        term = _nearest(list(self.terms), day)
+        office = " ".join(filter(None, [_office(term), _years(term)]))
+        return replace(self.entity, description=" · ".join(filter(None, [office, self.party_on(day)])))
+
+
+def _days_between(term: Term, day: datetime.date) -> int:
+    return max(0, ((term.start or day) - day).days, (day - (term.end or day)).days)
+
+
+def _nearest(terms: list[Term], day: datetime.date | None) -> Term:
+    def rank(term: Term) -> tuple[int, int, bool, int]:
+        distance = _days_between(term, day or datetime.date.max)
+        return (
+            distance,
+            _PRECEDENCE.index(term.role),
+            not term.portfolio,
+            -(term.start or datetime.date.min).toordinal(),
+        )
+
+    return min(terms, key=rank)
+
+
+def _office(term: Term) -> str:
+    if term.role in GOVERNMENT_ROLES and term.portfolio:
+        is_whole_title = not set(words(term.role)).isdisjoint(words(term.portfolio))
+        return term.portfolio if is_whole_title else f"{term.role} ({term.portfolio})"
+    if term.constituency:
+        return f"member for {term.constituency}"
+    if term.house and term.role in (Role.MEMBER, Role.CHAIR):
+        return f"{term.role} of the {term.house} house"
+    return term.role
+
+
+def _years(term: Term) -> str:
+    if not term.start:
+        return f"until {term.end.year}" if term.end else ""
+    if not term.end:
+        return f"since {term.start.year}"
+    first, last = str(term.start.year), str(term.end.year)
+    return first if first == last else f"{first}–{last.removeprefix(first[:2])}"
