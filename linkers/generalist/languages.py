@@ -1,0 +1,47 @@
+"""What the generalist knows of each language."""
+
+import re
+from typing import NamedTuple
+
+from linkers.errors import UserError
+
+
+class Language(NamedTuple):
+    model: str  # one of spaCy's own, whose recogniser runs without the rest of the pipeline
+    articles: tuple[str, ...] = ()  # those that can stand before a name
+
+
+LANGUAGES = {
+    "ca": Language("ca_core_news_md", ("el", "la", "els", "les", "l'")),
+    "da": Language("da_core_news_md", ("den", "det", "de")),
+    "de": Language("de_core_news_md", ("der", "die", "das", "des", "dem", "den")),
+    "el": Language("el_core_news_md", ("ο", "η", "το", "οι", "τα", "του", "της", "των", "τον", "την")),
+    "en": Language("en_core_web_sm", ("the", "a", "an")),
+    "es": Language("es_core_news_md", ("el", "la", "los", "las")),
+    "fi": Language("fi_core_news_md"),
+    "fr": Language("fr_core_news_md", ("le", "la", "les", "l'")),
+    "hr": Language("hr_core_news_md"),
+    "it": Language("it_core_news_md", ("il", "lo", "la", "i", "gli", "le", "l'")),
+    "ja": Language("ja_core_news_md"),
+    "ko": Language("ko_core_news_md"),
+    "lt": Language("lt_core_news_md"),
+    "mk": Language("mk_core_news_md"),
+    "nl": Language("nl_core_news_md", ("de", "het", "een")),
+    "no": Language("nb_core_news_md", ("den", "det", "de")),
+    "pl": Language("pl_core_news_md"),
+    "pt": Language("pt_core_news_md", ("o", "a", "os", "as")),
+    "ro": Language("ro_core_news_md"),
+    "ru": Language("ru_core_news_md"),
+    "sl": Language("sl_core_news_md"),
+    "sv": Language("sv_core_news_md", ("den", "det", "de")),
+    "uk": Language("uk_core_news_md"),
+    "zh": Language("zh_core_web_md"),
+}
+
+
+def language_code(text: str) -> str:
+    """The code under which Wikipedia has the language: "en" for "en-GB", "no" for "nb"."""
+    tag = re.fullmatch(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*", text.strip().lower())
+    if not tag:
+        raise UserError(f"{text!r} is not a language code. Give one such as en or nl.")
+    return "no" if tag[1] == "nb" else tag[1]

@@ -1,0 +1,108 @@
+"""Finds spaCy's model for a language: installed, fetched before, or fetched now."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+import spacy
+from filelock import FileLock
+from spacy.language import Language
+
+from linkers.errors import UserError
+from linkers.generalist.languages import LANGUAGES
+
+CHANNEL = "conda-forge"
+LOOKUP_SECONDS = 30
+DOWNLOAD_SECONDS = 900
+
+_SERIES = spacy.util.get_minor_version(spacy.about.__version__)  # a model works with one minor version of spaCy
+_NOT_THE_RECOGNISER = (
+    "tok2vec",
+    "tagger",
+    "morphologizer",
+    "parser",
+    "senter",
+    "attribute_ruler",
+    "lemmatizer",
+    "trainable_lemmatizer",
+)
+
+T = TypeVar("T")
+
+
+def load_recogniser(language: str, folder: Path | None, tell: Callable[[str], None]) -> Language:
+    """A pipeline that only finds named entities. Without a folder, nothing is downloaded."""
+    if language not in LANGUAGES:
+        raise UserError(
+            f"The generalist has no spaCy model for the language {language!r}, only for {', '.join(LANGUAGES)}. "
+            "Correct the debate's language, or choose another system."
+        )
+    name = LANGUAGES[language].model
+    if spacy.util.is_package(name):
+        return _load(name)
+    if folder is None:
+        raise UserError(f"The spaCy model {name} is not installed. Run `python -m spacy download {name}`.")
+    return _load(fetch_model(name, folder, tell))
+
+
+def fetch_model(name: str, folder: Path, tell: Callable[[str], None]) -> Path:
+    """The model's own folder, which exists only once it is complete."""
+    model = folder / f"{name}-{_SERIES}"
+    if model.exists():
+        return model
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / f".{name}.lock"), TemporaryDirectory(prefix=f".{name}-", dir=folder) as scratch:
+            if not model.exists():  # another process may have held the lock
+                _download(name, Path(scratch), tell).rename(model)
+    except TimeoutError as error:
+        raise _unavailable(name, f"{CHANNEL} did not answer in time") from error
+    except Exception as error:  # rattler's errors share no narrower class
+        raise _unavailable(name, str(error).partition("\n")[0]) from error
+    return model
+
+
+def _unavailable(name: str, cause: str) -> UserError:
+    return UserError(
+        f"The spaCy model {name} could not be fetched from {CHANNEL} ({cause}). "
+        f"Check the connection and try again, or install it with `python -m spacy download {name}`."
+    )
+
+
+def _download(name: str, scratch: Path, tell: Callable[[str], None]) -> Path:
+    from rattler import Client, Gateway
+    from rattler.package_streaming import download_and_extract
+
+    client = Client()
+    gateway = Gateway(cache_dir=scratch / "index", client=client)
+    query = gateway.query([CHANNEL], ["noarch"], [f"spacy-model-{name} {_SERIES}.*"], recursive=False)
+    records = [record for found in _wait(query, LOOKUP_SECONDS) for record in found]
+    if not records:
+        raise LookupError(f"it has none for spaCy {_SERIES}")
+    record = max(records, key=lambda record: (record.version, record.build_number))
+    tell(f"Fetching the spaCy model {name} {record.version} from {CHANNEL} ({(record.size or 0) / 1e6:.0f} MB), once.")
+    _wait(download_and_extract(client, record.url, scratch / "package", record.sha256), DOWNLOAD_SECONDS)
+    return scratch / "package" / "site-packages" / name / f"{name}-{record.version}"
+
+
+def _wait(work: Awaitable[T], seconds: float) -> T:
+    # In a thread of its own, because a notebook's thread already runs an event loop.
+    thread = ThreadPoolExecutor(1)
+    try:
+        return thread.submit(asyncio.run, asyncio.wait_for(work, seconds)).result()
+    finally:
+        thread.shutdown(wait=False)
+
+
+@cache
+def _load(model: str | Path) -> Language:
+    try:
+        return spacy.load(model, exclude=_NOT_THE_RECOGNISER)
+    except ImportError as error:  # some languages need a tokeniser that spaCy does not bring
+        raise UserError(f"The spaCy model {model} needs another package: {' '.join(str(error).split())}") from error
+    except (OSError, ValueError) as error:
+        raise UserError(f"The spaCy model {model} is damaged. Remove it, and it will be fetched again.") from error

@@ -1,0 +1,165 @@
+"""Reads the tables that a knowledge base is built from, each recognised by its header."""
+
+import bz2
+import csv
+import gzip
+import lzma
+import re
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache, partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from linkers.debate import one_line
+from linkers.errors import BadFile
+from linkers.generalist.context import PLACEHOLDER, features
+from linkers.generalist.facts import Anchor, Context, Fact, Page, Redirect
+from linkers.generalist.kb import page_title
+from linkers.identity import WIKIDATA, canonical, wikipedia_page
+from linkers.links import EntityType
+
+MAX_LINE = 100_000  # characters
+HEADER_WITHIN = 20  # lines
+
+_OPENERS: dict[str, Callable[..., TextIO]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_COLUMN_SYNONYMS = {"page": "entity"}
+_TYPES = {type.value: type for type in EntityType} | {
+    "organization": EntityType.ORGANISATION,
+    "location": EntityType.PLACE,
+}
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_COUNT = re.compile(r"[0-9]{1,15}(?:[.,]00?)?")
+_PROBABILITY = re.compile(r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
+_PLACEHOLDER = re.compile(rf"(?<!\w){PLACEHOLDER}(?!\w)")
+
+Row = Mapping[str, str]
+Lines = Iterator[tuple[int, str]]
+
+
+class Kind(NamedTuple):
+    columns: tuple[str, ...]  # a header that has these is of this kind
+    filled: tuple[str, ...]  # a row says nothing without these
+    fact: Callable[[Row, str], Fact]
+
+
+def read_table(path: Path, language: str, tell: Callable[[str], None]) -> Iterator[Fact]:
+    lines = _lines(path)
+    kind, header, separator = _header(path, lines)
+    skipped = []
+    for number, line in lines:
+        try:
+            cells = _cells(line, separator)
+            if any(cells[len(header) :]):
+                raise ValueError(f"the row has {len(cells)} cells, and the header {len(header)}")
+            row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
+            if all(row[column] for column in kind.filled):
+                yield kind.fact(row, language)
+            elif any(cells):
+                skipped.append(number)
+        except ValueError as error:
+            raise BadFile(path, f"{error}.", number) from None
+    if skipped:
+        lacking = " or ".join(kind.filled)
+        tell(f"{path}: rows left out for an empty {lacking}: {len(skipped):,}, the first on line {skipped[0]}.")
+
+
+def _lines(path: Path) -> Lines:
+    try:
+        with _OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding="utf-8-sig") as file:
+            for number, line in enumerate(iter(partial(file.readline, MAX_LINE + 1), ""), 1):
+                if len(line) > MAX_LINE:
+                    raise BadFile(path, f"the line has more than {MAX_LINE:,} characters.", number)
+                yield number, line
+    except UnicodeDecodeError:
+        raise BadFile(path, "not UTF-8 text. Save it as UTF-8, plain or as .gz, .bz2 or .xz.") from None
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise BadFile(path, getattr(error, "strerror", None) or f"cannot be unpacked: {error}.") from error
+
+
+def _header(path: Path, lines: Lines) -> tuple[Kind, list[str], str]:
+    for number, line in islice(lines, HEADER_WITHIN):
+        for separator in "\t,;":
+            names = (name.strip().strip('"').lower() for name in line.split(separator))
+            header = [_COLUMN_SYNONYMS.get(name, name) for name in names]
+            if kind := next((kind for kind in _KINDS if set(kind.columns) <= set(header)), None):
+                if twice := [column for column in kind.columns if header.count(column) > 1]:
+                    raise BadFile(path, f"the header has two columns for the {twice[0]}.", number)
+                return kind, header, separator
+    known = "; ".join(", ".join(kind.columns) for kind in _KINDS)
+    raise BadFile(path, f"no header with the columns of a known table ({known}).")
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    if separator != "\t":
+        try:
+            return [one_line(cell) for cell in next(csv.reader([line], delimiter=separator, strict=True))]
+        except csv.Error as error:
+            raise ValueError(f"a quoted cell must end with its quotation mark, on the same line ({error})") from None
+    # Anchors hold stray quotation marks, which CSV's rules would let swallow the rows below.
+    cells = [one_line(cell) for cell in line.split("\t")]
+    return [_unquoted(cell) for cell in cells] if '"' in line else cells
+
+
+def _unquoted(cell: str) -> str:
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"').strip() if quoted else cell
+
+
+@lru_cache(maxsize=1 << 16)
+def _title(cell: str, language: str) -> str:
+    page_language, name = wikipedia_page(cell) or (language, cell.partition("#")[0])
+    title = page_title(name)
+    if page_language != language or not title or "://" in title:
+        raise ValueError(f"{cell!r} is no title or address of a page in the {language!r} Wikipedia")
+    return title
+
+
+def _wikidata(row: Row) -> str | None:
+    if not (cell := row.get("wikidata")):
+        return None
+    if not (uri := canonical(cell)).startswith(WIKIDATA):
+        raise ValueError(f"{cell!r} is not a Wikidata id such as Q55")
+    return uri.removeprefix(WIKIDATA)
+
+
+def _counted_anchor(row: Row, language: str) -> Anchor:
+    if not _COUNT.fullmatch(row["count"]):
+        raise ValueError(f"the count {row['count']!r} is not a whole number in plain digits")
+    return Anchor(row["mention"], _title(row["entity"], language), _number(row["count"]), _wikidata(row))
+
+
+def _weighted_anchor(row: Row, language: str) -> Anchor:
+    if not _PROBABILITY.fullmatch(row["prob"]) or _number(row["prob"]) > 1:
+        raise ValueError(f"the prob {row['prob']!r} is not a number from 0 to 1")
+    return Anchor(row["mention"], _title(row["entity"], language), _number(row["prob"]), _wikidata(row))
+
+
+def _number(cell: str) -> float:
+    return float(cell.replace(",", "."))
+
+
+def _context(row: Row, language: str) -> Context:
+    if not (place := _PLACEHOLDER.search(row["context"])):
+        raise ValueError(f"the context needs an {PLACEHOLDER} in the mention's place")
+    return Context(row["mention"], _title(row["entity"], language), features(row["context"], *place.span()))
+
+
+def _page(row: Row, language: str) -> Page:
+    if (type := _TYPES.get(row["type"].lower())) is None:
+        raise ValueError(f"the type {row['type']!r} is none of {', '.join(filter(None, EntityType))}")
+    return Page(_title(row["entity"], language), row["description"], type, _wikidata(row))
+
+
+def _redirect(row: Row, language: str) -> Redirect:
+    return Redirect(_title(row["redirect"], language), _title(row["entity"], language))
+
+
+_KINDS = (
+    Kind(("mention", "entity", "context"), ("mention", "entity"), _context),
+    Kind(("mention", "entity", "count"), ("mention", "entity"), _counted_anchor),
+    Kind(("mention", "entity", "prob"), ("mention", "entity"), _weighted_anchor),
+    Kind(("entity", "description", "type"), ("entity",), _page),
+    Kind(("redirect", "entity"), ("redirect", "entity"), _redirect),
+)
