@@ -1,0 +1,41 @@
+import pytest
+
+from linkers.generalist.languages import LANGUAGES
+from linkers.generalist.models import load_recogniser
+from linkers.generalist.spans import Name, recognise, trim
+from linkers.links import EntityType
+
+TITLES = {"The Hague", "Lloyd's"}
+
+
+@pytest.mark.parametrize(
+    ("language", "marked", "expected"),
+    [
+        ("en", "I asked [the European Union's] envoy", "European Union"),
+        ("en", "No. [The European Union 's] envoy", "European Union"),
+        ("en", "[the Netherlands’] coast", "Netherlands"),
+        ("en", "[Theresa Vale] spoke", "Theresa Vale"),
+        ("en", "[The Hague's] court", "The Hague"),
+        ("en", "It went to [the Lloyd's] market", "Lloyd's"),
+        ("en", 'They call it ["Albion"]', "Albion"),
+        ("en", "to [the] coast", None),
+        ("en", "under [2.1]", None),
+        ("nl", "in [de Tweede Kamer]", "Tweede Kamer"),
+        ("nl", "volgens minister [De Wit]", "De Wit"),
+        ("nl", "in [Den Haag]", "Den Haag"),
+        ("fr", "dans [l’Union européenne]", "Union européenne"),
+        ("fi", "[Helsinki]", "Helsinki"),
+    ],
+)
+def test_a_name_loses_its_article_and_possessive(language, marked, expected):
+    text = marked.replace("[", "").replace("]", "")
+    found = Name(marked.index("["), marked.index("]") - 1, EntityType.OTHER)
+    name = trim(text, found, LANGUAGES[language].articles, TITLES.__contains__)
+    assert (name and text[name.start : name.end]) == expected
+
+
+def test_offsets_hold_across_paragraphs_and_in_a_very_long_one(models):
+    text = "🙂 Thanks.\n" + "We sold more fish to Germany this year. " * 200 + "\n" + "x" * 7000 + "\nI like France."
+    [names, none] = recognise(load_recogniser("en", models, print), [text, ""])
+    assert [text[name.start : name.end] for name in names if name.type == "place"] == ["Germany"] * 200 + ["France"]
+    assert none == []
