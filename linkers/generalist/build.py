@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from linkers.errors import BadFile, UserError
 from linkers.generalist.facts import Anchor, Context, Fact, Page, Redirect
-from linkers.generalist.kb import SCHEMA, fold, is_knowledge_base
+from linkers.generalist.kb import SCHEMA, fold, is_knowledge_base, plain
 from linkers.generalist.languages import language_code
 from linkers.generalist.tables import read_table
 
@@ -141,11 +141,11 @@ def _write(draft: Path, sources: Sequence[Path], language: str, tell: Callable[[
 
 def _stage(database: sqlite3.Connection, facts: Iterator[Fact]) -> None:
     while batch := list(islice(facts, _BATCH)):
-        anchors = (fact for fact in batch if isinstance(fact, Anchor))
+        anchors = ((plain(fact.mention), *fact[1:]) for fact in batch if isinstance(fact, Anchor))
         pages = (fact for fact in batch if isinstance(fact, Page))
         redirects = (fact for fact in batch if isinstance(fact, Redirect))
         contexts = (fact for fact in batch if isinstance(fact, Context))
-        words = Counter((mention, title, word) for mention, title, words in contexts for word in words)
+        words = Counter((plain(mention), title, word) for mention, title, words in contexts for word in words)
         database.executemany("INSERT INTO anchors VALUES (?, ?, ?, ?)", anchors)
         database.executemany(_ADD_PAGE, pages)
         database.executemany("INSERT OR REPLACE INTO moves VALUES (?, ?)", redirects)

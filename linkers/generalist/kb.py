@@ -75,9 +75,14 @@ class Mention(NamedTuple):
     vocabulary: int  # distinct words in the contexts of all its senses
 
 
+def plain(text: str) -> str:
+    """With the straight apostrophes of Wikipedia's titles, where proceedings print curly ones."""
+    return text.replace("’", "'")
+
+
 def fold(text: str) -> str:
     """Equal for names that differ only in case."""
-    return text.casefold()
+    return plain(text).casefold()
 
 
 def page_title(name: str) -> str:
@@ -143,14 +148,14 @@ class KnowledgeBase:
         return list(islice(found, limit))
 
     def mention(self, text: str) -> Mention | None:
-        """What exactly this text links to as an anchor."""
+        """What this text, in this letter case, links to as an anchor."""
         rows = self._rows(
             f"""SELECT mentions.id, vocabulary, entity, senses.links, words, {_ENTITY}
             FROM mentions JOIN senses ON mention = mentions.id JOIN entities ON entities.id = entity
             WHERE mentions.folded = ? AND text = ?
             ORDER BY senses.links DESC, entities.links DESC, title""",
             fold(text),
-            text,
+            plain(text),
         )
         if not rows:
             return None

@@ -9,24 +9,25 @@ from linkers.errors import UserError
 class Language(NamedTuple):
     model: str  # one of spaCy's own, whose recogniser runs without the rest of the pipeline
     articles: tuple[str, ...] = ()  # those that can stand before a name
+    addresses: tuple[str, ...] = ()  # forms of address, which a model may take for part of the name
 
 
 LANGUAGES = {
     "ca": Language("ca_core_news_md", ("el", "la", "els", "les", "l'")),
     "da": Language("da_core_news_md", ("den", "det", "de")),
-    "de": Language("de_core_news_md", ("der", "die", "das", "des", "dem", "den")),
+    "de": Language("de_core_news_md", ("der", "die", "das", "des", "dem", "den"), ("herr", "herrn", "frau")),
     "el": Language("el_core_news_md", ("ο", "η", "το", "οι", "τα", "του", "της", "των", "τον", "την")),
-    "en": Language("en_core_web_sm", ("the", "a", "an")),
+    "en": Language("en_core_web_sm", ("the", "a", "an"), ("mr", "mr.", "mrs", "mrs.", "ms", "ms.")),
     "es": Language("es_core_news_md", ("el", "la", "los", "las")),
     "fi": Language("fi_core_news_md"),
-    "fr": Language("fr_core_news_md", ("le", "la", "les", "l'")),
+    "fr": Language("fr_core_news_md", ("le", "la", "les", "l'"), ("m.", "mme", "monsieur", "madame")),
     "hr": Language("hr_core_news_md"),
     "it": Language("it_core_news_md", ("il", "lo", "la", "i", "gli", "le", "l'")),
     "ja": Language("ja_core_news_md"),
     "ko": Language("ko_core_news_md"),
     "lt": Language("lt_core_news_md"),
     "mk": Language("mk_core_news_md"),
-    "nl": Language("nl_core_news_md", ("de", "het", "een")),
+    "nl": Language("nl_core_news_md", ("de", "het", "een"), ("heer", "meneer", "mijnheer", "mevrouw")),
     "no": Language("nb_core_news_md", ("den", "det", "de")),
     "pl": Language("pl_core_news_md"),
     "pt": Language("pt_core_news_md", ("o", "a", "os", "as")),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from linkers.debate import Debate
 from linkers.errors import UserError
 from linkers.generalist.context import features, rank_senses
-from linkers.generalist.kb import KnowledgeBase, Mention, page_title
+from linkers.generalist.kb import KnowledgeBase, Mention, page_title, plain
 from linkers.generalist.languages import LANGUAGES, language_code
 from linkers.generalist.models import load_recogniser
 from linkers.generalist.spans import Name, recognise, trim
@@ -31,7 +31,8 @@ class Generalist:
         kb = self._kb_for(language)
         texts = [speech.text for speech in debate.speeches]
         return [
-            _link_names(text, names, language, kb) for text, names in zip(texts, recognise(nlp, texts), strict=True)
+            _link_names(plain(text), names, language, kb)
+            for text, names in zip(texts, recognise(nlp, texts), strict=True)
         ]
 
     def _kb_for(self, language: str) -> KnowledgeBase | None:
@@ -51,7 +52,7 @@ def _link_names(text: str, names: list[Name], language: str, kb: KnowledgeBase |
         entity = kb.titled(words) if kb else None
         return entity is not None and entity.label == page_title(words)
 
-    trimmed = filter(None, (trim(text, name, LANGUAGES[language].articles, is_title) for name in names))
+    trimmed = filter(None, (trim(text, name, LANGUAGES[language], is_title) for name in names))
     return [_by_kb(text, name, kb) if kb else _by_title(text, name, language) for name in trimmed]
 
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import spacy
 from filelock import FileLock
-from spacy.language import Language
+from spacy.language import Language as Pipeline
 
 from linkers.errors import UserError
 from linkers.generalist.languages import LANGUAGES
@@ -34,7 +34,7 @@ _NOT_THE_RECOGNISER = (
 T = TypeVar("T")
 
 
-def load_recogniser(language: str, folder: Path | None, tell: Callable[[str], None]) -> Language:
+def load_recogniser(language: str, folder: Path | None, tell: Callable[[str], None]) -> Pipeline:
     """A pipeline that only finds named entities. Without a folder, nothing is downloaded."""
     if language not in LANGUAGES:
         raise UserError(
@@ -99,7 +99,7 @@ def _wait(work: Awaitable[T], seconds: float) -> T:
 
 
 @cache
-def _load(model: str | Path) -> Language:
+def _load(model: str | Path) -> Pipeline:
     try:
         return spacy.load(model, exclude=_NOT_THE_RECOGNISER)
     except ImportError as error:  # some languages need a tokeniser that spaCy does not bring

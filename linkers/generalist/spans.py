@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from spacy.language import Language
+from spacy.language import Language as Pipeline
 
+from linkers.generalist.languages import Language
 from linkers.links import EntityType
 
 _BATCH = 64  # passages
@@ -25,7 +26,7 @@ _TYPES = (
     | dict.fromkeys(("GPE", "LOC", "FAC", "FACILITY", "GPE_LOC", "PLACENAME", "GEOGNAME", "LC"), EntityType.PLACE)
 )
 
-_POSSESSIVE = re.compile(r" ?['’][sS]$|(?<=s) ?['’]$")
+_ENDING = re.compile(r" ?['’][sS]$|(?<=\w[A-Z])\.$")  # a possessive, or the full stop that sticks to an acronym
 _SENTENCE_OPENING = re.compile(r"(?:^|[.?!:\n\"'“‘(])\W*$")
 _AROUND_A_NAME = " \"'“”„‘’«»,;:-–—"
 
@@ -36,7 +37,7 @@ class Name(NamedTuple):
     type: EntityType
 
 
-def recognise(nlp: Language, texts: Sequence[str]) -> list[list[Name]]:
+def recognise(nlp: Pipeline, texts: Sequence[str]) -> list[list[Name]]:
     """The names of each text, untrimmed."""
     passages = ((found[0], (i, found.start())) for i, text in enumerate(texts) for found in _PASSAGE.finditer(text))
     names: list[list[Name]] = [[] for _ in texts]
@@ -49,24 +50,28 @@ def recognise(nlp: Language, texts: Sequence[str]) -> list[list[Name]]:
     return names
 
 
-def trim(text: str, name: Name, articles: tuple[str, ...], is_title: Callable[[str], bool]) -> Name | None:
-    """Without its article and possessive, unless a title has them ("The Hague"). None if no word is left."""
-    *longer, shortest = dict.fromkeys(_trimmings(text, name, articles))
+def trim(text: str, name: Name, language: Language, is_title: Callable[[str], bool]) -> Name | None:
+    """Without its article, form of address and possessive, unless a title has them ("The Hague").
+
+    None if no name is left.
+    """
+    *longer, shortest = dict.fromkeys(_trimmings(text, name, language))
     kept = next((name for name in longer if is_title(text[name.start : name.end])), shortest)
     words = text[kept.start : kept.end]
-    return kept if any(map(str.isalpha, words)) and words not in articles else None
+    return kept if any(map(str.isalpha, words)) and words not in language.articles + language.addresses else None
 
 
-def _trimmings(text: str, name: Name, articles: tuple[str, ...]) -> Iterator[Name]:
+def _trimmings(text: str, name: Name, language: Language) -> Iterator[Name]:
     """The longest first."""
-    words = text[name.start : name.end]
     start, end = name.start, name.end
     # Inside a sentence, a capital shows that the article is part of the name: "minister De Wit".
-    article = _article(articles).match(words)
-    if article and (not words[0].isupper() or _SENTENCE_OPENING.search(text[max(0, start - 5) : start])):
-        start += article.end()
-    if possessive := _POSSESSIVE.search(words):
-        end = name.start + possessive.start()
+    part_of_name = text[start].isupper() and not _SENTENCE_OPENING.search(text[max(0, start - 5) : start])
+    if not part_of_name and (article := _any_of(language.articles).match(text, start, end)):
+        start = article.end()
+    if address := _any_of(language.addresses).match(text, start, end):
+        start = address.end()
+    if ending := _ENDING.search(text, start, end):
+        end = ending.start()
     for left, right in (name.start, name.end), (start, name.end), (name.start, end), (start, end):
         yield _unquoted(text, name._replace(start=left, end=right))
 
@@ -78,6 +83,6 @@ def _unquoted(text: str, name: Name) -> Name:
 
 
 @cache
-def _article(articles: tuple[str, ...]) -> re.Pattern[str]:
-    spellings = (article.replace("'", "['’]") if article.endswith("'") else f"{article} " for article in articles)
+def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
+    spellings = (word.replace("'", "['’]") if word.endswith("'") else f"{re.escape(word)} " for word in words)
     return re.compile("|".join(spellings), re.IGNORECASE)

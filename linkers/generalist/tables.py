@@ -30,7 +30,7 @@ _TYPES = {type.value: type for type in EntityType} | {
     "location": EntityType.PLACE,
 }
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
-_COUNT = re.compile(r"[0-9]{1,15}(?:[.,]00?)?")
+_COUNT = re.compile(r"[0-9]{1,15}(?:[.,]00?)?|[0-9](?:[.,][0-9]+)?[eE]\+?[0-9]{1,2}")
 _PROBABILITY = re.compile(r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
 _PLACEHOLDER = re.compile(rf"(?<!\w){PLACEHOLDER}(?!\w)")
 
@@ -51,7 +51,8 @@ def read_table(path: Path, language: str, tell: Callable[[str], None]) -> Iterat
     for number, line in lines:
         try:
             cells = _cells(line, separator)
-            if any(cells[len(header) :]):
+            # A row may leave off its empty cells, but a short one with an open quotation runs on in the next line.
+            if any(cells[len(header) :]) or (len(cells) < len(header) and line.count('"') % 2):
                 raise ValueError(f"the row has {len(cells)} cells, and the header {len(header)}")
             row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
             if all(row[column] for column in kind.filled):

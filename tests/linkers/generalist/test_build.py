@@ -24,6 +24,7 @@ def priors(kb, mention):
         "Anchors of May\n\n" + CLEAN + "||\n\n",
         "Count| Page |MENTION|note\n3|perth|Perth \n1.0|Perth,_Scotland#History|Perth|a town",
         'mention|entity|count\nPerth|Perth|2\nPerth|"Perth, Scotland"|1\nPerth|Perth|1\nPerth|Perth, Ontario|0',
+        "mention|entity|count\nPerth|Perth|3e+05\nPerth|Perth, Scotland|100000",
         'mention,entity,count\nPerth,Perth,3\nPerth,"Perth, Scotland",1',
         "mention;entity;prob\nPerth;Perth;0,75\nPerth;Perth, Scotland;2.5e-1",
         CLEAN.replace("Perth, Scotland", "https://en.wikipedia.org/wiki/Perth%2C_Scotland"),
@@ -51,6 +52,11 @@ def test_counts_add_up_across_tables_and_redirects(build):
     assert priors(build(redirects, CLEAN, more), "Perth") == {"Perth, Scotland": 0.75, "Perth": 0.25}
 
 
+def test_curly_and_straight_apostrophes_spell_one_mention(build):
+    kb = build("mention|entity|count\nSt Mary’s|A|3\nSt Mary's|B|1")
+    assert priors(kb, "St Mary's") == priors(kb, "St Mary’s") == {"A": 0.75, "B": 0.25}
+
+
 def test_a_disputed_wikidata_id_is_left_to_the_table_of_entities(build):
     anchors = "mention|entity|count|wikidata\na|A|1|Q1\nb|A|1|Q2\nc|C|1|Q3\nd|C|1|"
     kb = build(anchors)
@@ -76,6 +82,7 @@ def test_a_disputed_wikidata_id_is_left_to_the_table_of_entities(build):
         ("mention|entity|count|wikidata\na|A|1|55", "line 2: '55' is not a Wikidata id"),
         ("mention|entity|context\na|A|write to a@example.org", "line 2: the context needs an @"),
         ("entity|description|type\nA|a river|water", "line 2: the type 'water'"),
+        ('entity|description|type\nA|"two\nlines"|place', "line 2: the row has 2 cells"),
         ("mention|entity|count\n", "name no entity"),
     ],
 )

@@ -22,6 +22,10 @@ TITLES = {"The Hague", "Lloyd's"}
         ("en", "under [2.1]", None),
         ("nl", "in [de Tweede Kamer]", "Tweede Kamer"),
         ("nl", "volgens minister [De Wit]", "De Wit"),
+        ("nl", "volgens [de heer De Wit]", "De Wit"),
+        ("nl", "en [Mevrouw Visser]", "Visser"),
+        ("nl", "van de [KvK.]", "KvK"),
+        ("en", "in the [U.S.]", "U.S."),
         ("nl", "in [Den Haag]", "Den Haag"),
         ("fr", "dans [l’Union européenne]", "Union européenne"),
         ("fi", "[Helsinki]", "Helsinki"),
@@ -30,7 +34,7 @@ TITLES = {"The Hague", "Lloyd's"}
 def test_a_name_loses_its_article_and_possessive(language, marked, expected):
     text = marked.replace("[", "").replace("]", "")
     found = Name(marked.index("["), marked.index("]") - 1, EntityType.OTHER)
-    name = trim(text, found, LANGUAGES[language].articles, TITLES.__contains__)
+    name = trim(text, found, LANGUAGES[language], TITLES.__contains__)
     assert (name and text[name.start : name.end]) == expected
 
 
