@@ -1,0 +1,37 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from linkers.specialist.dictionary import Dictionary, Entry
+
+
+def found(text, *entries):
+    return [text[start:end] for start, end, _ in Dictionary(entries).find(text)]
+
+
+def test_a_rejected_longer_match_does_not_hide_a_shorter_one():
+    assert found("Kust Partijen", Entry("Kust", 1), Entry("Kust Partij", 2)) == ["Kust"]
+
+
+def test_offsets_survive_letters_that_grow_in_lower_case():
+    assert found("İİ 😀 kp", Entry("KP", 1)) == ["kp"]
+
+
+def test_an_empty_dictionary_finds_nothing():
+    assert found("anything") == []
+
+
+@given(st.lists(st.from_regex(r"[ab]{1,2}( [ab]{1,2})?", fullmatch=True), min_size=1), st.text("abAB -"))
+def test_matches_are_those_of_a_plain_scan(names, text):
+    expected, at = [], 0
+    while at < len(text):
+        padded = f" {text} "
+        ends = [
+            at + len(name)
+            for name in names
+            if text.lower().startswith(name, at)
+            and not padded[at].isalnum()
+            and not padded[at + len(name) + 1].isalnum()
+        ]
+        expected += [text[at : max(ends)]] if ends else []
+        at = max(ends, default=at + 1)
+    assert found(text, *(Entry(name, name) for name in names)) == expected

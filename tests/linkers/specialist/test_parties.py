@@ -1,0 +1,69 @@
+import pytest
+
+from linkers.debate import Debate, Role, Speaker, Speech
+from linkers.register import Register, Term
+from linkers.systems import Resources, build_linker
+
+NL = "https://nl.wikipedia.org/wiki/"
+
+
+def link(text, *terms, language="nl", parliament=""):
+    debate = Debate("d", (Speech("s", "c", Speaker(), text),), language=language, parliament=parliament)
+    return build_linker("parties", Resources(Register(terms))).link(debate)[0]
+
+
+def found(text, *terms, **debate):
+    return [(text[each.start : each.end], each.entity.uri) for each in link(text, *terms, **debate)]
+
+
+def party(uri, name, **more):
+    return Term(uri, name, role=Role.PARTY, **more)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("De VVD-fractie en een CDA'er.", ["VVD", "CDA"]),
+        ("de partij van de arbeid", ["partij van de arbeid"]),
+        ("GroenLinks-PvdA en GroenLinks", ["GroenLinks-PvdA", "GroenLinks"]),
+        ("Wij spreken over een wesp.", []),
+        ("Denk aan DENK, denk ik, en aan 230 volt.", ["DENK"]),
+    ],
+)
+def test_dutch_parties(text, names):
+    assert [name for name, _ in found(text)] == names
+
+
+def test_a_link_explains_itself():
+    (only,) = link("D’66")
+    assert (only.entity.uri, only.entity.label) == (NL + "Democraten_66", "Democraten 66")
+    assert (only.entity.type, only.system, only.reason) == ("organisation", "parties", "a name of this party")
+
+
+def test_the_registers_parties_go_by_name_and_abbreviation_in_any_language():
+    terms = party("urn:coast", "Coast Party", party="CP"), party("urn:tide", "Tide")
+    assert found("The coast party, CP, Tide and the tide.", *terms, language="xx") == [
+        ("coast party", "urn:coast"),
+        ("CP", "urn:coast"),
+        ("Tide", "urn:tide"),
+    ]
+
+
+def test_the_registers_party_takes_a_name_from_the_profiles():
+    (only,) = link("Labour wants labour.", party("urn:labour", "Labour"), language="en")
+    assert only.entity.uris == ("urn:labour",)
+
+
+def test_a_party_that_both_know_has_the_registers_uri_under_all_its_names():
+    known = party("urn:d66", "D66", same_as=(NL + "Democraten_66",))
+    assert found("d66, Democraten 66", known) == [("d66", "urn:d66"), ("Democraten 66", "urn:d66")]
+
+
+def test_another_parliament_with_the_same_language_has_other_parties():
+    assert found("de SP", parliament="BE") == []
+
+
+def test_a_name_of_two_parties_abstains():
+    (only,) = link("CP", party("urn:coast", "Coast Party", party="CP"), party("urn:city", "City Party", party="CP"))
+    assert only.abstains
+    assert [entity.uri for entity in only.contenders] == ["urn:coast", "urn:city"]
