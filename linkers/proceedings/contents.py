@@ -1,0 +1,14 @@
+"""What a reader finds in one file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from linkers.debate import Debate
+from linkers.register.term import Term
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    debates: Sequence[Debate] = ()
+    terms: Sequence[Term] = ()
+    note: str = ""  # what the user should know: why the file gave nothing, or what it lacks

@@ -1,0 +1,15 @@
+"""Language codes, however a source spells them."""
+
+import re
+
+
+def language_code(code: str) -> str:
+    """The ISO 639-1 code for "nl", "NL", "nl-BE", "nld" or "dut". Empty for what is no code at all."""
+    match = re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)*", code.strip().lower())
+    if not match:
+        return ""
+    if len(match[1]) == 2:
+        return match[1]
+    from babel.core import get_global  # slow to import, and only three-letter codes need it
+
+    return str(get_global("language_aliases").get(match[1], match[1])).partition("_")[0]

@@ -1,0 +1,90 @@
+"""A ParlaMint corpus on disk: its root, the files that the root includes, and the lists beside a sitting."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import unquote
+
+from linkers.proceedings.contents import Contents
+from linkers.proceedings.languages import language_code
+from linkers.proceedings.parlamint.people import TEI, People
+from linkers.proceedings.xml import XML_ID, XML_LANG, Element, parse, peek
+
+CORPUS, PERSONS, ORGANISATIONS = TEI + "teiCorpus", TEI + "listPerson", TEI + "listOrg"
+
+_INCLUDE = "{http://www.w3.org/2001/XInclude}include"
+_PARLIAMENT = re.compile(r"ParlaMint-([A-Z]{2}(?:-[A-Z]{2}(?=$|[_.]|-list|-en))?)")
+
+
+def parliament_of(root: Element) -> str:
+    """The "NL" or "ES-CT" that ParlaMint puts in the id of every file."""
+    match = _PARLIAMENT.match(root.get(XML_ID, ""))
+    return match[1] if match else ""
+
+
+def language_of(root: Element) -> str:
+    return language_code(root.get(XML_LANG, ""))
+
+
+def included_files(root: Element, path: Path) -> tuple[list[Path], list[str]]:
+    """The files that a corpus root includes, and the names of those that are missing or lie outside its folder."""
+    found, absent = [], []
+    folder = path.parent.resolve()
+    for include in root.iter(_INCLUDE):
+        name = unquote(include.get("href", ""))
+        file = path.parent / name
+        if file.is_file() and file.resolve().is_relative_to(folder):
+            found.append(file)
+        else:
+            absent.append(name)
+    return found, absent
+
+
+class Companions:
+    """Finds the lists beside a sitting, and reads them once for all sittings that follow each other."""
+
+    def __init__(self) -> None:
+        self._lists_in: dict[Path, list[tuple[Path, str]]] = {}
+        self._latest: tuple[object, People] | None = None
+
+    def people(self, root: Element, path: Path) -> People:
+        parliament, language = parliament_of(root), language_of(root)
+        files = self._lists(path, parliament)
+        if root.tag != TEI + "TEI" or root.find(f"{TEI}text/{TEI}back//{PERSONS}") is not None:
+            others = [parse(file) for file in files if not file.samefile(path)]
+            return People([root, *others], parliament, language)
+        key = (files, parliament, language)
+        if self._latest is None or self._latest[0] != key:
+            self._latest = key, People(map(parse, files), parliament, language)
+        return self._latest[1]
+
+    def read_list(self, root: Element, path: Path) -> Contents:
+        """The terms in a corpus root or a list of persons."""
+        has_persons = root.find(f".//{TEI}person") is not None
+        terms = [replace(term, source=path.name) for term in self.people(root, path).all_terms()] if has_persons else []
+        found, absent = included_files(root, path)
+        if absent:
+            note = f"{len(absent):,} of the {len(found) + len(absent):,} files that it includes are not in its folder"
+            return Contents(terms=terms, note=f"{note}, such as {absent[0]}")
+        return Contents(terms=terms, note="" if terms else "part of a ParlaMint corpus, read with its sittings")
+
+    def _lists(self, path: Path, parliament: str) -> list[Path]:
+        """The corpus's lists in the file's own folder or else, since sittings are filed by year, in the one above."""
+        own_folder = path.absolute().parent
+        for folder in (own_folder, own_folder.resolve().parent):
+            if folder not in self._lists_in:
+                self._lists_in[folder] = _find_lists(folder)
+            if files := [file for file, of in self._lists_in[folder] if of in (parliament, "")]:
+                return files
+        return []
+
+
+def _find_lists(folder: Path) -> list[tuple[Path, str]]:
+    lists = []
+    for file in sorted(folder.glob("*.[xX][mM][lL]")):
+        with suppress(OSError):  # an unreadable neighbour is reported when its own turn comes
+            root = peek(file) if file.is_file() else None
+            if root is not None and root.tag in (CORPUS, PERSONS, ORGANISATIONS):
+                lists.append((file, parliament_of(root)))
+    return lists

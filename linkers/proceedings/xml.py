@@ -1,0 +1,56 @@
+"""Parses XML from strangers: nothing is fetched, no other file is opened, and entities cannot swell."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from lxml import etree
+
+from linkers.debate import one_line
+from linkers.errors import BadFile
+
+Element = etree._Element
+
+XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+
+_SAFE: dict[str, Any] = {"resolve_entities": "internal", "no_network": True, "load_dtd": False, "huge_tree": False}
+_PROLOGUE_BYTES = 1 << 16
+_CHUNK_BYTES = 1 << 10
+
+
+def parse(path: Path) -> Element:
+    try:
+        return etree.fromstring(path.read_bytes(), etree.XMLParser(remove_comments=True, remove_pis=True, **_SAFE))
+    except etree.XMLSyntaxError as error:
+        cause = re.sub(r",? line \d+, column \d+$", "", one_line(error.msg))
+        raise BadFile(path, f"damaged XML at column {error.position[1]}: {cause}", error.lineno) from None
+
+
+def peek(path: Path) -> Element | None:
+    """The root element, good for its tag and attributes only. None if the file does not start as XML."""
+    parser = etree.XMLPullParser(["start"], **_SAFE)
+    with path.open("rb") as file, suppress(etree.XMLSyntaxError):
+        while file.tell() < _PROLOGUE_BYTES and (chunk := file.read(_CHUNK_BYTES)):
+            parser.feed(chunk)
+            for _, root in parser.read_events():
+                return root
+    return next((root for _, root in parser.read_events()), None)  # the damage may come after the root's tag
+
+
+def local_name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def all_text(element: Element) -> str:
+    """The text in and below an element, as it stands."""
+    if len(element) == 0:
+        return element.text or ""
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def find_line(element: Element, path: str) -> str:
+    """The text of the first element at `path`, on one line. Empty if there is none."""
+    found = element.find(path)
+    return "" if found is None else one_line(all_text(found))
