@@ -31,8 +31,32 @@ class Load(Job):
 
     name = models.TextField()
     paths = models.JSONField()
-    report = models.JSONField(default=list)  # what became of each file
+    date = models.DateField(null=True)  # for debates that do not state theirs
+    language = models.CharField(max_length=8, blank=True)  # likewise
     is_demo = models.BooleanField(default=False)
+
+
+class LoadedFile(models.Model):
+    """What became of one file of a load."""
+
+    class Outcome(models.IntegerChoices):
+        """In the order in which they need attention."""
+
+        DAMAGED = 0
+        READ_WITH_A_WARNING = 1, "Read with a warning"
+        STORED = 2
+        UNCHANGED = 3
+        SKIPPED = 4
+
+    load = models.ForeignKey(Load, models.CASCADE, related_name="files")
+    position = models.PositiveIntegerField()
+    name = models.TextField()
+    outcome = models.PositiveSmallIntegerField(choices=Outcome)
+    detail = models.TextField()
+
+    class Meta:
+        ordering = ["outcome", "position"]
+        constraints = [models.UniqueConstraint(fields=["load", "position"], name="each_file_once_a_load")]
 
 
 class Debate(models.Model):

@@ -1,0 +1,22 @@
+"""Store proceedings and registers. What is stored already is left as it is."""
+
+import argparse
+
+from annotator.commands.main import tell
+from annotator.commands.source_options import add_source_arguments
+from annotator.corpus.loading import create_load, perform_load
+from annotator.corpus.models import Load, LoadedFile
+from linkers.errors import UserError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_source_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    load = create_load(args.paths, name=" ".join(map(str, args.paths)), date=args.date, language=args.language)
+    perform_load(load, tell)
+    if load.status == Load.Status.FAILED:
+        raise UserError(load.message)
+    print(load.message)
+    return int(load.files.filter(outcome=LoadedFile.Outcome.DAMAGED).exists())
