@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 
 import numpy as np
@@ -35,7 +36,7 @@ class Score:
     def name(self) -> str:
         return ",".join(self.runs)
 
-    @property
+    @cached_property
     def overall(self) -> Counts:
         return Counts(*self.by_scene.sum(axis=(0, 1)).tolist())
 
@@ -47,6 +48,14 @@ class Score:
 class Report:
     scores: list[Score]  # the runs in the order given, then their preference orders, shortest first
     notes: list[str]  # where a run and the gold do not cover the same speeches
+
+    @property
+    def singles(self) -> list[Score]:
+        return [score for score in self.scores if len(score.runs) == 1]
+
+    @property
+    def orders(self) -> list[Score]:
+        return [score for score in self.scores if len(score.runs) > 1]
 
     def ranked(self) -> list[Score]:
         """The highest F1 first. Of equals, the order with the fewest runs comes first."""

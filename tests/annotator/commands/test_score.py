@@ -1,0 +1,68 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.environment import ROOT
+
+TEXT = "Minister Smit wrote to the Coast Party about Oxmoor."
+SMIT = {"start": 0, "end": 13, "uri": "urn:smit", "type": "person"}
+COAST = {"start": 27, "end": 38, "uri": "urn:coast", "type": "organisation"}
+OXMOOR = {"start": 45, "end": 51, "uri": None}
+
+
+@pytest.fixture
+def files(tmp_path):
+    def write(name, *links):
+        path = tmp_path / name
+        path.write_text(json.dumps({"id": "s1", "text": TEXT, "links": links}))
+        return path
+
+    return [
+        write("gold.jsonl", SMIT, COAST, OXMOOR),
+        write("members.v2.jsonl", SMIT | {"start": 9}),
+        write("generalist.jsonl", SMIT | {"uri": "urn:namesake"}, COAST, OXMOOR),
+    ]
+
+
+def test_json_has_the_runs_in_the_order_given_and_then_their_orders(tellers, files):
+    result = json.loads(tellers("score", *files, "--orders", "--json").stdout)
+    assert result["measure"] == "overlap"
+    assert [(run["name"], run["tp"], run["fp"], run["fn"]) for run in result["runs"]] == [
+        ("members.v2", 1, 0, 1),
+        ("generalist", 1, 1, 1),
+        ("members.v2,generalist", 2, 0, 0),
+        ("generalist,members.v2", 1, 1, 1),
+    ]
+    missed = {"tp": 0, "fp": 0, "fn": 1, "unjudged": 0, "precision": None, "recall": 0, "f1": 0}
+    assert result["runs"][0]["by_type"]["organisation"] == missed
+
+
+def test_the_table_has_a_block_for_each_type_that_occurs(tellers, files):
+    table = tellers("score", *files, "--measure", "exact", "--nil", "require").stdout
+    blocks = [[line.split() for line in block.splitlines()] for block in table.split("\n\n")[1:]]
+    assert [block[0][0] for block in blocks] == ["Overall", "Persons", "Organisations", "Unknown"]
+    assert blocks[0][2] == ["generalist", "0.667", "0.667", "0.667", "2", "1", "1", "0"]
+    assert blocks[2][1] == ["members.v2", "undefined", "0.000", "0.000", "0", "0", "1", "0"]
+
+
+def test_messages_stay_out_of_the_result(tellers, files):
+    files[1].write_text('{"id": "s2", "text": "Order."}')
+    result = tellers("score", *files, "--json")
+    assert json.loads(result.stdout)["runs"][0]["fn"] == 2
+    assert "left out 1 of its 1 speeches" in result.stderr
+    assert "lacks 1 of the gold's 1 speeches" in result.stderr
+
+
+def test_bad_input_gives_one_line_that_names_the_file(tellers, files):
+    files[2].write_text("<xml/>")
+    for bad in (files[2], files[2].with_name("missing.jsonl"), files[2].parent):
+        result = tellers("score", files[0], bad, status=1)
+        assert (result.stdout, result.stderr.count("\n")) == ("", 1)
+        assert str(bad) in result.stderr
+
+
+def test_it_needs_no_django(files):
+    program = "import sys; sys.modules['django'] = None; from annotator.commands.main import main; sys.exit(main())"
+    subprocess.run([sys.executable, "-c", program, "score", *files], cwd=ROOT, check=True, capture_output=True)
