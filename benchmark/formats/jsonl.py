@@ -177,7 +177,7 @@ def _link(record: Record, text: str) -> Link:
 
 def _span(record: Record, text: str) -> tuple[int, int]:
     _require(record, "a link", "start", "end")
-    start, end = _field(record, "start", 0), _field(record, "end", 0)
+    start, end = _offset(record, "start"), _offset(record, "end")
     if not 0 <= start < end <= len(text):
         raise _BadRecord(f"the link at {start}-{end} is not a span of its text, which has {len(text)} characters")
     selected = text[start:end]
@@ -187,6 +187,11 @@ def _span(record: Record, text: str) -> tuple[int, int]:
             "offsets count code points from 0, the end exclusive"
         )
     return start, end
+
+
+def _offset(record: Record, key: str) -> int:
+    value = record[key]  # a data frame writes 13 as 13.0
+    return int(value) if type(value) is float and value.is_integer() else _field(record, key, 0)
 
 
 def _entity(record: Record) -> Entity:

@@ -89,7 +89,7 @@ def test_no_other_reader_can_take_an_abstention_for_nil():
 
 def test_the_least_that_a_file_needs_as_an_editor_saves_it(tmp_path):
     path = tmp_path / "run.jsonl"
-    path.write_bytes(b"\xef\xbb\xbf" + line().replace(b"\n", b"\r\n\r\n") + b'{"id": 2, "text": "Ja."}')
+    path.write_bytes(b"\xef\xbb\xbf" + line({"start": 13.0}).replace(b"\n", b"\r\n\r\n") + b'{"id": 2, "text": "Ja."}')
     assert read_jsonl(path) == [LinkedSpeech("s1", TEXT, (Link(13, 21, Entity(SMIT.uri)),)), LinkedSpeech("2", "Ja.")]
 
 
@@ -106,6 +106,7 @@ def test_types_as_other_tools_spell_them(word, type):
         (line({"start": -1}), "not a span"),
         (line({"end": 13}), "not a span"),
         (line({"start": "13"}), "\"start\" should be a whole number, found '13'"),
+        (line({"start": 13.5}), "a whole number"),
         (line({"uri": " "}), "write null for NIL"),
         (line({"same_as": "Q1"}), '"same_as" should be a list'),
         (line({"verdict": "nil"}), 'the verdict "nil" but a URI'),
