@@ -5,32 +5,22 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from linkers.debate import GOVERNMENT_ROLES, Debate, Role, Speaker
-from linkers.identity import Identity
-from linkers.links import Entity, EntityType
-from linkers.register.names import Fit, NameIndex, first_name, forms, may_abbreviate, surname_in, words
-from linkers.register.record import Record
+from linkers.debate import GOVERNMENT_ROLES, Debate, Speaker
+from linkers.identity import spelling_key, spelling_keys
+from linkers.links import Entity
+from linkers.register.merging import merge
+from linkers.register.names import Fit, NameIndex, Words, first_name, forms, may_abbreviate, surname_in, words
+from linkers.register.record import CAREER_GAP_DAYS, Record
 from linkers.register.search import WordIndex
 from linkers.register.term import Term
 
 T = TypeVar("T")
 
-# Lists have gaps and stop at some day, so a full name is trusted this far from a known term.
-CAREER_GAP_DAYS = 12 * 365
-
 
 class Register:
-    """Terms that share an identifier are about one person or party, who goes by the URI and name of the first."""
-
     def __init__(self, terms: Iterable[Term] = ()) -> None:
-        entities = {term: _entity(term) for term in terms}
-        self._identity = Identity(entities.values())
-        grouped: dict[str, list[Term]] = {}
-        for term in entities:
-            grouped.setdefault(self._identity.key(term.uri), []).append(term)
-        self._records = {
-            key: Record(self._identity.complete(entities[group[0]]), tuple(group)) for key, group in grouped.items()
-        }
+        self._records = merge(terms)
+        self._by_uri = {key: record for record in self._records for key in spelling_keys(record.entity)}
 
     def entity(self, uri: str, day: datetime.date | None = None) -> Entity | None:
         """The person or party behind any of its URIs, described as on that day."""
@@ -62,7 +52,14 @@ class Register:
 
     def record(self, *uris: str) -> Record | None:
         """The record of the first of these URIs that has one."""
-        return next(filter(None, (self._records.get(self._identity.key(uri)) for uri in uris if uri)), None)
+        return next(filter(None, (self._by_uri.get(spelling_key(uri)) for uri in uris if uri)), None)
+
+    def bearers(self, form: Words) -> dict[Record, Fit]:
+        """Who has this name. Someone without dates would seem always in office, so gives way to anyone with them."""
+        bearers = self.names.find(form)
+        if any(record.is_dated for record in bearers):
+            return {record: fit for record, fit in bearers.items() if record.is_dated}
+        return bearers
 
     def government(self, day: datetime.date) -> list[tuple[Record, Term]]:
         """The posts that are held on a day."""
@@ -70,25 +67,24 @@ class Register:
 
     @cached_property
     def parties(self) -> list[Record]:
-        return [record for record in self._records.values() if record.is_party]
+        return [record for record in self._records if record.is_party]
 
     @cached_property
     def names(self) -> NameIndex[Record]:
         return NameIndex(
             (name, surname, record)
-            for record in self._records.values()
+            for record in self._records
             if not record.is_party
             for name, surname in dict.fromkeys((term.name, term.surname) for term in record.terms)
         )
 
     @cached_property
     def _words(self) -> WordIndex:
-        return WordIndex(self._records.values())
+        return WordIndex(self._records)
 
     @cached_property
     def _posts(self) -> list[tuple[Record, Term]]:
-        records = self._records.values()
-        return [(record, term) for record in records for term in record.terms if term.role in GOVERNMENT_ROLES]
+        return [(record, term) for record in self._records for term in record.terms if term.role in GOVERNMENT_ROLES]
 
     def _by_full_name(self, speaker: Speaker, debate: Debate) -> list[Record]:
         full_names = [form for form, fit in forms(speaker.name, speaker.surname) if fit is Fit.FULL]
@@ -102,9 +98,9 @@ class Register:
         """A surname proves less, so the date must be known and nothing else may disagree."""
         if not debate.date:
             return []
-        bearers, initial = self.names.find(words(speaker.name)), ""
+        bearers, initial = self.bearers(words(speaker.name)), ""
         if not bearers:  # lists differ on first names: Robert or Rob
-            bearers = self.names.find(words(speaker.surname or surname_in(speaker.name)))
+            bearers = self.bearers(words(speaker.surname or surname_in(speaker.name)))
             initial = "".join(first_name(speaker.name, speaker.surname))[:1]
         fitting = [
             record
@@ -123,11 +119,6 @@ def narrow(candidates: Sequence[T], *preferences: Callable[[T], bool]) -> list[T
         if len(left) > 1:
             left = list(filter(preferred, left)) or left
     return left
-
-
-def _entity(term: Term) -> Entity:
-    type = EntityType.ORGANISATION if term.role is Role.PARTY else EntityType.PERSON
-    return Entity(term.uri, term.name, type, term.same_as)
 
 
 def _has_role(record: Record, speaker: Speaker, debate: Debate) -> bool:

@@ -8,6 +8,9 @@ from linkers.links import Entity, EntityType
 from linkers.register.names import words
 from linkers.register.term import Term
 
+# Lists have gaps and stop at some day, so a full name is trusted this far from a known term.
+CAREER_GAP_DAYS = 12 * 365
+
 # A description gives the first of these that someone is.
 _PRECEDENCE = (
     Role.PRIME_MINISTER,
@@ -30,9 +33,18 @@ class Record:
     def is_party(self) -> bool:
         return self.entity.type is EntityType.ORGANISATION
 
+    @property
+    def is_dated(self) -> bool:
+        return any(term.start or term.end for term in self.terms)
+
+    @property
+    def _telling_terms(self) -> list[Term]:
+        """A row with neither role nor date only lists someone, and counts only if there is no other."""
+        return [term for term in self.terms if term.role or term.start or term.end] or list(self.terms)
+
     def terms_on(self, day: datetime.date | None) -> list[Term]:
         """The terms that cover a day; all of them if the day is unknown."""
-        return [term for term in self.terms if day is None or term.covers(day)]
+        return [term for term in self._telling_terms if day is None or term.covers(day)]
 
     def sits(self, day: datetime.date | None, house: House = House.UNKNOWN) -> bool:
         """Whether they have a place in a house on a day. The government has one in both."""
@@ -49,7 +61,7 @@ class Record:
 
     def on(self, day: datetime.date | None) -> Entity:
         """The entity, described by its office and party on a day, or else by the nearest."""
-        term = _nearest(list(self.terms), day)
+        term = _nearest(self._telling_terms, day)
         office = " ".join(filter(None, [_office(term), _years(term)]))
         return replace(self.entity, description=" · ".join(filter(None, [office, self.party_on(day)])))
 
@@ -59,12 +71,12 @@ def _days_between(term: Term, day: datetime.date) -> int:
 
 
 def _nearest(terms: list[Term], day: datetime.date | None) -> Term:
-    def rank(term: Term) -> tuple[int, int, bool, int]:
-        distance = _days_between(term, day or datetime.date.max)
+    def rank(term: Term) -> tuple[int, ...]:
         return (
-            distance,
+            _days_between(term, day or datetime.date.max),
             _PRECEDENCE.index(term.role),
             not term.portfolio,
+            term.start == term.end,  # a debate shows one day of a term, and a list the whole
             -(term.start or datetime.date.min).toordinal(),
         )
 

@@ -66,7 +66,7 @@ class Cast:
     def named(self, form: Words) -> dict[Person, Fit]:
         """Those with this name who are in the debate or have a place in its house on its day."""
         bearers = dict(self._names.find(form))
-        for record, fit in self._register.names.find(form).items():
+        for record, fit in self._register.bearers(form).items():
             if record.sits(self._debate.date, self._debate.house) or record.entity.uri in self._people:
                 person = self._known(record)
                 bearers[person] = max(fit, bearers.get(person, fit))

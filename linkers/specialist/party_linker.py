@@ -1,5 +1,6 @@
 """Political parties by their names: section 3.1 of the paper."""
 
+import re
 from collections.abc import Iterator
 
 from linkers.debate import Debate
@@ -11,6 +12,9 @@ from linkers.specialist.profile import NO_PROFILE, Profile, profile_for
 
 SYSTEM = "parties"
 SCORE = 0.95
+LOOK_BACK = 40  # characters: room for two words
+
+_WORD_IN_MID_SENTENCE = re.compile(r"[\w,] (\w+) $")
 
 
 class PartyLinker:
@@ -24,7 +28,11 @@ class PartyLinker:
             profile = NO_PROFILE
         if profile not in self._dictionaries:
             self._dictionaries[profile] = Dictionary(_entries(self._register, profile))
-        return [list(map(_link, self._dictionaries[profile].find(speech.text))) for speech in debate.speeches]
+        dictionary = self._dictionaries[profile]
+        return [
+            [_link(hit) for hit in dictionary.find(speech.text) if not _is_inside_a_name(hit, speech.text)]
+            for speech in debate.speeches
+        ]
 
 
 def _entries(register: Register, profile: Profile) -> Iterator[Entry[Entity]]:
@@ -50,6 +58,15 @@ def _entries(register: Register, profile: Profile) -> Iterator[Entry[Entity]]:
         for name in party.names + party.exact:
             if name.lower() not in taken:
                 yield Entry(name, entity, exact=name in party.exact)
+
+
+def _is_inside_a_name(hit: Hit[Entity], text: str) -> bool:
+    """A plain word between two capitalised ones belongs to some longer name."""
+    word, after = text[hit.start : hit.end], text[hit.end : hit.end + 2]
+    if not (word.isalpha() and word.istitle() and after.startswith(" ") and after.isupper()):
+        return False
+    before = _WORD_IN_MID_SENTENCE.search(text, max(0, hit.start - LOOK_BACK), hit.start)
+    return before is not None and before[1].istitle()
 
 
 def _link(hit: Hit[Entity]) -> Link:

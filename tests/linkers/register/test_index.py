@@ -43,6 +43,36 @@ def test_terms_that_share_an_identifier_are_one_person():
     assert [term.role for term in REGISTER.terms(PAGE)] == [Role.MEMBER, Role.MINISTER]
 
 
+def test_lists_without_shared_ids_merge_by_full_name_and_dates():
+    listed = term("list:1", "Ada Visser"), term("list:2", "Ada Visser", years=(1920, 1924))
+    register = Register([*listed, term("file:a", "Ada Vissér", years=(2016, 2016))])
+    assert register.entity("file:a").uris == ("list:1", "file:a")
+    assert register.entity("list:2").uris == ("list:2",)
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        [term("list:1", "Ada Visser"), term("list:2", "Ada Visser"), term("file:a", "Ada Visser")],
+        [term("one:1", "Ada Visser", source="a.csv"), term("other:1", "Ada Visser", source="a.csv")],
+        [term("list:1", "Visser"), term("file:a", "Visser")],
+        [term("one:1", "Ada Visser", same_as=("Q1",)), term("other:1", "Ada Visser", same_as=("Q2",))],
+    ],
+)
+def test_possible_namesakes_stay_apart(terms):
+    register = Register(terms)
+    assert [register.terms(each.uri) for each in terms] == [[each] for each in terms]
+
+
+def test_a_surname_means_someone_without_dates_only_if_nobody_else_had_it():
+    undated, debate = Term("list:1", "Ada Visser"), Debate("d", (), date=DAY)
+    assert Register([undated]).identify(Speaker("Visser"), debate).uri == "list:1"
+    assert (
+        Register([undated, term("list:2", "Ben Visser", years=(1990, 1994))]).identify(Speaker("Visser"), debate)
+        is None
+    )
+
+
 def test_an_unknown_uri_has_no_entity_and_no_terms():
     assert (REGISTER.entity("urn:nobody"), REGISTER.terms("urn:nobody")) == (None, [])
 

@@ -34,6 +34,11 @@ def test_dutch_parties(text, names):
     assert [name for name, _ in found(text)] == names
 
 
+def test_a_plain_word_inside_a_longer_name_is_no_party():
+    text = "The Labour Government left the International Labour Organization."
+    assert [each.start for each in link(text, language="en")] == [4]
+
+
 def test_a_link_explains_itself():
     (only,) = link("D’66")
     assert (only.entity.uri, only.entity.label) == (NL + "Democraten_66", "Democraten 66")
