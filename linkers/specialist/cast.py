@@ -36,7 +36,8 @@ class Cast:
         speakers = debate.speakers
         # Those with an id or a first name go first, so that a bare surname can join one of them.
         for speaker in sorted([*speakers, *debate.attendees], key=_is_only_a_surname):
-            if speaker.name and speaker not in self._listed:
+            is_named = speaker.name and profile.chair.isdisjoint(words(speaker.name))
+            if is_named and speaker not in self._listed:
                 self._listed[speaker] = self._enlist(speaker)
         for speaker in filter(self._listed.__contains__, speakers):
             self._listed[speaker].speaks = True

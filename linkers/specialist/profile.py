@@ -33,6 +33,7 @@ class Profile:
     language: str = ""
     addresses: dict[str, str] = field(default_factory=dict)  # in lower case, each with the gender that it implies
     offices: tuple[Office, ...] = ()
+    chair: frozenset[str] = frozenset()
     determiners: frozenset[str] = frozenset()
     modifiers: frozenset[str] = frozenset()
     connectors: frozenset[str] = frozenset()
@@ -65,6 +66,7 @@ def _profile(table: dict[str, Any]) -> Profile:
             for address in addresses
         },
         offices=tuple(map(_office, table["offices"])),
+        chair=frozenset(table["chair"]),
         determiners=frozenset(table["determiners"]),
         modifiers=frozenset(table["modifiers"]),
         connectors=frozenset(table["connectors"]),

@@ -161,6 +161,10 @@ def test_a_bare_minister_is_not_the_prime_minister_if_another_speaks():
     assert found("de premier en de minister", HOLM, SMIT) == [("premier", "holm"), ("minister", "smit")]
 
 
+def test_the_chairs_title_is_nobodys_name():
+    assert found("Thank you, Mr Speaker.", Speaker("Mr Speaker", "file:0"), language="en") == []
+
+
 def test_speakers_need_no_register():
     minister = Speaker("Wim Sluis", "file:9", Role.MINISTER, portfolio="Water")
     assert found("de minister van Water, de heer Sluis", minister, Speaker("Sluis"), register=Register()) == [
