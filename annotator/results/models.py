@@ -1,0 +1,40 @@
+"""A release is written once and never changes. It points at nothing that it needs in order to be scored."""
+
+from django.db import models
+
+from annotator.rounds.models import Project
+from annotator.site.models import User
+
+
+class Release(models.Model):
+    project = models.ForeignKey(Project, models.PROTECT, related_name="releases")
+    number = models.PositiveIntegerField()
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # none when a command made it
+    created = models.DateTimeField(auto_now_add=True)
+    checksum = models.CharField(max_length=64)  # the SHA-256 of its SHA256SUMS
+    scenes = models.PositiveIntegerField()
+    linked_phrases = models.PositiveIntegerField()
+    left_out = models.JSONField()  # the open and disputed scenes, in words
+    failed_systems = models.JSONField()
+    model_labelled = models.BooleanField()
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="each_release_number_once")]
+
+
+class ReleaseFile(models.Model):
+    """The gold or one run as JSON Lines: the very bytes that are scored and downloaded."""
+
+    release = models.ForeignKey(Release, models.CASCADE, related_name="files")
+    system = models.TextField(blank=True)  # empty for the gold
+    content = models.BinaryField()
+
+    class Meta:
+        ordering = ["pk"]  # the gold, then the runs in the project's order
+        constraints = [models.UniqueConstraint(fields=["release", "system"], name="each_system_once_a_release")]
+
+    @property
+    def path(self) -> str:
+        """Its place in an export."""
+        return f"runs/{self.system}.jsonl" if self.system else "gold.jsonl"

@@ -1,0 +1,56 @@
+import datetime
+from dataclasses import replace
+
+import pytest
+
+from annotator.results import releases
+from annotator.rounds.gold import Gold
+from annotator.rounds.models import Project
+from annotator.site.models import User
+from linkers.links import Entity, EntityType, Link, LinkedSpeech
+
+SPEECH = LinkedSpeech(
+    "d1.1.1",
+    "Minister Smit wrote to the Coast Party about Oxmoor.",
+    debate="d1",
+    scene="d1.1",
+    date=datetime.date(2012, 10, 2),
+)
+SMIT = Link(0, 13, Entity("urn:smit", "Joost Smit", EntityType.PERSON))
+COAST = Link(27, 38, Entity("urn:coast", "Coast Party", EntityType.ORGANISATION))
+OXMOOR = Link(45, 51, Entity("urn:oxmoor", "Oxmoor", EntityType.PLACE))
+NAMESAKE = Link(9, 13, Entity("urn:namesake", "Piet Smit", EntityType.PERSON))
+
+
+def speeches(*links):
+    return [replace(SPEECH, links=links)]
+
+
+@pytest.fixture
+def settle(monkeypatch):
+    """Set what the project's rounds have come to. tests/annotator/rounds checks how they get there."""
+    gold = Gold(
+        speeches=speeches(SMIT, COAST, OXMOOR),
+        runs={"members": speeches(SMIT), "generalist": speeches(NAMESAKE, COAST, OXMOOR)},
+        left_out=[],
+        failed_systems=[],
+        model_labelled=False,
+    )
+
+    def settle(**changes):
+        monkeypatch.setattr(releases, "collect_gold", lambda project: replace(gold, **changes))
+
+    settle()
+    return settle
+
+
+@pytest.fixture
+def owner(db):
+    return User.objects.create(username="olive")
+
+
+@pytest.fixture
+def project(owner, settle):
+    project = Project.objects.create(name="Coast & <i>tide</i>", sampling={}, is_linking=False)
+    project.owners.add(owner)
+    return project
