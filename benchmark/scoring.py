@@ -70,7 +70,7 @@ def score_runs(
     require_nil: bool = False,
     with_orders: bool = False,
 ) -> Report:
-    if not has_something_to_score(gold.speeches, require_nil=require_nil):
+    if not _has_something_to_score(gold.speeches, require_nil):
         raise BadFile(gold.file, "this gold has no linked phrase, so there is nothing to score")
     orders = every_order(len(runs)) if with_orders else single_runs(len(runs))
     texts = {speech.id: speech.text for speech in gold.speeches}
@@ -95,7 +95,7 @@ def score_runs(
     )
 
 
-def has_something_to_score(gold: Sequence[LinkedSpeech], *, require_nil: bool = False) -> bool:
+def _has_something_to_score(gold: Sequence[LinkedSpeech], require_nil: bool) -> bool:
     phrases = (link for speech in gold for link in speech.links if not link.rejected and not link.abstains)
     return any(require_nil or phrase.entity for phrase in phrases)
 
