@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import UploadedFile
 from annotator.site.home import UPLOADS
 
 
-def save_uploads(uploads: Iterable[UploadedFile]) -> Path:
+def save_uploads(uploads: Iterable["UploadedFile[bytes]"]) -> Path:
     """A new folder with the files side by side, so that a sitting finds its companions."""
     UPLOADS.mkdir(parents=True, exist_ok=True)
     folder = Path(tempfile.mkdtemp(dir=UPLOADS))

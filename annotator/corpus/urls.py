@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotator.corpus import views
+
+urlpatterns = [
+    path("corpus/", views.corpus, name="corpus"),
+    path("corpus/loads/<int:id>/", views.load, name="load"),
+    path("corpus/debates/<int:id>/", views.debate, name="debate"),
+]

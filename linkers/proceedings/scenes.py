@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from linkers.debate import Role, Speech, count_words
 
-OPENING_WORDS = 60
+OPENING_WORDS = 100
 
 
 def derive_scenes(speeches: Sequence[Speech]) -> list[Speech]:

@@ -1,9 +1,8 @@
 """Parses XML from strangers: nothing is fetched, no other file is opened, and entities cannot swell."""
 
 import re
-from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from lxml import etree
 
@@ -31,12 +30,16 @@ def parse(path: Path) -> Element:
 def peek(path: Path) -> Element | None:
     """The root element, good for its tag and attributes only. None if the file does not start as XML."""
     parser = etree.XMLPullParser(["start"], **_SAFE)
-    with path.open("rb") as file, suppress(etree.XMLSyntaxError):
-        while file.tell() < _PROLOGUE_BYTES and (chunk := file.read(_CHUNK_BYTES)):
-            parser.feed(chunk)
+    is_damaged = False
+    with path.open("rb") as file:
+        while not is_damaged and file.tell() < _PROLOGUE_BYTES and (chunk := file.read(_CHUNK_BYTES)):
+            try:
+                parser.feed(chunk)
+            except etree.XMLSyntaxError:  # the damage may come after the root's tag
+                is_damaged = True
             for _, root in parser.read_events():
-                return root
-    return next((root for _, root in parser.read_events()), None)  # the damage may come after the root's tag
+                return cast(Element, root)
+    return None
 
 
 def local_name(element: Element) -> str:

@@ -1,0 +1,102 @@
+"""The corpus pages: loading files, what became of them, and the debates."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import Count, Exists, Max, Min, OuterRef, Prefetch, Q, QuerySet, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from annotator.corpus.access import for_administrators
+from annotator.corpus.debates import read_debate
+from annotator.corpus.forms import LoadForm
+from annotator.corpus.loading import create_load
+from annotator.corpus.models import Debate, Load, LoadedFile, RegisterFile, Speaker
+from annotator.corpus.tasks import load_files
+from annotator.corpus.uploads import save_uploads
+from linkers.dates import read_period
+
+ROWS_PER_PAGE = 50
+RECENT_LOADS = 3
+FILES_SHOWN = 6
+SEARCH_WORDS = 10
+
+
+@for_administrators
+@require_http_methods(["GET", "HEAD", "POST"])
+def corpus(request: HttpRequest) -> HttpResponse:
+    form = LoadForm(request.POST, request.FILES) if request.method == "POST" else LoadForm()
+    if form.is_valid():
+        try:
+            _start_load(form.cleaned_data)
+        except OSError as error:
+            messages.error(request, f"The upload could not be kept: {error.strerror}.")
+        return redirect("corpus")
+
+    files = Prefetch("files", LoadedFile.objects.all()[:FILES_SHOWN], to_attr="first_files")
+    loads = list(Load.objects.prefetch_related(files).order_by("-pk")[:RECENT_LOADS])
+    current = Debate.objects.filter(is_current=True)
+    query = request.GET.get("q", "").replace("\0", "").strip()
+    found = _search(current, query).select_related("load").defer("load__paths").order_by("-date", "pk")
+    context = {
+        "form": form,
+        "loads": loads,
+        # Following a load ends in a fresh page, which would wipe a refused form's message.
+        "is_live": not form.is_bound and any(load.is_active for load in loads),
+        "totals": current.aggregate(debates=Count("pk"), words=Sum("words"), first=Min("date"), last=Max("date")),
+        "query": query,
+        "page": Paginator(found, ROWS_PER_PAGE).get_page(request.GET.get("page")),
+        "register_files": RegisterFile.objects.annotate(term_count=Count("terms"))
+        .select_related("load")
+        .order_by("pk"),
+    }
+    return render(request, "corpus/corpus.html", context)
+
+
+@for_administrators
+@require_safe
+def load(request: HttpRequest, id: int) -> HttpResponse:
+    row = get_object_or_404(Load, pk=id)
+    page = Paginator(row.files.all(), ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "corpus/load.html", {"load": row, "page": page})
+
+
+@for_administrators
+@require_safe
+def debate(request: HttpRequest, id: int) -> HttpResponse:
+    row = get_object_or_404(Debate, pk=id)
+    context = {
+        "debate": row,
+        "scenes": read_debate(row).scenes,
+        "newer": Debate.objects.filter(key=row.key, is_current=True).exclude(pk=row.pk).first(),
+    }
+    return render(request, "corpus/debate.html", context)
+
+
+def _start_load(given: dict[str, Any]) -> None:
+    names = [upload.name for upload in given["uploads"]]
+    if len(names) > 3:
+        names = [f"{names[0]} and {len(names) - 1} more"]
+    folder = save_uploads(given["uploads"]) if names else None
+    if given["path"]:
+        names.append(str(given["path"]))
+    paths = [path for path in (folder, given["path"]) if path]
+    with transaction.atomic():
+        row = create_load(paths, ", ".join(names), date=given["date"], language=given["language"])
+        load_files.enqueue(row.pk, str(folder or ""))
+
+
+def _search(debates: QuerySet[Debate], query: str) -> QuerySet[Debate]:
+    """Each word must be in the title, the file's name or a speaker's name, or be the year, month or day."""
+    for word in query.split()[:SEARCH_WORDS]:
+        speakers = Speaker.objects.filter(debate=OuterRef("pk"), words__gt=0, name__icontains=word)
+        matches = Q(title__icontains=word) | Q(Exists(speakers))
+        try:
+            matches |= Q(date__range=read_period(word))
+        except ValueError:
+            matches |= Q(file__icontains=word)
+        debates = debates.filter(matches)
+    return debates

@@ -1,0 +1,122 @@
+import shutil
+from datetime import date
+
+import pytest
+
+from linkers.debate import House, Role, Speaker, Speech, count_words
+from linkers.proceedings.offices import government_role, portfolio_of
+from linkers.proceedings.scenes import OPENING_WORDS, derive_scenes
+from linkers.sources import read_sources
+from tests.samples import DEBATE, PARLAMINT, SITTING, VLOS, debate_of, edited, source_of
+
+
+def test_politicalmashup():
+    debate = debate_of(DEBATE)
+    assert (debate.title, debate.date, debate.house) == ("Veerdiensten naar de Wadden", date(2012, 10, 2), House.LOWER)
+    assert (debate.language, debate.parliament, debate.sitting) == ("nl", "NL", "NL-lower-2012-10-02")
+    assert [len(scene.speeches) for scene in debate.scenes] == [1, 3, 1]
+    assert debate.speeches[1].text == (
+        "Voorzitter. Wie van Harlingen naar Terschelling vaart, betaalt dit jaar een vijfde meer.\n"
+        "De Kustpartij wil weten wat de minister met Brussel heeft afgesproken."
+    )
+    minister = debate.speakers[-1]
+    assert (minister.uri, minister.role) == ("http://resolver.politicalmashup.nl/sample.m.4", Role.MINISTER)
+    assert minister.portfolio == "Financiën"
+    assert [person.name for person in debate.attendees] == ["Rietkraag"]
+
+
+def test_vlos_leaves_out_labels_and_motions():
+    debate = debate_of(VLOS)
+    assert [(speech.scene, speech.text) for speech in debate.speeches] == [
+        ("beurt-1", "Ik vraag de minister twee dingen:\nhogere dijken en minder CO2."),
+        ("beurt-1", "Dank u wel. Nu de minister:"),
+        ("beurt-2", "De heer Van der Terpwal krijgt zijn dijken."),
+    ]
+    assert [(each.name, each.surname, each.role, each.portfolio) for each in (*debate.speakers, *debate.attendees)] == [
+        ("Daniël van der Terpwal", "van der Terpwal", Role.MEMBER, ""),
+        ("Mies Wiekhorst", "Wiekhorst", Role.CHAIR, ""),
+        ("Joost Duinhof", "Duinhof", Role.DEPUTY_PRIME_MINISTER, "Financiën"),
+        ("Ada Zeegers", "Zeegers", Role.MEMBER, ""),
+    ]
+
+
+def test_a_parlamint_sitting_has_its_speakers_as_they_were_that_day():
+    debate = debate_of(SITTING)
+    assert (debate.title, debate.date, debate.house) == ("Eilandscholen", date(2021, 2, 9), House.UPPER)
+    assert debate.speeches[1].text == "Blijft de school open, mevrouw Sluisman?\nGraag antwoord."
+    assert [(each.name, each.role, each.party, each.portfolio) for each in debate.speakers] == [
+        ("Mies Wiekhorst", Role.CHAIR, "", ""),
+        ("Daniël van der Terpwal", Role.MEMBER, "KP", ""),
+        ("Eva Sluisman", Role.STATE_SECRETARY, "", "Onderwijs"),
+    ]
+    assert debate.speakers[1].same_as == ("https://nl.wikipedia.org/wiki/Daniël_van_der_Terpwal",)
+
+
+def test_annotated_parlamint_reads_as_the_plain_version():
+    assert debate_of(SITTING.with_suffix(".ana.xml")) == debate_of(SITTING)
+
+
+def test_a_parlamint_root_stands_for_its_sittings():
+    sources = list(read_sources([PARLAMINT / "ParlaMint-NL.xml"]))
+    assert [debate for source in sources for debate in source.debates] == [debate_of(SITTING)]
+    assert {term.portfolio for source in sources for term in source.terms} == {"", "Onderwijs", "Financiën"}
+
+
+def test_a_parlamint_root_includes_nothing_from_outside_its_folder(tmp_path):
+    shutil.copy(DEBATE, tmp_path / "outside.xml")
+    root = edited(PARLAMINT / "ParlaMint-NL.xml", tmp_path / "corpus", {"ParlaMint-NL-listOrg": "../outside"})
+    assert "3 of the 3 files" in source_of(root).skipped
+
+
+def test_a_sitting_does_not_take_another_countrys_speakers(tmp_path):
+    edited(PARLAMINT / "ParlaMint-NL-listPerson.xml", tmp_path, {"ParlaMint-NL": "ParlaMint-BE"})
+    assert "no name for 3 of its speakers" in source_of(edited(SITTING, tmp_path, {})).warning
+
+
+def test_a_damaged_companion_is_named(tmp_path):
+    edited(PARLAMINT / "ParlaMint-NL-listPerson.xml", tmp_path, {"</listPerson>": ""})
+    assert "it needs ParlaMint-NL-listPerson.xml, line" in source_of(edited(SITTING, tmp_path, {})).error.cause
+
+
+@pytest.mark.parametrize(
+    ("office", "role", "portfolio"),
+    [
+        ("minister-president, minister van Algemene Zaken", Role.PRIME_MINISTER, "Algemene Zaken"),
+        ("staatssecretaris Jeugd, Preventie en Sport", Role.STATE_SECRETARY, "Jeugd, Preventie en Sport"),
+        ("Minister voor Medische Zorg.", Role.MINISTER, "Medische Zorg"),
+        ("minister", Role.MINISTER, ""),
+        ("Minister of State, Cabinet Office", Role.MINISTER, "Minister of State, Cabinet Office"),
+    ],
+)
+def test_offices(office, role, portfolio):
+    assert (government_role(office), portfolio_of(office)) == (role, portfolio)
+
+
+def test_a_scene_lasts_until_someone_else_takes_the_floor():
+    chair, ada, ben = Speaker("Chair", role=Role.CHAIR), Speaker("Ada"), Speaker("Ben")
+    long = "word " * OPENING_WORDS
+    turns = [(chair, long), (ada, long), (ben, long), (chair, "Yes?"), (ada, "No."), (chair, "Next."), (ben, long)]
+    speeches = derive_scenes([Speech(str(number), "", *turn) for number, turn in enumerate(turns)])
+    assert "".join(speech.scene[0] for speech in speeches) == "0111116"
+
+
+@pytest.mark.parametrize(
+    ("folder", "speeches", "thousand_words"),
+    [
+        ("politicalmashup/nl", 303, 110),
+        ("politicalmashup/uk", 339, 49),
+        ("vlos", 3274, 358),  # the README's 368k has 9,785 words of printed labels in it
+        ("parlamint/ParlaMint-BE", 844, 170),
+        ("parlamint/ParlaMint-ES", 486, 145),
+        ("parlamint/ParlaMint-NL-v2", 98, 19),
+        ("parlamint/ParlaMint-NL-v4", 2, 1),
+        ("parlamint/ParlaMint-BG", 24, 7),
+        ("parlamint/ParlaMint-AT", 75, 23),  # and its 25k has 2,000 words of heckling
+    ],
+)
+def test_real_proceedings_have_their_known_size(data, folder, speeches, thousand_words):
+    sources = list(read_sources([data / "proceedings" / folder]))
+    assert [source.error for source in sources if source.error] == []
+    texts = [speech.text for source in sources for debate in source.debates for speech in debate.speeches]
+    assert len(texts) == speeches
+    assert sum(map(count_words, texts)) / 1000 == pytest.approx(thousand_words, abs=1)
