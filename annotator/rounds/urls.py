@@ -1,3 +1,29 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from annotator.rounds.views import new_project, overview, team, workbench
+
+of_scene = [
+    path("", workbench.workbench, name="workbench"),
+    path("consensus/", workbench.consensus, name="consensus"),
+    path("answers/", workbench.answers, name="answers"),
+    path("search/", workbench.search, name="search"),
+    path("reopen/", overview.reopen, name="reopen"),
+]
+
+of_project = [
+    path("", overview.project, name="project"),
+    path("resume/", workbench.resume, name="resume"),
+    path("systems/", overview.run_systems, name="run-systems"),
+    path("pilot/", overview.pilot, name="pilot"),
+    path("guidelines/", team.guidelines, name="guidelines"),
+    path("seats/", team.new_seat, name="new-seat"),
+    path("seats/<int:number>/", team.change_seat, name="change-seat"),
+    path("scenes/<int:number>/", include(of_scene)),
+]
+
+urlpatterns = [
+    path("", overview.home, name="home"),
+    path("join/<token>/", team.join, name="join"),
+    path("projects/new/", new_project.new_project, name="new-project"),
+    path("projects/<int:project_id>/", include(of_project)),
+]

@@ -1,11 +1,11 @@
-"""Accounts, and the one-time links that create or reopen them."""
+"""Accounts, and the one-time links that create them."""
 
 import datetime
-import hashlib
 import secrets
 from typing import Self
 
 from django.contrib.auth.models import AbstractUser
+from django.core.signing import BadSignature, Signer
 from django.db import models
 from django.utils import timezone
 
@@ -15,29 +15,49 @@ class User(AbstractUser):
 
     is_model = models.BooleanField(default=False)  # a language model, whose answers are always called model-labelled
 
+    @property
+    def browser_key(self) -> str:
+        """Files this person's unsent answers in a browser, apart from anyone's in another installation."""
+        return f"{self.pk}-{self.date_joined:%Y%m%d%H%M%S%f}"
+
 
 class OneTimeLink(models.Model):
-    """Only the hash of the token is kept, so a copy of the database opens no door."""
+    """Its token is signed with the secret key, so a copy of the database alone opens no door."""
 
     LIFETIME = datetime.timedelta(days=14)
 
-    token_hash = models.CharField(max_length=64, unique=True)
+    nonce = models.CharField(max_length=32, unique=True)
     expires = models.DateTimeField()
 
     class Meta:
         abstract = True
 
     @classmethod
-    def issue(cls, **fields: object) -> str:
-        """A new token. It replaces any earlier one for the same purpose."""
-        token = secrets.token_urlsafe(24)
-        cls._default_manager.filter(**fields).delete()
-        cls._default_manager.create(token_hash=_hash(token), expires=timezone.now() + cls.LIFETIME, **fields)
-        return token
+    def issue(cls, **purpose: object) -> Self:
+        """A new link, in place of any earlier one for the same purpose."""
+        cls._default_manager.filter(**purpose).delete()
+        expires = timezone.now() + cls.LIFETIME
+        return cls._default_manager.create(nonce=secrets.token_hex(8), expires=expires, **purpose)
 
     @classmethod
     def find(cls, token: str) -> Self | None:
-        return cls._default_manager.filter(token_hash=_hash(token), expires__gt=timezone.now()).first()
+        try:
+            nonce = cls._signer().unsign(token)
+        except BadSignature:
+            return None
+        return cls._default_manager.filter(nonce=nonce, expires__gt=timezone.now()).first()
+
+    @classmethod
+    def _signer(cls) -> Signer:
+        return Signer(sep=".", salt=cls.__name__)
+
+    @property
+    def token(self) -> str:
+        return self._signer().sign(self.nonce)
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires <= timezone.now()
 
     def use(self) -> bool:
         """False if someone else was first."""
@@ -47,7 +67,3 @@ class OneTimeLink(models.Model):
 
 class FirstAccountLink(OneTimeLink):
     """Creates the first administrator."""
-
-
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

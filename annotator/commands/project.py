@@ -1,0 +1,151 @@
+"""Create a project, invite its annotators, and see how far it is."""
+
+import argparse
+import datetime
+from pathlib import Path
+
+from django.conf import settings
+from django.urls import reverse
+
+from annotator.commands.main import tell
+from annotator.corpus.models import RegisterFile
+from annotator.rounds.guidelines import STARTING_GUIDELINES
+from annotator.rounds.models import Invitation, Project
+from annotator.rounds.progress import measure_progress
+from annotator.rounds.projects import DEFAULT_SYSTEMS, create_project, find_project
+from annotator.rounds.samples import choose_debates, sample_debates
+from annotator.rounds.seats import vacate_seat
+from annotator.rounds.stages import open_consensus
+from annotator.site.models import User
+from benchmark.sampling import Plan, Sample, Strata
+from linkers.debate import House
+from linkers.errors import BadFile, UserError
+from linkers.generalist.kb import KnowledgeBase
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+
+    create = actions.add_parser("create", help="draw a sample from the loaded debates, and make a project of it")
+    create.set_defaults(action=_create)
+    create.add_argument("name")
+    create.add_argument("--preview", action="store_true", help="show the sample, and create nothing")
+    create.add_argument("--debate", action="append", default=[], metavar="ID", help="only this debate; may repeat")
+    create.add_argument("--from", dest="start", type=datetime.date.fromisoformat, metavar="YYYY-MM-DD")
+    create.add_argument("--to", dest="end", type=datetime.date.fromisoformat, metavar="YYYY-MM-DD")
+    create.add_argument("--house", type=str.lower, choices=[House.LOWER.value, House.UPPER.value], default="")
+    create.add_argument("--words", type=int, default=Plan.words, help="the sample's length (default: %(default)s)")
+    create.add_argument("--strata", type=str.lower, choices=[strata.value for strata in Strata], default=Plan.strata)
+    create.add_argument("--seed", type=int, default=Plan.seed)
+    create.add_argument("--shortest", type=int, default=Plan.shortest, metavar="WORDS", help="of a scene")
+    create.add_argument("--longest", type=int, metavar="WORDS", help="of a scene")
+    create.add_argument("--whole-debates", action="store_true")
+    create.add_argument("--system", action="append", help=f"may repeat (default: {', '.join(DEFAULT_SYSTEMS)})")
+    create.add_argument("--kb", type=Path, metavar="FILE", help="a knowledge base")
+    create.add_argument("--guidelines", type=Path, metavar="FILE", help="in Markdown")
+    create.add_argument("--annotators", type=int, default=2, metavar="N")
+    create.add_argument("--owner", metavar="NAME", help="an account (default: every administrator)")
+
+    actions.add_parser("list", help="list the projects").set_defaults(action=_list)
+    for name, action, summary in (
+        ("show", _show, "show progress, and the invitations that are still open"),
+        ("invite", _invite, "give a seat to someone new, who carries on with its answers"),
+        ("pilot", _pilot, "open consensus for the finished scenes, before the round is complete"),
+    ):
+        subparser = actions.add_parser(name, help=summary)
+        subparser.set_defaults(action=action)
+        subparser.add_argument("project", help="its name or number")
+    actions.choices["invite"].add_argument("seat", type=int, help="the seat's number")
+
+
+def run(args: argparse.Namespace) -> None:
+    args.action(args)
+
+
+def _create(args: argparse.Namespace) -> None:
+    debates = choose_debates(start=args.start, end=args.end, house=args.house)
+    if args.debate:
+        debates = debates.filter(key__in=args.debate)
+        if missing := set(args.debate) - set(debates.values_list("key", flat=True)):
+            raise UserError(f"No loaded debate in this period and house has the id {min(missing)!r}.")
+    owners = User.objects.filter(username=args.owner) if args.owner else User.objects.filter(is_superuser=True)
+    if args.owner and not owners:
+        raise UserError(f"There is no account called {args.owner!r}.")
+    plan = Plan(args.words, args.seed, Strata(args.strata), args.whole_debates, args.shortest, args.longest)
+    register_files = list(RegisterFile.objects.filter(load__is_demo=False))
+    sample = sample_debates(debates, register_files, plan)
+    _print_sample(sample)
+    if args.preview:
+        return
+    project = create_project(
+        args.name,
+        owners=owners,
+        scenes=sample.scenes,
+        plan=plan,
+        register_files=register_files,
+        kb=str(KnowledgeBase(args.kb).path.resolve()) if args.kb else "",
+        systems=args.system or DEFAULT_SYSTEMS,
+        guidelines=_read_guidelines(args.guidelines) if args.guidelines else STARTING_GUIDELINES,
+        annotators=args.annotators,
+    )
+    print()
+    _print_seats(project)
+    tell(f"Created project {project.pk}. Next: tellers run {project.pk}")
+
+
+def _list(args: argparse.Namespace) -> None:
+    for project in Project.objects.order_by("pk"):
+        print(f"{project.pk}\t{project.name}")
+
+
+def _show(args: argparse.Namespace) -> None:
+    project = find_project(args.project)
+    progress = measure_progress(project)
+    print(f"{project.name}: {len(progress.scenes)} scenes, {progress.phrases} phrases")
+    print(f"In consensus: {progress.in_consensus} scenes, with {progress.unsettled} phrases to settle")
+    _print_seats(project)
+
+
+def _invite(args: argparse.Namespace) -> None:
+    project = find_project(args.project)
+    seat = project.seats.filter(number=args.seat).first()
+    if not seat:
+        raise UserError(f"{project.name} has no seat {args.seat}.")
+    print(_address(vacate_seat(seat)))
+
+
+def _pilot(args: argparse.Namespace) -> None:
+    print(f"Scenes opened for consensus: {open_consensus(find_project(args.project).pk)}")
+
+
+def _read_guidelines(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise BadFile(path, "not UTF-8 text") from error
+
+
+def _print_sample(sample: Sample) -> None:
+    rows = [(stratum.name, stratum.debates, len(stratum.scenes), stratum.words) for stratum in sample.strata]
+    rows.append(("Total", sum(row[1] for row in rows), len(sample.scenes), sample.words))
+    width = max(len(row[0]) for row in rows) + 8
+    print(f"{sample.plan.strata.capitalize():<{width}}{'Debates':>8}{'Scenes':>8}{'Words':>9}")
+    for name, debates, scenes, words in rows:
+        print(f"{name:<{width}}{debates:>8,}{scenes:>8,}{words:>9,}")
+    for note in sample.notes:
+        tell(note)
+
+
+def _print_seats(project: Project) -> None:
+    for progress in measure_progress(project).seats:
+        seat = progress.seat
+        who = seat.name if seat.user else _address(seat.invitation)
+        print(
+            f"Seat {seat.number}: {who} ({progress.answered} phrases answered, {progress.submitted} scenes submitted)"
+        )
+
+
+def _address(invitation: Invitation) -> str:
+    if invitation.has_expired:
+        return "the invitation has expired"
+    return (settings.PUBLIC_URL or "http://127.0.0.1:8000") + reverse("join", args=[invitation.token])

@@ -1,0 +1,69 @@
+"""Loads the invented parliament, and makes two projects of it: one finished, and one for the newcomer."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django_tasks import task
+
+from annotator.corpus.jobs import Tell
+from annotator.corpus.loading import create_load, perform_load
+from annotator.corpus.models import RegisterFile
+from annotator.corpus.registers import open_register
+from annotator.demo.labels import answer_from_labels
+from annotator.results.releases import make_release
+from annotator.rounds.models import Project
+from annotator.rounds.pools import link_project
+from annotator.rounds.projects import create_project
+from annotator.rounds.samples import choose_debates, outline_scenes
+from annotator.rounds.seats import take_seat
+from annotator.site.home import HOME, SHIPPED
+from annotator.site.models import User
+from benchmark.sampling import Plan, SceneOutline
+from linkers.generalist.build import build_kb
+
+DEMO = SHIPPED / "fixtures" / "demo"
+KB = HOME / "demo.kb"  # apart from the user's own, so that no real project picks it by accident
+PRACTICE_SCENES = 2
+
+
+def set_up_demo(tell: Tell) -> None:
+    """Quick, and all or nothing. The linking is left to the worker, while the newcomer makes an account."""
+    if Project.objects.filter(is_demo=True).exists():
+        return
+    tell("Loading the demo. Its generalist linker fetches spaCy's English model from conda-forge, if you lack it.")
+    build_kb(sorted((DEMO / "kb").glob("*.tsv")), "en", KB)
+    with transaction.atomic():
+        perform_load(create_load([DEMO / "debates", DEMO / "register.csv"], "The demo", is_demo=True))
+        register_files = list(RegisterFile.objects.filter(load__is_demo=True))
+        scenes = outline_scenes(choose_debates(demo=True), open_register(file.pk for file in register_files))
+        spoken = [scene for scene in scenes if not scene.is_procedure]
+        model = User.objects.create_user("A language model", is_model=True)
+
+        def project(name: str, scenes: Sequence[SceneOutline], annotators: int) -> int:
+            made = create_project(
+                name,
+                owners=[],
+                scenes=scenes,
+                plan=Plan(words=sum(scene.words for scene in scenes)),
+                register_files=register_files,
+                kb=str(KB),
+                annotators=annotators,
+            )
+            Project.objects.filter(pk=made.pk).update(is_demo=True)
+            take_seat(made.seats.get(number=1).invitation, model)
+            return made.pk
+
+        # They share no scene, so the finished one gives none of the newcomer's answers away.
+        finished = project("Demo: a finished benchmark", spoken[PRACTICE_SCENES:], annotators=1)
+        practice = project("Demo: your turn", spoken[:PRACTICE_SCENES], annotators=2)
+        finish_demo.enqueue(practice, finished)
+
+
+@task()
+def finish_demo(*project_ids: int) -> None:
+    for project_id in project_ids:
+        project = Project.objects.get(pk=project_id)
+        link_project(project)
+        answer_from_labels(project.seats.get(number=1), DEMO / "labels.tsv")
+        if project.seats.count() == 1 and not project.releases.exists():
+            make_release(project, None)

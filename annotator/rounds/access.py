@@ -1,0 +1,49 @@
+"""Who may see what. Every page, reply and export gets its answers from `visible_answers`."""
+
+from typing import cast
+
+from django.db.models import F, Q, QuerySet
+from django.http import Http404, HttpRequest
+
+from annotator.rounds.models import Answer, Project, SampleScene, Seat
+from annotator.site.models import User
+
+
+def user_of(request: HttpRequest) -> User:
+    """The middleware has sent away anyone who is not logged in."""
+    return cast(User, request.user)
+
+
+def projects_of(user: User) -> QuerySet[Project]:
+    seats = Seat.objects.filter(user=user).values("project")
+    return Project.objects.filter(Q(pk__in=user.owned_projects.values("pk")) | Q(pk__in=seats))
+
+
+def project_for(request: HttpRequest, project_id: int, *, owner: bool = False) -> Project:
+    """Whoever has no business with the project learns nothing, not even that it exists."""
+    user = user_of(request)
+    project = (user.owned_projects if owner else projects_of(user)).filter(pk=project_id).first()
+    if not project:
+        raise Http404
+    return project
+
+
+def is_owner(user: User, project: Project) -> bool:
+    return project.owners.filter(pk=user.pk).exists()
+
+
+def seat_of(user: User, project_id: int) -> Seat | None:
+    return Seat.objects.filter(project=project_id, user=user).first()
+
+
+def is_blind(user: User, project: Project) -> bool:
+    """While someone can still give an independent answer, they see no run, gold, score or agreement. Nor do owners."""
+    return bool(seat_of(user, project.pk)) and project.scenes.exclude(SampleScene.IN_CONSENSUS).exists()
+
+
+def visible_answers(project_id: int, seat: Seat | None) -> QuerySet[Answer]:
+    """One's own seat's answers, and everyone's in the scenes whose consensus has opened."""
+    visible = Q(scene__frozen_revision=F("scene__revision"))
+    if seat:
+        visible |= Q(seat=seat)
+    return Answer.objects.filter(visible, scene__project=project_id, refusal="")

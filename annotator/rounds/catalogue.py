@@ -1,0 +1,104 @@
+"""The entities that a project knows of: its register's, its knowledge base's and those that its systems named."""
+
+import datetime
+import re
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from annotator.corpus import models as corpus
+from annotator.corpus.registers import open_register
+from annotator.rounds.models import Project
+from annotator.rounds.records import Json, entity_as_json, entity_from_json
+from benchmark.evidence import Match, name_match
+from linkers.generalist.kb import KnowledgeBase
+from linkers.identity import WIKIDATA, Identity, canonical, wikipedia_page
+from linkers.links import Entity
+
+LONGEST_URI = 2_000
+SEARCH_RESULTS = 9
+_URI = re.compile(r"(https?://[^\s/]+\.[^\s/]+(/\S*)?|urn:\S+:\S+)", re.IGNORECASE)
+
+
+class Catalogue:
+    """It holds nothing that an annotator entered, so it can tell none of them about another."""
+
+    def __init__(self, project: Project) -> None:
+        self.register = open_register(project.register_files.values_list("pk", flat=True))
+        # Annotating goes on if someone moves the knowledge base: answers and candidates hold their own entities.
+        self.kb = KnowledgeBase(project.kb) if project.kb and Path(project.kb).is_file() else None
+        self._project = project
+
+    def find(self, uri: str, day: datetime.date | None = None) -> Entity | None:
+        """The register's or the knowledge base's entity, with the URIs that either of them has for it."""
+        page = self.kb.entity(uri) if self.kb else None
+        members = (self.register.entity(known, day) for known in (uri, *(page.uris if page else ())))
+        found = [entity for entity in (next(filter(None, members), None), page) if entity]
+        if not found:
+            return None
+        bridge = Entity(found[0].uri, same_as=(canonical(uri), found[-1].uri))
+        return Identity([*found, bridge]).complete(found[0])
+
+    def resolve(self, uri: str, day: datetime.date | None) -> Entity:
+        """The entity that a URI stands for. One that nobody knows is taken at its word."""
+        uri = canonical(uri)
+        if found := self.find(uri, day):
+            return found
+        page = wikipedia_page(uri)
+        known = self._linked.complete(Entity(uri))
+        return known if known.label or not page else Entity(uri, label=page[1])
+
+    def identity_of(self, entities: Iterable[Entity]) -> Identity:
+        """The same-as classes of these entities, by their own word and by ours."""
+        entities = list(dict.fromkeys(entities))
+        uris = dict.fromkeys(uri for entity in entities for uri in entity.uris)
+        return Identity([*filter(None, map(self.find, uris)), *entities])
+
+    def look_up(self, text: str, day: datetime.date | None) -> list[Entity]:
+        """What the register and the knowledge base have under a name, the commonest first."""
+        pages = self.kb.search(text, SEARCH_RESULTS) if self.kb else []
+        found = [*self.register.search(text, day, SEARCH_RESULTS), *pages]
+        return [self.resolve(entity.uri, day) for entity in found]
+
+    def search(self, text: str, day: datetime.date | None) -> list[Entity]:
+        """For the field that takes both a name and a URI."""
+        if is_uri(text):
+            return [self.resolve(text, day)]
+        linked = [entity for entity in self._linked_entities if entity.description and name_match(text, entity)]
+        found = [*self.look_up(text, day), *(self.resolve(entity.uri, day) for entity in linked)]
+        found.sort(key=lambda entity: -max(name_match(text, entity), Match.OFFICE))
+        return Identity(found).distinct(found)[:SEARCH_RESULTS]
+
+    def describe(self, entity: Entity) -> Json:
+        """A candidate as the workbench shows it. Its source says who knows it, never which system proposed it."""
+        if self.register.entity(entity.uri):
+            source = "Register"
+        elif wikipedia_page(entity.uri):
+            source = "Wikipedia"
+        else:
+            source = "Wikidata" if entity.uri.startswith(WIKIDATA) else "Other source"
+        is_verified = bool(entity.description or entity.same_as or self.find(entity.uri))
+        return {**entity_as_json(entity), "source": source, "verified": is_verified}
+
+    @cached_property
+    def _linked_entities(self) -> list[Entity]:
+        rows = corpus.Entity.objects.filter(run__projects=self._project).order_by("pk")
+        return list(map(entity_from_json, rows.values("uri", "label", "type", "same_as", "description")))
+
+    @cached_property
+    def _linked(self) -> Identity:
+        return Identity(self._linked_entities)
+
+
+def open_catalogue(project: Project) -> Catalogue:
+    return _catalogue(project, project.created, project.revision)
+
+
+@lru_cache(maxsize=8)
+def _catalogue(project: Project, *version: object) -> Catalogue:
+    return Catalogue(project)
+
+
+def is_uri(text: str) -> bool:
+    """A web address, a URN or a Wikidata id, however a browser or a person spells it."""
+    return len(text) <= LONGEST_URI and text.isprintable() and bool(_URI.fullmatch(canonical(text)))

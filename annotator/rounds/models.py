@@ -1,0 +1,129 @@
+"""The tables of a project. Answers are only ever added; everything about them is derived."""
+
+from django.db import models
+from django.db.models import F, Q
+
+from annotator.corpus.models import RegisterFile, Run, Scene, Speech
+from annotator.site.models import OneTimeLink, User
+
+
+class Project(models.Model):
+    name = models.CharField(max_length=200, unique=True)
+    owners = models.ManyToManyField(User, related_name="owned_projects")
+    created = models.DateTimeField(auto_now_add=True)
+    sampling = models.JSONField()  # the plan by which its sample was drawn
+    register_files = models.ManyToManyField(RegisterFile, related_name="+")
+    kb = models.TextField(blank=True)  # the path of its knowledge base
+    runs = models.ManyToManyField(Run, related_name="projects")
+    is_linking = models.BooleanField(default=True)  # its runs are under way, or their links not yet pooled
+    revision = models.PositiveIntegerField(default=0)  # how often its links have been pooled
+    first_revealed = models.DateTimeField(null=True)  # from then on, annotators may have learnt from each other
+    is_demo = models.BooleanField(default=False)
+
+
+class Guidelines(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="guidelines")
+    version = models.PositiveIntegerField()
+    text = models.TextField()  # Markdown
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        get_latest_by = "version"
+        constraints = [models.UniqueConstraint(fields=["project", "version"], name="each_guidelines_version_once")]
+
+
+class Seat(models.Model):
+    """One annotator's place in a project. Answers belong to the seat, so a successor carries on with them."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="seats")
+    number = models.PositiveSmallIntegerField()
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="seats")
+    is_active = models.BooleanField(default=True)  # the round does not wait for a closed seat
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "number"], name="each_seat_number_once"),
+            models.UniqueConstraint(fields=["project", "user"], name="one_seat_a_person"),
+        ]
+
+    @property
+    def name(self) -> str:
+        return self.user.username if self.user else f"Annotator {self.number}"
+
+
+class Invitation(OneTimeLink):
+    seat = models.OneToOneField(Seat, models.CASCADE, related_name="invitation")
+
+
+class SampleScene(models.Model):
+    IN_CONSENSUS = Q(revision__gt=0, frozen_revision=F("revision"))
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="scenes")
+    scene = models.ForeignKey(Scene, models.PROTECT, related_name="+")
+    number = models.PositiveIntegerField()  # in the sample, from 1
+    department = models.TextField()
+    revision = models.PositiveIntegerField(default=0)  # of the last pooling that changed its phrases
+    frozen_revision = models.PositiveIntegerField(default=0)  # answers to phrases up to this one have been revealed
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="each_scene_number_once")]
+
+    @property
+    def in_consensus(self) -> bool:
+        return 0 < self.revision == self.frozen_revision
+
+
+class Phrase(models.Model):
+    """A span that the systems found. It never moves; a later system can only add candidates."""
+
+    scene = models.ForeignKey(SampleScene, models.CASCADE, related_name="phrases")
+    speech = models.ForeignKey(Speech, models.PROTECT, related_name="+")
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    candidates = models.JSONField()  # in the order in which they are offered
+    revision = models.PositiveIntegerField()  # answers given before this pooling saw too few candidates
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["scene", "speech", "start"], name="each_phrase_once")]
+
+
+class Answer(models.Model):
+    """The columns of `benchmark.answers.Answer`, and how the answer came about."""
+
+    key = models.CharField(max_length=32, unique=True)  # made by the browser, so that sending twice stores once
+    scene = models.ForeignKey(SampleScene, models.PROTECT, related_name="answers", db_index=False)
+    speech = models.ForeignKey(Speech, models.PROTECT, related_name="+", db_index=False)
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    step = models.CharField(max_length=12)
+    seat = models.ForeignKey(Seat, models.PROTECT, null=True, related_name="answers")
+    author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    verdict = models.CharField(max_length=14, blank=True)
+    entities = models.JSONField(default=list)
+    parts = models.JSONField(default=list)
+    is_flagged = models.BooleanField(default=False)
+    note = models.TextField(blank=True)
+    revision = models.PositiveIntegerField()
+    created = models.DateTimeField(auto_now_add=True)
+    text = models.TextField()  # the words of its span
+    position = models.PositiveSmallIntegerField(null=True)  # of the chosen candidate in the list, from 1
+    milliseconds = models.PositiveIntegerField(null=True)  # that the phrase was on the screen
+    refusal = models.TextField(blank=True)  # why it does not count; it is kept all the same
+
+    class Meta:
+        indexes = [models.Index(fields=["scene", "speech"])]
+
+
+class Submission(models.Model):
+    """A seat has answered every phrase of a scene, and has looked for mentions that the systems missed."""
+
+    scene = models.ForeignKey(SampleScene, models.CASCADE, related_name="submissions")
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="submissions")
+    revision = models.PositiveIntegerField()
+    created = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["scene", "seat"], name="one_submission_a_seat")]

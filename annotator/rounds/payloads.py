@@ -1,0 +1,127 @@
+"""What the workbench and the consensus page are told about a scene."""
+
+from collections.abc import Iterable
+
+from annotator.rounds import models
+from annotator.rounds.access import visible_answers
+from annotator.rounds.catalogue import Catalogue, open_catalogue
+from annotator.rounds.merging import entries_by_scene
+from annotator.rounds.records import Json, answers_by_scene, entity_from_json
+from benchmark.answers import Answer, Step, latest
+from linkers.identity import wikipedia_page
+from linkers.links import Entity, EntityType, Verdict
+
+
+class Entities:
+    """Each entity is sent once, and named by its URI everywhere else."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self.by_uri: dict[str, Json] = {}
+
+    def add_candidate(self, candidate: Json) -> str:
+        uri: str = candidate["uri"]
+        if uri not in self.by_uri:
+            addresses = [uri for uri in (uri, *candidate["same_as"]) if uri.startswith(("https://", "http://"))]
+            shown = {name: candidate[name] for name in ("description", "source", "verified")}
+            self.by_uri[uri] = {
+                **shown,
+                "label": candidate["label"] or uri,
+                "href": min(addresses, key=lambda address: not wikipedia_page(address), default=None),
+            }
+        return uri
+
+    def add(self, entities: Iterable[Entity]) -> list[str]:
+        return [
+            entity.uri if entity.uri in self.by_uri else self.add_candidate(self._catalogue.describe(entity))
+            for entity in entities
+        ]
+
+
+def independent_state(scene: models.SampleScene, seat: models.Seat) -> Json:
+    entities = Entities(open_catalogue(scene.project))
+    own = visible_answers(scene.project_id, seat).filter(seat=seat, step=Step.INDEPENDENT)
+    phrases = _phrases(scene, entities)
+    answers = latest(answers_by_scene(own.filter(scene=scene))[scene.pk]).values()
+    return {
+        "revision": scene.revision,
+        "frozenRevision": scene.frozen_revision,
+        "submitted": scene.submissions.filter(seat=seat, revision=scene.revision).exists(),
+        "phrases": phrases,
+        "answers": [_answer(answer, entities) for answer in answers],
+        "earlier": _earlier_choices(scene, seat, entities),
+        "entities": entities.by_uri,
+    }
+
+
+def consensus_state(scene: models.SampleScene, seat: models.Seat | None) -> Json:
+    entities = Entities(open_catalogue(scene.project))
+    phrases = _phrases(scene, entities)
+    names = {seat.pk: seat.name for seat in scene.project.seats.select_related("user")}
+    entries = [
+        {
+            **entry.place._asdict(),
+            "status": entry.status,
+            "waitsForMe": entry.waits_for(seat.pk if seat else None),
+            "gold": entry.gold and _answer(entry.gold, entities),
+            "independent": [
+                _answer(answer, entities) if answer else {"author": names[seat_id], "verdict": None}
+                for seat_id, answer in entry.independent.items()
+            ],
+            "history": [_answer(answer, entities) for answer in entry.history],
+        }
+        for entry in entries_by_scene(scene.project_id, [scene]).get(scene.pk, [])
+    ]
+    return {"revision": scene.revision, "phrases": phrases, "entries": entries, "entities": entities.by_uri}
+
+
+def search_results(scene: models.SampleScene, text: str) -> Json:
+    catalogue = open_catalogue(scene.project)
+    entities = Entities(catalogue)
+    return {"results": entities.add(catalogue.search(text, scene.scene.debate.date)), "entities": entities.by_uri}
+
+
+def _phrases(scene: models.SampleScene, entities: Entities) -> list[Json]:
+    return [
+        {**phrase, "candidates": list(map(entities.add_candidate, phrase["candidates"]))}
+        for phrase in scene.phrases.values("speech", "start", "end", "revision", "candidates")
+    ]
+
+
+def _answer(answer: Answer, entities: Entities) -> Json:
+    return {
+        **answer.place._asdict(),
+        "key": answer.key,
+        "step": answer.step,
+        "verdict": answer.verdict,
+        "uris": entities.add(answer.entities),
+        "parts": [(part.start, part.end) for part in answer.parts],
+        "flagged": answer.is_flagged,
+        "note": answer.note,
+        "revision": answer.revision,
+        "author": answer.author,
+        "created": answer.created,
+    }
+
+
+def _earlier_choices(scene: models.SampleScene, seat: models.Seat, entities: Entities) -> list[Json]:
+    """What this seat chose for the same words in other scenes, oldest first."""
+    speeches = dict(scene.scene.speeches.values_list("pk", "text"))
+    spoken = "\n".join(speeches.values()).lower()
+    rows = visible_answers(scene.project_id, seat).filter(seat=seat, step=Step.INDEPENDENT).exclude(scene=scene)
+    standing = {
+        (speech, start): row
+        for speech, start, *row in rows.order_by("pk").values_list(
+            "speech", "start", "text", "verdict", "entities", "scene__scene__debate"
+        )
+    }
+    catalogue, day = open_catalogue(scene.project), scene.scene.debate.date
+    choices: dict[tuple[str, str], Json] = {}
+    for text, verdict, stored, debate in standing.values():
+        for entity in map(entity_from_json, stored if verdict == Verdict.LINK and text.lower() in spoken else ()):
+            # Who "the minister" was in another debate is worth listing, but is no evidence for this one.
+            leads = debate == scene.scene.debate_id or entity.type != EntityType.PERSON
+            [uri] = entities.add([catalogue.register.entity(entity.uri, day) or entity])
+            before = choices.pop((text.lower(), uri), None)
+            choices[text.lower(), uri] = {"text": text, "uri": uri, "leads": leads or bool(before and before["leads"])}
+    return list(choices.values())

@@ -1,0 +1,60 @@
+"""Rows of a project as the values that `benchmark` works on."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import QuerySet
+
+from annotator.rounds import models
+from benchmark.answers import Answer, Place, Step
+from linkers.links import Entity, EntityType, Verdict
+
+Json = dict[str, Any]
+
+
+def entity_as_json(entity: Entity) -> Json:
+    return {
+        "uri": entity.uri,
+        "label": entity.label,
+        "type": entity.type,
+        "same_as": entity.same_as,
+        "description": entity.description,
+    }
+
+
+def entity_from_json(stored: Json) -> Entity:
+    return Entity(
+        stored["uri"], stored["label"], EntityType(stored["type"]), tuple(stored["same_as"]), stored["description"]
+    )
+
+
+def pooled_by_scene(phrases: QuerySet[models.Phrase]) -> dict[int, dict[Place, int]]:
+    pooled: dict[int, dict[Place, int]] = defaultdict(dict)
+    for scene, speech, start, end, revision in phrases.values_list("scene", "speech", "start", "end", "revision"):
+        pooled[scene][Place(speech, start, end)] = revision
+    return pooled
+
+
+def answers_by_scene(rows: QuerySet[models.Answer]) -> dict[int, list[Answer]]:
+    answers = defaultdict(list)
+    columns = ("scene", "speech", "start", "end", "verdict", "entities", "parts", "seat", "step", "pk", "revision")
+    remarks = ("is_flagged", "note", "key", "author__username", "created")
+    for row in rows.order_by("pk").values_list(*columns, *remarks):
+        scene, speech, start, end, verdict, entities, parts, seat, step, *rest = row
+        answers[scene].append(
+            Answer(
+                Place(speech, start, end),
+                Verdict(verdict) if verdict else None,
+                tuple(map(entity_from_json, entities)),
+                tuple(Place(speech, *part) for part in parts),
+                seat,
+                Step(step),
+                *rest,
+            )
+        )
+    return answers
+
+
+def own_independent(answers: Iterable[Answer], seat: models.Seat) -> list[Answer]:
+    return [answer for answer in answers if answer.seat == seat.pk and answer.step == Step.INDEPENDENT]

@@ -1,0 +1,181 @@
+"""Stores answers. Whatever arrives is kept: an answer that cannot count is stored with the reason why."""
+
+from collections.abc import Sequence
+from typing import Annotated, Self
+
+from django.db import transaction
+from django.db.models import Q
+from pydantic import BaseModel, Field, field_validator, model_validator
+
+from annotator.corpus.models import Speech
+from annotator.rounds import models
+from annotator.rounds.access import visible_answers
+from annotator.rounds.catalogue import is_uri, open_catalogue
+from annotator.rounds.records import Json, answers_by_scene, entity_as_json, entity_from_json, pooled_by_scene
+from annotator.rounds.stages import open_consensus_if_complete
+from annotator.site.models import User
+from benchmark.answers import Answer, Place, Step, latest, reading
+from linkers.errors import UserError
+from linkers.identity import Identity
+from linkers.links import Entity, Verdict
+
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+
+CONFLICT = "conflict"
+FROZEN = "frozen"
+OVERLAP = "overlap"
+NOT_OPEN = "not open"
+
+
+class Given(BaseModel):
+    """An answer as it arrives."""
+
+    key: str = Field(pattern=r"^[0-9a-f]{32}$")
+    replaces: str | None = None  # the key of the last answer on this phrase that its author knew of
+    speech: int = Field(ge=0, lt=2**63)
+    start: Count
+    end: Count
+    step: Step = Step.INDEPENDENT
+    verdict: Verdict | None
+    uris: list[str] = Field(default=[], max_length=20)
+    parts: list[tuple[Count, Count]] = Field(default=[], max_length=20)
+    flagged: bool = False
+    note: str = Field(default="", max_length=2_000, pattern=r"^[^\x00]*$")
+    revision: Count
+    position: int | None = Field(default=None, ge=1, le=10_000)
+    milliseconds: Count | None = None
+
+    @property
+    def place(self) -> Place:
+        return Place(self.speech, self.start, self.end)
+
+    @field_validator("uris")
+    @classmethod
+    def _are_uris(cls, uris: list[str]) -> list[str]:
+        if not all(uri.strip() and uri.isprintable() and (is_uri(uri) or " " not in uri) for uri in uris):
+            raise ValueError("not a URI")
+        return uris
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if bool(self.uris) != (self.verdict == Verdict.LINK):
+            raise ValueError("a link has URIs, and no other verdict has")
+        edges = [self.start, *(edge for part in self.parts for edge in part), self.end]
+        if edges != sorted(edges) or any(start == end for start, end in [(self.start, self.end), *self.parts]):
+            raise ValueError("a span is empty or out of order")
+        if self.parts and (self.verdict != Verdict.NOT_A_MENTION or (self.start, self.end) in self.parts):
+            raise ValueError("a split rejects the whole phrase for smaller parts")
+        return self
+
+
+@transaction.atomic
+def save_answers(
+    scene: models.SampleScene, seat: models.Seat | None, author: User, answers: Sequence[Given]
+) -> dict[str, str]:
+    """The refusals, by key. Giving the same answers again changes nothing, and returns the same."""
+    _lock(scene)
+    stored = dict(models.Answer.objects.filter(key__in=[given.key for given in answers]).values_list("key", "refusal"))
+    for given in answers:
+        if given.key not in stored:
+            stored[given.key] = _save(scene, seat, author, given)
+    return {key: refusal for key, refusal in stored.items() if refusal}
+
+
+def submit_scene(scene: models.SampleScene, seat: models.Seat) -> bool:
+    """False while a phrase is open."""
+    with transaction.atomic():
+        _lock(scene)
+        if scene.in_consensus:
+            return True
+        pooled = pooled_by_scene(scene.phrases.all())[scene.pk]
+        if not scene.revision or not all(reading(pooled, _own_answers(scene, seat)).values()):
+            return False
+        models.Submission.objects.update_or_create(scene=scene, seat=seat, defaults={"revision": scene.revision})
+    open_consensus_if_complete(scene.project_id)
+    return True
+
+
+def _lock(scene: models.SampleScene) -> None:
+    locked = models.SampleScene.objects.select_for_update().filter(pk=scene.pk)
+    scene.revision, scene.frozen_revision = locked.values_list("revision", "frozen_revision").get()
+
+
+def _own_answers(scene: models.SampleScene, seat: models.Seat, *only: Q) -> list[Answer]:
+    rows = visible_answers(scene.project_id, seat).filter(*only, scene=scene, seat=seat, step=Step.INDEPENDENT)
+    return answers_by_scene(rows)[scene.pk]
+
+
+def _save(scene: models.SampleScene, seat: models.Seat | None, author: User, given: Given) -> str:
+    text = Speech.objects.filter(pk=given.speech, scene=scene.scene_id).values_list("text", flat=True).first()
+    if text is None or given.end > len(text):
+        raise UserError("That span is not in this scene.")
+    near = Q(speech=given.speech, start__lt=given.end, end__gt=given.start)
+    phrases = list(scene.phrases.filter(near))
+    entities = _entities(scene, given.uris, [candidate for phrase in phrases for candidate in phrase.candidates])
+    revision = min(given.revision, scene.revision)
+    if given.step == Step.INDEPENDENT:
+        assert seat
+        pooled = {Place(phrase.speech_id, phrase.start, phrase.end): phrase.revision for phrase in phrases}
+        refusal = _refuse_independent(scene, given, pooled, _own_answers(scene, seat, near))
+        if not refusal and (not given.verdict or given.parts):
+            scene.submissions.filter(seat=seat).update(revision=0)  # it may have an open phrase again
+    else:
+        refusal = _refuse_in_consensus(scene, given)
+    models.Answer.objects.create(
+        key=given.key,
+        scene=scene,
+        speech_id=given.speech,
+        start=given.start,
+        end=given.end,
+        text=text[given.start : given.end],
+        step=given.step,
+        seat=seat,
+        author=author,
+        verdict=given.verdict or "",
+        entities=list(map(entity_as_json, entities)),
+        parts=given.parts,
+        is_flagged=given.flagged,
+        note=given.note,
+        revision=revision,
+        position=given.position,
+        milliseconds=given.milliseconds,
+        refusal=refusal,
+    )
+    return refusal
+
+
+def _entities(scene: models.SampleScene, uris: Sequence[str], candidates: Sequence[Json]) -> list[Entity]:
+    offered = {candidate["uri"]: candidate for candidate in candidates}
+    entities = [
+        entity_from_json(offered[uri])
+        if uri in offered
+        else open_catalogue(scene.project).resolve(uri, scene.scene.debate.date)
+        for uri in uris
+    ]
+    return Identity(entities).distinct(entities)
+
+
+def _refuse_independent(
+    scene: models.SampleScene, given: Given, pooled: dict[Place, int], earlier: Sequence[Answer]
+) -> str:
+    if scene.frozen_revision and all(revision <= scene.frozen_revision for revision in pooled.values()):
+        return FROZEN
+    last = latest(earlier).get(given.place)
+    if last and last.key != given.replaces:
+        return CONFLICT
+    is_added = given.verdict and given.place not in pooled
+    others = reading(pooled, earlier)
+    if is_added and given.place not in others:
+        is_split = {place for place, answer in others.items() if answer and answer.parts}
+        if given.parts or any(place.overlaps(given.place) for place in others.keys() - is_split):
+            return OVERLAP
+    return OVERLAP if is_added and given.parts else ""
+
+
+def _refuse_in_consensus(scene: models.SampleScene, given: Given) -> str:
+    if not scene.in_consensus:
+        return NOT_OPEN
+    said = visible_answers(scene.project_id, None).exclude(step=Step.INDEPENDENT)
+    here = said.filter(scene=scene, speech=given.speech, start=given.start, end=given.end)
+    last = here.order_by("pk").values_list("key", flat=True).last()
+    return CONFLICT if last and last != given.replaces else ""

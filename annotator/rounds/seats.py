@@ -1,0 +1,47 @@
+"""Inviting, replacing and removing annotators. None of it touches an answer."""
+
+from django.db import transaction
+from django.db.models import Max
+
+from annotator.rounds.models import Answer, Invitation, Project, Seat
+from annotator.rounds.stages import open_consensus_if_complete
+from annotator.site.models import User
+from linkers.errors import UserError
+
+
+@transaction.atomic
+def add_seat(project: Project) -> Seat:
+    if project.first_revealed:
+        raise UserError("Consensus has opened, so it is too late for another seat. Replace an annotator instead.")
+    number = (project.seats.aggregate(last=Max("number"))["last"] or 0) + 1
+    seat = Seat.objects.create(project=project, number=number)
+    Invitation.issue(seat=seat)
+    return seat
+
+
+@transaction.atomic
+def take_seat(invitation: Invitation, user: User) -> None:
+    seat = invitation.seat
+    elsewhere = Answer.objects.filter(seat__project=seat.project_id, author=user).exclude(seat=seat)
+    if user.seats.filter(project=seat.project_id).exists() or elsewhere.exists():
+        raise UserError("You have annotated in another seat of this project. The seats must be independent.")
+    if not invitation.use():
+        raise UserError("Someone else has just used this invitation.")
+    Seat.objects.filter(pk=seat.pk).update(user=user)
+
+
+@transaction.atomic
+def vacate_seat(seat: Seat) -> Invitation:
+    """A new invitation, for a successor who carries on where the seat's answers end."""
+    Seat.objects.filter(pk=seat.pk).update(user=None, is_active=True)
+    return Invitation.issue(seat=seat)
+
+
+@transaction.atomic
+def close_seat(seat: Seat) -> None:
+    """The scenes that it submitted still count, and the round no longer waits for the rest."""
+    if not seat.project.seats.filter(is_active=True).exclude(pk=seat.pk).exists():
+        raise UserError("A project needs at least one annotator.")
+    Seat.objects.filter(pk=seat.pk).update(user=None, is_active=False)
+    Invitation.objects.filter(seat=seat).delete()
+    open_consensus_if_complete(seat.project_id)

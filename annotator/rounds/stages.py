@@ -1,0 +1,46 @@
+"""Moves scenes between the independent round and consensus."""
+
+from django.db import transaction
+from django.db.models import Count, F, Q, QuerySet
+from django.utils import timezone
+
+from annotator.rounds.models import Project, SampleScene, Seat
+
+
+def finished_scenes(project_id: int) -> QuerySet[SampleScene]:
+    """The scenes that every annotator has submitted, and whose consensus has not opened yet."""
+    seats = Seat.objects.filter(project=project_id, is_active=True).count()
+    is_current = Q(submissions__seat__is_active=True, submissions__revision=F("revision"))
+    waiting = SampleScene.objects.filter(project=project_id).exclude(SampleScene.IN_CONSENSUS)
+    return waiting.annotate(submitted=Count("submissions", filter=is_current)).filter(submitted=seats)
+
+
+@transaction.atomic
+def open_consensus(project_id: int) -> int:
+    """Freeze and reveal the finished scenes. Before the round is complete, that is a pilot."""
+    _lock_scenes(project_id)
+    finished = list(finished_scenes(project_id).values_list("pk", flat=True))
+    if finished:
+        SampleScene.objects.filter(pk__in=finished).update(frozen_revision=F("revision"))
+        Project.objects.filter(pk=project_id, first_revealed=None).update(first_revealed=timezone.now())
+    return len(finished)
+
+
+@transaction.atomic
+def open_consensus_if_complete(project_id: int) -> None:
+    _lock_scenes(project_id)
+    waiting = SampleScene.objects.filter(project=project_id).exclude(SampleScene.IN_CONSENSUS)
+    if finished_scenes(project_id).count() == waiting.count():
+        open_consensus(project_id)
+
+
+@transaction.atomic
+def reopen_scene(scene: SampleScene) -> None:
+    """Let the annotators change their independent answers. A decision that rested on a changed one goes stale."""
+    SampleScene.objects.filter(pk=scene.pk).update(frozen_revision=0)
+    scene.submissions.update(revision=0)
+
+
+def _lock_scenes(project_id: int) -> None:
+    """Waits for answers that are being saved, so that none slips in behind a freeze."""
+    list(SampleScene.objects.filter(project=project_id).select_for_update().values_list("pk"))

@@ -1,0 +1,122 @@
+"""The pages on which answers are given, and the addresses that their scripts talk to."""
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_POST
+from pydantic import BaseModel, Field, ValidationError
+
+from annotator.corpus.models import Speech
+from annotator.rounds.access import is_owner, project_for, seat_of, user_of
+from annotator.rounds.guidelines import as_html
+from annotator.rounds.models import SampleScene, Seat
+from annotator.rounds.payloads import consensus_state, independent_state, search_results
+from annotator.rounds.progress import next_open_scene, next_unsettled_scene
+from annotator.rounds.records import Json
+from annotator.rounds.saving import Given, save_answers, submit_scene
+from benchmark.answers import Step
+from linkers.errors import UserError
+
+LONGEST_QUERY = 2_000
+
+
+class Delivery(BaseModel):
+    """One action of an annotator: answers that stand or fall together, or the submission of the scene."""
+
+    user: str  # whose browser key it was filed under
+    answers: list[Given] = Field(default=[], max_length=2_000)
+    submit: bool = False
+
+
+def resume(request: HttpRequest, project_id: int) -> HttpResponse:
+    """Go to whatever this person has to do next."""
+    project = project_for(request, project_id)
+    seat = seat_of(user_of(request), project.pk)
+    after = request.GET.get("after", "")
+    number = int(after) if after.isdecimal() and len(after) < 10 else 0
+    if seat and (scene := next_open_scene(seat, number)):
+        return redirect("workbench", project.pk, scene.number)
+    if scene := next_unsettled_scene(project, seat, number):
+        return redirect("consensus", project.pk, scene.number)
+    if project.is_linking and not project.revision:
+        return render(request, "rounds/waiting.html", {"project": project, "runs": project.runs.order_by("pk")})
+    return redirect("project", project.pk)
+
+
+@never_cache
+@ensure_csrf_cookie
+def workbench(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
+    scene, seat = _scene_for(request, project_id, number)
+    if not seat:
+        raise Http404
+    if not scene.revision:
+        return redirect("resume", project_id)
+    return _page(request, "rounds/workbench.html", scene, independent_state(scene, seat))
+
+
+@never_cache
+@ensure_csrf_cookie
+def consensus(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
+    scene, seat = _scene_for(request, project_id, number)
+    if not scene.in_consensus:
+        return redirect("project", project_id)
+    user = user_of(request)
+    partners = scene.project.seats.filter(is_active=True).exclude(user=user).exclude(user__is_model=True)
+    may = {"propose": bool(seat), "rule": is_owner(user, scene.project), "decides_alone": not partners.exists()}
+    return _page(request, "rounds/consensus.html", scene, consensus_state(scene, seat), may=may)
+
+
+@require_POST
+def answers(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
+    """Replies only once the answers are on the disk."""
+    scene, seat = _scene_for(request, project_id, number)
+    user = user_of(request)
+    try:
+        delivery = Delivery.model_validate_json(request.body)
+    except ValidationError as invalid:
+        [problem, *_] = invalid.errors()
+        return JsonResponse({"error": f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"}, status=400)
+    if delivery.user != user.browser_key:
+        return JsonResponse({"error": "These answers were given under another account."}, status=403)
+    steps = {given.step for given in delivery.answers}
+    needs_seat = delivery.submit or steps - {Step.RULING}
+    if (needs_seat and not seat) or (Step.RULING in steps and not is_owner(user, scene.project)):
+        raise Http404
+    try:
+        refused = save_answers(scene, seat, user, delivery.answers) if delivery.answers else {}
+    except UserError as error:
+        return JsonResponse({"error": str(error)}, status=400)
+    return JsonResponse({"refused": refused, "submitted": bool(delivery.submit and seat and submit_scene(scene, seat))})
+
+
+@never_cache
+def search(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
+    scene, _ = _scene_for(request, project_id, number)
+    text = " ".join(request.GET.get("q", "")[:LONGEST_QUERY].replace("\0", "").split())
+    return JsonResponse(search_results(scene, text))
+
+
+def _scene_for(request: HttpRequest, project_id: int, number: int) -> tuple[SampleScene, Seat | None]:
+    seat = seat_of(user_of(request), project_id)
+    if not seat:
+        project_for(request, project_id, owner=True)
+    return get_object_or_404(SampleScene, project=project_id, number=number), seat
+
+
+def _page(request: HttpRequest, template: str, scene: SampleScene, state: Json, **extra: object) -> HttpResponse:
+    """The page with its state inside, or the state alone for a page that wants to catch up."""
+    if "state" in request.GET:
+        return JsonResponse(state)
+    speeches = Speech.objects.filter(debate=scene.scene.debate_id).order_by("position")
+    columns = ("pk", "scene", "text", "speaker__name", "speaker__party", "speaker__role", "speaker__portfolio")
+    context = {
+        "project": scene.project,
+        "scene": scene,
+        "scenes": scene.project.scenes.count(),
+        "debate": scene.scene.debate,
+        "speeches": speeches.values_list(*columns),
+        "guidelines": as_html(scene.project.guidelines.latest().text),
+        "state": {**state, **extra},
+    }
+    return render(request, template, context)

@@ -1,0 +1,159 @@
+"""From the annotators' answers to gold: agreements merge by themselves, and the rest waits for a decision."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from benchmark.answers import Answer, Place, Pooled, Step, reading
+from linkers.identity import Identity
+from linkers.links import Link, Verdict
+
+# By seat. None stands for an annotator who did not mark a mention that another one added.
+Independent = Mapping[int, Answer | None]
+
+
+class Status(StrEnum):
+    AGREED = "agreed"
+    CONFIRMED = "confirmed"
+    RULED = "ruled"
+    DISPUTED = "disputed"
+    FLAGGED = "flagged"  # they agree, but one of them wants to talk about it
+    PROPOSED = "proposed"
+    REOPENED = "reopened"
+    STALE = "stale"  # an independent answer has changed under the decision
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One phrase on its way into the gold."""
+
+    place: Place
+    independent: Independent
+    history: tuple[Answer, ...]  # what was said in consensus, oldest first
+    status: Status
+    gold: Answer | None  # None until it is settled
+
+    def waits_for(self, seat: int | None) -> bool:
+        """Whether that seat can bring it further. None is an owner without a seat, who can always rule."""
+        is_own_proposal = self.status == Status.PROPOSED and self.history[-1].seat == seat
+        return not self.gold and not is_own_proposal
+
+    def as_link(self) -> Link | None:
+        """A split phrase has no link of its own: its parts stand for it."""
+        if not self.gold or self.gold.parts:
+            return None
+        entities = self.gold.entities
+        return Link(
+            self.place.start,
+            self.place.end,
+            entities[0] if entities else None,
+            alternatives=entities[1:],
+            rejected=self.gold.verdict == Verdict.NOT_A_MENTION,
+        )
+
+
+def merge(
+    pooled: Pooled, answers: Iterable[Answer], seats: Collection[int], identity: Identity, *, confirmations: int = 1
+) -> list[Entry]:
+    """The entries of one scene in reading order, given the seats that submitted it.
+
+    A proposal needs `confirmations` from other seats: one, or none where there is nobody else.
+    """
+    pooled_in: dict[int, dict[Place, int]] = defaultdict(dict)
+    answers_in: dict[int, list[Answer]] = defaultdict(list)
+    for place, revision in pooled.items():
+        pooled_in[place.speech][place] = revision
+    for answer in sorted(answers, key=lambda answer: answer.order):
+        if answer.step != Step.INDEPENDENT or answer.seat in seats:
+            answers_in[answer.place.speech].append(answer)
+    return [
+        entry
+        for speech in sorted({*pooled_in, *answers_in})
+        for entry in _Speech(pooled_in[speech], answers_in[speech], seats, identity, confirmations).entries()
+    ]
+
+
+def pair_up(marks: Mapping[int, Iterable[Answer]], known: Iterable[Place] = ()) -> dict[Place, Independent]:
+    """Match mentions that annotators marked themselves, one to one by overlap, under the shortest of their spans."""
+    paired: dict[Place, dict[int, Answer | None]] = {place: dict.fromkeys(marks) for place in known}
+    by_length = sorted(
+        ((seat, answer) for seat, answers in marks.items() for answer in answers),
+        key=lambda mark: (mark[1].place.end - mark[1].place.start, mark[1].place, mark[0]),
+    )
+    for seat, answer in by_length:
+        free = [place for place, found in paired.items() if place.overlaps(answer.place) and not found[seat]]
+        place = answer.place if answer.place in free else min(free, default=answer.place)
+        paired.setdefault(place, dict.fromkeys(marks))[seat] = answer
+    return dict(paired)
+
+
+class _Speech:
+    def __init__(
+        self, pooled: Pooled, answers: Sequence[Answer], seats: Collection[int], identity: Identity, confirmations: int
+    ) -> None:
+        self.pooled, self.identity, self.confirmations = pooled, identity, confirmations
+        self.given = [answer for answer in answers if answer.step == Step.INDEPENDENT]
+        self.readings = {seat: reading(pooled, (a for a in self.given if a.seat == seat)) for seat in sorted(seats)}
+        self.histories: dict[Place, list[Answer]] = defaultdict(list)
+        for answer in answers:
+            if answer.step != Step.INDEPENDENT:
+                self.histories[answer.place].append(answer)
+
+    def entries(self) -> list[Entry]:
+        entries = [
+            self._entry(place, {seat: found[place] for seat, found in self.readings.items() if found[place]})
+            for place in self.pooled
+        ]
+        # What lies inside a pooled phrase only comes up once that phrase is settled as a split.
+        covered = [entry.place for entry in entries if not (entry.gold and entry.gold.parts)]
+
+        def is_extra(place: Place) -> bool:
+            return place not in self.pooled and not any(map(place.overlaps, covered))
+
+        marks = {
+            seat: [answer for place, answer in found.items() if answer and is_extra(place)]
+            for seat, found in self.readings.items()
+        }
+        extras = pair_up(marks, known=filter(is_extra, self.histories))
+        for part in (part for entry in entries if entry.gold for part in entry.gold.parts):
+            if not any(map(part.overlaps, extras)):
+                extras[part] = dict.fromkeys(marks)
+        entries += [self._entry(place, independent) for place, independent in extras.items()]
+        return sorted(entries, key=lambda entry: (entry.place.start, -entry.place.end))
+
+    def _entry(self, place: Place, independent: Independent) -> Entry:
+        history = tuple(self.histories.get(place, ()))
+        agreed = self._agreed(independent)
+        status, gold = self._decided(history) if history else self._merged(independent, agreed)
+        if gold and history and any(a.order > gold.order and a.place.overlaps(place) for a in self.given):
+            still_holds = agreed and agreed.outcome(self.identity) == gold.outcome(self.identity)
+            status, gold = (status, gold) if still_holds else (Status.STALE, None)
+        return Entry(place, independent, history, status, gold)
+
+    def _agreed(self, independent: Independent) -> Answer | None:
+        outcomes = {answer and answer.outcome(self.identity) for answer in independent.values()}
+        return next(iter(independent.values())) if len(outcomes) == 1 else None
+
+    @staticmethod
+    def _merged(independent: Independent, agreed: Answer | None) -> tuple[Status, Answer | None]:
+        if not agreed:
+            return Status.DISPUTED, None
+        if any(answer and answer.is_flagged for answer in independent.values()):
+            return Status.FLAGGED, None
+        return Status.AGREED, agreed
+
+    def _decided(self, history: Sequence[Answer]) -> tuple[Status, Answer | None]:
+        last = history[-1]
+        if not last.verdict:
+            return Status.REOPENED, None
+        if last.step == Step.RULING:
+            return Status.RULED, last
+        changed = max((answer.order for answer in self.given if answer.place.overlaps(last.place)), default=0)
+        backers = set()
+        for answer in reversed(history):
+            # Support given before an independent answer changed does not carry over to a proposal made after it.
+            if answer.outcome(self.identity) != last.outcome(self.identity) or answer.order < changed < last.order:
+                break
+            backers.add(answer.seat)
+        return (Status.CONFIRMED, last) if len(backers) > self.confirmations else (Status.PROPOSED, None)

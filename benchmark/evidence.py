@@ -1,0 +1,76 @@
+"""The order of a phrase's candidates. No system's name or score comes into it, so none writes its own gold."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from linkers.identity import Identity
+from linkers.links import Entity, EntityType
+from linkers.register.names import LONGEST_PARTICLE, WORD, may_abbreviate, words
+
+LISTED = 9  # one for each digit key; a phrase lists more only if the systems pooled more
+
+
+class Match(IntEnum):
+    NONE = 0
+    OFFICE = 1  # a word of the phrase describes the entity
+    PART = 2
+    WHOLE = 3
+
+
+@dataclass(frozen=True)
+class Presence:
+    """Someone who speaks in the debate."""
+
+    entity: Entity
+    titles: str  # their office and form of address, as the proceedings print them
+    is_in_scene: bool
+
+
+def name_match(phrase: str, entity: Entity, titles: str = "") -> Match:
+    said, name = words(phrase), words(entity.label.partition(" (")[0])
+    if not said:
+        return Match.NONE
+    if said == name:
+        return Match.WHOLE
+    capitalised = [word for word in WORD.findall(phrase) if not word.islower()] or [phrase]
+    if set(words(capitalised[-1])) <= set(name) and (entity.type == EntityType.PERSON or set(said) <= set(name)):
+        return Match.PART
+    is_acronym = sum(map(str.isupper, capitalised[0])) > 1 and entity.type != EntityType.PERSON
+    if is_acronym and may_abbreviate(capitalised[0], entity.label):
+        return Match.PART
+    telling = {word for word in said if len(word) > LONGEST_PARTICLE}
+    return Match.OFFICE if telling & set(words(f"{entity.description} {titles}")) else Match.NONE
+
+
+def order_candidates(
+    phrase: str, pooled: Sequence[Entity], looked_up: Sequence[Entity], present: Sequence[Presence]
+) -> list[Entity]:
+    """All that was pooled, and the best of the rest. `looked_up` has the commonest first."""
+    speakers = [presence.entity for presence in present if name_match(phrase, presence.entity, presence.titles)]
+    named = [entity for entity in looked_up if entity.type != EntityType.PERSON or name_match(phrase, entity)]
+    identity = Identity([*speakers, *looked_up, *pooled])
+    presences: Mapping[str, Presence] = {identity.key(presence.entity.uri): presence for presence in present}
+    commonness = {identity.key(entity.uri): rank for rank, entity in enumerate(identity.distinct(looked_up))}
+
+    def rank(entity: Entity) -> tuple[bool, bool, int, int, bool, int, str, str]:
+        key = identity.key(entity.uri)
+        presence = presences.get(key)
+        titles = presence.titles if presence else ""
+        match = name_match(phrase, entity, titles)
+        described_by = len(set(words(phrase)) & set(words(f"{entity.label} {entity.description} {titles}")))
+        return (
+            not (presence and match),
+            not (entity.description or entity.same_as or key in commonness),  # a page that may not exist
+            -match,
+            -described_by if entity.type == EntityType.PERSON else 0,
+            not (presence and presence.is_in_scene),
+            commonness.get(key, len(commonness)),
+            entity.label,
+            entity.uri,
+        )
+
+    kept = identity.keys(pooled)
+    ranked = sorted(identity.distinct([*speakers, *named, *pooled]), key=rank)
+    extra = [entity for entity in ranked if identity.key(entity.uri) not in kept][: max(0, LISTED - len(kept))]
+    return [entity for entity in ranked if entity in extra or identity.key(entity.uri) in kept]

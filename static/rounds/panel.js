@@ -1,0 +1,213 @@
+// The panel beside the text: it offers the choices for one phrase, and reports the one that was made.
+
+import { byId, make } from "./dom.js";
+import { gapsIn, inContext, occurrences, textOf } from "./text.js";
+
+const TYPING_PAUSE_MS = 120;
+const LOOKS_LIKE_URI = /^(https?:\/\/\S+\.\S+|urn:\S+:\S+)$/i;
+
+export const entities = {}; // by URI: all that the server has described so far
+
+export function describe({ verdict, uris = [], parts = [], speech }) {
+  if (parts.length) return `Split: ${parts.map(([start, end]) => textOf({ speech, start, end })).join(" | ")}`;
+  if (verdict === "link") return uris.map((uri) => entities[uri]?.label ?? uri).join(" or ");
+  return { nil: "Not in a knowledge base", "not-a-mention": "Not a mention" }[verdict] ?? "Not marked";
+}
+
+export class Panel {
+  mode = "choose"; // or "search", "split", "find"
+  options = [];
+  ticked = null; // while choosing several: the options so far, by id
+  cursor = 0;
+
+  // onAnswer hears {verdict, uris, parts, position}; onFind hears the place of a mention that was typed in.
+  constructor({ searchUrl, onAnswer, onFind, isFree }) {
+    Object.assign(this, { searchUrl, onAnswer, onFind, isFree, field: byId("search"), finder: byId("find") });
+    this.field.addEventListener("input", () => this.#typed());
+    this.finder.addEventListener("input", () => this.#find());
+    for (const field of [this.field, this.finder]) field.addEventListener("keydown", (event) => this.#keyInField(event));
+  }
+
+  // `phrase` has a place, `candidates` (URIs), perhaps `first` (options before them), `chosen`, `maySplit`, `locked`.
+  show(phrase, { keepInput = false } = {}) {
+    this.phrase = phrase;
+    if (!keepInput) this.reset();
+    else if (this.mode === "choose") this.#list(this.#candidates());
+  }
+
+  reset() {
+    this.mode = "choose";
+    this.ticked = this.query = null;
+    this.field.value = this.finder.value = "";
+    if ([this.field, this.finder].includes(document.activeElement)) document.activeElement.blur();
+    this.#list(this.#candidates());
+  }
+
+  get isBusy() {
+    return this.mode !== "choose" || Boolean(this.ticked);
+  }
+
+  get isOpen() {
+    return Boolean(this.phrase) && !this.phrase.locked;
+  }
+
+  pick(index) {
+    const option = this.options[index];
+    if (!option) return;
+    if (this.mode === "find") return this.onFind(option.place);
+    if (!this.isOpen) return;
+    if (this.ticked && !option.answer) return this.#tick(option);
+    this.#answerWith([option], this.mode === "choose" ? index + 1 : null);
+  }
+
+  give(verdict) {
+    if (this.isOpen) this.onAnswer({ verdict });
+  }
+
+  several() {
+    if (!this.isOpen || this.mode === "find") return;
+    if (this.ticked?.size) return this.confirmSeveral();
+    this.ticked = this.ticked ? null : new Map();
+    this.#list(this.options);
+  }
+
+  confirmSeveral() {
+    if (this.ticked?.size) this.#answerWith([...this.ticked.values()], null);
+  }
+
+  startSearch() {
+    if (this.isOpen) this.field.focus();
+  }
+
+  startSplit() {
+    if (!this.isOpen || !this.phrase.maySplit) return;
+    const { speech, start, end } = this.phrase;
+    this.mode = "split";
+    this.ticked = null;
+    const halves = ([from, to]) => [textOf({ speech, start, end: from }), textOf({ speech, start: to, end })];
+    this.#list(gapsIn(this.phrase).map((gap) => ({ id: gap.join(), gap, label: halves(gap).join("  |  ") })));
+  }
+
+  startFind() {
+    this.reset();
+    this.mode = "find";
+    this.#list([]);
+    this.finder.focus();
+  }
+
+  async lookUp(text) {
+    try {
+      const response = await fetch(`${this.searchUrl}?${new URLSearchParams({ q: text })}`, { redirect: "error" });
+      const found = await response.json();
+      Object.assign(entities, found.entities);
+      return found.results;
+    } catch {
+      if (!LOOKS_LIKE_URI.test(text)) return null;
+      entities[text] ??= { label: text, description: "", source: "", verified: false };
+      return [text];
+    }
+  }
+
+  #answerWith(options, position) {
+    const [{ answer, gap }] = options;
+    if (answer) return this.onAnswer({ ...answer, position });
+    if (!gap) return this.onAnswer({ verdict: "link", uris: options.map(({ id }) => id), position });
+    const gaps = options.map((option) => option.gap).sort((one, other) => one[0] - other[0]);
+    const edges = [this.phrase.start, ...gaps.flat(), this.phrase.end];
+    this.onAnswer({ verdict: "not-a-mention", parts: [...gaps, null].map((_, at) => edges.slice(2 * at, 2 * at + 2)) });
+  }
+
+  #tick(option) {
+    this.ticked ??= new Map();
+    if (!this.ticked.delete(option.id)) this.ticked.set(option.id, option);
+    if (this.mode === "search") {
+      const { ticked } = this;
+      this.reset();
+      this.ticked = ticked;
+    }
+    this.#list(this.mode === "choose" ? this.#candidates() : this.options);
+  }
+
+  #candidates() {
+    if (!this.phrase) return [];
+    const uris = new Set([...this.phrase.candidates, ...(this.phrase.chosen ?? []), ...(this.ticked?.keys() ?? [])]);
+    return [...(this.phrase.first ?? []), ...Array.from(uris, entityOption)];
+  }
+
+  #typed() {
+    const text = this.field.value.trim();
+    const query = (this.query = new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS)).then(async () => {
+      const uris = text && this.query === query ? await this.lookUp(text) : [];
+      if (this.query !== query) return;
+      this.cursor = 0;
+      this.mode = text ? "search" : "choose";
+      const nothing = uris ? "Nothing found. You can paste a URL." : "Search needs the server. You can paste a URL.";
+      this.#list(text ? (uris ?? []).map(entityOption) : this.#candidates(), nothing);
+    }));
+  }
+
+  #find() {
+    const places = occurrences(this.finder.value).filter(this.isFree).slice(0, 30);
+    this.cursor = 0;
+    this.#list(places.map((place) => ({ place, context: inContext(place) })));
+  }
+
+  async #keyInField(event) {
+    if (event.isComposing) return;
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step && this.options.length) {
+      event.preventDefault();
+      this.cursor = (this.cursor + step + this.options.length) % this.options.length;
+      this.#list(this.options);
+    } else if (event.key === "Enter" && event.target.value.trim()) {
+      const { query } = this;
+      await query;
+      if (this.query === query) this.pick(this.cursor);
+    }
+  }
+
+  #list(options, nothing = "No candidates. Search for it, or paste a URL.") {
+    this.options = options;
+    const isTyping = ["search", "find"].includes(this.mode);
+    const rows = options.map((option, index) => this.#row(option, index, isTyping));
+    const empty = { find: "Type the words as they stand in the scene.", split: "A single word cannot be split." };
+    const hint = make("li", { className: "hint" }, empty[this.mode] ?? nothing);
+    byId("options").replaceChildren(...(rows.length || (!this.phrase && this.mode !== "find") ? rows : [hint]));
+    if (isTyping) rows[this.cursor]?.scrollIntoView({ block: "nearest" });
+    byId("panel").dataset.mode = this.mode;
+    byId("ways").hidden = !this.isOpen || this.mode === "find";
+    byId("finding").hidden = this.mode !== "find";
+    byId("split").hidden = !this.phrase?.maySplit || !gapsIn(this.phrase).length;
+    byId("several").ariaPressed = Boolean(this.ticked);
+    byId("confirm-several").hidden = !this.ticked?.size;
+    byId("confirm-several").lastChild.textContent = ` Answer with ${this.ticked?.size}`;
+  }
+
+  #row(option, index, isTyping) {
+    const isChosen = this.ticked ? this.ticked.has(option.id) : this.phrase?.chosen?.includes(option.id);
+    const key = isTyping ? index === this.cursor && "↵" : index < 9 && String(index + 1);
+    const body = make(
+      "span",
+      {},
+      option.by && make("span", { className: "by" }, option.by),
+      make("span", { className: option.context ? "" : "name" }, ...(option.context ?? [option.label])),
+      (option.description || option.source) &&
+        make("span", { className: "hint" }, [option.description, option.source].filter(Boolean).join(" · ")),
+      option.note && make("q", {}, option.note),
+    );
+    const disabled = !this.isOpen && !option.place;
+    const choose = make("button", { className: "choose", disabled, onclick: () => this.pick(index) });
+    choose.append(make(key ? "kbd" : "span", {}, key), body);
+    const mayTick = this.isOpen && option.id;
+    const tick = mayTick && make("button", { className: "quiet", onclick: () => this.#tick(option) }, isChosen && this.ticked ? "−" : "+");
+    if (tick) tick.title = tick.ariaLabel = `Choose ${option.label} as one of several`;
+    const out = option.href && make("a", { href: option.href, target: "_blank", rel: "noopener noreferrer" }, "↗");
+    if (out) out.title = out.ariaLabel = `Open the page of ${option.label}`;
+    return make("li", { className: [isChosen && "chosen", option.by && "side"].filter(Boolean).join(" ") }, choose, tick, out);
+  }
+}
+
+function entityOption(uri) {
+  const { label = uri, description, source, verified, href } = entities[uri] ?? {};
+  return { id: uri, label, description, href, source: [source, !verified && "unverified"].filter(Boolean).join(", ") };
+}

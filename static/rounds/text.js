@@ -1,0 +1,130 @@
+// The scene's text and its highlights. Offsets count code points, as on the server; the DOM counts UTF-16 units.
+
+import { make } from "./dom.js";
+
+const LETTER = /[\p{L}\p{N}\p{M}]/u;
+const CONTEXT = 40;
+const CALM = matchMedia("(prefers-reduced-motion: reduce)");
+
+const pane = document.querySelector(".debate");
+const speeches = new Map(
+  Array.from(pane.querySelectorAll("[data-speech]"), (element) => [
+    Number(element.dataset.speech),
+    { element, points: Array.from(element.textContent), drawn: "" },
+  ]),
+);
+const marks = new Map();
+
+export const idOf = ({ speech, start, end }) => `${speech}:${start}:${end}`;
+export const placeOf = ({ speech, start, end }) => ({ speech, start, end });
+export const textOf = ({ speech, start, end }) => speeches.get(speech).points.slice(Math.max(0, start), end).join("");
+export const inReadingOrder = (one, other) => one.speech - other.speech || one.start - other.start || other.end - one.end;
+export const overlap = (one, other) => one.speech === other.speech && one.start < other.end && other.start < one.end;
+
+export function inContext(place) {
+  const before = textOf({ ...place, start: place.start - CONTEXT, end: place.start });
+  const after = textOf({ ...place, start: place.end, end: place.end + CONTEXT });
+  return [`…${before}`, make("mark", {}, textOf(place)), `${after}…`];
+}
+
+// Highlight places, each with its `classes`. Of overlapping places, the first in the list wins.
+export function highlight(places) {
+  const bySpeech = new Map(Array.from(speeches.keys(), (speech) => [speech, []]));
+  for (const place of places) {
+    const shown = bySpeech.get(place.speech);
+    if (!shown.some((other) => overlap(place, other))) shown.push(place);
+  }
+  for (const [speech, shown] of bySpeech) {
+    drawSpeech(speeches.get(speech), shown.sort(inReadingOrder));
+    for (const place of shown) {
+      const mark = marks.get(idOf(place));
+      if (mark.className !== place.classes) mark.className = place.classes;
+      if (mark.title !== place.title) mark.title = place.title;
+    }
+  }
+}
+
+function drawSpeech(speech, places) {
+  const layout = places.map(idOf).join();
+  if (layout === speech.drawn) return;
+  const nodes = [];
+  let at = 0;
+  for (const place of places) {
+    const mark = make("mark", {}, textOf(place));
+    mark.dataset.place = idOf(place);
+    marks.set(idOf(place), mark);
+    nodes.push(speech.points.slice(at, place.start).join(""), mark);
+    at = place.end;
+  }
+  speech.element.replaceChildren(...nodes, speech.points.slice(at).join(""));
+  speech.drawn = layout;
+}
+
+// Scroll only if the place is not comfortably in view, so that the text stays still while one works through it.
+export function reveal(place, { atOnce = false } = {}) {
+  const mark = (place && marks.get(idOf(place))) ?? (atOnce && pane.querySelector(".in-scene"));
+  if (!mark) return;
+  const view = pane.getBoundingClientRect();
+  if (atOnce) pane.scrollTop += pane.querySelector(".in-scene").getBoundingClientRect().top - view.top - view.height / 8;
+  const box = mark.getBoundingClientRect();
+  if (!place || (box.top >= view.top + 24 && box.bottom <= view.bottom - view.height / 5)) return;
+  pane.scrollBy({ top: box.top - view.top - view.height / 4, behavior: atOnce || CALM.matches ? "instant" : "smooth" });
+}
+
+export function onClick(listener) {
+  pane.addEventListener("click", ({ target }) => {
+    if (target.dataset.place && getSelection().isCollapsed) listener(target.dataset.place);
+  });
+}
+
+// The selected text of the scene, without the white space at its edges.
+export function selection() {
+  const selected = getSelection();
+  if (selected.isCollapsed || !selected.rangeCount) return null;
+  const range = selected.getRangeAt(0);
+  const touched = [...speeches].filter(([, { element }]) => range.intersectsNode(element));
+  if (touched.length !== 1) return null;
+  const [[speech, { element, points }]] = touched;
+  const offset = (node, at, outside) => {
+    if (!element.contains(node)) return outside;
+    const before = new Range();
+    before.setStart(element, 0);
+    before.setEnd(node, at);
+    return Array.from(before.toString()).length;
+  };
+  let start = offset(range.startContainer, range.startOffset, 0);
+  let end = offset(range.endContainer, range.endOffset, points.length);
+  while (start < end && /\s/.test(points[start])) start++;
+  while (start < end && /\s/.test(points[end - 1])) end--;
+  return start < end ? { speech, start, end } : null;
+}
+
+// Where these words start a word in the scene, whatever their case.
+export function occurrences(words) {
+  const wanted = Array.from(words.trim(), (point) => point.toLowerCase());
+  const found = [];
+  for (const [speech, { points }] of wanted.length ? speeches : []) {
+    for (let start = 0; start < points.length; start++) {
+      if (start && LETTER.test(points[start - 1])) continue;
+      if (!wanted.every((point, at) => points[start + at]?.toLowerCase() === point)) continue;
+      let end = start + wanted.length;
+      while (end < points.length && LETTER.test(points[end]) && LETTER.test(points[end - 1])) end++;
+      found.push({ speech, start, end });
+    }
+  }
+  return found;
+}
+
+// The gaps between the words of a place, as [start, end].
+export function gapsIn({ speech, start, end }) {
+  const { points } = speeches.get(speech);
+  const gaps = [];
+  for (let at = start + 1, from = null; at < end; at++) {
+    if (!LETTER.test(points[at])) from ??= LETTER.test(points[at - 1]) ? at : null;
+    else if (from !== null) {
+      gaps.push([from, at]);
+      from = null;
+    }
+  }
+  return gaps;
+}
