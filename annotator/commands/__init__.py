@@ -1,4 +1,4 @@
 """The `tellers` program.
 
-Each command is a module here with a docstring, `add_arguments(parser)` and `run(args)`. `run` may return an exit status.
+Each command is a module here with a docstring, `add_arguments(parser)` and `run(args)`, which may return a status.
 """

@@ -9,8 +9,8 @@ import sys
 import threading
 import time
 
-import waitress
 from django.conf import settings
+from waitress.server import create_server
 
 from annotator.commands.main import tell
 from annotator.demo.setup import set_up_demo
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> None:
     if not 0 <= args.port <= 65535:
         raise UserError("A port is a number from 0 to 65535.")
     try:
-        server = waitress.create_server(
+        server = create_server(
             application,
             host="127.0.0.1",
             port=args.port,

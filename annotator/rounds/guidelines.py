@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from django.db import transaction
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
 from annotator.rounds.models import Guidelines, Project
 from annotator.site.models import User
@@ -12,7 +12,7 @@ from linkers.errors import UserError
 LONGEST_GUIDELINES = 100_000
 
 STARTING_GUIDELINES = """\
-Say which person, organisation, place or other named thing each highlighted phrase refers to, **on the day of the debate**.
+Say who or what each highlighted phrase refers to, **on the day of the debate**.
 
 ## Link
 
@@ -51,4 +51,4 @@ def as_html(markdown: str) -> SafeString:
     """Raw HTML stays text, and images are left out because they would be fetched from elsewhere."""
     from markdown_it import MarkdownIt
 
-    return mark_safe(MarkdownIt("js-default").disable("image").render(markdown))
+    return SafeString(MarkdownIt("js-default").disable("image").render(markdown))

@@ -9,7 +9,7 @@ from annotator.rounds.merging import entries_by_scene
 from annotator.rounds.records import Json, answers_by_scene, entity_from_json
 from benchmark.answers import Answer, Step, latest
 from linkers.identity import wikipedia_page
-from linkers.links import Entity, EntityType, Verdict
+from linkers.links import Entity, EntityType
 
 
 class Entities:
@@ -106,19 +106,14 @@ def _answer(answer: Answer, entities: Entities) -> Json:
 
 def _earlier_choices(scene: models.SampleScene, seat: models.Seat, entities: Entities) -> list[Json]:
     """What this seat chose for the same words in other scenes, oldest first."""
-    speeches = dict(scene.scene.speeches.values_list("pk", "text"))
-    spoken = "\n".join(speeches.values()).lower()
+    spoken = "\n".join(scene.scene.speeches.values_list("text", flat=True)).lower()
     rows = visible_answers(scene.project_id, seat).filter(seat=seat, step=Step.INDEPENDENT).exclude(scene=scene)
-    standing = {
-        (speech, start): row
-        for speech, start, *row in rows.order_by("pk").values_list(
-            "speech", "start", "text", "verdict", "entities", "scene__scene__debate"
-        )
-    }
+    columns = ("speech", "start", "text", "entities", "scene__scene__debate")
+    standing = {(row[0], row[1]): row for row in rows.order_by("pk").values_list(*columns)}
     catalogue, day = open_catalogue(scene.project), scene.scene.debate.date
     choices: dict[tuple[str, str], Json] = {}
-    for text, verdict, stored, debate in standing.values():
-        for entity in map(entity_from_json, stored if verdict == Verdict.LINK and text.lower() in spoken else ()):
+    for _, _, text, stored, debate in standing.values():
+        for entity in map(entity_from_json, stored if text.lower() in spoken else ()):
             # Who "the minister" was in another debate is worth listing, but is no evidence for this one.
             leads = debate == scene.scene.debate_id or entity.type != EntityType.PERSON
             [uri] = entities.add([catalogue.register.entity(entity.uri, day) or entity])

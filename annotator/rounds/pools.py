@@ -1,7 +1,7 @@
 """Runs a project's systems, and pools their links into its phrases."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from django.db import transaction
@@ -9,6 +9,7 @@ from django_tasks import task
 
 from annotator.corpus import models as corpus
 from annotator.corpus.debates import read_debate
+from annotator.corpus.jobs import Tell, silent
 from annotator.corpus.runs import create_run, perform_run, run_links
 from annotator.rounds.catalogue import Catalogue
 from annotator.rounds.models import Phrase, Project, SampleScene
@@ -39,7 +40,7 @@ def link_project_task(project_id: int) -> None:
     link_project(Project.objects.get(pk=project_id))
 
 
-def link_project(project: Project, tell: Callable[[str], None] = lambda message: None) -> None:
+def link_project(project: Project, tell: Tell = silent) -> None:
     """Finish the runs and pool them. A run that fails is left out, and the others go on."""
     for run in project.runs.exclude(status=corpus.Run.Status.FINISHED).order_by("pk"):
         perform_run(run, tell)

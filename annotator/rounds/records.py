@@ -1,7 +1,7 @@
 """Rows of a project as the values that `benchmark` works on."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import QuerySet
@@ -23,7 +23,7 @@ def entity_as_json(entity: Entity) -> Json:
     }
 
 
-def entity_from_json(stored: Json) -> Entity:
+def entity_from_json(stored: Mapping[str, Any]) -> Entity:
     return Entity(
         stored["uri"], stored["label"], EntityType(stored["type"]), tuple(stored["same_as"]), stored["description"]
     )
@@ -54,7 +54,3 @@ def answers_by_scene(rows: QuerySet[models.Answer]) -> dict[int, list[Answer]]:
             )
         )
     return answers
-
-
-def own_independent(answers: Iterable[Answer], seat: models.Seat) -> list[Answer]:
-    return [answer for answer in answers if answer.seat == seat.pk and answer.step == Step.INDEPENDENT]

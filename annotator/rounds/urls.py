@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from annotator.rounds.views import new_project, overview, team, workbench
 
@@ -10,7 +10,7 @@ of_scene = [
     path("reopen/", overview.reopen, name="reopen"),
 ]
 
-of_project = [
+of_project: list[URLPattern | URLResolver] = [
     path("", overview.project, name="project"),
     path("resume/", workbench.resume, name="resume"),
     path("systems/", overview.run_systems, name="run-systems"),

@@ -128,7 +128,7 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 
 USE_I18N = False
 TIME_ZONE = "UTC"
-DATE_FORMAT = "j M Y"
+LANGUAGE_CODE = "en-gb"  # for its dates: 2 Oct 2012
 
 LOGGING = {
     "version": 1,

@@ -4,9 +4,10 @@ from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from annotator.corpus.access import for_administrators
 from annotator.corpus.models import Debate, RegisterFile
 from annotator.rounds.access import user_of
 from annotator.rounds.guidelines import LONGEST_GUIDELINES, STARTING_GUIDELINES
@@ -91,10 +92,8 @@ class ProjectForm(forms.Form):
         return debates.filter(pk__in=chosen["debates"]) if "debates" in chosen else debates
 
 
+@for_administrators
 def new_project(request: HttpRequest) -> HttpResponse:
-    user = user_of(request)
-    if not user.is_superuser:
-        raise Http404
     # The demo's debates are on offer until there are real ones, and are never mixed with those.
     demo = not choose_debates().exists()
     form = ProjectForm(request.POST or None, demo=demo)
@@ -107,7 +106,7 @@ def new_project(request: HttpRequest) -> HttpResponse:
             if "create" in request.POST:
                 project = create_project(
                     chosen["name"],
-                    owners=[user],
+                    owners=[user_of(request)],
                     scenes=sample.scenes,
                     plan=sample.plan,
                     register_files=register_files,

@@ -1,0 +1,120 @@
+"""A real `tellers serve` and a real Chromium, for the browser tests and the benchmarks."""
+
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.environment import ROOT
+
+PASSWORD = "ayes-to-the-right"
+CHROMIUM = os.environ.get("TELLERS_CHROMIUM") or next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+PROGRAM = [sys.executable, ROOT / "manage.py"]
+
+expect.set_options(timeout=20_000)
+
+
+class Server:
+    def __init__(self, home, *options, program=PROGRAM, environment=None):
+        self.home, self.options, self.program, self.port = home, options, program, 0
+        self.environment = {**os.environ, "TELLERS_HOME": str(home), "DATABASE_URL": "", **(environment or {})}
+        self.log = home / "server.log"
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def start(self):
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(
+                [*self.program, "serve", "--port", str(self.port), *self.options],
+                cwd=self.home,
+                env=self.environment,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+            )
+        self.link = self.process.stdout.readline().strip()
+        assert self.link, self.log.read_text()
+        self.port = urlsplit(self.link).port
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+    def command(self, *args):
+        command = [*self.program, *map(str, args)]
+        result = subprocess.run(command, cwd=self.home, env=self.environment, capture_output=True, text=True)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    def rows(self, query, *parameters):
+        """What is really on the disk."""
+        with closing(sqlite3.connect(self.home / "tellers.sqlite3", timeout=20)) as database:
+            return database.execute(query, parameters).fetchall()
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--disable-component-update"]
+        with playwright.chromium.launch(executable_path=CHROMIUM, args=flags) as browser:
+            yield browser
+
+
+def create_account(page, link, name):
+    page.goto(link)
+    page.get_by_label("Your name").fill(name)
+    page.get_by_label("Password").fill(PASSWORD)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+def log_in(page, name):
+    page.get_by_label("Username").fill(name)
+    page.get_by_label("Password").fill(PASSWORD)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+def wait_for_desk(page, timeout=60_000):
+    expect(page.locator("#count")).to_contain_text(" of ", timeout=timeout)
+
+
+def wait_until_saved(page):
+    expect(page.locator("#saving")).to_have_text("Saved")
+
+
+def go_on(page):
+    """Submit the scene, or leave a settled one."""
+    expect(page.locator("#finish")).to_be_visible()
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+def work_through(page, choose):
+    """Answer scene after scene of one round. `choose` turns a phrase and its options into a key."""
+    is_consensus = page.url.endswith("/consensus/")
+    while "/scenes/" in page.url and page.url.endswith("/consensus/") == is_consensus:
+        wait_for_desk(page)
+        while current := page.evaluate(CURRENT):
+            page.keyboard.press(choose(*current))
+        go_on(page)
+
+
+CURRENT = """() => document.querySelector("#finish").hidden && [
+  document.querySelector("mark.current").textContent,
+  Array.from(document.querySelectorAll("#options .name"), (name) => name.textContent),
+]"""
