@@ -13,7 +13,7 @@ LISTED = 9  # one for each digit key; a phrase lists more only if the systems po
 
 class Match(IntEnum):
     NONE = 0
-    OFFICE = 1  # a word of the phrase describes the entity
+    OFFICE = 1  # the phrase has the word with which the person's office starts
     PART = 2
     WHOLE = 3
 
@@ -39,8 +39,8 @@ def name_match(phrase: str, entity: Entity, titles: str = "") -> Match:
     is_acronym = sum(map(str.isupper, capitalised[0])) > 1 and entity.type != EntityType.PERSON
     if is_acronym and may_abbreviate(capitalised[0], entity.label):
         return Match.PART
-    telling = {word for word in said if len(word) > LONGEST_PARTICLE}
-    return Match.OFFICE if telling & set(words(f"{entity.description} {titles}")) else Match.NONE
+    offices = {*words(entity.description)[:1], *words(titles)[:1]} if entity.type == EntityType.PERSON else set()
+    return Match.OFFICE if any(len(word) > LONGEST_PARTICLE and word in offices for word in said) else Match.NONE
 
 
 def order_candidates(

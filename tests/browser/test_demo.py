@@ -14,7 +14,9 @@ def test_a_newcomer_answers_after_three_steps_and_reaches_scores(home, new_page,
             page.keyboard.press("1")
         wait_until_saved(page)
         screenshot(page, "workbench")
-        assert server.rows("SELECT count(*) FROM rounds_answer JOIN site_user u ON u.id = author_id WHERE username = 'Nova'") == [(3,)]
+        assert server.rows(
+            "SELECT count(*) FROM rounds_answer JOIN site_user u ON u.id = author_id WHERE username = 'Nova'"
+        ) == [(3,)]
 
         work_through(page, lambda phrase, options: "1" if options else "n")
         wait_for_desk(page)

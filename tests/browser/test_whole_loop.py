@@ -20,6 +20,7 @@ def test_from_real_debates_to_the_dashboard(data, home, tmp_path, new_page, scre
         owner.get_by_role("navigation", name="Site").get_by_role("link", name="Corpus").click()
         owner.locator("input[name=path]").fill(str(data / "proceedings/politicalmashup/nl/pm3.xml"))
         owner.get_by_role("button", name="Load", exact=True).click()
+        expect(owner.get_by_role("link", name="Deelakkoord")).to_be_visible()
         owner.get_by_role("link", name="Start a project on these debates").click()
 
         owner.get_by_label("Name", exact=True).fill("Tweede Kamer")
@@ -50,7 +51,7 @@ def test_from_real_debates_to_the_dashboard(data, home, tmp_path, new_page, scre
         expect(ada.get_by_text("You have submitted every scene")).to_be_visible()
 
         ben.reload()
-        assert "Alleen" not in ben.content()
+        assert "Alleen_van" not in ben.content()
         work_through(ben, lambda phrase, options: "x" if len(phrase) % 7 == 0 else "1" if options else "n")
 
         wait_for_desk(ben)
@@ -78,7 +79,8 @@ def test_from_real_debates_to_the_dashboard(data, home, tmp_path, new_page, scre
 
         gold = [json.loads(line) for line in files[0].read_text().splitlines()]
         assert {speech["date"] for speech in gold} == {"2012-10-02", "2014-10-15"}
-        assert "Alleen_van_Ada" not in files[0].read_text()
+        first_link = next(link for speech in gold for link in speech["links"])
+        assert first_link["uri"] != typed, "Ada confirmed Ben's answer"
         runs = json.loads(server.command("score", *files, "--orders", "--json"))["runs"]
         assert len(runs) == 15
         for run in runs:

@@ -6,156 +6,245 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('corpus', '0001_initial'),
+        ("corpus", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Project',
+            name="Project",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=200, unique=True)),
-                ('created', models.DateTimeField(auto_now_add=True)),
-                ('sampling', models.JSONField()),
-                ('kb', models.TextField(blank=True)),
-                ('is_linking', models.BooleanField(default=True)),
-                ('revision', models.PositiveIntegerField(default=0)),
-                ('first_revealed', models.DateTimeField(null=True)),
-                ('is_demo', models.BooleanField(default=False)),
-                ('owners', models.ManyToManyField(related_name='owned_projects', to=settings.AUTH_USER_MODEL)),
-                ('register_files', models.ManyToManyField(related_name='+', to='corpus.registerfile')),
-                ('runs', models.ManyToManyField(related_name='projects', to='corpus.run')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=200, unique=True)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("sampling", models.JSONField()),
+                ("kb", models.TextField(blank=True)),
+                ("is_linking", models.BooleanField(default=True)),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("first_revealed", models.DateTimeField(null=True)),
+                ("is_demo", models.BooleanField(default=False)),
+                ("owners", models.ManyToManyField(related_name="owned_projects", to=settings.AUTH_USER_MODEL)),
+                ("register_files", models.ManyToManyField(related_name="+", to="corpus.registerfile")),
+                ("runs", models.ManyToManyField(related_name="projects", to="corpus.run")),
             ],
         ),
         migrations.CreateModel(
-            name='SampleScene',
+            name="SampleScene",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('department', models.TextField()),
-                ('revision', models.PositiveIntegerField(default=0)),
-                ('frozen_revision', models.PositiveIntegerField(default=0)),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='scenes', to='rounds.project')),
-                ('scene', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='corpus.scene')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("department", models.TextField()),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("frozen_revision", models.PositiveIntegerField(default=0)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="scenes", to="rounds.project"
+                    ),
+                ),
+                (
+                    "scene",
+                    models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name="+", to="corpus.scene"),
+                ),
             ],
             options={
-                'ordering': ['number'],
+                "ordering": ["number"],
             },
         ),
         migrations.CreateModel(
-            name='Phrase',
+            name="Phrase",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('start', models.PositiveIntegerField()),
-                ('end', models.PositiveIntegerField()),
-                ('candidates', models.JSONField()),
-                ('revision', models.PositiveIntegerField()),
-                ('speech', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='corpus.speech')),
-                ('scene', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='phrases', to='rounds.samplescene')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("start", models.PositiveIntegerField()),
+                ("end", models.PositiveIntegerField()),
+                ("candidates", models.JSONField()),
+                ("revision", models.PositiveIntegerField()),
+                (
+                    "speech",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="corpus.speech"
+                    ),
+                ),
+                (
+                    "scene",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="phrases", to="rounds.samplescene"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Seat',
+            name="Seat",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveSmallIntegerField()),
-                ('is_active', models.BooleanField(default=True)),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='seats', to='rounds.project')),
-                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='seats', to=settings.AUTH_USER_MODEL)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveSmallIntegerField()),
+                ("is_active", models.BooleanField(default=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="seats", to="rounds.project"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="seats",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
-                'ordering': ['number'],
+                "ordering": ["number"],
             },
         ),
         migrations.CreateModel(
-            name='Invitation',
+            name="Invitation",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('nonce', models.CharField(max_length=32, unique=True)),
-                ('expires', models.DateTimeField()),
-                ('seat', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='invitation', to='rounds.seat')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("nonce", models.CharField(max_length=32, unique=True)),
+                ("expires", models.DateTimeField()),
+                (
+                    "seat",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="invitation", to="rounds.seat"
+                    ),
+                ),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name='Answer',
+            name="Answer",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.CharField(max_length=32, unique=True)),
-                ('start', models.PositiveIntegerField()),
-                ('end', models.PositiveIntegerField()),
-                ('step', models.CharField(max_length=12)),
-                ('verdict', models.CharField(blank=True, max_length=14)),
-                ('entities', models.JSONField(default=list)),
-                ('parts', models.JSONField(default=list)),
-                ('is_flagged', models.BooleanField(default=False)),
-                ('note', models.TextField(blank=True)),
-                ('revision', models.PositiveIntegerField()),
-                ('created', models.DateTimeField(auto_now_add=True)),
-                ('text', models.TextField()),
-                ('position', models.PositiveSmallIntegerField(null=True)),
-                ('milliseconds', models.PositiveIntegerField(null=True)),
-                ('refusal', models.TextField(blank=True)),
-                ('author', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('speech', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='corpus.speech')),
-                ('scene', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='answers', to='rounds.samplescene')),
-                ('seat', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='answers', to='rounds.seat')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=32, unique=True)),
+                ("start", models.PositiveIntegerField()),
+                ("end", models.PositiveIntegerField()),
+                ("step", models.CharField(max_length=12)),
+                ("verdict", models.CharField(blank=True, max_length=14)),
+                ("entities", models.JSONField(default=list)),
+                ("parts", models.JSONField(default=list)),
+                ("is_flagged", models.BooleanField(default=False)),
+                ("note", models.TextField(blank=True)),
+                ("revision", models.PositiveIntegerField()),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("text", models.TextField()),
+                ("position", models.PositiveSmallIntegerField(null=True)),
+                ("milliseconds", models.PositiveIntegerField(null=True)),
+                ("refusal", models.TextField(blank=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "speech",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="corpus.speech",
+                    ),
+                ),
+                (
+                    "scene",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="answers",
+                        to="rounds.samplescene",
+                    ),
+                ),
+                (
+                    "seat",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="answers", to="rounds.seat"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Submission',
+            name="Submission",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('revision', models.PositiveIntegerField()),
-                ('created', models.DateTimeField(auto_now=True)),
-                ('scene', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='submissions', to='rounds.samplescene')),
-                ('seat', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='submissions', to='rounds.seat')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("revision", models.PositiveIntegerField()),
+                ("created", models.DateTimeField(auto_now=True)),
+                (
+                    "scene",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="submissions", to="rounds.samplescene"
+                    ),
+                ),
+                (
+                    "seat",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="submissions", to="rounds.seat"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Guidelines',
+            name="Guidelines",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('version', models.PositiveIntegerField()),
-                ('text', models.TextField()),
-                ('created', models.DateTimeField(auto_now_add=True)),
-                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='guidelines', to='rounds.project')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("version", models.PositiveIntegerField()),
+                ("text", models.TextField()),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="guidelines", to="rounds.project"
+                    ),
+                ),
             ],
             options={
-                'get_latest_by': 'version',
-                'constraints': [models.UniqueConstraint(fields=('project', 'version'), name='each_guidelines_version_once')],
+                "get_latest_by": "version",
+                "constraints": [
+                    models.UniqueConstraint(fields=("project", "version"), name="each_guidelines_version_once")
+                ],
             },
         ),
         migrations.AddConstraint(
-            model_name='samplescene',
-            constraint=models.UniqueConstraint(fields=('project', 'number'), name='each_scene_number_once'),
+            model_name="samplescene",
+            constraint=models.UniqueConstraint(fields=("project", "number"), name="each_scene_number_once"),
         ),
         migrations.AddConstraint(
-            model_name='phrase',
-            constraint=models.UniqueConstraint(fields=('scene', 'speech', 'start'), name='each_phrase_once'),
+            model_name="phrase",
+            constraint=models.UniqueConstraint(fields=("scene", "speech", "start"), name="each_phrase_once"),
         ),
         migrations.AddConstraint(
-            model_name='seat',
-            constraint=models.UniqueConstraint(fields=('project', 'number'), name='each_seat_number_once'),
+            model_name="seat",
+            constraint=models.UniqueConstraint(fields=("project", "number"), name="each_seat_number_once"),
         ),
         migrations.AddConstraint(
-            model_name='seat',
-            constraint=models.UniqueConstraint(fields=('project', 'user'), name='one_seat_a_person'),
+            model_name="seat",
+            constraint=models.UniqueConstraint(fields=("project", "user"), name="one_seat_a_person"),
         ),
         migrations.AddIndex(
-            model_name='answer',
-            index=models.Index(fields=['scene', 'speech'], name='rounds_answ_scene_i_b3ee52_idx'),
+            model_name="answer",
+            index=models.Index(fields=["scene", "speech"], name="rounds_answ_scene_i_b3ee52_idx"),
         ),
         migrations.AddConstraint(
-            model_name='submission',
-            constraint=models.UniqueConstraint(fields=('scene', 'seat'), name='one_submission_a_seat'),
+            model_name="submission",
+            constraint=models.UniqueConstraint(fields=("scene", "seat"), name="one_submission_a_seat"),
         ),
     ]

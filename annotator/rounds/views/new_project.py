@@ -21,7 +21,7 @@ from linkers.errors import UserError
 from linkers.systems import SYSTEMS
 
 LISTED_DEBATES = 300  # more than this are chosen by period and house alone
-DATE_INPUT = forms.DateInput(attrs={"type": "date"})
+DATE_INPUT = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"})
 
 
 class ProjectForm(forms.Form):
