@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
 
@@ -75,7 +75,7 @@ class LinkedSpeech:
     date: datetime.date | None = None
     house: House = House.UNKNOWN
     language: str = ""
-    speaker: Speaker = Speaker()
+    speaker: Speaker = field(default_factory=Speaker)
     department: str = ""  # in a sample: the department that its debate was counted under
 
 

@@ -24,6 +24,8 @@ class Resources:
     register: Register = field(default_factory=Register)
     kb: Path | None = None
     models: Path | None = None  # where language models are kept; without it, none is downloaded
+    profiles: tuple[Path, ...] = ()  # the user's own, which go before the shipped ones
+    cache: Path | None = None  # where the replies of outside services are kept
     tell: Callable[[str], None] = lambda message: None  # hears what is being downloaded
 
 

@@ -13,6 +13,8 @@ SHIPPED = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 HOME = Path(os.environ.get("TELLERS_HOME") or user_data_path("tellers", appauthor=False)).expanduser().resolve()
 MODELS = HOME / "models"
 KNOWLEDGE_BASES = HOME / "knowledge-bases"
+PROFILES = HOME / "profiles"
+CACHE = HOME / "cache"
 UPLOADS = HOME / "uploads"
 
 
