@@ -1,7 +1,8 @@
 """Linkers by name, and what they are built from."""
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Protocol
@@ -10,6 +11,9 @@ from linkers.debate import Debate
 from linkers.errors import UserError
 from linkers.links import Link, prefer
 from linkers.register import Register
+
+PLUG_IN_GROUP = "tellers.systems"
+NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")  # safe as a file name, in an address and in a preference order
 
 
 class Linker(Protocol):
@@ -35,19 +39,40 @@ class System:
     version: str  # changes whenever its links may
     summary: str
     builder: str  # "module:callable", imported on use because spaCy takes seconds to load
+    takes: str = ""  # what must follow "name=", such as URL
+    argument: str = ""
 
     def build(self, resources: Resources) -> Linker:
-        linker: Linker = resolve_name(self.builder)(resources)
-        return linker
+        try:
+            builder: Callable[..., Linker] = resolve_name(self.builder)
+        except (ImportError, AttributeError) as error:
+            raise UserError(f"The system {self.name} cannot be loaded: {error}") from error
+        return builder(resources, self.argument) if self.takes else builder(resources)
 
 
 SYSTEMS = {
     system.name: system
     for system in (
-        System("parties", "1", "Political parties, by their names", "linkers.specialist:parties"),
-        System("members", "1", "Members and ministers, by name or office", "linkers.specialist:members"),
-        System("specialist", "1", "Members, ministers and parties", "linkers.specialist:specialist"),
-        System("generalist", "1", "Any named entity, to Wikipedia", "linkers.generalist:generalist"),
+        System("specialist", "2", "Members, ministers and parties", "linkers.specialist:specialist"),
+        System("members", "2", "Members and ministers, by name or office", "linkers.specialist:members"),
+        System("parties", "2", "Political parties, by their names", "linkers.specialist:parties"),
+        System("paper", "1", "Members and parties, by the rules of Olieman et al.", "linkers.specialist:paper"),
+        System("generalist", "2", "Any named entity, to Wikipedia", "linkers.generalist:generalist"),
+        System("titles", "1", "Names, to the page with that title", "linkers.generalist:titles"),
+        System("prior", "1", "Names, to the entity that they most often mean", "linkers.generalist:prior"),
+        System("context", "1", "Names, to the entity that fits the words around them", "linkers.generalist:context"),
+        System("phrases", "1", "Noun phrases, by the Semanticizer's method", "linkers.generalist:phrases"),
+    )
+}
+
+# Each makes a system out of an argument: "spotlight=http://localhost:2222/rest".
+KINDS = {
+    kind.name: kind
+    for kind in (
+        System("dictionary", "1", "A table of names", "linkers.systems:_dictionary", takes="TABLE"),
+        System("spotlight", "1", "DBpedia Spotlight", "linkers.remote.spotlight:Spotlight", takes="URL"),
+        System("nif", "1", "A NIF web service", "linkers.remote.nif:NifService", takes="URL"),
+        System("rel", "1", "Radboud Entity Linker (REL)", "linkers.remote.rel:Rel", takes="URL"),
     )
 }
 
@@ -61,15 +86,43 @@ class PreferenceOrder:
         return [prefer(links_by_system) for links_by_system in zip(*runs, strict=True)]
 
 
-def find_system(name: str) -> System:
-    try:
-        return SYSTEMS[name.strip().lower()]
-    except KeyError:
-        raise UserError(f"There is no system {name!r}. Choose from: {', '.join(SYSTEMS)}.") from None
+def plug_ins() -> dict[str, System]:
+    """The linkers that installed packages offer. None is imported, and none can replace a built-in system."""
+    from importlib.metadata import entry_points  # slow, and most commands name a built-in system
+
+    found = {}
+    for point in entry_points(group=PLUG_IN_GROUP):
+        name = point.name.lower()
+        if point.dist and NAME.fullmatch(name) and name not in SYSTEMS | KINDS:
+            summary = point.dist.metadata["Summary"] or f"From the package {point.dist.name}"
+            found[name] = System(name, point.dist.version, summary, point.value)
+    return found
+
+
+def find_system(written: str) -> System:
+    """The system for a name, or for a kind with its argument."""
+    name, _, argument = (part.strip() for part in written.partition("="))
+    name = name.lower()
+    system = SYSTEMS.get(name) or KINDS.get(name) or plug_ins().get(name)
+    if not system:
+        names = [*SYSTEMS, *plug_ins(), *(f"{kind.name}={kind.takes}" for kind in KINDS.values())]
+        raise UserError(f"There is no system {name!r}. Choose from: {', '.join(names)}.")
+    if bool(argument) != bool(system.takes):
+        raise UserError(f"Write {name}={system.takes}." if system.takes else f"Write {name} without '='.")
+    return replace(system, argument=argument)
+
+
+def in_order(linkers: Sequence[Linker]) -> Linker:
+    return linkers[0] if len(linkers) == 1 else PreferenceOrder(linkers)
 
 
 def build_linker(names: str, resources: Resources) -> Linker:
     """The linker for one system's name, or for a preference order of names separated by commas."""
     systems = [find_system(name) for name in names.split(",")]
-    linkers = [system.build(resources) for system in systems]
-    return linkers[0] if len(linkers) == 1 else PreferenceOrder(linkers)
+    return in_order([system.build(resources) for system in systems])
+
+
+def _dictionary(resources: Resources, table: str) -> Linker:
+    from linkers.specialist import dictionary
+
+    return dictionary(resources, Path(table).expanduser())

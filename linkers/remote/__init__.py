@@ -1,0 +1,1 @@
+"""Clients of outside services. Nothing here is called unless the user named the service or switched it on."""
