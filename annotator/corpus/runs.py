@@ -1,6 +1,7 @@
 """Runs a system over stored debates, one debate a step, and reads its links back."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
 
@@ -11,10 +12,11 @@ from annotator.corpus import models
 from annotator.corpus.debates import read_debate
 from annotator.corpus.digests import digest_of
 from annotator.corpus.jobs import Tell, performing, record, silent
+from annotator.corpus.outputs import check_coverage
 from annotator.corpus.registers import open_register
-from annotator.site.home import MODELS
+from annotator.corpus.resources import home_resources
+from annotator.corpus.systems import Choice, build_linker, choose, run_name
 from linkers.links import Entity, EntityType, Link
-from linkers.systems import Resources, build_linker, find_system
 
 _IDS_PER_QUERY = 10_000  # SQLite allows 32,766 parameters
 
@@ -23,11 +25,13 @@ _IDS_PER_QUERY = 10_000  # SQLite allows 32,766 parameters
 def create_run(
     system: str, debates: Iterable[models.Debate], register_files: Iterable[models.RegisterFile], kb: str
 ) -> models.Run:
-    systems = [find_system(name) for name in system.split(",")]
+    """`system` is the name of an available system, or a preference order of such names with commas."""
+    systems = choose(system)
     debate_ids = dict.fromkeys(debate.pk for debate in debates)
     run = models.Run.objects.create(
-        system=",".join(each.name for each in systems),
+        system=run_name(systems),
         version=",".join(each.version for each in systems),
+        definition=list(map(asdict, systems)),
         kb=kb,
         total=len(debate_ids),
     )
@@ -44,15 +48,16 @@ def perform_run(run: models.Run, tell: Tell = silent) -> None:
         tell(message)
 
     with performing(run):
+        systems = [Choice(**fields) for fields in run.definition]
+        gaps = [check_coverage(each.name, each.file, run) for each in systems if each.is_output]
         open_steps = run.steps.filter(is_linked=False)
         if steps := list(open_steps.select_related("debate").order_by("pk")):
             register = open_register(run.register_files.values_list("pk", flat=True))
-            resources = Resources(register, kb=Path(run.kb) if run.kb else None, models=MODELS, tell=report)
-            linker = build_linker(run.system, resources)
+            linker = build_linker(systems, home_resources(register, Path(run.kb) if run.kb else None, report))
             for step in steps:
                 if open_steps.filter(pk=step.pk).exists():  # another process may have got there first
                     _store_step(step, linker.link(read_debate(step.debate)))
-        record(run, message="")
+        record(run, message=" ".join(filter(None, gaps)))
     run.refresh_from_db()
 
 

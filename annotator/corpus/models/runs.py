@@ -10,8 +10,9 @@ from annotator.corpus.models.registers import RegisterFile
 class Run(Job):
     """One system's links over some debates, with all that it was given."""
 
-    system = models.TextField()
+    system = models.TextField()  # a short name, safe as a file name and without a comma
     version = models.TextField()
+    definition = models.JSONField(default=list)  # its systems in order of preference, each the fields of a `Choice`
     register_files = models.ManyToManyField(RegisterFile, related_name="+")
     kb = models.TextField(blank=True)  # the path of its knowledge base
     debates = models.ManyToManyField(Debate, through="RunDebate", related_name="runs")

@@ -1,0 +1,104 @@
+"""Another tool's output as a system: its rows are fitted to the stored speeches once, and then replayed."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from annotator.corpus import models
+from benchmark.formats.jsonl import read_jsonl
+from linkers.debate import Debate
+from linkers.errors import BadFile, UserError
+from linkers.links import Link, LinkedSpeech
+
+_OPENING = 30  # letters that suffice to guess which speech a changed text was
+_EXCERPT = 40
+
+
+class _Stored(NamedTuple):
+    key: str
+    text: str
+    debate: int
+    position: int
+
+
+class OutputLinker:
+    def __init__(self, file: Path) -> None:
+        self._links = {(speech.id, speech.text): speech.links for speech in read_jsonl(file)}
+
+    def link(self, debate: Debate) -> list[list[Link]]:
+        return [list(self._links.get((speech.id, speech.text), ())) for speech in debate.speeches]
+
+
+def fit_output(rows: Sequence[LinkedSpeech], file: Path) -> list[LinkedSpeech]:
+    """The rows under the ids of their stored speeches. One that fits no speech, or not for certain, is refused."""
+    if not any(link.entity for row in rows for link in row.links):
+        raise BadFile(file, "it holds no links to entities")
+    by_text = _stored_with_texts({row.text for row in rows})
+    listed = {(row.id, row.text) for row in rows}
+    versions: dict[str, set[tuple[Link, ...]]] = defaultdict(set)
+    for row in rows:
+        versions[row.text].add(row.links)
+
+    fitted: dict[tuple[str, str], LinkedSpeech] = {}
+    before: set[tuple[int, int]] = set()
+    for number, row in enumerate(rows, 1):
+        place = f"speech {number} ({row.id!r})"
+        same_text = by_text.get(row.text)
+        if not same_text:
+            raise BadFile(file, f"{place} {_misfit(row)}")
+        speeches = [same_text[row.id]] if row.id in same_text else None
+        if not speeches:
+            speeches = [stored for key, stored in same_text.items() if (key, row.text) not in listed]
+            if len(versions[row.text]) > 1:  # "Thank you, minister" means another minister in each debate
+                speeches = [stored for stored in speeches if (stored.debate, stored.position - 1) in before]
+                if not speeches:
+                    raise BadFile(file, f"{place} shares its text with one that has other links. Give it its stored id")
+        before = {(stored.debate, stored.position) for stored in speeches}
+        links = tuple(link for link in row.links if not link.rejected)
+        for stored in speeches:
+            fitted[stored.key, row.text] = LinkedSpeech(stored.key, row.text, links)
+    return list(fitted.values())
+
+
+def check_coverage(name: str, file: Path, run: models.Run) -> str:
+    """A sentence on the run's speeches that the output lacks, if any. With no link in them, the run must fail."""
+    links = {(speech.id, speech.text): speech.links for speech in read_jsonl(file)}
+    speeches = models.Speech.objects.filter(debate__in=run.debates.all()).values_list("key", "text")
+    found = [links.get(speech) for speech in speeches.iterator()]
+    if not any(found):
+        raise UserError(f"The output in {name} has no links in these debates. Run the tool on them, and add that.")
+    if missing := found.count(None):
+        return f"{name} lacks {missing:,} of the {len(found):,} speeches in these debates; they count as unlinked."
+    return ""
+
+
+def _stored_with_texts(texts: set[str]) -> dict[str, dict[str, _Stored]]:
+    """By text and then by id, from every version of each debate, because a project may be on an older one."""
+    found: dict[str, dict[str, _Stored]] = defaultdict(dict)
+    for key, text, *place in models.Speech.objects.values_list("key", "text", "debate", "position").iterator():
+        if text in texts:
+            found[text][key] = _Stored(key, text, *place)
+    return found
+
+
+def _misfit(row: LinkedSpeech) -> str:
+    speeches = models.Speech.objects.order_by("-pk")
+    opening = row.text.strip().partition("\n")[0][:_OPENING].replace("\0", "")
+    meant = speeches.filter(key=row.id.replace("\0", "")).first()
+    if not meant and opening:
+        alike = speeches.filter(text__startswith=opening)[:100]
+        meant = max(alike, key=lambda speech: _first_difference(speech.text, row.text), default=None)
+    if not meant:
+        return f"fits no stored speech: none has its id or its text, {row.text[:_EXCERPT]!r}. Load its debate first"
+    at = _first_difference(meant.text, row.text)
+    shown = slice(max(0, at - _EXCERPT // 4), at + _EXCERPT)
+    return (
+        f"differs from the stored speech {meant.key!r} at character {at}: "
+        f"expected {meant.text[shown]!r}, found {row.text[shown]!r}"
+    )
+
+
+def _first_difference(one: str, other: str) -> int:
+    shortest = min(len(one), len(other))
+    return next((at for at in range(shortest) if one[at] != other[at]), shortest)

@@ -1,0 +1,97 @@
+"""The systems and knowledge bases that a project can choose from."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from annotator.corpus.models import Definition
+from annotator.corpus.outputs import OutputLinker
+from annotator.site.home import HOME, KNOWLEDGE_BASES
+from linkers.debate import Debate
+from linkers.errors import BadFile, UserError
+from linkers.generalist.kb import KnowledgeBase
+from linkers.links import Link
+from linkers.remote.http import public_address
+from linkers.systems import KINDS, SYSTEMS, Linker, Resources, find_system, in_order, plug_ins
+
+SYSTEM_FILES = HOME / "systems"  # named by their contents and never changed, so a run can always resume
+
+
+@dataclass(frozen=True)
+class Choice:
+    name: str
+    summary: str
+    version: str
+    kind: str = ""  # of its `Definition`; a built-in system or plug-in has none
+    argument: str = ""
+
+    @property
+    def sends_to(self) -> str:
+        """The outside address that the text would go to, if any."""
+        return public_address(self.argument) if self.kind in Definition.SERVICES else ""
+
+    @property
+    def is_output(self) -> bool:
+        return self.kind == Definition.Kind.OUTPUT
+
+    @property
+    def file(self) -> Path:
+        return SYSTEM_FILES / self.argument
+
+
+def available_systems() -> list[Choice]:
+    """The built-in systems, then plug-ins, then those that an administrator defined."""
+    choices = {name: Choice(name, system.summary, system.version) for name, system in (SYSTEMS | plug_ins()).items()}
+    for row in Definition.objects.order_by("name"):
+        version = KINDS[row.kind].version if row.kind in Definition.SERVICES else Path(row.argument).stem
+        choices[row.name] = Choice(row.name, row.summary, version, row.kind, row.argument)
+    return list(choices.values())
+
+
+def choose(names: str) -> list[Choice]:
+    """The available systems with these names, which are separated by commas. An address or a path is no name."""
+    available = {choice.name: choice for choice in available_systems()}
+    try:
+        return [available[name.strip().lower()] for name in names.split(",")]
+    except KeyError as error:
+        raise UserError(
+            f"There is no system {error}. Choose from: {', '.join(available)}; or define one with `tellers system`."
+        ) from None
+
+
+def run_name(systems: Sequence[Choice]) -> str:
+    return "-then-".join(system.name for system in systems)
+
+
+def build_linker(systems: Sequence[Choice], resources: Resources) -> Linker:
+    return in_order([_build(system, resources) for system in systems])
+
+
+def knowledge_bases() -> list[KnowledgeBase]:
+    """Those that this version can open."""
+    found = []
+    for file in sorted(KNOWLEDGE_BASES.glob("*.kb")):
+        with suppress(BadFile):
+            found.append(KnowledgeBase(file))
+    return found
+
+
+def _build(system: Choice, resources: Resources) -> Linker:
+    if not system.kind:
+        return find_system(system.name).build(resources)
+    if system.is_output:
+        return _Named(system.name, OutputLinker(system.file))
+    argument = system.argument if system.sends_to else str(system.file)
+    return _Named(system.name, replace(KINDS[system.kind], argument=argument).build(resources))
+
+
+@dataclass(frozen=True)
+class _Named:
+    """Credits links to the defined system, since two tables or two servers are of one kind."""
+
+    name: str
+    linker: Linker
+
+    def link(self, debate: Debate) -> list[list[Link]]:
+        return [[replace(link, system=self.name) for link in links] for links in self.linker.link(debate)]
