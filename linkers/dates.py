@@ -11,6 +11,7 @@ _TIME = r"(?:[T ]\d\d?:\d\d.*)?"
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?" + _TIME)
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})" + _TIME)
+_SPELLED = re.compile(r"(?:[^\W\d]+,? )?(\d\d?)(?:\.|st|nd|rd|th|er)? (?:de )?([^\W\d]+)\.?,? (?:de )?(\d{4})")
 _SPELLED_DAYS = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 _SPELLED_MONTHS = ("%m %Y", "%B %Y", "%b %Y")
 
@@ -46,14 +47,27 @@ def read_period(text: str, day_first: bool | None = None) -> Period:
     raise ValueError(f"{text!r} is not a date; write YYYY-MM-DD")
 
 
-def read_day(text: str) -> datetime.date | None:
-    """The day that a text names, or None if it does not name exactly one."""
+def read_day(text: str, language: str = "en") -> datetime.date | None:
+    """The day that a text names, or None if it does not name exactly one. A month's name may be in `language`."""
     text = text.strip()
+    if spelled := _SPELLED.fullmatch(text):
+        month = _months(language).get(spelled[2].lower())
+        text = f"{spelled[3]}-{month}-{spelled[1]}" if month else f"{spelled[1]} {spelled[2]} {spelled[3]}"
     try:
         first, last = read_period(text, day_comes_first([text]))
     except ValueError:
         return None
     return first if first == last else None
+
+
+@lru_cache
+def _months(language: str) -> dict[str, int]:
+    from babel import Locale, localedata  # slow to import, and few dates need it
+
+    names = Locale(language if language and localedata.exists(language) else "en").months["format"]
+    return {
+        name.lower().rstrip("."): month for width in ("wide", "abbreviated") for month, name in names[width].items()
+    }
 
 
 def _period(year: int, month: int | None = None, day: int | None = None) -> Period:

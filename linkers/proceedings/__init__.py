@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from linkers.proceedings import politicalmashup, vlos
+from linkers.proceedings import bundestag, handelingen, politicalmashup, theyworkforyou, vlos
 from linkers.proceedings.contents import Contents
 from linkers.proceedings.parlamint import corpus, sitting
 from linkers.proceedings.parlamint.people import TEI
@@ -20,6 +20,9 @@ def make_readers() -> dict[str, Reader]:
         "root": politicalmashup.read,
         politicalmashup.PM + "root": politicalmashup.read,
         vlos.VLOS + "vlosCoreDocument": vlos.read,
+        handelingen.ROOT: handelingen.Reader(),
+        theyworkforyou.ROOT: theyworkforyou.read,
+        bundestag.ROOT: bundestag.read,
         TEI + "TEI": partial(sitting.read, companions=companions),
         corpus.CORPUS: companions.read_list,
         corpus.PERSONS: companions.read_list,

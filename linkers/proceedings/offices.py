@@ -1,24 +1,46 @@
-"""The role and the portfolio in a government office, as Dutch and British proceedings print it."""
+"""The role and the portfolio in a government office, as proceedings print it."""
 
 import re
+from functools import lru_cache
 
 from linkers.debate import Role
 
 _ROLES = (
-    (Role.DEPUTY_PRIME_MINISTER, re.compile(r"vice-?minister-president|vice-?premier|deputy prime minister", re.I)),
-    (Role.PRIME_MINISTER, re.compile(r"minister-president|^(the )?prime minister$", re.I)),
-    (Role.STATE_SECRETARY, re.compile(r"^(de )?staatssecretaris|^(the )?state secretary", re.I)),
+    (Role.DEPUTY_PRIME_MINISTER, r"vice-?minister-president|vice-?premier|deputy prime minister|vizekanzler|tánaiste"),
+    (Role.PRIME_MINISTER, r"minister-president|^(the )?prime minister$|^bundeskanzler(in)?$|^(an |the )?taoiseach$"),
+    (Role.STATE_SECRETARY, r"^(de )?staatssecretaris|^(the )?state secretary|staatssekretär|^staatsminister"),
 )
-_PREMIERSHIP = re.compile(r"(,? *(vice-?)?minister-president,? *)", re.I)
-_DUTCH_OFFICE = re.compile(r"(?:de )?(?:staatssecretaris(?: van| voor)?|minister(?:ie)?(?: van| voor|$)) ?", re.I)
+_GOVERNMENT = re.compile(r"minist|secretar|sekretär|kanzler|chancellor|taoiseach|tánaiste|attorney.general", re.I)
+_PREMIERSHIP = re.compile(
+    r",? *(vice-?)?minister-president,? *|^(the |an )?(deputy )?(prime minister|taoiseach|tánaiste)(,| and|$)"
+    r"|^(bundes|vize)kanzler(in)?( und|$)",
+    re.I,
+)
+# What stands before the portfolio. The first that fits is cut off.
+_TITLES = re.compile(
+    r".*\b(?:department (?:for|of)|ministry of) (?:the )?"
+    r"|.*\b(?:secretary(?: of state)?|minister(?: of state)?)(?: for| to| at|(?<=state),|(?<=secretary),) (?:the )?"
+    r"|.*\bminister of (?!state)(?:the )?"
+    r"|(?:de )?(?:staatssecretaris(?: van| voor)?|minister(?:ie)?(?: van| voor|$)) ?"
+    r"|.*\b(?:bundes|staats)minister(?:in|ium)? (?:für|der|des|im) "
+    r"|ministr[oa](?: del?| de l[ao]s?|$) ?"
+    r"|the ",
+    re.I,
+)
 
 
+def is_government_office(office: str) -> bool:
+    return bool(_GOVERNMENT.search(office))
+
+
+@lru_cache(maxsize=1 << 10)
 def government_role(office: str) -> Role:
-    return next((role for role, pattern in _ROLES if pattern.search(office)), Role.MINISTER)
+    return next((role for role, pattern in _ROLES if re.search(pattern, office, re.I)), Role.MINISTER)
 
 
+@lru_cache(maxsize=1 << 10)
 def portfolio_of(office: str) -> str:
-    """A Dutch office's portfolio, such as "Financiën". Other offices stay whole, as registers have them."""
+    """An office's portfolio, such as "Financiën" or "Health". One that names none, "Attorney General", is its own."""
     office = _PREMIERSHIP.sub("", office).strip(" ,.:")
-    title = _DUTCH_OFFICE.match(office)
+    title = _TITLES.match(office)
     return office[title.end() :] if title else office

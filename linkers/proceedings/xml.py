@@ -42,6 +42,11 @@ def peek(path: Path) -> Element | None:
     return None
 
 
+def xml_files_in(folder: Path) -> list[Path]:
+    """Where to look for a file's companions."""
+    return sorted(file for file in folder.glob("*.[xX][mM][lL]") if file.is_file())
+
+
 def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 

@@ -85,7 +85,15 @@ def test_a_damaged_companion_is_named(tmp_path):
         ("staatssecretaris Jeugd, Preventie en Sport", Role.STATE_SECRETARY, "Jeugd, Preventie en Sport"),
         ("Minister voor Medische Zorg.", Role.MINISTER, "Medische Zorg"),
         ("minister", Role.MINISTER, ""),
-        ("Minister of State, Cabinet Office", Role.MINISTER, "Minister of State, Cabinet Office"),
+        ("Minister of State, Cabinet Office", Role.MINISTER, "Cabinet Office"),
+        ("The Parliamentary Under-Secretary of State for the Home Department", Role.MINISTER, "Home Department"),
+        ("The Minister of State, Ministry of Defence", Role.MINISTER, "Defence"),
+        ("The Chief Secretary to the Treasury", Role.MINISTER, "Treasury"),
+        ("The Attorney General", Role.MINISTER, "Attorney General"),
+        ("The Prime Minister", Role.PRIME_MINISTER, ""),
+        ("Tánaiste and Minister for Social Protection", Role.DEPUTY_PRIME_MINISTER, "Social Protection"),
+        ("Parl. Staatssekretärin beim Bundesminister der Finanzen", Role.STATE_SECRETARY, "Finanzen"),
+        ("Bundeskanzlerin", Role.PRIME_MINISTER, ""),
     ],
 )
 def test_offices(office, role, portfolio):
