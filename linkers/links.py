@@ -17,6 +17,24 @@ class EntityType(StrEnum):
     OTHER = "other"
 
 
+_TYPE_WORDS = {type.value: type for type in EntityType} | {
+    "per": EntityType.PERSON,
+    "org": EntityType.ORGANISATION,
+    "organization": EntityType.ORGANISATION,
+    "institution": EntityType.ORGANISATION,
+    "loc": EntityType.PLACE,
+    "location": EntityType.PLACE,
+    "gpe": EntityType.PLACE,
+    "misc": EntityType.OTHER,
+    "miscellany": EntityType.OTHER,
+}
+
+
+def entity_type(word: str) -> EntityType:
+    """The type behind one of the usual tags, such as PER or Organization."""
+    return _TYPE_WORDS.get(word.strip().lower(), EntityType.UNKNOWN)
+
+
 class Verdict(StrEnum):
     LINK = "link"
     NIL = "nil"  # a mention of something that is in no knowledge base
@@ -56,6 +74,11 @@ class Link:
     contenders: tuple[Entity, ...] = ()  # what else the linker considered; candidates for the pool
     alternatives: tuple[Entity, ...] = ()  # in gold: other entities that are just as right
     rejected: bool = False  # in gold: judged not to be a mention
+    tag: str = ""  # the class that another tool's file gives the mention: neleval's "GPE", ELEVANT's "QUANTITY"
+    optional: bool = False  # in gold: missing it is no error. ELEVANT's quantities, dates and descriptions are optional
+    # In gold: ELEVANT's nested labels, which together are as right as this link. They are not among the speech's
+    # links. As in ELEVANT's own files, one label can be a part of two others; it is then equal in both places.
+    parts: tuple["Link", ...] = ()
 
     @property
     def abstains(self) -> bool:
@@ -68,7 +91,7 @@ class LinkedSpeech:
     """One line of a run or a gold standard. It carries its own text, so that offsets can be checked."""
 
     id: str
-    text: str
+    text: str  # empty if the format has only offsets, as neleval's
     links: tuple[Link, ...] = ()
     debate: str = ""
     scene: str = ""
@@ -77,6 +100,7 @@ class LinkedSpeech:
     language: str = ""
     speaker: Speaker = field(default_factory=Speaker)
     department: str = ""  # in a sample: the department that its debate was counted under
+    evaluation_span: tuple[int, int] | None = None  # in gold: the part that was annotated, if not the whole text
 
 
 def overlaps(one: Span, other: Span) -> bool:

@@ -115,7 +115,7 @@ def test_types_as_other_tools_spell_them(word, type):
         (line(links=[{"start": 0, "end": 3}]), 'needs "uri"'),
         (line(links=[[0, 3]]), 'each item of "links" should be an object'),
         (line(abstentions=[{"start": 0, "end": 3, "uri": None}]), 'needs "contenders"'),
-        (line(text=None), 'a speech needs "text"'),
+        (b'{"id": "s1", "links": []}', 'a speech needs "text"'),
         (line(date="02/10/2012"), "like 2012-10-02"),
         (line(id="s0"), "'s0' is listed twice"),
         (line()[:30], "expected one speech as JSON"),

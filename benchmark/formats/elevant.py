@@ -1,0 +1,167 @@
+"""ELEVANT's JSON Lines: benchmarks, linked articles, and the simple form of both. See docs/formats.md."""
+
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from typing import BinaryIO
+
+import orjson
+
+from benchmark.formats.records import (
+    MAX_NESTING,
+    BadRecord,
+    Record,
+    check_span,
+    field,
+    filled,
+    identifier,
+    items,
+    offset,
+    parse_lines,
+    require,
+    span_field,
+)
+from linkers.errors import BadFile
+from linkers.identity import WIKIDATA, canonical
+from linkers.links import Entity, EntityType, Link, LinkedSpeech
+from linkers.nif import SPEECH_PREFIX, is_nil
+
+KEYS = frozenset({"labels", "entity_mentions", "predictions"})
+_NIL = "<NIL>"
+_NUMERIC = ("QUANTITY", "DATETIME")
+# In order of precedence: Wikidata also classes countries and towns as organisations.
+_TYPE_ITEMS = {EntityType.PERSON: "Q215627", EntityType.PLACE: "Q27096213", EntityType.ORGANISATION: "Q43229"}
+_MAX_PARTS = 1000  # of one label, at all depths
+
+
+def parse_elevant(content: bytes, file: str, gold: bool) -> list[LinkedSpeech]:
+    """The labels if `gold`, and otherwise the predictions: a linked article holds both."""
+    keys: set[str] = set()
+    numbers = count()
+
+    def read(article: Record) -> LinkedSpeech:
+        keys.update(article)
+        return _speech(article, next(numbers), gold)
+
+    speeches = parse_lines(io.BytesIO(content), file, read)
+    if gold and "labels" not in keys:
+        raise BadFile(file, 'it has predictions but no "labels", so it is a run and not a gold standard')
+    if not gold and keys.isdisjoint({"entity_mentions", "predictions"}):
+        raise BadFile(file, 'it has "labels" but no "entity_mentions", so it is a gold standard and not a run')
+    return speeches
+
+
+def write_elevant(speeches: Sequence[LinkedSpeech], out: BinaryIO, gold: bool) -> None:
+    for number, speech in enumerate(speeches):
+        # ELEVANT numbers the articles, and passes the title on to its results.
+        article: Record = {"id": number, "title": SPEECH_PREFIX + speech.id, "text": speech.text}
+        article["evaluation_span"] = speech.evaluation_span or (0, len(speech.text))
+        if gold:
+            article["labels"] = _label_records(speech.links)
+        else:
+            article["entity_mentions"] = list(map(_mention_record, speech.links))
+        out.write(orjson.dumps(article, option=orjson.OPT_APPEND_NEWLINE))
+
+
+def short_id(entity: Entity) -> str:
+    """Its Wikidata id if it has one, which is what other evaluators compare; otherwise its URI."""
+    uris = map(canonical, entity.uris)
+    return next((uri.removeprefix(WIKIDATA) for uri in uris if uri.startswith(WIKIDATA)), entity.uri)
+
+
+def _speech(article: Record, number: int, gold: bool) -> LinkedSpeech:
+    text = field(article, "text", "") if "text" in article else None
+    links: Iterable[Link]
+    if gold:
+        links = _labels(items(article, "labels", dict), text)
+    else:
+        mentions = items(article, "entity_mentions", dict) + items(article, "predictions", dict)
+        links = (_prediction(mention, text) for mention in mentions)
+    title = field(article, "title", "")
+    id = title.removeprefix(SPEECH_PREFIX) if title.startswith(SPEECH_PREFIX) else identifier(article, "id")
+    span = span_field(article, "evaluation_span")
+    return LinkedSpeech(
+        id=id or str(number),
+        text=text or "",
+        links=tuple(sorted(links, key=lambda link: (link.start, link.end))),
+        evaluation_span=None if span == (0, len(text or "")) else span,
+    )
+
+
+def _prediction(mention: Record, text: str | None) -> Link:
+    uri = _uri(mention, "id")
+    return Link(*_span(mention, text), Entity(uri) if uri else None, system=field(mention, "linked_by", ""))
+
+
+def _labels(labels: list[Record], text: str | None) -> Iterator[Link]:
+    by_id = {identifier(label, "id"): label for label in labels}
+    if any(label.get("children") for label in labels) and len(by_id) < len(labels):
+        raise BadRecord('nested labels each need an "id" of their own')
+
+    def link(label: Record, depth: int, visits: Iterator[int]) -> Link:
+        if depth > MAX_NESTING or next(visits) > _MAX_PARTS:
+            raise BadRecord(f"labels are nested in a circle, more than {MAX_NESTING} deep or {_MAX_PARTS} wide")
+        children = [str(child) for child in items(label, "children", int)]
+        if missing := [child for child in children if child not in by_id]:
+            raise BadRecord(f"a label has the child {missing[0]}, but no label has that id")
+        types = field(label, "type", "").split("|")
+        tag = next((type for type in types if type in _NUMERIC), "")
+        uri = _uri(label, "entity_id")
+        return Link(
+            *_span(label, text),
+            Entity(uri, field(label, "name", ""), _entity_type(types)) if uri else None,
+            tag=tag,
+            optional=bool(tag or label.get("optional") or label.get("desc")),
+            parts=tuple(link(by_id[child], depth + 1, visits) for child in children),
+        )
+
+    listed = {child for label in labels for child in items(label, "children", int)}
+    for label in labels:
+        if label.get("parent") is None:
+            yield link(label, 0, count())
+        elif field(label, "id", -1) not in listed:
+            raise BadRecord(f'the label {label.get("id")} has a "parent", but is among the "children" of none')
+
+
+def _entity_type(types: list[str]) -> EntityType:
+    known = (type for type, item in _TYPE_ITEMS.items() if item in types)
+    return next(known, EntityType.OTHER if any(types) else EntityType.UNKNOWN)
+
+
+def _span(record: Record, text: str | None) -> tuple[int, int]:
+    if not (span := span_field(record, "span")):
+        require(record, 'a mention without "span"', "start_char", "end_char")
+        span = offset(record, "start_char"), offset(record, "end_char")
+    check_span(*span, text)
+    return span
+
+
+def _uri(record: Record, key: str) -> str:
+    """Empty for an unknown entity. The simple form refers to an entity in any spelling."""
+    reference = field(record, "entity_reference" if "entity_reference" in record else key, "").strip()
+    return "" if reference in ("", "NIL", _NIL, "<NO_MAPPING>") or is_nil(reference) else canonical(reference)
+
+
+def _label_records(links: Iterable[Link]) -> list[Record]:
+    records: list[Record] = []
+
+    def add(link: Link, parent: int | None, seen: dict[Link, int]) -> int:
+        if link not in seen:
+            seen[link] = id = len(records)
+            entity = link.entity or Entity(_NIL, "Unknown", EntityType.OTHER)
+            type = link.tag if link.tag in _NUMERIC else _TYPE_ITEMS.get(entity.type, "OTHER" if entity.type else "")
+            record = {"id": id, "span": (link.start, link.end), "entity_id": short_id(entity)}
+            records.append(record | {"name": entity.label, "type": type, "parent": parent})
+            children = [add(part, id, seen) for part in link.parts]
+            records[id] |= filled(children=children, optional=link.optional)
+        return seen[link]
+
+    for link in links:
+        add(link, None, {})
+    return records
+
+
+def _mention_record(link: Link) -> Record:
+    id = short_id(link.entity) if link.entity else _NIL
+    by = {"recognized_by": link.system, "linked_by": link.system}
+    return {"span": (link.start, link.end), "id": id, **by, "candidates": [id] if link.entity else []}

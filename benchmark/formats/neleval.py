@@ -1,0 +1,69 @@
+"""neleval's TSV: document, start, inclusive end, and candidates as (id, score, type). It holds no text."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count
+from typing import BinaryIO
+from urllib.parse import quote, unquote
+
+from benchmark.formats.elevant import short_id
+from benchmark.formats.records import BadRecord, check_span, decode
+from linkers.errors import BadFile
+from linkers.identity import canonical
+from linkers.links import Entity, EntityType, Link, LinkedSpeech, entity_type
+
+ROW = re.compile(r"[^\t\n]+\t *\d+ *\t *\d+ *(?:\t|\r?$)", re.MULTILINE)
+_TAGS = {EntityType.PERSON: "PER", EntityType.ORGANISATION: "ORG", EntityType.PLACE: "LOC", EntityType.OTHER: "MISC"}
+
+
+def parse_neleval(content: bytes, file: str) -> list[LinkedSpeech]:
+    links: dict[str, list[Link]] = defaultdict(list)
+    for number, line in enumerate(decode(content, file).split("\n"), 1):
+        if line.strip():
+            document, *cells = (cell.strip() for cell in line.split("\t"))
+            try:
+                links[unquote(document)].append(_link(cells))
+            except BadRecord as error:
+                raise BadFile(file, str(error), number) from None
+    return [
+        LinkedSpeech(id, "", tuple(sorted(found, key=lambda link: (link.start, link.end))))
+        for id, found in links.items()
+    ]
+
+
+def write_neleval(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
+    nils = count(1)  # equal NIL ids would claim that two mentions are of one entity
+    for speech in speeches:
+        document = re.sub(r"[\s%\ufeff]", lambda match: quote(match[0]), speech.id)
+        for link in speech.links:
+            id = "_".join(short_id(link.entity).split()) if link.entity else f"NIL{next(nils):04}"
+            score = 1.0 if link.score is None else link.score
+            out.write(f"{document}\t{link.start}\t{link.end - 1}\t{id}\t{score}\t{usual_tag(link)}\n".encode())
+
+
+def usual_tag(link: Link) -> str:
+    """PER, ORG, LOC or MISC, unless the link came with a tag. ENT stands for an unknown type."""
+    return "_".join(link.tag.split()) or _TAGS.get(link.entity.type if link.entity else EntityType.UNKNOWN, "ENT")
+
+
+def _link(cells: list[str]) -> Link:
+    try:
+        start, end = int(cells[0]), int(cells[1]) + 1
+    except (IndexError, ValueError):
+        raise BadRecord("expected a document, a start and an inclusive end, separated by tabs") from None
+    check_span(start, end, None)
+    candidates = [_candidate(*cells[at : at + 3]) for at in range(2, len(cells), 3) if at == 2 or cells[at]]
+    id, score, tag = max(candidates, key=lambda candidate: candidate[1] or 0, default=("", None, ""))
+    entity = Entity(canonical(id), type=entity_type(tag)) if id and not id.startswith("NIL") else None
+    return Link(start, end, entity, score=score, tag=tag)
+
+
+def _candidate(id: str, score: str = "", tag: str = "") -> tuple[str, float | None, str]:
+    try:
+        if score and not math.isfinite(float(score)):
+            raise ValueError
+        return id, float(score) if score else None, tag
+    except ValueError:
+        raise BadRecord(f"expected a score after the entity {id[:80]!r}, found {score[:80]!r}") from None

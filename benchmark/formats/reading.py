@@ -1,0 +1,97 @@
+"""Reads gold and runs in whichever format they are, recognised by content."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+import orjson
+
+from benchmark.formats import elevant, neleval
+from benchmark.formats.jsonl import parse_jsonl
+from benchmark.formats.records import decode
+from linkers.errors import BadFile
+from linkers.links import LinkedSpeech
+from linkers.nif import parse_nif
+
+MAX_MEGABYTES = 500  # of one file, unpacked
+_HEAD_BYTES = 1 << 16
+_COMPRESSIONS: dict[bytes, Callable[[io.BufferedIOBase], io.BufferedIOBase]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+_TURTLE = re.compile(r"(?:\s*#.*\n)*+\s*(?:@prefix|@base|prefix\s|base\s|<\w+:[^\s<>]*>\s)", re.IGNORECASE)
+
+Tell = Callable[[str], None]
+
+
+def read_links(path: str | Path, *, gold: bool = False, tell: Tell = lambda message: None) -> list[LinkedSpeech]:
+    """`gold` matters where one file holds both, as ELEVANT's. `tell` hears of flaws in the file that were mended."""
+    with Path(path).open("rb") as file:
+        return parse_links(file.read(MAX_MEGABYTES * 1_000_000 + 1), str(path), gold=gold, tell=tell)
+
+
+def parse_links(
+    content: bytes, file: str, *, gold: bool = False, tell: Tell = lambda message: None
+) -> list[LinkedSpeech]:
+    """As `read_links`, for an upload. `file` is the name that messages use."""
+    try:
+        content = _unpacked(io.BufferedReader(io.BytesIO(content))).read(MAX_MEGABYTES * 1_000_000 + 1)
+    except (OSError, EOFError, zlib.error, lzma.LZMAError):
+        raise BadFile(file, "the compressed file is damaged or cut off") from None
+    if len(content) > MAX_MEGABYTES * 1_000_000:
+        raise BadFile(file, f"larger than the limit of {MAX_MEGABYTES} MB for one file")
+    match _format_of(io.BytesIO(content)):
+        case "elevant":
+            return elevant.parse_elevant(content, file, gold)
+        case "neleval":
+            return neleval.parse_neleval(content, file)
+        case "nif":
+            return parse_nif(decode(content, file), file, gold=gold, tell=tell)
+        case "jsonl" | "json":
+            return parse_jsonl(io.BytesIO(content), file)
+    decode(content, file)
+    raise BadFile(file, "expected links as JSON Lines, NIF, neleval TSV, ELEVANT JSONL, WebAnno TSV 3 or CSV")
+
+
+def is_links_file(path: str | Path) -> bool:
+    """Whether it holds gold or a run. A conversation's JSON Lines, which has no "links", does not."""
+    if not Path(path).is_file():
+        return False
+    try:
+        with Path(path).open("rb") as file:
+            return _format_of(_unpacked(file)) not in ("", "json")
+    except (OSError, EOFError, zlib.error, lzma.LZMAError):
+        return False
+
+
+def _unpacked(file: io.BufferedReader) -> io.BufferedIOBase:
+    start = file.peek(8)
+    return next((unpack(file) for magic, unpack in _COMPRESSIONS.items() if start.startswith(magic)), file)
+
+
+def _format_of(file: io.BufferedIOBase) -> str:
+    """Empty if unknown. "json" is JSON of no known kind, or nothing at all: our own reader says what it lacks."""
+    head = file.read(_HEAD_BYTES)
+    text = head.decode("utf-8-sig", errors="replace").lstrip()
+    if not text or text.startswith(("{", "[")):
+        lines = (head + file.readline(MAX_MEGABYTES * 1_000_000)).decode("utf-8-sig", errors="replace").split("\n")
+        return next(filter(None, map(_json_format, lines)), "json")
+    if _TURTLE.match(text):
+        return "nif" if "nif" in text else ""
+    return "neleval" if neleval.ROW.match(text) else ""
+
+
+def _json_format(line: str) -> str:
+    try:
+        record = orjson.loads(line)
+    except orjson.JSONDecodeError:
+        return ""
+    if not isinstance(record, dict):
+        return ""
+    return "jsonl" if "links" in record else "" if elevant.KEYS.isdisjoint(record) else "elevant"
