@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from linkers.identity import Identity
-from linkers.links import Entity, Verdict
+from linkers.links import Entity, Link, Verdict
 
 
 class Place(NamedTuple):
@@ -29,7 +29,14 @@ class Step(StrEnum):
 
 # The pooled phrases, each with the revision of the pool that last gave it a candidate.
 Pooled = Mapping[Place, int]
-Outcome = tuple[Verdict | None, frozenset[str], bool]
+
+
+class Outcome(NamedTuple):
+    """Equal for answers that agree."""
+
+    verdict: Verdict | None
+    entities: frozenset[str]  # their same-as classes
+    is_split: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +56,13 @@ class Answer:
     created: datetime.datetime | None = None
 
     def outcome(self, identity: Identity) -> Outcome:
-        """Equal for answers that agree."""
-        return self.verdict, identity.keys(self.entities), bool(self.parts)
+        return Outcome(self.verdict, identity.keys(self.entities), bool(self.parts))
+
+    def as_link(self, place: Place) -> Link:
+        """At the place of its phrase, which for a mention that two annotators marked need not be its own."""
+        entity, alternatives = next(iter(self.entities), None), self.entities[1:]
+        is_rejected = self.verdict == Verdict.NOT_A_MENTION
+        return Link(place.start, place.end, entity, alternatives=alternatives, rejected=is_rejected)
 
 
 def latest(answers: Iterable[Answer]) -> dict[Place, Answer]:

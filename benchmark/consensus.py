@@ -7,7 +7,6 @@ from enum import StrEnum
 
 from benchmark.answers import Answer, Place, Pooled, Step, reading
 from linkers.identity import Identity
-from linkers.links import Link, Verdict
 
 # By seat. None stands for an annotator who did not mark a mention that another one added.
 Independent = Mapping[int, Answer | None]
@@ -38,19 +37,6 @@ class Entry:
         """Whether that seat can bring it further. None is an owner without a seat, who can always rule."""
         is_own_proposal = self.status == Status.PROPOSED and self.history[-1].seat == seat
         return not self.gold and not is_own_proposal
-
-    def as_link(self) -> Link | None:
-        """A split phrase has no link of its own: its parts stand for it."""
-        if not self.gold or self.gold.parts:
-            return None
-        entities = self.gold.entities
-        return Link(
-            self.place.start,
-            self.place.end,
-            entities[0] if entities else None,
-            alternatives=entities[1:],
-            rejected=self.gold.verdict == Verdict.NOT_A_MENTION,
-        )
 
 
 def merge(

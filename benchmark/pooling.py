@@ -1,10 +1,10 @@
 """Overlapping links become one phrase, and their entities its candidates."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from linkers.identity import Identity
-from linkers.links import Entity, Link, overlaps
+from linkers.links import Entity, Link
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,15 +14,15 @@ class Phrase:
     candidates: tuple[Entity, ...]
 
 
-def pool(links: Iterable[Link], identity: Identity, earlier: Sequence[Phrase] = ()) -> list[Phrase]:
-    """The phrases of one speech. `earlier` phrases may hold answers, so they keep their spans and their candidates."""
-    gathered = {(phrase.start, phrase.end): list(phrase.candidates) for phrase in earlier}
+def pool(links: Iterable[Link], identity: Identity, fixed: Collection[tuple[int, int]] = ()) -> list[Phrase]:
+    """The phrases of one speech. The `fixed` spans may hold answers, so a link that touches one does not widen it."""
+    gathered: dict[tuple[int, int], list[Entity]] = {span: [] for span in fixed}
     fresh: list[tuple[int, int, list[Entity]]] = []
     for link in sorted(links, key=lambda link: (link.start, link.end)):
         entities = [*filter(None, [link.entity]), *link.contenders]
-        if touched := [phrase for phrase in earlier if overlaps(phrase, link)]:
-            for phrase in touched:
-                gathered[phrase.start, phrase.end] += entities
+        if touched := [(start, end) for start, end in fixed if start < link.end and link.start < end]:
+            for span in touched:
+                gathered[span] += entities
         elif fresh and link.start < fresh[-1][1]:
             start, end, found = fresh.pop()
             fresh.append((start, max(end, link.end), found + entities))

@@ -30,6 +30,7 @@ COMMANDS = {
     "convert": Command("write gold or a run in another format, without a database", needs_database=False),
     "nif": Command("serve a system as a NIF web service, for GERBIL", needs_database=False),
     "kb": Command("build a knowledge base, without a database", needs_database=False),
+    "account": Command("list the accounts, or reset a password"),
     "worker": Command("work through background jobs; `serve` starts one by itself"),
     "django": Command("run one of Django's own commands, such as `check`", needs_database=False),
 }

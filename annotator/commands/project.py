@@ -4,7 +4,6 @@ import argparse
 import datetime
 from pathlib import Path
 
-from django.conf import settings
 from django.urls import reverse
 
 from annotator.commands.main import tell
@@ -17,6 +16,7 @@ from annotator.rounds.samples import choose_debates, sample_debates
 from annotator.rounds.seats import vacate_seat
 from annotator.rounds.stages import open_consensus
 from annotator.site.models import User
+from annotator.site.people import address_of
 from benchmark.sampling import Plan, Sample, Strata
 from linkers.debate import House
 from linkers.errors import BadFile, UserError
@@ -100,9 +100,9 @@ def _list(args: argparse.Namespace) -> None:
 
 def _show(args: argparse.Namespace) -> None:
     project = find_project(args.project)
-    progress = measure_progress(project)
+    [progress] = measure_progress([project])
     print(f"{project.name}: {len(progress.scenes)} scenes, {progress.phrases} phrases")
-    print(f"In consensus: {progress.in_consensus} scenes, with {progress.unsettled} phrases to settle")
+    print(f"In consensus: {len(progress.revealed)} scenes, with {progress.unsettled} phrases to settle")
     _print_seats(project)
 
 
@@ -137,7 +137,7 @@ def _print_sample(sample: Sample) -> None:
 
 
 def _print_seats(project: Project) -> None:
-    for progress in measure_progress(project).seats:
+    for progress in measure_progress([project])[0].seats:
         seat = progress.seat
         who = seat.name if seat.user else _address(seat.invitation)
         print(
@@ -148,4 +148,4 @@ def _print_seats(project: Project) -> None:
 def _address(invitation: Invitation) -> str:
     if invitation.has_expired:
         return "the invitation has expired"
-    return (settings.PUBLIC_URL or "http://127.0.0.1:8000") + reverse("join", args=[invitation.token])
+    return address_of(reverse("join", args=[invitation.token]))

@@ -41,9 +41,9 @@ def is_blind(user: User, project: Project) -> bool:
     return bool(seat_of(user, project.pk)) and project.scenes.exclude(SampleScene.IN_CONSENSUS).exists()
 
 
-def visible_answers(project_id: int, seat: Seat | None) -> QuerySet[Answer]:
+def visible_answers(seat: Seat | None) -> QuerySet[Answer]:
     """One's own seat's answers, and everyone's in the scenes whose consensus has opened."""
     visible = Q(scene__frozen_revision=F("scene__revision"))
     if seat:
         visible |= Q(seat=seat)
-    return Answer.objects.filter(visible, scene__project=project_id, refusal="")
+    return Answer.objects.filter(visible, refusal="")

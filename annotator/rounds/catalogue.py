@@ -39,6 +39,11 @@ class Catalogue:
         bridge = Entity(found[0].uri, same_as=(canonical(uri), found[-1].uri))
         return Identity([*found, bridge]).complete(found[0])
 
+    def complete(self, entity: Entity, day: datetime.date | None = None) -> Entity:
+        """Under our URI and in our words where we know it, since a system's own wording would give it away."""
+        found = next(filter(None, (self.find(uri, day) for uri in entity.uris)), None)
+        return Identity([found, entity]).complete(found) if found else entity
+
     def resolve(self, uri: str, day: datetime.date | None) -> Entity:
         """The entity that a URI stands for. One that nobody knows is taken at its word."""
         uri = canonical(uri)

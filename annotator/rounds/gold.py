@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 
 from annotator.corpus.debates import as_speaker
 from annotator.corpus.models import Run, Speech
 from annotator.corpus.runs import run_links
 from annotator.rounds.access import visible_answers
-from annotator.rounds.catalogue import open_catalogue
-from annotator.rounds.merging import count_unsettled, entries_by_scene
+from annotator.rounds.agreement import agreement_rows
+from annotator.rounds.entity_types import Typing
+from annotator.rounds.merging import Revealed, reveal
 from annotator.rounds.models import Project, SampleScene
-from benchmark.consensus import Entry
+from annotator.rounds.records import Json
+from benchmark.answers import Answer, Place, Step, reading
 from linkers.debate import House
-from linkers.identity import Identity
 from linkers.links import Link, LinkedSpeech
 
 
@@ -21,53 +23,102 @@ from linkers.links import Link, LinkedSpeech
 class Gold:
     speeches: list[LinkedSpeech]  # every speech of the settled scenes
     runs: dict[str, list[LinkedSpeech]]  # the finished runs, on the same speeches
+    independent: dict[str, list[LinkedSpeech]]  # by pseudonym, on the speeches of the scenes that the seat submitted
     left_out: list[str]  # the other scenes, each with its cause
     failed_systems: list[str]
     model_labelled: bool
+    guidelines: str
+    plan: Json  # of the sample
+    systems: dict[str, Json]  # version, kb, registers, and whether its links were pooled
+    agreement: list[Json]  # period, grouping, group, and the fields of `benchmark.agreement.Figure`
 
 
 def collect_gold(project: Project) -> Gold:
     scenes = list(project.scenes.select_related("scene__debate"))
-    entries = entries_by_scene(project.pk, scenes)
-    causes = {scene: _why_unsettled(entries.get(scene.pk)) for scene in scenes}
-    settled = [scene for scene in scenes if not causes[scene]]
-    speeches = _speeches(settled)
+    revealed = {found.scene: found for found in reveal(scenes)}
+    causes = {scene: _why_unsettled(revealed.get(scene)) for scene in scenes}
+    settled = [revealed[scene] for scene in scenes if not causes[scene]]
+    typing = Typing(project, revealed.values())
+    speeches = _speeches(found.scene for found in settled)
 
-    links: dict[int, list[Link]] = defaultdict(list)
-    for entry in (entry for scene in settled for entry in entries[scene.pk]):
-        if link := entry.as_link():
-            links[entry.place.speech].append(link)
-    runs = list(project.runs.order_by("pk"))
-    linked = {run.system: run_links(run, list(speeches)) for run in runs if run.status == Run.Status.FINISHED}
+    def with_links(links: Mapping[int, Sequence[Link]], scenes: Iterable[Revealed] = settled) -> list[LinkedSpeech]:
+        return [
+            replace(speech, links=tuple(_complete(link, typing) for link in links.get(pk, ())))
+            for found in scenes
+            for pk, speech in speeches[found.scene.scene_id].items()
+        ]
 
-    everything = [link for by_speech in (links, *linked.values()) for found in by_speech.values() for link in found]
-    identity = open_catalogue(project).identity_of(
-        e for link in everything for e in (link.entity, *link.alternatives) if e
-    )
+    def independent(seat: int) -> list[LinkedSpeech]:
+        submitted = [found for found in settled if seat in found.seats]
+        return with_links(_links(pair for found in submitted for pair in _own_reading(found, seat)), submitted)
+
+    runs = list(project.runs.order_by("pk").prefetch_related("register_files"))
+    finished = [run for run in runs if run.status == Run.Status.FINISHED]
+    unpooled = set(project.unpooled_runs.all())
+    speech_ids = [pk for of_scene in speeches.values() for pk in of_scene]
+    seats = project.seats.filter(pk__in={seat for found in settled for seat in found.seats})
+    by_models = visible_answers(None).filter(scene__in=[found.scene for found in settled], author__is_model=True)
     return Gold(
-        speeches=_with_links(speeches, links, identity),
-        runs={system: _with_links(speeches, by_speech, identity) for system, by_speech in linked.items()},
+        speeches=with_links(_links((entry.place, entry.gold) for found in settled for entry in found.entries)),
+        runs={run.system: with_links(run_links(run, speech_ids)) for run in finished},
+        independent={f"annotator-{seat.number}": independent(seat.pk) for seat in seats},
         left_out=[f"Scene {s.number} ({s.scene.debate.title}): {cause}" for s, cause in causes.items() if cause],
-        failed_systems=[run.system for run in runs if run.status != Run.Status.FINISHED],
-        model_labelled=visible_answers(project.pk, None).filter(scene__in=settled, author__is_model=True).exists(),
+        failed_systems=[run.system for run in runs if run not in finished],
+        model_labelled=by_models.exists(),
+        guidelines=project.guidelines.latest().text,
+        plan=project.sampling,
+        systems={
+            run.system: {
+                "version": run.version,
+                "kb": Path(run.kb).name,
+                "registers": [file.name for file in run.register_files.all()],
+                "pooled": run not in unpooled,
+            }
+            for run in finished
+        },
+        agreement=[
+            {"period": row.period, "grouping": row.grouping, "group": row.group, **asdict(figure)}
+            for row in agreement_rows(project, settled, typing)
+            for figure in row.figures
+        ],
     )
 
 
-def _why_unsettled(entries: Sequence[Entry] | None) -> str:
-    if entries is None:
+def _why_unsettled(found: Revealed | None) -> str:
+    if not found:
         return "its independent round is still open"
-    unsettled = count_unsettled(entries)
-    return f"{unsettled} of its phrases {'is' if unsettled == 1 else 'are'} not settled" if unsettled else ""
+    count = found.unsettled
+    return f"{count} of its phrases {'is' if count == 1 else 'are'} not settled" if count else ""
 
 
-def _speeches(scenes: Iterable[SampleScene]) -> dict[int, LinkedSpeech]:
+def _own_reading(found: Revealed, seat: int) -> Iterable[tuple[Place, Answer | None]]:
+    given = (answer for answer in found.answers if answer.seat == seat and answer.step == Step.INDEPENDENT)
+    return reading(found.pooled, given).items()
+
+
+def _links(answers: Iterable[tuple[Place, Answer | None]]) -> dict[int, list[Link]]:
+    links = defaultdict(list)
+    for place, answer in answers:
+        if answer and not answer.parts:  # the parts of a split phrase stand for it
+            links[place.speech].append(answer.as_link(place))
+    return links
+
+
+def _complete(link: Link, typing: Typing) -> Link:
+    if not link.entity:
+        return link
+    entity, *alternatives = map(typing.complete, typing.identity.distinct([link.entity, *link.alternatives]))
+    return replace(link, entity=entity, alternatives=tuple(alternatives))
+
+
+def _speeches(scenes: Iterable[SampleScene]) -> dict[int, dict[int, LinkedSpeech]]:
+    """By scene and by speech."""
     by_id = {scene.scene_id: scene for scene in scenes}
-    rows = Speech.objects.filter(scene__in=by_id).select_related("speaker")
-    speeches = {}
-    for row in sorted(rows, key=lambda row: (by_id[row.scene_id].number, row.position)):
+    speeches: dict[int, dict[int, LinkedSpeech]] = defaultdict(dict)
+    for row in Speech.objects.filter(scene__in=by_id).select_related("speaker").order_by("position"):
         sampled = by_id[row.scene_id]
         debate = sampled.scene.debate
-        speeches[row.pk] = LinkedSpeech(
+        speeches[row.scene_id][row.pk] = LinkedSpeech(
             id=row.key,
             text=row.text,
             debate=debate.key,
@@ -79,17 +130,3 @@ def _speeches(scenes: Iterable[SampleScene]) -> dict[int, LinkedSpeech]:
             department=sampled.department,
         )
     return speeches
-
-
-def _with_links(
-    speeches: Mapping[int, LinkedSpeech], links: Mapping[int, Sequence[Link]], identity: Identity
-) -> list[LinkedSpeech]:
-    """Each entity gets all its URIs and its type, so that the release needs nothing else to be scored."""
-
-    def complete(link: Link) -> Link:
-        if not link.entity:
-            return link
-        entity, *alternatives = identity.distinct([link.entity, *link.alternatives])
-        return replace(link, entity=entity, alternatives=tuple(alternatives))
-
-    return [replace(speech, links=tuple(map(complete, links.get(pk, ())))) for pk, speech in speeches.items()]

@@ -1,36 +1,51 @@
 """The state of consensus, worked out afresh from the answers each time."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from annotator.rounds.access import visible_answers
 from annotator.rounds.models import Phrase, SampleScene, Seat, Submission
 from annotator.rounds.records import answers_by_scene, pooled_by_scene
+from benchmark.answers import Answer, Pooled
 from benchmark.consensus import Entry, merge
 from linkers.identity import Identity
 
 
-def entries_by_scene(project_id: int, scenes: Iterable[SampleScene]) -> dict[int, list[Entry]]:
-    """The entries of those scenes whose consensus has opened."""
-    ids = [scene.pk for scene in scenes if scene.in_consensus]
-    pooled = pooled_by_scene(Phrase.objects.filter(scene__in=ids))
-    answers = answers_by_scene(visible_answers(project_id, None).filter(scene__in=ids))
-    seats = defaultdict(set)
-    for scene, seat in Submission.objects.filter(scene__in=ids).values_list("scene", "seat"):
-        seats[scene].add(seat)
-    confirmations = int(Seat.objects.filter(project=project_id, is_active=True).count() > 1)
-    return {
-        scene: merge(
-            pooled[scene],
-            answers[scene],
-            seats[scene],
-            # From the scene's own answers, so that a scene merges the same alone as with all the others.
-            Identity(entity for answer in answers[scene] for entity in answer.entities),
-            confirmations=confirmations,
-        )
-        for scene in ids
-    }
+@dataclass(frozen=True)
+class Revealed:
+    """A scene whose consensus has opened."""
+
+    scene: SampleScene
+    pooled: Pooled
+    answers: list[Answer]
+    seats: set[int]  # those that submitted it
+    identity: Identity  # of its own answers, so that it merges the same alone as with all other scenes
+    entries: list[Entry]
+
+    @property
+    def unsettled(self) -> int:
+        return sum(not entry.gold for entry in self.entries)
+
+    def waits_for(self, seat: Seat | None) -> bool:
+        return any(entry.waits_for(seat.pk if seat else None) for entry in self.entries)
 
 
-def count_unsettled(entries: Iterable[Entry]) -> int:
-    return sum(not entry.gold for entry in entries)
+def reveal(scenes: Iterable[SampleScene]) -> list[Revealed]:
+    """Those of the scenes whose consensus has opened, in four queries however many they are."""
+    scenes = [scene for scene in scenes if scene.in_consensus]
+    pooled = pooled_by_scene(Phrase.objects.filter(scene__in=scenes))
+    answers = answers_by_scene(visible_answers(None).filter(scene__in=scenes))
+    submitters = defaultdict(set)
+    for scene_id, seat in Submission.objects.filter(scene__in=scenes).values_list("scene", "seat"):
+        submitters[scene_id].add(seat)
+    active = Seat.objects.filter(project__in={scene.project_id for scene in scenes}, is_active=True)
+    annotators = Counter(active.values_list("project", flat=True))
+
+    def revealed(scene: SampleScene) -> Revealed:
+        given, seats = answers[scene.pk], submitters[scene.pk]
+        identity = Identity(entity for answer in given for entity in answer.entities)
+        entries = merge(pooled[scene.pk], given, seats, identity, confirmations=int(annotators[scene.project_id] > 1))
+        return Revealed(scene, pooled[scene.pk], given, seats, identity, entries)
+
+    return list(map(revealed, scenes))

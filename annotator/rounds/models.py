@@ -3,7 +3,7 @@
 from django.db import models
 from django.db.models import F, Q
 
-from annotator.corpus.models import RegisterFile, Run, Scene, Speech
+from annotator.corpus.models import Job, RegisterFile, Run, Scene, Speech
 from annotator.site.models import OneTimeLink, User
 
 
@@ -15,10 +15,37 @@ class Project(models.Model):
     register_files = models.ManyToManyField(RegisterFile, related_name="+")
     kb = models.TextField(blank=True)  # the path of its knowledge base
     runs = models.ManyToManyField(Run, related_name="projects")
+    unpooled_runs = models.ManyToManyField(Run, related_name="+")  # those that are only scored
     is_linking = models.BooleanField(default=True)  # its runs are under way, or their links not yet pooled
     revision = models.PositiveIntegerField(default=0)  # how often its links have been pooled
     first_revealed = models.DateTimeField(null=True)  # from then on, annotators may have learnt from each other
     is_demo = models.BooleanField(default=False)
+    is_imported = models.BooleanField(default=False)  # it has releases that were made elsewhere, and no sample
+
+
+class Wikimedia(Job):
+    """The owner's choice to send the project's phrases and searches to Wikipedia and Wikidata, and the fetch ahead."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="wikimedia")
+    contact = models.TextField()  # Wikimedia asks whom to write to about the requests
+
+
+class Lookup(models.Model):
+    """What Wikimedia gave for a name or a URI. It is kept, so that saving and releasing never wait for the network."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="lookups", db_index=False)
+    query = models.TextField()
+    entities = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "query"], name="each_lookup_once")]
+
+
+class ConfirmedType(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="confirmed_types")
+    uri = models.TextField()
+    type = models.CharField(max_length=12)
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
 
 
 class Guidelines(models.Model):
@@ -39,6 +66,7 @@ class Seat(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="seats")
     number = models.PositiveSmallIntegerField()
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="seats")
+    holders = models.ManyToManyField(User, related_name="+")  # everyone who has ever seen its answers
     is_active = models.BooleanField(default=True)  # the round does not wait for a closed seat
 
     class Meta:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from annotator.rounds import models
 from annotator.rounds.access import visible_answers
 from annotator.rounds.catalogue import Catalogue, open_catalogue
-from annotator.rounds.merging import entries_by_scene
+from annotator.rounds.merging import reveal
 from annotator.rounds.records import Json, answers_by_scene, entity_from_json
 from benchmark.answers import Answer, Step, latest
 from linkers.identity import wikipedia_page
@@ -40,7 +40,7 @@ class Entities:
 
 def independent_state(scene: models.SampleScene, seat: models.Seat) -> Json:
     entities = Entities(open_catalogue(scene.project))
-    own = visible_answers(scene.project_id, seat).filter(seat=seat, step=Step.INDEPENDENT)
+    own = visible_answers(seat).filter(seat=seat, step=Step.INDEPENDENT)
     phrases = _phrases(scene, entities)
     answers = latest(answers_by_scene(own.filter(scene=scene))[scene.pk]).values()
     return {
@@ -70,7 +70,8 @@ def consensus_state(scene: models.SampleScene, seat: models.Seat | None) -> Json
             ],
             "history": [_answer(answer, entities) for answer in entry.history],
         }
-        for entry in entries_by_scene(scene.project_id, [scene]).get(scene.pk, [])
+        for found in reveal([scene])
+        for entry in found.entries
     ]
     return {"revision": scene.revision, "phrases": phrases, "entries": entries, "entities": entities.by_uri}
 
@@ -107,7 +108,7 @@ def _answer(answer: Answer, entities: Entities) -> Json:
 def _earlier_choices(scene: models.SampleScene, seat: models.Seat, entities: Entities) -> list[Json]:
     """What this seat chose for the same words in other scenes, oldest first."""
     spoken = "\n".join(scene.scene.speeches.values_list("text", flat=True)).lower()
-    rows = visible_answers(scene.project_id, seat).filter(seat=seat, step=Step.INDEPENDENT).exclude(scene=scene)
+    rows = visible_answers(seat).filter(seat=seat, step=Step.INDEPENDENT).exclude(scene=scene)
     columns = ("speech", "start", "text", "entities", "scene__scene__debate")
     standing = {(row[0], row[1]): row for row in rows.order_by("pk").values_list(*columns)}
     catalogue, day = open_catalogue(scene.project), scene.scene.debate.date

@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 from itertools import groupby
 
 from django.db import transaction
+from django.db.models import Q
 from django_tasks import task
 
 from annotator.corpus import models as corpus
@@ -17,19 +20,29 @@ from annotator.rounds.records import entity_from_json
 from benchmark import pooling
 from benchmark.evidence import Presence, order_candidates
 from linkers.debate import Debate, Role
+from linkers.errors import UserError
 from linkers.identity import Identity
 from linkers.links import Entity, Link
-from linkers.systems import find_system
+from linkers.systems import SYSTEMS
 
 
-def add_systems(project: Project, names: Sequence[str]) -> None:
-    """Give the project a run of each system that it lacks. `link_project` then carries them out."""
-    systems = [find_system(name).name for name in names]
+def add_systems(project: Project, names: Sequence[str], *, pooled: bool = True) -> None:
+    """Give the project a run of each system that it lacks, for `link_project` to carry out.
+
+    The links of a system that is not pooled are scored, but not put to the annotators until it is added again.
+    """
+    if project.is_imported:
+        raise UserError("An imported benchmark has no sample to run a system on.")
     with transaction.atomic():
-        debates = corpus.Debate.objects.filter(pk__in=project.scenes.values("scene__debate"))
-        known = set(project.runs.values_list("system", flat=True))
-        for system in dict.fromkeys(system for system in systems if system not in known):
-            project.runs.add(create_run(system, list(debates), list(project.register_files.all()), project.kb))
+        debates = list(corpus.Debate.objects.filter(pk__in=project.scenes.values("scene__debate")))
+        for name in names:
+            run = project.runs.filter(system__iexact=name.strip()).first()
+            if not run:
+                run = create_run(name, debates, list(project.register_files.all()), project.kb)
+                project.runs.add(run)
+                project.unpooled_runs.add(run)
+            if pooled:
+                project.unpooled_runs.remove(run)
         project.runs.filter(status=corpus.Run.Status.FAILED).update(status=corpus.Run.Status.WAITING)
         project.is_linking = True
         project.save(update_fields=["is_linking"])
@@ -48,71 +61,75 @@ def link_project(project: Project, tell: Tell = silent) -> None:
 
 
 def _pool(project: Project) -> None:
-    runs = list(project.runs.filter(status=corpus.Run.Status.FINISHED).order_by("pk"))
+    finished = project.runs.filter(status=corpus.Run.Status.FINISHED)
+    runs = list(finished.exclude(pk__in=project.unpooled_runs.all()).order_by("pk"))
     project.refresh_from_db()
     revision = project.revision + 1
     catalogue = Catalogue(project)
     scenes = project.scenes.select_related("scene__debate").order_by("scene__debate", "number")
-    changed = [
+    phrases = [
         phrase
         for debate, of_debate in groupby(scenes, lambda scene: scene.scene.debate)
-        for phrase in _changed_phrases(read_debate(debate), list(of_debate), runs, catalogue, revision)
+        for phrase in _phrases(read_debate(debate), list(of_debate), runs, catalogue, revision)
     ]
     with transaction.atomic():
         # Of two processes that pooled the same runs at once, only the first stores its phrases.
         if runs and Project.objects.filter(pk=project.pk, revision=revision - 1).update(revision=revision):
             Phrase.objects.bulk_create(
-                changed,
+                phrases,
                 update_conflicts=True,
                 unique_fields=["scene", "speech", "start"],
                 update_fields=["candidates", "revision"],
             )
-            project.scenes.filter(revision=0).update(revision=revision)
-            project.scenes.filter(pk__in={phrase.scene_id for phrase in changed}).update(revision=revision)
+            changed = {phrase.scene_id for phrase in phrases if phrase.revision == revision}
+            project.scenes.filter(Q(revision=0) | Q(pk__in=changed)).update(revision=revision)
         is_waiting = project.runs.filter(status=corpus.Run.Status.WAITING).exists()
         Project.objects.filter(pk=project.pk).update(is_linking=is_waiting)
     project.refresh_from_db()
 
 
-def _changed_phrases(
+def _phrases(
     debate: Debate, scenes: Sequence[SampleScene], runs: Sequence[corpus.Run], catalogue: Catalogue, revision: int
 ) -> Iterator[Phrase]:
-    """The phrases in one debate's scenes that are new, or have a candidate that they did not offer before."""
+    """The phrases of one debate's scenes. Those that are new, or gain a pooled candidate, get this revision."""
     sampled = {scene.scene_id: scene for scene in scenes}
     speeches = list(corpus.Speech.objects.filter(scene__in=sampled).order_by("position"))
     links: dict[int, list[Link]] = defaultdict(list)
     for run in runs:
         for speech_id, found in run_links(run, [speech.pk for speech in speeches]).items():
-            links[speech_id] += found
-    earlier: dict[int, list[pooling.Phrase]] = defaultdict(list)
+            links[speech_id] += found if run.system in SYSTEMS else map(_without_same_as, found)
+    earlier: dict[int, dict[tuple[int, int], Phrase]] = defaultdict(dict)
     for row in Phrase.objects.filter(scene__in=scenes):
-        earlier[row.speech_id].append(pooling.Phrase(row.start, row.end, tuple(map(entity_from_json, row.candidates))))
+        earlier[row.speech_id][row.start, row.end] = row
 
     linked = (e for found in links.values() for link in found for e in (link.entity, *link.contenders) if e)
-    offered = (entity for phrases in earlier.values() for phrase in phrases for entity in phrase.candidates)
-    identity = catalogue.identity_of([*linked, *offered])
+    identity = catalogue.identity_of(linked)
     present = {scene.scene_id: _present(debate, scene.scene.key, catalogue) for scene in scenes}
+    look_up = cache(catalogue.look_up)
     for speech in speeches:
-        before = {phrase.start: identity.keys(phrase.candidates) for phrase in earlier[speech.pk]}
         for phrase in pooling.pool(links[speech.pk], identity, earlier[speech.pk]):
-            if before.get(phrase.start) != identity.keys(phrase.candidates):
-                text = speech.text[phrase.start : phrase.end]
-                pooled = [_as_on_the_day(entity, debate, catalogue) for entity in phrase.candidates]
-                listed = order_candidates(text, pooled, catalogue.look_up(text, debate.date), present[speech.scene_id])
-                yield Phrase(
-                    scene=sampled[speech.scene_id],
-                    speech=speech,
-                    start=phrase.start,
-                    end=phrase.end,
-                    candidates=[catalogue.describe(entity) for entity in listed],
-                    revision=revision,
-                )
+            text = speech.text[phrase.start : phrase.end]
+            pooled = [catalogue.complete(entity, debate.date) for entity in phrase.candidates]
+            listed = order_candidates(text, pooled, look_up(text, debate.date), present[speech.scene_id])
+            before = earlier[speech.pk].get((phrase.start, phrase.end))
+            yield Phrase(
+                scene=sampled[speech.scene_id],
+                speech=speech,
+                start=phrase.start,
+                end=phrase.end,
+                candidates=[catalogue.describe(entity) for entity in listed],
+                revision=before.revision if before and _offered_all(before, pooled) else revision,
+            )
 
 
-def _as_on_the_day(entity: Entity, debate: Debate, catalogue: Catalogue) -> Entity:
-    """Described in the catalogue's words where it can be, since a system's own wording would give it away."""
-    found = next(filter(None, (catalogue.find(uri, debate.date) for uri in entity.uris)), None)
-    return Identity([found, entity]).complete(found) if found else entity
+def _without_same_as(link: Link) -> Link:
+    """An outside system's word is not enough to make two URIs one entity in the gold."""
+    return replace(link, entity=link.entity and replace(link.entity, same_as=()), contenders=())
+
+
+def _offered_all(phrase: Phrase, entities: Sequence[Entity]) -> bool:
+    offered = Identity(map(entity_from_json, phrase.candidates))
+    return all(any(map(offered.knows, entity.uris)) for entity in entities)
 
 
 def _present(debate: Debate, scene: str, catalogue: Catalogue) -> list[Presence]:

@@ -1,13 +1,14 @@
-"""How far each seat and each scene has come. It counts pooled phrases only, which tells nobody what anyone answered."""
+"""How far each seat and each scene has come. It counts pooled phrases only, which gives no answer away."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 
-from annotator.rounds.merging import count_unsettled, entries_by_scene
+from annotator.rounds.merging import Revealed, reveal
 from annotator.rounds.models import Answer, Phrase, Project, SampleScene, Seat, Submission
 from annotator.rounds.records import pooled_by_scene
 from benchmark.answers import Place, Step
-from benchmark.consensus import Entry
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,7 @@ class SceneProgress:
     scene: SampleScene
     phrases: int
     seats: list[SeatInScene]
-    entries: list[Entry] | None  # None until its consensus opens
-
-    @property
-    def unsettled(self) -> int | None:
-        return None if self.entries is None else count_unsettled(self.entries)
+    revealed: Revealed | None
 
 
 @dataclass(frozen=True)
@@ -34,6 +31,7 @@ class SeatProgress:
     seat: Seat
     answered: int
     submitted: int
+    seconds_per_phrase: float | None  # the median, which a coffee break does not move
 
 
 @dataclass(frozen=True)
@@ -46,72 +44,66 @@ class Progress:
         return sum(scene.phrases for scene in self.scenes)
 
     @property
+    def revealed(self) -> list[Revealed]:
+        return [scene.revealed for scene in self.scenes if scene.revealed]
+
+    @property
     def unsettled(self) -> int:
-        return sum(scene.unsettled or 0 for scene in self.scenes)
-
-    @property
-    def in_consensus(self) -> int:
-        return sum(scene.unsettled is not None for scene in self.scenes)
-
-    @property
-    def settled(self) -> int:
-        return sum(scene.unsettled == 0 for scene in self.scenes)
+        return sum(found.unsettled for found in self.revealed)
 
     @property
     def is_finished(self) -> bool:
-        return self.settled == len(self.scenes)
+        return len(self.revealed) == len(self.scenes) and not self.unsettled
 
     @property
     def has_model(self) -> bool:
         return any(progress.seat.user and progress.seat.user.is_model for progress in self.seats)
 
-    def waits_for(self, seat: Seat | None) -> bool:
-        return any(entry.waits_for(seat.pk if seat else None) for scene in self.scenes for entry in scene.entries or ())
-
-    def of(self, seat: Seat | None) -> SeatProgress | None:
-        return next((progress for progress in self.seats if progress.seat == seat), None)
+    def of(self, user_id: int) -> SeatProgress | None:
+        return next((progress for progress in self.seats if progress.seat.user_id == user_id), None)
 
 
-def measure_progress(project: Project) -> Progress:
-    scenes = list(project.scenes.select_related("scene__debate", "scene__speaker"))
-    seats = list(project.seats.filter(is_active=True).select_related("user", "invitation"))
-    pooled = pooled_by_scene(Phrase.objects.filter(scene__project=project))
-    submissions = set(Submission.objects.filter(scene__project=project).values_list("scene", "seat", "revision"))
-    entries = entries_by_scene(project.pk, scenes)
+def measure_progress(projects: Sequence[Project]) -> list[Progress]:
+    """For each project, in the same number of queries however many they are."""
+    scenes = list(SampleScene.objects.filter(project__in=projects).select_related("scene__debate", "scene__speaker"))
+    seats = list(Seat.objects.filter(project__in=projects, is_active=True).select_related("user", "invitation"))
+    pooled = pooled_by_scene(Phrase.objects.filter(scene__project__in=projects))
+    submitted = set(Submission.objects.filter(scene__project__in=projects).values_list("scene", "seat", "revision"))
+    revealed = {found.scene: found for found in reveal(scenes)}
 
     answered: dict[tuple[int, int], dict[Place, bool]] = defaultdict(dict)
-    rows = Answer.objects.filter(scene__project=project, step=Step.INDEPENDENT, refusal="").order_by("pk")
-    for scene_id, seat_id, speech, start, end, verdict, revision in rows.values_list(
-        "scene", "seat", "speech", "start", "end", "verdict", "revision"
-    ):
+    times = defaultdict(list)
+    rows = Answer.objects.filter(scene__project__in=projects, step=Step.INDEPENDENT, refusal="").order_by("pk")
+    columns = ("scene", "seat", "speech", "start", "end", "verdict", "revision", "milliseconds")
+    for scene_id, seat_id, speech, start, end, verdict, revision, milliseconds in rows.values_list(*columns):
         if (place := Place(speech, start, end)) in pooled[scene_id]:
             answered[scene_id, seat_id][place] = bool(verdict) and revision >= pooled[scene_id][place]
+        if milliseconds is not None:
+            times[seat_id].append(milliseconds / 1000)
 
-    by_scene = [
-        SceneProgress(
-            scene,
-            len(pooled[scene.pk]),
-            [
-                SeatInScene(
-                    seat,
-                    sum(answered[scene.pk, seat.pk].values()),
-                    scene.in_consensus or (scene.revision > 0 and (scene.pk, seat.pk, scene.revision) in submissions),
-                )
-                for seat in seats
-            ],
-            entries.get(scene.pk),
-        )
-        for scene in scenes
-    ]
-    by_seat = [
-        SeatProgress(
-            seat,
-            sum(scene.seats[column].answered for scene in by_scene),
-            sum(scene.seats[column].is_submitted for scene in by_scene),
-        )
-        for column, seat in enumerate(seats)
-    ]
-    return Progress(by_scene, by_seat)
+    def in_scene(seat: Seat, scene: SampleScene) -> SeatInScene:
+        is_submitted = scene.in_consensus or (scene.revision > 0 and (scene.pk, seat.pk, scene.revision) in submitted)
+        return SeatInScene(seat, sum(answered[scene.pk, seat.pk].values()), is_submitted)
+
+    def progress(project: Project) -> Progress:
+        team = [seat for seat in seats if seat.project_id == project.pk]
+        by_scene = [
+            SceneProgress(scene, len(pooled[scene.pk]), [in_scene(seat, scene) for seat in team], revealed.get(scene))
+            for scene in scenes
+            if scene.project_id == project.pk
+        ]
+        by_seat = [
+            SeatProgress(
+                seat,
+                sum(scene.seats[column].answered for scene in by_scene),
+                sum(scene.seats[column].is_submitted for scene in by_scene),
+                median(times[seat.pk]) if times[seat.pk] else None,
+            )
+            for column, seat in enumerate(team)
+        ]
+        return Progress(by_scene, by_seat)
+
+    return list(map(progress, projects))
 
 
 def next_open_scene(seat: Seat, after: int = 0) -> SampleScene | None:
@@ -124,8 +116,5 @@ def next_open_scene(seat: Seat, after: int = 0) -> SampleScene | None:
 
 def next_unsettled_scene(project: Project, seat: Seat | None, after: int = 0) -> SampleScene | None:
     """The next scene with an entry that does not merely wait for someone else to confirm this seat's proposal."""
-    scenes = list(project.scenes.filter(SampleScene.IN_CONSENSUS))
-    entries = entries_by_scene(project.pk, scenes)
-    mine = seat.pk if seat else None
-    waiting = [scene for scene in scenes if any(entry.waits_for(mine) for entry in entries[scene.pk])]
+    waiting = [found.scene for found in reveal(project.scenes.all()) if found.waits_for(seat)]
     return min(waiting, key=lambda scene: scene.number <= after, default=None)

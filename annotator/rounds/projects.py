@@ -32,14 +32,9 @@ def create_project(
     annotators: int = 2,
 ) -> Project:
     """A project with an invitation for each seat, and runs that wait for `link_project`."""
-    name = name.strip()
-    if not 0 < len(name) <= 200:
-        raise UserError("A project's name has 1 to 200 characters.")
-    if Project.objects.filter(name__iexact=name).exists():
-        raise UserError(f"There is already a project called {name!r}.")
     if not 0 < annotators <= MOST_ANNOTATORS:
         raise UserError(f"A project has 1 to {MOST_ANNOTATORS} annotators.")
-    project = Project.objects.create(name=name, sampling=asdict(plan), kb=kb)
+    project = Project.objects.create(name=_free_name(name), sampling=asdict(plan), kb=kb)
     project.owners.set(owners)
     project.register_files.set(register_files)
     SampleScene.objects.bulk_create(
@@ -51,6 +46,23 @@ def create_project(
         add_seat(project)
     add_systems(project, systems)
     return project
+
+
+@transaction.atomic
+def create_imported_project(name: str, owner: User | None) -> Project:
+    """A home for releases that were made elsewhere. Without an owner, it is every administrator's."""
+    project = Project.objects.create(name=_free_name(name), sampling={}, is_linking=False, is_imported=True)
+    project.owners.set([owner] if owner else User.objects.filter(is_superuser=True))
+    return project
+
+
+def _free_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= 200:
+        raise UserError("A project's name has 1 to 200 characters.")
+    if Project.objects.filter(name__iexact=name).exists():
+        raise UserError(f"There is already a project called {name!r}.")
+    return name
 
 
 def find_project(name_or_number: str) -> Project:

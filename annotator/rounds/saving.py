@@ -101,7 +101,7 @@ def _lock(scene: models.SampleScene) -> None:
 
 
 def _own_answers(scene: models.SampleScene, seat: models.Seat, *only: Q) -> list[Answer]:
-    rows = visible_answers(scene.project_id, seat).filter(*only, scene=scene, seat=seat, step=Step.INDEPENDENT)
+    rows = visible_answers(seat).filter(*only, scene=scene, seat=seat, step=Step.INDEPENDENT)
     return answers_by_scene(rows)[scene.pk]
 
 
@@ -175,7 +175,7 @@ def _refuse_independent(
 def _refuse_in_consensus(scene: models.SampleScene, given: Given) -> str:
     if not scene.in_consensus:
         return NOT_OPEN
-    said = visible_answers(scene.project_id, None).exclude(step=Step.INDEPENDENT)
+    said = visible_answers(None).exclude(step=Step.INDEPENDENT)
     here = said.filter(scene=scene, speech=given.speech, start=given.start, end=given.end)
     last = here.order_by("pk").values_list("key", flat=True).last()
     return CONFLICT if last and last != given.replaces else ""

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import Max
 
-from annotator.rounds.models import Answer, Invitation, Project, Seat
+from annotator.rounds.models import Invitation, Project, Seat
 from annotator.rounds.stages import open_consensus_if_complete
 from annotator.site.models import User
 from linkers.errors import UserError
@@ -22,12 +22,12 @@ def add_seat(project: Project) -> Seat:
 @transaction.atomic
 def take_seat(invitation: Invitation, user: User) -> None:
     seat = invitation.seat
-    elsewhere = Answer.objects.filter(seat__project=seat.project_id, author=user).exclude(seat=seat)
-    if user.seats.filter(project=seat.project_id).exists() or elsewhere.exists():
-        raise UserError("You have annotated in another seat of this project. The seats must be independent.")
+    if Seat.objects.filter(project=seat.project_id, holders=user).exclude(pk=seat.pk).exists():
+        raise UserError("You have had another seat of this project. The seats must be independent.")
     if not invitation.use():
         raise UserError("Someone else has just used this invitation.")
     Seat.objects.filter(pk=seat.pk).update(user=user)
+    seat.holders.add(user)
 
 
 @transaction.atomic

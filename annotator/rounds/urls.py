@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from annotator.rounds.views import new_project, overview, team, workbench
+from annotator.rounds.views import new_project, overview, reports, team, workbench
 
 of_scene = [
     path("", workbench.workbench, name="workbench"),
@@ -16,6 +16,8 @@ of_project: list[URLPattern | URLResolver] = [
     path("systems/", overview.run_systems, name="run-systems"),
     path("pilot/", overview.pilot, name="pilot"),
     path("guidelines/", team.guidelines, name="guidelines"),
+    path("agreement/", reports.agreement, name="agreement"),
+    path("entities/", reports.entities, name="entities"),
     path("seats/", team.new_seat, name="new-seat"),
     path("seats/<int:number>/", team.change_seat, name="change-seat"),
     path("scenes/<int:number>/", include(of_scene)),

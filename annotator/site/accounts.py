@@ -13,6 +13,8 @@ from django.views.decorators.cache import never_cache
 
 from annotator.site.models import FirstAccountLink, User
 
+BACKEND = "django.contrib.auth.backends.ModelBackend"
+
 # Sent with `user`. A receiver may return the address of the page on which the newcomer should start.
 first_account_created = Signal()
 
@@ -42,7 +44,7 @@ class AccountForm(forms.Form):
 
 
 def log_in(request: HttpRequest, user: User) -> None:
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    login(request, user, backend=BACKEND)
 
 
 def first_account_path() -> str | None:

@@ -1,12 +1,14 @@
 from django.contrib.auth import views as auth
 from django.urls import include, path
 
-from annotator.site import accounts
+from annotator.site import accounts, people
 
 urlpatterns = [
     path("login/", auth.LoginView.as_view(template_name="site/login.html"), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
     path("welcome/<token>/", accounts.first_account, name="first-account"),
+    path("people/", people.people, name="people"),
+    path("reset/<uidb64>/<token>/", people.reset, name="reset"),
     path("", include("annotator.corpus.urls")),
     path("", include("annotator.rounds.urls")),
     path("", include("annotator.results.urls")),

@@ -7,13 +7,13 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from annotator.corpus.access import for_administrators
 from annotator.corpus.models import Debate, RegisterFile
 from annotator.rounds.access import user_of
 from annotator.rounds.guidelines import LONGEST_GUIDELINES, STARTING_GUIDELINES
 from annotator.rounds.pools import link_project_task
 from annotator.rounds.projects import DEFAULT_SYSTEMS, MOST_ANNOTATORS, create_project
 from annotator.rounds.samples import choose_debates, sample_debates
+from annotator.site.access import for_administrators
 from annotator.site.home import KNOWLEDGE_BASES
 from benchmark.sampling import Plan, Strata
 from linkers.debate import House

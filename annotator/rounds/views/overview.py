@@ -1,19 +1,19 @@
 """Where people see how things stand, and what to do next."""
 
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotator.corpus.models import Debate, Run
-from annotator.rounds.access import is_owner, project_for, projects_of, seat_of, user_of
+from annotator.rounds.access import is_owner, project_for, projects_of, user_of
 from annotator.rounds.models import Project
 from annotator.rounds.pools import add_systems, link_project_task
-from annotator.rounds.progress import measure_progress
+from annotator.rounds.progress import Progress, measure_progress
 from annotator.rounds.stages import finished_scenes, open_consensus, reopen_scene
 from annotator.site.feedback import reporting_errors
 from annotator.site.models import User
+from annotator.site.people import address_of
 from linkers.systems import SYSTEMS
 
 
@@ -21,7 +21,7 @@ def home(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     projects = projects_of(user).order_by("is_demo", "-pk")
     context = {
-        "standings": [_standing(user, project) for project in projects],
+        "standings": _standings(user, list(projects)),
         "has_debates": Debate.objects.filter(load__is_demo=False).exists(),
     }
     return render(request, "rounds/home.html", context)
@@ -29,11 +29,14 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def project(request: HttpRequest, project_id: int) -> HttpResponse:
     project = project_for(request, project_id)
+    if project.is_imported:
+        return redirect("dashboard", project.pk)
     runs = list(project.runs.order_by("pk"))
     context = {
-        **_standing(user_of(request), project),
+        **_standings(user_of(request), [project])[0],
+        "is_owner": is_owner(user_of(request), project),
         "tab": "overview",
-        "origin": settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"),
+        "origin": address_of("/", request).rstrip("/"),
         "runs": runs,
         "has_failed_run": any(run.status == Run.Status.FAILED for run in runs),
         "links_by_title": not project.kb and any(run.system == "generalist" for run in runs),
@@ -48,7 +51,7 @@ def run_systems(request: HttpRequest, project_id: int) -> HttpResponse:
     """Add a system, and try the failed ones again."""
     project = project_for(request, project_id, owner=True)
     with reporting_errors(request):
-        add_systems(project, request.POST.getlist("system"))
+        add_systems(project, request.POST.getlist("system"), pooled="only_score" not in request.POST)
         link_project_task.enqueue(project.pk)
     return redirect("project", project.pk)
 
@@ -68,15 +71,15 @@ def reopen(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
     return redirect("project", project.pk)
 
 
-def _standing(user: User, project: Project) -> dict[str, object]:
-    progress = measure_progress(project)
-    seat = seat_of(user, project.pk)
-    mine = progress.of(seat)
-    return {
-        "project": project,
-        "progress": progress,
-        "mine": mine,
-        "scenes_left": len(progress.scenes) - mine.submitted if mine else 0,
-        "my_move": progress.waits_for(seat),
-        "is_owner": is_owner(user, project),
-    }
+def _standings(user: User, projects: list[Project]) -> list[dict[str, object]]:
+    def standing(project: Project, progress: Progress) -> dict[str, object]:
+        mine = progress.of(user.pk)
+        return {
+            "project": project,
+            "progress": progress,
+            "mine": mine,
+            "scenes_left": len(progress.scenes) - mine.submitted if mine else 0,
+            "my_move": any(found.waits_for(mine.seat if mine else None) for found in progress.revealed),
+        }
+
+    return list(map(standing, projects, measure_progress(projects)))

@@ -1,0 +1,69 @@
+"""The agreement in a project's revealed scenes, by entity type and department."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from annotator.rounds.entity_types import Typing
+from annotator.rounds.merging import Revealed, reveal
+from annotator.rounds.models import Project
+from benchmark.agreement import Figure, Item, measure_agreement
+from benchmark.answers import Answer, Step
+from benchmark.consensus import Entry, merge
+
+BEFORE = "Answers given before any consensus opened"
+AFTER = "Answers given after consensus had opened"
+ALL = "All phrases"
+
+
+@dataclass(frozen=True)
+class AgreementRow:
+    period: str
+    grouping: str  # "", "Entity type" or "Department"
+    group: str
+    figures: list[Figure]
+
+
+def agreement_rows(project: Project, scenes: list[Revealed], typing: Typing) -> list[AgreementRow]:
+    groups: dict[tuple[str, str, str], list[Item]] = defaultdict(list)
+    for revealed in scenes:
+        settled = {entry.place: entry.gold for entry in revealed.entries}
+        for period, entry in _by_period(project, revealed):
+            if len(entry.independent) < 2:
+                continue
+            outcomes = {seat: a and a.outcome(typing.identity) for seat, a in entry.independent.items()}
+            item = Item(revealed.scene.scene.debate_id, outcomes, entry.place in revealed.pooled)
+            answers = filter(None, [settled.get(entry.place), *entry.independent.values()])
+            entity = next((answer.entities[0] for answer in answers if answer.entities), None)
+            kind = (typing.type_of(entity) or "unknown type") if entity else "no entity"
+            groups[period, "", ALL].append(item)
+            groups[period, "Entity type", kind.capitalize()].append(item)
+            groups[period, "Department", revealed.scene.department].append(item)
+    order = sorted(groups, key=lambda key: (key[0] == AFTER, ["", "Entity type", "Department"].index(key[1]), key[2]))
+    return [AgreementRow(*key, measure_agreement(groups[key])) for key in order]
+
+
+def project_agreement(project: Project) -> list[AgreementRow]:
+    scenes = reveal(project.scenes.select_related("scene"))
+    return agreement_rows(project, scenes, Typing(project, scenes))
+
+
+def _by_period(project: Project, revealed: Revealed) -> Iterator[tuple[str, Entry]]:
+    """The first period is read as it stood then, so that changing an answer later cannot flatter it."""
+
+    def is_late(answer: Answer | None) -> bool:
+        return bool(answer and answer.created and project.first_revealed and answer.created > project.first_revealed)
+
+    early = [answer for answer in revealed.answers if answer.step == Step.INDEPENDENT and not is_late(answer)]
+    entries = merge(dict.fromkeys(revealed.pooled, 0), early, revealed.seats, revealed.identity)
+    # Someone who had not been through the scene yet did not overlook what another had added to it.
+    was_finished = {answer.seat for answer in early} >= revealed.seats and all(
+        len(entry.independent) in (0, len(revealed.seats)) for entry in entries
+    )
+    for entry in entries:
+        if entry.place in revealed.pooled or was_finished:
+            yield BEFORE, entry
+    for entry in revealed.entries:
+        is_extra = entry.place not in revealed.pooled and any(entry.independent.values())
+        if any(map(is_late, entry.independent.values())) or (is_extra and not was_finished):
+            yield AFTER, entry

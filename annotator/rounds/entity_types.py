@@ -1,0 +1,65 @@
+"""Each gold entity's type: from the register, the knowledge base or the linkers, unless the team has said otherwise."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from django.db import transaction
+
+from annotator.rounds.catalogue import open_catalogue
+from annotator.rounds.merging import Revealed
+from annotator.rounds.models import ConfirmedType, Project
+from annotator.site.models import User
+from linkers.links import Entity, EntityType
+
+
+@dataclass(frozen=True)
+class GoldEntity:
+    entity: Entity
+    mentions: int
+    is_confirmed: bool
+
+
+class Typing:
+    """The same-as classes of the entities in the answers, and one type for each class."""
+
+    def __init__(self, project: Project, scenes: Iterable[Revealed]) -> None:
+        scenes = list(scenes)
+        answered = (entity for scene in scenes for answer in scene.answers for entity in answer.entities)
+        self._catalogue = open_catalogue(project)
+        self.identity = self._catalogue.identity_of(answered)
+        self._gold = [e for scene in scenes for entry in scene.entries if entry.gold for e in entry.gold.entities]
+        confirmed = project.confirmed_types.order_by("pk").values_list("uri", "type")
+        self._confirmed = {self.identity.key(uri): EntityType(type) for uri, type in confirmed}
+        self._types: dict[str, EntityType] = {}
+
+    def type_of(self, entity: Entity) -> EntityType:
+        key = self.identity.key(entity.uri)
+        if key not in self._types:
+            known = self._catalogue.find(entity.uri)
+            from_linkers = self.identity.complete(Entity(entity.uri)).type or entity.type
+            self._types[key] = self._confirmed.get(key) or (known and known.type) or from_linkers
+        return self._types[key]
+
+    def complete(self, entity: Entity) -> Entity:
+        """With all its URIs and its type, so that a release needs nothing else to be scored."""
+        entity = self.identity.complete(self._catalogue.complete(entity))
+        return replace(entity, type=self.type_of(entity))
+
+    def gold_entities(self) -> list[GoldEntity]:
+        """Those without a type first, then the unconfirmed, then by how often they are mentioned."""
+        mentions = Counter(self.identity.key(entity.uri) for entity in self._gold)
+        found = [
+            GoldEntity(self.complete(entity), mentions[key], key in self._confirmed)
+            for entity in self.identity.distinct(self._gold)
+            for key in [self.identity.key(entity.uri)]
+        ]
+        return sorted(found, key=lambda row: (bool(row.entity.type), row.is_confirmed, -row.mentions, row.entity.label))
+
+
+@transaction.atomic
+def confirm_types(project: Project, types: Mapping[str, EntityType], author: User) -> None:
+    project.confirmed_types.filter(uri__in=types).delete()
+    ConfirmedType.objects.bulk_create(
+        ConfirmedType(project=project, uri=uri, type=type, author=author) for uri, type in types.items()
+    )

@@ -1,0 +1,49 @@
+"""What the revealed answers show: agreement, and the gold's entities with their types."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from annotator.rounds.access import is_blind, project_for, user_of
+from annotator.rounds.entity_types import Typing, confirm_types
+from annotator.rounds.merging import reveal
+from linkers.links import EntityType
+
+ENTITIES_PER_PAGE = 200
+
+
+def agreement(request: HttpRequest, project_id: int) -> HttpResponse:
+    from annotator.rounds.agreement import project_agreement  # numpy would slow every start of the server
+
+    project = project_for(request, project_id)
+    context = {"project": project, "tab": "agreement"}
+    if is_blind(user_of(request), project):
+        return render(request, "rounds/blind.html", context)
+    return render(request, "rounds/agreement.html", {**context, "rows": project_agreement(project)})
+
+
+def entities(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = project_for(request, project_id)
+    context = {"project": project, "tab": "entities"}
+    if is_blind(user_of(request), project):
+        return render(request, "rounds/blind.html", context)
+    found = Typing(project, reveal(project.scenes.all())).gold_entities()
+    if request.method == "POST":
+        # Only what this person changed or was the first to confirm, so that an old window undoes nobody's work.
+        chosen = {
+            row.entity.uri: EntityType(type)
+            for row in found
+            if (type := request.POST.get(f"type {row.entity.uri}")) and type in set(EntityType)
+            if not row.is_confirmed or type != request.POST.get(f"was {row.entity.uri}")
+        }
+        confirm_types(project, chosen, user_of(request))
+        messages.success(request, f"Types confirmed: {len(chosen)}. They go into the next release.")
+        return redirect("entities", project.pk)
+    listing = {
+        "page": Paginator(found, ENTITIES_PER_PAGE).get_page(request.GET.get("page")),
+        "untyped": sum(not row.entity.type for row in found),
+        "unconfirmed": sum(not row.is_confirmed for row in found),
+        "types": [type for type in EntityType if type],
+    }
+    return render(request, "rounds/entities.html", {**context, **listing})
