@@ -1,0 +1,64 @@
+"""List the systems that projects can use, or define one: a service, a table of names or another tool's output."""
+
+import argparse
+from pathlib import Path
+
+from annotator.commands.main import tell
+from annotator.corpus import definitions
+from annotator.corpus.models import Definition
+from annotator.corpus.systems import Choice, available_systems, choose, knowledge_bases
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(action=_list)
+    actions = parser.add_subparsers(metavar="ACTION")
+    actions.add_parser("list", help="the systems and knowledge bases (the default)")
+
+    add = actions.add_parser("add", help="define a system")
+    add.set_defaults(action=_add)
+    add.add_argument("name")
+    source = add.add_mutually_exclusive_group(required=True)
+    for kind in Definition.SERVICES:
+        source.add_argument(f"--{kind}", metavar="URL", help=f"{kind.label}; a run sends it the debates' text")
+    source.add_argument("--dictionary", type=Path, metavar="TABLE", help="a table of names and their URIs")
+    source.add_argument("--output", type=Path, metavar="FILE", help="another tool's links in the stored debates")
+
+    for word, action, summary in (
+        ("try", lambda args: print(definitions.try_service(args.name)), "send a service one invented line"),
+        ("forget", lambda args: definitions.forget_replies(args.name), "drop a service's cached replies"),
+        ("remove", lambda args: definitions.remove_system(args.name), "stop offering a system; its runs stay"),
+    ):
+        by_name = actions.add_parser(word, help=summary)
+        by_name.set_defaults(action=action)
+        by_name.add_argument("name")
+
+
+def run(args: argparse.Namespace) -> None:
+    args.action(args)
+
+
+def _list(args: argparse.Namespace) -> None:
+    systems = available_systems()
+    width = max(len(system.name) for system in systems)
+    for system in systems:
+        print(_line(system, width))
+    for kb in knowledge_bases():
+        print(f"Knowledge base ({kb.language}): {kb.path}")
+
+
+def _add(args: argparse.Namespace) -> None:
+    if args.dictionary:
+        definition, warnings = definitions.define_table(args.name, args.dictionary)
+        for warning in warnings:
+            tell(warning)
+    elif args.output:
+        definition = definitions.define_output(args.name, args.output)
+    else:
+        kind = next(kind for kind in Definition.SERVICES if getattr(args, kind) is not None)
+        definition = definitions.define_service(args.name, kind, getattr(args, kind))
+    print(_line(*choose(definition.name)))
+
+
+def _line(system: Choice, width: int = 0) -> str:
+    sends = f"; sends the text to {system.sends_to}" if system.sends_to else ""
+    return f"{system.name:<{width}}  {system.summary}{sends}"

@@ -1,0 +1,37 @@
+"""From a language code to a knowledge base. The button and the command share this, and it needs no database."""
+
+import datetime
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from annotator.site.home import HOME
+from linkers.errors import UserError
+from linkers.generalist.build import build_kb
+from linkers.remote.dumps import Progress, download_dump
+
+DOWNLOADS = HOME / "downloads"
+
+
+def default_name(language: str) -> str:
+    """With the day, so that a newer build never takes the place of one that a project uses."""
+    return f"{language}wiki-{datetime.date.today()}"
+
+
+def build_from_wikipedia(
+    language: str, out: Path, progress: Progress, tell: Callable[[str], None], *, keep: bool = False
+) -> None:
+    """The dump stays until the knowledge base is there, so that no failure costs a second download."""
+    folder = DOWNLOADS / f"{language}wiki"
+    DOWNLOADS.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(folder.with_suffix(".lock"), timeout=0):
+            build_kb(download_dump(language, folder, progress, tell), language, out, tell=tell)
+            if keep:
+                tell(f"The dump is in {folder}. Delete that folder to get a newer one next time.")
+            else:
+                shutil.rmtree(folder)
+    except Timeout:
+        raise UserError(f"Another process is at work on {folder.name}. Wait until it has finished.") from None
