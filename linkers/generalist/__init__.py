@@ -1,4 +1,7 @@
-"""Links any named entity to Wikipedia."""
+"""Links any named entity to Wikipedia.
+
+Each builder imports its linker when called, so that opening or building a knowledge base does not wait for spaCy.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -6,8 +9,31 @@ if TYPE_CHECKING:
     from linkers.systems import Linker, Resources
 
 
+def titles(resources: "Resources") -> "Linker":
+    from linkers.generalist.ladder import ByTitle
+
+    return ByTitle(resources)
+
+
+def prior(resources: "Resources") -> "Linker":
+    from linkers.generalist.ladder import ByPrior
+
+    return ByPrior(resources)
+
+
+def context(resources: "Resources") -> "Linker":
+    from linkers.generalist.ladder import ByContext
+
+    return ByContext(resources)
+
+
+def phrases(resources: "Resources") -> "Linker":
+    from linkers.generalist.phrase_linker import Phrases
+
+    return Phrases(resources)
+
+
 def generalist(resources: "Resources") -> "Linker":
-    # Imported here, so that opening or building a knowledge base does not wait for spaCy.
     from linkers.generalist.linker import Generalist
 
     return Generalist(resources)
