@@ -1,6 +1,7 @@
 """A release is written once and never changes. It points at nothing that it needs in order to be scored."""
 
 from django.db import models
+from django.utils import timezone
 
 from annotator.rounds.models import Project
 from annotator.site.models import User
@@ -10,13 +11,15 @@ class Release(models.Model):
     project = models.ForeignKey(Project, models.PROTECT, related_name="releases")
     number = models.PositiveIntegerField()
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # none when a command made it
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)  # an imported release keeps its own date
     checksum = models.CharField(max_length=64)  # the SHA-256 of its SHA256SUMS
     scenes = models.PositiveIntegerField()
     linked_phrases = models.PositiveIntegerField()
     left_out = models.JSONField()  # the open and disputed scenes, in words
     failed_systems = models.JSONField()
     model_labelled = models.BooleanField()
+    systems = models.JSONField(default=dict)  # by name: its version, what it drew on, and whether it was `pooled`
+    changes = models.JSONField(default=list)  # since the release before it, in words
 
     class Meta:
         ordering = ["-number"]
@@ -38,3 +41,15 @@ class ReleaseFile(models.Model):
     def path(self) -> str:
         """Its place in an export."""
         return f"runs/{self.system}.jsonl" if self.system else "gold.jsonl"
+
+
+class ReleaseDocument(models.Model):
+    """Whatever else the checksum covers: the independent answers, the guidelines, the tables, the provenance."""
+
+    release = models.ForeignKey(Release, models.CASCADE, related_name="documents")
+    path = models.TextField()
+    content = models.BinaryField()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["release", "path"], name="each_path_once_a_release")]

@@ -3,7 +3,7 @@
 import hashlib
 import io
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from django.db import transaction
 
@@ -18,6 +18,13 @@ from linkers.errors import UserError
 from linkers.links import LinkedSpeech
 
 MODEL_LABELLED = "model-labelled"
+
+
+@dataclass(frozen=True)
+class OpenRelease:
+    gold: list[LinkedSpeech]
+    runs: dict[str, list[LinkedSpeech]]  # by system, in the project's order
+    pooled: set[str]  # the systems whose links the annotators saw
 
 
 @transaction.atomic
@@ -45,6 +52,7 @@ def make_release(project: Project, user: User | None) -> Release:
         scenes=len({(speech.debate, speech.scene) for speech in gold.speeches}),
         linked_phrases=linked_phrases,
         model_labelled=gold.model_labelled,
+        systems=gold.systems,
         **contents,
     )
     release.files.add(*files, bulk=False)
@@ -60,6 +68,11 @@ def find_release(project: Project, number: int | None) -> Release:
         if number in (None, release.number):
             return release
     raise UserError(f"{project.name!r} has no release {number}. Its latest is {releases[0].number}.")
+
+
+def open_release(release: Release) -> OpenRelease:
+    runs = {file.system: parse_jsonl(io.BytesIO(file.content), file.path) for file in release.files.all()}
+    return OpenRelease(runs.pop(""), runs, {name for name in runs if release.systems.get(name, {}).get("pooled")})
 
 
 def score_release(release: Release) -> Report:

@@ -1,15 +1,13 @@
 from django.urls import include, path
 
-from annotator.results import views
+from annotator.results import dashboard_views, views
 
 _of_a_project = [
-    path("dashboard/", views.dashboard, name="dashboard"),
     path("releases/", views.releases, name="releases"),
     path("releases/new/", views.new_release, name="new_release"),
-    path("releases/<int:number>/dashboard/", views.dashboard, name="release_dashboard"),
     path("releases/<int:number>/all.zip", views.download_release, name="release_zip"),
     path("releases/<int:number>/gold.jsonl", views.download_file, name="release_gold"),
     path("releases/<int:number>/runs/<str:system>.jsonl", views.download_file, name="release_run"),
 ]
 
-urlpatterns = [path("projects/<int:project_id>/", include(_of_a_project))]
+urlpatterns = [path("projects/<int:project_id>/", include(_of_a_project)), *dashboard_views.urlpatterns]

@@ -7,11 +7,10 @@ from typing import Any
 
 from django.contrib import messages
 from django.db.models import Prefetch
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from annotator.results.dashboard import dashboard_of
 from annotator.results.exports import download_name, export_zip
 from annotator.results.models import ReleaseFile
 from annotator.results.releases import make_release
@@ -75,17 +74,6 @@ def download_file(request: HttpRequest, project: Project, number: int, system: s
     # `tellers score` names a run after its file, so a run's file is named after its system alone.
     name = system or f"{download_name(release)}-gold"
     return _attachment(bytes(file.content), f"{name}.jsonl", "application/jsonl")
-
-
-@require_safe
-@_unless_blind("dashboard", status=200)
-def dashboard(request: HttpRequest, project: Project, number: int | None = None) -> HttpResponse:
-    listed = list(project.releases.all())
-    release = next((release for release in listed if number in (None, release.number)), None)
-    if number is not None and not release:
-        raise Http404
-    shown = {"releases": listed, "release": release, "dashboard": release and dashboard_of(release)}
-    return render(request, "results/dashboard.html", _context(request, project, "dashboard", **shown))
 
 
 def _context(request: HttpRequest, project: Project, tab: str, **more: object) -> dict[str, object]:

@@ -1,5 +1,5 @@
 import datetime
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import pytest
 
@@ -7,6 +7,7 @@ from annotator.results import releases
 from annotator.rounds.gold import Gold
 from annotator.rounds.models import Project
 from annotator.site.models import User
+from benchmark.sampling import Plan
 from linkers.links import Entity, EntityType, Link, LinkedSpeech
 
 SPEECH = LinkedSpeech(
@@ -35,6 +36,14 @@ def settle(monkeypatch):
         left_out=[],
         failed_systems=[],
         model_labelled=False,
+        independent={"annotator-1": speeches(SMIT, COAST, OXMOOR), "annotator-2": speeches(NAMESAKE, COAST)},
+        guidelines="Link every *name*.",
+        plan=asdict(Plan()),
+        systems={
+            "members": {"version": "1", "kb": "", "registers": ["members.csv"], "pooled": True},
+            "generalist": {"version": "2", "kb": "wiki.kb", "registers": [], "pooled": False},
+        },
+        agreement=[],
     )
 
     def settle(**changes):
