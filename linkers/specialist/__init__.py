@@ -1,8 +1,11 @@
 """Linkers that know one parliament well: its members, its government and its parties."""
 
+from pathlib import Path
+
 from linkers.specialist.member_linker import MemberLinker
 from linkers.specialist.party_linker import PartyLinker
 from linkers.specialist.rules import PAPER_RULES
+from linkers.specialist.table_linker import TableLinker
 from linkers.systems import Linker, PreferenceOrder, Resources
 
 
@@ -16,3 +19,19 @@ def members(resources: Resources) -> Linker:
 
 def specialist(resources: Resources) -> Linker:
     return PreferenceOrder([members(resources), parties(resources)])
+
+
+def paper(resources: Resources) -> Linker:
+    return PreferenceOrder([MemberLinker(resources.register, PAPER_RULES), parties(resources)])
+
+
+def dictionary(resources: Resources, table: str) -> Linker:
+    linker = TableLinker(Path(table))
+    for warning in linker.warnings:
+        resources.tell(warning)
+    return linker
+
+
+def check_dictionary(path: Path) -> list[str]:
+    """What the user should know about a table of names. An unusable one raises BadFile."""
+    return TableLinker(path).warnings

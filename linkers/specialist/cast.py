@@ -9,7 +9,7 @@ from linkers.links import Entity, EntityType
 from linkers.register import Register
 from linkers.register.names import Fit, NameIndex, Words, first_name, words
 from linkers.register.record import Record
-from linkers.specialist.posts import Post, read_post
+from linkers.specialist.posts import Post, read_posts
 from linkers.specialist.profile import Office, Profile
 
 
@@ -23,7 +23,7 @@ class Person:
     last_mention: int = 0  # the higher the later; 0 if there was none yet
 
     def holds(self, office: Office) -> bool:
-        return any(post.is_called(office) for post in self.posts)
+        return any(post.rank(office) is not None for post in self.posts)
 
 
 class Cast:
@@ -89,14 +89,14 @@ class Cast:
         person.attends = True
         person.gender = person.gender or self._profile.addresses.get(speaker.address.lower(), "")
         if speaker.role in GOVERNMENT_ROLES:
-            person.posts.append(read_post(speaker.role, speaker.portfolio, self._profile))
+            person.posts.extend(read_posts(speaker.role, speaker.portfolio, self._profile))
         return person
 
     def _known(self, record: Record) -> Person:
         if record.entity.uri not in self._people:
             day = self._debate.date
             terms = [term for term in record.terms_on(day) if day and term.role in GOVERNMENT_ROLES]
-            posts = [read_post(term.role, term.portfolio, self._profile) for term in terms]
+            posts = [post for term in terms for post in read_posts(term.role, term.portfolio, self._profile)]
             self._people[record.entity.uri] = Person(record.on(day), posts)
         return self._people[record.entity.uri]
 

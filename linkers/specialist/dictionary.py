@@ -24,7 +24,7 @@ class Dictionary(Generic[T]):
     def __init__(self, entries: Iterable[Entry[T]]) -> None:
         by_key: dict[str, list[Entry[T]]] = {}
         for entry in entries:
-            by_key.setdefault(_lower(entry.name), []).append(entry)
+            by_key.setdefault(fold(entry.name), []).append(entry)
         self._automaton = ahocorasick.Automaton()
         for key, homonyms in by_key.items():
             self._automaton.add_word(key, (len(key), homonyms))
@@ -36,7 +36,7 @@ class Dictionary(Generic[T]):
             return []
         # Not `iter_long`: a longest match that is then rejected would hide the shorter ones inside it.
         matches = []
-        for last, (length, homonyms) in self._automaton.iter(_lower(text)):
+        for last, (length, homonyms) in self._automaton.iter(fold(text)):
             start, end = last + 1 - length, last + 1
             if text[end : end + 1].isalnum() or text[start - 1 : start].isalnum():
                 continue
@@ -49,6 +49,6 @@ class Dictionary(Generic[T]):
         return hits
 
 
-def _lower(text: str) -> str:
+def fold(text: str) -> str:
     """Lower case with one kind of apostrophe, and of the same length: only "İ" would become two characters."""
     return text.replace("İ", "i").replace("’", "'").lower()

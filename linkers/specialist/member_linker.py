@@ -7,7 +7,8 @@ from linkers.links import Link
 from linkers.register import Register
 from linkers.specialist.cast import Cast
 from linkers.specialist.mentions import find_mentions
-from linkers.specialist.profile import Profile, profile_for
+from linkers.specialist.profile import Profile
+from linkers.specialist.profile_files import Profiles
 from linkers.specialist.rules import Finding, Rule
 
 SYSTEM = "members"
@@ -21,7 +22,7 @@ class MemberLinker:
         self._register, self._rules = register, rules
 
     def link(self, debate: Debate) -> list[list[Link]]:
-        profile = profile_for(debate)
+        profile = Profiles().choose(debate.parliament, debate.language)
         cast = Cast(debate, self._register, profile)
         return [list(self._link_speech(speech, cast, profile)) for speech in debate.speeches]
 

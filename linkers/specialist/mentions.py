@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from linkers.register.names import Words, words
 from linkers.specialist.dictionary import Dictionary, Entry
-from linkers.specialist.posts import is_filler
 from linkers.specialist.profile import Office, Profile
 
 LONGEST_NAME = 7  # words
@@ -104,7 +103,7 @@ def _portfolios(text: str, position: int, profile: Profile) -> list[Reading]:
     readings = []
     so_far: Words = ()
     for match in _following(_PORTFOLIO_WORD, text, position, LONGEST_PORTFOLIO):
-        if not is_filler(match[1].lower(), profile):
+        if match[1].lower() not in profile.fillers:
             so_far += words(match[1])
             readings.append(Reading(so_far, match.end(), connected and match[1][0].isupper()))
     return readings[::-1]

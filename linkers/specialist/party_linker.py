@@ -8,7 +8,8 @@ from linkers.identity import Identity
 from linkers.links import Entity, Link
 from linkers.register import Register
 from linkers.specialist.dictionary import Dictionary, Entry, Hit
-from linkers.specialist.profile import NO_PROFILE, Profile, profile_for
+from linkers.specialist.profile import NO_PROFILE, Profile
+from linkers.specialist.profile_files import Profiles
 
 SYSTEM = "parties"
 SCORE = 0.95
@@ -23,7 +24,7 @@ class PartyLinker:
         self._dictionaries: dict[Profile, Dictionary[Entity]] = {}
 
     def link(self, debate: Debate) -> list[list[Link]]:
-        profile = profile_for(debate)
+        profile = Profiles().choose(debate.parliament, debate.language)
         if debate.parliament not in ("", profile.parliament):  # a shared language, but other parties
             profile = NO_PROFILE
         if profile not in self._dictionaries:

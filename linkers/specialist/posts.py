@@ -1,57 +1,103 @@
-"""Government posts, and the ways in which their portfolios are said."""
+"""Government posts, and the ways in which their offices and portfolios are said."""
 
 import re
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import lru_cache
 from itertools import chain, groupby
 
 from linkers.debate import Role
-from linkers.register.names import Fit, Words, words
-from linkers.specialist.profile import Office, Profile
+from linkers.register.names import Words, words
+from linkers.specialist.dictionary import Dictionary, Entry
+from linkers.specialist.profile import Department, Office, Profile
 
-_PUNCTUATION = re.compile(r"[,;:()&/]")
 MOST_SUBJECTS = 8  # of one portfolio; the forms grow with their square
 
+_PUNCTUATION = re.compile(r"[,;:()&/]")
 
-@dataclass(frozen=True, slots=True)
+
+class Match(IntEnum):
+    """How well the portfolio in a text fits a post."""
+
+    NONE = 0
+    ABOVE = 1  # the text names a junior portfolio, and the post is only known by its department
+    WITHIN = 2  # the text names the department, and the post is one of its portfolios
+    PART = 3  # some of its subjects
+    ALIAS = 4  # another name of the same department
+    WHOLE = 5
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Post:
     role: Role
     title: Office | None  # for sources that give the whole title as the portfolio
-    forms: dict[Words, Fit]  # the portfolio, and each run of its subjects
+    portfolio: str
+    forms: dict[Words, Match]  # each way to say the portfolio
+    department: Department | None
 
-    def is_called(self, office: Office) -> bool:
-        return office is self.title or self.role in office.roles
-
-
-def is_filler(word: str, profile: Profile) -> bool:
-    """Whether a word of a portfolio only joins its subjects."""
-    return word in profile.conjunctions or word in profile.connectors or word in profile.determiners
+    def rank(self, office: Office) -> int | None:
+        """0 if this is the office's usual holder, more if they are only also called so, and None if they are not."""
+        if self.title is office or (office.sole and self.role in office.roles):
+            return 0
+        if self.title:
+            return office.includes.index(self.title.names[0]) + 1 if self.title.names[0] in office.includes else None
+        return office.roles.index(self.role) if self.role in office.roles else None
 
 
 @lru_cache(maxsize=1 << 13)
-def read_post(role: Role, portfolio: str, profile: Profile) -> Post:
-    first, *others = map(words, _PUNCTUATION.split(portfolio))
-    title, first = _split_title(first, profile)
+def read_posts(role: Role, portfolio: str, profile: Profile) -> tuple[Post, ...]:
+    """One post, or several if the portfolio is a string of whole titles."""
+    titles = [hit for hit in office_titles(profile).find(portfolio) if _starts_a_title(portfolio[: hit.start], profile)]
+    if not titles:
+        return (_post(role, None, portfolio, profile),)
+    ends = [*(hit.start for hit in titles[1:]), len(portfolio)]
+    return tuple(
+        _post(role, office, implied or portfolio[hit.end : end], profile)
+        for hit, end in zip(titles, ends, strict=True)
+        for office, implied in hit.values[:1]
+    )
+
+
+@lru_cache(maxsize=32)
+def office_titles(profile: Profile) -> Dictionary[tuple[Office, str]]:
+    return Dictionary(title_entries(profile))
+
+
+def title_entries(profile: Profile) -> list[Entry[tuple[Office, str]]]:
+    """Each name of an office, with the portfolio that it holds if it is a compound."""
+    portfolios = [name for each in profile.departments for name in (each.name, *each.names, *each.portfolios)]
+    return [Entry(name, (office, "")) for office in profile.offices for name in office.names] + [
+        Entry(compound.replace("{}", portfolio), (office, portfolio))
+        for office in profile.offices
+        for compound in office.compounds
+        for portfolio in portfolios
+    ]
+
+
+def _starts_a_title(before: str, profile: Profile) -> bool:
+    """Not so for the superior in "secretary to the minister of finance"."""
+    last = [word for word in words(_PUNCTUATION.split(before)[-1]) if word not in profile.determiners][-1:]
+    return not last or last[0] in profile.conjunctions
+
+
+def _post(role: Role, title: Office | None, portfolio: str, profile: Profile) -> Post:
     subjects = [
         tuple(subject)
-        for clause in (first, *others)
-        for filler, subject in groupby(clause, lambda word: is_filler(word, profile))
+        for clause in _PUNCTUATION.split(portfolio)
+        for filler, subject in groupby(words(clause), profile.fillers.__contains__)
         if not filler
     ][:MOST_SUBJECTS]
-    forms = {
-        tuple(chain(*subjects[start:end])): Fit.FULL if end - start == len(subjects) else Fit.PART
-        for end in range(len(subjects) + 1)
-        for start in range(end)
-    }
-    return Post(role, title, forms)
-
-
-def _split_title(clause: Words, profile: Profile) -> tuple[Office | None, Words]:
-    """The office that a portfolio starts with, if any, and the words after it."""
-    if clause and clause[0] in profile.determiners:
-        clause = clause[1:]
-    offices = {words(name): office for office in profile.offices for name in office.names}
-    for length in range(len(clause), 0, -1):
-        if office := offices.get(clause[:length]):
-            return office, clause[length:]
-    return None, clause
+    whole = tuple(chain(*subjects))
+    runs = [
+        tuple(chain(*subjects[start:end])) for start in range(len(subjects)) for end in range(len(subjects), start, -1)
+    ]
+    known = (profile.department_called.get(run) or profile.department_over.get(run) for run in runs)
+    department = next(filter(None, known), None)
+    forms = dict.fromkeys(runs, Match.PART)
+    if department:
+        is_head = whole in profile.department_called
+        if is_head:
+            forms = dict.fromkeys(map(profile.subjects, department.portfolios), Match.ABOVE) | forms
+        aliases = map(profile.subjects, (department.name, *department.names))
+        forms = forms | dict.fromkeys(aliases, Match.ALIAS) if is_head else dict.fromkeys(aliases, Match.WITHIN) | forms
+    return Post(role, title, portfolio, forms | {whole: Match.WHOLE} if whole else {}, department)

@@ -1,23 +1,28 @@
-"""One parliament's language as data: forms of address, offices and parties."""
+"""One parliament's language as data. docs/profiles.md explains each field."""
 
-import tomllib
+import datetime
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
-from typing import Any
+from functools import cached_property
 
-from linkers.debate import Debate, Role
-from linkers.identity import WIKIDATA, wikipedia_uri
-from linkers.links import Entity, EntityType
-
-FOLDER = Path(__file__).parent / "profiles"
+from linkers.debate import Role
+from linkers.links import Entity
+from linkers.register.names import Words, words
 
 
 @dataclass(frozen=True, eq=False)
 class Office:
     names: tuple[str, ...]
-    roles: tuple[Role, ...]  # who is called so, the usual one first
-    sole: bool  # one person holds it, so it needs no portfolio
+    roles: tuple[Role, ...] = ()  # who is called so, the usual one first
+    sole: bool = False  # one person holds it, so it needs no portfolio
+    includes: tuple[str, ...] = ()  # the first names of other offices whose holders are called so, the usual first
+    compounds: tuple[str, ...] = ()  # with {} for the portfolio
+
+
+@dataclass(frozen=True, eq=False)
+class Department:
+    name: str
+    names: tuple[str, ...] = ()  # acronyms, short forms and earlier names
+    portfolios: tuple[str, ...] = ()  # of its junior ministers
 
 
 @dataclass(frozen=True)
@@ -25,64 +30,64 @@ class Party:
     entity: Entity
     names: tuple[str, ...]
     exact: tuple[str, ...]  # names that are also common words
+    start: int = datetime.MINYEAR
+    end: int = datetime.MAXYEAR
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    """Words for someone in the conversation, without a name."""
+
+    names: tuple[str, ...]
+    gender: str = ""
+    side: str = ""  # "own" or "other": the speaker's party or not
 
 
 @dataclass(frozen=True, eq=False)
 class Profile:
     parliament: str = ""
     language: str = ""
+    surnames_alone: bool = False
     addresses: dict[str, str] = field(default_factory=dict)  # in lower case, each with the gender that it implies
-    offices: tuple[Office, ...] = ()
+    peers: frozenset[str] = frozenset()
+    plurals: frozenset[str] = frozenset()
+    degrees: frozenset[str] = frozenset()
+    named_after: frozenset[str] = frozenset()
+    seat: frozenset[str] = frozenset()
+    seats: frozenset[str] = frozenset()
     chair: frozenset[str] = frozenset()
     determiners: frozenset[str] = frozenset()
+    articles: frozenset[str] = frozenset()
     modifiers: frozenset[str] = frozenset()
+    former: frozenset[str] = frozenset()
     connectors: frozenset[str] = frozenset()
     conjunctions: frozenset[str] = frozenset()
+    ministry: frozenset[str] = frozenset()
+    possessives: frozenset[str] = frozenset()
+    giving_way: frozenset[str] = frozenset()
+    groups: frozenset[str] = frozenset()
+    not_people: frozenset[str] = frozenset()
+    not_parties: frozenset[str] = frozenset()
+    offices: tuple[Office, ...] = ()
+    references: tuple[Reference, ...] = ()
+    departments: tuple[Department, ...] = ()
     parties: tuple[Party, ...] = ()
+
+    @cached_property
+    def fillers(self) -> frozenset[str]:
+        """The words of a portfolio that only introduce or join its subjects."""
+        return frozenset(words(" ".join(self.conjunctions | self.connectors | self.determiners | self.ministry)))
+
+    def subjects(self, portfolio: str) -> Words:
+        return tuple(word for word in words(portfolio) if word not in self.fillers)
+
+    @cached_property
+    def department_called(self) -> dict[Words, Department]:
+        return {self.subjects(name): each for each in self.departments for name in (each.name, *each.names)}
+
+    @cached_property
+    def department_over(self) -> dict[Words, Department]:
+        return {self.subjects(portfolio): each for each in self.departments for portfolio in each.portfolios}
 
 
 NO_PROFILE = Profile()
-
-
-def profile_for(debate: Debate) -> Profile:
-    """The profile of the debate's parliament, or else one of its language."""
-    fitting = [profile for profile in _shipped() if profile.parliament == debate.parliament]
-    fitting += [profile for profile in _shipped() if profile.language == debate.language]
-    return fitting[0] if fitting else NO_PROFILE
-
-
-@cache
-def _shipped() -> list[Profile]:
-    return [_profile(tomllib.loads(path.read_text(encoding="utf-8"))) for path in sorted(FOLDER.glob("*.toml"))]
-
-
-def _profile(table: dict[str, Any]) -> Profile:
-    return Profile(
-        parliament=table["parliament"],
-        language=table["language"],
-        addresses={
-            address.lower(): gender if gender != "any" else ""
-            for gender, addresses in table["addresses"].items()
-            for address in addresses
-        },
-        offices=tuple(map(_office, table["offices"])),
-        chair=frozenset(table["chair"]),
-        determiners=frozenset(table["determiners"]),
-        modifiers=frozenset(table["modifiers"]),
-        connectors=frozenset(table["connectors"]),
-        conjunctions=frozenset(table["conjunctions"]),
-        parties=tuple(_party(party, table["language"]) for party in table["parties"]),
-    )
-
-
-def _office(table: dict[str, Any]) -> Office:
-    return Office(tuple(table["names"]), tuple(map(Role, table.get("roles", ()))), table.get("sole", False))
-
-
-def _party(table: dict[str, Any], language: str) -> Party:
-    page = table["page"]
-    same_as = (WIKIDATA + table["wikidata"],) if "wikidata" in table else ()
-    entity = Entity(wikipedia_uri(language, page), page.partition(" (")[0], EntityType.ORGANISATION, same_as)
-    exact = tuple(table.get("exact", ()))
-    names = [name for name in (entity.label, *table.get("names", ())) if name not in exact]
-    return Party(entity, tuple(names), exact)

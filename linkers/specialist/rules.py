@@ -11,6 +11,7 @@ from linkers.register.index import narrow
 from linkers.register.names import Fit
 from linkers.specialist.cast import Cast, Person
 from linkers.specialist.mentions import Mention, Reading
+from linkers.specialist.posts import Match
 from linkers.specialist.profile import Office
 
 
@@ -118,10 +119,10 @@ def _holders(office: Office, cast: Cast) -> list[Person]:
 
 def _portfolio_holders(office: Office, portfolio: Reading, cast: Cast) -> dict[Person, Fit]:
     """Part of a portfolio counts only with a capital, since its subjects are ordinary words."""
-    least = Fit.PART if portfolio.capitalised else Fit.FULL
+    least = Match.PART if portfolio.capitalised else Match.WHOLE
     fits: dict[Person, Fit] = {}
     for person in cast.government:
         for post in person.posts:
-            if (fit := post.forms.get(portfolio.words)) and fit >= least and post.is_called(office):
+            if (fit := post.forms.get(portfolio.words)) and fit >= least and post.rank(office) is not None:
                 fits[person] = max(fit, fits.get(person, fit))
     return fits

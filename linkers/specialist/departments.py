@@ -1,0 +1,20 @@
+"""One name for a department, however proceedings and registers write it."""
+
+from itertools import dropwhile
+
+from linkers.debate import Role, one_line
+from linkers.specialist.posts import read_posts
+from linkers.specialist.profile_files import Profiles
+
+
+def department_name(portfolio: str, parliament: str, language: str) -> str:
+    """The department behind an acronym, a short form, a junior portfolio or a whole title; else the portfolio tidied."""
+    profile = Profiles().choose(parliament, language)
+    posts = read_posts(Role.MINISTER, one_line(portfolio), profile)
+    if department := next((post.department for post in posts if post.department), None):
+        return department.name
+    subjects = dropwhile(lambda word: word.lower() in profile.fillers, posts[-1].portfolio.strip(" ,").split())
+    name = (" ".join(subjects) or one_line(portfolio)).strip(" ,.:;")
+    if name.startswith("(") and name.endswith(")") and name.count("(") == 1:
+        name = name[1:-1]
+    return name[:1].upper() + name[1:]

@@ -1,0 +1,49 @@
+"""A specialist for any type of entity, from a user's table of names and URIs."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from linkers.debate import Debate
+from linkers.identity import Identity
+from linkers.links import Entity, Link
+from linkers.specialist.dictionary import Dictionary, Entry, Hit, fold
+from linkers.specialist.name_table import read_name_table
+
+SYSTEM = "dictionary"
+SCORE = 0.9
+MOST_WARNINGS = 20
+
+
+class TableLinker:
+    def __init__(self, path: Path) -> None:
+        rows = read_name_table(path)
+        identity = Identity(row.value for row in rows)
+        entities = {identity.key(entity.uri): entity for entity in identity.distinct(row.value for row in rows)}
+        entries = [row._replace(value=entities[identity.key(row.value.uri)]) for row in rows]
+        self.warnings = _ambiguities(entries, path.name)
+        self._dictionary = Dictionary(entries)
+
+    def link(self, debate: Debate) -> list[list[Link]]:
+        return [list(map(_link, self._dictionary.find(speech.text))) for speech in debate.speeches]
+
+
+def _link(hit: Hit[Entity]) -> Link:
+    if len(hit.values) > 1:
+        return Link(hit.start, hit.end, None, SYSTEM, None, "the table gives this name to several", tuple(hit.values))
+    return Link(hit.start, hit.end, hit.values[0], SYSTEM, SCORE, "a name in the table")
+
+
+def _ambiguities(entries: Sequence[Entry[Entity]], file: str) -> list[str]:
+    homonyms: dict[str, list[Entry[Entity]]] = {}
+    for entry in entries:
+        homonyms.setdefault(fold(entry.name), []).append(entry)
+    warnings = []
+    for group in homonyms.values():
+        for name in dict.fromkeys(entry.name for entry in group):
+            uris = list(dict.fromkeys(entry.value.uri for entry in group if entry.name == name or not entry.exact))
+            if len(uris) > 1:
+                warnings.append(f"{file}: {name!r} names {len(uris)} entities and is not linked: {', '.join(uris[:5])}")
+                break
+    if len(warnings) > MOST_WARNINGS:
+        warnings[MOST_WARNINGS:] = [f"{file}: {len(warnings) - MOST_WARNINGS} more names have several entities"]
+    return warnings
