@@ -1,25 +1,31 @@
 """Register files into the database, and out again as one register."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from operator import attrgetter
 
 from django.db import transaction
+from django.db.models import ManyToOneRel
 
 from annotator.corpus import models
 from annotator.corpus.digests import digest_of
-from linkers.debate import House, Role
+from linkers.debate import House, Role, Speaker
+from linkers.errors import UserError
 from linkers.register import Register
+from linkers.register.sources.speakers import Sighting, stretches
 from linkers.register.table import COLUMNS
 from linkers.register.term import Term
+
+_LONGEST_NAME = 80
 
 
 def store_register(terms: Sequence[Term], load: models.Load, name: str) -> models.RegisterFile:
     """The row of the file with these terms. The same terms under another file name are the same file."""
     rows = list(map(attrgetter(*COLUMNS), terms))
+    is_seen = any(term.is_seen for term in terms)
     with transaction.atomic():
         file, is_new = models.RegisterFile.objects.get_or_create(
-            digest=digest_of(rows), defaults={"load": load, "name": name}
+            digest=digest_of([is_seen, rows]), defaults={"load": load, "name": name, "is_from_debates": is_seen}
         )
         if is_new:
             models.Term.objects.bulk_create(
@@ -28,20 +34,56 @@ def store_register(terms: Sequence[Term], load: models.Load, name: str) -> model
     return file
 
 
+def store_speakers(load: models.Load) -> models.RegisterFile | None:
+    """Store who held which office by the debates that a load added, if they say. Doing it again adds nothing."""
+    name = f"Speakers in {load.name[:_LONGEST_NAME]}"
+    terms = stretches(_sightings(load), name)
+    return store_register(terms, load, name) if terms else None
+
+
 def open_register(file_ids: Iterable[int]) -> Register:
-    files = models.RegisterFile.objects.filter(pk__in=list(file_ids)).order_by("pk")
-    return _register(tuple(files.values_list("digest", "name")))
+    files = models.RegisterFile.objects.filter(pk__in=list(file_ids)).order_by("digest")
+    return _register(tuple(files.values_list("digest", "name", "is_from_debates")))
+
+
+def files_in_use() -> set[int]:
+    """The ids of the files that anything but their own terms refers to: runs, and the projects of the app above."""
+    relations = models.RegisterFile._meta.get_fields(include_hidden=True)
+    return {
+        id
+        for relation in relations
+        if isinstance(relation, ManyToOneRel) and relation.related_model is not models.Term
+        for id in relation.field.model._base_manager.values_list(relation.field.attname, flat=True).distinct()
+    }
+
+
+@transaction.atomic
+def remove_register(file_id: int) -> None:
+    """Remove a file, unless a run or project was made with it: those must stay repeatable."""
+    file = models.RegisterFile.objects.select_for_update().filter(pk=file_id).first()
+    if file and file.pk in files_in_use():
+        raise UserError(f"{file.name} stays, because a project or a run uses it.")
+    if file:
+        file.delete()
+
+
+def _sightings(load: models.Load) -> Iterator[Sighting]:
+    fields = ("name", "uri", "role", "party", "portfolio", "surname", "same_as")
+    rows = models.Speaker.objects.filter(debate__load=load).exclude(name="")
+    for row in rows.values_list(*fields, "debate__date", "debate__house", "debate__parliament").iterator():
+        name, uri, role, party, portfolio, surname, same_as, day, house, parliament = row
+        speaker = Speaker(name, uri, Role(role), party, portfolio, surname, same_as=tuple(same_as))
+        yield Sighting(speaker, day, House(house), parliament)
 
 
 @lru_cache(maxsize=8)  # by digest, so an entry can never be stale
-def _register(files: tuple[tuple[str, str], ...]) -> Register:
+def _register(files: tuple[tuple[str, str, bool], ...]) -> Register:
     return Register(
-        [
-            Term(
-                **row | {"role": Role(row["role"]), "house": House(row["house"]), "same_as": tuple(row["same_as"])},
-                source=name,
-            )
-            for digest, name in files
-            for row in models.Term.objects.filter(file__digest=digest).order_by("pk").values(*COLUMNS)
-        ]
+        Term(
+            **row | {"role": Role(row["role"]), "house": House(row["house"]), "same_as": tuple(row["same_as"])},
+            source=name,
+            is_seen=is_seen,
+        )
+        for digest, name, is_seen in files
+        for row in models.Term.objects.filter(file__digest=digest).order_by("pk").values(*COLUMNS)
     )

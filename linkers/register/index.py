@@ -19,8 +19,8 @@ T = TypeVar("T")
 
 class Register:
     def __init__(self, terms: Iterable[Term] = ()) -> None:
-        self._records = merge(terms)
-        self._by_uri = {key: record for record in self._records for key in spelling_keys(record.entity)}
+        self.records = merge(terms)
+        self._by_uri = {key: record for record in self.records for key in spelling_keys(record.entity)}
 
     def entity(self, uri: str, day: datetime.date | None = None) -> Entity | None:
         """The person or party behind any of its URIs, described as on that day."""
@@ -30,11 +30,17 @@ class Register:
     def terms(self, uri: str) -> list[Term]:
         """Someone's terms, the earliest first."""
         record = self.record(uri)
-        return sorted(record.terms if record else (), key=lambda term: term.start or datetime.date.min)
+        return sorted(record.terms if record else (), key=Term.sort_key)
 
     def search(self, text: str, day: datetime.date | None = None, limit: int = 10) -> list[Entity]:
         """People and parties by a name or part of one. Of equal matches, those in office on that day come first."""
-        return [record.on(day) for record in self._words.search(text, day, limit)]
+        return [record.on(day) for record in self._words.search(text, day)[:limit]]
+
+    def find(self, text: str, day: datetime.date | None = None) -> list[Record]:
+        """All that `search` finds. Without a text, everyone in office on that day, or everyone."""
+        if text:
+            return self._words.search(text, day)
+        return sorted((each for each in self.records if each.sits(day)), key=lambda each: words(each.entity.label))
 
     def identify(self, speaker: Speaker, debate: Debate) -> Entity | None:
         """The register's person for a file's speaker, if there is no doubt."""
@@ -67,24 +73,24 @@ class Register:
 
     @cached_property
     def parties(self) -> list[Record]:
-        return [record for record in self._records if record.is_party]
+        return [record for record in self.records if record.is_party]
 
     @cached_property
     def names(self) -> NameIndex[Record]:
         return NameIndex(
             (name, surname, record)
-            for record in self._records
+            for record in self.records
             if not record.is_party
             for name, surname in dict.fromkeys((term.name, term.surname) for term in record.terms)
         )
 
     @cached_property
     def _words(self) -> WordIndex:
-        return WordIndex(self._records)
+        return WordIndex(self.records)
 
     @cached_property
     def _posts(self) -> list[tuple[Record, Term]]:
-        return [(record, term) for record in self._records for term in record.terms if term.role in GOVERNMENT_ROLES]
+        return [(record, term) for record in self.records for term in record.terms if term.role in GOVERNMENT_ROLES]
 
     def _by_full_name(self, speaker: Speaker, debate: Debate) -> list[Record]:
         full_names = [form for form, fit in forms(speaker.name, speaker.surname) if fit is Fit.FULL]

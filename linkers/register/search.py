@@ -4,7 +4,6 @@ import datetime
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
-from heapq import nsmallest
 
 from linkers.register.names import LONGEST_PARTICLE, words
 from linkers.register.record import Record
@@ -23,7 +22,7 @@ class WordIndex:
                     self._bearers.setdefault(word, set()).add(record)
         self._sorted = sorted(self._bearers)
 
-    def search(self, text: str, day: datetime.date | None, limit: int) -> list[Record]:
+    def search(self, text: str, day: datetime.date | None) -> list[Record]:
         """The records that have most words of the text. Other words, such as a form of address, do no harm."""
         typed = list(dict.fromkeys(words(text)))
         telling = [word for word in typed if word not in self._particles] or typed
@@ -33,8 +32,7 @@ class WordIndex:
         if telling:  # the last word may be unfinished
             found.update(self._completions(telling[-1]))
         most = max(found.values(), default=0)
-        return nsmallest(
-            limit,
+        return sorted(
             (record for record, count in found.items() if count == most),
             key=lambda record: (
                 -whole[record],

@@ -11,7 +11,7 @@ class Term:
     """Someone was something for a while. Both days are included, and None leaves that side open."""
 
     uri: str
-    name: str
+    name: str  # empty where a list of posts leaves the names to a list of persons
     surname: str = ""
     role: Role = Role.UNKNOWN
     house: House = House.UNKNOWN
@@ -22,6 +22,17 @@ class Term:
     end: datetime.date | None = None
     same_as: tuple[str, ...] = ()
     source: str = ""  # the name of the file that says so
+    is_seen: bool = False  # debates show it on its first and last day, so it may have lasted longer; else a list has it
+    is_outdated: bool = False  # its list left it open, and it has its end from a later source
 
     def covers(self, day: datetime.date) -> bool:
         return (self.start is None or self.start <= day) and (self.end is None or day <= self.end)
+
+    def overlaps(self, other: "Term") -> bool:
+        return self.covers(other.start or datetime.date.min) or other.covers(self.start or datetime.date.min)
+
+    def sort_key(self) -> tuple[object, ...]:
+        """The earliest first. No two different terms tie, so a sorted list is the same however it was gathered."""
+        period = (self.start or datetime.date.min, self.end or datetime.date.max)
+        office = (self.role, self.house, self.party, self.portfolio, self.constituency)
+        return (*period, *office, self.uri, self.name, self.surname, self.same_as, self.source, self.is_seen)

@@ -9,6 +9,7 @@ class RegisterFile(models.Model):
     load = models.ForeignKey(Load, models.PROTECT, related_name="register_files")
     name = models.TextField()
     digest = models.CharField(max_length=64, unique=True)
+    is_from_debates = models.BooleanField(default=False)  # what the load's speakers and attendees show, not a list
 
 
 class Term(models.Model):

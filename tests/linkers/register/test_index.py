@@ -45,7 +45,7 @@ def test_terms_that_share_an_identifier_are_one_person():
 
 def test_lists_without_shared_ids_merge_by_full_name_and_dates():
     listed = term("list:1", "Ada Visser"), term("list:2", "Ada Visser", years=(1920, 1924))
-    register = Register([*listed, term("file:a", "Ada Vissér", years=(2016, 2016))])
+    register = Register([*listed, term("file:a", "Ada Vissér", years=(2016, 2016), is_seen=True)])
     assert register.entity("file:a").uris == ("list:1", "file:a")
     assert register.entity("list:2").uris == ("list:2",)
 
