@@ -2,6 +2,7 @@
 
 import os
 import time
+import weakref
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from email.utils import parsedate_to_datetime
@@ -54,11 +55,13 @@ class Client:
         self._cache = Cache(cache) if cache else None
         self._timeout, self._attempts, self._longest_pause, self._tell = timeout, attempts, longest_pause, tell
         self._has_used_cache = False
+        self._asked_to_wait: tuple[Unavailable, float] | None = None
         self._http = httpx.Client(
             headers={"User-Agent": _user_agent(contact or os.environ.get("TELLERS_CONTACT", ""))},
             timeout=httpx.Timeout(timeout, connect=min(timeout, 10)),
             verify=_certificates(),
         )
+        weakref.finalize(self, self._http.close)
 
     def get(
         self, url: str, read: Callable[[bytes], T], *, params: Mapping[str, str] | None = None, accept: str = "*/*"
@@ -79,17 +82,32 @@ class Client:
             yield response
 
     def retry(self, attempt: Callable[[], T]) -> T:
-        for number in range(self._attempts - 1):
+        failures = 0
+        while True:
+            self._wait_as_asked()
             try:
                 return attempt()
             except Unavailable as error:
-                pause = FIRST_PAUSE_SECONDS * 2**number if error.retry_after is None else error.retry_after
-                if pause > self._longest_pause:
-                    cause = f"{error.cause}, and asks to wait {pause:,.0f} seconds"
-                    raise ServiceError(error.url, cause, error.status) from None
-                self._tell(f"{error}; trying again in {pause:.1f} s")
-                time.sleep(pause)
-        return attempt()
+                failures += 1
+                if error.retry_after is not None:
+                    self._asked_to_wait = error, time.monotonic() + error.retry_after
+                if failures == self._attempts:
+                    raise
+                if error.retry_after is None:
+                    self._pause(error, FIRST_PAUSE_SECONDS * 2 ** (failures - 1))
+
+    def _wait_as_asked(self) -> None:
+        """`Retry-After` holds for all requests of this client, not only for the one that got it."""
+        if self._asked_to_wait:
+            error, until = self._asked_to_wait
+            if (seconds := until - time.monotonic()) > self._longest_pause:
+                raise ServiceError(error.url, f"{error.cause}, and asks to wait {seconds:,.0f} seconds", error.status)
+            if seconds > 0:
+                self._pause(error, seconds)
+
+    def _pause(self, error: Unavailable, seconds: float) -> None:
+        self._tell(f"{error}; trying again in {seconds:.1f} s")
+        time.sleep(seconds)
 
     def _ask(self, request: httpx.Request, read: Callable[[bytes], T]) -> T:
         if self._cache and (kept := self._cache.get(request)) is not None:

@@ -1,0 +1,31 @@
+"""A client of REL, the Radboud Entity Linker, which links to the English Wikipedia."""
+
+import orjson
+from pydantic import FiniteFloat, TypeAdapter
+
+from linkers.identity import wikipedia_uri
+from linkers.links import Link, entity_type
+from linkers.remote.replies import read_json
+from linkers.remote.service import Service, check_span, named_entity
+
+# Start, length, mention, title, confidence in the link, confidence in the mention, tag.
+_REPLY = TypeAdapter(list[tuple[int, int, str, str, FiniteFloat, FiniteFloat, str]])
+
+
+class Rel(Service):
+    def ask(self, text: str, language: str) -> list[Link]:
+        # REL first turns "&amp;" into "&". Escaped once more, the text that it counts in is ours.
+        body = orjson.dumps({"text": text.replace("&amp;", "&amp;amp;"), "spans": []})
+        json = "application/json"
+        return self.client.post(
+            str(self.url), lambda reply: _links(reply, text), body=body, content_type=json, accept=json
+        )
+
+
+def _links(reply: bytes, text: str) -> list[Link]:
+    links = []
+    for start, length, mention, title, confidence, _, tag in read_json(_REPLY, reply):
+        check_span(text, start, start + length, mention)
+        entity = named_entity(wikipedia_uri("en", title), entity_type(tag))
+        links.append(Link(start, start + length, entity, "rel", confidence))
+    return links

@@ -1,0 +1,169 @@
+"""Searches Wikipedia and Wikidata for entities, and finds the entity behind a pasted address."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import parse_qs
+
+from linkers.debate import one_line
+from linkers.identity import WIKIDATA, Identity, canonical, wikipedia_page, wikipedia_uri
+from linkers.links import Entity
+from linkers.remote.http import Client, ServiceError, web_address
+from linkers.remote.wikimedia_replies import Item, Page, Query, Reply, read_reply
+
+RESULTS = 10
+LONGEST_SEARCH = 250  # characters; Wikipedia refuses more than 300
+
+_PAGE_FACTS = {"redirects": "1", "prop": "description|pageprops", "ppprop": "wikibase_item|disambiguation"}
+_SEARCH_OPERATORS = re.compile(r'["*?~!:\\]|(?<!\S)-')
+_NOT_IN_TITLE = re.compile(r"[<>\[\]{}|#\x00-\x1f]|%[0-9A-Fa-f]{2}")
+_BY_NUMBER = re.compile(r"(?:https?://)?([a-z-]+)\.(?:m\.)?wikipedia\.org/[^?#]*\?([^#]*)", re.IGNORECASE)
+_HOUSEKEEPING = re.compile(r"Wiki[mp]edia.?(disambiguation|category|template|module|project page)", re.IGNORECASE)
+
+
+class Wikimedia:
+    """Threads may share one. It fails within seconds, with a `UserError`, because someone may be waiting."""
+
+    def __init__(
+        self, language: str, *, contact: str, cache: Path | None, wikipedia_url: str = "", wikidata_url: str = ""
+    ) -> None:
+        self.language = language
+        wikipedia = wikipedia_url or os.environ.get("TELLERS_WIKIPEDIA_URL") or "https://{language}.wikipedia.org"
+        self.wikipedia_url = _api(wikipedia.replace("{language}", language))
+        self.wikidata_url = _api(wikidata_url or os.environ.get("TELLERS_WIKIDATA_URL") or "https://www.wikidata.org")
+        self._site = _site(language)
+        self._client = Client(contact=contact, cache=cache, timeout=5, attempts=2, longest_pause=2)
+
+    def search(self, text: str) -> list[Entity]:
+        """The page of that very name, then what both sites rank high. Without Wikidata, Wikipedia answers alone."""
+        text = one_line(text)[:LONGEST_SEARCH]
+        if not (words := one_line(_SEARCH_OPERATORS.sub(" ", text))):
+            return []
+        with ThreadPoolExecutor(1) as pool:
+            searching = pool.submit(
+                self._query, generator="search", gsrsearch=words, gsrnamespace="0", gsrlimit=str(RESULTS)
+            )
+            items = self._search_items(text)
+            named = self._titles([text, *filter(None, map(self._title, items))])
+            found = searching.result()
+        from_wikipedia = [self._article(page, found) for page in sorted(found.pages, key=lambda page: page.index)]
+        from_wikidata = [self._item(item, named) for item in items]
+        return _merge(self._article(named.page_for(text), named), from_wikipedia, from_wikidata)[:RESULTS]
+
+    def resolve(self, uri: str) -> Entity | None:
+        """None for an address of another site, a page that does not exist, or one that is about no entity."""
+        if (by_number := _BY_NUMBER.match(uri.strip())) and (number := _page_number(by_number[2])):
+            query = self._query(**number) if by_number[1].lower() == self.language else Query()
+            return next((self._article(page, query) for page in query.pages), None)
+        uri = canonical(uri)
+        if uri.startswith(WIKIDATA):
+            return self._resolve_item(uri, ids=uri.removeprefix(WIKIDATA))
+        if not (page := wikipedia_page(uri)) or not _is_title(page[1]):
+            return None
+        language, title = page
+        if language != self.language:
+            return self._resolve_item(uri, sites=_site(language), titles=title, normalize="1")
+        query = self._titles([title])
+        return self._article(query.page_for(title), query)
+
+    def _resolve_item(self, uri: str, **which: str) -> Entity | None:
+        for item in self._items(**which):
+            if entity := self._item(item, self._titles(filter(None, [self._title(item)]))):
+                return replace(entity, same_as=tuple(dict.fromkeys([*entity.uris, uri]))[1:])
+        return None
+
+    def _search_items(self, text: str) -> list[Item]:
+        with suppress(ServiceError):
+            languages = {"language": self.language, "uselang": self.language}
+            reply = self._get(self.wikidata_url, action="wbsearchentities", search=text, limit="7", **languages)
+            if ids := [hit.id for hit in reply.search]:
+                items = {item.id: item for item in self._items(ids="|".join(ids))}
+                return [items[id] for id in ids if id in items]
+        return []
+
+    def _article(self, page: Page | None, query: Query) -> Entity | None:
+        if not page or not page.is_article:
+            return None
+        same_as = [WIKIDATA + page.item] if page.item else []
+        same_as += [wikipedia_uri(self.language, title) for title in query.former_titles(page)]
+        uri = wikipedia_uri(self.language, page.title)
+        return Entity(uri, page.title, same_as=tuple(same_as), description=page.description)
+
+    def _item(self, item: Item, query: Query) -> Entity | None:
+        """Its article if it has one in this language, and else the item itself."""
+        if any(_HOUSEKEEPING.match(description.value) for description in item.descriptions.values()):
+            return None
+        label, description = (
+            next((terms[language].value for language in (self.language, "mul", "en") if language in terms), "")
+            for terms in (item.labels, item.descriptions)
+        )
+        merged = (WIKIDATA + item.redirects.source,) if item.redirects else ()
+        entity = Entity(WIKIDATA + item.id, label or item.id, same_as=merged, description=description)
+        page = query.page_for(self._title(item))
+        if not page or page.missing or page.item not in ("", item.id):  # a sitelink may redirect to another item's page
+            return entity
+        if not (article := self._article(page, query)):
+            return None
+        same_as = tuple(dict.fromkeys([*entity.uris, *article.same_as]))
+        return replace(article, same_as=same_as, description=article.description or description)
+
+    def _title(self, item: Item) -> str:
+        return item.sitelinks[self._site].title if self._site in item.sitelinks else ""
+
+    def _titles(self, titles: Iterable[str]) -> Query:
+        asked = "|".join(dict.fromkeys(filter(_is_title, titles)))
+        return self._query(titles=asked) if asked else Query()
+
+    def _query(self, **which: str) -> Query:
+        return self._get(self.wikipedia_url, action="query", formatversion="2", **_PAGE_FACTS, **which).query
+
+    def _items(self, **which: str) -> list[Item]:
+        languages = "|".join(dict.fromkeys([self.language, "mul", "en"]))
+        facts = {"props": "labels|descriptions|sitelinks", "sitefilter": self._site, "languages": languages}
+        reply = self._get(self.wikidata_url, action="wbgetentities", **facts, **which)
+        return [item for item in reply.entities.values() if item.id and not item.missing]
+
+    def _get(self, url: str, **params: str) -> Reply:
+        return self._client.get(url, read_reply, params={"format": "json", **params}, accept="application/json")
+
+
+def _merge(exact: Entity | None, *rankings: Sequence[Entity | None]) -> list[Entity]:
+    """By the sum of reciprocal ranks, so that what both sites find comes before what one does."""
+    entities = [entity for ranking in ([exact], *rankings) for entity in ranking if entity]
+    identity = Identity(entities)
+    weights: Counter[str] = Counter()
+    for ranking in rankings:
+        for rank, entity in enumerate(filter(None, ranking), 2):
+            weights[identity.key(entity.uri)] += 10_000 // rank
+    first = identity.key(exact.uri) if exact else ""
+    return sorted(
+        identity.distinct(entities),
+        key=lambda entity: (identity.key(entity.uri) != first, -weights[identity.key(entity.uri)]),
+    )
+
+
+def _api(address: str) -> str:
+    url = web_address(address)
+    return str(url.copy_with(path="/w/api.php") if url.path == "/" else url)
+
+
+def _site(language: str) -> str:
+    return language.replace("-", "_") + "wiki"
+
+
+def _is_title(text: str) -> bool:
+    return 0 < len(text.encode()) <= 255 and not _NOT_IN_TITLE.search(text)
+
+
+def _page_number(query: str) -> dict[str, str]:
+    """In an address, a revision's number overrides a page's number, and that a title."""
+    given = parse_qs(query)
+    for name, parameter in (("oldid", "revids"), ("curid", "pageids")):
+        if (number := given.get(name, [""])[0]).isdecimal():
+            return {parameter: number}
+    return {}

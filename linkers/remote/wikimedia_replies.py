@@ -1,0 +1,108 @@
+"""The replies of MediaWiki's and Wikidata's APIs."""
+
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter
+
+from linkers.remote.replies import read_json
+
+T = TypeVar("T")
+Flag = Annotated[bool, BeforeValidator(lambda value: value is not False)]  # the older format writes "" for true
+Keyed = Annotated[dict[str, T], BeforeValidator(lambda value: value or {})]  # PHP writes an empty one as []
+
+
+class Page(BaseModel):
+    title: str = ""
+    ns: int | None = None
+    index: int = 0  # its rank in a search
+    description: str = ""
+    pageprops: Keyed[Any] = {}
+    missing: Flag = False
+
+    @property
+    def is_article(self) -> bool:
+        return self.ns == 0 and not self.missing and "disambiguation" not in self.pageprops
+
+    @property
+    def item(self) -> str:
+        return str(self.pageprops.get("wikibase_item", ""))
+
+
+class Step(BaseModel):
+    source: str = Field(alias="from")
+    to: str
+    tofragment: str = ""
+
+
+class Query(BaseModel):
+    normalized: list[Step] = []
+    redirects: list[Step] = []
+    pages: Annotated[
+        list[Page], BeforeValidator(lambda pages: [*pages.values()] if type(pages) is dict else pages)
+    ] = []
+
+    def page_for(self, title: str) -> Page | None:
+        """Where a title leads, after normalisation and any chain of redirects."""
+        title = next((step.to for step in self.normalized if step.source == title), title)
+        targets = {step.source: step.to for step in self.redirects}
+        while title in targets:
+            title = targets.pop(title)
+        return next((page for page in self.pages if page.title == title), None)
+
+    def former_titles(self, page: Page) -> list[str]:
+        """Those that redirect to the whole page. A redirect to a section is about something else."""
+        titles = [page.title]
+        for title in titles:
+            titles += [
+                step.source
+                for step in self.redirects
+                if step.to == title and not step.tofragment and step.source not in titles
+            ]
+        return titles[1:]
+
+
+class Hit(BaseModel):
+    id: str
+
+
+class Term(BaseModel):
+    value: str
+
+
+class Sitelink(BaseModel):
+    title: str
+
+
+class Item(BaseModel):
+    id: str = ""
+    labels: Keyed[Term] = {}
+    descriptions: Keyed[Term] = {}
+    sitelinks: Keyed[Sitelink] = {}
+    redirects: Step | None = None
+    missing: Flag = False
+
+
+class Fault(BaseModel):
+    code: str
+    info: str = ""
+
+
+class Reply(BaseModel):
+    batchcomplete: Flag = False
+    query: Query = Query()  # absent when a search finds nothing
+    search: list[Hit] = []
+    entities: Keyed[Item] = {}
+    error: Fault | None = None
+
+
+_REPLY = TypeAdapter(Reply)
+
+
+def read_reply(content: bytes) -> Reply:
+    """Errors come with status 200. An unknown item is an answer, and any other error a failure."""
+    reply = read_json(_REPLY, content)
+    if reply.error and reply.error.code != "no-such-entity":
+        raise ValueError(f"{reply.error.code}: {reply.error.info}")
+    if not reply.model_fields_set:
+        raise ValueError("it is not MediaWiki's")
+    return reply
