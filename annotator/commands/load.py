@@ -19,4 +19,4 @@ def run(args: argparse.Namespace) -> int:
     if load.status == Load.Status.FAILED:
         raise UserError(load.message)
     print(load.message)
-    return int(load.files.filter(outcome=LoadedFile.Outcome.DAMAGED).exists())
+    return int(load.files.filter(outcome__in=[LoadedFile.Outcome.DAMAGED, LoadedFile.Outcome.WITHOUT_A_DATE]).exists())

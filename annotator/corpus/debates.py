@@ -1,43 +1,31 @@
 """Debates into the database and out again."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 
 from annotator.corpus import models
 from annotator.corpus.digests import digest_of
 from linkers.debate import Debate, House, Role, Speaker, Speech, count_words
+from linkers.proceedings.versions import Version
 
 
-def store_debate(debate: Debate, load: models.Load, file: str) -> models.Debate:
-    """The row of this version of the debate, which becomes the current one. It is stored whole or not at all."""
-    assert debate.date, "read_sources gives every debate a date"
-    words = {speech.id: count_words(speech.text) for speech in debate.speeches}
-    with transaction.atomic():
-        row, is_new = models.Debate.objects.get_or_create(
-            key=debate.id,
-            digest=digest_of(debate),
-            defaults={
-                "load": load,
-                "is_current": False,
-                "file": file,
-                "title": debate.title,
-                "date": debate.date,
-                "house": debate.house,
-                "language": debate.language,
-                "parliament": debate.parliament,
-                "sitting": debate.sitting,
-                "words": sum(words.values()),
-            },
-        )
-        if is_new:
-            _store_contents(debate, row, words)
-        if not row.is_current:
-            models.Debate.objects.filter(key=debate.id, is_current=True).update(is_current=False)
-            row.is_current = True
-            row.save(update_fields=["is_current"])
-    return row
+def later_version(version: Version) -> str:
+    """The name of a stored file that supersedes this version, if there is one."""
+    stored = models.Debate.objects.filter(report=version.report).values_list("rank", "file")
+    rank, file = max(stored, default=("", ""))  # not by the database, whose order depends on its locale
+    return file if rank > version.rank else ""
+
+
+def store_debates(
+    debates: Sequence[Debate], load: models.Load, file: str, version: Version | None
+) -> list[models.Debate]:
+    """The rows of one file's debates, which become the current ones. They are stored whole or not at all."""
+    try:
+        return _store_debates(debates, load, file, version)
+    except IntegrityError:  # another load stored one of them meanwhile, which a second look finds
+        return _store_debates(debates, load, file, version)
 
 
 def read_debate(row: models.Debate) -> Debate:
@@ -68,6 +56,50 @@ def as_speaker(row: models.Speaker) -> Speaker:
         address=row.address,
         same_as=tuple(row.same_as),
     )
+
+
+@transaction.atomic
+def _store_debates(
+    debates: Sequence[Debate], load: models.Load, file: str, version: Version | None
+) -> list[models.Debate]:
+    rows = [_store_debate(debate, load, file) for debate in debates]
+    if version:
+        ids = [row.pk for row in rows]
+        models.Debate.objects.filter(pk__in=ids).update(report=version.report, rank=version.rank)
+        earlier = models.Debate.objects.filter(report=version.report).exclude(rank=version.rank)
+        earlier.update(is_current=False)  # a later version may drop a debate, or give it another id
+    return rows
+
+
+def _store_debate(debate: Debate, load: models.Load, file: str) -> models.Debate:
+    assert debate.date, "read_sources gives every debate a date"
+    digest = digest_of(debate)
+    versions = {row.digest: row for row in models.Debate.objects.filter(key=debate.id)}
+    row = versions.get(digest)
+    if row and row.is_current:
+        return row
+    if versions:
+        models.Debate.objects.filter(key=debate.id).update(is_current=False)
+    if row:
+        row.is_current = True
+        row.save(update_fields=["is_current"])
+        return row
+    words = {speech.id: count_words(speech.text) for speech in debate.speeches}
+    row = models.Debate.objects.create(
+        load=load,
+        key=debate.id,
+        digest=digest,
+        file=file,
+        title=debate.title,
+        date=debate.date,
+        house=debate.house,
+        language=debate.language,
+        parliament=debate.parliament,
+        sitting=debate.sitting,
+        words=sum(words.values()),
+    )
+    _store_contents(debate, row, words)
+    return row
 
 
 def _store_contents(debate: Debate, row: models.Debate, words: Mapping[str, int]) -> None:

@@ -11,6 +11,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.template.defaultfilters import filesizeformat
 
 from linkers.proceedings.languages import language_code
+from linkers.sources import Given
 
 
 class FilesInput(forms.FileInput):
@@ -25,11 +26,25 @@ class FilesField(forms.FileField):
         return [clean_one(file) for file in data or []]
 
 
-class LoadForm(forms.Form):
-    uploads = FilesField(label="Files on your computer", required=False, allow_empty_file=True)
-    path = forms.CharField(label="Or a file or folder on the server", required=False)
+class GivenForm(forms.Form):
+    """For debates that do not state their own."""
+
     date = forms.DateField(required=False, widget=forms.DateInput({"type": "date"}), input_formats=["%Y-%m-%d"])
     language = forms.CharField(required=False, widget=forms.TextInput({"placeholder": "nl, en, …"}))
+
+    def clean_language(self) -> str:
+        typed = self.cleaned_data["language"]
+        if typed and not language_code(typed):
+            raise forms.ValidationError("Give a language code, such as nl or en.")
+        return language_code(typed)
+
+    def given(self) -> Given:
+        return Given(self.cleaned_data["date"], self.cleaned_data["language"])
+
+
+class LoadForm(GivenForm):
+    uploads = FilesField(label="Files on your computer", required=False, allow_empty_file=True)
+    path = forms.CharField(label="Or a file or folder on the server", required=False)
 
     def clean_uploads(self) -> list[UploadedFile[bytes]]:
         files: list[UploadedFile[bytes]] = self.cleaned_data["uploads"]
@@ -48,12 +63,6 @@ class LoadForm(forms.Form):
         except (OSError, RuntimeError):
             raise forms.ValidationError(f"The server has no file or folder {typed}.") from None
         return path
-
-    def clean_language(self) -> str:
-        typed = self.cleaned_data["language"]
-        if typed and not language_code(typed):
-            raise forms.ValidationError("Give a language code, such as nl or en.")
-        return language_code(typed)
 
     def clean(self) -> None:
         if not self.errors and not self.cleaned_data["uploads"] and not self.cleaned_data["path"]:

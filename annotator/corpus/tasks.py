@@ -1,15 +1,16 @@
 """What the worker does for the corpus page."""
 
-import shutil
-
 from django_tasks import task
 
 from annotator.corpus.loading import perform_load
 from annotator.corpus.models import Load
+from annotator.corpus.questions import open_questions
+from annotator.corpus.uploads import remove_uploads
 
 
 @task()
-def load_files(load_id: int, upload_folder: str = "") -> None:
-    perform_load(Load.objects.get(pk=load_id))
-    if upload_folder:
-        shutil.rmtree(upload_folder, ignore_errors=True)
+def load_files(load_id: int) -> None:
+    load = Load.objects.get(pk=load_id)
+    perform_load(load)
+    if not open_questions(load).exists():
+        remove_uploads(load)

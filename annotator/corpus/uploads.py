@@ -8,6 +8,7 @@ from pathlib import Path
 
 from django.core.files.uploadedfile import UploadedFile
 
+from annotator.corpus.models import Load
 from annotator.site.home import UPLOADS
 
 
@@ -29,3 +30,8 @@ def save_uploads(uploads: Iterable["UploadedFile[bytes]"]) -> Path:
         shutil.rmtree(folder)
         raise
     return folder
+
+
+def remove_uploads(load: Load) -> None:
+    if load.upload_folder:
+        shutil.rmtree(load.upload_folder, ignore_errors=True)

@@ -12,9 +12,11 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from annotator.corpus.access import for_administrators
 from annotator.corpus.debates import read_debate
-from annotator.corpus.forms import LoadForm
+from annotator.corpus.forms import GivenForm, LoadForm
+from annotator.corpus.jobs import record
 from annotator.corpus.loading import create_load
 from annotator.corpus.models import Debate, Load, LoadedFile, RegisterFile, Speaker
+from annotator.corpus.questions import answer_questions, drop_questions, loads_with_questions, open_questions
 from annotator.corpus.tasks import load_files
 from annotator.corpus.uploads import save_uploads
 from linkers.dates import read_period
@@ -37,31 +39,52 @@ def corpus(request: HttpRequest) -> HttpResponse:
         return redirect("corpus")
 
     files = Prefetch("files", LoadedFile.objects.all()[:FILES_SHOWN], to_attr="first_files")
-    loads = list(Load.objects.prefetch_related(files).order_by("-pk")[:RECENT_LOADS])
+    loads = list(
+        Load.objects.prefetch_related(files).annotate(file_count=Count("files")).order_by("-pk")[:RECENT_LOADS]
+    )
     current = Debate.objects.filter(is_current=True)
     query = request.GET.get("q", "").replace("\0", "").strip()
     found = _search(current, query).select_related("load").defer("load__paths").order_by("-date", "pk")
     context = {
         "form": form,
         "loads": loads,
+        "asking": loads_with_questions(),
         # Following a load ends in a fresh page, which would wipe a refused form's message.
         "is_live": not form.is_bound and any(load.is_active for load in loads),
         "totals": current.aggregate(debates=Count("pk"), words=Sum("words"), first=Min("date"), last=Max("date")),
         "query": query,
         "page": Paginator(found, ROWS_PER_PAGE).get_page(request.GET.get("page")),
-        "register_files": RegisterFile.objects.annotate(term_count=Count("terms"))
-        .select_related("load")
-        .order_by("pk"),
+        "register_count": RegisterFile.objects.count(),
     }
     return render(request, "corpus/corpus.html", context)
 
 
 @for_administrators
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 def load(request: HttpRequest, id: int) -> HttpResponse:
     row = get_object_or_404(Load, pk=id)
-    page = Paginator(row.files.all(), ROWS_PER_PAGE).get_page(request.GET.get("page"))
-    return render(request, "corpus/load.html", {"load": row, "page": page})
+    posted = request.POST if request.method == "POST" else None
+    waiting = row.files.none() if row.is_active else open_questions(row)
+    questions = [(file, GivenForm(posted, prefix=str(file.position))) for file in waiting[:ROWS_PER_PAGE]]
+    otherwise = GivenForm(posted)
+    if posted is not None and (not questions or "drop" in posted):
+        if questions:
+            drop_questions(row)
+        return redirect("load", row.pk)
+    if otherwise.is_valid() and all(form.is_valid() for _, form in questions):
+        with transaction.atomic():
+            if answer_questions(row, {file.position: form.given() for file, form in questions}, otherwise.given()):
+                load_files.enqueue(row.pk)
+                return redirect("load", row.pk)
+        otherwise.add_error(None, "Fill in what is missing for at least one file.")
+    context = {
+        "load": row,
+        "questions": questions,
+        "question_count": waiting.count(),
+        "otherwise": otherwise,
+        "page": Paginator(row.files.all(), ROWS_PER_PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "corpus/load.html", context)
 
 
 @for_administrators
@@ -86,7 +109,8 @@ def _start_load(given: dict[str, Any]) -> None:
     paths = [path for path in (folder, given["path"]) if path]
     with transaction.atomic():
         row = create_load(paths, ", ".join(names), date=given["date"], language=given["language"])
-        load_files.enqueue(row.pk, str(folder or ""))
+        record(row, upload_folder=str(folder or ""))
+        load_files.enqueue(row.pk)
 
 
 def _search(debates: QuerySet[Debate], query: str) -> QuerySet[Debate]:

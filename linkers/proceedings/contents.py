@@ -8,14 +8,6 @@ from linkers.register.term import Term
 
 
 @dataclass(frozen=True, slots=True)
-class Version:
-    """Which of a report's successive publications a file is."""
-
-    report: str  # the same for all of them
-    rank: str  # a later one sorts after an earlier one
-
-
-@dataclass(frozen=True, slots=True)
 class Contents:
     debates: Sequence[Debate] = ()
     terms: Sequence[Term] = ()

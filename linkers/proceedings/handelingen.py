@@ -10,7 +10,7 @@ from pathlib import Path
 from linkers.dates import read_day
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker, Speech, one_line, spoken_text
 from linkers.proceedings.contents import Contents
-from linkers.proceedings.offices import government_role, is_government_office, portfolio_of
+from linkers.proceedings.offices import government_role, in_office, is_government_office
 from linkers.proceedings.scenes import derive_scenes
 from linkers.proceedings.xml import Element, all_text, find_line, parse, xml_files_in
 
@@ -94,9 +94,7 @@ def _opening(report: Element) -> _Opening:
 
 def _guest(entry: str) -> Speaker:
     name, _, office = entry.partition(", ")
-    if not is_government_office(office):
-        return replace(_person(name, Role.UNKNOWN), address=office)
-    return replace(_person(name, government_role(office)), portfolio=portfolio_of(office), address=office)
+    return in_office(_person(name, Role.UNKNOWN), office)
 
 
 def _person(printed: str, role: Role) -> Speaker:

@@ -13,3 +13,10 @@ def language_code(code: str) -> str:
     from babel.core import get_global  # slow to import, and only three-letter codes need it
 
     return str(get_global("language_aliases").get(match[1], match[1])).partition("_")[0]
+
+
+def main_language(country: str) -> str:
+    """For a record that calls itself multilingual: the official language that most people there speak."""
+    from babel.languages import get_official_languages
+
+    return next(map(language_code, get_official_languages(country, de_facto=True)), "")

@@ -1,14 +1,21 @@
-"""The role and the portfolio in a government office, as proceedings print it."""
+"""The role and the portfolio in an office, as proceedings print it."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 
-from linkers.debate import Role
+from linkers.debate import Role, Speaker
 
 _ROLES = (
     (Role.DEPUTY_PRIME_MINISTER, r"vice-?minister-president|vice-?premier|deputy prime minister|vizekanzler|tánaiste"),
     (Role.PRIME_MINISTER, r"minister-president|^(the )?prime minister$|^bundeskanzler(in)?$|^(an |the )?taoiseach$"),
     (Role.STATE_SECRETARY, r"^(de )?staatssecretaris|^(the )?state secretary|staatssekretär|^staatsminister"),
+)
+_CHAIR = re.compile(
+    r"(?:(?:the|an|de|mr\.?|madam|acting|deputy|vice)[ -])*"
+    r"(?:chair(?:man|woman|person)?|voorzitter|(?:vice)?president[ea]|(?:leas-)?(?:ch?eann comhairle|ch?athaoirleach))"
+    r"|(?:(?:the|mr\.?|madam|deputy) )+speaker",
+    re.I,
 )
 _GOVERNMENT = re.compile(r"minist|secretar|sekretär|kanzler|chancellor|taoiseach|tánaiste|attorney.general", re.I)
 _PREMIERSHIP = re.compile(
@@ -27,6 +34,18 @@ _TITLES = re.compile(
     r"|the ",
     re.I,
 )
+
+
+def is_chair(office: str) -> bool:
+    return bool(_CHAIR.fullmatch(office))
+
+
+def in_office(speaker: Speaker, office: str) -> Speaker:
+    if is_chair(office):
+        return replace(speaker, role=Role.CHAIR, address=office)
+    if is_government_office(office):
+        return replace(speaker, role=government_role(office), portfolio=portfolio_of(office), address=office)
+    return replace(speaker, address=office)
 
 
 def is_government_office(office: str) -> bool:

@@ -14,6 +14,7 @@ from linkers.proceedings.scenes import derive_scenes
 from linkers.proceedings.xml import Element, all_text, find_line
 
 PM = "{http://www.politicalmashup.nl}"
+ROOT = "root"
 MEMBERS = "http://resolver.politicalmashup.nl/"
 
 _HOUSES = {"commons": House.LOWER, "senate": House.UPPER, "lords": House.UPPER}

@@ -41,7 +41,7 @@ class _Item:
 def read(root: Element, path: Path) -> Contents:
     if root.get("latest") == "no":
         return Contents(note="superseded by a later version of that day")
-    day = next(filter(None, (_ID.match(element.get("id", "")) for element in root)), None)
+    day = first_id(root)
     parliament, house = _CHAMBERS.get(day["chamber"] if day else "", ("GB", House.UNKNOWN))
     speakers = _speakers(root, house)
     return Contents(
@@ -58,6 +58,11 @@ def read(root: Element, path: Path) -> Contents:
             for number, item in enumerate(_items(root), 1)
         ]
     )
+
+
+def first_id(root: Element) -> re.Match[str] | None:
+    """Only the ids give the `chamber`, the `day` and the version's `letter`."""
+    return next(filter(None, (_ID.match(element.get("id", "")) for element in root)), None)
 
 
 def _items(root: Element) -> Iterator[_Item]:

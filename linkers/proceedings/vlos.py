@@ -13,6 +13,7 @@ from linkers.proceedings.offices import government_role, portfolio_of
 from linkers.proceedings.xml import Element, all_text, find_line
 
 VLOS = "{http://www.tweedekamer.nl/ggm/vergaderverslag/v1.0}"
+ROOT = VLOS + "vlosCoreDocument"
 
 _HOUSES = {"Tweede Kamer": House.LOWER, "Eerste Kamer": House.UPPER}
 _ATTENDEES = f"{VLOS}activiteit[@soort='Opening']/{VLOS}activiteithoofd/{VLOS}sprekers/{VLOS}spreker"

@@ -1,6 +1,8 @@
 """Parses XML from strangers: nothing is fetched, no other file is opened, and entities cannot swell."""
 
+import codecs
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, cast
 
@@ -15,31 +17,45 @@ XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 _SAFE: dict[str, Any] = {"resolve_entities": "internal", "no_network": True, "load_dtd": False, "huge_tree": False}
+_MARK_ENCODED_TWICE = codecs.BOM_UTF8.decode("latin-1").encode()
 _PROLOGUE_BYTES = 1 << 16
 _CHUNK_BYTES = 1 << 10
 
 
 def parse(path: Path) -> Element:
+    content = path.read_bytes()
+    if content.startswith(_MARK_ENCODED_TWICE):
+        raise BadFile(path, "damaged XML at column 1: its text was encoded as UTF-8 twice; download it again", 1)
     try:
-        return etree.fromstring(path.read_bytes(), etree.XMLParser(remove_comments=True, remove_pis=True, **_SAFE))
+        return etree.fromstring(content, etree.XMLParser(remove_comments=True, remove_pis=True, **_SAFE))
     except etree.XMLSyntaxError as error:
         cause = re.sub(r",? line \d+, column \d+$", "", one_line(error.msg))
+        if re.search(r"Entity '.*' not defined", cause):
+            cause += " (an entity from another file is never read)"
+        elif re.search(r"amplification|entity reference loop", cause, re.I):
+            cause = "its entities swell it past the limit"
         raise BadFile(path, f"damaged XML at column {error.position[1]}: {cause}", error.lineno) from None
 
 
 def peek(path: Path) -> Element | None:
     """The root element, good for its tag and attributes only. None if the file does not start as XML."""
-    parser = etree.XMLPullParser(["start"], **_SAFE)
-    is_damaged = False
+    return next(growing_root(path), None)
+
+
+def growing_root(path: Path) -> Iterator[Element]:
+    """The root element with ever more of the file's start below it."""
+    parser = etree.XMLPullParser(["start"], remove_comments=True, remove_pis=True, **_SAFE)
+    root, is_damaged = None, False
     with path.open("rb") as file:
         while not is_damaged and file.tell() < _PROLOGUE_BYTES and (chunk := file.read(_CHUNK_BYTES)):
             try:
                 parser.feed(chunk)
             except etree.XMLSyntaxError:  # the damage may come after the root's tag
                 is_damaged = True
-            for _, root in parser.read_events():
-                return cast(Element, root)
-    return None
+            if root is None:
+                root = next((cast(Element, element) for _, element in parser.read_events()), None)
+            if root is not None:
+                yield root
 
 
 def xml_files_in(folder: Path) -> list[Path]:
@@ -56,6 +72,11 @@ def all_text(element: Element) -> str:
     if len(element) == 0:
         return element.text or ""
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def remove(element: Element, *tags: str) -> None:
+    """Take those elements out from below it, and keep the text around them."""
+    etree.strip_elements(element, *tags, with_tail=False)
 
 
 def find_line(element: Element, path: str) -> str:

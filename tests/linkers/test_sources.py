@@ -4,8 +4,8 @@ from datetime import date
 import pytest
 from hypothesis import given, strategies
 
-from linkers import sources
 from linkers.errors import BadFile
+from linkers.proceedings import recognition
 from linkers.sources import read_register, read_sources
 from tests.samples import DEBATE, PARLAMINT, REGISTER, SITTING, VLOS, debate_of, edited, source_of
 
@@ -66,7 +66,7 @@ def test_entities_cannot_swell(tmp_path):
 
 
 def test_a_file_over_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(sources, "MAX_FILE_MEGABYTES", 0)
+    monkeypatch.setattr(recognition, "MAX_FILE_MEGABYTES", 0)
     assert "limit" in source_of(DEBATE).error.cause
 
 

@@ -13,6 +13,7 @@ class Load(Job):
     date = models.DateField(null=True)  # for debates that do not state theirs
     language = models.CharField(max_length=8, blank=True)  # likewise
     is_demo = models.BooleanField(default=False)
+    upload_folder = models.TextField(blank=True)  # one of `paths`, kept for as long as a file in it has a question
 
 
 class LoadedFile(models.Model):
@@ -21,17 +22,23 @@ class LoadedFile(models.Model):
     class Outcome(models.IntegerChoices):
         """In the order in which they need attention."""
 
-        DAMAGED = 0
-        READ_WITH_A_WARNING = 1, "Read with a warning"
-        STORED = 2
-        UNCHANGED = 3
-        SKIPPED = 4
+        WITHOUT_A_DATE = 0, "Without a date"
+        DAMAGED = 1
+        READ_WITH_A_WARNING = 2, "Read with a warning"
+        STORED = 3
+        UNCHANGED = 4
+        SUPERSEDED = 5
+        SKIPPED = 6
 
     load = models.ForeignKey(Load, models.CASCADE, related_name="files")
     position = models.PositiveIntegerField()
     name = models.TextField()
     outcome = models.PositiveSmallIntegerField(choices=Outcome)
     detail = models.TextField()
+    lacks_language = models.BooleanField(default=False)
+    date = models.DateField(null=True)  # as the user gave it for this file
+    language = models.CharField(max_length=8, blank=True)  # likewise
+    is_answered = models.BooleanField(default=False)  # and waits to be read again
 
     class Meta:
         ordering = ["outcome", "position"]
@@ -44,6 +51,8 @@ class Debate(models.Model):
     load = models.ForeignKey(Load, models.PROTECT, related_name="debates")
     key = models.TextField()  # its id in the proceedings
     digest = models.CharField(max_length=64)
+    report = models.TextField(blank=True, db_index=True)  # with `rank`, the file's `Version`, if it states one
+    rank = models.TextField(blank=True)
     is_current = models.BooleanField(default=True)
     file = models.TextField()
     title = models.TextField(blank=True)

@@ -1,15 +1,17 @@
 """A ParlaMint corpus on disk: its root, the files that the root includes, and the lists beside a sitting."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from linkers.proceedings.contents import Contents
 from linkers.proceedings.languages import language_code
-from linkers.proceedings.parlamint.people import TEI, People
-from linkers.proceedings.xml import XML_ID, XML_LANG, Element, parse, peek
+from linkers.proceedings.xml import XML_ID, XML_LANG, Element, parse, peek, xml_files_in
+from linkers.register.sources.parlamint import TEI, People, house_in
 
 CORPUS, PERSONS, ORGANISATIONS = TEI + "teiCorpus", TEI + "listPerson", TEI + "listOrg"
 
@@ -27,18 +29,26 @@ def language_of(root: Element) -> str:
     return language_code(root.get(XML_LANG, ""))
 
 
-def included_files(root: Element, path: Path) -> tuple[list[Path], list[str]]:
-    """The files that a corpus root includes, and the names of those that are missing or lie outside its folder."""
-    found, absent = [], []
-    folder = path.parent.resolve()
+class Includes(NamedTuple):
+    found: list[Path]
+    missing: list[str]
+    refused: list[str]  # outside the root's folder
+
+
+def included_files(root: Element, path: Path) -> Includes:
+    includes = Includes([], [], [])
     for include in root.iter(_INCLUDE):
         name = unquote(include.get("href", ""))
         file = path.parent / name
-        if file.is_file() and file.resolve().is_relative_to(folder):
-            found.append(file)
+        if ":" in name or "\0" in name or name.startswith("/") or ".." in name.split("/"):
+            includes.refused.append(name)
+        elif not file.is_file():
+            includes.missing.append(name)
+        elif file.resolve().is_relative_to(path.parent.resolve()):
+            includes.found.append(file)
         else:
-            absent.append(name)
-    return found, absent
+            includes.refused.append(name)
+    return includes
 
 
 class Companions:
@@ -53,7 +63,7 @@ class Companions:
         files = self._lists(path, parliament)
         if root.tag != TEI + "TEI" or root.find(f"{TEI}text/{TEI}back//{PERSONS}") is not None:
             others = [parse(file) for file in files if not file.samefile(path)]
-            return People([root, *others], parliament, language)
+            return People([root, *others, *_chambers(root)], parliament, language)
         key = (files, parliament, language)
         if self._latest is None or self._latest[0] != key:
             self._latest = key, People(map(parse, files), parliament, language)
@@ -63,11 +73,19 @@ class Companions:
         """The terms in a corpus root or a list of persons."""
         has_persons = root.find(f".//{TEI}person") is not None
         terms = [replace(term, source=path.name) for term in self.people(root, path).all_terms()] if has_persons else []
-        found, absent = included_files(root, path)
-        if absent:
-            note = f"{len(absent):,} of the {len(found) + len(absent):,} files that it includes are not in its folder"
-            return Contents(terms=terms, note=f"{note}, such as {absent[0]}")
-        return Contents(terms=terms, note="" if terms else "part of a ParlaMint corpus, read with its sittings")
+        includes = included_files(root, path)
+        total = sum(map(len, includes))
+        note = "; ".join(
+            f"{len(names):,} of the {total:,} files that it includes {fate}, such as {names[0]!r}"
+            for names, fate in (
+                (includes.refused, "lie outside its folder and are refused"),
+                (includes.missing, "are missing"),
+            )
+            if names
+        )
+        return Contents(
+            terms=terms, note=note or ("" if terms else "part of a ParlaMint corpus, read with its sittings")
+        )
 
     def _lists(self, path: Path, parliament: str) -> list[Path]:
         """The corpus's lists in the file's own folder or else, since sittings are filed by year, in the one above."""
@@ -80,11 +98,20 @@ class Companions:
         return []
 
 
+def _chambers(sitting: Element) -> Iterator[Element]:
+    """Stand-ins for the houses that a sitting's header names, which tell who is a member if no list has them."""
+    for meeting in sitting.iterfind(f"{TEI}teiHeader//{TEI}meeting[@corresp]"):
+        if house_in(ana := meeting.get("ana", "")):
+            yield sitting.makeelement(
+                TEI + "org", {XML_ID: meeting.get("corresp", "").lstrip("#"), "role": "parliament", "ana": ana}
+            )
+
+
 def _find_lists(folder: Path) -> list[tuple[Path, str]]:
     lists = []
-    for file in sorted(folder.glob("*.[xX][mM][lL]")):
+    for file in xml_files_in(folder):
         with suppress(OSError):  # an unreadable neighbour is reported when its own turn comes
-            root = peek(file) if file.is_file() else None
+            root = peek(file)
             if root is not None and root.tag in (CORPUS, PERSONS, ORGANISATIONS):
                 lists.append((file, parliament_of(root)))
     return lists

@@ -11,9 +11,11 @@ from linkers.dates import read_day
 from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoken_text
 from linkers.proceedings.contents import Contents
 from linkers.proceedings.parlamint.corpus import Companions, language_of, parliament_of
-from linkers.proceedings.parlamint.people import OFFICES, TEI, People, house_in
 from linkers.proceedings.scenes import derive_scenes
 from linkers.proceedings.xml import XML_ID, XML_LANG, Element, all_text, find_line
+from linkers.register.sources.parlamint import OFFICES, TEI, People, house_in
+
+ROOT = TEI + "TEI"
 
 _TOKENS = (TEI + "w", TEI + "pc")
 _NOT_SPEECH = frozenset(TEI + tag for tag in ("note", "kinesic", "vocal", "incident", "gap", "pb", "linkGrp"))

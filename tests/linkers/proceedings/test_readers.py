@@ -65,7 +65,7 @@ def test_a_parlamint_root_stands_for_its_sittings():
 def test_a_parlamint_root_includes_nothing_from_outside_its_folder(tmp_path):
     shutil.copy(DEBATE, tmp_path / "outside.xml")
     root = edited(PARLAMINT / "ParlaMint-NL.xml", tmp_path / "corpus", {"ParlaMint-NL-listOrg": "../outside"})
-    assert "3 of the 3 files" in source_of(root).skipped
+    assert "1 of the 3 files that it includes lie outside" in source_of(root).skipped
 
 
 def test_a_sitting_does_not_take_another_countrys_speakers(tmp_path):

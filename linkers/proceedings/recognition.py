@@ -1,0 +1,105 @@
+"""Finds the reader for a file by its root element or its first lines."""
+
+import re
+import stat
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from linkers.errors import BadFile
+from linkers.proceedings import (
+    akomantoso,
+    bundestag,
+    handelingen,
+    plaintext,
+    politicalmashup,
+    tables,
+    theyworkforyou,
+    vlos,
+)
+from linkers.proceedings.contents import Contents
+from linkers.proceedings.files import OFFICE_SUFFIXES, File
+from linkers.proceedings.parlamint import corpus, sitting
+from linkers.proceedings.xml import Element, local_name, parse, peek
+from linkers.register.sources import is_list, read_list
+
+MAX_FILE_MEGABYTES = 200
+
+_HEAD_BYTES = 1 << 14
+_ABOUT_THE_DOWNLOAD = re.compile(
+    r"(?<![a-z])(read.?me|leesmij|liesmich|licen[cs]es?|copying|copyright|changelog|(md5|sha\d*)sums?)(?![a-z])"
+    r"|^(notice|authors|changes|citation|manifest|sources|requirements|robots)\.",
+    re.I,
+)
+_PARLAMINT_COPY = re.compile(r"ParlaMint-.*\.(txt|tsv|conllu|vert)")
+
+
+class Reader:
+    """Reads any file. One serves for one pass over some files, since it remembers the companions that they share."""
+
+    def __init__(self) -> None:
+        companions = corpus.Companions()
+        self._by_root: dict[str, Callable[[Element, Path], Contents]] = {
+            politicalmashup.ROOT: politicalmashup.read,
+            vlos.ROOT: vlos.read,
+            handelingen.ROOT: handelingen.Reader(),
+            theyworkforyou.ROOT: theyworkforyou.read,
+            akomantoso.ROOT: akomantoso.read,
+            bundestag.ROOT: bundestag.read,
+            sitting.ROOT: partial(sitting.read, companions=companions),
+            corpus.CORPUS: companions.read_list,
+            corpus.PERSONS: companions.read_list,
+            corpus.ORGANISATIONS: companions.read_list,
+        }
+
+    def read(self, file: File) -> Contents:
+        path = file.path
+        if file.refusal:
+            raise BadFile(path, file.refusal)
+        if not stat.S_ISREG((status := path.stat()).st_mode):
+            raise BadFile(path, "a pipe or device; save it as a file first")
+        root = peek(path)
+        read = self._text_reader(file) if root is None else self._xml_reader(root, path)
+        if isinstance(read, str):
+            return Contents(note=read)
+        if status.st_size > MAX_FILE_MEGABYTES * 1_000_000:
+            raise BadFile(path, f"larger than the limit of {MAX_FILE_MEGABYTES} MB for one file")
+        return read(path)
+
+    def _xml_reader(self, root: Element, path: Path) -> Callable[[Path], Contents] | str:
+        """What reads the file, or why nothing does."""
+        if read := self._by_root.get(root.tag) or self._by_root.get(local_name(root)):
+            return lambda path: read(parse(path), path)
+        if local_name(root).lower() == "html" and path.suffix.lower() == ".xml":
+            raise BadFile(path, "a web page saved as XML; download the file again", root.sourceline)
+        return f"XML of a kind that Tellers does not read (<{local_name(root)}>)"
+
+    def _text_reader(self, file: File) -> Callable[[Path], Contents] | str:
+        path, suffix = file.path, file.path.suffix.lower()
+        with path.open("rb") as stream:
+            head = stream.read(_HEAD_BYTES).decode("utf-8-sig", errors="replace")
+        if _PARLAMINT_COPY.fullmatch(path.name):
+            return "a copy that ParlaMint derives from its TEI; Tellers reads the TEI"
+        if tables.is_table(head):
+            return partial(tables.read, head=head)
+        if is_list(path):
+            return _read_register
+        if suffix == ".xml" or head.lstrip().startswith("<?xml"):
+            return _report_damage
+        if _ABOUT_THE_DOWNLOAD.search(path.name) and not file.is_named:
+            return "a note about the download, not a debate"
+        if suffix in (".txt", ".text") or (file.is_named and suffix in ("", ".md")):
+            return plaintext.read
+        if suffix in (*OFFICE_SUFFIXES, ".pdf", ".doc", ".xls", ".rtf"):
+            return "a document or spreadsheet; save it as plain text or CSV"
+        return "not proceedings, a UTF-8 table with the columns speaker and text, or a register with uri and name"
+
+
+def _read_register(path: Path) -> Contents:
+    listing = read_list(path)
+    return Contents(terms=listing.terms, note=listing.note) if listing else Contents()
+
+
+def _report_damage(path: Path) -> Contents:
+    parse(path)
+    return Contents(note="XML whose root element comes too late to be recognised")
