@@ -85,6 +85,10 @@ class Link:
         """The linker saw a mention but could not choose, which is no claim that it is NIL."""
         return self.entity is None and bool(self.contenders)
 
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict.LINK if self.entity else Verdict.NOT_A_MENTION if self.rejected else Verdict.NIL
+
 
 @dataclass(frozen=True, slots=True)
 class LinkedSpeech:

@@ -3,6 +3,7 @@
 import logging
 import math
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -36,7 +37,6 @@ _STRUCTURE = frozenset({"Sentence", "Paragraph", "Word", "Title", "Section"})
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})
-_MAX_SHIFT = 20  # characters between where a file says that a phrase is, and where it is
 
 Node = dict[str, list[str]]  # a subject's values, by the local name of their property, in the file's order
 
@@ -75,7 +75,7 @@ def parse_nif(
     """Each context as a speech, whose id is its URI without the fragment. A span without an entity is NIL.
 
     Several URIs on one span are alternatives in `gold`, and names of one entity in a run. A phrase that is not at its
-    offsets is refused, unless there is someone to `tell` and it is found, unmistakably, a few characters away.
+    offsets is refused. `tell` hears of offsets that were mended.
     """
     nodes = _nodes(turtle, file)
     contexts = {uri: node for uri, node in nodes.items() if "isString" in node}
@@ -87,13 +87,13 @@ def parse_nif(
         if (context := node["referenceContext"][0]) not in contexts:
             raise BadFile(file, f"<{uri}> refers to <{context}>, which has no nif:isString")
         try:
-            start, end, was_moved = _place(uri, node, contexts[context], may_move=tell is not None)
+            start, end, was_moved = _place(node, contexts[context])
             links[context].append(_link(start, end, node, nodes, gold))
         except ValueError as error:
             raise BadFile(file, f"<{uri}> {error}") from None
         moved += was_moved
     if moved and tell:
-        tell(f"{file}: phrases moved to where their nif:anchorOf is, a few characters from their offsets: {moved}")
+        tell(f"{file}: its offsets count each quotation mark twice; {moved:,} of its phrases were moved back")
     # A document that is also given sentence by sentence counts once.
     wholes = {whole for node in contexts.values() for whole in node.get("broaderContext", ())} - links.keys()
     contexts = {uri: node for uri, node in contexts.items() if uri not in wholes}
@@ -148,14 +148,14 @@ def _literal(text: str) -> str:
 
 
 def _nodes(turtle: str, file: str) -> dict[str, Node]:
-    from rdflib import Graph
+    from rdflib import BNode, Graph
     from rdflib.plugins.parsers.notation3 import BadSyntax
 
     nodes: dict[str, Node] = defaultdict(dict)
 
     class Collector(Graph):  # a graph would lose the order, and spend half the time on indexes
         def add(self, triple: Any) -> "Collector":
-            subject, predicate, value = map(str, triple)
+            subject, predicate, value = (f"_:{term}" if type(term) is BNode else str(term) for term in triple)
             nodes[subject].setdefault(_local_name(predicate), []).append(value)
             return self
 
@@ -187,25 +187,23 @@ def _values(node: Node, *properties: str) -> list[str]:
     return [_local_name(value) for property in properties for value in node.get(property, ())]
 
 
-def _place(uri: str, node: Node, context: Node, *, may_move: bool) -> tuple[int, int, bool]:
-    """A mention's span in its context's text, and whether that differs from what the file says."""
+def _place(node: Node, context: Node) -> tuple[int, int, bool]:
+    """A mention's span in its context's text, and whether that had to be mended."""
     text, phrase = context["isString"][0], node.get("anchorOf", [""])[0]
     start, end = _index(node, "beginIndex"), _index(node, "endIndex")
     origin = _index(context, "beginIndex") if "beginIndex" in context else 0
+
+    def fits(start: int, end: int) -> bool:
+        return 0 <= start < end <= len(text) and (not phrase or phrase.strip() == text[start:end].strip())
+
     for shift in (origin, 0):  # in a sentence, some files count from the document's start and others from its own
-        if 0 <= start - shift < end - shift <= len(text) and phrase in ("", text[start - shift : end - shift]):
+        if fits(start - shift, end - shift):
             return start - shift, end - shift, False
-    if may_move and phrase:
-        near = [max(0, start - shift) for shift in {origin, 0}]
-        found = {
-            (abs(at - stated), at)
-            for stated in near
-            for at in range(max(0, stated - _MAX_SHIFT), stated + _MAX_SHIFT + 1)
-            if text.startswith(phrase, at)
-        }
-        if len({at for _, at in found}) == 1:
-            return (at := min(found)[1]), at + len(phrase), True
-    if phrase and 0 <= start < end <= len(text):
+    # KORE50 was counted in the Turtle source, where each quotation mark has a backslash before it.
+    escapes = [match.start() + before for before, match in enumerate(re.finditer('"', text))]
+    if phrase and fits(*(mended := (start - bisect_left(escapes, start), end - bisect_left(escapes, end)))):
+        return *mended, True
+    if 0 <= start < end <= len(text):
         raise ValueError(f"should select {phrase[:80]!r} at {start}-{end}, but selects {text[start:end][:80]!r}")
     raise ValueError(f"is at {start}-{end}, which is not a span of its text of {len(text)} characters")
 
@@ -221,8 +219,8 @@ def _link(start: int, end: int, node: Node, nodes: dict[str, Node], gold: bool) 
     named: set[str] = set()
     for uri in node.get("taIdentRef", ()):
         about = nodes.get(uri, {})
-        # OKE makes up an individual for each entity, and ties those that a knowledge base has to it.
-        is_made_up = "Individual" in _values(about, "type") and "sameAs" not in about
+        # OKE makes up an individual for each entity, and ties it to a knowledge base if it can. VoxEL leaves a blank.
+        is_made_up = (uri.startswith("_:") or "Individual" in _values(about, "type")) and "sameAs" not in about
         if uri and uri not in named and not is_nil(uri) and not is_made_up:
             same_as = dict.fromkeys(about.get("sameAs", ()))
             named |= {uri, *same_as}

@@ -28,7 +28,7 @@ from linkers.nif import SPEECH_PREFIX, is_nil
 
 KEYS = frozenset({"labels", "entity_mentions", "predictions"})
 _NIL = "<NIL>"
-_NUMERIC = ("QUANTITY", "DATETIME")
+NUMERIC = ("QUANTITY", "DATETIME")
 # In order of precedence: Wikidata also classes countries and towns as organisations.
 _TYPE_ITEMS = {EntityType.PERSON: "Q215627", EntityType.PLACE: "Q27096213", EntityType.ORGANISATION: "Q43229"}
 _MAX_PARTS = 1000  # of one label, at all depths
@@ -56,6 +56,7 @@ def write_elevant(speeches: Sequence[LinkedSpeech], out: BinaryIO, gold: bool) -
         # ELEVANT numbers the articles, and passes the title on to its results.
         article: Record = {"id": number, "title": SPEECH_PREFIX + speech.id, "text": speech.text}
         article["evaluation_span"] = speech.evaluation_span or (0, len(speech.text))
+        article |= filled(debate=speech.debate, scene=speech.scene, department=speech.department)
         if gold:
             article["labels"] = _label_records(speech.links)
         else:
@@ -64,9 +65,9 @@ def write_elevant(speeches: Sequence[LinkedSpeech], out: BinaryIO, gold: bool) -
 
 
 def short_id(entity: Entity) -> str:
-    """Its Wikidata id if it has one, which is what other evaluators compare; otherwise its URI."""
-    uris = map(canonical, entity.uris)
-    return next((uri.removeprefix(WIKIDATA) for uri in uris if uri.startswith(WIKIDATA)), entity.uri)
+    """A Wikidata item as other tools spell it: "Q55". Any other entity by its URI."""
+    uri = canonical(entity.uri)
+    return uri.removeprefix(WIKIDATA) if uri.startswith(WIKIDATA) else entity.uri
 
 
 def _speech(article: Record, number: int, gold: bool) -> LinkedSpeech:
@@ -84,6 +85,9 @@ def _speech(article: Record, number: int, gold: bool) -> LinkedSpeech:
         id=id or str(number),
         text=text or "",
         links=tuple(sorted(links, key=lambda link: (link.start, link.end))),
+        debate=identifier(article, "debate"),
+        scene=identifier(article, "scene"),
+        department=field(article, "department", ""),
         evaluation_span=None if span == (0, len(text or "")) else span,
     )
 
@@ -105,7 +109,7 @@ def _labels(labels: list[Record], text: str | None) -> Iterator[Link]:
         if missing := [child for child in children if child not in by_id]:
             raise BadRecord(f"a label has the child {missing[0]}, but no label has that id")
         types = field(label, "type", "").split("|")
-        tag = next((type for type in types if type in _NUMERIC), "")
+        tag = next((type for type in types if type in NUMERIC), "")
         uri = _uri(label, "entity_id")
         return Link(
             *_span(label, text),
@@ -149,7 +153,7 @@ def _label_records(links: Iterable[Link]) -> list[Record]:
         if link not in seen:
             seen[link] = id = len(records)
             entity = link.entity or Entity(_NIL, "Unknown", EntityType.OTHER)
-            type = link.tag if link.tag in _NUMERIC else _TYPE_ITEMS.get(entity.type, "OTHER" if entity.type else "")
+            type = link.tag if link.tag in NUMERIC else _TYPE_ITEMS.get(entity.type, "OTHER" if entity.type else "")
             record = {"id": id, "span": (link.start, link.end), "entity_id": short_id(entity)}
             records.append(record | {"name": entity.label, "type": type, "parent": parent})
             children = [add(part, id, seen) for part in link.parts]

@@ -32,7 +32,7 @@ Choice = TypeVar("Choice", bound=StrEnum)
 
 def write_jsonl(speeches: Iterable[LinkedSpeech], out: BinaryIO) -> None:
     for speech in speeches:
-        out.write(orjson.dumps(speech_record(speech), option=orjson.OPT_APPEND_NEWLINE))
+        out.write(orjson.dumps(_speech_record(speech), option=orjson.OPT_APPEND_NEWLINE))
 
 
 def read_jsonl(path: str | Path) -> list[LinkedSpeech]:
@@ -45,7 +45,7 @@ def parse_jsonl(lines: Iterable[bytes], file: str) -> list[LinkedSpeech]:
     return parse_lines(lines, file, speech_from)
 
 
-def speech_record(speech: LinkedSpeech) -> Record:
+def _speech_record(speech: LinkedSpeech) -> Record:
     speaker = speech.speaker
     return {
         "id": speech.id,
@@ -99,8 +99,8 @@ def speech_from(record: Record) -> LinkedSpeech:
     if "text" not in record:
         raise BadRecord('a speech needs "text"')
     text = field(record, "text", "") if record["text"] is not None else None
-    links = [_link(link, text) for link in items(record, "links", dict)]
-    if abstentions := [_link(link, text) for link in items(record, "abstentions", dict)]:
+    links = [link_from(link, text) for link in items(record, "links", dict)]
+    if abstentions := [link_from(link, text) for link in items(record, "abstentions", dict)]:
         if not all(link.abstains for link in abstentions):
             raise BadRecord('an abstention needs "contenders" and a null "uri"')
         links = list(heapq.merge(links, abstentions, key=lambda link: (link.start, link.end)))
@@ -132,7 +132,7 @@ def _speaker(record: Record) -> Speaker:
     )
 
 
-def _link(record: Record, text: str | None, depth: int = 0) -> Link:
+def link_from(record: Record, text: str | None, depth: int = 0) -> Link:
     if depth > MAX_NESTING:
         raise BadRecord(f"links are nested more than {MAX_NESTING} deep")
     start, end = _span(record, text)
@@ -158,7 +158,9 @@ def _link(record: Record, text: str | None, depth: int = 0) -> Link:
         rejected=verdict is Verdict.NOT_A_MENTION,
         tag=field(record, "tag", ""),
         optional=field(record, "optional", False),
-        parts=tuple(_link(part, text, depth + 1) for part in items(record, "parts", dict)) if "parts" in record else (),
+        parts=tuple(link_from(part, text, depth + 1) for part in items(record, "parts", dict))
+        if "parts" in record
+        else (),
     )
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import orjson
 
-from benchmark.formats import elevant, neleval
+from benchmark.formats import elevant, lab, link_table, neleval, webanno
 from benchmark.formats.jsonl import parse_jsonl
 from benchmark.formats.records import decode
 from linkers.errors import BadFile
@@ -53,6 +53,12 @@ def parse_links(
             return neleval.parse_neleval(content, file)
         case "nif":
             return parse_nif(decode(content, file), file, gold=gold, tell=tell)
+        case "webanno":
+            return webanno.parse_webanno(content, file, gold)
+        case "csv":
+            return link_table.parse_table(content, file)
+        case "lab":
+            return lab.parse_lab(content, file)
         case "jsonl" | "json":
             return parse_jsonl(io.BytesIO(content), file)
     decode(content, file)
@@ -79,11 +85,17 @@ def _format_of(file: io.BufferedIOBase) -> str:
     """Empty if unknown. "json" is JSON of no known kind, or nothing at all: our own reader says what it lacks."""
     head = file.read(_HEAD_BYTES)
     text = head.decode("utf-8-sig", errors="replace").lstrip()
-    if not text or text.startswith(("{", "[")):
+    if not text or re.match(r'\{|\[\s*[{\[\]"\d]', text):
         lines = (head + file.readline(MAX_MEGABYTES * 1_000_000)).decode("utf-8-sig", errors="replace").split("\n")
         return next(filter(None, map(_json_format, lines)), "json")
+    if text.startswith(webanno.FIRST_LINE):
+        return "webanno"
     if _TURTLE.match(text):
-        return "nif" if "nif" in text else ""
+        return "nif" if "nif" in text.lower() else ""
+    if link_table.find_header(text):
+        return "csv"
+    if lab.is_lab(text):
+        return "lab"
     return "neleval" if neleval.ROW.match(text) else ""
 
 

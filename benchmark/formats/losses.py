@@ -1,0 +1,158 @@
+"""What a format cannot hold. It is taken out before writing, so that what is counted is what is really missing."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+from benchmark.formats.elevant import NUMERIC
+from linkers.debate import House, Speaker
+from linkers.identity import WIKIDATA, canonical
+from linkers.links import Entity, EntityType, Link, LinkedSpeech
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+Holder = TypeVar("Holder", LinkedSpeech, Link, Entity)
+# Takes it out of one speech, and says in how many places. None is a speech that cannot be written at all.
+Removal = Callable[[LinkedSpeech], tuple[LinkedSpeech | None, int]]
+
+
+class Loss(NamedTuple):
+    name: str
+    remove: Removal
+
+
+def without(losses: Sequence[Loss], speeches: Iterable[LinkedSpeech]) -> tuple[list[LinkedSpeech], Counter[str]]:
+    kept, counts = [], Counter[str]()
+    for speech in speeches:
+        for loss in losses:
+            rest, count = loss.remove(speech)
+            counts[loss.name] += count
+            if rest is None:
+                break
+            speech = rest
+        else:
+            kept.append(speech)
+    return kept, +counts
+
+
+def _cleared(value: Holder, empty: dict[str, Any]) -> Holder:
+    return value if all(getattr(value, key) == blank for key, blank in empty.items()) else replace(value, **empty)
+
+
+def _speech_fields(name: str, **empty: object) -> Loss:
+    return Loss(name, lambda speech: ((rest := _cleared(speech, empty)), rest is not speech))
+
+
+def _speeches(name: str, is_lost: Callable[[LinkedSpeech], bool]) -> Loss:
+    return Loss(name, lambda speech: (None, 1) if is_lost(speech) else (speech, 0))
+
+
+def _each_link(name: str, change: Callable[[Link, str], Link | None]) -> Loss:
+    """`change` gets a link and its speech's text, and gives the very same link if it loses nothing."""
+
+    def remove(speech: LinkedSpeech) -> tuple[LinkedSpeech, int]:
+        changed = [change(link, speech.text) for link in speech.links]
+        count = sum(new is not old for new, old in zip(changed, speech.links, strict=True))
+        return (replace(speech, links=tuple(filter(None, changed))) if count else speech), count
+
+    return Loss(name, remove)
+
+
+def _link_fields(name: str, **empty: object) -> Loss:
+    return _each_link(name, lambda link, text: _cleared(link, empty))
+
+
+def _each_entity(name: str, change: Callable[[Entity], Entity]) -> Loss:
+    def change_link(link: Link, text: str) -> Link:
+        entity, alternatives = link.entity and change(link.entity), tuple(map(change, link.alternatives))
+        same = entity is link.entity and alternatives == link.alternatives
+        return link if same else replace(link, entity=entity, alternatives=alternatives)
+
+    return _each_link(name, change_link)
+
+
+def _entity_fields(name: str, **empty: object) -> Loss:
+    return _each_entity(name, lambda entity: _cleared(entity, empty))
+
+
+def _with_one_uri(entity: Entity) -> Entity:
+    """Its Wikidata URI if it has one, since that is what other tools compare."""
+    if not entity.same_as:
+        return entity
+    uri = next((uri for uri in map(canonical, entity.uris) if uri.startswith(WIKIDATA)), entity.uri)
+    return replace(entity, uri=uri, same_as=())
+
+
+def _with_bare_alternatives(link: Link, text: str) -> Link:
+    bare = tuple(Entity(_with_one_uri(entity).uri) for entity in link.alternatives)
+    return _cleared(link, {"alternatives": bare})
+
+
+def _trimmed(link: Link, text: str) -> Link | None:
+    phrase = text[link.start : link.end]
+    if phrase == (core := phrase.strip()):
+        return link
+    start = link.start + len(phrase) - len(phrase.lstrip())
+    return replace(link, start=start, end=start + len(core)) if core else None
+
+
+def _without_speaker_details(speech: LinkedSpeech) -> tuple[LinkedSpeech, int]:
+    rest = _cleared(speech, {"speaker": Speaker(speech.speaker.name, party=speech.speaker.party)})
+    return rest, rest is not speech
+
+
+def _without_clashes(name: str, clash: Callable[[Link, Link], bool]) -> Loss:
+    """Of two links that clash, the one that starts first stays, or else the longer."""
+
+    def remove(speech: LinkedSpeech) -> tuple[LinkedSpeech, int]:
+        kept: list[Link] = []
+        for link in sorted(speech.links, key=lambda link: (link.start, -link.end)):
+            if not kept or not clash(kept[-1], link):
+                kept.append(link)
+        kept.sort(key=lambda link: (link.start, link.end))
+        return replace(speech, links=tuple(kept)), len(speech.links) - len(kept)
+
+    return Loss(name, remove)
+
+
+def _without_controls(speech: LinkedSpeech) -> tuple[LinkedSpeech, int]:
+    text, count = _NOT_IN_XML.subn("\ufffd", speech.text)
+    return replace(speech, text=text), count
+
+
+ABSTENTIONS = _each_link("abstentions", lambda link, text: None if link.abstains else link)
+REJECTED = _each_link("phrases judged not to be a mention", lambda link, text: None if link.rejected else link)
+OVERLAPS = _without_clashes("links that overlap another", lambda one, other: other.start < one.end)
+TWINS = _without_clashes(
+    "second links on one span", lambda one, other: (one.start, one.end) == (other.start, other.end)
+)
+PADDING = _each_link("spaces at the edge of a link", _trimmed)
+ALTERNATIVES = _link_fields("other valid entities of a phrase", alternatives=())
+ALTERNATIVE_DETAILS = _each_link("names, types and further URIs of alternatives", _with_bare_alternatives)
+OPTIONAL = _link_fields("marks of optional phrases", optional=False)
+PARTS = _link_fields("nested labels of a phrase", parts=())
+SAME_AS = _each_entity("further URIs of an entity", _with_one_uri)
+LABELS = _entity_fields("names of entities", label="")
+TYPES = _entity_fields("types of entities", type=EntityType.UNKNOWN)
+DESCRIPTIONS = _entity_fields("descriptions of entities", description="")
+TAGS = _link_fields("other tools' own tags", tag="")
+TAGS_BUT_NUMERIC = _each_link(
+    TAGS.name, lambda link, text: link if link.tag in NUMERIC else _cleared(link, {"tag": ""})
+)
+SCORES = _link_fields("scores", score=None)
+SYSTEMS = _link_fields("names of who made a link", system="")
+REASONS = _link_fields("reasons and contenders", reason="", contenders=())
+
+TEXTS = _speech_fields("texts", text="")
+IDS = _speech_fields("ids of speeches", id="")
+GROUPS = _speech_fields("debates, scenes and departments of speeches", debate="", scene="", department="")
+DATES = _speech_fields("dates and houses of speeches", date=None, house=House.UNKNOWN)
+LANGUAGES = _speech_fields("languages of speeches", language="")
+SPEAKERS = _speech_fields("speakers", speaker=Speaker())
+SPEAKER_DETAILS = Loss("URIs and offices of speakers", _without_speaker_details)
+EVALUATION_SPANS = _speech_fields("evaluation spans", evaluation_span=None)
+CONTROLS = Loss("control characters", _without_controls)
+UNLINKED = _speeches("speeches without links", lambda speech: not speech.links)
+BLANK = _speeches("speeches without words", lambda speech: not speech.text.strip())

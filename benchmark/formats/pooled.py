@@ -1,0 +1,123 @@
+"""Formats that hold the gold and every run in one file: the sample as XML, and Label Studio's tasks."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count, groupby
+from typing import BinaryIO, NamedTuple
+
+import orjson
+
+from benchmark.formats.records import Record, filled
+from linkers.links import EntityType, Link, LinkedSpeech, Verdict
+
+_LABELS = [*(type.value for type in EntityType if type), "entity", Verdict.NIL, Verdict.NOT_A_MENTION]
+LABEL_STUDIO_CONFIG = "\n".join(
+    [
+        '<View>\n  <Labels name="type" toName="text">',
+        *(f'    <Label value="{label}"/>' for label in _LABELS),
+        '  </Labels>\n  <Text name="text" value="$text"/>',
+        '  <TextArea name="link" toName="text" perRegion="true" editable="true"/>\n</View>\n',
+    ]
+)
+
+
+class Layer(NamedTuple):
+    """The gold, or one run."""
+
+    name: str
+    speeches: Sequence[LinkedSpeech]
+    is_gold: bool = False
+
+
+Stack = list[tuple[Layer, Sequence[Link]]]  # each layer's links on one speech
+
+
+def write_xml(layers: Sequence[Layer], out: BinaryIO) -> None:
+    """Overlapping links are one <phrase> in the text, and follow it as the <annotation>s of that phrase."""
+    from lxml import etree
+
+    def add(parent: etree._Element, tag: str, **attributes: object) -> etree._Element:
+        given = {key.replace("_", "-"): str(value) for key, value in attributes.items() if value not in ("", None)}
+        return etree.SubElement(parent, tag, given)
+
+    sample, numbers = etree.Element("sample"), count(1)
+    for (id, date, house, language), of_debate in groupby(_stacks(layers), lambda pair: _debate_of(pair[0])):
+        debate = add(sample, "debate", id=id, date=date, house=house, language=language)
+        for (id, department), of_scene in groupby(of_debate, lambda pair: (pair[0].scene, pair[0].department)):
+            scene = add(debate, "scene", id=id, department=department)
+            for speech, stack in of_scene:
+                who = speech.speaker
+                element = add(scene, "speech", id=speech.id, speaker=who.name, party=who.party)
+                text, phrases = add(element, "text"), _phrases(stack)
+                starts = [*(start for start, _, _ in phrases), len(speech.text)]
+                text.text = speech.text[: starts[0]]
+                for (start, end, links), following in zip(phrases, starts[1:], strict=True):
+                    name = f"p{next(numbers)}"
+                    phrase = add(text, "phrase", id=name, start=start, end=end)
+                    phrase.text, phrase.tail = speech.text[start:end], speech.text[end:following]
+                    for layer, link in links:
+                        tag = "gold" if layer.is_gold else "annotation"
+                        facts = {"start": link.start, "end": link.end, "verdict": link.verdict, "score": link.score}
+                        annotation = add(element, tag, phrase=name, by=layer.name, **facts)
+                        for entity in filter(None, (link.entity, *link.alternatives)):
+                            about = {"label": entity.label, "type": entity.type, "same_as": " ".join(entity.same_as)}
+                            add(annotation, "entity", uri=entity.uri, **about)
+    # A <text> has text of its own, however short, which keeps the indenting out of it.
+    out.write(etree.tostring(sample, xml_declaration=True, encoding="UTF-8", pretty_print=True))
+
+
+def write_label_studio(layers: Sequence[Layer], out: BinaryIO) -> None:
+    """A task for each speech, with the gold as its annotation and each run as a prediction."""
+    tasks = []
+    for speech, stack in _stacks(layers):
+        about = filled(debate=speech.debate, scene=speech.scene, department=speech.department)
+        task: Record = {
+            "data": {"text": speech.text, "speech": speech.id, **about},
+            "annotations": [],
+            "predictions": [],
+        }
+        for layer, links in stack:
+            result = [part for at, link in enumerate(links) for part in _region(f"r{at}", link, speech.text)]
+            if layer.is_gold:
+                task["annotations"].append({"ground_truth": True, "result": result})
+            else:
+                task["predictions"].append({"model_version": layer.name, "result": result})
+        tasks.append(task)
+    out.write(orjson.dumps(tasks, option=orjson.OPT_APPEND_NEWLINE))
+
+
+def _stacks(layers: Sequence[Layer]) -> list[tuple[LinkedSpeech, Stack]]:
+    """Each speech as the first layer to have it gives it."""
+    speeches: dict[str, LinkedSpeech] = {}
+    stacks: dict[str, Stack] = defaultdict(list)
+    for layer in layers:
+        for speech in layer.speeches:
+            speeches.setdefault(speech.id, speech)
+            stacks[speech.id].append((layer, speech.links))
+    return [(speech, stacks[id]) for id, speech in speeches.items()]
+
+
+def _debate_of(speech: LinkedSpeech) -> tuple[str, object, str, str]:
+    return speech.debate, speech.date, speech.house, speech.language
+
+
+def _phrases(stack: Stack) -> list[tuple[int, int, list[tuple[Layer, Link]]]]:
+    phrases: list[tuple[int, int, list[tuple[Layer, Link]]]] = []
+    for layer, link in sorted(((layer, link) for layer, links in stack for link in links), key=lambda on: on[1].start):
+        start, end, links = phrases.pop() if phrases and link.start < phrases[-1][1] else (link.start, link.end, [])
+        links.append((layer, link))
+        phrases.append((start, max(end, link.end), links))
+    return phrases
+
+
+def _region(id: str, link: Link, text: str) -> Iterator[Record]:
+    region: Record = {"id": id, "to_name": "text"}
+    span = {"start": link.start, "end": link.end}
+    if link.score is not None:
+        region |= {"score": link.score}
+    label = (link.entity.type or "entity") if link.entity else link.verdict
+    value = {**span, "text": text[link.start : link.end], "labels": [label]}
+    yield {**region, "from_name": "type", "type": "labels", "value": value}
+    if link.entity:
+        uris = [entity.uri for entity in (link.entity, *link.alternatives)]
+        yield {**region, "from_name": "link", "type": "textarea", "value": {**span, "text": uris}}

@@ -1,0 +1,57 @@
+"""Formats to train other models from: CoNLL with links, and spaCy's DocBin."""
+
+from collections.abc import Sequence
+from typing import BinaryIO
+
+from benchmark.formats.elevant import short_id
+from benchmark.formats.neleval import usual_tag
+from benchmark.formats.tokens import covered, tokens_of
+from linkers.links import LinkedSpeech, overlaps
+
+_CONLL_NIL = "--NME--"  # as in AIDA-CoNLL
+
+
+def write_conll(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
+    """Token, link and BIO tag. A speech is a document, and a blank line ends a sentence."""
+    for speech in speeches:
+        text, tokens = speech.text, tokens_of(speech)
+        marks = {}
+        for link in speech.links:
+            id = "_".join(short_id(link.entity).split()) if link.entity else _CONLL_NIL
+            for place, index in enumerate(covered(tokens, link)):
+                marks[index] = f"{id}\t{'I' if place else 'B'}-{usual_tag(link)}"
+        lines = ["-DOCSTART- -X- O O", ""]
+        for index, (start, end) in enumerate(tokens):
+            mark = marks.get(index, "_\tO")
+            if index and "\tI-" not in mark:
+                before = tokens[index - 1]
+                gap = text[before.end : start]
+                if "\n" in gap or (gap and text[before.end - 1] in ".?!" and text[start].isupper()):
+                    lines.append("")
+            lines.append(f"{text[start:end]}\t{mark}")
+        out.write("\n".join([*lines, "", ""]).encode())
+
+
+def write_docbin(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
+    """Every link and alternative is in `doc.spans["links"]`. Of overlapping ones, `doc.ents` has the first."""
+    from spacy.tokens import Doc, DocBin
+    from spacy.util import get_words_and_spaces
+    from spacy.vocab import Vocab
+
+    vocab, docs = Vocab(), DocBin(store_user_data=True)
+    for speech in speeches:
+        words = [speech.text[start:end] for start, end in tokens_of(speech)]
+        doc = Doc(vocab, *get_words_and_spaces(words, speech.text))  # type: ignore[no-untyped-call]
+        doc.user_data = {key: getattr(speech, key) for key in ("id", "debate", "scene", "department")}
+        spans, ents, last = [], [], None
+        for link in sorted(speech.links, key=lambda link: (link.start, -link.end)):
+            ids = [short_id(entity) if entity else "NIL" for entity in (link.entity, *link.alternatives)]
+            stack = [doc.char_span(link.start, link.end, usual_tag(link), kb_id=id) for id in ids]
+            spans += stack
+            if not last or not overlaps(last, link):
+                ents.append(stack[0])
+                last = link
+        doc.set_ents(ents)
+        doc.spans["links"] = spans
+        docs.add(doc)
+    out.write(docs.to_bytes())
