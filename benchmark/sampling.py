@@ -87,7 +87,7 @@ class Sample:
         plan, notes = self.plan, []
         if not plan.whole_debates:
             notes.append(
-                f"Left out: {self.procedure:,} scenes in which only the chair speaks, {self.too_short:,} under "
+                f"Scenes left out: {self.procedure:,} with only the chair speaking, {self.too_short:,} under "
                 f"{plan.shortest:,} words and {self.too_long:,} over {plan.longest_scene:,} words."
             )
             if any(stratum.sampled_debates < len(stratum.scenes) for stratum in self.strata):

@@ -1,0 +1,114 @@
+import pytest
+
+from annotator.rounds.models import Answer
+from tests.ferry_debate import DAYLIGHT, HARBOUR, PENHALLOW
+
+ROTTERDAM = "https://en.wikipedia.org/wiki/Rotterdam"
+
+
+def test_an_answer_that_is_sent_twice_is_stored_once(ada):
+    given = ada.given(ada.place("Daylight"), DAYLIGHT, position=2, milliseconds=1500)
+    assert ada.deliver(given).json() == ada.deliver(given, given).json() == {"refused": {}, "submitted": False}
+    [stored] = Answer.objects.all()
+    assert (stored.text, stored.position, stored.entities[0]["label"]) == ("Daylight", 2, "Daylight")
+
+
+def test_a_changed_answer_is_added_and_the_old_one_kept(ada):
+    ada.answer("Daylight", HARBOUR)
+    ada.answer("Daylight", DAYLIGHT)
+    assert [answer["uris"] for answer in ada.state()["answers"]] == [[DAYLIGHT]]
+    assert Answer.objects.count() == 2
+
+
+def test_a_stale_window_is_refused_and_its_answer_kept(ada):
+    stale = ada.given(ada.place("Daylight"), HARBOUR)
+    ada.answer("Daylight", DAYLIGHT)
+    for _ in range(2):
+        assert ada.deliver(stale).json()["refused"] == {stale["key"]: "conflict"}
+    assert [answer["uris"] for answer in ada.state()["answers"]] == [[DAYLIGHT]]
+    assert Answer.objects.get(refusal="conflict").entities[0]["uri"] == HARBOUR
+
+
+def test_answers_freeze_when_consensus_opens(ada, ben):
+    ada.finish()
+    assert not ada.answer("Daylight", HARBOUR), "submitting alone freezes nothing"
+    ben.finish()
+    assert ada.answer("Daylight", DAYLIGHT) == ada.answer("Rotterdam", ROTTERDAM) == "frozen"
+
+
+def test_a_scene_with_an_open_phrase_cannot_be_submitted(ada, ben):
+    assert not ada.deliver(submit=True).json()["submitted"]
+    ada.finish()
+    ada.answer("Daylight", verdict=None)
+    ben.finish()
+    assert not any(scene.in_consensus for scene in ada.project.scenes.all())
+
+
+def test_the_parts_of_a_split_must_be_answered(ada):
+    ada.finish(1)
+    whole = ada.place("Harbour Party")
+    ada.answer("Harbour Party", parts=[(whole["start"], whole["start"] + 7), (whole["start"] + 8, whole["end"])])
+    ada.deliver(ada.given({**whole, "end": whole["start"] + 7}, ROTTERDAM))
+    assert not ada.deliver(submit=True).json()["submitted"]
+    ada.deliver(ada.given({**whole, "start": whole["start"] + 8}, HARBOUR))
+    assert ada.deliver(submit=True).json()["submitted"]
+
+
+def test_an_added_mention_may_not_overlap_a_phrase(ada):
+    place = ada.place("Daylight")
+    given = ada.given({**place, "end": place["end"] + 5}, ROTTERDAM)
+    assert ada.deliver(given).json()["refused"] == {given["key"]: "overlap"}
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "https://en.m.wikipedia.org/wiki/Caf%C3%A9_de_Flore#History",
+        "https://en.wikipedia.org/wiki/café de Flore",
+        "http://dbpedia.org/resource/Café_de_Flore",
+    ],
+)
+def test_a_pasted_url_is_one_unverified_candidate_however_it_is_spelled(ada, typed):
+    found = ada.get("search", 1, q=typed).json()
+    assert found["results"] == ["https://en.wikipedia.org/wiki/Café_de_Flore"]
+    assert not found["entities"][found["results"][0]]["verified"]
+    ada.answer("Rotterdam", typed, *found["results"])
+    assert ada.state()["answers"][0]["uris"] == found["results"]
+
+
+def test_search_describes_a_member_as_on_the_day(ada):
+    found = ada.get("search", 1, q="penhal").json()
+    assert found["results"] == [PENHALLOW]
+    assert "Transport" in found["entities"][PENHALLOW]["description"]
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"end": 10_000},
+        {"end": 0},
+        {"speech": 10**9},
+        {"verdict": "nil"},
+        {"uris": []},
+        {"uris": ["two words"]},
+        {"note": "\0"},
+        {"key": "short"},
+        {"verdict": "not-a-mention", "uris": [], "parts": [[0, 1]]},
+    ],
+)
+def test_a_malformed_answer_stores_nothing_of_its_action(ada, fault):
+    good = ada.given(ada.place("Harbour Party"), HARBOUR)
+    assert ada.deliver(good, ada.given(ada.place("Daylight"), DAYLIGHT) | fault).status_code == 400
+    assert not Answer.objects.exists()
+
+
+def test_saving_takes_as_many_queries_late_as_early(ada, django_assert_max_num_queries):
+    for _ in range(30):
+        given = ada.given(ada.place("Daylight"), DAYLIGHT)
+        with django_assert_max_num_queries(12):
+            ada.deliver(given)
+
+
+def test_own_earlier_choices_come_along_to_the_next_scene(ada):
+    ada.answer("Rotterdam", ROTTERDAM)
+    assert ada.state(2)["earlier"] == [{"text": "Rotterdam", "uri": ROTTERDAM, "leads": True}]

@@ -1,0 +1,94 @@
+from dataclasses import replace
+from itertools import combinations
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmark.answers import Answer, Place, Step, reading
+from benchmark.consensus import Status, merge
+from linkers.identity import Identity
+from linkers.links import Entity, Verdict
+
+X, Y = Entity("urn:test:x"), Entity("urn:test:y")
+WHOLE, LEFT, RIGHT = Place(1, 0, 18), Place(1, 0, 9), Place(1, 10, 18)
+
+
+def link(place, seat, *entities, **fields):
+    return Answer(place, Verdict.LINK, entities, seat=seat, revision=1, **fields)
+
+
+def split(seat, **fields):
+    return Answer(WHOLE, Verdict.NOT_A_MENTION, parts=(LEFT, RIGHT), seat=seat, revision=1, **fields)
+
+
+def merged(pooled, *answers):
+    answers = [replace(answer, order=order) for order, answer in enumerate(answers, 1)]
+    identity = Identity(entity for answer in answers for entity in answer.entities)
+    return {entry.place: entry.status for entry in merge(dict.fromkeys(pooled, 1), answers, {1, 2}, identity)}
+
+
+def test_two_uris_of_one_entity_agree():
+    page = Entity("https://nl.wikipedia.org/wiki/Den_Haag", same_as=("http://www.wikidata.org/entity/Q1",))
+    item = Entity("https://www.wikidata.org/wiki/Q1")
+    assert merged([WHOLE], link(WHOLE, 1, page), link(WHOLE, 2, item)) == {WHOLE: Status.AGREED}
+
+
+def test_namesakes_do_not_agree():
+    one, other = replace(X, label="Pike"), replace(Y, label="Pike")
+    assert merged([WHOLE], link(WHOLE, 1, one), link(WHOLE, 2, other)) == {WHOLE: Status.DISPUTED}
+
+
+def test_added_mentions_agree_whatever_their_boundaries():
+    assert merged([], link(WHOLE, 1, X), link(LEFT, 2, X)) == {LEFT: Status.AGREED}
+
+
+def test_one_long_mention_matches_only_one_of_two_short_ones():
+    statuses = merged([], link(WHOLE, 1, X), link(LEFT, 2, X), link(RIGHT, 2, X))
+    assert statuses == {LEFT: Status.AGREED, RIGHT: Status.DISPUTED}
+
+
+def test_parts_come_up_only_once_the_split_is_settled():
+    independent = [split(1), link(LEFT, 1, X), link(RIGHT, 1, Y), link(WHOLE, 2, X)]
+    assert merged([WHOLE], *independent) == {WHOLE: Status.DISPUTED}
+    assert merged([WHOLE], *independent, link(WHOLE, None, X, step=Step.RULING)) == {WHOLE: Status.RULED}
+    assert merged([WHOLE], *independent, split(None, step=Step.RULING)) == {
+        WHOLE: Status.RULED,
+        LEFT: Status.DISPUTED,
+        RIGHT: Status.DISPUTED,
+    }
+
+
+def test_a_split_that_nobody_made_before_still_asks_for_its_parts():
+    statuses = merged([WHOLE], link(WHOLE, 1, X), link(WHOLE, 2, Y), split(None, step=Step.RULING))
+    assert statuses[LEFT] == statuses[RIGHT] == Status.DISPUTED
+
+
+def test_a_stale_decision_needs_two_people_again():
+    proposal = [link(WHOLE, seat, X, step=Step.PROPOSAL) for seat in (1, 2)]
+    history = [link(WHOLE, 1, X), link(WHOLE, 2, Y), *proposal, link(WHOLE, 2, X, Y)]
+    assert merged([WHOLE], *history) == {WHOLE: Status.STALE}
+    assert merged([WHOLE], *history, proposal[0]) == {WHOLE: Status.PROPOSED}
+    assert merged([WHOLE], *history, *proposal) == {WHOLE: Status.CONFIRMED}
+
+
+places = st.builds(lambda start, length: Place(1, start, start + length), st.integers(0, 40), st.integers(1, 8))
+actions = st.one_of(
+    st.builds(link, st.sampled_from([WHOLE, LEFT, RIGHT]) | places, st.just(1), st.sampled_from([X, Y])),
+    st.builds(Answer, st.sampled_from([WHOLE, LEFT]) | places, st.none(), seat=st.just(1)),
+    st.just(split(1)),
+)
+
+
+@given(st.lists(actions, max_size=12))
+def test_a_reading_holds_every_pooled_phrase_and_no_overlap(answers):
+    found = reading({WHOLE: 1}, [replace(answer, order=order) for order, answer in enumerate(answers)])
+    assert WHOLE in found
+    apart = [place for place, answer in found.items() if not (answer and answer.parts)]
+    assert not any(one.overlaps(other) for one, other in combinations(apart, 2))
+
+
+@given(st.lists(actions, max_size=12))
+def test_annotators_who_did_the_same_agree_on_exactly_what_they_did(answers):
+    own = reading({WHOLE: 1}, [replace(answer, order=order) for order, answer in enumerate(answers)])
+    statuses = merged([WHOLE], *answers, *(replace(answer, seat=2) for answer in answers))
+    assert {place for place, status in statuses.items() if status == Status.AGREED} == {*filter(own.get, own)}

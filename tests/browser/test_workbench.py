@@ -1,0 +1,309 @@
+"""The workbench and the consensus page, against the faults that users report of other annotation tools."""
+
+import re
+from itertools import count
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.harness import (
+    Server,
+    create_account,
+    go_on,
+    log_in,
+    wait_for_desk,
+    wait_until_saved,
+    work_through,
+)
+from tests.environment import new_home
+from tests.ferry_debate import DAYLIGHT, HARBOUR, REGISTER, write_debate
+
+_numbers = count(1)
+
+SELECT = """(words) => {
+  const nodes = document.createTreeWalker(document.querySelector(".in-scene .spoken"), NodeFilter.SHOW_TEXT);
+  while (nodes.nextNode()) {
+    const at = nodes.currentNode.data.indexOf(words);
+    if (at >= 0) return getSelection().setBaseAndExtent(nodes.currentNode, at, nodes.currentNode, at + words.length);
+  }
+  throw new Error("not in the text");
+}"""
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(new_home(tmp_path_factory.mktemp("home")), "--no-demo") as server:
+        server.command("load", write_debate(server.home), REGISTER)
+        yield server
+    assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture
+def invitations(server):
+    name = f"Ferry {next(_numbers)}"
+    created = server.command("project", "create", name, "--shortest=0", "--system=members", "--system=parties")
+    server.command("run", name)
+    return [server.url + path for path in re.findall(r"/join/\S+", created)]
+
+
+@pytest.fixture
+def join(server, invitations, new_page):
+    def annotator(**options):
+        page = new_page(**options)
+        page.name = f"Annotator {next(_numbers)}"
+        create_account(page, invitations.pop(0), page.name)
+        page.get_by_role("link", name="Start annotating").click()
+        wait_for_desk(page)
+        page.stored = lambda columns="text, verdict": server.rows(
+            f"SELECT {columns} FROM rounds_answer a JOIN site_user u ON u.id = author_id "
+            "WHERE username = ? AND refusal = '' ORDER BY a.id",
+            page.name,
+        )
+        return page
+
+    return annotator
+
+
+@pytest.fixture
+def page(join):
+    return join()
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def expect_count(page, text):
+    expect(page.locator("#count")).to_have_text(text)
+
+
+def second_window(page):
+    other = page.context.new_page()
+    other.goto(page.url)
+    wait_for_desk(other)
+    return other
+
+
+def test_one_key_answers_and_moves_on_and_the_text_shows_it(page):
+    expect(page.locator("#options .chosen")).to_have_count(0)
+    boxes = page.locator("mark").evaluate_all("(marks) => marks.map((mark) => mark.getBoundingClientRect().toJSON())")
+    press(page, "1", "n", "x")
+    expect_count(page, "3 of 6")
+    assert page.locator("mark").evaluate_all("(marks) => marks.map((mark) => mark.classList[0])") == [
+        *("linked", "nil", "rejected"),
+        *("open",) * 3,
+    ]
+    assert page.locator("mark").evaluate_all("(marks) => marks.map((m) => m.getBoundingClientRect().toJSON())") == boxes
+    press(page, "ArrowLeft", "ArrowLeft", "o")
+    expect(page.locator("mark.current")).to_have_text("Harbour Party")
+    wait_until_saved(page)
+    assert page.stored("verdict, position") == [("link", 1), ("nil", None), ("not-a-mention", None)]
+
+
+def test_digits_work_on_azerty_and_a_held_key_answers_once(page):
+    for repeat in (False, True, True):
+        page.dispatch_event("body", "keydown", {"key": "&", "code": "Digit1", "repeat": repeat})
+    wait_until_saved(page)
+    assert page.stored() == [("Daylight", "link")]
+
+
+def test_highlights_and_selections_are_exact_after_emoji_and_combining_marks(server, page, screenshot):
+    for mark in page.locator("mark").all():
+        speech, start, end = map(int, mark.get_attribute("data-place").split(":"))
+        [(text,)] = server.rows("SELECT text FROM corpus_speech WHERE id = ?", speech)
+        assert mark.text_content() == text[start:end]
+    expect(page.locator(".spoken b")).to_have_count(0)
+    for words in ("👩‍👩‍👧", " 𝔛x\u0301", "Rotterdam"):
+        page.evaluate(SELECT, words)
+        press(page, "e")
+        expect(page.locator("mark.current")).to_have_text(words.strip())
+        screenshot(page, "added-mention")
+        press(page, "n")
+    wait_until_saved(page)
+    assert page.stored("text") == [("👩‍👩‍👧",), ("𝔛x\u0301",), ("Rotterdam",)]
+
+
+def test_a_mention_is_added_and_linked_by_keyboard_alone(page):
+    press(page, "e")
+    page.keyboard.type("norw")
+    press(page, "Enter", "/")
+    page.keyboard.type("https://en.wikipedia.org/wiki/Norway")
+    expect(page.locator("#options li")).to_contain_text(["unverified"])
+    press(page, "Enter")
+    expect_count(page, "1 of 7")
+    press(page, "u")
+    expect_count(page, "0 of 6")
+    wait_until_saved(page)
+    assert page.stored() == [("Norway", "link"), ("Norway", "")]
+
+
+def test_everything_works_by_mouse(page, screenshot):
+    page.locator("mark", has_text="Harbour Party").click()
+    page.get_by_role("button", name="Split").click()
+    page.locator("#options .choose").click()
+    expect(page.locator("mark.current")).to_have_text("Harbour")
+    page.get_by_role("button", name="Not in a knowledge base").click()
+    page.get_by_role("button", name="Not a mention").click()
+    page.get_by_role("button", name="Choose Daylight as one of several").click()
+    page.get_by_role("searchbox", name="Search").fill("harbour")
+    page.get_by_role("button", name="Choose Harbour Party as one of several").click()
+    page.get_by_role("button", name="Flag").click()
+    page.get_by_label("Note for the consensus round").fill("Both?")
+    screenshot(page, "several")
+    page.get_by_role("button", name="Answer with 2").click()
+    wait_until_saved(page)
+    *split, (uris, note) = page.stored("entities, note")
+    assert len(split) == 3
+    assert (re.findall(r'"uri": "([^"]+)', uris), note) == ([DAYLIGHT, HARBOUR], "Both?")
+    page.get_by_role("button", name="Guidelines").click()
+    expect(page.get_by_text("Metaphors")).to_be_visible()
+
+
+def test_one_action_answers_all_equal_phrases_and_one_undo_reverts_it(page, screenshot):
+    press(page, "a")
+    expect(page.locator("#twins li")).to_have_count(3)
+    expect(page.locator("mark.twin")).to_have_count(3)
+    screenshot(page, "all-equal")
+    press(page, "1")
+    expect_count(page, "3 of 6")
+    press(page, "Control+z")
+    expect_count(page, "0 of 6")
+    wait_until_saved(page)
+    assert page.stored() == [("Daylight", "link")] * 3 + [("Daylight", "")] * 3
+    assert len(set(page.stored("scene_id"))) == 1, "the same word in the next scene is untouched"
+
+
+def test_ones_own_earlier_choice_comes_first(page):
+    press(page, "/")
+    page.keyboard.type("tidewell")
+    press(page, "Enter")
+    expect_count(page, "1 of 6")
+    press(page, "ArrowRight")
+    expect(page.locator("#options .name")).to_have_text(["Nora Tidewell", "Daylight"])
+
+
+def test_a_reload_right_after_a_key_loses_nothing(page):
+    for answered in (1, 2, 3):
+        press(page, "1")
+        page.reload()
+        expect_count(page, f"{answered} of 6")
+    wait_until_saved(page)
+    assert len(page.stored()) == 3
+
+
+def test_answers_outlive_a_dead_server_a_closed_window_and_a_new_login(server, page, screenshot):
+    url = page.url
+    server.kill()
+    press(page, "1", "1")
+    expect(page.locator("#saving")).to_have_text("2 not saved")
+    expect(page.locator("mark.unsaved")).to_have_count(2)
+    screenshot(page, "unsaved")
+    again = page.context.new_page()
+    page.close()
+    again.context.clear_cookies()
+    server.start()
+    again.goto(url)
+    log_in(again, page.name)
+    expect_count(again, "2 of 6")
+    wait_until_saved(again)
+    assert len(page.stored()) == 2
+
+
+def test_an_expired_login_says_so_and_keeps_the_answer(page):
+    page.context.clear_cookies()
+    press(page, "1")
+    page.get_by_role("link", name="Log in").click()
+    log_in(page, page.name)
+    wait_until_saved(page)
+    assert page.stored() == [("Daylight", "link")]
+
+
+def test_an_answer_whose_reply_was_lost_is_stored_once(page):
+    page.route("**/answers/", lambda route: (route.fetch(), route.abort()), times=1)
+    press(page, "1")
+    expect(page.locator("#saving")).to_have_text("1 not saved")
+    wait_until_saved(page)
+    assert page.stored() == [("Daylight", "link")]
+
+
+def test_two_windows_both_save_and_the_stale_one_is_told(page, screenshot):
+    stale = second_window(page)
+    stale.route("**/?state", lambda route: route.abort())
+    press(page, "1")
+    wait_until_saved(page)
+    press(stale, "n", "x")
+    expect(stale.locator("#notices")).to_contain_text("“Daylight” was changed in another window")
+    screenshot(stale, "conflict")
+    wait_until_saved(stale)
+    assert [verdict for _, verdict in page.stored()] == ["link", "not-a-mention"]
+    stale.unroute("**/?state")
+    stale.reload()
+    stale.get_by_role("button", name="Use mine").click()
+    wait_until_saved(stale)
+    assert page.stored()[-1] == ("Daylight", "nil")
+
+
+def test_submitting_asks_for_one_more_look_and_back_works(page):
+    press(page, *"111111")
+    expect(page.get_by_text("did the systems miss")).to_be_visible()
+    go_on(page)
+    expect_count(page, "0 of 2")
+    page.go_back()
+    expect_count(page, "6 of 6")
+
+
+def test_a_split_and_an_added_mention_are_settled_in_consensus(join, screenshot):
+    ada, ben = join(), join()
+    ada.locator("mark", has_text="Harbour Party").click()
+    press(ada, "s", "1", "n", "x", "e")
+    ada.keyboard.type("Rotterdam")
+    press(ada, "Enter", "n")
+    for person in (ada, ben):
+        work_through(person, lambda phrase, options: "1")
+    wait_for_desk(ben)
+    expect_count(ben, "0 of 2 settled")
+    expect(ben.locator("#options .side .name")).to_have_text(["Not in a knowledge base", "Not marked"])
+    press(ben, "f")
+    ben.keyboard.type("I missed it")
+    press(ben, "Enter", "1")
+    expect(ben.locator("#options .side .name")).to_have_text(["Split: Harbour | Party", "Harbour Party"])
+    press(ben, "1")
+    wait_until_saved(ben)
+
+    ada.goto(ben.url)
+    expect(ada.locator("#history")).to_contain_text("I missed it")
+    screenshot(ada, "proposal")
+    press(ada, "Enter", "Enter")
+    expect(ada.locator("mark.current")).to_have_text("Harbour")
+    press(ada, "1", "1")
+    expect(ben.locator("mark.current")).to_have_text("Harbour")  # without a reload
+    expect(ben.locator("#confirm")).to_be_visible()
+    press(ben, "Enter")
+    expect(ben.locator("#confirm")).to_be_visible()
+    press(ben, "Enter")
+    expect_count(ada, "4 of 4 settled")
+
+    ada.locator("mark", has_text="Tidewell").click()
+    press(ada, "r")
+    expect_count(ben, "4 of 5 settled")
+
+
+@pytest.mark.parametrize(
+    "screen",
+    [
+        {"viewport": {"width": 640, "height": 380}, "device_scale_factor": 2},
+        {"viewport": {"width": 768, "height": 1024}, "has_touch": True, "is_mobile": True},
+    ],
+    ids=["zoomed-200", "tablet"],
+)
+def test_a_small_screen_shows_the_phrase_and_its_candidates_together(join, screen, screenshot, request):
+    page = join(**screen)
+    for _ in range(6):
+        expect(page.locator("mark.current")).to_be_in_viewport()
+        expect(page.locator("#options .choose").first).to_be_in_viewport()
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        screenshot(page, request.node.callspec.id)
+        first = page.locator("#options .choose").first
+        first.tap() if screen.get("has_touch") else first.click()
+    expect_count(page, "6 of 6")
