@@ -7,7 +7,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Protocol
 
-from linkers.debate import Debate
+from linkers.debate import Debate, Speech
 from linkers.errors import UserError
 from linkers.links import Link, prefer
 from linkers.register import Register
@@ -41,13 +41,15 @@ class System:
     builder: str  # "module:callable", imported on use because spaCy takes seconds to load
     takes: str = ""  # what must follow "name=", such as URL
     argument: str = ""
+    is_plug_in: bool = False
 
     def build(self, resources: Resources) -> Linker:
         try:
             builder: Callable[..., Linker] = resolve_name(self.builder)
         except (ImportError, AttributeError) as error:
             raise UserError(f"The system {self.name} cannot be loaded: {error}") from error
-        return builder(resources, self.argument) if self.takes else builder(resources)
+        linker = builder(resources, self.argument) if self.takes else builder(resources)
+        return Checked(self.name, linker) if self.is_plug_in else linker
 
 
 SYSTEMS = {
@@ -69,7 +71,7 @@ SYSTEMS = {
 KINDS = {
     kind.name: kind
     for kind in (
-        System("dictionary", "1", "A table of names", "linkers.systems:_dictionary", takes="TABLE"),
+        System("dictionary", "1", "A table of names", "linkers.specialist:dictionary", takes="TABLE"),
         System("spotlight", "1", "DBpedia Spotlight", "linkers.remote.spotlight:Spotlight", takes="URL"),
         System("nif", "1", "A NIF web service", "linkers.remote.nif:NifService", takes="URL"),
         System("rel", "1", "Radboud Entity Linker (REL)", "linkers.remote.rel:Rel", takes="URL"),
@@ -86,6 +88,28 @@ class PreferenceOrder:
         return [prefer(links_by_system) for links_by_system in zip(*runs, strict=True)]
 
 
+@dataclass(frozen=True)
+class Checked:
+    """A linker from elsewhere: its spans are checked against the text, and its links credited to `name`."""
+
+    name: str
+    linker: Linker
+
+    def link(self, debate: Debate) -> list[list[Link]]:
+        found = list(self.linker.link(debate))
+        if len(found) != len(debate.speeches):
+            raise UserError(f"The system {self.name} must give a list of links for each speech of {debate.id}.")
+        return [
+            [self._checked(link, speech) for link in links]
+            for speech, links in zip(debate.speeches, found, strict=True)
+        ]
+
+    def _checked(self, link: Link, speech: Speech) -> Link:
+        if not 0 <= link.start < link.end <= len(speech.text):
+            raise UserError(f"The system {self.name} links {link.start}-{link.end}, which is no span of {speech.id}.")
+        return replace(link, system=self.name)
+
+
 def plug_ins() -> dict[str, System]:
     """The linkers that installed packages offer. None is imported, and none can replace a built-in system."""
     from importlib.metadata import entry_points  # slow, and most commands name a built-in system
@@ -95,7 +119,7 @@ def plug_ins() -> dict[str, System]:
         name = point.name.lower()
         if point.dist and NAME.fullmatch(name) and name not in SYSTEMS | KINDS:
             summary = point.dist.metadata["Summary"] or f"From the package {point.dist.name}"
-            found[name] = System(name, point.dist.version, summary, point.value)
+            found[name] = System(name, point.dist.version, summary, point.value, is_plug_in=True)
     return found
 
 
@@ -120,9 +144,3 @@ def build_linker(names: str, resources: Resources) -> Linker:
     """The linker for one system's name, or for a preference order of names separated by commas."""
     systems = [find_system(name) for name in names.split(",")]
     return in_order([system.build(resources) for system in systems])
-
-
-def _dictionary(resources: Resources, table: str) -> Linker:
-    from linkers.specialist import dictionary
-
-    return dictionary(resources, Path(table).expanduser())

@@ -2,12 +2,9 @@
 
 import argparse
 import datetime
-import errno
-import logging
 from pathlib import Path
 
-from waitress.server import create_server
-
+from annotator.commands._listening import listen
 from annotator.commands.main import tell
 from annotator.corpus.resources import home_resources
 from linkers.dates import read_day
@@ -33,8 +30,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if not 0 <= args.port <= 65535:
-        raise UserError("A port is a number from 0 to 65535.")
     kb_language = KnowledgeBase(args.kb).language if args.kb else ""
     if not (language := language_code(args.language or kb_language)):
         raise UserError("Give the documents' language as a code, such as --language en.")
@@ -43,19 +38,8 @@ def run(args: argparse.Namespace) -> None:
     linker = build_linker(args.system, home_resources(read_register(args.register), args.kb, tell))
     application = NifApplication(linker, Debate("nif", (), date=date, language=language))
     application.annotate(LinkedSpeech("trial", "Tellers"))  # models load, or fail to, before GERBIL's clock runs
-    try:
-        server = create_server(
-            application,
-            host="127.0.0.1",
-            port=args.port,
-            threads=1,  # a linker need not be safe to share
-            max_request_body_size=MOST_REQUEST_BYTES,
-        )
-    except OSError as error:
-        if error.errno != errno.EADDRINUSE:
-            raise
-        raise UserError(f"Port {args.port} is in use. Choose another with --port.") from error
-    logging.getLogger("waitress.queue").disabled = True  # a request that waits for its turn is no news
+    # One thread, because a linker need not be safe to share.
+    server, address = listen(application, args.port, threads=1, max_request_body_size=MOST_REQUEST_BYTES)
     tell("Give GERBIL this address. Stop the service with Ctrl+C.")
-    print(f"http://127.0.0.1:{getattr(server, 'effective_port', args.port)}/", flush=True)
+    print(f"{address}/", flush=True)
     server.run()

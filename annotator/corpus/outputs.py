@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +35,7 @@ def fit_output(rows: Sequence[LinkedSpeech], file: Path) -> list[LinkedSpeech]:
     """The rows under the ids of their stored speeches. One that fits no speech, or not for certain, is refused."""
     if not any(link.entity for row in rows for link in row.links):
         raise BadFile(file, "it holds no links to entities")
+    rows = _with_texts(rows, file)
     by_text = _stored_with_texts({row.text for row in rows})
     listed = {(row.id, row.text) for row in rows}
     versions: dict[str, set[tuple[Link, ...]]] = defaultdict(set)
@@ -43,7 +45,7 @@ def fit_output(rows: Sequence[LinkedSpeech], file: Path) -> list[LinkedSpeech]:
     fitted: dict[tuple[str, str], LinkedSpeech] = {}
     before: set[tuple[int, int]] = set()
     for number, row in enumerate(rows, 1):
-        place = f"speech {number} ({row.id!r})"
+        place = _place(number, row)
         same_text = by_text.get(row.text)
         if not same_text:
             raise BadFile(file, f"{place} {_misfit(row)}")
@@ -71,6 +73,28 @@ def check_coverage(name: str, file: Path, run: models.Run) -> str:
     if missing := found.count(None):
         return f"{name} lacks {missing:,} of the {len(found):,} speeches in these debates; they count as unlinked."
     return ""
+
+
+def _with_texts(rows: Sequence[LinkedSpeech], file: Path) -> list[LinkedSpeech]:
+    """Some formats hold no text. Their rows go by id alone, to the current version of the debate."""
+    if not (ids := {row.id for row in rows if not row.text}):
+        return list(rows)
+    current = models.Speech.objects.filter(debate__is_current=True).values_list("key", "text")
+    texts = {key: text for key, text in current.iterator() if key in ids}
+    filled = []
+    for number, row in enumerate(rows, 1):
+        if not row.text and row.id not in texts:
+            raise BadFile(file, f"{_place(number, row)} has no text, and no stored speech has its id")
+        text = row.text or texts[row.id]
+        if beyond := next((link for link in row.links if link.end > len(text)), None):
+            cause = f"expected offsets up to {len(text)}, the speech's length, found {beyond.start}-{beyond.end}"
+            raise BadFile(file, f"{_place(number, row)}: {cause}")
+        filled.append(replace(row, text=text))
+    return filled
+
+
+def _place(number: int, row: LinkedSpeech) -> str:
+    return f"speech {number} ({row.id!r})"
 
 
 def _stored_with_texts(texts: set[str]) -> dict[str, dict[str, _Stored]]:

@@ -57,7 +57,7 @@ def perform_run(run: models.Run, tell: Tell = silent) -> None:
             for step in steps:
                 if open_steps.filter(pk=step.pk).exists():  # another process may have got there first
                     _store_step(step, linker.link(read_debate(step.debate)))
-        record(run, message=" ".join(filter(None, gaps)))
+        record(run, message=" ".join(filter(None, gaps)) if run.links.exists() else "It found no links.")
     run.refresh_from_db()
 
 

@@ -42,7 +42,7 @@ class TableForm(AddForm):
     def save(self) -> list[str]:
         with _on_disk(self.cleaned_data["file"]) as file:
             definition, warnings = definitions.define_table(self.cleaned_data["name"], file)
-        return [f"Added {definition.name}.", *(warning.replace(str(file), file.name) for warning in warnings)]
+        return [f"Added {definition.name}.", *warnings]
 
 
 class OutputForm(AddForm):

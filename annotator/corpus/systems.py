@@ -8,12 +8,10 @@ from pathlib import Path
 from annotator.corpus.models import Definition
 from annotator.corpus.outputs import OutputLinker
 from annotator.site.home import HOME, KNOWLEDGE_BASES
-from linkers.debate import Debate
 from linkers.errors import BadFile, UserError
 from linkers.generalist.kb import KnowledgeBase
-from linkers.links import Link
 from linkers.remote.http import public_address
-from linkers.systems import KINDS, SYSTEMS, Linker, Resources, find_system, in_order, plug_ins
+from linkers.systems import KINDS, SYSTEMS, Checked, Linker, Resources, find_system, in_order, plug_ins
 
 SYSTEM_FILES = HOME / "systems"  # named by their contents and never changed, so a run can always resume
 
@@ -81,17 +79,6 @@ def _build(system: Choice, resources: Resources) -> Linker:
     if not system.kind:
         return find_system(system.name).build(resources)
     if system.is_output:
-        return _Named(system.name, OutputLinker(system.file))
+        return Checked(system.name, OutputLinker(system.file))
     argument = system.argument if system.sends_to else str(system.file)
-    return _Named(system.name, replace(KINDS[system.kind], argument=argument).build(resources))
-
-
-@dataclass(frozen=True)
-class _Named:
-    """Credits links to the defined system, since two tables or two servers are of one kind."""
-
-    name: str
-    linker: Linker
-
-    def link(self, debate: Debate) -> list[list[Link]]:
-        return [[replace(link, system=self.name) for link in links] for links in self.linker.link(debate)]
+    return Checked(system.name, replace(KINDS[system.kind], argument=argument).build(resources))

@@ -1,7 +1,6 @@
 """The one HTTP client: time-outs, bounded retries, `Retry-After`, a limit on replies, and a cache."""
 
 import os
-import time
 import weakref
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
@@ -9,6 +8,7 @@ from email.utils import parsedate_to_datetime
 from functools import cache
 from pathlib import Path
 from ssl import SSLContext
+from time import monotonic, sleep, time
 from typing import TypeVar
 from urllib.parse import quote
 
@@ -90,7 +90,7 @@ class Client:
             except Unavailable as error:
                 failures += 1
                 if error.retry_after is not None:
-                    self._asked_to_wait = error, time.monotonic() + error.retry_after
+                    self._asked_to_wait = error, monotonic() + error.retry_after
                 if failures == self._attempts:
                     raise
                 if error.retry_after is None:
@@ -100,14 +100,14 @@ class Client:
         """`Retry-After` holds for all requests of this client, not only for the one that got it."""
         if self._asked_to_wait:
             error, until = self._asked_to_wait
-            if (seconds := until - time.monotonic()) > self._longest_pause:
+            if (seconds := until - monotonic()) > self._longest_pause:
                 raise ServiceError(error.url, f"{error.cause}, and asks to wait {seconds:,.0f} seconds", error.status)
             if seconds > 0:
                 self._pause(error, seconds)
 
     def _pause(self, error: Unavailable, seconds: float) -> None:
         self._tell(f"{error}; trying again in {seconds:.1f} s")
-        time.sleep(seconds)
+        sleep(seconds)
 
     def _ask(self, request: httpx.Request, read: Callable[[bytes], T]) -> T:
         if self._cache and (kept := self._cache.get(request)) is not None:
@@ -126,14 +126,14 @@ class Client:
         return result
 
     def _receive(self, request: httpx.Request) -> tuple[bytes, httpx.Headers]:
-        deadline = time.monotonic() + self._timeout  # httpx's own time-out starts again with every byte
+        deadline = monotonic() + self._timeout  # httpx's own time-out starts again with every byte
         reply = bytearray()
         with self._open(request) as response:
             for chunk in response.iter_bytes():
                 reply += chunk
                 if len(reply) > MOST_REPLY_BYTES:
                     raise ServiceError(request.url, f"the reply is larger than {MOST_REPLY_BYTES // 2**20} MB")
-                if time.monotonic() > deadline:
+                if monotonic() > deadline:
                     raise httpx.ReadTimeout("too slow")
         return bytes(reply), response.headers
 
@@ -182,7 +182,7 @@ def _seconds(retry_after: str) -> float | None:
     with suppress(ValueError):
         return max(0.0, float(retry_after))
     with suppress(ValueError):
-        return max(0.0, parsedate_to_datetime(retry_after).timestamp() - time.time())
+        return max(0.0, parsedate_to_datetime(retry_after).timestamp() - time())
     return None
 
 
