@@ -4,6 +4,8 @@ with serving(StandInWikimedia()) as server:
     Wikimedia("nl", contact="", cache=None, wikipedia_url=server.url, wikidata_url=server.url)
 """
 
+import bz2
+import gzip
 import hashlib
 import json
 import re
@@ -122,6 +124,29 @@ def files(contents):
         return Response(content[start:], 206, headers)
 
     return answer
+
+
+_DUMP = b"""<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" xml:lang="nl">
+  <page>
+    <title>Zeewijk</title>
+    <ns>0</ns>
+    <id>1</id>
+    <revision><text>Zeewijk is een stad met een [[Haven van Zeewijk|haven]].</text></revision>
+  </page>
+  <page>
+    <title>Haven van Zeewijk</title>
+    <ns>0</ns>
+    <id>2</id>
+    <revision><text>De haven ligt ten noorden van [[Zeewijk|de stad]].</text></revision>
+  </page>
+</mediawiki>
+"""
+DUMP_FILES = {
+    "/nlwiki/latest/nlwiki-latest-pages-articles-multistream.xml.bz2": bz2.compress(_DUMP),
+    "/nlwiki/latest/nlwiki-latest-page_props.sql.gz": gzip.compress(
+        b"-- MySQL dump\nINSERT INTO `page_props` VALUES (1,'wikibase_item','Q903',NULL);\n"
+    ),
+}
 
 
 @dataclass

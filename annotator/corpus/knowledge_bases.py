@@ -10,9 +10,9 @@ from django_tasks import task
 from annotator.corpus.definitions import checked_name
 from annotator.corpus.jobs import performing, record
 from annotator.corpus.models import KnowledgeBaseBuild
-from annotator.corpus.wikipedia import build_from_wikipedia
+from annotator.corpus.wikipedia import build_from_wikipedia, discard_download
 from annotator.site.home import KNOWLEDGE_BASES
-from linkers.errors import UserError
+from linkers.errors import BadFile, UserError
 from linkers.generalist.build import build_kb
 from linkers.generalist.kb import KnowledgeBase, is_knowledge_base
 from linkers.generalist.languages import language_code
@@ -51,6 +51,8 @@ def resume_build(id: int) -> None:
 
 def discard_build(id: int) -> None:
     for build in KnowledgeBaseBuild.objects.filter(pk=id, status=Status.FAILED):
+        if not build.upload:
+            discard_download(build.language)
         _clear_up(build)
         build.delete()
 
@@ -81,7 +83,10 @@ def _build(build: KnowledgeBaseBuild) -> None:
     shutil.rmtree(_workshop(build), ignore_errors=True)  # a killed build leaves its scratch files
     draft = _workshop(build) / _file(build.name).name
     if build.upload:
-        build_kb(_files(Path(build.upload)), build.language, draft, tell=tell)
+        try:
+            build_kb(_files(Path(build.upload)), build.language, draft, tell=tell)
+        except BadFile as error:
+            raise BadFile(Path(error.file).name, error.cause, error.line) from error
     else:
         build_from_wikipedia(build.language, draft, progress, tell)
     _publish(draft, build.name)

@@ -66,11 +66,12 @@ def system(request: HttpRequest, name: str) -> HttpResponse:
 @for_administrators
 @require_POST
 def build(request: HttpRequest, id: int) -> HttpResponse:
-    match request.POST.get("action"):
-        case "resume":
-            resume_build(id)
-        case "discard":
-            discard_build(id)
+    with reporting_errors(request):
+        match request.POST.get("action"):
+            case "resume":
+                resume_build(id)
+            case "discard":
+                discard_build(id)
     return redirect("systems")
 
 
