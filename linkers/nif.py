@@ -155,7 +155,7 @@ def _nodes(turtle: str, file: str) -> dict[str, Node]:
 
     class Collector(Graph):  # a graph would lose the order, and spend half the time on indexes
         def add(self, triple: Any) -> "Collector":
-            subject, predicate, value = (f"_:{term}" if type(term) is BNode else str(term) for term in triple)
+            subject, predicate, value = (f"_:{term}" if type(term) is BNode else _whole(str(term)) for term in triple)
             nodes[subject].setdefault(_local_name(predicate), []).append(value)
             return self
 
@@ -171,6 +171,11 @@ def _nodes(turtle: str, file: str) -> dict[str, Node]:
     except Exception:  # on text that is cut off or deeply nested, rdflib fails with whatever its parser runs into
         raise BadFile(file, "expected NIF in Turtle, but it is damaged or cut off") from None
     return dict(nodes)
+
+
+def _whole(text: str) -> str:
+    """Java escapes a character beyond U+FFFF as two halves."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _local_name(uri: str) -> str:
@@ -203,7 +208,7 @@ def _place(node: Node, context: Node) -> tuple[int, int, bool]:
     escapes = [match.start() + before for before, match in enumerate(re.finditer('"', text))]
     if phrase and fits(*(mended := (start - bisect_left(escapes, start), end - bisect_left(escapes, end)))):
         return *mended, True
-    if 0 <= start < end <= len(text):
+    if phrase:
         raise ValueError(f"should select {phrase[:80]!r} at {start}-{end}, but selects {text[start:end][:80]!r}")
     raise ValueError(f"is at {start}-{end}, which is not a span of its text of {len(text)} characters")
 

@@ -1,10 +1,15 @@
 """A release is written once and never changes. It points at nothing that it needs in order to be scored."""
 
+import io
+
 from django.db import models
 from django.utils import timezone
 
 from annotator.rounds.models import Project
 from annotator.site.models import User
+from benchmark.formats.jsonl import parse_jsonl
+from benchmark.releases.paths import GOLD, run_path
+from linkers.links import LinkedSpeech
 
 
 class Release(models.Model):
@@ -40,7 +45,10 @@ class ReleaseFile(models.Model):
     @property
     def path(self) -> str:
         """Its place in an export."""
-        return f"runs/{self.system}.jsonl" if self.system else "gold.jsonl"
+        return run_path(self.system) if self.system else GOLD
+
+    def speeches(self) -> list[LinkedSpeech]:
+        return parse_jsonl(io.BytesIO(self.content), self.path)
 
 
 class ReleaseDocument(models.Model):

@@ -1,23 +1,25 @@
 """Freezing a project's gold and runs, and scoring what was frozen."""
 
-import hashlib
 import io
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from django.db import transaction
 
-from annotator.results.models import Release, ReleaseFile
+from annotator.results.models import Release, ReleaseDocument, ReleaseFile
 from annotator.rounds.gold import Gold, collect_gold
 from annotator.rounds.models import Project
 from annotator.site.models import User
 from benchmark.combinations import MAX_COMBINED_RUNS
-from benchmark.formats.jsonl import parse_jsonl, write_jsonl
+from benchmark.formats.jsonl import parse_jsonl
+from benchmark.releases.changes import summarise_changes
+from benchmark.releases.composition import total
+from benchmark.releases.contents import MODEL_LABELLED, AgreementFigure, Contents, Provenance, System
+from benchmark.releases.files import Files, as_files, checksum, from_files
+from benchmark.releases.paths import CARD, GOLD, run_path
 from benchmark.scoring import LinkSet, Report, score_runs
 from linkers.errors import UserError
 from linkers.links import LinkedSpeech
-
-MODEL_LABELLED = "model-labelled"
 
 
 @dataclass(frozen=True)
@@ -30,33 +32,54 @@ class OpenRelease:
 @transaction.atomic
 def make_release(project: Project, user: User | None) -> Release:
     """The project's next release, or its latest if that already holds the same."""
-    Project.objects.select_for_update().get(pk=project.pk)  # two requests at once must not take one number
+    if project.is_imported:
+        raise UserError(f"{project.name!r} was imported, and has no scenes. Add runs with `tellers import --into`.")
+    lock(project)
     gold = collect_gold(project)
     if not gold.speeches:
         raise UserError("There is nothing to release yet: no scene is settled. Finish the consensus on at least one.")
-    linked_phrases = sum(bool(link.entity) for speech in gold.speeches for link in speech.links)
-    if not linked_phrases:
+    if not any(link.entity for speech in gold.speeches for link in speech.links):
         raise UserError("There is nothing to score yet: no phrase in the settled scenes is linked to an entity.")
-    files = [_file("", _marked(gold)), *(_file(system, speeches) for system, speeches in gold.runs.items())]
-    contents = {
-        "checksum": _sha256(checksum_list(files).encode()),
-        "left_out": gold.left_out,
-        "failed_systems": gold.failed_systems,
-    }
-    latest = project.releases.first()
-    if latest and all(getattr(latest, field) == value for field, value in contents.items()):
+    return freeze(project, _contents(gold), user)
+
+
+def lock(project: Project) -> None:
+    """Until the transaction ends, so that two requests at once do not take one number."""
+    Project.objects.select_for_update().get(pk=project.pk)
+
+
+def freeze(project: Project, contents: Contents, user: User | None) -> Release:
+    files = as_files(project.name, contents)
+    if not (latest := project.releases.first()):
+        return store(Release(project=project, author=user, number=1), contents, files)
+    before = files_of(latest)
+    if not (different := sorted(path for path in {*before, *files} - {CARD} if before.get(path) != files.get(path))):
         return latest
-    release = project.releases.create(
-        number=latest.number + 1 if latest else 1,
-        author=user,
-        scenes=len({(speech.debate, speech.scene) for speech in gold.speeches}),
-        linked_phrases=linked_phrases,
-        model_labelled=gold.model_labelled,
-        systems=gold.systems,
-        **contents,
-    )
-    release.files.add(*files, bulk=False)
+    changes = summarise_changes(from_files(before), contents) or [f"Only details differ, in {', '.join(different)}"]
+    return store(Release(project=project, author=user, number=latest.number + 1, changes=changes), contents, files)
+
+
+def store(release: Release, contents: Contents, files: Files) -> Release:
+    """Saves a release whose project and number are set, with `files`, which are its contents as bytes."""
+    provenance, size = contents.provenance, total(contents.gold)
+    release.checksum = checksum(files)
+    release.scenes, release.linked_phrases = size.scenes, size.linked
+    release.left_out, release.failed_systems = provenance.left_out, provenance.failed_systems
+    release.model_labelled = provenance.model_labelled
+    release.systems = {name: system.model_dump() for name, system in provenance.systems.items()}
+    release.save()
+    rest = dict(files)
+    for system in ("", *contents.runs):
+        release.files.create(system=system, content=rest.pop(run_path(system) if system else GOLD))
+    for path, content in rest.items():
+        release.documents.create(path=path, content=content)
     return release
+
+
+def files_of(release: Release) -> dict[str, bytes]:
+    """All that its checksum covers."""
+    stored: list[ReleaseFile | ReleaseDocument] = [*release.files.all(), *release.documents.all()]
+    return {file.path: bytes(file.content) for file in stored}
 
 
 def find_release(project: Project, number: int | None) -> Release:
@@ -71,7 +94,7 @@ def find_release(project: Project, number: int | None) -> Release:
 
 
 def open_release(release: Release) -> OpenRelease:
-    runs = {file.system: parse_jsonl(io.BytesIO(file.content), file.path) for file in release.files.all()}
+    runs = {file.system: file.speeches() for file in release.files.all()}
     return OpenRelease(runs.pop(""), runs, {name for name in runs if release.systems.get(name, {}).get("pooled")})
 
 
@@ -84,26 +107,23 @@ def score_release(release: Release) -> Report:
     return score_runs(gold, runs, with_orders=len(runs) <= MAX_COMBINED_RUNS)
 
 
-def checksum_list(files: Iterable[ReleaseFile]) -> str:
-    """As `sha256sum` writes and checks it."""
-    return "".join(f"{_sha256(file.content)}  {file.path}\n" for file in files)
+def _contents(gold: Gold) -> Contents:
+    provenance = Provenance(
+        systems={name: System(**gold.systems.get(name, {})) for name in gold.runs},
+        left_out=gold.left_out,
+        failed_systems=gold.failed_systems,
+        model_labelled=gold.model_labelled,
+        plan=gold.plan,
+        agreement=[AgreementFigure(**row) for row in gold.agreement],
+    )
+    marked = _marked if gold.model_labelled else list
+    independent = {pseudonym: marked(answers) for pseudonym, answers in gold.independent.items()}
+    return Contents(marked(gold.speeches), gold.runs, provenance, independent, gold.guidelines)
 
 
-def _marked(gold: Gold) -> list[LinkedSpeech]:
+def _marked(speeches: Iterable[LinkedSpeech]) -> list[LinkedSpeech]:
     """The mark is on every link, so that no copy or excerpt of the file can lose it."""
-    if not gold.model_labelled:
-        return gold.speeches
     return [
         replace(speech, links=tuple(replace(link, system=MODEL_LABELLED) for link in speech.links))
-        for speech in gold.speeches
+        for speech in speeches
     ]
-
-
-def _file(system: str, speeches: list[LinkedSpeech]) -> ReleaseFile:
-    out = io.BytesIO()
-    write_jsonl(speeches, out)
-    return ReleaseFile(system=system, content=out.getvalue())
-
-
-def _sha256(content: bytes | memoryview) -> str:
-    return hashlib.sha256(content).hexdigest()

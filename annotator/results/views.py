@@ -1,4 +1,4 @@
-"""The pages of releases and scores."""
+"""The pages of releases: making, reading, downloading and importing them."""
 
 import io
 from collections.abc import Callable
@@ -6,22 +6,36 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db.models import Prefetch
-from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from annotator.results.exports import download_name, export_zip
-from annotator.results.models import ReleaseFile
+from annotator.corpus.access import for_administrators
+from annotator.results.exports import download_name, in_format, whole_release
+from annotator.results.forms import ImportForm, RunsForm
+from annotator.results.imports import add_runs, import_benchmark
+from annotator.results.models import Release, ReleaseFile
 from annotator.results.releases import make_release
 from annotator.rounds.access import is_blind, is_owner, project_for, user_of
+from annotator.rounds.guidelines import as_html
 from annotator.rounds.models import Project
+from annotator.site.feedback import reporting_errors
+from benchmark.formats.writing import FORMATS
+from benchmark.releases.archive import as_zip
+from benchmark.releases.changes import PhraseChange, phrase_changes
+from benchmark.releases.files import Files
+from benchmark.releases.paths import CARD
 from linkers.errors import UserError
 
 View = Callable[..., HttpResponseBase]
 
+CHANGES_A_PAGE = 100
+_AROUND = 60  # characters of context
 
-def _unless_blind(tab: str, *, owner: bool = False, status: int = 403) -> Callable[[View], View]:
+
+def _unless_blind(*, owner: bool = False, status: int = 403) -> Callable[[View], View]:
     """Every view here shows gold, runs or scores, so each gets its project only through this."""
 
     def guard(view: View) -> View:
@@ -29,7 +43,7 @@ def _unless_blind(tab: str, *, owner: bool = False, status: int = 403) -> Callab
         def guarded(request: HttpRequest, project_id: int, **arguments: Any) -> HttpResponseBase:
             project = project_for(request, project_id, owner=owner)
             if is_blind(user_of(request), project):
-                return render(request, "results/blind.html", _context(request, project, tab), status=status)
+                return render(request, "results/blind.html", _context(request, project), status=status)
             return view(request, project, **arguments)
 
         return guarded
@@ -38,46 +52,127 @@ def _unless_blind(tab: str, *, owner: bool = False, status: int = 403) -> Callab
 
 
 @require_safe
-@_unless_blind("releases", status=200)
+@_unless_blind(status=200)
 def releases(request: HttpRequest, project: Project) -> HttpResponse:
     files = Prefetch("files", ReleaseFile.objects.defer("content"))
     listed = project.releases.select_related("author").prefetch_related(files)
-    return render(request, "results/releases.html", _context(request, project, "releases", releases=listed))
+    context = _context(request, project, releases=listed, formats=FORMATS, runs_form=RunsForm())
+    return render(request, "results/releases.html", context)
 
 
 @require_POST
-@_unless_blind("releases", owner=True)
+@_unless_blind(owner=True)
 def new_release(request: HttpRequest, project: Project) -> HttpResponse:
     previous = project.releases.first()
-    try:
-        release = make_release(project, user_of(request))
-    except UserError as error:
-        messages.error(request, str(error))
-    else:
-        unchanged = f"Nothing has changed since release {release.number}, so there is no new one."
-        messages.success(request, unchanged if release == previous else f"Release {release.number} is frozen.")
+    with reporting_errors(request):
+        _announce(request, make_release(project, user_of(request)), previous)
     return redirect("releases", project.pk)
 
 
 @require_safe
-@_unless_blind("releases")
-def download_release(request: HttpRequest, project: Project, number: int) -> FileResponse:
+@_unless_blind()
+def card(request: HttpRequest, project: Project, number: int) -> HttpResponse:
     release = get_object_or_404(project.releases, number=number)
-    return _attachment(export_zip(release), f"{download_name(release)}.zip", "application/zip")
+    markdown = bytes(get_object_or_404(release.documents, path=CARD).content).decode(errors="replace")
+    body = as_html(markdown.partition("\n")[2])  # the page has the title already
+    return render(request, "results/card.html", _context(request, project, release=release, card=body))
 
 
 @require_safe
-@_unless_blind("releases")
+@_unless_blind()
+def changes(request: HttpRequest, project: Project, number: int) -> HttpResponse:
+    release = get_object_or_404(project.releases, number=number)
+    previous = get_object_or_404(project.releases, number=number - 1)
+    before, after = (one.files.get(system="").speeches() for one in (previous, release))
+    page = Paginator(phrase_changes(before, after), CHANGES_A_PAGE).get_page(request.GET.get("page"))
+    rows = [(change, *_in_context(change)) for change in page]
+    context = _context(request, project, release=release, previous=previous, page=page, rows=rows)
+    return render(request, "results/changes.html", context)
+
+
+@require_safe
+@_unless_blind()
+def export(request: HttpRequest, project: Project, number: int) -> HttpResponseBase:
+    """Says what the chosen format cannot hold, before the download."""
+    release = get_object_or_404(project.releases, number=number)
+    if (name := request.GET.get("format", "")) not in FORMATS:
+        raise Http404
+    losses = None
+    with reporting_errors(request):
+        files, losses = in_format(release, FORMATS[name])
+        if "download" in request.GET:
+            return _zip(files, f"{download_name(release)}-{name}")
+    shown = {"release": release, "formats": FORMATS, "chosen": name, "format": FORMATS[name], "losses": losses}
+    return render(request, "results/export.html", _context(request, project, **shown))
+
+
+@require_safe
+@_unless_blind()
+def download_release(request: HttpRequest, project: Project, number: int) -> FileResponse:
+    release = get_object_or_404(project.releases, number=number)
+    return _zip(whole_release(release), download_name(release))
+
+
+@require_safe
+@_unless_blind()
 def download_file(request: HttpRequest, project: Project, number: int, system: str = "") -> FileResponse:
     release = get_object_or_404(project.releases, number=number)
     file = get_object_or_404(release.files, system=system)
     # `tellers score` names a run after its file, so a run's file is named after its system alone.
-    name = system or f"{download_name(release)}-gold"
-    return _attachment(bytes(file.content), f"{name}.jsonl", "application/jsonl")
+    name = file.path.removeprefix("runs/") if system else f"{download_name(release)}-gold.jsonl"
+    return _attachment(bytes(file.content), name, "application/jsonl")
 
 
-def _context(request: HttpRequest, project: Project, tab: str, **more: object) -> dict[str, object]:
-    return {"project": project, "tab": tab, "is_owner": is_owner(user_of(request), project), **more}
+@require_http_methods(["GET", "HEAD", "POST"])
+@for_administrators
+def import_page(request: HttpRequest) -> HttpResponse:
+    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+    if form.is_valid():
+        given, notes = form.cleaned_data, list[str]()
+        try:
+            release = import_benchmark(given["gold"], given["runs"], given["name"], user_of(request), notes.append)
+        except UserError as error:
+            form.add_error(None, str(error))
+        else:
+            messages.success(request, f"{release.project.name} is imported.")
+            _warn(request, notes)
+            return redirect("releases", release.project_id)
+    return render(request, "results/import.html", {"form": form})
+
+
+@require_POST
+@_unless_blind(owner=True)
+def new_runs(request: HttpRequest, project: Project) -> HttpResponse:
+    form, previous, notes = RunsForm(request.POST, request.FILES), project.releases.first(), list[str]()
+    with reporting_errors(request):
+        if not form.is_valid():
+            raise UserError(form.errors["runs"][0])
+        _announce(request, add_runs(project, form.cleaned_data["runs"], user_of(request), notes.append), previous)
+        _warn(request, notes)
+    return redirect("releases", project.pk)
+
+
+def _announce(request: HttpRequest, release: Release, previous: Release | None) -> None:
+    unchanged = f"Nothing has changed since release {release.number}, so there is no new one."
+    messages.success(request, unchanged if release == previous else f"Release {release.number} is frozen.")
+
+
+def _warn(request: HttpRequest, notes: list[str]) -> None:
+    for note in notes:
+        messages.warning(request, note)
+
+
+def _in_context(change: PhraseChange) -> tuple[str, str, str]:
+    text, start, end = change.speech.text, change.start, change.end
+    return text[max(0, start - _AROUND) : start], text[start:end], text[end : end + _AROUND]
+
+
+def _context(request: HttpRequest, project: Project, **more: object) -> dict[str, object]:
+    return {"project": project, "tab": "releases", "is_owner": is_owner(user_of(request), project), **more}
+
+
+def _zip(files: Files, name: str) -> FileResponse:
+    return _attachment(as_zip(files, name), f"{name}.zip", "application/zip")
 
 
 def _attachment(content: bytes, name: str, content_type: str) -> FileResponse:

@@ -1,17 +1,15 @@
 """What a format cannot hold. It is taken out before writing, so that what is counted is what is really missing."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from benchmark.formats.elevant import NUMERIC
+from benchmark.formats.pooled import NOT_IN_XML
 from linkers.debate import House, Speaker
 from linkers.identity import WIKIDATA, canonical
 from linkers.links import Entity, EntityType, Link, LinkedSpeech
-
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 Holder = TypeVar("Holder", LinkedSpeech, Link, Entity)
 # Takes it out of one speech, and says in how many places. None is a speech that cannot be written at all.
@@ -118,8 +116,13 @@ def _without_clashes(name: str, clash: Callable[[Link, Link], bool]) -> Loss:
 
 
 def _without_controls(speech: LinkedSpeech) -> tuple[LinkedSpeech, int]:
-    text, count = _NOT_IN_XML.subn("\ufffd", speech.text)
+    text, count = NOT_IN_XML.subn("\ufffd", speech.text)
     return replace(speech, text=text), count
+
+
+def _outside_wikidata(speech: LinkedSpeech) -> tuple[LinkedSpeech, int]:
+    """They are written all the same, since Tellers reads them back."""
+    return speech, sum(not canonical(link.entity.uri).startswith(WIKIDATA) for link in speech.links if link.entity)
 
 
 ABSTENTIONS = _each_link("abstentions", lambda link, text: None if link.abstains else link)
@@ -134,6 +137,7 @@ ALTERNATIVE_DETAILS = _each_link("names, types and further URIs of alternatives"
 OPTIONAL = _link_fields("marks of optional phrases", optional=False)
 PARTS = _link_fields("nested labels of a phrase", parts=())
 SAME_AS = _each_entity("further URIs of an entity", _with_one_uri)
+OUTSIDE_WIKIDATA = Loss("entities without a Wikidata id, written by their URI", _outside_wikidata)
 LABELS = _entity_fields("names of entities", label="")
 TYPES = _entity_fields("types of entities", type=EntityType.UNKNOWN)
 DESCRIPTIONS = _entity_fields("descriptions of entities", description="")

@@ -1,5 +1,6 @@
 """Formats that hold the gold and every run in one file: the sample as XML, and Label Studio's tasks."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count, groupby
@@ -10,6 +11,7 @@ import orjson
 from benchmark.formats.records import Record, filled
 from linkers.links import EntityType, Link, LinkedSpeech, Verdict
 
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LABELS = [*(type.value for type in EntityType if type), "entity", Verdict.NIL, Verdict.NOT_A_MENTION]
 LABEL_STUDIO_CONFIG = "\n".join(
     [
@@ -38,7 +40,7 @@ def write_xml(layers: Sequence[Layer], out: BinaryIO) -> None:
 
     def add(parent: etree._Element, tag: str, **attributes: object) -> etree._Element:
         given = {key.replace("_", "-"): str(value) for key, value in attributes.items() if value not in ("", None)}
-        return etree.SubElement(parent, tag, given)
+        return etree.SubElement(parent, tag, {key: NOT_IN_XML.sub("\ufffd", value) for key, value in given.items()})
 
     sample, numbers = etree.Element("sample"), count(1)
     for (id, date, house, language), of_debate in groupby(_stacks(layers), lambda pair: _debate_of(pair[0])):

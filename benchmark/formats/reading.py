@@ -32,8 +32,12 @@ Tell = Callable[[str], None]
 
 def read_links(path: str | Path, *, gold: bool = False, tell: Tell = lambda message: None) -> list[LinkedSpeech]:
     """`gold` matters where one file holds both, as ELEVANT's. `tell` hears of flaws in the file that were mended."""
+    return parse_links(read_content(path), str(path), gold=gold, tell=tell)
+
+
+def read_content(path: str | Path) -> bytes:
     with Path(path).open("rb") as file:
-        return parse_links(file.read(MAX_MEGABYTES * 1_000_000 + 1), str(path), gold=gold, tell=tell)
+        return _within_limit(file, str(path))
 
 
 def parse_links(
@@ -41,11 +45,9 @@ def parse_links(
 ) -> list[LinkedSpeech]:
     """As `read_links`, for an upload. `file` is the name that messages use."""
     try:
-        content = _unpacked(io.BufferedReader(io.BytesIO(content))).read(MAX_MEGABYTES * 1_000_000 + 1)
+        content = _within_limit(_unpacked(io.BufferedReader(io.BytesIO(content))), file)
     except (OSError, EOFError, zlib.error, lzma.LZMAError):
         raise BadFile(file, "the compressed file is damaged or cut off") from None
-    if len(content) > MAX_MEGABYTES * 1_000_000:
-        raise BadFile(file, f"larger than the limit of {MAX_MEGABYTES} MB for one file")
     match _format_of(io.BytesIO(content)):
         case "elevant":
             return elevant.parse_elevant(content, file, gold)
@@ -74,6 +76,15 @@ def is_links_file(path: str | Path) -> bool:
             return _format_of(_unpacked(file)) not in ("", "json")
     except (OSError, EOFError, zlib.error, lzma.LZMAError):
         return False
+
+
+def _within_limit(source: io.BufferedIOBase, file: str) -> bytes:
+    content = io.BytesIO()
+    while piece := source.read(1 << 20):
+        content.write(piece)
+        if content.tell() > MAX_MEGABYTES * 1_000_000:
+            raise BadFile(file, f"larger than the limit of {MAX_MEGABYTES} MB for one file")
+    return content.getvalue()
 
 
 def _unpacked(file: io.BufferedReader) -> io.BufferedIOBase:

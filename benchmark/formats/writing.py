@@ -80,7 +80,7 @@ FORMATS = {
         "ELEVANT",
         ".jsonl",
         lambda layers, out: write_elevant(layers[0].speeches, out, layers[0].is_gold),
-        [lost.REJECTED, lost.ALTERNATIVES, *_OURS, *_SETTING, lost.SAME_AS, lost.SCORES],
+        [lost.REJECTED, lost.ALTERNATIVES, *_OURS, *_SETTING, lost.SAME_AS, lost.OUTSIDE_WIKIDATA, lost.SCORES],
         gold_losses=[lost.SYSTEMS, lost.TAGS_BUT_NUMERIC],
         run_losses=[lost.OPTIONAL, lost.PARTS, lost.LABELS, lost.TYPES, lost.TAGS],
     ),
@@ -94,7 +94,7 @@ FORMATS = {
     ),
     "xml": Format(
         "Pooled XML",
-        "the sample with all annotations in it",
+        "tools for XML corpora",
         ".xml",
         write_xml,
         [*_OURS, *_ELEVANTS, lost.TAGS, lost.SYSTEMS, lost.SPEAKER_DETAILS, lost.CONTROLS],
@@ -117,7 +117,7 @@ FORMATS = {
 def write_links(layers: Sequence[Layer], format: Format) -> tuple[bytes, str]:
     """One file, and what it lacks in words. Only a pooled format takes more than one layer."""
     if format.needs_text and not all(map(has_text, layers)):
-        raise UserError(f"{format.title} needs the text, and these links have only offsets.")
+        raise UserError(f"{format.title} needs the text, and these links have only offsets. Choose another format.")
     held, counts = [], Counter[str]()
     for layer in layers:
         speeches, of_layer = format.held(layer)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from annotator.commands import export, release
-from annotator.results.exports import export_folder
+from annotator.results.exports import whole_release, write_folder
 from annotator.results.releases import find_release, make_release, score_release
 from benchmark.formats.jsonl import read_jsonl
 from linkers.errors import UserError
@@ -55,13 +55,16 @@ def test_a_missing_release_is_named(project):
 
 def test_an_export_holds_the_gold_and_can_be_checked(project, tmp_path):
     release = make_release(project, None)
-    export_folder(release, tmp_path)
+    write_folder(whole_release(release), tmp_path)
     assert read_jsonl(tmp_path / "gold.jsonl") == speeches(SMIT, COAST, OXMOOR)
     sums = (tmp_path / "SHA256SUMS").read_bytes()
     assert hashlib.sha256(sums).hexdigest() == release.checksum
     assert sums.decode().splitlines() == [
         f"{hashlib.sha256((tmp_path / path).read_bytes()).hexdigest()}  {path}"
-        for path in ("gold.jsonl", "runs/members.jsonl", "runs/generalist.jsonl")
+        for path in (
+            *("CARD.md", "answers/annotator-1.jsonl", "answers/annotator-2.jsonl", "gold.jsonl", "guidelines.md"),
+            *("provenance.json", "runs/generalist.jsonl", "runs/members.jsonl", "sample.csv", "text.jsonl"),
+        )
     ]
     assert "model-labelled" not in (tmp_path / "README.txt").read_text()
 
@@ -69,7 +72,7 @@ def test_an_export_holds_the_gold_and_can_be_checked(project, tmp_path):
 def test_an_export_overwrites_nothing(project, tmp_path):
     (tmp_path / "gold.jsonl").write_text("mine")
     with pytest.raises(UserError, match="not empty"):
-        export_folder(make_release(project, None), tmp_path)
+        write_folder(whole_release(make_release(project, None)), tmp_path)
     assert (tmp_path / "gold.jsonl").read_text() == "mine"
 
 
@@ -81,7 +84,7 @@ def test_a_full_disk_leaves_no_part_of_an_export(project, tmp_path, monkeypatch)
 
     monkeypatch.setattr(Path, "write_bytes", write_bytes)
     with pytest.raises(OSError, match="No space"):
-        export_folder(make_release(project, None), tmp_path)
+        write_folder(whole_release(make_release(project, None)), tmp_path)
     assert not list(tmp_path.iterdir())
 
 
@@ -91,7 +94,7 @@ def test_the_commands_say_what_is_left_out_and_who_labelled(project, settle, tmp
     printed = capsys.readouterr().out
     for words in (f"{project.name}, release 1", "model-labelled", "Scene 2 (Tides): still open", "system parties"):
         assert words in printed
-    export.run(Namespace(project=str(project.pk), release=None, out=tmp_path / "new" / "folder"))
+    export.run(Namespace(project=str(project.pk), release=None, format=None, out=tmp_path / "new" / "folder"))
     gold, *_, readme = map(Path, capsys.readouterr().out.splitlines())
     assert readme.read_text().startswith(printed)
     assert {link["system"] for link in json.loads(gold.read_text())["links"]} == {"model-labelled"}

@@ -1,0 +1,35 @@
+"""Take in a release of another Tellers, or a public benchmark with runs, for the dashboard."""
+
+import argparse
+from pathlib import Path
+
+from annotator.commands.main import tell
+from annotator.results.exports import describe
+from annotator.results.imports import Given, add_runs, import_benchmark, import_release
+from annotator.rounds.projects import find_project
+from benchmark.formats.reading import read_content
+from benchmark.releases.archive import read_folder
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    what = "the gold in any format, or a release's zip or folder, and then the runs; with --into, only runs"
+    parser.add_argument("files", type=Path, nargs="+", metavar="FILE", help=what)
+    project = parser.add_mutually_exclusive_group()
+    project.add_argument("--name", default="", help="of the new project (default: the release's own, or the file's)")
+    project.add_argument("--into", metavar="PROJECT", help="add the runs to a project that was imported earlier")
+
+
+def run(args: argparse.Namespace) -> None:
+    first, *rest = args.files
+    runs = list(map(_given, rest))
+    if args.into:
+        release = add_runs(find_project(args.into), [_given(first), *runs], None, tell)
+    elif first.is_dir():
+        release = import_release(*read_folder(first), runs, args.name, None, tell)
+    else:
+        release = import_benchmark(_given(first), runs, args.name, None, tell)
+    print(describe(release))
+
+
+def _given(path: Path) -> Given:
+    return Given(str(path), read_content(path))

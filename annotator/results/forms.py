@@ -1,0 +1,42 @@
+"""What someone gives to import."""
+
+from __future__ import annotations
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+
+from annotator.corpus.forms import FilesField
+from annotator.results.imports import Given
+from benchmark.formats.reading import MAX_MEGABYTES
+
+_RUNS_HELP = "One file for each system, which is named after it."
+
+
+class ImportForm(forms.Form):
+    gold = forms.FileField(
+        label="Gold standard, or a release's zip",
+        help_text="JSON Lines, NIF, neleval TSV, ELEVANT JSONL, WebAnno TSV 3 or CSV, plain or compressed.",
+    )
+    runs = FilesField(label="Runs", required=False, help_text=f"{_RUNS_HELP} You can add more later.")
+    name = forms.CharField(required=False, max_length=200, help_text="By default the release's own, or the file's.")
+
+    def clean_gold(self) -> Given:
+        return _given([self.cleaned_data["gold"]])[0]
+
+    def clean_runs(self) -> list[Given]:
+        return _given(self.cleaned_data["runs"])
+
+
+class RunsForm(forms.Form):
+    runs = FilesField(label="More runs", help_text=f"{_RUNS_HELP} A run of the same name is replaced.")
+
+    def clean_runs(self) -> list[Given]:
+        if not self.cleaned_data["runs"]:
+            raise forms.ValidationError("Choose the files of the runs.")
+        return _given(self.cleaned_data["runs"])
+
+
+def _given(uploads: list[UploadedFile[bytes]]) -> list[Given]:
+    if sum(upload.size or 0 for upload in uploads) > MAX_MEGABYTES * 1_000_000:
+        raise forms.ValidationError(f"One import holds at most {MAX_MEGABYTES} MB.")
+    return [Given(upload.name or "upload", upload.read()) for upload in uploads]

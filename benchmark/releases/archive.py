@@ -1,0 +1,85 @@
+"""A release on its way from one Tellers to another: a zip or a folder, checked on arrival."""
+
+import io
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+from pydantic import AwareDatetime, BaseModel, Field
+
+from benchmark.formats.reading import MAX_MEGABYTES
+from benchmark.formats.records import decode
+from benchmark.releases.files import Files, checksum, needed, read_json, sha256
+from benchmark.releases.paths import EDITION, README, SUMS
+from linkers.errors import BadFile
+
+MAX_FILES = 1000
+_SUM = re.compile(r"([0-9a-f]{64})  ((?:runs/|answers/)?[\w%(+@,= -][\w%()+@,.= -]{0,240}\.\w+)")
+
+
+class Edition(BaseModel):
+    """Which release it is. The checksum does not cover this, so equal contents have equal checksums."""
+
+    name: str
+    number: int = Field(ge=1, le=1_000_000)
+    created: AwareDatetime
+    checksum: str
+    changes: list[str]
+
+
+def as_zip(files: Files, folder: str) -> bytes:
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        for path, content in files.items():
+            archive.writestr(f"{folder}/{path}", content)
+    return out.getvalue()
+
+
+def is_zip(content: bytes) -> bool:
+    return content.startswith(b"PK\x03\x04")
+
+
+def read_zip(content: bytes, file: str) -> tuple[Edition, Files]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            sizes = {member.filename: member.file_size for member in archive.infolist()}
+            folder = min((path for path in sizes if path.rpartition("/")[2] == SUMS), key=len, default="")[: -len(SUMS)]
+            inside = {path.removeprefix(folder): size for path, size in sizes.items() if path.startswith(folder)}
+            return _checked(inside, lambda path: archive.read(folder + path), file)
+    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError):
+        raise BadFile(file, "the zip is damaged, cut off or locked with a password") from None
+
+
+def read_folder(folder: Path) -> tuple[Edition, Files]:
+    paths = (path for pattern in ("*", "runs/*", "answers/*") for path in folder.glob(pattern) if path.is_file())
+    sizes = {path.relative_to(folder).as_posix(): path.stat().st_size for path in paths}
+    return _checked(sizes, lambda path: (folder / path).read_bytes(), str(folder))
+
+
+def _checked(sizes: dict[str, int], read: Callable[[str], bytes], source: str) -> tuple[Edition, Files]:
+    """The files that SHA256SUMS lists, if they are all as they were frozen."""
+    if SUMS not in sizes:
+        raise BadFile(source, f"not a whole release of Tellers: it has no {SUMS}. Give the gold and the runs as files")
+    if len(sizes) > MAX_FILES or sum(sizes.values()) > MAX_MEGABYTES * 1_000_000:
+        raise BadFile(source, f"a release has at most {MAX_FILES:,} files and {MAX_MEGABYTES} MB, unpacked")
+    try:
+        found = {path: read(path) for path in sizes if not path.endswith("/")}
+        files = {}
+        for number, line in enumerate(decode(found[SUMS], SUMS).splitlines(), 1):
+            if not (listed := _SUM.fullmatch(line)) or listed[2] in (EDITION, README):
+                raise BadFile(SUMS, "expected a SHA-256 and the path of one of a release's files", number)
+            digest, path = listed.groups()
+            files[path] = needed(found, path)
+            if sha256(files[path]) != digest:
+                raise BadFile(path, "it was changed after the release was frozen")
+        edition = read_json(found, EDITION, Edition)
+        if edition.checksum != checksum(files):
+            raise BadFile(SUMS, "it was changed after the release was frozen")
+        if added := [path for path in found.keys() - files.keys() if re.fullmatch(r"runs/[^.].*\.jsonl", path)]:
+            raise BadFile(added[0], "this run is not part of the release; take it out, and give it as a further run")
+    except BadFile as error:
+        raise BadFile(source, str(error)) from None
+    return edition, files

@@ -1,0 +1,61 @@
+"""What a release holds."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import BaseModel
+
+from linkers.links import LinkedSpeech
+
+MODEL_LABELLED = "model-labelled"
+
+
+class System(BaseModel):
+    version: str = ""
+    kb: str = ""
+    registers: list[str] = []
+    pooled: bool = False  # the annotators saw its links
+    imported_from: str = ""  # a file's name
+
+
+class AgreementFigure(BaseModel):
+    period: str
+    grouping: str  # empty for all phrases
+    group: str
+    name: str
+    n: int
+    value: float | None = None
+    interval: tuple[float, float] | None = None
+    observed: float | None = None
+    expected: float | None = None
+    why_undefined: str = ""
+
+
+class Provenance(BaseModel):
+    """How the gold and the runs came about."""
+
+    systems: dict[str, System] = {}  # one for each run, in order
+    left_out: list[str] = []  # the open and disputed scenes, in words
+    failed_systems: list[str] = []
+    model_labelled: bool = False
+    plan: dict[str, Any] = {}  # of the sample
+    agreement: list[AgreementFigure] = []
+    imported_from: str = ""  # a file's name, if the gold was not made with Tellers
+
+
+@dataclass(frozen=True)
+class Contents:
+    gold: list[LinkedSpeech]
+    runs: dict[str, list[LinkedSpeech]]
+    provenance: Provenance
+    independent: dict[str, list[LinkedSpeech]] = field(default_factory=dict)  # by pseudonym
+    guidelines: str = ""
+
+
+def scene_of(speech: LinkedSpeech) -> tuple[str, ...]:
+    """A speech with no scene is a scene of its own."""
+    return (speech.debate, speech.scene) if speech.scene else (speech.id,)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

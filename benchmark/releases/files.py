@@ -1,0 +1,100 @@
+"""A release as the files that its checksum covers, and back."""
+
+import hashlib
+import io
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from benchmark.formats.jsonl import parse_jsonl, write_jsonl
+from benchmark.formats.records import decode
+from benchmark.formats.tables import csv_bytes
+from benchmark.releases.card import dataset_card
+from benchmark.releases.composition import HEADINGS, composition
+from benchmark.releases.contents import AgreementFigure, Contents, Provenance
+from benchmark.releases.paths import CARD, GOLD, GUIDELINES, PROVENANCE, run_path
+from linkers.errors import BadFile
+from linkers.links import LinkedSpeech
+
+Files = Mapping[str, bytes]  # by path
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def as_files(name: str, contents: Contents) -> dict[str, bytes]:
+    """The same contents always give the same bytes."""
+    provenance = contents.provenance
+    files = {GOLD: _jsonl(contents.gold)}
+    files |= {run_path(system): _jsonl(run) for system, run in contents.runs.items()}
+    files |= {f"answers/{pseudonym}.jsonl": _jsonl(answers) for pseudonym, answers in contents.independent.items()}
+    if any(speech.text for speech in contents.gold):
+        files["text.jsonl"] = _jsonl(replace(speech, links=()) for speech in contents.gold)
+    if contents.guidelines:
+        files[GUIDELINES] = contents.guidelines.encode()
+    files["sample.csv"] = csv_bytes([HEADINGS, *composition(contents.gold)])
+    if provenance.agreement:
+        files["agreement.csv"] = _agreement_table(provenance.agreement)
+    files[PROVENANCE] = provenance.model_dump_json(indent=2).encode()
+    files[CARD] = dataset_card(name, contents).encode()
+    return files
+
+
+def from_files(files: Files) -> Contents:
+    def speeches(path: str) -> list[LinkedSpeech]:
+        return parse_jsonl(io.BytesIO(needed(files, path)), path)
+
+    provenance = read_json(files, PROVENANCE, Provenance)
+    answers = filter(None, (re.fullmatch(r"answers/(.+)\.jsonl", path) for path in files))
+    return Contents(
+        gold=speeches(GOLD),
+        runs={system: speeches(run_path(system)) for system in provenance.systems},
+        provenance=provenance,
+        independent={match[1]: speeches(match[0]) for match in answers},
+        guidelines=decode(files.get(GUIDELINES, b""), GUIDELINES),
+    )
+
+
+def checksum_list(files: Files) -> bytes:
+    """As `sha256sum` writes and checks it."""
+    return "".join(f"{sha256(files[path])}  {path}\n" for path in sorted(files)).encode()
+
+
+def checksum(files: Files) -> str:
+    return sha256(checksum_list(files))
+
+
+def sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def needed(files: Files, path: str) -> bytes:
+    if path not in files:
+        raise BadFile(path, "this file is missing from the release")
+    return files[path]
+
+
+def read_json(files: Files, path: str, model: type[Model]) -> Model:
+    try:
+        return model.model_validate_json(needed(files, path))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise BadFile(path, f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()) from None
+
+
+def _jsonl(speeches: Iterable[LinkedSpeech]) -> bytes:
+    out = io.BytesIO()
+    write_jsonl(speeches, out)
+    return out.getvalue()
+
+
+def _agreement_table(figures: Iterable[AgreementFigure]) -> bytes:
+    rows: list[Iterable[object]] = [
+        ("Answers", "Grouping", "Group", "Measure", "n", "Value", "Low", "High", "Observed", "Expected", "Note")
+    ]
+    for row in figures:
+        numbers = (row.value, *(row.interval or (None, None)), row.observed, row.expected)
+        rounded = (None if number is None else round(number, 4) for number in numbers)
+        rows.append((row.period, row.grouping, row.group, row.name, row.n, *rounded, row.why_undefined))
+    return csv_bytes(rows)

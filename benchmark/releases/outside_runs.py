@@ -1,0 +1,29 @@
+"""Gold and runs that were made elsewhere, checked before they are kept."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from benchmark.fitting import LinkSet, fit_run, unmasked
+from benchmark.formats.reading import Tell
+from linkers.errors import BadFile
+from linkers.links import LinkedSpeech
+
+
+def check_gold(gold: Sequence[LinkedSpeech], file: str) -> None:
+    if not any(link.entity for speech in gold for link in speech.links):
+        raise BadFile(file, "this gold has no linked phrase, so there is nothing to score")
+
+
+def fitted(run: Sequence[LinkedSpeech], gold: Sequence[LinkedSpeech], file: str, tell: Tell) -> list[LinkedSpeech]:
+    """The gold's speeches, all of them and in its order, with the run's links."""
+    found, notes = fit_run(LinkSet(file, file, run), gold)
+    if not found:
+        ids = f": expected an id such as {gold[0].id!r} but found {run[0].id!r}" if run and gold else ""
+        raise BadFile(file, f"it has none of the gold's speeches{ids}")
+    for note in notes:
+        tell(note)
+    theirs = (found.get(speech.id, LinkedSpeech(speech.id, "")) for speech in gold)
+    return [
+        replace(speech, text=unmasked(speech.text, other.text), links=other.links)
+        for speech, other in zip(gold, theirs, strict=True)
+    ]

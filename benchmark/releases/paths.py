@@ -1,0 +1,19 @@
+"""What the files of a release are called."""
+
+import re
+from urllib.parse import quote
+
+GOLD = "gold.jsonl"
+CARD = "CARD.md"
+PROVENANCE = "provenance.json"
+GUIDELINES = "guidelines.md"
+SUMS = "SHA256SUMS"
+EDITION = "release.json"
+README = "README.txt"
+
+_NOT_IN_A_FILE_NAME = re.compile(r"^\.|[^\w .,+@()=-]")
+
+
+def run_path(system: str, suffix: str = ".jsonl") -> str:
+    name = _NOT_IN_A_FILE_NAME.sub(lambda match: quote(match[0], safe="").replace(".", "%2E"), system)
+    return f"runs/{name}{suffix}"
