@@ -93,6 +93,11 @@ class Identity:
     def knows(self, uri: str) -> bool:
         return self.key(uri) in self._members
 
+    def first(self, uri: str) -> Entity | None:
+        """One of the entities that were given for this URI's class, completed."""
+        members = self._members.get(self.key(uri))
+        return self.complete(members[0]) if members else None
+
     def complete(self, entity: Entity) -> Entity:
         """The entity with all the URIs of its class, and with what it lacks filled in from the others."""
         members = [entity, *self._members.get(self.key(entity.uri), ())]

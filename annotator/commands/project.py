@@ -15,6 +15,7 @@ from annotator.rounds.projects import DEFAULT_SYSTEMS, create_project, find_proj
 from annotator.rounds.samples import choose_debates, sample_debates
 from annotator.rounds.seats import vacate_seat
 from annotator.rounds.stages import open_consensus
+from annotator.rounds.wikimedia import addresses, switch_off, switch_on
 from annotator.site.models import User
 from annotator.site.people import address_of
 from benchmark.sampling import Plan, Sample, Strata
@@ -34,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     create.add_argument("--from", dest="start", type=datetime.date.fromisoformat, metavar="YYYY-MM-DD")
     create.add_argument("--to", dest="end", type=datetime.date.fromisoformat, metavar="YYYY-MM-DD")
     create.add_argument("--house", type=str.lower, choices=[House.LOWER.value, House.UPPER.value], default="")
+    create.add_argument("--parliament", type=str.upper, default="", metavar="CODE", help="such as NL or GB")
     create.add_argument("--words", type=int, default=Plan.words, help="the sample's length (default: %(default)s)")
     create.add_argument("--strata", type=str.lower, choices=[strata.value for strata in Strata], default=Plan.strata)
     create.add_argument("--seed", type=int, default=Plan.seed)
@@ -50,11 +52,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, action, summary in (
         ("show", _show, "show progress, and the invitations that are still open"),
         ("invite", _invite, "give a seat to someone new, who carries on with its answers"),
+        ("wikimedia", _wikimedia, "send phrases and searches to Wikipedia and Wikidata, for more candidates"),
         ("pilot", _pilot, "open consensus for the finished scenes, before the round is complete"),
     ):
         subparser = actions.add_parser(name, help=summary)
         subparser.set_defaults(action=action)
         subparser.add_argument("project", help="its name or number")
+    actions.choices["wikimedia"].add_argument("--contact", help="your e-mail address; without it, it is switched off")
     actions.choices["invite"].add_argument("seat", type=int, help="the seat's number")
 
 
@@ -63,7 +67,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _create(args: argparse.Namespace) -> None:
-    debates = choose_debates(start=args.start, end=args.end, house=args.house)
+    debates = choose_debates(start=args.start, end=args.end, house=args.house, parliament=args.parliament)
     if args.debate:
         debates = debates.filter(key__in=args.debate)
         if missing := set(args.debate) - set(debates.values_list("key", flat=True)):
@@ -112,6 +116,15 @@ def _invite(args: argparse.Namespace) -> None:
     if not seat:
         raise UserError(f"{project.name} has no seat {args.seat}.")
     print(_address(vacate_seat(seat)))
+
+
+def _wikimedia(args: argparse.Namespace) -> None:
+    project = find_project(args.project)
+    if args.contact is None:
+        switch_off(project)
+    else:
+        switch_on(project, args.contact)
+        tell(f"Phrases and searches now go to {' and '.join(addresses(project))}. Next: tellers run {project.pk}")
 
 
 def _pilot(args: argparse.Namespace) -> None:

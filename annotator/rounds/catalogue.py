@@ -1,4 +1,4 @@
-"""The entities that a project knows of: its register's, its knowledge base's and those that its systems named."""
+"""The entities that a project knows of: from its register, its knowledge base, Wikimedia and its systems."""
 
 import datetime
 import re
@@ -28,20 +28,23 @@ class Catalogue:
         # Annotating goes on if someone moves the knowledge base: answers and candidates hold their own entities.
         self.kb = KnowledgeBase(project.kb) if project.kb and Path(project.kb).is_file() else None
         self._project = project
+        lookups = project.lookups.order_by("pk").values_list("query", "entities")
+        self._lookups = {query: list(map(entity_from_json, entities)) for query, entities in lookups}
+        self._fetched = Identity(entity for entities in self._lookups.values() for entity in entities)
 
     def find(self, uri: str, day: datetime.date | None = None) -> Entity | None:
-        """The register's or the knowledge base's entity, with the URIs that either of them has for it."""
-        page = self.kb.entity(uri) if self.kb else None
-        members = (self.register.entity(known, day) for known in (uri, *(page.uris if page else ())))
-        found = [entity for entity in (next(filter(None, members), None), page) if entity]
-        if not found:
+        """With the URIs that the register, the knowledge base and Wikimedia have for it."""
+        found = [self._fetched.first(uri)]
+        found.insert(0, _first(map(self.kb.entity, _uris(uri, found))) if self.kb else None)
+        found.insert(0, _first(self.register.entity(known, day) for known in _uris(uri, found)))
+        if not (entities := list(filter(None, found))):
             return None
-        bridge = Entity(found[0].uri, same_as=(canonical(uri), found[-1].uri))
-        return Identity([*found, bridge]).complete(found[0])
+        bridge = Entity(canonical(uri), same_as=tuple(entity.uri for entity in entities))
+        return Identity([*entities, bridge]).complete(entities[0])
 
     def complete(self, entity: Entity, day: datetime.date | None = None) -> Entity:
         """Under our URI and in our words where we know it, since a system's own wording would give it away."""
-        found = next(filter(None, (self.find(uri, day) for uri in entity.uris)), None)
+        found = _first(self.find(uri, day) for uri in entity.uris)
         return Identity([found, entity]).complete(found) if found else entity
 
     def resolve(self, uri: str, day: datetime.date | None) -> Entity:
@@ -59,20 +62,25 @@ class Catalogue:
         uris = dict.fromkeys(uri for entity in entities for uri in entity.uris)
         return Identity([*filter(None, map(self.find, uris)), *entities])
 
-    def look_up(self, text: str, day: datetime.date | None) -> list[Entity]:
-        """What the register and the knowledge base have under a name, the commonest first."""
+    def look_up(self, text: str, day: datetime.date | None, language: str) -> list[Entity]:
+        """What is known under a name, the commonest first."""
         pages = self.kb.search(text, SEARCH_RESULTS) if self.kb else []
-        found = [*self.register.search(text, day, SEARCH_RESULTS), *pages]
+        found = [
+            *self.register.search(text, day, SEARCH_RESULTS),
+            *pages,
+            *self._lookups.get(lookup_key(text, language), ()),
+        ]
         return [self.resolve(entity.uri, day) for entity in found]
 
-    def search(self, text: str, day: datetime.date | None) -> list[Entity]:
+    def search(self, text: str, day: datetime.date | None, language: str) -> list[Entity]:
         """For the field that takes both a name and a URI."""
         if is_uri(text):
-            return [self.resolve(text, day)]
+            [page, *_] = self._lookups.get(lookup_key(text, language)) or [Entity(text)]
+            return [self.resolve(page.uri, day)]
         linked = [entity for entity in self._linked_entities if entity.description and name_match(text, entity)]
-        found = [*self.look_up(text, day), *(self.resolve(entity.uri, day) for entity in linked)]
+        found = [*self.look_up(text, day, language), *(self.resolve(entity.uri, day) for entity in linked)]
         found.sort(key=lambda entity: -max(name_match(text, entity), Match.OFFICE))
-        return Identity(found).distinct(found)[:SEARCH_RESULTS]
+        return Identity(found).distinct(found)[: 2 * SEARCH_RESULTS]
 
     def describe(self, entity: Entity) -> Json:
         """A candidate as the workbench shows it. Its source says who knows it, never which system proposed it."""
@@ -96,7 +104,7 @@ class Catalogue:
 
 
 def open_catalogue(project: Project) -> Catalogue:
-    return _catalogue(project, project.created, project.revision)
+    return _catalogue(project, project.created, project.revision, project.lookups.count())
 
 
 @lru_cache(maxsize=8)
@@ -107,3 +115,15 @@ def _catalogue(project: Project, *version: object) -> Catalogue:
 def is_uri(text: str) -> bool:
     """A web address, a URN or a Wikidata id, however a browser or a person spells it."""
     return len(text) <= LONGEST_URI and text.isprintable() and bool(_URI.fullmatch(canonical(text)))
+
+
+def lookup_key(text: str, language: str) -> str:
+    return f"{language} {' '.join(text.split())[:500]}"
+
+
+def _uris(uri: str, entities: Iterable[Entity | None]) -> list[str]:
+    return [uri, *(known for entity in entities if entity for known in entity.uris)]
+
+
+def _first(entities: Iterable[Entity | None]) -> Entity | None:
+    return next(filter(None, entities), None)

@@ -27,6 +27,7 @@ class Wikimedia(Job):
     """The owner's choice to send the project's phrases and searches to Wikipedia and Wikidata, and the fetch ahead."""
 
     project = models.OneToOneField(Project, models.CASCADE, related_name="wikimedia")
+    is_on = models.BooleanField(default=True)
     contact = models.TextField()  # Wikimedia asks whom to write to about the requests
 
 
@@ -116,6 +117,10 @@ class Phrase(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["scene", "speech", "start"], name="each_phrase_once")]
+
+    @property
+    def text(self) -> str:
+        return self.speech.text[self.start : self.end]
 
 
 class Answer(models.Model):

@@ -79,7 +79,8 @@ def consensus_state(scene: models.SampleScene, seat: models.Seat | None) -> Json
 def search_results(scene: models.SampleScene, text: str) -> Json:
     catalogue = open_catalogue(scene.project)
     entities = Entities(catalogue)
-    return {"results": entities.add(catalogue.search(text, scene.scene.debate.date)), "entities": entities.by_uri}
+    debate = scene.scene.debate
+    return {"results": entities.add(catalogue.search(text, debate.date, debate.language)), "entities": entities.by_uri}
 
 
 def _phrases(scene: models.SampleScene, entities: Entities) -> list[Json]:

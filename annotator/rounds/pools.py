@@ -14,9 +14,11 @@ from annotator.corpus import models as corpus
 from annotator.corpus.debates import read_debate
 from annotator.corpus.jobs import Tell, silent
 from annotator.corpus.runs import create_run, perform_run, run_links
+from annotator.corpus.systems import choose, run_name
 from annotator.rounds.catalogue import Catalogue
 from annotator.rounds.models import Phrase, Project, SampleScene
 from annotator.rounds.records import entity_from_json
+from annotator.rounds.wikimedia import choice_of, fetch_ahead
 from benchmark import pooling
 from benchmark.evidence import Presence, order_candidates
 from linkers.debate import Debate, Role
@@ -36,7 +38,8 @@ def add_systems(project: Project, names: Sequence[str], *, pooled: bool = True) 
     with transaction.atomic():
         debates = list(corpus.Debate.objects.filter(pk__in=project.scenes.values("scene__debate")))
         for name in names:
-            run = project.runs.filter(system__iexact=name.strip()).first()
+            known = {run.system: run for run in project.runs.all()}
+            run = known.get(name) or known.get(run_name(choose(name)))
             if not run:
                 run = create_run(name, debates, list(project.register_files.all()), project.kb)
                 project.runs.add(run)
@@ -58,6 +61,9 @@ def link_project(project: Project, tell: Tell = silent) -> None:
     for run in project.runs.exclude(status=corpus.Run.Status.FINISHED).order_by("pk"):
         perform_run(run, tell)
     _pool(project)
+    # Annotators can start meanwhile: what Wikimedia adds to a phrase does not reopen it.
+    if (choice := choice_of(project.pk)) and fetch_ahead(choice):
+        _pool(project)
 
 
 def _pool(project: Project) -> None:
@@ -110,7 +116,9 @@ def _phrases(
         for phrase in pooling.pool(links[speech.pk], identity, earlier[speech.pk]):
             text = speech.text[phrase.start : phrase.end]
             pooled = [catalogue.complete(entity, debate.date) for entity in phrase.candidates]
-            listed = order_candidates(text, pooled, look_up(text, debate.date), present[speech.scene_id])
+            listed = order_candidates(
+                text, pooled, look_up(text, debate.date, debate.language), present[speech.scene_id]
+            )
             before = earlier[speech.pk].get((phrase.start, phrase.end))
             yield Phrase(
                 scene=sampled[speech.scene_id],

@@ -3,6 +3,7 @@
 import datetime
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import cache
 
 from django.db.models import QuerySet
 
@@ -13,13 +14,19 @@ from benchmark.sampling import NO_DEPARTMENT, Plan, Sample, SceneOutline, draw_s
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role
 from linkers.errors import UserError
 from linkers.register import Register
+from linkers.specialist.departments import department_name
 
 
 def choose_debates(
-    *, start: datetime.date | None = None, end: datetime.date | None = None, house: str = "", demo: bool = False
+    *,
+    start: datetime.date | None = None,
+    end: datetime.date | None = None,
+    house: str = "",
+    parliament: str = "",
+    demo: bool = False,
 ) -> QuerySet[corpus.Debate]:
     debates = corpus.Debate.objects.filter(is_current=True, load__is_demo=demo)
-    conditions = {"date__gte": start, "date__lte": end, "house": house}
+    conditions = {"date__gte": start, "date__lte": end, "house": house, "parliament": parliament}
     return debates.filter(**{name: value for name, value in conditions.items() if value})
 
 
@@ -50,6 +57,7 @@ def _departments(debates: QuerySet[corpus.Debate], register: Register) -> dict[i
     rows: dict[int, list[corpus.Speaker]] = defaultdict(list)
     for row in speakers.select_related("debate").order_by("pk"):
         rows[row.debate_id].append(row)
+    department = cache(department_name)
     spellings: dict[str, str] = {}
     departments = {}
     for debate, government in rows.items():
@@ -59,7 +67,8 @@ def _departments(debates: QuerySet[corpus.Debate], register: Register) -> dict[i
         [(most, _)] = words.most_common(1)
         portfolios = (_portfolio(row, register) for row in government if (row.uri or row.name) == most)
         if portfolio := next(filter(None, portfolios), ""):
-            departments[debate] = spellings.setdefault(portfolio.casefold(), portfolio[0].upper() + portfolio[1:])
+            name = department(portfolio, government[0].debate.parliament, government[0].debate.language)
+            departments[debate] = spellings.setdefault(name.casefold(), name)
     return departments
 
 

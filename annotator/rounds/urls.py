@@ -14,6 +14,7 @@ of_project: list[URLPattern | URLResolver] = [
     path("", overview.project, name="project"),
     path("resume/", workbench.resume, name="resume"),
     path("systems/", overview.run_systems, name="run-systems"),
+    path("wikimedia/", overview.wikimedia, name="wikimedia"),
     path("pilot/", overview.pilot, name="pilot"),
     path("guidelines/", team.guidelines, name="guidelines"),
     path("agreement/", reports.agreement, name="agreement"),

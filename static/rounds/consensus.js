@@ -28,7 +28,7 @@ let current = null;
 let draft = null;
 const lookedUp = new Map();
 
-const panel = new Panel({ searchUrl: urls.search, onAnswer: decide, onFind: add, isFree });
+const panel = new Panel({ urls, onAnswer: decide, onFind: add, isFree });
 const note = byId("note");
 const rules = () => !may.propose || Boolean(byId("rule")?.checked);
 const needsMe = (entry) => !entry.gold && entry.status !== "sent" && (entry.waitsForMe || rules());
@@ -80,7 +80,7 @@ function add(place) {
   goTo(entries.find(({ id }) => id === idOf(place)));
 }
 
-async function goTo(entry, options) {
+function goTo(entry, options) {
   current = entry;
   if (draft && idOf(draft) !== entry?.id) {
     draft = null;
@@ -90,8 +90,10 @@ async function goTo(entry, options) {
   draw({ keepInput: false });
   text.reveal(current, options);
   if (entry && !entry.candidates && !lookedUp.has(entry.id)) {
-    lookedUp.set(entry.id, (await panel.lookUp(textOf(entry))) ?? []);
-    draw();
+    panel.lookUp(textOf(entry), (found) => {
+      if (found) lookedUp.set(entry.id, found);
+      draw();
+    });
   }
 }
 

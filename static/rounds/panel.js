@@ -4,7 +4,10 @@ import { byId, make } from "./dom.js";
 import { gapsIn, inContext, occurrences, textOf } from "./text.js";
 
 const TYPING_PAUSE_MS = 120;
+const WIDER_PAUSE_MS = 500;
 const LOOKS_LIKE_URI = /^(https?:\/\/\S+\.\S+|urn:\S+:\S+)$/i;
+
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 export const entities = {}; // by URI: all that the server has described so far
 
@@ -21,8 +24,8 @@ export class Panel {
   cursor = 0;
 
   // onAnswer hears {verdict, uris, parts, position}; onFind hears the place of a mention that was typed in.
-  constructor({ searchUrl, onAnswer, onFind, isFree }) {
-    Object.assign(this, { searchUrl, onAnswer, onFind, isFree, field: byId("search"), finder: byId("find") });
+  constructor({ urls, onAnswer, onFind, isFree }) {
+    Object.assign(this, { urls, onAnswer, onFind, isFree, field: byId("search"), finder: byId("find") });
     this.field.addEventListener("input", () => this.#typed());
     this.finder.addEventListener("input", () => this.#find());
     for (const field of [this.field, this.finder]) field.addEventListener("keydown", (event) => this.#keyInField(event));
@@ -95,10 +98,22 @@ export class Panel {
     this.finder.focus();
   }
 
-  async lookUp(text) {
+  // `show` hears the URIs found here, and then those with Wikimedia's after them, so that no choice changes its number.
+  async lookUp(text, show, isWanted = () => true) {
+    const near = await this.#fetch(text);
+    show(near);
+    if (!near || !this.urls.wider) return;
+    pause(WIDER_PAUSE_MS).then(async () => {
+      const wider = isWanted() && (await this.#fetch(text, { wider: "" }));
+      if (wider) show([...new Set([...near, ...wider])]);
+    });
+  }
+
+  async #fetch(text, more) {
     try {
-      const response = await fetch(`${this.searchUrl}?${new URLSearchParams({ q: text })}`, { redirect: "error" });
+      const response = await fetch(`${this.urls.search}?${new URLSearchParams({ q: text, ...more })}`, { redirect: "error" });
       const found = await response.json();
+      if (found.trouble) byId("announcement").textContent = found.trouble;
       Object.assign(entities, found.entities);
       return found.results;
     } catch {
@@ -136,14 +151,15 @@ export class Panel {
 
   #typed() {
     const text = this.field.value.trim();
-    const query = (this.query = new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS)).then(async () => {
-      const uris = text && this.query === query ? await this.lookUp(text) : [];
-      if (this.query !== query) return;
-      this.cursor = 0;
+    const isWanted = () => this.query === query;
+    const show = (uris) => {
+      if (!isWanted()) return;
       this.mode = text ? "search" : "choose";
       const nothing = uris ? "Nothing found. You can paste a URL." : "Search needs the server. You can paste a URL.";
       this.#list(text ? (uris ?? []).map(entityOption) : this.#candidates(), nothing);
-    }));
+    };
+    const query = pause(TYPING_PAUSE_MS).then(() => (text && isWanted() ? this.lookUp(text, show, isWanted) : show([])));
+    Object.assign(this, { query, cursor: 0 });
   }
 
   #find() {

@@ -17,7 +17,7 @@ let shownAt = 0;
 const lookedUp = new Map(); // candidates for words that no system found
 const undoable = [];
 
-const panel = new Panel({ searchUrl: urls.search, onAnswer: answer, onFind: add, isFree });
+const panel = new Panel({ urls, onAnswer: answer, onFind: add, isFree });
 const note = byId("note");
 const wordsOf = (place) => textOf(place).toLowerCase();
 const isSplit = (phrase) => Boolean(phrase.answer?.parts.length);
@@ -122,10 +122,11 @@ function goTo(phrase, options) {
   if (current && !current.candidates && !lookedUp.has(current.words)) lookUp(current);
 }
 
-async function lookUp(phrase) {
-  const found = await panel.lookUp(textOf(phrase));
-  if (found) lookedUp.set(phrase.words, found);
-  draw();
+function lookUp(phrase) {
+  panel.lookUp(textOf(phrase), (found) => {
+    if (found) lookedUp.set(phrase.words, found);
+    draw();
+  });
 }
 
 function draw({ keepInput = true } = {}) {

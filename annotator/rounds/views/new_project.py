@@ -1,5 +1,6 @@
 """The form that starts a project, with a preview of its sample."""
 
+from collections import Counter
 from typing import Any
 
 from django import forms
@@ -7,18 +8,18 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from annotator.corpus.digests import digest_of
 from annotator.corpus.models import Debate, RegisterFile
+from annotator.corpus.systems import Choice, available_systems, knowledge_bases
 from annotator.rounds.access import user_of
 from annotator.rounds.guidelines import LONGEST_GUIDELINES, STARTING_GUIDELINES
 from annotator.rounds.pools import link_project_task
 from annotator.rounds.projects import DEFAULT_SYSTEMS, MOST_ANNOTATORS, create_project
 from annotator.rounds.samples import choose_debates, sample_debates
 from annotator.site.access import for_administrators
-from annotator.site.home import KNOWLEDGE_BASES
-from benchmark.sampling import Plan, Strata
+from benchmark.sampling import Plan, Sample, Strata
 from linkers.debate import House
 from linkers.errors import UserError
-from linkers.systems import SYSTEMS
 
 LISTED_DEBATES = 300  # more than this are chosen by period and house alone
 DATE_INPUT = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"})
@@ -30,6 +31,7 @@ class ProjectForm(forms.Form):
     start = forms.DateField(label="From", required=False, widget=DATE_INPUT)
     end = forms.DateField(label="Up to", required=False, widget=DATE_INPUT)
     house = forms.ChoiceField(required=False, choices=[(house, house.capitalize() or "Any") for house in House])
+    parliament = forms.ChoiceField(required=False)
     words = forms.IntegerField(label="Length in words", min_value=1, max_value=5_000_000, initial=Plan.words)
     strata = forms.ChoiceField(label="Spread over", choices=[(strata, strata.capitalize()) for strata in Strata])
     seed = forms.IntegerField(min_value=0, initial=Plan.seed)
@@ -65,10 +67,15 @@ class ProjectForm(forms.Form):
                 "debates", {d.pk: f"{d.date:%Y-%m-%d} · {d.title or d.key} · {d.words:,} words" for d in debates}
             )
         self._offer("registers", dict(RegisterFile.objects.filter(load__is_demo=demo).values_list("pk", "name")))
-        self._choices("systems", {name: f"{name}: {system.summary}" for name, system in SYSTEMS.items()})
-        files = sorted(KNOWLEDGE_BASES.glob("*.kb"))
-        self._choices("kb", {**{str(file): file.name for file in files}, "": "None: link names by their title"})
-        self.fields["kb"].initial = str(files[0]) if files else ""
+        self._choices("systems", {system.name: _describe(system) for system in available_systems()})
+        kinds = Counter(choose_debates(demo=demo).values_list("parliament", "language"))
+        self._choices(
+            "parliament", {"": "Any", **{parliament: parliament for parliament, _ in sorted(kinds) if parliament}}
+        )
+        found = knowledge_bases()
+        self._choices("kb", {"": "None", **{str(kb.path): f"{kb.path.name} ({kb.language})" for kb in found}})
+        fitting = (kb for (_, language), _ in kinds.most_common(1) for kb in found if kb.language == language)
+        self.fields["kb"].initial = next((str(kb.path) for kb in fitting), "")
 
     def _choices(self, name: str, choices: dict[Any, str]) -> None:
         field = self.fields[name]
@@ -88,8 +95,18 @@ class ProjectForm(forms.Form):
     @property
     def chosen_debates(self) -> QuerySet[Debate]:
         chosen = self.cleaned_data
-        debates = choose_debates(start=chosen["start"], end=chosen["end"], house=chosen["house"], demo=self.demo)
+        debates = choose_debates(
+            demo=self.demo, **{name: chosen[name] for name in ("start", "end", "house", "parliament")}
+        )
         return debates.filter(pk__in=chosen["debates"]) if "debates" in chosen else debates
+
+
+def _fingerprint(sample: Sample) -> str:
+    return digest_of([scene.id for scene in sample.scenes])
+
+
+def _describe(system: Choice) -> str:
+    return f"{system.name}: {system.summary}" + (f". Sends the text to {system.sends_to}" if system.sends_to else "")
 
 
 @for_administrators
@@ -103,7 +120,8 @@ def new_project(request: HttpRequest) -> HttpResponse:
         register_files = list(RegisterFile.objects.filter(pk__in=chosen["registers"]))
         try:
             sample = sample_debates(form.chosen_debates, register_files, form.plan)
-            if "create" in request.POST:
+            # A form that was changed after its preview shows the new sample first.
+            if request.POST.get("create") == _fingerprint(sample):
                 project = create_project(
                     chosen["name"],
                     owners=[user_of(request)],
@@ -121,6 +139,6 @@ def new_project(request: HttpRequest) -> HttpResponse:
         "sample": sample,
         "demo": demo,
         "has_debates": choose_debates(demo=demo).exists(),
-        "kb_folder": KNOWLEDGE_BASES,
+        "previewed": sample and _fingerprint(sample),
     }
     return render(request, "rounds/new_project.html", context)

@@ -6,15 +6,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotator.corpus.models import Debate, Run
+from annotator.corpus.systems import available_systems
 from annotator.rounds.access import is_owner, project_for, projects_of, user_of
 from annotator.rounds.models import Project
 from annotator.rounds.pools import add_systems, link_project_task
 from annotator.rounds.progress import Progress, measure_progress
 from annotator.rounds.stages import finished_scenes, open_consensus, reopen_scene
+from annotator.rounds.wikimedia import addresses, choice_of, switch_off, switch_on
 from annotator.site.feedback import reporting_errors
 from annotator.site.models import User
 from annotator.site.people import address_of
-from linkers.systems import SYSTEMS
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -40,7 +41,10 @@ def project(request: HttpRequest, project_id: int) -> HttpResponse:
         "runs": runs,
         "has_failed_run": any(run.status == Run.Status.FAILED for run in runs),
         "links_by_title": not project.kb and any(run.system == "generalist" for run in runs),
-        "other_systems": [system for name, system in SYSTEMS.items() if name not in {run.system for run in runs}],
+        "other_systems": [system for system in available_systems() if system.name not in {run.system for run in runs}],
+        "unpooled": list(project.unpooled_runs.all()),
+        "wikimedia": choice_of(project.pk),
+        "wikimedia_addresses": addresses(project),
         "finished_scenes": finished_scenes(project.pk).count(),
     }
     return render(request, "rounds/project.html", context)
@@ -53,6 +57,18 @@ def run_systems(request: HttpRequest, project_id: int) -> HttpResponse:
     with reporting_errors(request):
         add_systems(project, request.POST.getlist("system"), pooled="only_score" not in request.POST)
         link_project_task.enqueue(project.pk)
+    return redirect("project", project.pk)
+
+
+@require_POST
+def wikimedia(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = project_for(request, project_id, owner=True)
+    if "off" in request.POST:
+        switch_off(project)
+    else:
+        with reporting_errors(request):
+            switch_on(project, request.POST.get("contact", ""))
+            link_project_task.enqueue(project.pk)
     return redirect("project", project.pk)
 
 

@@ -9,12 +9,14 @@ from pydantic import BaseModel, Field, ValidationError
 
 from annotator.corpus.models import Speech
 from annotator.rounds.access import is_owner, project_for, seat_of, user_of
+from annotator.rounds.catalogue import is_uri
 from annotator.rounds.guidelines import as_html
 from annotator.rounds.models import SampleScene, Seat
 from annotator.rounds.payloads import consensus_state, independent_state, search_results
 from annotator.rounds.progress import next_open_scene, next_unsettled_scene
 from annotator.rounds.records import Json
 from annotator.rounds.saving import Given, save_answers, submit_scene
+from annotator.rounds.wikimedia import ask, choice_of
 from benchmark.answers import Step
 from linkers.errors import UserError
 
@@ -94,7 +96,14 @@ def answers(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
 def search(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
     scene, _ = _scene_for(request, project_id, number)
     text = " ".join(request.GET.get("q", "")[:LONGEST_QUERY].replace("\0", "").split())
-    return JsonResponse(search_results(scene, text))
+    trouble = ""
+    # A name goes to Wikimedia only on the page's second request, so that what we have ourselves shows at once.
+    if ("wider" in request.GET or is_uri(text)) and (choice := choice_of(project_id)):
+        try:
+            ask(choice, text, scene.scene.debate.language)
+        except UserError:
+            trouble = "Wikipedia did not answer."
+    return JsonResponse({**search_results(scene, text), "trouble": trouble})
 
 
 def _scene_for(request: HttpRequest, project_id: int, number: int) -> tuple[SampleScene, Seat | None]:
@@ -116,6 +125,7 @@ def _page(request: HttpRequest, template: str, scene: SampleScene, state: Json, 
         "scenes": scene.project.scenes.count(),
         "debate": scene.scene.debate,
         "speeches": speeches.values_list(*columns),
+        "searches_wikimedia": bool(choice_of(scene.project_id)),
         "guidelines": as_html(scene.project.guidelines.latest().text),
         "state": {**state, **extra},
     }

@@ -69,7 +69,7 @@ def test_candidates_do_not_say_which_system_proposed_them(ada):
 
 def test_a_stranger_gets_404_everywhere(stranger):
     gets = [*map(stranger.url, PAGES), *(stranger.url(page, 1) for page in [*SCENE_PAGES, "search"])]
-    posts = [stranger.url(name) for name in ("run-systems", "pilot", "new-seat", "guidelines", "entities")]
+    posts = [stranger.url(name) for name in ("run-systems", "pilot", "wikimedia", "new-seat", "guidelines", "entities")]
     posts += [stranger.url(name, 1) for name in ("answers", "reopen", "change-seat")]
     assert {stranger.client.get(url).status_code for url in gets} == {404}
     assert {stranger.client.post(url).status_code for url in posts} == {404}

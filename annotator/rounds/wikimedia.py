@@ -1,0 +1,85 @@
+"""Candidates from Wikipedia and Wikidata, in projects whose owner has switched that on."""
+
+import time
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from django.db.models import Count
+
+from annotator.corpus.jobs import performing, record
+from annotator.rounds import models
+from annotator.rounds.catalogue import is_uri, lookup_key
+from annotator.rounds.records import entity_as_json
+from linkers.errors import UserError
+
+if TYPE_CHECKING:
+    from linkers.remote.wikimedia import Wikimedia
+
+# A search takes up to four requests. Wikimedia allows 200 a minute, and annotators need some of those.
+PAUSE_SECONDS = 1.5
+
+
+def switch_on(project: models.Project, contact: str) -> None:
+    """`link_project` then fetches ahead."""
+    if not 0 < len(contact.strip()) <= 200 or not contact.isprintable():
+        raise UserError("Wikimedia asks for a way to reach you, such as an e-mail address.")
+    defaults = {"is_on": True, "contact": contact.strip(), "status": models.Wikimedia.Status.WAITING}
+    models.Wikimedia.objects.update_or_create(project=project, defaults=defaults)
+
+
+def switch_off(project: models.Project) -> None:
+    """Nothing more is sent. What was fetched stays."""
+    models.Wikimedia.objects.filter(project=project).update(is_on=False)
+
+
+def choice_of(project_id: int) -> models.Wikimedia | None:
+    return models.Wikimedia.objects.filter(project=project_id, is_on=True).first()
+
+
+def addresses(project: models.Project) -> list[str]:
+    """Where the project's phrases and searches would go."""
+    languages = project.scenes.values_list("scene__debate__language").annotate(scenes=Count("pk")).order_by("-scenes")
+    clients = [_client(language, "") for language, _ in languages if language]
+    return list(dict.fromkeys(url for client in clients for url in (client.wikipedia_url, client.wikidata_url)))
+
+
+def ask(choice: models.Wikimedia, text: str, language: str) -> None:
+    """Keep what Wikimedia has for a name or a URI, where the catalogue will find it."""
+    query = lookup_key(text, language)
+    if not language or models.Lookup.objects.filter(project=choice.project_id, query=query).exists():
+        return
+    client = _client(language, choice.contact)
+    found = list(filter(None, [client.resolve(text)])) if is_uri(text) else client.search(text)
+    lookup = models.Lookup(project_id=choice.project_id, query=query, entities=list(map(entity_as_json, found)))
+    models.Lookup.objects.bulk_create([lookup], ignore_conflicts=True)
+
+
+def fetch_ahead(choice: models.Wikimedia) -> bool:
+    """Ask about each wording that the register has no candidate for. True if there was any left to ask about."""
+    phrases = models.Phrase.objects.filter(scene__project=choice.project_id).order_by(
+        "scene__number", "speech", "start"
+    )
+    known = set(choice.project.lookups.values_list("query", flat=True))
+    wordings = {
+        lookup_key(phrase.text, language): (phrase.text, language)
+        for phrase in phrases.select_related("speech__debate")
+        if (language := phrase.speech.debate.language) and not any(c["source"] == "Register" for c in phrase.candidates)
+    }
+    wanted = [wording for query, wording in wordings.items() if query not in known]
+    with performing(choice):
+        record(choice, done=len(wordings) - len(wanted), total=len(wordings))
+        for text, language in wanted:
+            ask(choice, text, language)
+            # An update of no row means that the owner has switched it off meanwhile, and nothing more may be sent.
+            if not models.Wikimedia.objects.filter(pk=choice.pk, is_on=True).update(done=choice.done + 1):
+                break
+            choice.done += 1
+            time.sleep(PAUSE_SECONDS)
+    return bool(wanted)
+
+
+@lru_cache(maxsize=8)
+def _client(language: str, contact: str) -> "Wikimedia":
+    from linkers.remote.wikimedia import Wikimedia  # httpx would slow every start of the server
+
+    return Wikimedia(language, contact=contact, cache=None)
