@@ -56,7 +56,7 @@ def _add(args: argparse.Namespace) -> None:
     else:
         kind = next(kind for kind in Definition.SERVICES if getattr(args, kind) is not None)
         definition = definitions.define_service(args.name, kind, getattr(args, kind))
-    print(_line(*choose(definition.name)))
+    print(_line(choose(definition.name)[0]))
 
 
 def _line(system: Choice, width: int = 0) -> str:

@@ -107,8 +107,9 @@ def _publish(draft: Path, name: str) -> None:
 
 
 def _clear_up(build: KnowledgeBaseBuild) -> None:
-    for folder in filter(None, (_workshop(build), build.upload)):
-        shutil.rmtree(folder, ignore_errors=True)
+    shutil.rmtree(_workshop(build), ignore_errors=True)
+    if build.upload:
+        shutil.rmtree(build.upload, ignore_errors=True)
 
 
 def _file(name: str) -> Path:

@@ -1,6 +1,6 @@
 """Another tool's output as a system: its rows are fitted to the stored speeches once, and then replayed."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -37,30 +37,29 @@ def fit_output(rows: Sequence[LinkedSpeech], file: Path) -> list[LinkedSpeech]:
         raise BadFile(file, "it holds no links to entities")
     rows = _with_texts(rows, file)
     by_text = _stored_with_texts({row.text for row in rows})
-    listed = {(row.id, row.text) for row in rows}
-    versions: dict[str, set[tuple[Link, ...]]] = defaultdict(set)
-    for row in rows:
-        versions[row.text].add(row.links)
-
-    fitted: dict[tuple[str, str], LinkedSpeech] = {}
-    before: set[tuple[int, int]] = set()
     for number, row in enumerate(rows, 1):
-        place = _place(number, row)
-        same_text = by_text.get(row.text)
-        if not same_text:
-            raise BadFile(file, f"{place} {_misfit(row)}")
-        speeches = [same_text[row.id]] if row.id in same_text else None
-        if not speeches:
-            speeches = [stored for key, stored in same_text.items() if (key, row.text) not in listed]
-            if len(versions[row.text]) > 1:  # "Thank you, minister" means another minister in each debate
-                speeches = [stored for stored in speeches if (stored.debate, stored.position - 1) in before]
-                if not speeches:
-                    raise BadFile(file, f"{place} shares its text with one that has other links. Give it its stored id")
-        before = {(stored.debate, stored.position) for stored in speeches}
-        links = tuple(link for link in row.links if not link.rejected)
-        for stored in speeches:
-            fitted[stored.key, row.text] = LinkedSpeech(stored.key, row.text, links)
-    return list(fitted.values())
+        if row.text not in by_text:
+            raise BadFile(file, f"{_place(number, row)} {_misfit(row)}")
+    matches = _matches(rows, by_text)
+    fitted: dict[tuple[str, str], tuple[Link, ...]] = {}
+    unplaced: dict[str, tuple[Link, ...]] = {}
+    for number, (row, match) in enumerate(zip(rows, matches, strict=True), 1):
+        known = (
+            fitted.setdefault((match.key, row.text), row.links) if match else unplaced.setdefault(row.text, row.links)
+        )
+        if known != row.links:  # "Thank you, minister" means another minister in each debate
+            cause = "shares its text with one that has other links. Give it its stored id"
+            raise BadFile(file, f"{_place(number, row)} {cause}")
+    debates = {match.debate for match in matches if match}
+    wanted = Counter(row.text for row, match in zip(rows, matches, strict=True) if not match)
+    for text, links in unplaced.items():
+        free = [twin for twin in by_text[text].values() if (twin.key, text) not in fitted]
+        covered = [twin for twin in free if twin.debate in debates]
+        fitted |= {(twin.key, text): links for twin in (covered if len(covered) >= wanted[text] else free)}
+    return [
+        LinkedSpeech(key, text, tuple(link for link in links if not link.rejected))
+        for (key, text), links in fitted.items()
+    ]
 
 
 def check_coverage(name: str, file: Path, run: models.Run) -> str:
@@ -73,6 +72,19 @@ def check_coverage(name: str, file: Path, run: models.Run) -> str:
     if missing := found.count(None):
         return f"{name} lacks {missing:,} of the {len(found):,} speeches in these debates; they count as unlinked."
     return ""
+
+
+def _matches(rows: Sequence[LinkedSpeech], by_text: dict[str, dict[str, _Stored]]) -> list[_Stored | None]:
+    """Each row's speech: by its id, by a text that only one speech has, or by its neighbour in the file."""
+    unique = {text: each for text, twins in by_text.items() if len(twins) == 1 for each in twins.values()}
+    matches = [by_text[row.text].get(row.id) or unique.get(row.text) for row in rows]
+    by_place = {(each.debate, each.position): each for twins in by_text.values() for each in twins.values()}
+    for step, order in ((1, range(1, len(rows))), (-1, range(len(rows) - 2, -1, -1))):
+        for at in order:
+            if not matches[at] and (neighbour := matches[at - step]):
+                beside = by_place.get((neighbour.debate, neighbour.position + step))
+                matches[at] = beside if beside and beside.text == rows[at].text else None
+    return matches
 
 
 def _with_texts(rows: Sequence[LinkedSpeech], file: Path) -> list[LinkedSpeech]:

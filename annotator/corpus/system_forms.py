@@ -27,7 +27,7 @@ class ServiceForm(AddForm):
     prefix = "service"
     name = forms.CharField()
     kind = forms.ChoiceField(choices=[(kind.value, kind.label) for kind in Definition.SERVICES])
-    address = forms.CharField(widget=forms.URLInput({"placeholder": "http://localhost:2222/rest"}))
+    address = forms.CharField(widget=forms.TextInput({"placeholder": "http://localhost:2222/rest"}))
 
     def save(self) -> list[str]:
         definition = definitions.define_service(**self.cleaned_data)

@@ -43,7 +43,7 @@ class _Spot(_Json):
 
 
 class _Candidates(_Json):
-    spots: Several[_Spot] = Field([], alias="surfaceForm")
+    spots: Several[_Spot] = Field(default=[], alias="surfaceForm")
 
 
 class _Reply(_Json):

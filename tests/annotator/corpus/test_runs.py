@@ -28,7 +28,8 @@ class FixedLinker:
 @pytest.fixture
 def run(db):
     perform_load(create_load([DEBATE, VLOS, REGISTER], "test"))
-    return create_run("specialist", models.Debate.objects.order_by("pk"), models.RegisterFile.objects.all(), "")
+    registers = models.RegisterFile.objects.filter(is_from_debates=False)
+    return create_run("specialist", models.Debate.objects.order_by("pk"), registers, "")
 
 
 @pytest.fixture
@@ -82,5 +83,5 @@ def test_an_unknown_system_is_refused(db):
 
 
 def test_a_register_is_built_once(run):
-    ids = [models.RegisterFile.objects.get().pk]
+    ids = [run.register_files.get().pk]
     assert open_register(ids) is open_register(ids) is not open_register([])

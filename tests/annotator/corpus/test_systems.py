@@ -131,6 +131,11 @@ def test_output_with_ids_of_its_own_is_matched_by_text_and_by_what_went_before(o
     assert found(performed("tool")) == {"a2": [("minister", "urn:smit")], "b2": [("minister", "urn:bos")]}
 
 
+def test_a_common_text_is_not_linked_in_debates_that_the_tool_never_saw(output):
+    output(line("1", THANKS, (8, 16, "urn:smit")) + line("2", TEXTS["a"][0]))
+    assert found(performed("tool")) == {"a2": [("minister", "urn:smit")]}
+
+
 def test_output_without_text_goes_by_id(output):
     output("b1\t5\t10\turn:duinen\t1.0\tLOC\n")
     assert found(performed("tool")) == {"b1": [("Duinen", "urn:duinen")]}
