@@ -84,7 +84,10 @@ class Debate:
 
 def one_line(text: str) -> str:
     """Composed characters and single spaces."""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    text = text.strip()
+    if "  " in text or not text.isprintable():  # the space is the only white space that counts as printable
+        text = " ".join(text.split())
+    return unicodedata.normalize("NFC", text)
 
 
 def spoken_text(paragraphs: Iterable[str]) -> str:

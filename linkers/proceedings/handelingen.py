@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 from linkers.dates import read_day
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker, Speech, one_line, spoken_text
 from linkers.proceedings.contents import Contents
-from linkers.proceedings.offices import government_role, in_office, is_government_office
+from linkers.proceedings.offices import in_office
 from linkers.proceedings.scenes import derive_scenes
 from linkers.proceedings.xml import Element, all_text, find_line, parse, xml_files_in
 
@@ -97,6 +98,7 @@ def _guest(entry: str) -> Speaker:
     return in_office(_person(name, Role.UNKNOWN), office)
 
 
+@lru_cache(maxsize=1 << 10)
 def _person(printed: str, role: Role) -> Speaker:
     """From "Van der Wal", or "Mien van der Wal" for a namesake. A double surname cannot be told from the latter."""
     words = printed.split()
@@ -133,11 +135,14 @@ def _spoken(turn: Element) -> Iterator[Element]:
 
 def _speaker(turn: Element, government: dict[str, Speaker]) -> Speaker | None:
     """None for the chair."""
-    label = {part.tag: one_line(all_text(part)) for speaker in turn.iterchildren("spreker") for part in speaker}
-    name, address, party = label.get("naam", ""), label.get("voorvoegsels", ""), label.get("politiek", "").strip("() ")
-    if name.lower() == "voorzitter":
+    label = {part.tag: all_text(part) for speaker in turn.iterchildren("spreker") for part in speaker}
+    speaker = _labelled(label.get("naam", ""), label.get("voorvoegsels", ""), label.get("politiek", ""))
+    if speaker.name.lower() == "voorzitter":
         return None
-    if is_government_office(address):
-        person = _person(name, government_role(address))
-        return government.get(person.name) or replace(person, address=address)
-    return replace(_person(name, Role.MEMBER if party else Role.UNKNOWN), party=party, address=address)
+    return government.get(speaker.name, speaker) if speaker.role in GOVERNMENT_ROLES else speaker
+
+
+@lru_cache(maxsize=1 << 10)
+def _labelled(*parts: str) -> Speaker:
+    name, address, party = map(one_line, parts)
+    return in_office(replace(_person(name, Role.MEMBER if party else Role.UNKNOWN), party=party.strip("() ")), address)

@@ -17,7 +17,11 @@ _CHAIR = re.compile(
     r"|(?:(?:the|mr\.?|madam|deputy) )+speaker",
     re.I,
 )
-_GOVERNMENT = re.compile(r"minist|secretar|sekretär|kanzler|chancellor|taoiseach|tánaiste|attorney.general", re.I)
+_GOVERNMENT = re.compile(
+    r"minister|\bministr[eoa]\b|secretary (of state|to the treasury)|(state|under|parliamentary).secretary"
+    r"|staatsse[ck]ret|kanzler|chancellor|taoiseach|tánaiste|attorney.general",
+    re.I,
+)
 _PREMIERSHIP = re.compile(
     r",? *(vice-?)?minister-president,? *|^(the |an )?(deputy )?(prime minister|taoiseach|tánaiste)(,| and|$)"
     r"|^(bundes|vize)kanzler(in)?( und|$)",

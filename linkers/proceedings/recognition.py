@@ -84,7 +84,7 @@ class Reader:
             return partial(tables.read, head=head)
         if is_list(path):
             return _read_register
-        if suffix == ".xml" or head.lstrip().startswith("<?xml"):
+        if suffix == ".xml":
             return _report_damage
         if _ABOUT_THE_DOWNLOAD.search(path.name) and not file.is_named:
             return "a note about the download, not a debate"

@@ -1,7 +1,6 @@
 """Finds the scenes where a source marks none."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from linkers.debate import Role, Speech, count_words
 
@@ -28,5 +27,5 @@ def derive_scenes(speeches: Sequence[Speech]) -> list[Speech]:
     for speech in speeches:
         if not scene or speech.id in openings:
             scene = f"{speech.id}.scene"
-        in_scenes.append(replace(speech, scene=scene))
+        in_scenes.append(Speech(speech.id, scene, speech.speaker, speech.text))
     return in_scenes

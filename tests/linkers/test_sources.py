@@ -7,7 +7,7 @@ from hypothesis import given, strategies
 from linkers.errors import BadFile
 from linkers.proceedings import recognition
 from linkers.sources import read_register, read_sources
-from tests.samples import DEBATE, PARLAMINT, REGISTER, SITTING, VLOS, debate_of, edited, source_of
+from tests.samples import DEBATE, PARLAMINT, REGISTER, SAMPLES, SITTING, VLOS, debate_of, edited, source_of
 
 
 def test_files_are_known_by_content_and_a_bad_one_stops_no_other(tmp_path):
@@ -70,7 +70,7 @@ def test_a_file_over_the_limit_is_refused(monkeypatch):
     assert "limit" in source_of(DEBATE).error.cause
 
 
-@given(strategies.sampled_from([DEBATE, REGISTER, VLOS, SITTING]), strategies.data())
+@given(strategies.sampled_from(sorted(SAMPLES.rglob("*.*"))), strategies.data())
 def test_damage_anywhere_gives_a_result_or_one_line(tmp_path_factory, sample, data):
     content = sample.read_bytes()
     start = data.draw(strategies.integers(0, len(content)))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -16,6 +17,8 @@ from linkers.register.sources.parlamint import TEI, People, house_in
 CORPUS, PERSONS, ORGANISATIONS = TEI + "teiCorpus", TEI + "listPerson", TEI + "listOrg"
 
 _INCLUDE = "{http://www.w3.org/2001/XInclude}include"
+_NAMES_SHOWN = 3
+_POINTS_OUTSIDE = re.compile(r"^/|[:\0\\]|\.\./")
 _PARLIAMENT = re.compile(r"ParlaMint-([A-Z]{2}(?:-[A-Z]{2}(?=$|[_.]|-list|-en))?)")
 
 
@@ -37,15 +40,21 @@ class Includes(NamedTuple):
 
 def included_files(root: Element, path: Path) -> Includes:
     includes = Includes([], [], [])
+    folder = path.parent.resolve()
+
+    @cache  # a root includes thousands of files, from a few folders
+    def files_in(subfolder: str) -> set[str]:
+        return {file.name for file in (folder / subfolder).glob("*") if file.is_file()}
+
     for include in root.iter(_INCLUDE):
         name = unquote(include.get("href", ""))
-        file = path.parent / name
-        if ":" in name or "\0" in name or name.startswith("/") or ".." in name.split("/"):
+        subfolder, _, file = name.rpartition("/")
+        if _POINTS_OUTSIDE.search(name):
             includes.refused.append(name)
-        elif not file.is_file():
+        elif file not in files_in(subfolder):
             includes.missing.append(name)
-        elif file.resolve().is_relative_to(path.parent.resolve()):
-            includes.found.append(file)
+        elif (folder / name).resolve().is_relative_to(folder):
+            includes.found.append(path.parent / name)
         else:
             includes.refused.append(name)
     return includes
@@ -61,12 +70,13 @@ class Companions:
     def people(self, root: Element, path: Path) -> People:
         parliament, language = parliament_of(root), language_of(root)
         files = self._lists(path, parliament)
-        if root.tag != TEI + "TEI" or root.find(f"{TEI}text/{TEI}back//{PERSONS}") is not None:
-            others = [parse(file) for file in files if not file.samefile(path)]
-            return People([root, *others, *_chambers(root)], parliament, language)
+        is_own = root.tag == TEI + "TEI" and root.find(f"{TEI}text/{TEI}back//{PERSONS}") is not None
+        if is_own or (root.tag != TEI + "TEI" and path.absolute() not in files):
+            return People([root, *map(parse, files), *_chambers(root)], parliament, language)
         key = (files, parliament, language)
         if self._latest is None or self._latest[0] != key:
-            self._latest = key, People(map(parse, files), parliament, language)
+            lists = (root if file == path.absolute() else parse(file) for file in files)
+            self._latest = key, People(lists, parliament, language)
         return self._latest[1]
 
     def read_list(self, root: Element, path: Path) -> Contents:
@@ -76,7 +86,7 @@ class Companions:
         includes = included_files(root, path)
         total = sum(map(len, includes))
         note = "; ".join(
-            f"{len(names):,} of the {total:,} files that it includes {fate}, such as {names[0]!r}"
+            f"{len(names):,} of the {total:,} files that it includes {fate}: {_some(names)}"
             for names, fate in (
                 (includes.refused, "lie outside its folder and are refused"),
                 (includes.missing, "are missing"),
@@ -96,6 +106,10 @@ class Companions:
             if files := [file for file, of in self._lists_in[folder] if of in (parliament, "")]:
                 return files
         return []
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(map(repr, names[:_NAMES_SHOWN])) + (", …" if len(names) > _NAMES_SHOWN else "")
 
 
 def _chambers(sitting: Element) -> Iterator[Element]:

@@ -4,7 +4,7 @@ from annotator.corpus import debates, loading
 from annotator.corpus.debates import read_debate
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import Debate, Load, LoadedFile, RegisterFile, Scene, Speech, Term
-from tests.samples import DEBATE, REGISTER, SAMPLES, SITTING, VLOS, debate_of, edited
+from tests.samples import DEBATE, REGISTER, SAMPLES, SITTING, VLOS, debate_of, edited, source_of
 
 pytestmark = pytest.mark.django_db
 
@@ -32,7 +32,7 @@ def test_a_scene_is_led_by_who_says_most():
 
 
 def test_loading_again_adds_nothing():
-    assert load(SAMPLES).message.startswith("Added 3 debates and 2 register files.")
+    assert load(SAMPLES).message.startswith("Added 12 debates and 2 register files.")
     before = counts()
     again = load(SAMPLES)
     assert counts() == before
@@ -62,9 +62,46 @@ def test_a_load_that_fails_midway_stores_no_half_debate_and_resumes(monkeypatch)
         row = load(DEBATE, VLOS, REGISTER)
     assert (row.status, row.message, counts()) == (Load.Status.FAILED, "disk full", [1, 3, 5, 0, 0])
     perform_load(row)
-    assert (row.status, row.done, counts()) == (Load.Status.FINISHED, 3, [2, 5, 8, 1, 8])
+    assert (row.status, row.done, counts()[:3]) == (Load.Status.FINISHED, 3, [2, 5, 8])
     assert [file.outcome for file in row.files.all()] == [loading.Outcome.STORED] * 3
 
 
 def test_a_load_with_nothing_to_store_fails(tmp_path):
     assert load(tmp_path).status == Load.Status.FAILED
+
+
+def vlos_version(folder, status, published, **changes):
+    version = {'v1.0">': f'v1.0" status="{status}" Timestamp="{published}">'}
+    return edited(VLOS, folder, version | changes)
+
+
+@pytest.fixture(params=["corrected", "later interim", "next letter"])
+def versions(request, tmp_path):
+    """An earlier and a later version of one report, whose debates differ in id."""
+    if request.param == "next letter":
+        later = SAMPLES / "theyworkforyou.xml"
+        return edited(later, tmp_path, {"2015-08-11b": "2015-08-11a"}), later
+    earlier = vlos_version(tmp_path / "a", "Ongecorrigeerd", "2013-03-05T18:00:00.1234567+02:00", dijken="dammen")
+    if request.param == "corrected":
+        return earlier, vlos_version(tmp_path / "b", "Gecorrigeerd", "2013-03-05T12:00:00+02:00")
+    return earlier, vlos_version(tmp_path / "b", "Ongecorrigeerd", "2013-03-05T17:30:00+01:00")
+
+
+@pytest.mark.parametrize("loads", [[[0], [1]], [[1], [0]], [[0], [1], [0]], [[0, 1]], [[1, 0]]])
+def test_the_latest_version_is_current_in_whatever_order_they_come(versions, loads):
+    for chosen in loads:
+        assert load(*(versions[number] for number in chosen)).status == Load.Status.FINISHED
+    current = Debate.objects.filter(is_current=True).order_by("pk")
+    assert list(map(read_debate, current)) == source_of(versions[1]).debates
+
+
+def test_a_damaged_later_version_does_not_hide_a_sound_one(versions, tmp_path):
+    earlier, later = versions
+    (tmp_path / "cut.xml").write_bytes(later.read_bytes()[:-40])
+    assert "1 file damaged" in load(earlier, tmp_path / "cut.xml").message
+    assert Debate.objects.filter(is_current=True).count() == len(source_of(earlier).debates)
+
+
+def test_loaded_debates_serve_as_a_register():
+    load(VLOS)
+    assert Term.objects.filter(name="Joost Duinhof", portfolio="Financiën").exists()

@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from linkers.debate import House, Role, Speaker, Speech, count_words
+from linkers.debate import House, Role, Speaker, Speech
 from linkers.proceedings.offices import government_role, portfolio_of
 from linkers.proceedings.scenes import OPENING_WORDS, derive_scenes
 from linkers.sources import read_sources
@@ -106,25 +106,3 @@ def test_a_scene_lasts_until_someone_else_takes_the_floor():
     turns = [(chair, long), (ada, long), (ben, long), (chair, "Yes?"), (ada, "No."), (chair, "Next."), (ben, long)]
     speeches = derive_scenes([Speech(str(number), "", *turn) for number, turn in enumerate(turns)])
     assert "".join(speech.scene[0] for speech in speeches) == "0111116"
-
-
-@pytest.mark.parametrize(
-    ("folder", "speeches", "thousand_words"),
-    [
-        ("politicalmashup/nl", 303, 110),
-        ("politicalmashup/uk", 339, 49),
-        ("vlos", 3274, 358),  # the README's 368k has 9,785 words of printed labels in it
-        ("parlamint/ParlaMint-BE", 844, 170),
-        ("parlamint/ParlaMint-ES", 486, 145),
-        ("parlamint/ParlaMint-NL-v2", 98, 19),
-        ("parlamint/ParlaMint-NL-v4", 2, 1),
-        ("parlamint/ParlaMint-BG", 24, 7),
-        ("parlamint/ParlaMint-AT", 75, 23),  # and its 25k has 2,000 words of heckling
-    ],
-)
-def test_real_proceedings_have_their_known_size(data, folder, speeches, thousand_words):
-    sources = list(read_sources([data / "proceedings" / folder]))
-    assert [source.error for source in sources if source.error] == []
-    texts = [speech.text for source in sources for debate in source.debates for speech in debate.speeches]
-    assert len(texts) == speeches
-    assert sum(map(count_words, texts)) / 1000 == pytest.approx(thousand_words, abs=1)

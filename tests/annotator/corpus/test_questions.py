@@ -1,0 +1,62 @@
+from datetime import date
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from annotator.corpus.models import Debate, Load
+from annotator.corpus.tasks import load_files
+from annotator.site.home import UPLOADS
+from tests.samples import VLOS
+
+
+@pytest.fixture
+def page(client, django_user_model):
+    """The page of a load with two undated interviews and one sound file."""
+    client.force_login(django_user_model.objects.create(username="ada", is_superuser=True))
+    files = {"a.txt": b"Ada: Yes.\nBen: No.", "b.txt": b"Ada: Why?\nBen: So.", "c.xml": VLOS.read_bytes()}
+    client.post(reverse("corpus"), {"uploads": [SimpleUploadedFile(*file) for file in files.items()]})
+    load_files.call(Load.objects.get().pk)
+    url = reverse("load", args=[Load.objects.get().pk])
+    yield url
+    client.post(url, {"drop": ""})
+
+
+def answer(client, page, answers):
+    assert client.post(page, answers).status_code == 302
+    load_files.call(Load.objects.get().pk)
+
+
+def interviews():
+    current = Debate.objects.filter(is_current=True, file__endswith=".txt")
+    return list(current.order_by("file").values_list("date", "language"))
+
+
+def test_each_file_gets_its_own_date_without_another_upload(client, page):
+    assert "Fill it in" in client.get(reverse("corpus")).text
+    answer(client, page, {"0-date": "2020-01-01", "language": "en"})
+    assert interviews() == [(date(2020, 1, 1), "en")]
+    assert "1 file does not state" in client.get(page).text
+    answer(client, page, {"1-date": "2020-02-02"})
+    assert interviews() == [(date(2020, 1, 1), "en"), (date(2020, 2, 2), "en")]
+    assert (Load.objects.get().message, Load.objects.get().files.count()) == ("Added 3 debates.", 3)
+    assert "Fill it in" not in client.get(reverse("corpus")).text
+    assert list(UPLOADS.iterdir()) == []
+
+
+def test_a_language_can_follow_the_date(client, page):
+    answer(client, page, {"date": "2020-01-01"})
+    assert interviews() == [(date(2020, 1, 1), "")] * 2
+    answer(client, page, {"0-language": "NL", "language": "en"})
+    assert interviews() == [(date(2020, 1, 1), "nl"), (date(2020, 1, 1), "en")]
+
+
+@pytest.mark.parametrize(("answers", "message"), [({}, "at least one file"), ({"0-date": "soon"}, "valid date")])
+def test_a_mistake_keeps_the_question_open(client, page, answers, message):
+    assert message in client.post(page, answers).text
+    assert Load.objects.get().status == Load.Status.FINISHED
+
+
+def test_leaving_the_files_out_removes_the_upload(client, page):
+    assert "not state" not in client.post(page, {"drop": ""}, follow=True).text
+    assert (interviews(), list(UPLOADS.iterdir())) == ([], [])
