@@ -62,11 +62,19 @@ class NameIndex(Generic[T]):
     def __init__(self, people: Iterable[tuple[str, str, T]]) -> None:
         self._bearers: dict[Words, dict[T, Fit]] = {}
         self.first_names: set[Words] = set()
+        self.first_words: set[Words] = set()  # of any form
+        self.particles: set[str] = set()
         for name, surname, person in people:
             self.first_names.add(first_name(name, surname))
+            self.particles.update(part for part in (surname or name).split()[:-1] if part.islower())
             for form, fit in forms(name, surname):
+                self.first_words.add(form[:1])
                 bearers = self._bearers.setdefault(form, {})
                 bearers[person] = max(fit, bearers.get(person, fit))
+
+    @property
+    def forms(self) -> Iterable[Words]:
+        return self._bearers
 
     def find(self, form: Words) -> dict[T, Fit]:
         return self._bearers.get(form, {})

@@ -4,17 +4,18 @@ from pathlib import Path
 
 from linkers.specialist.member_linker import MemberLinker
 from linkers.specialist.party_linker import PartyLinker
-from linkers.specialist.rules import PAPER_RULES
+from linkers.specialist.profile_files import Profiles
+from linkers.specialist.rules import PAPER_RULES, SPECIALIST_RULES
 from linkers.specialist.table_linker import TableLinker
 from linkers.systems import Linker, PreferenceOrder, Resources
 
 
 def parties(resources: Resources) -> Linker:
-    return PartyLinker(resources.register)
+    return PartyLinker(resources.register, Profiles(resources.profiles), by_date=True)
 
 
 def members(resources: Resources) -> Linker:
-    return MemberLinker(resources.register, PAPER_RULES)
+    return MemberLinker(resources.register, Profiles(resources.profiles), SPECIALIST_RULES)
 
 
 def specialist(resources: Resources) -> Linker:
@@ -22,10 +23,13 @@ def specialist(resources: Resources) -> Linker:
 
 
 def paper(resources: Resources) -> Linker:
-    return PreferenceOrder([MemberLinker(resources.register, PAPER_RULES), parties(resources)])
+    register, profiles = resources.register, Profiles(resources.profiles)
+    return PreferenceOrder(
+        [MemberLinker(register, profiles, PAPER_RULES), PartyLinker(register, profiles, by_date=False)]
+    )
 
 
-def dictionary(resources: Resources, table: str) -> Linker:
+def dictionary(resources: Resources, table: str | Path) -> Linker:
     linker = TableLinker(Path(table))
     for warning in linker.warnings:
         resources.tell(warning)

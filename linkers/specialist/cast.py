@@ -1,114 +1,236 @@
-"""Who can be meant in one debate: its speakers, those present, and the register's people on that day."""
+"""Who can be meant in one debate: its speakers, those present, and the register's people around that day."""
 
+import datetime
+from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
+from enum import IntEnum
+from functools import cached_property, lru_cache
 from urllib.parse import quote
 
-from linkers.debate import GOVERNMENT_ROLES, Debate, Speaker
+from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
 from linkers.links import Entity, EntityType
-from linkers.register import Register
-from linkers.register.names import Fit, NameIndex, Words, first_name, words
-from linkers.register.record import Record
+from linkers.register.names import Fit, NameIndex, Words, first_name, may_abbreviate, surname_in, words
+from linkers.register.record import CAREER_GAP_DAYS, Record
 from linkers.specialist.posts import Post, read_posts
-from linkers.specialist.profile import Office, Profile
+from linkers.specialist.profile import Office
+from linkers.specialist.roll import Roll, days_after
+
+LIST_LAG_DAYS = 400  # lists stop at some day, and debates show only some days of a term
+LEAST_COALITION_POSTS = 4
 
 
-@dataclass(eq=False, slots=True)
+class Standing(IntEnum):
+    """How near someone is to a debate."""
+
+    REMOTE = 0
+    FORMER = 1
+    RECENT = 2  # left lately, is about to come, or falls in a gap of the lists
+    OTHER_HOUSE = 3
+    SITS = 4
+    ATTENDS = 5
+    SPEAKS = 6
+
+
+@dataclass(eq=False)
 class Person:
-    entity: Entity
+    source: Record | Entity
+    day: datetime.date | None
+    standing: Standing
     posts: list[Post] = field(default_factory=list)  # on the day of the debate
     gender: str = ""  # by the form of address that the proceedings give them
-    speaks: bool = False
-    attends: bool = False
-    last_mention: int = 0  # the higher the later; 0 if there was none yet
+    stated_party: str = ""
 
-    def holds(self, office: Office) -> bool:
-        return any(post.rank(office) is not None for post in self.posts)
+    @cached_property
+    def entity(self) -> Entity:
+        return self.source.on(self.day) if isinstance(self.source, Record) else self.source
+
+    @cached_property
+    def party(self) -> str:
+        return self.stated_party or (self.source.party_on(self.day) if isinstance(self.source, Record) else "")
+
+    @property
+    def speaks(self) -> bool:
+        return self.standing is Standing.SPEAKS
+
+    @property
+    def has_governed(self) -> bool:
+        terms = self.source.terms if isinstance(self.source, Record) else ()
+        return bool(self.posts) or any(term.role in GOVERNMENT_ROLES for term in terms)
+
+    def rank(self, office: Office) -> int | None:
+        """As `Post.rank`, for the post that fits best."""
+        return min((rank for post in self.posts if (rank := post.rank(office)) is not None), default=None)
+
+    def may_be(self, gender: str) -> bool:
+        return not gender or self.gender in ("", gender)
 
 
 class Cast:
-    def __init__(self, debate: Debate, register: Register, profile: Profile) -> None:
-        self._debate, self._register, self._profile = debate, register, profile
+    """People are looked up when a mention asks for them, since most of those present are never mentioned."""
+
+    def __init__(self, debate: Debate, roll: Roll) -> None:
+        self.debate, self.roll, self.profile = debate, roll, roll.profile
         self._people: dict[str, Person] = {}
         self._listed: dict[Speaker, Person] = {}
-        self._mentions = 0
-        self.speaking: Person | None = None
-        speakers = debate.speakers
+        self._named: dict[Words, dict[Person, Fit]] = {}
+        self._holders: dict[Office, list[Person]] = {}
+        self._attendees = _index(debate.attendees, roll)
         # Those with an id or a first name go first, so that a bare surname can join one of them.
-        for speaker in sorted([*speakers, *debate.attendees], key=_is_only_a_surname):
-            is_named = speaker.name and profile.chair.isdisjoint(words(speaker.name))
-            if is_named and speaker not in self._listed:
-                self._listed[speaker] = self._enlist(speaker)
-        for speaker in filter(self._listed.__contains__, speakers):
-            self._listed[speaker].speaks = True
-        self._names = NameIndex(
-            (name, speaker.surname, person)
-            for speaker, person in self._listed.items()
-            for name in {speaker.name, person.entity.label}
+        for speaker in sorted(debate.speakers, key=_is_only_a_surname):
+            if speaker.name and self.profile.chair.isdisjoint(words(speaker.name)):
+                self._enlist(speaker).standing = Standing.SPEAKS
+        self.speakers = dict(self._listed)
+        self.speakers_names = NameIndex(
+            (*roll.untitled(name, speaker.surname), person)
+            for speaker, person in self.speakers.items()
+            for name in (speaker.name, person.entity.label)
         )
 
-    def give_floor(self, speaker: Speaker) -> None:
-        """The proceedings name each speaker, which counts as a mention."""
-        self.speaking = self._listed.get(speaker)
-        if self.speaking:
-            self.note_mention(self.speaking)
-
-    def note_mention(self, person: Person) -> None:
-        self._mentions += 1
-        person.last_mention = self._mentions
-
-    def is_name(self, form: Words) -> bool:
-        """Whether anyone ever had this name, in office or not."""
-        return bool(self._names.find(form) or self._register.names.find(form))
+    @cached_property
+    def indexes(self) -> tuple[NameIndex[Person], NameIndex[Speaker], NameIndex[Record]]:
+        return self.speakers_names, self._attendees, self.roll.register.names
 
     def is_first_name(self, form: Words) -> bool:
-        return form in self._names.first_names or form in self._register.names.first_names
+        return any(form in index.first_names for index in self.indexes)
+
+    def starts_a_name(self, word: str) -> bool:
+        return (form := words(word)) in self._first_words or form in self.roll.register.names.first_words
+
+    def is_common_word(self, word: str) -> bool:
+        """Whether the debate also has it without a capital."""
+        return f" {word} " in self._text
 
     def named(self, form: Words) -> dict[Person, Fit]:
-        """Those with this name who are in the debate or have a place in its house on its day."""
-        bearers = dict(self._names.find(form))
-        for record, fit in self._register.bearers(form).items():
-            if record.sits(self._debate.date, self._debate.house) or record.entity.uri in self._people:
-                person = self._known(record)
-                bearers[person] = max(fit, bearers.get(person, fit))
-        return bearers
+        """Everyone who ever had this name."""
+        if form not in self._named:
+            bearers = [
+                *self.speakers_names.find(form).items(),
+                *((self._enlist(speaker), fit) for speaker, fit in self._attendees.find(form).items()),
+                *((self.known(record), fit) for record, fit in self.roll.bearers(form).items()),
+            ]
+            fits = self._named[form] = {}
+            for person, fit in bearers:
+                fits[person] = max(fit, fits.get(person, fit))
+        return self._named[form]
 
-    @cached_property
-    def government(self) -> list[Person]:
-        """Everyone with a post, by the debate or by the register."""
-        posts = self._register.government(self._debate.date) if self._debate.date else []
-        people = [*self._listed.values(), *(self._known(record) for record, _ in posts)]
-        return [person for person in dict.fromkeys(people) if person.posts]
+    def holders(self, office: Office) -> list[Person]:
+        """Everyone who is called by this office on the day, by the debate or by the register."""
+        if office not in self._holders:
+            self._holders[office] = [person for person in self._government if person.rank(office) is not None]
+        return self._holders[office]
 
-    def _enlist(self, speaker: Speaker) -> Person:
-        known = self._register.identify(speaker, self._debate)
-        if known and (record := self._register.record(known.uri)):
-            person = self._known(record)
-        else:
-            person = self._sole_namesake(speaker) or self._stranger(speaker)
-        person.attends = True
-        person.gender = person.gender or self._profile.addresses.get(speaker.address.lower(), "")
-        if speaker.role in GOVERNMENT_ROLES:
-            person.posts.extend(read_posts(speaker.role, speaker.portfolio, self._profile))
-        return person
-
-    def _known(self, record: Record) -> Person:
+    def known(self, record: Record) -> Person:
         if record.entity.uri not in self._people:
-            day = self._debate.date
-            terms = [term for term in record.terms_on(day) if day and term.role in GOVERNMENT_ROLES]
-            posts = [post for term in terms for post in read_posts(term.role, term.portfolio, self._profile)]
-            self._people[record.entity.uri] = Person(record.on(day), posts)
+            day = self.debate.date
+            terms = [term for term in record.terms if day and term.role in GOVERNMENT_ROLES and term.covers(day)]
+            posts = [post for term in terms for post in read_posts(term.role, term.portfolio, self.profile)]
+            self._people[record.entity.uri] = Person(record, day, self._standing(record), posts)
         return self._people[record.entity.uri]
 
-    def _stranger(self, speaker: Speaker) -> Person:
-        """A speaker whom the register lacks. A name alone identifies someone only within a sitting."""
-        sitting = self._debate.sitting or self._debate.id
-        uri = speaker.uri or f"urn:tellers:speaker:{quote(sitting, safe='')}:{quote(speaker.name, safe='')}"
-        description = " · ".join(filter(None, [speaker.role, speaker.portfolio, speaker.party]))
-        entity = Entity(uri, speaker.name, EntityType.PERSON, speaker.same_as, description)
-        return self._people.setdefault(uri, Person(entity))
+    def posts_around(
+        self, office: Office, within: int = CAREER_GAP_DAYS, ended: bool = False
+    ) -> list[tuple[Person, Post]]:
+        """The posts with this office on other days, the nearest first."""
+        return [
+            (self.known(record), post)
+            for gap, record, post in self._posts_on_other_days
+            if abs(gap) <= within and (gap > 0 or not ended) and post.rank(office) is not None
+        ]
 
-    def _sole_namesake(self, speaker: Speaker) -> Person | None:
+    def has_held(self, person: Person, office: Office) -> bool:
+        return any(post.rank(office) is not None for post in self._past_posts(person))
+
+    def has_governed_before(self, person: Person) -> bool:
+        return bool(self._past_posts(person))
+
+    def is_of_the_house(self, person: Person) -> bool:
+        """Whether they are a member of it, and not only a minister."""
+        terms = person.source.terms_on(person.day) if isinstance(person.source, Record) else []
+        return any(term.role is Role.MEMBER and term.house is self.debate.house for term in terms)
+
+    def may_be_a_peer(self, person: Person) -> bool:
+        """Ministers without a seat in the lower house are peers, and former ministers often become one."""
+        if isinstance(person.source, Entity):
+            return self.debate.house is not House.LOWER
+        houses = {term.house for term in person.source.terms_on(person.day) if term.role is Role.MEMBER}
+        was_peer = any(term.house is House.UPPER for term in person.source.terms)
+        return House.LOWER not in houses and (was_peer or person.has_governed)
+
+    def are_in_coalition(self, one: Person, other: Person) -> bool:
+        return all(any(may_abbreviate(each.party, party) for party in self._governing_parties) for each in (one, other))
+
+    @cached_property
+    def _governing_parties(self) -> set[str]:
+        seats = Counter(person.party for person in self._government if person.party and self.is_of_the_house(person))
+        return {party for party, posts in seats.items() if posts >= LEAST_COALITION_POSTS}
+
+    def _past_posts(self, person: Person) -> list[Post]:
+        day = self.debate.date
+        terms = person.source.terms if isinstance(person.source, Record) else ()
+        begun = [
+            term
+            for term in terms
+            if term.role in GOVERNMENT_ROLES and (not day or days_after(term, day) >= -LIST_LAG_DAYS)
+        ]
+        return [post for term in begun for post in read_posts(term.role, term.portfolio, self.profile)]
+
+    @cached_property
+    def _posts_on_other_days(self) -> list[tuple[int, Record, Post]]:
+        day = self.debate.date
+        posts = [
+            (gap, record, post)
+            for record, term in self.roll.posts
+            if day and (gap := days_after(term, day))
+            for post in read_posts(term.role, term.portfolio, self.profile)
+        ]
+        return sorted(posts, key=lambda each: abs(each[0]))
+
+    @cached_property
+    def _first_words(self) -> set[Words]:
+        return self.speakers_names.first_words | self._attendees.first_words
+
+    @cached_property
+    def _text(self) -> str:
+        return " ".join(speech.text for speech in self.debate.speeches)
+
+    @cached_property
+    def _government(self) -> list[Person]:
+        present = [self._enlist(each) for each in self.debate.attendees if each.role in GOVERNMENT_ROLES and each.name]
+        posts = self.roll.register.government(self.debate.date) if self.debate.date else []
+        people = [*self.speakers.values(), *present, *(self.known(record) for record, _ in posts)]
+        return [person for person in dict.fromkeys(people) if person.posts]
+
+    def _standing(self, record: Record) -> Standing:
+        day = self.debate.date
+        if record.sits(day, self.debate.house):
+            return Standing.SITS
+        if not day or record.sits(day):
+            return Standing.OTHER_HOUSE
+        gaps = [days_after(term, day) for term in record.terms if term.start or term.end]
+        if any(abs(gap) <= LIST_LAG_DAYS for gap in gaps):
+            return Standing.RECENT
+        return Standing.FORMER if any(0 < gap <= CAREER_GAP_DAYS for gap in gaps) else Standing.REMOTE
+
+    def _enlist(self, speaker: Speaker) -> Person:
+        if speaker in self._listed:
+            return self._listed[speaker]
+        known = self.roll.register.identify(speaker, self.debate)
+        if known and (record := self.roll.register.record(known.uri)):
+            person = self.known(record)
+        else:
+            person = self._listed_namesake(speaker) or self._past_the_lists(speaker) or self._stranger(speaker)
+        self._listed[speaker] = person
+        person.standing = max(person.standing, Standing.ATTENDS)
+        person.stated_party = person.stated_party or speaker.party
+        title = (speaker.address or speaker.name.partition(" ")[0]).lower()
+        person.gender = person.gender or self.profile.addresses.get(title, "")
+        if speaker.role in GOVERNMENT_ROLES:
+            titled = read_posts(speaker.role, speaker.address, self.profile)
+            is_whole = titled[0].title and (titled[0].title.sole or not speaker.portfolio or titled[-1].forms)
+            person.posts += titled if is_whole else read_posts(speaker.role, speaker.portfolio, self.profile)
+        return person
+
+    def _listed_namesake(self, speaker: Speaker) -> Person | None:
         """Files sometimes give one speaker both in full and by surname alone."""
         if not _is_only_a_surname(speaker):
             return None
@@ -119,6 +241,31 @@ class Cast:
             if words(other.name)[-len(surname) :] == surname and speaker.party in ("", other.party)
         }
         return namesakes.pop() if len(namesakes) == 1 else None
+
+    def _past_the_lists(self, speaker: Speaker) -> Person | None:
+        """A bare surname on a day that the lists just miss, if party or government vouches for it."""
+        if not _is_only_a_surname(speaker):
+            return None
+        near = [self.known(record) for record in self.roll.bearers(words(speaker.surname or surname_in(speaker.name)))]
+        near = [person for person in near if person.standing >= Standing.RECENT]
+        if len(near) != 1:
+            return None
+        in_party = speaker.party and near[0].party and may_abbreviate(speaker.party, near[0].party)
+        return near[0] if in_party or (speaker.role in GOVERNMENT_ROLES and near[0].has_governed) else None
+
+    def _stranger(self, speaker: Speaker) -> Person:
+        """A speaker whom the register lacks. A name alone identifies someone only within a sitting."""
+        sitting = self.debate.sitting or self.debate.id
+        uri = speaker.uri or f"urn:tellers:speaker:{quote(sitting, safe='')}:{quote(speaker.name, safe='')}"
+        description = " · ".join(filter(None, [speaker.role, speaker.portfolio, speaker.party]))
+        entity = Entity(uri, speaker.name, EntityType.PERSON, speaker.same_as, description)
+        return self._people.setdefault(uri, Person(entity, self.debate.date, Standing.ATTENDS))
+
+
+@lru_cache(maxsize=8)
+def _index(attendees: tuple[Speaker, ...], roll: Roll) -> NameIndex[Speaker]:
+    """The debates of a sitting share their list."""
+    return NameIndex((*roll.untitled(each.name, each.surname), each) for each in attendees)
 
 
 def _is_only_a_surname(speaker: Speaker) -> bool:

@@ -8,7 +8,7 @@ from linkers.specialist.profile_files import Profiles
 
 
 def department_name(portfolio: str, parliament: str, language: str) -> str:
-    """The department behind an acronym, a short form, a junior portfolio or a whole title; else the portfolio tidied."""
+    """The department behind an acronym, a short form, a junior portfolio or a title; else the portfolio tidied."""
     profile = Profiles().choose(parliament, language)
     posts = read_posts(Role.MINISTER, one_line(portfolio), profile)
     if department := next((post.department for post in posts if post.department), None):

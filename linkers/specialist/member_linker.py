@@ -1,46 +1,68 @@
-"""Members of parliament and government, by name or by office."""
+"""Members of parliament and government, by name, office or seat."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from linkers.debate import Debate, Speech
+from linkers.debate import Debate
 from linkers.links import Link
 from linkers.register import Register
 from linkers.specialist.cast import Cast
-from linkers.specialist.mentions import find_mentions
+from linkers.specialist.conversation import Conversation
+from linkers.specialist.mentions import Kind, Mention, find_mentions, next_in_list
 from linkers.specialist.profile import Profile
 from linkers.specialist.profile_files import Profiles
-from linkers.specialist.rules import Finding, Rule
+from linkers.specialist.roll import Roll
+from linkers.specialist.rules import Rules
+from linkers.specialist.rules.finding import Finding
 
 SYSTEM = "members"
 MOST_CONTENDERS = 5  # each is a candidate that an annotator has to read
 
 
 class MemberLinker:
-    """Each mention goes to the rules in turn, until one has a finding."""
-
-    def __init__(self, register: Register, rules: Sequence[Rule]) -> None:
-        self._register, self._rules = register, rules
+    def __init__(self, register: Register, profiles: Profiles, rules: Rules) -> None:
+        self._register, self._profiles, self._rules = register, profiles, rules
+        self._rolls: dict[Profile, Roll] = {}
 
     def link(self, debate: Debate) -> list[list[Link]]:
-        profile = Profiles().choose(debate.parliament, debate.language)
-        cast = Cast(debate, self._register, profile)
-        return [list(self._link_speech(speech, cast, profile)) for speech in debate.speeches]
+        profile = self._profiles.choose(debate.parliament, debate.language)
+        roll = self._rolls.setdefault(profile, Roll(self._register, profile))
+        talk = Conversation(Cast(debate, roll))
+        links = []
+        for at, speech in enumerate(debate.speeches):
+            talk.give_floor(at)
+            links.append(list(self._link_speech(speech.text, talk)))
+        return links
 
-    def _link_speech(self, speech: Speech, cast: Cast, profile: Profile) -> Iterator[Link]:
-        cast.give_floor(speech.speaker)
+    def _link_speech(self, text: str, talk: Conversation) -> Iterator[Link]:
         covered = 0
-        for mention in find_mentions(speech.text, profile):
-            if mention.start < covered:
+        starts_a_name = talk.cast.starts_a_name if Kind.NAME in self._rules else None
+        for first in find_mentions(text, talk.cast.profile, starts_a_name):
+            if first.start < covered:
                 continue
-            finding = next(filter(None, (rule(mention, cast) for rule in self._rules)), None)
-            if finding and finding.people:
+            if first.cue.kind is Kind.NOBODY:
+                covered = first.end
+            for mention, finding in self._resolve(first, talk):
                 covered = finding.end
-                yield _link(mention.start, finding, cast)
+                if finding.people:
+                    yield _link(mention, finding, talk)
+
+    def _resolve(self, mention: Mention | None, talk: Conversation) -> Iterator[tuple[Mention, Finding]]:
+        """The first rule's finding for a mention, and for each later item if it opens a list."""
+        while mention:
+            finding = None
+            for rule in self._rules.get(mention.cue.kind, ()):
+                if finding := rule(mention, talk):
+                    yield mention, finding
+                    break
+            mention = next_in_list(mention, finding.end, talk.cast.profile) if finding and mention.cue.plural else None
 
 
-def _link(start: int, finding: Finding, cast: Cast) -> Link:
+def _link(mention: Mention, finding: Finding, talk: Conversation) -> Link:
+    # A motion is not its mover, so only the name in "motion-Vale" is linked.
+    is_compound = mention.cue.kind is Kind.NAMED_AFTER and mention.end > mention.start
+    start = mention.end + 1 if is_compound else mention.start
     if finding.score is None:
-        people = sorted(finding.people, key=lambda person: -person.last_mention)[:MOST_CONTENDERS]
+        people = sorted(finding.people, key=talk.recency, reverse=True)[:MOST_CONTENDERS]
         return Link(start, finding.end, None, SYSTEM, None, finding.reason, tuple(person.entity for person in people))
-    cast.note_mention(finding.people[0])
+    talk.note(finding.people[0], finding.end, finding.explicit)
     return Link(start, finding.end, finding.people[0].entity, SYSTEM, finding.score, finding.reason)

@@ -1,14 +1,18 @@
-"""Political parties by their names: section 3.1 of the paper."""
+"""Political parties by their names: section 3.1 of the paper, and the same by date and with the groups."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
 
 from linkers.debate import Debate
-from linkers.identity import Identity
+from linkers.identity import Identity, wikipedia_page
 from linkers.links import Entity, Link
 from linkers.register import Register
+from linkers.register.names import Fit, words
+from linkers.register.record import Record
 from linkers.specialist.dictionary import Dictionary, Entry, Hit
-from linkers.specialist.profile import NO_PROFILE, Profile
+from linkers.specialist.profile import Party, Profile
 from linkers.specialist.profile_files import Profiles
 
 SYSTEM = "parties"
@@ -19,49 +23,112 @@ _WORD_IN_MID_SENTENCE = re.compile(r"[\w,] (\w+) $")
 
 
 class PartyLinker:
-    def __init__(self, register: Register) -> None:
-        self._register = register
-        self._dictionaries: dict[Profile, Dictionary[Entity]] = {}
+    def __init__(self, register: Register, profiles: Profiles, by_date: bool) -> None:
+        self._register, self._profiles, self._by_date = register, profiles, by_date
+        self._dictionaries: dict[tuple[Profile, int | None], Dictionary[Party | None]] = {}
 
     def link(self, debate: Debate) -> list[list[Link]]:
-        profile = Profiles().choose(debate.parliament, debate.language)
-        if debate.parliament not in ("", profile.parliament):  # a shared language, but other parties
-            profile = NO_PROFILE
-        if profile not in self._dictionaries:
-            self._dictionaries[profile] = Dictionary(_entries(self._register, profile))
-        dictionary = self._dictionaries[profile]
+        profile = self._profiles.choose(debate.parliament, debate.language)
+        if not _has_these_parties(debate, profile):
+            profile = _without_parties(profile)
+        year = debate.date.year if debate.date and self._by_date else None
+        if (profile, year) not in self._dictionaries:
+            parties = [each for each in _parties(self._register, profile) if not year or each.start <= year]
+            self._dictionaries[profile, year] = Dictionary(_entries(parties, self._register, profile))
+        dictionary = self._dictionaries[profile, year]
         return [
-            [_link(hit) for hit in dictionary.find(speech.text) if not _is_inside_a_name(hit, speech.text)]
+            [
+                _link(hit, year)
+                for hit in dictionary.find(speech.text)
+                if None not in hit.values and not _is_inside_a_name(hit, speech.text)
+            ]
             for speech in debate.speeches
         ]
 
 
-def _entries(register: Register, profile: Profile) -> Iterator[Entry[Entity]]:
-    """The names of the register's parties and the profile's. Where both have a name, it means the register's."""
-    identity = Identity([record.entity for record in register.parties] + [party.entity for party in profile.parties])
+def _has_these_parties(debate: Debate, profile: Profile) -> bool:
+    """A language is shared by parliaments with other parties. If the debate does not say which, its speakers may."""
+    if debate.parliament and profile.parliament:
+        return debate.parliament == profile.parliament
+    parties = {words(speaker.party) for speaker in debate.speakers if speaker.party}
+    return not parties or not parties.isdisjoint(profile.party_names)
+
+
+@lru_cache(maxsize=32)
+def _without_parties(profile: Profile) -> Profile:
+    return replace(profile, parties=())
+
+
+def _parties(register: Register, profile: Profile) -> list[Party]:
+    """The register's parties and the profile's. One that both know has the register's URI, and the names of both."""
+    bridges = [
+        Entity(record.entity.uri, same_as=party.entity.uris)
+        for record in register.parties
+        if (party := _counterpart(record, profile))
+    ]
+    identity = Identity(
+        [*(record.entity for record in register.parties), *(each.entity for each in profile.parties), *bridges]
+    )
     uncommon = {name.lower() for party in profile.parties for name in party.names}
     common = {name.lower() for party in profile.parties for name in party.exact}
-    entities: dict[str, Entity] = {}
-    taken = set()
-
-    def one_entity(entity: Entity) -> Entity:
-        return entities.setdefault(identity.key(entity.uri), identity.complete(entity))
-
+    known = {identity.key(party.entity.uri): party for party in profile.parties}
+    parties, taken = [], set()
     for record in register.parties:
-        entity = one_entity(record.entity)
-        for name in dict.fromkeys(name for term in record.terms for name in (term.name, term.party) if name):
-            key = name.lower()
-            taken.add(key)
-            # A single word that the profile does not know may well be a common one.
-            yield Entry(name, entity, exact=key in common or (name.isalpha() and key not in uncommon))
-    for party in profile.parties:
-        entity = one_entity(party.entity)
+        names = _names(record)
+        taken |= {name.lower() for name in names}
+        # A single word that the profile does not know may well be a common one.
+        exact = [name for name in names if name.lower() in common or (name.isalpha() and name.lower() not in uncommon)]
+        party = known.pop(identity.key(record.entity.uri), None) or _dated(record)
+        own = tuple(name for name in names if name not in exact)
+        parties.append(
+            replace(
+                party, entity=identity.complete(record.entity), names=own + party.names, exact=(*exact, *party.exact)
+            )
+        )
+    for party in known.values():
+        names, exact = ([name for name in each if name.lower() not in taken] for each in (party.names, party.exact))
+        parties.append(replace(party, names=tuple(names), exact=tuple(exact)))
+    return parties
+
+
+def _names(record: Record) -> list[str]:
+    return list(dict.fromkeys(name for term in record.terms for name in (term.name, term.party) if name))
+
+
+def _dated(record: Record) -> Party:
+    """Lists date a party by its seats, and it is talked of before that, so only its end counts."""
+    party = Party(record.entity, (), ())
+    return replace(party, end=max(term.end.year if term.end else party.end for term in record.terms))
+
+
+def _counterpart(record: Record, profile: Profile) -> Party | None:
+    """The profile's one party with the same name, unless the register gives another page."""
+    if any(map(wikipedia_page, record.entity.uris)):
+        return None
+    name = words(record.entity.label)
+    parties = [party for party in profile.parties if name in map(words, party.names + party.exact)]
+    return parties[0] if len(parties) == 1 else None
+
+
+def _entries(parties: Iterable[Party], register: Register, profile: Profile) -> Iterator[Entry[Party | None]]:
+    yield from (Entry(phrase, None) for phrase in profile.not_parties)
+    for party in parties:
         for name in party.names + party.exact:
-            if name.lower() not in taken:
-                yield Entry(name, entity, exact=name in party.exact)
+            first, _, rest = name.replace("-", " ", 1).partition(" ")
+            is_group = first.lower() in profile.groups and rest
+            is_surname = not name.isupper() and any(
+                fit is Fit.SURNAME for fit in register.names.find(words(name)).values()
+            )
+            if is_group or (is_surname and profile.groups):
+                # A group that is called after its members needs the word for a group, or it would be the member.
+                members = name[len(first) + 1 :] if is_group else name
+                yield from (Entry(group + joint + members, party) for group in profile.groups for joint in " -")
+            else:
+                yield Entry(name, party, exact=name in party.exact)
+                yield from (Entry(name + group, party, exact=True) for group in profile.groups)
 
 
-def _is_inside_a_name(hit: Hit[Entity], text: str) -> bool:
+def _is_inside_a_name(hit: Hit[Party | None], text: str) -> bool:
     """A plain word between two capitalised ones belongs to some longer name."""
     word, after = text[hit.start : hit.end], text[hit.end : hit.end + 2]
     if not (word.isalpha() and word.istitle() and after.startswith(" ") and after.isupper()):
@@ -70,7 +137,11 @@ def _is_inside_a_name(hit: Hit[Entity], text: str) -> bool:
     return before is not None and before[1].istitle()
 
 
-def _link(hit: Hit[Entity]) -> Link:
-    if len(hit.values) > 1:
-        return Link(hit.start, hit.end, None, SYSTEM, None, "several parties have this name", tuple(hit.values))
-    return Link(hit.start, hit.end, hit.values[0], SYSTEM, SCORE, "a name of this party")
+def _link(hit: Hit[Party | None], year: int | None) -> Link:
+    parties = list(filter(None, hit.values))
+    if len(parties) == 1:
+        return Link(hit.start, hit.end, parties[0].entity, SYSTEM, SCORE, "a name of this party")
+    if year and len(current := [party for party in parties if year <= party.end]) == 1:
+        return Link(hit.start, hit.end, current[0].entity, SYSTEM, 0.9, "the party that has this name in that year")
+    contenders = tuple(party.entity for party in parties)
+    return Link(hit.start, hit.end, None, SYSTEM, None, "several parties have this name", contenders)

@@ -34,6 +34,7 @@ class Post:
     portfolio: str
     forms: dict[Words, Match]  # each way to say the portfolio
     department: Department | None
+    is_junior: bool  # one portfolio of the department, and not the whole
 
     def rank(self, office: Office) -> int | None:
         """0 if this is the office's usual holder, more if they are only also called so, and None if they are not."""
@@ -100,4 +101,11 @@ def _post(role: Role, title: Office | None, portfolio: str, profile: Profile) ->
             forms = dict.fromkeys(map(profile.subjects, department.portfolios), Match.ABOVE) | forms
         aliases = map(profile.subjects, (department.name, *department.names))
         forms = forms | dict.fromkeys(aliases, Match.ALIAS) if is_head else dict.fromkeys(aliases, Match.WITHIN) | forms
-    return Post(role, title, portfolio, forms | {whole: Match.WHOLE} if whole else {}, department)
+    return Post(
+        role,
+        title,
+        portfolio,
+        forms | {whole: Match.WHOLE} if whole else {},
+        department,
+        whole in profile.department_over,
+    )

@@ -89,5 +89,11 @@ class Profile:
     def department_over(self) -> dict[Words, Department]:
         return {self.subjects(portfolio): each for each in self.departments for portfolio in each.portfolios}
 
+    @cached_property
+    def party_names(self) -> dict[Words, tuple[Words, ...]]:
+        """For each name of a party, all of its names."""
+        every = [tuple(map(words, party.names + party.exact)) for party in self.parties]
+        return {name: names for names in every for name in names}
+
 
 NO_PROFILE = Profile()

@@ -1,0 +1,77 @@
+"""Where a debate stands at a mention: who speaks, who spoke, who is about to, and who was named."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from linkers.debate import Role
+from linkers.specialist.cast import Cast, Person
+
+LOOK_AROUND = 40  # speeches
+
+
+class Naming(NamedTuple):
+    person: Person
+    speech: int
+    end: int
+    explicit: bool  # by name, seat or portfolio, and not through the conversation
+
+
+class Conversation:
+    def __init__(self, cast: Cast) -> None:
+        self.cast = cast
+        self._speeches = cast.debate.speeches
+        self._speakers = [cast.speakers.get(speech.speaker) for speech in self._speeches]
+        self.speech = 0
+        self.speaking: Person | None = None
+        self.namings: list[Naming] = []  # in this speech
+        self.last_named: dict[Person, Naming] = {}  # explicitly
+        self.last_heard: dict[Person, tuple[int, int]] = {}  # named in any way, or given the floor
+
+    def give_floor(self, speech: int) -> None:
+        self.speech, self.speaking, self.namings = speech, self._speakers[speech], []
+        if self.speaking:
+            self.last_heard[self.speaking] = (speech, 0)
+
+    def note(self, person: Person, end: int, explicit: bool) -> None:
+        self.namings.append(Naming(person, self.speech, end, explicit))
+        self.last_heard[person] = (self.speech, end)
+        if explicit:
+            self.last_named[person] = self.namings[-1]
+
+    def recency(self, person: Person) -> tuple[int, int]:
+        return self.last_heard.get(person, (-1, 0))
+
+    def just_named(self, position: int, within: int) -> Iterator[Naming]:
+        """The others who were meant in the last so many characters, the latest first."""
+        for naming in reversed(self.namings):
+            if position - naming.end > within:
+                return
+            if naming.person is not self.speaking:
+                yield naming
+
+    def is_in_scene(self, speech: int) -> bool:
+        return self._speeches[speech].scene == self._speeches[self.speech].scene
+
+    def others(self, step: int, in_scene: bool = False) -> Iterator[Person]:
+        """Who speaks after (1) or before (-1) this speech, the nearest first, without the speaker and the chair."""
+        last = min(len(self._speeches), self.speech + LOOK_AROUND) if step > 0 else max(-1, self.speech - LOOK_AROUND)
+        for at in range(self.speech + step, last, step):
+            if in_scene and not self.is_in_scene(at):
+                return
+            person = self._speakers[at]
+            if person and person is not self.speaking and self._speeches[at].speaker.role is not Role.CHAIR:
+                yield person
+
+    @property
+    def chair_speaks(self) -> bool:
+        return self._speeches[self.speech].speaker.role is Role.CHAIR
+
+    @cached_property
+    def floor_time(self) -> Counter[Person | None]:
+        """In characters, over the whole debate."""
+        time: Counter[Person | None] = Counter()
+        for person, speech in zip(self._speakers, self._speeches, strict=True):
+            time[person] += len(speech.text)
+        return time

@@ -1,0 +1,143 @@
+"""Mentions by an office that says who it is: with a portfolio, or held by one person."""
+
+from collections.abc import Iterable
+
+from linkers.register.index import narrow
+from linkers.specialist.cast import LIST_LAG_DAYS, Person, Standing
+from linkers.specialist.conversation import Conversation
+from linkers.specialist.mentions import Mention, Reading, next_word, phrases_at
+from linkers.specialist.posts import Match, Post
+from linkers.specialist.profile import Office, Profile
+from linkers.specialist.rules.finding import Finding, one_of
+from linkers.specialist.rules.wording import is_definite, is_former
+
+JUST_BEFORE = 400  # characters
+
+_SEVERAL = "several people hold such a post on that day"
+_NOBODY = "nobody is known to hold this post on that day"
+
+Posts = list[tuple[Person, Post]]
+
+
+def by_literal_portfolio(mention: Mention, talk: Conversation) -> Finding | None:
+    """The paper's rule: whoever holds that office with that portfolio on the day."""
+    office, profile = mention.cue.office, talk.cast.profile
+    if not (office and is_definite(mention, profile)):
+        return None
+    if office.sole:
+        return by_sole_office(mention, talk)
+    portfolios, posts = _portfolios(mention, profile), _current_posts(office, talk)
+    for portfolio in portfolios:
+        if holders := [person for person, post in posts if post.forms.get(portfolio.words) is Match.WHOLE]:
+            end = mention.end + portfolio.length
+            return one_of(end, list(dict.fromkeys(holders)), "holds this post on that day", 0.95, _SEVERAL)
+    return Finding(mention.end) if _is_a_title(mention, portfolios, profile) else None
+
+
+def by_portfolio(mention: Mention, talk: Conversation) -> Finding | None:
+    """Whoever holds the post on the day, under any of the department's names."""
+    office, cast = mention.cue.office, talk.cast
+    if not office or not (portfolios := _portfolios(mention, cast.profile)):
+        return None
+    if is_former(mention, cast.profile):
+        end, holders = _best_fit(mention, portfolios, cast.posts_around(office, ended=True))
+        return Finding(end, holders, "held this post before that day") if holders else None
+    if not is_definite(mention, cast.profile):
+        return None
+    end, holders = _best_fit(mention, portfolios, _current_posts(office, talk))
+    if holders:
+        return one_of(end, _likeliest(holders, mention, talk), "holds this post on that day", 0.95, _SEVERAL)
+    if not _is_a_title(mention, portfolios, cast.profile):
+        return None
+    end, holders = _best_fit(mention, portfolios, cast.posts_around(office, within=LIST_LAG_DAYS))
+    if holders:
+        return Finding(end, holders[:1], "the nearest known holder of this post", 0.75)
+    end = mention.end + _title_length(portfolios)
+    speakers = [person for person in cast.holders(office) if person.speaks]
+    unplaced = [person for person in speakers if not any(post.forms for post in person.posts)]
+    if len(speakers) == len(unplaced) == 1 and talk.chair_speaks:
+        return Finding(end, unplaced, "the chair names the only speaker with this office", 0.8)
+    return Finding(end, [] if office.sole else speakers, _NOBODY)
+
+
+def by_sole_office(mention: Mention, talk: Conversation) -> Finding | None:
+    """An office that one person holds, present or not."""
+    office, cast = mention.cue.office, talk.cast
+    if not (office and office.sole):
+        return None
+    if is_former(mention, cast.profile):
+        past = dict.fromkeys(person for person, _ in cast.posts_around(office, ended=True))
+        return Finding(mention.end, [each for each in past if each.rank(office) is None], "held this office before")
+    if not is_definite(mention, cast.profile):
+        return None
+    if holders := cast.holders(office):
+        holders = _likeliest(holders, mention, talk)
+        return one_of(mention.end, holders, "holds this office on that day", 0.95, _SEVERAL)
+    nearest = [person for person, _ in cast.posts_around(office, within=LIST_LAG_DAYS)][:1]
+    return one_of(mention.end, nearest, "the nearest known holder of this office", 0.75, _NOBODY)
+
+
+def _portfolios(mention: Mention, profile: Profile) -> list[Reading]:
+    """What may be a portfolio, with its length from the end of the office."""
+    if mention.cue.portfolio:
+        return [Reading(mention.cue.portfolio, 0)]
+    first = next_word(mention.text, mention.end)
+    if not (first in profile.connectors or first.istitle()):
+        return []
+    phrases = phrases_at(mention.text, mention.end + 1, profile)
+    return [Reading(words, length + 1, capitalised) for words, length, capitalised, _ in phrases]
+
+
+def _is_a_title(mention: Mention, portfolios: list[Reading], profile: Profile) -> bool:
+    """Whether a portfolio or a country is named, so that the office is not bare."""
+    is_joined = mention.cue.portfolio or next_word(mention.text, mention.end) in profile.connectors
+    return bool(is_joined and portfolios and portfolios[-1].capitalised)
+
+
+def _title_length(portfolios: list[Reading]) -> int:
+    length = portfolios[-1].length
+    for reading in reversed(portfolios):
+        if not reading.capitalised:
+            break
+        length = reading.length
+    return length
+
+
+def _current_posts(office: Office, talk: Conversation) -> Posts:
+    holders = talk.cast.holders(office)
+    return [(person, post) for person in holders for post in person.posts if post.rank(office) is not None]
+
+
+def _best_fit(mention: Mention, portfolios: Iterable[Reading], posts: Posts) -> tuple[int, list[Person]]:
+    """The longest reading that fits a post. Subjects are ordinary words, so less than the whole needs a capital."""
+    known = {form for _, post in posts for form in post.forms}
+    for portfolio in (each for each in portfolios if each.words in known):
+        matches = [(person, post.forms.get(portfolio.words, Match.NONE)) for person, post in posts]
+        least = Match.ABOVE if portfolio.capitalised else Match.WHOLE
+        matches = [
+            (person, min(match, Match.ALIAS))
+            for person, match in matches
+            if match >= least and (match > Match.ABOVE or person.speaks)
+        ]
+        if matches:
+            best = max(match for _, match in matches)
+            people = dict.fromkeys(person for person, match in matches if match == best)
+            return mention.end + portfolio.length, list(people)
+    return mention.end, []
+
+
+def _likeliest(holders: list[Person], mention: Mention, talk: Conversation) -> list[Person]:
+    office = mention.cue.office
+    if len(holders) == 1 or not office:
+        return holders
+    just_named = {each.person for each in talk.just_named(mention.start, JUST_BEFORE)}
+    return narrow(
+        holders,
+        lambda person: person.rank(office) == 0,
+        lambda person: person.standing >= Standing.ATTENDS or talk.cast.is_of_the_house(person),
+        lambda person: person.speaks,
+        lambda person: person is not talk.speaking,
+        lambda person: not any(post.is_junior for post in person.posts),
+        just_named.__contains__,
+        lambda person: person.standing is Standing.ATTENDS,
+    )

@@ -1,0 +1,60 @@
+"""Mentions such as "the hon. Gentleman", which only the turns of the conversation explain."""
+
+from linkers.register.names import may_abbreviate
+from linkers.specialist.cast import Person
+from linkers.specialist.conversation import Conversation
+from linkers.specialist.mentions import LOOK_BACK, Mention, cue_at, names_at
+from linkers.specialist.rules.finding import Finding
+from linkers.specialist.rules.wording import is_definite
+
+NAMED_REACH = 1000  # characters in which someone named is still the subject
+ANSWER_REACH = 1500  # characters at the start of a speech that answer the one before
+CLOSING = 120  # characters at the end of a speech in which the speaker gives way
+
+
+def by_turn(mention: Mention, talk: Conversation) -> Finding | None:
+    """Whoever was just named, is being given way to, or is being answered."""
+    profile, text = talk.cast.profile, mention.text
+    if not is_definite(mention, profile):
+        return None
+    if _is_named_next(mention, talk):
+        return Finding(mention.end)
+    before = text[max(0, mention.start - LOOK_BACK) : mention.start].lower()
+    if len(text) - mention.end <= CLOSING and any(phrase in before for phrase in profile.giving_way):
+        following = [person for person in [next(talk.others(1), None)] if person and person.may_be(mention.cue.gender)]
+        return Finding(mention.end, following, "speaks next, after being given way to", 0.8, explicit=False)
+    for naming in talk.just_named(mention.start, NAMED_REACH):
+        if _fits(naming.person, mention, talk):
+            return Finding(mention.end, [naming.person], "was just named", 0.8, explicit=False)
+    earlier = [each for each in dict.fromkeys(talk.others(-1)) if each.may_be(mention.cue.gender)][:3]
+    answered = next(talk.others(-1), None)
+    if answered and mention.start <= ANSWER_REACH and _fits(answered, mention, talk):
+        return Finding(mention.end, [answered], "is being answered", 0.85, explicit=False)
+    return Finding(mention.end, earlier, "nobody who fits was just named or is being answered")
+
+
+def _is_named_next(mention: Mention, talk: Conversation) -> bool:
+    """As in "my hon. Friend the Minister" and "the noble Lord, Lord Vale", where the second half is linked."""
+    text, end = mention.text, mention.end
+    if text.startswith(", ", end):
+        return text[end + 2 : end + 3].isupper() and cue_at(text, end + 2, talk.cast.profile)
+    if not text.startswith(" ", end):
+        return False
+    return cue_at(text, end + 1, talk.cast.profile) or any(
+        len(each.words) > 1
+        for each in names_at(text, end + 1)[-1:]
+        if text[end + 1 :].split(" ", 1)[0] in talk.cast.profile.determiners
+    )
+
+
+def _fits(person: Person, mention: Mention, talk: Conversation) -> bool:
+    """Two members of one government are on one side, whatever their parties."""
+    if not person.may_be(mention.cue.gender):
+        return False
+    speaker = talk.speaking
+    if not (mention.cue.side and speaker and speaker.party and person.party) or talk.chair_speaks:
+        return True
+    same_party = may_abbreviate(speaker.party, person.party)
+    if mention.cue.side == "other":
+        return not same_party
+    return same_party or talk.cast.are_in_coalition(speaker, person)

@@ -1,0 +1,58 @@
+"""Mentions by constituency: "the hon. Member for Z"."""
+
+from linkers.register.index import narrow
+from linkers.specialist.cast import LIST_LAG_DAYS
+from linkers.specialist.conversation import Conversation
+from linkers.specialist.mentions import Mention, Reading, phrases_at
+from linkers.specialist.roll import Holding, days_after
+from linkers.specialist.rules.finding import Finding, one_of
+from linkers.specialist.rules.wording import is_former
+
+_SEVERAL = "several members fit this constituency"
+
+
+def by_seat(mention: Mention, talk: Conversation) -> Finding | None:
+    """Whoever sits for the constituency on that day."""
+    cast, day = talk.cast, talk.cast.debate.date
+    position = mention.end + (mention.end > mention.start)
+    readings = [reading for reading in phrases_at(mention.text, position, cast.profile) if reading.capitalised]
+    if not (day and readings and any(map(str.isupper, mention.text[position : position + 5]))):
+        return None
+    known = [(each, terms) for each in readings if (terms := cast.roll.seats.get(cast.roll.seat_key(each.words)))]
+    if known and is_former(mention, cast.profile):
+        return _predecessor(position + known[0][0].length, known[0][1], talk)
+    for reading, terms in known:
+        if members := [cast.known(record) for record, term in terms if term.covers(day)]:
+            members = narrow(list(dict.fromkeys(members)), lambda person: person.speaks)
+            return one_of(position + reading.length, members, "sits for this constituency on that day", 0.98, _SEVERAL)
+    for reading, terms in known[:1]:
+        record, term = min(terms, key=lambda holding: abs(days_after(holding[1], day)))
+        if cast.known(record).speaks or abs(days_after(term, day)) <= LIST_LAG_DAYS:
+            reason = "sits for this constituency around that day"
+            return Finding(position + reading.length, [cast.known(record)], reason, 0.8)
+    return _by_part(position, readings, talk) if mention.end > mention.start else None
+
+
+def _predecessor(end: int, terms: list[Holding], talk: Conversation) -> Finding:
+    day = talk.cast.debate.date
+    sitting = {record for record, term in terms if day and term.covers(day)}
+    gaps = {record: gap for record, term in terms if day and (gap := days_after(term, day)) > 0}
+    past = sorted((record for record in gaps if record not in sitting), key=gaps.__getitem__)
+    return one_of(end, [talk.cast.known(each) for each in past[:1]], "the last to sit for it before", 0.75, _SEVERAL)
+
+
+def _by_part(position: int, readings: list[Reading], talk: Conversation) -> Finding | None:
+    """Speakers shorten long names, and lists spell them in their own way."""
+    day = talk.cast.debate.date
+    sitting = [
+        (key, record)
+        for key, terms in talk.cast.roll.seats.items()
+        if readings[-1].words[0] in key
+        for record, term in terms
+        if day and term.covers(day)
+    ]
+    for reading in readings:
+        members = [talk.cast.known(record) for key, record in sitting if set(reading.words) <= set(key)]
+        if members := narrow(list(dict.fromkeys(members)), lambda each: each.speaks or each in talk.last_named):
+            return one_of(position + reading.length, members, "sits for a constituency of this name", 0.85, _SEVERAL)
+    return None
