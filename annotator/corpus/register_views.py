@@ -4,7 +4,7 @@ import datetime
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Max, Min
+from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -36,7 +36,7 @@ def register(request: HttpRequest) -> HttpResponse:
         "entities": [record.on(day) for record in page],
         "people": len(whole.records) - len(whole.parties),
         "parties": len(whole.parties),
-        "files": files.annotate(term_count=Count("terms"), first=Min("terms__start"), last=Max("terms__end")),
+        "files": files.annotate(term_count=Count("terms")),
         "in_use": files_in_use(),
     }
     return render(request, "corpus/register.html", context)

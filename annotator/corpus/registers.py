@@ -1,5 +1,6 @@
 """Register files into the database, and out again as one register."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from operator import attrgetter
@@ -38,11 +39,17 @@ def store_speakers(load: models.Load) -> models.RegisterFile | None:
     """Store who held which office by the debates that a load added, if they say. Doing it again adds nothing."""
     name = f"Speakers in {load.name[:_LONGEST_NAME]}"
     terms = stretches(_sightings(load), name)
-    return store_register(terms, load, name) if terms else None
+    if not terms:
+        return None
+    with transaction.atomic():
+        file = store_register(terms, load, name)
+        # A load that was given a missing date afterwards has more to say than it had the first time.
+        load.register_files.filter(is_from_debates=True).exclude(pk__in={file.pk, *files_in_use()}).delete()
+    return file
 
 
 def open_register(file_ids: Iterable[int]) -> Register:
-    files = models.RegisterFile.objects.filter(pk__in=list(file_ids)).order_by("digest")
+    files = models.RegisterFile.objects.filter(pk__in=list(file_ids)).order_by("pk")
     return _register(tuple(files.values_list("digest", "name", "is_from_debates")))
 
 
@@ -78,12 +85,12 @@ def _sightings(load: models.Load) -> Iterator[Sighting]:
 
 @lru_cache(maxsize=8)  # by digest, so an entry can never be stale
 def _register(files: tuple[tuple[str, str, bool], ...]) -> Register:
-    return Register(
-        Term(
-            **row | {"role": Role(row["role"]), "house": House(row["house"]), "same_as": tuple(row["same_as"])},
-            source=name,
-            is_seen=is_seen,
-        )
-        for digest, name, is_seen in files
-        for row in models.Term.objects.filter(file__digest=digest).order_by("pk").values(*COLUMNS)
-    )
+    terms: list[Term] = []
+    times_named: Counter[str] = Counter()
+    for digest, name, is_seen in files:
+        times_named[name] += 1  # two versions of a file are two sources
+        source = name if times_named[name] == 1 else f"{name} ({times_named[name]})"
+        for row in models.Term.objects.filter(file__digest=digest).order_by("pk").values(*COLUMNS):
+            typed = {"role": Role(row["role"]), "house": House(row["house"]), "same_as": tuple(row["same_as"])}
+            terms.append(Term(**row | typed, source=source, is_seen=is_seen))
+    return Register(terms)

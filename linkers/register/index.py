@@ -1,20 +1,20 @@
 """The register: terms gathered by person and party, to be asked by URI, name and date."""
 
 import datetime
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
-from typing import TypeVar
 
 from linkers.debate import GOVERNMENT_ROLES, Debate, Speaker
 from linkers.identity import spelling_key, spelling_keys
 from linkers.links import Entity
+from linkers.register.matching import Matcher, narrow
 from linkers.register.merging import merge
-from linkers.register.names import Fit, NameIndex, Words, first_name, forms, may_abbreviate, surname_in, words
-from linkers.register.record import CAREER_GAP_DAYS, Record
+from linkers.register.names import Fit, NameIndex, Words, words
+from linkers.register.record import Record
 from linkers.register.search import WordIndex
 from linkers.register.term import Term
 
-T = TypeVar("T")
+__all__ = ["Register", "narrow"]
 
 
 class Register:
@@ -45,15 +45,8 @@ class Register:
     def identify(self, speaker: Speaker, debate: Debate) -> Entity | None:
         """The register's person for a file's speaker, if there is no doubt."""
         record = self.record(speaker.uri, *speaker.same_as)
-        if not record:
-            namesakes = self._by_full_name(speaker, debate) or self._by_surname(speaker, debate)
-            namesakes = narrow(
-                namesakes,
-                lambda record: record.sits(debate.date),
-                lambda record: _has_role(record, speaker, debate),
-                lambda record: may_abbreviate(record.party_on(debate.date), speaker.party),
-            )
-            record = namesakes[0] if len(namesakes) == 1 else None
+        if not record or (record.is_local and not record.is_dated):  # merging lacked the date that the debate has
+            record = self._matcher.match(speaker, debate.date, debate.house) or record
         return record.on(debate.date) if record else None
 
     def record(self, *uris: str) -> Record | None:
@@ -62,10 +55,7 @@ class Register:
 
     def bearers(self, form: Words) -> dict[Record, Fit]:
         """Who has this name. Someone without dates would seem always in office, so gives way to anyone with them."""
-        bearers = self.names.find(form)
-        if any(record.is_dated for record in bearers):
-            return {record: fit for record, fit in bearers.items() if record.is_dated}
-        return bearers
+        return self._matcher.bearers(form)
 
     def government(self, day: datetime.date) -> list[tuple[Record, Term]]:
         """The posts that are held on a day."""
@@ -75,14 +65,13 @@ class Register:
     def parties(self) -> list[Record]:
         return [record for record in self.records if record.is_party]
 
-    @cached_property
+    @property
     def names(self) -> NameIndex[Record]:
-        return NameIndex(
-            (name, surname, record)
-            for record in self.records
-            if not record.is_party
-            for name, surname in dict.fromkeys((term.name, term.surname) for term in record.terms)
-        )
+        return self._matcher.names
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher(self.records)
 
     @cached_property
     def _words(self) -> WordIndex:
@@ -91,48 +80,3 @@ class Register:
     @cached_property
     def _posts(self) -> list[tuple[Record, Term]]:
         return [(record, term) for record in self.records for term in record.terms if term.role in GOVERNMENT_ROLES]
-
-    def _by_full_name(self, speaker: Speaker, debate: Debate) -> list[Record]:
-        full_names = [form for form, fit in forms(speaker.name, speaker.surname) if fit is Fit.FULL]
-        for form in sorted(full_names, key=len, reverse=True):
-            bearers = [record for record, fit in self.names.find(form).items() if fit is Fit.FULL]
-            if near := [record for record in bearers if record.days_from(debate.date) <= CAREER_GAP_DAYS]:
-                return near
-        return []
-
-    def _by_surname(self, speaker: Speaker, debate: Debate) -> list[Record]:
-        """A surname proves less, so the date must be known and nothing else may disagree."""
-        if not debate.date:
-            return []
-        bearers, initial = self.bearers(words(speaker.name)), ""
-        if not bearers:  # lists differ on first names: Robert or Rob
-            bearers = self.bearers(words(speaker.surname or surname_in(speaker.name)))
-            initial = "".join(first_name(speaker.name, speaker.surname))[:1]
-        fitting = [
-            record
-            for record in bearers
-            if _has_role(record, speaker, debate)
-            and "".join(words(record.entity.label)).startswith(initial)
-            and not _in_other_party(record, speaker, debate)
-        ]
-        return narrow(fitting, lambda record: bearers[record] > Fit.PART)
-
-
-def narrow(candidates: Sequence[T], *preferences: Callable[[T], bool]) -> list[T]:
-    """Apply each preference in turn, unless it would leave nobody."""
-    left = list(candidates)
-    for preferred in preferences:
-        if len(left) > 1:
-            left = list(filter(preferred, left)) or left
-    return left
-
-
-def _has_role(record: Record, speaker: Speaker, debate: Debate) -> bool:
-    if speaker.role in GOVERNMENT_ROLES:
-        return any(term.role in GOVERNMENT_ROLES or not term.role for term in record.terms_on(debate.date))
-    return record.sits(debate.date, debate.house)
-
-
-def _in_other_party(record: Record, speaker: Speaker, debate: Debate) -> bool:
-    parties = [term.party for term in record.terms_on(debate.date) if term.party]
-    return bool(speaker.party and parties) and not any(may_abbreviate(party, speaker.party) for party in parties)

@@ -11,6 +11,9 @@ from linkers.register.term import Term
 # Lists have gaps and stop at some day, so a full name is trusted this far from a known term.
 CAREER_GAP_DAYS = 12 * 365
 
+# Readers make these of ids that mean nothing outside their own files.
+OWN_IDS = ("urn:parlamint:", "urn:popolo:", "urn:uuid:")
+
 # A description gives the first of these that someone is.
 _PRECEDENCE = (
     Role.PRIME_MINISTER,
@@ -34,6 +37,15 @@ class Record:
         return self.entity.type is EntityType.ORGANISATION
 
     @property
+    def is_local(self) -> bool:
+        """Whether it goes by an id that means nothing outside the files that use it."""
+        return all(term.is_seen or term.uri.startswith(OWN_IDS) for term in self.terms)
+
+    @property
+    def is_unlisted(self) -> bool:
+        return all(term.is_seen for term in self.terms)
+
+    @property
     def is_dated(self) -> bool:
         return any(term.start or term.end for term in self.terms)
 
@@ -51,8 +63,9 @@ class Record:
         return any(not house or term.house in (house, House.UNKNOWN) for term in self.terms_on(day))
 
     def days_from(self, day: datetime.date | None) -> int:
-        """How far the nearest term is from a day."""
-        return min(_days_between(term, day) for term in self.terms) if day else 0
+        """How far the nearest term with dates is from a day."""
+        dated = (term for term in self.terms if term.start or term.end)
+        return min((_days_between(term, day) for term in dated), default=0) if day else 0
 
     def party_on(self, day: datetime.date | None) -> str:
         """The party of the nearest term that has one, since lists of government posts seldom do."""
@@ -74,9 +87,10 @@ def _nearest(terms: list[Term], day: datetime.date | None) -> Term:
     def rank(term: Term) -> tuple[int, ...]:
         return (
             _days_between(term, day or datetime.date.max),
+            term.is_seen and term.role is Role.CHAIR,  # many members take the chair for a while
             _PRECEDENCE.index(term.role),
             not term.portfolio,
-            term.start == term.end,  # a debate shows one day of a term, and a list the whole
+            term.is_seen,  # debates show part of a term, and a list the whole
             -(term.start or datetime.date.min).toordinal(),
         )
 

@@ -6,23 +6,23 @@ An open term says no more than that it still lasted when its list was made.
 import datetime
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from linkers.debate import GOVERNMENT_ROLES, Role
 from linkers.register.names import LONGEST_PARTICLE, may_abbreviate, words
 from linkers.register.record import Record
-from linkers.register.term import Term
+from linkers.register.term import LONGEST_ABSENCE, Term
 
 _DAY = datetime.timedelta(days=1)
-_PREMIERSHIP = (Role.PRIME_MINISTER, frozenset[str]())
-
-Post = tuple[Role, frozenset[str]]
+_HAND_OVER = datetime.timedelta(days=31)  # a seat that is given up for a post may overlap it this long
+_PREMIERS = (Role.PRIME_MINISTER, Role.DEPUTY_PRIME_MINISTER)
 
 
 def end_outdated(records: list[Record]) -> list[Record]:
     evidence = _Evidence(records)
     return [
-        replace(record, terms=tuple(evidence.ended(term, record) for term in record.terms))
-        if not record.is_party and any(term.end is None for term in record.terms)
+        replace(record, terms=tuple(each for term in record.terms for each in evidence.revise(term, record)))
+        if not record.is_party and not all(term.end for term in record.terms)
         else record
         for record in records
     ]
@@ -31,71 +31,109 @@ def end_outdated(records: list[Record]) -> list[Record]:
 class _Evidence:
     def __init__(self, records: list[Record]) -> None:
         self._made: dict[str, datetime.date] = {}  # a list is no older than the last term that starts in it
-        self._holders: dict[Post, list[tuple[Record, Term]]] = {}
+        self._holders: dict[tuple[Role, str], list[tuple[Record, Term]]] = {}
         for record in records:
             for term in record.terms:
                 if term.start and not term.is_seen:
                     self._made[term.source] = max(term.start, self._made.get(term.source, term.start))
-                if post := _post(term):
-                    self._holders.setdefault(post, []).append((record, term))
+                if term.role in GOVERNMENT_ROLES:
+                    self._holders.setdefault((term.role, term.portfolio), []).append((record, term))
 
-    def ended(self, term: Term, record: Record) -> Term:
+    def revise(self, term: Term, record: Record) -> list[Term]:
         if term.end or not (term.role or term.party):
-            return term
+            return [term]
         made = self._made.get(term.source, datetime.date.min)
-        repeats = [other for other in record.terms if other is not term and _repeats(other, term)]
-        known_until = max([made, *filter(None, (other.end or other.start for other in repeats))])
-        if term.start and any(
-            other.start == term.start and other.end and other.end >= made and not other.is_seen for other in repeats
-        ):
-            days = [other.end for other in repeats if other.start == term.start and other.end and not other.is_seen]
-            return replace(term, end=max(days), is_outdated=True)
-        for day in sorted(self._days_against(term, record, known_until)):
-            return replace(term, end=day - _DAY, is_outdated=True)
-        return term
+        repeats = [other for other in record.terms if other.source != term.source and _repeats(other, term)]
+        if end := _listed_end(term, repeats, made):
+            return [replace(term, end=end, is_outdated=True)]
+        starts = sorted({other.start for other in self._against(term, record, made) if other.start})
+        for day in starts:
+            if day > made and not any(_confirms(other, day) for other in repeats):
+                ended = replace(term, end=day - _DAY, is_outdated=True)
+                keeps_seat = term.role is Role.MEMBER and any(
+                    _changes_party(other, term) for other in record.terms_on(day)
+                )
+                return [ended, replace(term, party="", start=day)] if keeps_seat else [ended]
+        return [term]
 
-    def _days_against(self, term: Term, record: Record, after: datetime.date) -> Iterator[datetime.date]:
-        against = [other for other in record.terms if _excludes(other, term)]
-        if term.role in GOVERNMENT_ROLES:
-            for post in filter(None, {_post(term), _PREMIERSHIP}):  # a new prime minister brings a new government
-                holders = self._holders.get(post, [])
-                colleagues = {holder for holder, held in holders if held.covers(after)}
-                if colleagues or post == _post(term):
-                    against += [
-                        held
-                        for holder, held in holders
-                        if holder not in colleagues and (holder is not record or post != _post(term))
-                    ]
-        return (other.start for other in against if other.start and other.start > after)
+    def _against(self, term: Term, record: Record, made: datetime.date) -> Iterator[Term]:
+        """The terms that cannot begin while this one lasts."""
+        if term.role not in GOVERNMENT_ROLES:
+            yield from (other for other in record.terms if _changes_party(other, term) or _changes_house(other, term))
+            return
+        yield from (other for other in record.terms if _changes_post(other, term))
+        if not _has_seat_beside(term, record):
+            yield from (other for other in record.terms if other.role is Role.MEMBER)
+        same_post = [each for post, held in self._holders.items() if _is_one_post(post, _post(term)) for each in held]
+        yield from _newcomers(same_post, made, but=record)
+        premiers = [each for (role, _), held in self._holders.items() if role is Role.PRIME_MINISTER for each in held]
+        if any(held.covers(made) for _, held in premiers):  # another prime minister brings another government
+            yield from _newcomers(premiers, made, but=None)
 
 
-def _post(term: Term) -> Post | None:
-    """What two spellings of a post share. None if the term does not say which post it is."""
-    if term.role is Role.PRIME_MINISTER:
-        return _PREMIERSHIP
-    if term.role in GOVERNMENT_ROLES and term.portfolio:
-        return term.role, frozenset(
-            word for word in words(term.portfolio) if len(word) > LONGEST_PARTICLE
-        ) or frozenset(words(term.portfolio))
-    return None
+def _newcomers(holders: list[tuple[Record, Term]], day: datetime.date, but: Record | None) -> Iterator[Term]:
+    """Posts can be shared, so whoever had it on that day already is no successor."""
+    sitting = {but, *(holder for holder, term in holders if term.covers(day))}
+    return (term for holder, term in holders if holder not in sitting)
+
+
+def _listed_end(term: Term, repeats: list[Term], made: datetime.date) -> datetime.date | None:
+    """The end that a later list gives to this very term."""
+    same = (other for other in repeats if term.start and other.start == term.start and other.role == term.role)
+    ends = [other.end for other in same if other.end and other.end >= made and not other.is_seen]
+    return max(ends) if ends and max(ends) >= max(other.end or other.start or made for other in repeats) else None
+
+
+def _confirms(other: Term, day: datetime.date) -> bool:
+    """Whether a term shows someone in office on a day or soon after it."""
+    last_known = other.end or other.start
+    return bool(last_known and last_known >= day and (other.start or day) - day <= LONGEST_ABSENCE)
 
 
 def _repeats(other: Term, term: Term) -> bool:
-    """Whether another term of the same person says the same again."""
     if term.role in GOVERNMENT_ROLES:
-        return other.role == term.role and not _excludes(other, term)
+        is_vague = other.role == term.role and not (other.portfolio and term.portfolio)
+        return is_vague or _is_one_post(_post(other), _post(term))
     is_same_party = not term.party or may_abbreviate(other.party, term.party)
-    return term.role in (other.role, Role.UNKNOWN) and is_same_party and not _excludes(other, term)
+    return term.role in (other.role, Role.UNKNOWN) and is_same_party and not _changes_house(other, term)
 
 
-def _excludes(other: Term, term: Term) -> bool:
-    """Whether someone who has the other term can no longer have this one."""
-    if term.role in GOVERNMENT_ROLES:
-        ranks = (Role.MINISTER, Role.STATE_SECRETARY)
-        if not (term.role in ranks and other.role in ranks):
-            return False
-        post, other_post = _post(term), _post(other)
-        return other.role != term.role or bool(post and other_post and post[1].isdisjoint(other_post[1]))
-    if term.house and other.house and other.role is Role.MEMBER and term.house != other.house:
+def _changes_party(other: Term, term: Term) -> bool:
+    return bool(term.party and other.party) and not may_abbreviate(other.party, term.party)
+
+
+def _changes_house(other: Term, term: Term) -> bool:
+    return other.role is Role.MEMBER and bool(term.house and other.house) and term.house != other.house
+
+
+def _changes_post(other: Term, term: Term) -> bool:
+    if other.role not in GOVERNMENT_ROLES or term.role in _PREMIERS or _repeats(other, term):
+        return False
+    return bool(other.portfolio and term.portfolio) or Role.STATE_SECRETARY in (other.role, term.role)
+
+
+def _has_seat_beside(post: Term, record: Record) -> bool:
+    """In some countries ministers are members, and in others a member is no longer a minister."""
+    seats = [term for term in record.terms if term.role is Role.MEMBER and not term.is_seen]
+    return any(
+        not post.start or seat.covers(min(post.start, datetime.date.max - _HAND_OVER) + _HAND_OVER) for seat in seats
+    )
+
+
+def _post(term: Term) -> tuple[Role, str]:
+    return term.role, term.portfolio
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_one_post(one: tuple[Role, str], other: tuple[Role, str]) -> bool:
+    """Ministries are abbreviated and renamed, and a premier may have a portfolio as any minister does."""
+    (role, portfolio), (other_role, other_portfolio) = one, other
+    if role is other_role is Role.PRIME_MINISTER:
         return True
-    return bool(not term.role and other.party and not may_abbreviate(other.party, term.party))
+    if not (portfolio and other_portfolio) or (role is Role.STATE_SECRETARY) != (other_role is Role.STATE_SECRETARY):
+        return False
+    short, long = sorted((portfolio, other_portfolio), key=len)
+    if " " not in short and sum(map(str.isupper, short)) > 1:
+        return may_abbreviate(short, long)
+    fewer, more = ({word for word in words(name) if len(word) > LONGEST_PARTICLE} for name in (short, long))
+    return fewer <= more if fewer else words(short) == words(long)

@@ -2,11 +2,11 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TextIO, TypeVar
 
 from linkers.dates import day_comes_first, read_period
 from linkers.debate import House, Role, one_line
@@ -15,6 +15,7 @@ from linkers.register.term import Term
 
 COLUMNS = ("uri", "name", "surname", "role", "house", "party", "portfolio", "constituency", "start", "end", "same_as")
 _SEPARATORS = ",;\t|"
+_FORMULA_SIGNS = "=+-@ "  # no name starts with these, and a spreadsheet would run the cell
 _LINES_ABOVE_HEADER = 20
 _HEAD_BYTES = 1 << 14
 
@@ -56,11 +57,12 @@ def read_table(path: Path, header: Header) -> list[Term]:
     return terms
 
 
-def doubts_about(terms: list[Term]) -> str:
-    """What the user should know. Lists made from Wikidata have a few reversed terms, and are of use all the same."""
-    if backwards := [term for term in terms if term.start and term.end and term.end < term.start]:
-        return f"terms that end before they start cover no day ({len(backwards)}, first that of {backwards[0].name})"
-    return "" if terms else "a register without rows"
+def write_table(terms: Iterable[Term], file: TextIO) -> None:
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    for term in terms:
+        *cells, same_as = (getattr(term, column) for column in COLUMNS)
+        writer.writerow([*(str(cell or "").lstrip(_FORMULA_SIGNS) for cell in cells), " ".join(same_as)])
 
 
 def _rows(path: Path, header: Header) -> Iterator[tuple[int, dict[str, str]]]:

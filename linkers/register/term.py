@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from linkers.debate import House, Role
 
+# Someone who is not seen for longer may have been out of office meanwhile.
+LONGEST_ABSENCE = datetime.timedelta(days=366)
+
 
 @dataclass(frozen=True, slots=True)
 class Term:

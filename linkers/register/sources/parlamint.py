@@ -1,6 +1,7 @@
 """ParlaMint's lists of persons and organisations, as terms."""
 
 import datetime
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,6 +12,7 @@ from linkers.debate import GOVERNMENT_ROLES, House, Role, Speaker, one_line
 from linkers.identity import WIKIDATA, canonical, wikipedia_page
 from linkers.proceedings.offices import portfolio_of
 from linkers.proceedings.xml import XML_ID, XML_LANG, Element, all_text
+from linkers.register.names import words
 from linkers.register.term import Term
 
 TEI = "{http://www.tei-c.org/ns/1.0}"
@@ -65,7 +67,11 @@ class People:
     def all_terms(self) -> list[Term]:
         """The persons' terms, and then the parties."""
         terms = [term for id in self._persons for term in self._terms_of(id) if id and term.name]
-        return terms + [term for id, each in self._organisations.items() if id for term in self._party(id, each)]
+        pages = Counter(page for each in self._organisations.values() for page in set(_same_as(each)))
+        shared = {page for page, count in pages.items() if count > 1}  # such as a page on all splinter groups
+        parties = [term for id in self._organisations if id for term in self._party(id, shared)]
+        surnames = {words(term.surname) for term in terms}  # in a speech, these mean the leader and not the group
+        return terms + [replace(term, party="") if words(term.party) in surnames else term for term in parties]
 
     def house(self, reference: str) -> House:
         organisation = self._organisations.get(reference.lstrip("#"))
@@ -100,13 +106,14 @@ class People:
             self._terms[id] = list(dict.fromkeys(filter(None, terms))) or [person]
         return self._terms[id]
 
-    def _party(self, id: str, organisation: Element) -> Iterator[Term]:
-        if organisation.get("role") not in _PARTIES:
-            return
+    def _party(self, id: str, shared_pages: set[str]) -> Iterator[Term]:
+        organisation = self._organisations[id]
         short = self._name_of(organisation, "abb", "init")
-        same_as = tuple(dict.fromkeys(_same_as(organisation)))
-        if name := self._name_of(organisation, "yes") or short:
-            party = Term(self._uri(id), name, role=Role.PARTY, party=short, same_as=same_as)
+        name = self._name_of(organisation, "yes") or short
+        if name and organisation.get("role") in _PARTIES:
+            pages = (page for page in _same_as(organisation) if page not in shared_pages)
+            uri, *same_as = dict.fromkeys([*pages, self._uri(id)])
+            party = Term(uri, name, role=Role.PARTY, party=short, same_as=tuple(same_as))
             for event in organisation.findall(TEI + "event") or [organisation]:
                 yield replace(party, start=_day(event.get("from"), 0), end=_day(event.get("to"), 1))
 

@@ -7,12 +7,9 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
-from linkers.register.merging import STAND_IN
+from linkers.register.likeness import STAND_IN
 from linkers.register.names import first_name, words
-from linkers.register.term import Term
-
-# Someone who is not seen for longer may have been out of office meanwhile.
-LONGEST_ABSENCE = datetime.timedelta(days=366)
+from linkers.register.term import LONGEST_ABSENCE, Term
 
 
 class Sighting(NamedTuple):

@@ -1,0 +1,92 @@
+"""Fetch a parliament's members and government posts from Wikidata, as a register CSV."""
+
+import argparse
+import datetime
+import io
+import re
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from annotator.commands.main import tell
+from linkers.dates import read_period
+from linkers.errors import BadFile, UserError
+from linkers.identity import WIKIDATA, canonical
+from linkers.register.sources.sparql import ENDPOINT, Service
+from linkers.register.sources.wikidata import PARLIAMENTS, Parliament, fetch_terms
+from linkers.register.table import write_table
+from linkers.remote.http import Client, public_address, web_address
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    fetch = actions.add_parser("fetch", help="ask Wikidata", description=__doc__)
+    fetch.add_argument(
+        "parliament", nargs="?", type=str.upper, choices=PARLIAMENTS, help="for any other, name its items as below"
+    )
+    fetch.add_argument("--out", type=Path, metavar="FILE", help="the CSV to write (default: standard output)")
+    fetch.add_argument("--since", type=_day, default=datetime.date.min, metavar="DATE", help="leave out earlier terms")
+    fetch.add_argument("--language", type=_language, metavar="L", help="of the names, titles and Wikipedia pages")
+    fetch.add_argument("--contact", default="", metavar="EMAIL", help="yours: with it, Wikimedia allows more requests")
+    fetch.add_argument("--endpoint", default=ENDPOINT, metavar="URL", help="the query service (default: %(default)s)")
+    items = fetch.add_argument_group("Wikidata's items")
+    items.add_argument("--lower", type=_item, metavar="Q", help="the position of a member of the lower or only house")
+    items.add_argument("--upper", type=_item, metavar="Q", help="the position of a member of the upper house")
+    items.add_argument("--premier", type=_item, metavar="Q", help="the position of the head of government")
+    items.add_argument(
+        "--country", type=_item, metavar="Q", action="append", dest="countries", help="for its ministers"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    parliament = _parliament(args)
+    if args.out and (args.out.is_dir() or not args.out.parent.is_dir()):
+        raise BadFile(args.out, "name a file in a folder that exists")
+    tell(f"Fetching from {public_address(web_address(args.endpoint))}. Only Wikidata's own ids are sent.")
+    terms = fetch_terms(parliament, Service(args.endpoint, Client(contact=args.contact, tell=tell)), args.since, tell)
+    table = io.StringIO()
+    write_table(terms, table)
+    if args.out:
+        _replace(args.out, table.getvalue().encode())
+    else:
+        sys.stdout.buffer.write(table.getvalue().encode())
+    entities = len({term.uri for term in terms})
+    tell(f"Wrote {len(terms):,} terms of {entities:,} people and parties. `tellers load` and --register take the file.")
+
+
+def _parliament(args: argparse.Namespace) -> Parliament:
+    given = {name: value for name in ("language", "lower", "upper", "premier") if (value := getattr(args, name))}
+    parliament = replace(PARLIAMENTS.get(args.parliament, Parliament("")), **given)
+    parliament = replace(parliament, countries=tuple(args.countries or parliament.countries))
+    if not (parliament.language and parliament != Parliament(parliament.language)):
+        raise UserError(f"Name a parliament ({', '.join(PARLIAMENTS)}), or give --language and items such as --lower.")
+    return parliament
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """An earlier register stays whole until the new one is."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _item(text: str) -> str:
+    if not re.fullmatch(r"Q\d+", item := canonical(text).removeprefix(WIKIDATA)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a Wikidata item, such as Q55")
+    return item
+
+
+def _language(text: str) -> str:
+    if not re.fullmatch(r"[a-z]{2,3}(-[a-z]+)*", text.lower()):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a language code, such as nl")
+    return text.lower()
+
+
+def _day(text: str) -> datetime.date:
+    try:
+        return read_period(text)[0]
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

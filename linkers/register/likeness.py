@@ -1,0 +1,108 @@
+"""The evidence that two records without a shared identifier are one person, or two."""
+
+import datetime
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
+
+from linkers.identity import WIKIDATA, canonical, spelling_key, wikipedia_page
+from linkers.register.matching import may_be_one_party
+from linkers.register.names import first_name, forms, surname_in, words
+from linkers.register.record import CAREER_GAP_DAYS, Record
+from linkers.register.term import Term
+
+STAND_IN = "urn:tellers:speaker:"  # for a speaker who has no identifier at all
+_LOCAL_ID = re.compile(r"(?<=^urn:popolo:).*|[^/:#]*$")
+Name = tuple[str, str]  # the full name and the surname
+
+
+def full_names(record: Record) -> set[Name]:
+    names = set() if record.is_party else {(term.name, term.surname) for term in record.terms}
+    return {(name, surname or surname_in(name)) for name, surname in names if first_name(name, surname)}
+
+
+def are_spellings(one: Record, other: Record) -> bool:
+    for name, other_name in product(full_names(one), full_names(other)):
+        if words(name[1]) not in dict(forms(*other_name)) and words(other_name[1]) not in dict(forms(*name)):
+            continue
+        short, long = sorted((first_name(*name)[0], first_name(*other_name)[0]), key=len)
+        if short == long and len(short) > 1 and are_contemporaries(one, other) and _share_a_party(one, other):
+            return True
+        if long.startswith(short) and share_an_office(one, other):
+            return True
+    return False
+
+
+def are_contemporaries(one: Record, other: Record) -> bool:
+    """Without dates there would be only the name to go by, so then it takes a shared party."""
+    if not (one.is_dated and other.is_dated):
+        return _share_a_party(one, other)
+    days = ((b, day) for a, b in ((one, other), (other, one)) for term in a.terms for day in (term.start, term.end))
+    return any(day and record.days_from(day) <= CAREER_GAP_DAYS for record, day in days)
+
+
+def periods_of(records: list[Record]) -> dict[str, Term]:
+    """The time that each source is about."""
+    days: dict[str, list[datetime.date]] = {}
+    for term in (term for record in records if not record.is_party for term in record.terms):
+        days.setdefault(term.source, []).extend(filter(None, (term.start, term.end)))
+    return {source: Term("", "", start=min(its), end=max(its)) for source, its in days.items() if source and its}
+
+
+def fit_periods(one: Record, other: Record, periods: dict[str, Term]) -> bool:
+    """Someone whom a list gives no dates belongs to the time of that list."""
+    undated, dated = (other, one) if one.is_dated else (one, other)
+    listed_in = [periods[term.source] for term in undated.terms if not undated.is_dated and term.source in periods]
+    return any(term.start and term.overlaps(period) for term in dated.terms for period in listed_in)
+
+
+def _share_a_party(one: Record, other: Record) -> bool:
+    parties = ({term.party for term in record.terms if term.party} for record in (one, other))
+    return any(may_be_one_party(*pair) for pair in product(*parties))
+
+
+def share_an_office(one: Record, other: Record) -> bool:
+    """The same role at the same time, and for the same party, portfolio or constituency."""
+    return any(
+        a.role == b.role
+        and not _clash(a, b)
+        and ((a.party and b.party) or _is_same(a.portfolio, b.portfolio) or _is_same(a.constituency, b.constituency))
+        for a, b in _at_one_time(one, other)
+    )
+
+
+def are_two_people(one: Record, other: Record) -> bool:
+    """A list has everyone once. Proceedings give a new id with a new office, so there it takes two at one time."""
+    return bool(_lists(one) & _lists(other)) or any(
+        _clash(a, b) or (a.role == b.role and _kind(a.uri) == _kind(b.uri) and not a.uri.startswith(STAND_IN))
+        for a, b in _at_one_time(one, other)
+        if a.is_seen and b.is_seen
+    )
+
+
+def _at_one_time(one: Record, other: Record) -> Iterator[tuple[Term, Term]]:
+    return ((a, b) for a, b in product(one.terms, other.terms) if a.start and b.start and a.overlaps(b))
+
+
+def _clash(one: Term, other: Term) -> bool:
+    in_two_parties = one.party and other.party and not may_be_one_party(one.party, other.party)
+    return bool(in_two_parties or (one.house and other.house and one.house != other.house))
+
+
+def _is_same(one: str, other: str) -> bool:
+    return bool(one) and words(one) == words(other)
+
+
+@lru_cache(maxsize=1 << 10)
+def _lists(record: Record) -> set[str]:
+    """The files that list someone, and the kinds of identifier that they give. Wikipedia's pages move, so say less."""
+    listed = [term for term in record.terms if not term.is_seen]
+    uris = {term.uri for term in listed} | {uri for term in listed for uri in term.same_as if not wikipedia_page(uri)}
+    items = (uri for uri in record.entity.uris if canonical(uri).startswith(WIKIDATA))
+    return {*map(_kind, (*uris, *items)), *(term.source for term in listed if term.source)}
+
+
+def _kind(uri: str) -> str:
+    """What an identifier shares with the others of its list."""
+    return _LOCAL_ID.sub("", spelling_key(uri), count=1)

@@ -1,0 +1,97 @@
+"""Who a speaker is, by name, date and office, among people with whom they share no identifier."""
+
+import datetime
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from linkers.debate import GOVERNMENT_ROLES, House, Speaker
+from linkers.register.names import Fit, NameIndex, Words, first_name, forms, may_abbreviate, surname_in, words
+from linkers.register.record import CAREER_GAP_DAYS, Record
+
+T = TypeVar("T")
+Day = datetime.date | None
+
+
+class Matcher:
+    def __init__(self, records: Iterable[Record]) -> None:
+        self.names = NameIndex(
+            (name, surname, record)
+            for record in records
+            if not record.is_party
+            for name, surname in dict.fromkeys((term.name, term.surname) for term in record.terms)
+        )
+
+    def bearers(self, form: Words) -> dict[Record, Fit]:
+        bearers = self.names.find(form)
+        if any(record.is_dated for record in bearers):
+            return {record: fit for record, fit in bearers.items() if record.is_dated}
+        return bearers
+
+    def match(self, speaker: Speaker, day: Day, house: House) -> Record | None:
+        """The one person that fits, if there is no doubt."""
+        namesakes = narrow(
+            self._by_full_name(speaker, day) or self._by_surname(speaker, day, house),
+            lambda record: record.sits(day),
+            lambda record: _has_role(record, speaker, day, house),
+            lambda record: may_be_one_party(record.party_on(day), speaker.party),
+            lambda record: any(term.role and term.start for term in record.terms_on(day)),
+        )
+        return namesakes[0] if len(namesakes) == 1 else None
+
+    def _by_full_name(self, speaker: Speaker, day: Day) -> list[Record]:
+        full_names = [form for form, fit in forms(speaker.name, speaker.surname) if fit is Fit.FULL]
+        for form in sorted(full_names, key=len, reverse=True):
+            bearers = [record for record, fit in self.names.find(form).items() if fit is Fit.FULL]
+            if near := [record for record in bearers if record.days_from(day) <= CAREER_GAP_DAYS]:
+                return near
+        return []
+
+    def _by_surname(self, speaker: Speaker, day: Day, house: House) -> list[Record]:
+        """A surname proves less, so the date must be known and nothing else may disagree."""
+        if not day:
+            return []
+        bearers, first = self.bearers(words(speaker.name)), ""
+        if not bearers:
+            bearers = self.bearers(words(speaker.surname or surname_in(speaker.name)))
+            first = "".join(first_name(speaker.name, speaker.surname))
+        fitting = [
+            record
+            for record in bearers
+            if _has_role(record, speaker, day, house)
+            and not _in_other_party(record, speaker, day)
+            and (not first or (bearers[record] > Fit.PART and _may_be_called(record, first, day)))
+        ]
+        return narrow(fitting, lambda record: bearers[record] > Fit.PART)
+
+
+def narrow(candidates: Sequence[T], *preferences: Callable[[T], bool]) -> list[T]:
+    """Apply each preference in turn, unless it would leave nobody."""
+    left = list(candidates)
+    for preferred in preferences:
+        if len(left) > 1:
+            left = list(filter(preferred, left)) or left
+    return left
+
+
+def may_be_one_party(one: str, other: str) -> bool:
+    """One may abbreviate the other, or be its last part, as in a joint group."""
+    short, long = sorted((words(one), words(other)), key=lambda name: len("".join(name)))
+    return may_abbreviate(one, other) or any("".join(long[at:]) == "".join(short) for at in range(1, len(long)))
+
+
+def _has_role(record: Record, speaker: Speaker, day: Day, house: House) -> bool:
+    if speaker.role in GOVERNMENT_ROLES:
+        return any(term.role in GOVERNMENT_ROLES or not term.role for term in record.terms_on(day))
+    return record.sits(day, house)
+
+
+def _in_other_party(record: Record, speaker: Speaker, day: Day) -> bool:
+    parties = [term.party for term in record.terms_on(day) if term.party]
+    return bool(speaker.party and parties) and not any(may_be_one_party(party, speaker.party) for party in parties)
+
+
+def _may_be_called(record: Record, first: str, day: Day) -> bool:
+    """Lists differ on first names: Robert or Rob, Teun or Tony. But beside an open term, Tony may be a newcomer."""
+    short, long = sorted((first, "".join(words(record.entity.label)[:1])), key=len)
+    is_known_to_sit = any(term.role and term.end for term in record.terms_on(day))
+    return long.startswith(short[:1] if is_known_to_sit else short)
