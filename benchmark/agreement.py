@@ -1,8 +1,8 @@
-"""How well annotators agree, before they have talked. docs/agreement.md defines each figure."""
+"""How well annotators agree, before they have talked. docs/projects.md defines each figure."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -48,12 +48,13 @@ def measure_agreement(items: Sequence[Item]) -> list[Figure]:
         n = int(total[LINKS if name == NAMES[-1] else PHRASES])
         if not n:
             return Figure(name, n, why_undefined="there is nothing of this kind that two annotators have both judged")
-        is_corrected = name in NAMES[1:3]
-        shares = (float(observed[at]), float(expected[at])) if is_corrected else (None, None)
+        found = Figure(name, n)
+        if name in NAMES[1:3]:
+            found = replace(found, observed=float(observed[at]), expected=float(expected[at]))
         if np.isnan(values[at]):
-            return Figure(name, n, None, None, *shares, "every answer is the same, so chance alone explains it")
-        bounds = interval and (float(interval.low[at]), float(interval.high[at]))
-        return Figure(name, n, float(values[at]), bounds, *shares)
+            return replace(found, why_undefined="every answer is the same, so chance alone explains it")
+        bounds = (float(interval.low[at]), float(interval.high[at])) if interval else None
+        return replace(found, value=float(values[at]), interval=bounds)
 
     return [figure(at, name) for at, name in enumerate(NAMES)]
 

@@ -31,7 +31,7 @@ def agreement_rows(project: Project, scenes: list[Revealed], typing: Typing) -> 
         for period, entry in _by_period(project, revealed):
             if len(entry.independent) < 2:
                 continue
-            outcomes = {seat: a and a.outcome(typing.identity) for seat, a in entry.independent.items()}
+            outcomes = {seat: a.outcome(typing.identity) if a else None for seat, a in entry.independent.items()}
             item = Item(revealed.scene.scene.debate_id, outcomes, entry.place in revealed.pooled)
             answers = filter(None, [settled.get(entry.place), *entry.independent.values()])
             entity = next((answer.entities[0] for answer in answers if answer.entities), None)

@@ -1,0 +1,64 @@
+"""Every page that a link leads to passes axe-core, in light and dark, and fits a narrow screen."""
+
+import re
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.harness import Server, create_account, wait_for_desk, work_through
+
+DOWNLOAD = re.compile(r"\.\w{2,6}$|/resume/")
+
+
+def kind_of(url):
+    """Pages that differ only in a number or a query are drawn by one template."""
+    path = re.split("[?#]", url)[0]
+    return re.sub(r"(?<=/)\d+(?=/)|(?<=/systems/)[\w-]+", "N", path)
+
+
+def test_no_page_has_a_serious_fault(home, new_page, screenshot):
+    faults, seen = [], set()
+
+    def check(page, name=""):
+        name = name or kind_of(page.url).removeprefix(server.url)
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme)
+            for found in Axe().run(page).response["violations"]:
+                if found["impact"] in ("serious", "critical"):
+                    faults.append((name, scheme, found["id"], [node["html"][:120] for node in found["nodes"][:2]]))
+        screenshot(page, "page" + re.sub(r"\W+", "-", name).rstrip("-"))
+        page.set_viewport_size({"width": 640, "height": 380})  # a laptop at 200%
+        if not page.evaluate("document.documentElement.scrollWidth <= innerWidth"):
+            faults.append((name, "wider than the screen"))
+        page.set_viewport_size({"width": 1280, "height": 760})
+
+    with Server(home) as server:
+        page = new_page()
+        for url in (f"{server.url}/login/", server.link, f"{server.url}/welcome/used/"):
+            page.goto(url)
+            check(page, page.title().partition(" ·")[0])
+        create_account(page, server.link, "Nova")
+        wait_for_desk(page)
+        page.keyboard.press("1")
+        check(page)
+        page.keyboard.press("?")
+        check(page, "help")
+        page.keyboard.press("Escape")
+        work_through(page, lambda phrase, options: "x")
+        page.goto(server.url)
+        expect(page.get_by_role("link", name="See the scores")).to_be_visible()
+
+        waiting = [f"{server.url}/", f"{server.url}/projects/1/dashboard/"]
+        while waiting:
+            url = waiting.pop()
+            if kind_of(url) in seen or DOWNLOAD.search(url.partition("?")[0]):
+                continue
+            seen.add(kind_of(url))
+            assert page.goto(url).ok, url
+            check(page)
+            links = page.locator("a[href]:not([download])").evaluate_all(
+                "(links) => links.map((link) => link.href.baseVal ?? link.href)"
+            )
+            waiting += [link for link in links if link.startswith(server.url)]
+    assert len(seen) > 15
+    assert not faults, "\n".join(map(str, faults))

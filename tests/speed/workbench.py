@@ -1,0 +1,149 @@
+"""The workbench in Chromium, on the six real debates of the Dutch reference."""
+
+import json
+import re
+import statistics
+import sys
+import time
+
+from playwright.sync_api import Error
+
+from tests.browser.harness import Server, chromium, create_account, wait_for_desk, wait_until_saved
+from tests.environment import SHARED, new_home
+from tests.speed._annotators import Crowd
+from tests.speed._keys import count_keys
+
+DATA = SHARED / "data"
+ANNOTATORS = 50
+KILLS = 20
+
+# The moment after the first frame in which a candidate can be chosen.
+USABLE = """window.usable = new Promise((resolve) => {
+  const observer = new MutationObserver(() => {
+    if (!document.querySelector("#options li")) return;
+    observer.disconnect();
+    requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+  });
+  observer.observe(document, { childList: true, subtree: true });
+}); performance.setResourceTimingBufferSize(5000);"""
+RESOURCES = "(ending) => performance.getEntriesByType('resource').filter(({ name }) => name.endsWith(ending))"
+
+
+def p95(times):
+    return round(statistics.quantiles(times, n=20)[-1], 1)
+
+
+def measure(folder):
+    passages = [json.loads(line) for line in (DATA / "reference/nl.jsonl").read_text(encoding="utf-8").splitlines()]
+    with Server(new_home(folder), "--no-demo") as server, chromium() as browser:
+        owner = browser.new_page()
+        create_account(owner, server.link, "Owner")
+        files = dict.fromkeys(DATA / "proceedings" / passage["file"] for passage in passages)
+        server.command(
+            "load",
+            DATA / "registers/nl-members.csv",
+            DATA / "proceedings/parlamint/ParlaMint-NL-v4/ParlaMint-NL-listPerson.xml",
+        )
+        server.command("load", *files)
+        plan = ["--whole-debates", "--words=1000000", f"--annotators={ANNOTATORS}"]
+        invitations = re.findall(r"/join/\S+", server.command("project", "create", "Bench", *plan))
+        print("Linking the debates", file=sys.stderr)
+        server.command("run", "Bench")
+
+        page = browser.new_context().new_page()
+        page.add_init_script(USABLE)
+        create_account(page, server.url + invitations.pop(), "In the browser")
+        [(scene, words, phrases)] = server.rows(
+            """SELECT s.number, d.words, count(*) FROM rounds_samplescene s JOIN corpus_scene c ON c.id = s.scene_id
+            JOIN corpus_debate d ON d.id = c.debate_id JOIN rounds_phrase p ON p.scene_id = s.id
+            WHERE d.words >= 30000 GROUP BY s.id ORDER BY count(*) DESC LIMIT 1"""
+        )
+        url = f"{server.url}/projects/1/scenes/{scene}/"
+        figures = {"debate_words": words, "scene_phrases": phrases, **opening(browser, page, url)}
+        figures |= count_keys(server, page, passages)
+        figures |= saving(page, url)
+
+        print("Fifty annotators, during a linking job", file=sys.stderr)
+        crowd = Crowd(server, invitations)
+        owner.goto(f"{server.url}/projects/1/")
+        token = owner.locator("[name=csrfmiddlewaretoken]").first.input_value()
+        for system in ("titles", "prior", "context"):
+            owner.request.post(
+                f"{server.url}/projects/1/systems/",
+                form={"system": system, "only_score": "", "csrfmiddlewaretoken": token},
+                max_redirects=0,
+            )
+        owner.close()
+        with crowd:
+            time.sleep(20)
+        figures |= {
+            "crowd_save_p95_ms": p95(crowd.times),
+            "crowd_answers": len(crowd.times),
+            "crowd_errors": crowd.errors,
+            "still_linking": bool(server.rows("SELECT is_linking FROM rounds_project")[0][0]),
+        }
+        return figures | killing(server, crowd, page, url)
+
+
+def opening(browser, page, url):
+    times = []
+    for _ in range(9):
+        with browser.new_context(storage_state=page.context.storage_state()) as context:  # with nothing in its cache
+            fresh = context.new_page()
+            fresh.add_init_script(USABLE)
+            fresh.goto(url)
+            times.append(fresh.evaluate("usable"))
+            scripts = fresh.evaluate(f"({RESOURCES})('.js').map((entry) => entry.decodedBodySize)")
+    return {"usable_ms": round(statistics.median(times)), "javascript_kb": round(sum(scripts) / 1000, 1)}
+
+
+def answer_once_more(page):
+    """One answer, also when the scene has no open phrase left."""
+    if page.locator("#finish").is_visible():
+        page.locator(".in-scene mark").first.click()
+    page.keyboard.press("x")
+
+
+def saving(page, url):
+    page.goto(url)
+    wait_for_desk(page)
+    for _ in range(500):
+        answer_once_more(page)
+        time.sleep(0.05)
+    wait_until_saved(page)
+    times = page.evaluate(f"({RESOURCES})('/answers/').map((entry) => entry.duration)")
+    return {
+        "save_p95_ms": p95(times),
+        "save_p50_ms_first_100": round(statistics.median(times[:100]), 1),
+        "save_p50_ms_last_100": round(statistics.median(times[-100:]), 1),
+    }
+
+
+def killing(server, crowd, page, url):
+    print(f"Killing the server {KILLS} times", file=sys.stderr)
+    mine = "SELECT count(*) FROM rounds_answer WHERE refusal = '' AND author_id = (SELECT id FROM site_user WHERE username = 'In the browser')"
+    [(before,)] = server.rows(mine)
+    pressed = 0
+    with crowd:
+        for _ in range(KILLS):
+            for moment in range(6):
+                if moment == 3:
+                    server.kill()
+                answer_once_more(page)
+                pressed += 1
+            try:
+                page.reload()
+            except Error:
+                page.wait_for_load_state()  # the browser's own page for a dead server
+            server.start()
+            page.goto(url)
+            wait_for_desk(page)
+            time.sleep(1)
+        wait_until_saved(page)
+    [(after,)] = server.rows(mine)
+    stored = {key for (key,) in server.rows("SELECT key FROM rounds_answer WHERE refusal = ''")}
+    return {
+        "answers_under_kills": pressed + len(crowd.given),
+        "lost_answers": len(crowd.given - stored) + max(0, pressed - (after - before)),
+        "doubled_answers": max(0, after - before - pressed),
+    }
