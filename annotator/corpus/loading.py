@@ -11,6 +11,7 @@ from django.template.defaultfilters import pluralize
 from annotator.corpus.debates import later_version, store_debates
 from annotator.corpus.jobs import Tell, performing, record, silent
 from annotator.corpus.models import Load, LoadedFile
+from annotator.corpus.questions import drop_questions, loads_with_questions
 from annotator.corpus.registers import store_register, store_speakers
 from linkers.errors import UserError
 from linkers.proceedings.files import File, find_files
@@ -23,6 +24,8 @@ def create_load(
     paths: list[Path], name: str, *, is_demo: bool = False, date: datetime.date | None = None, language: str = ""
 ) -> Load:
     absolute = [str(path.absolute()) for path in paths]  # the worker has a working folder of its own
+    for earlier in loads_with_questions().filter(paths=absolute):  # this load asks again what is still open
+        drop_questions(earlier)
     return Load.objects.create(name=name, paths=absolute, is_demo=is_demo, date=date, language=language)
 
 

@@ -14,11 +14,12 @@ from typing import IO, Any
 from linkers.errors import BadFile
 
 MAX_MEMBERS = 200_000
+MAX_FOLDER_DEPTH = 50
 MAX_GIGABYTES = 50
 MAX_SWELLING = 200  # annotated XML, which packs best, swells some 20 times
 ALWAYS_ALLOWED_BYTES = 20_000_000
 
-_DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
+_DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError, NotImplementedError)
 _CHUNK_BYTES = 1 << 18
@@ -48,6 +49,14 @@ class Allowance:
             raise BadFile(
                 self.archive, f"it unpacks past the limit of {MAX_SWELLING} times its size or {MAX_GIGABYTES} GB"
             )
+
+
+class _Member(tarfile.TarInfo):
+    def _proc_member(self, archive: tarfile.TarFile) -> Any:
+        """tarfile's hook for subclasses. It reads a header with a long name into memory, whatever its size."""
+        if not self.isreg() and self.size > _CHUNK_BYTES:
+            raise tarfile.ReadError("an oversized header")
+        return super()._proc_member(archive)  # type: ignore[misc]
 
 
 def is_packed(path: Path) -> bool:
@@ -103,7 +112,7 @@ def _unzip(archive: Path, folder: Path, allowance: Allowance) -> Iterator[Refusa
 
 def _untar(stream: IO[bytes], folder: Path, allowance: Allowance) -> Iterator[Refusal]:
     folder.mkdir()
-    with tarfile.open(fileobj=stream, mode="r:") as packed:
+    with tarfile.open(fileobj=stream, mode="r:", tarinfo=_Member) as packed:
         for member in packed:
             allowance.spend(members=1)
             if member.isdir():
@@ -125,6 +134,8 @@ def _objection(name: str, is_link: bool, folder: Path) -> str:
     as_on_windows = PureWindowsPath(name)
     if as_on_windows.anchor or ".." in as_on_windows.parts:
         return "its name points outside the archive"
+    if len(as_on_windows.parts) > MAX_FOLDER_DEPTH:
+        return f"it lies past the limit of {MAX_FOLDER_DEPTH} folders deep"
     if is_link:
         return "a link or device, which could point outside the archive"
     place = _place(name, folder)

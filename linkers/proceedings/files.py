@@ -15,6 +15,7 @@ from linkers.proceedings.parlamint.corpus import CORPUS, included_files
 from linkers.proceedings.xml import parse, peek
 
 MAX_ARCHIVE_DEPTH = 3
+_LONGEST_NAME = 200
 OFFICE_SUFFIXES = frozenset({".docx", ".xlsx", ".pptx", ".odt", ".ods"})  # zip files, but not archives
 
 
@@ -79,7 +80,11 @@ class _Finder:
             yield File(archive.path, archive.name, refusal=one_line(error.cause))
             return
         for member, cause in refusals:
-            yield File(archive.path, archive.name, refusal=f"its member {member!r} is refused: {one_line(cause)}")
+            yield File(
+                archive.path,
+                archive.name,
+                refusal=f"its member {member[:_LONGEST_NAME]!r} is refused: {one_line(cause)}",
+            )
         found = list(self.walk(File(target, archive.name, archive.is_named), allowance, depth))
         yield from found if found or refusals else [File(archive.path, archive.name, refusal="the archive is empty")]
 
@@ -97,5 +102,5 @@ def _included(path: Path) -> list[Path]:
     return []
 
 
-def _printable(path: Path) -> str:
+def _printable(path: Path | str) -> str:
     return os.fsencode(path).decode(errors="replace").replace("\n", " ")

@@ -69,8 +69,9 @@ def _labels(lines: list[str]) -> dict[int, re.Match[str]]:
     names = {
         name
         for name, count in uses.items()
-        if not name[0].islower()
-        and (not name.split()[-1][0].islower() or _speaker(name, "").role or (count > 1 and name.count(" ") < 2))
+        if not (name[0].islower() or name.split()[-1][0].islower())
+        or is_chair(name)
+        or (count > 1 and name.count(" ") < (1 if name[0].islower() else 2))
     }
     labels = {number: label for number, label in found.items() if label["name"] in names}
     starts_early = bool(labels) and sum(map(len, lines[: min(labels)])) <= sum(map(len, lines)) / 2

@@ -5,6 +5,7 @@ import stat
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from linkers.errors import BadFile
 from linkers.proceedings import (
@@ -71,7 +72,7 @@ class Reader:
         if read := self._by_root.get(root.tag) or self._by_root.get(local_name(root)):
             return lambda path: read(parse(path), path)
         if local_name(root).lower() == "html" and path.suffix.lower() == ".xml":
-            raise BadFile(path, "a web page saved as XML; download the file again", root.sourceline)
+            raise BadFile(path, "a web page saved as XML; download the file again", cast(int, root.sourceline))
         return f"XML of a kind that Tellers does not read (<{local_name(root)}>)"
 
     def _text_reader(self, file: File) -> Callable[[Path], Contents] | str:

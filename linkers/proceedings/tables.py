@@ -130,7 +130,7 @@ def _json_rows(path: Path) -> Iterator[Row]:
 
 def _cells(record: object) -> dict[str, str]:
     """A speaker may be an object, as in Tellers' own JSON Lines, and a text a list of paragraphs."""
-    cells = {}
+    cells: dict[str, str] = {}
     for name, value in record.items() if isinstance(record, dict) else ():
         if isinstance(value, dict):
             cells |= {f"{name}_{field}": str(part or "") for field, part in value.items()}

@@ -26,7 +26,8 @@ _CHAMBERS = {
 _CHAIR = re.compile(r"\b(Speaker|Presiding Officer)\b|^The .*Chair(man)?\b")
 _PART_OF_A_BILL = re.compile(r"(new )?(clause|schedule|amendment)s? |topical questions", re.I)
 _IN_THE_CHAIR = re.compile(r"\[[^][]* in the Chair\s*\]", re.I)
-_NOTE = re.compile(r"\s*(?:\[[^][]*\]|rose|indicated (?:assent|dissent))\W*")
+_QUOTES = ('"', "“", "‘", "'")
+_NOTE = re.compile(r"\s*(?:\[[^][]*\]|Ayes \d+, Noes \d+|rose|indicated (?:assent|dissent))\W*")
 
 
 @dataclass
@@ -103,11 +104,13 @@ def _speeches(elements: list[Element], speakers: dict[tuple[str, str], Speaker])
 
 
 def _paragraphs(speech: Element) -> Iterator[str]:
+    is_quoting = False
     for paragraph in speech.iterchildren("p"):
-        text = all_text(paragraph)
-        # The parser also takes what a member quotes for the text of a motion.
-        is_motion = paragraph.get("pwmotiontext") and not text.lstrip().startswith(('"', "“", "‘", "'"))
-        if not is_motion and "italic" not in paragraph.get("class", "") and not _NOTE.fullmatch(text):
+        text, style = all_text(paragraph), paragraph.get("class", "")
+        # The source also marks as a motion what a member quotes, and the words that move one.
+        is_quoting = "indent" in style and (is_quoting or text.lstrip().startswith(_QUOTES))
+        is_motion = "indent" in style and paragraph.get("pwmotiontext") and not is_quoting
+        if not (is_motion or "italic" in style or _NOTE.fullmatch(text)):
             yield text
 
 

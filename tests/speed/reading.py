@@ -76,7 +76,7 @@ def loading(folder, copies):
         write_copy(folder / "input" / str(copy), copy)
     environment = {**os.environ, "TELLERS_HOME": str(folder / "home"), "DATABASE_URL": ""}
     program = [sys.executable, ROOT / "manage.py"]
-    subprocess.run([*program, "django", "migrate"], env=environment, check=True, capture_output=True)
+    subprocess.run([*program, "django", "migrate", "--skip-checks"], env=environment, check=True, capture_output=True)
     start = time.perf_counter()
     with subprocess.Popen(
         [*program, "load", folder / "input"], env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL

@@ -84,7 +84,7 @@ class Companions:
         has_persons = root.find(f".//{TEI}person") is not None
         terms = [replace(term, source=path.name) for term in self.people(root, path).all_terms()] if has_persons else []
         includes = included_files(root, path)
-        total = sum(map(len, includes))
+        total = len(includes.found) + len(includes.missing) + len(includes.refused)
         note = "; ".join(
             f"{len(names):,} of the {total:,} files that it includes {fate}: {_some(names)}"
             for names, fate in (

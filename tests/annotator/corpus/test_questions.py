@@ -4,7 +4,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import Debate, Load
+from annotator.corpus.questions import loads_with_questions
 from annotator.corpus.tasks import load_files
 from annotator.site.home import UPLOADS
 from tests.samples import VLOS
@@ -60,3 +62,11 @@ def test_a_mistake_keeps_the_question_open(client, page, answers, message):
 def test_leaving_the_files_out_removes_the_upload(client, page):
     assert "not state" not in client.post(page, {"drop": ""}, follow=True).text
     assert (interviews(), list(UPLOADS.iterdir())) == ([], [])
+
+
+def test_loading_the_same_path_with_a_date_settles_the_question(db, tmp_path):
+    (tmp_path / "a.txt").write_text("Some words.")
+    perform_load(first := create_load([tmp_path], "first"))
+    assert list(loads_with_questions()) == [first]
+    perform_load(create_load([tmp_path], "second", date=date(2020, 1, 1), language="en"))
+    assert not loads_with_questions()

@@ -78,6 +78,13 @@ def test_an_archive_cannot_swell(tmp_path):
     assert "unpacks past the limit" in source_of(archive).error.cause
 
 
+@pytest.mark.parametrize(
+    ("name", "cause"), [("a/" * 1500 + "b", "folders deep"), ("a" * 500_000, "oversized")], ids=len
+)
+def test_a_members_name_has_limits(tmp_path, name, cause):
+    assert cause in source_of(tarred(tmp_path / "a.tgz", {name: b""})).error.cause[-60:]
+
+
 def test_too_many_members(tmp_path, monkeypatch):
     monkeypatch.setattr(archives, "MAX_MEMBERS", 1)
     assert "limit of 1 files" in source_of(tarred(tmp_path / "a.tgz", {"a": b"", "b": b""})).error.cause

@@ -58,7 +58,7 @@ def test_theyworkforyou_leaves_out_procedure_and_keeps_an_office_all_day():
     assert [speech.text for speech in (*questions.speeches, *bill.speeches)] == [
         "Whether he will spend £2 million on dredging.",
         "I will, as my hon. Friend the Member for Wrackham knows.",
-        'I beg to move,\nOne keeper wrote to me:\n"The lamp is older than I am."',
+        'I beg to move,\nOne keeper wrote to me:\n"The lamp is older than I am.\nIt still burns."',
         "Order. Time is up.",
     ]
     minister, chair = bill.speakers

@@ -15,14 +15,15 @@ HECKLING = "//*[local-name()='seg']/*"
 MOTIONS = "//spreekbeurt//motie//al"
 WRITTEN_QUESTIONS = "//*[local-name()='question']"
 PROCEDURE = "/*[@latest='yes']/speech[@nospeaker]"
-PROCEDURE_IN_SPEECHES = (
-    "/*[@latest='yes']/speech[not(@nospeaker)]/p[@class='italic' or @pwmotiontext]"
-    """[@class='italic' or not(contains('"“‘', substring(normalize-space(), 1, 1)))]"""
+_IS_QUOTED = """contains('"“‘', substring(normalize-space(), 1, 1))"""
+_IS_PROCEDURE = (
+    f"@class='italic' or @class='indent' and @pwmotiontext and not({_IS_QUOTED})"
+    f" and not(preceding-sibling::p[not(@class) or {_IS_QUOTED}][1][@class='indent'])"
+    " or string-length() < 30 and (starts-with(normalize-space(), 'rose') or starts-with(normalize-space(), '[')"
+    " or starts-with(normalize-space(), 'indicated '))"
 )
-GESTURES = (
-    "/*[@latest='yes']/speech[not(@nospeaker)][count(p)=1]"
-    "[starts-with(normalize-space(), 'rose') or starts-with(normalize-space(), 'indicated ')]"
-)
+PROCEDURE_IN_SPEECHES = f"/*[@latest='yes']/speech[not(@nospeaker)]/p[{_IS_PROCEDURE}]"
+GESTURES = f"/*[@latest='yes']/speech[not(@nospeaker)][not(p[not({_IS_PROCEDURE})])]"
 
 
 def read(folder):
