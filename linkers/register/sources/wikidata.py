@@ -179,6 +179,8 @@ def _named(term: Term, row: Row, names: dict[str, Term], countries: set[str]) ->
 
     party = names[term.party].party or name_of(term.party) if term.party in names else ""
     term = replace(term, name=name_of(term.uri), same_as=names[term.uri].same_as, party=party)
+    if not term.role:
+        return replace(term, end=None)
     if term.role is Role.MINISTER:
         title = name_of(item_in(row, "position"))
         for country in filter(None, map(name_of, countries)):  # "minister van Financiën van Nederland"

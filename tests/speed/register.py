@@ -1,0 +1,43 @@
+"""Building a register, and `tellers link` on one debate with one."""
+
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+from linkers.register import Register
+from linkers.register.sources import read_list
+from tests.environment import ROOT, SHARED
+
+DATA = SHARED / "data"
+REPEATS = 5
+
+
+def measure(folder):
+    dutch, british = DATA / "registers/nl-members.csv", DATA / "registers/uk-members.csv"
+    terms = read_list(british).terms
+    tenfold = [_renamed(term, letter) for letter in "abcdefghij" for term in terms]
+    debate = DATA / "proceedings/politicalmashup/nl/pm3.xml"
+    link = [sys.executable, ROOT / "manage.py", "link", debate, "--system", "specialist", "--register", dutch]
+    return {
+        "nl_ms": _fastest(lambda: Register(read_list(dutch).terms)),
+        "uk_terms": len(terms),
+        "uk_merge_ms": _fastest(lambda: Register(terms)),
+        "uk_tenfold_merge_ms": _fastest(lambda: Register(tenfold)),
+        "link_one_debate_ms": _fastest(lambda: subprocess.run(link, check=True, capture_output=True)),
+    }
+
+
+def _renamed(term, letter):
+    same_as = tuple(uri + letter for uri in term.same_as)
+    surname = term.surname and term.surname + letter
+    return replace(term, uri=term.uri + letter, name=term.name + letter, surname=surname, same_as=same_as)
+
+
+def _fastest(work):
+    times = []
+    for _ in range(REPEATS):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return round(min(times) * 1000)
