@@ -85,12 +85,12 @@ def parse_nif(
         if not _is_mention(node):
             continue
         if (context := node["referenceContext"][0]) not in contexts:
-            raise BadFile(file, f"<{uri}> refers to <{context}>, which has no nif:isString")
+            raise BadFile(file, f"{uri[:200]!r} refers to {context[:200]!r}, which has no nif:isString")
         try:
             start, end, was_moved = _place(node, contexts[context])
             links[context].append(_link(start, end, node, nodes, gold))
         except ValueError as error:
-            raise BadFile(file, f"<{uri}> {error}") from None
+            raise BadFile(file, f"{uri[:200]!r} {error}") from None
         moved += was_moved
     if moved and tell:
         tell(f"{file}: its offsets count each quotation mark twice; {moved:,} of its phrases were moved back")

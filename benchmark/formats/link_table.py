@@ -29,6 +29,7 @@ class Header(NamedTuple):
     line: int
     separator: str
     columns: list[str]
+    is_spaced: bool  # a space follows each separator, and is no part of the next cell
 
 
 def write_table(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
@@ -49,7 +50,7 @@ def find_header(text: str) -> Header | None:
             names = (re.sub(r"[ -]", "_", name.strip(' "').lower()) for name in line.split(separator))
             columns = [_SYNONYMS.get(name, name) for name in names]
             if set(columns) >= _REQUIRED:
-                return Header(number, separator, columns)
+                return Header(number, separator, columns, f"{separator} " in line)
     return None
 
 
@@ -77,7 +78,7 @@ def _rows(text: str, file: str) -> Iterator[tuple[int, Row]]:
         raise BadFile(file, f"there are two columns {twice[0]!r}", header.line)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_OFFSET))
     lines = io.StringIO(text, newline="").readlines()[header.line :]
-    reader = csv.reader(lines, delimiter=header.separator, strict=True)
+    reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=header.is_spaced, strict=True)
     line = header.line + 1
     try:
         for cells in reader:

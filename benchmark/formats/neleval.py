@@ -20,7 +20,7 @@ _TAGS = {EntityType.PERSON: "PER", EntityType.ORGANISATION: "ORG", EntityType.PL
 
 def parse_neleval(content: bytes, file: str) -> list[LinkedSpeech]:
     links: dict[str, list[Link]] = defaultdict(list)
-    for number, line in enumerate(decode(content, file).split("\n"), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", decode(content, file)), 1):
         if line.strip():
             document, *cells = (cell.strip() for cell in line.split("\t"))
             try:

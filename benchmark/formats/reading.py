@@ -20,7 +20,7 @@ from linkers.nif import parse_nif
 
 MAX_MEGABYTES = 500  # of one file, unpacked
 _HEAD_BYTES = 1 << 16
-_COMPRESSIONS: dict[bytes, Callable[[io.BufferedIOBase], io.BufferedIOBase]] = {
+_COMPRESSIONS: dict[bytes, Callable[[io.BufferedReader], io.BufferedIOBase]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,

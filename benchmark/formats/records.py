@@ -60,6 +60,8 @@ def check_span(start: int, end: int, text: str | None, phrase: str = "") -> None
     if text is None:
         if not 0 <= start < end <= MAX_OFFSET:
             raise BadRecord(f"the link at {start}-{end} is not a span between 0 and {MAX_OFFSET:,}")
+        if phrase and len(phrase) != end - start:
+            raise BadRecord(f"the link at {start}-{end} cannot select {phrase[:80]!r}; the end is exclusive")
     elif not 0 <= start < end <= len(text):
         raise BadRecord(f"the link at {start}-{end} is not a span of its text, which has {len(text)} characters")
     elif phrase and phrase != text[start:end]:

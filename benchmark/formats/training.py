@@ -1,7 +1,7 @@
 """Formats to train other models from: CoNLL with links, and spaCy's DocBin."""
 
 from collections.abc import Sequence
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from benchmark.formats.elevant import short_id
 from benchmark.formats.neleval import usual_tag
@@ -34,19 +34,20 @@ def write_conll(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
 
 def write_docbin(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
     """Every link and alternative is in `doc.spans["links"]`. Of overlapping ones, `doc.ents` has the first."""
-    from spacy.tokens import Doc, DocBin
+    from spacy.tokens import Doc, DocBin, Span
     from spacy.util import get_words_and_spaces
     from spacy.vocab import Vocab
 
     vocab, docs = Vocab(), DocBin(store_user_data=True)
     for speech in speeches:
         words = [speech.text[start:end] for start, end in tokens_of(speech)]
-        doc = Doc(vocab, *get_words_and_spaces(words, speech.text))  # type: ignore[no-untyped-call]
+        doc = Doc(vocab, *get_words_and_spaces(words, speech.text))
         doc.user_data = {key: getattr(speech, key) for key in ("id", "debate", "scene", "department")}
         spans, ents, last = [], [], None
         for link in sorted(speech.links, key=lambda link: (link.start, -link.end)):
             ids = [short_id(entity) if entity else "NIL" for entity in (link.entity, *link.alternatives)]
-            stack = [doc.char_span(link.start, link.end, usual_tag(link), kb_id=id) for id in ids]
+            found = (doc.char_span(link.start, link.end, usual_tag(link), kb_id=id) for id in ids)
+            stack = cast(list[Span], list(found))  # never None: the tokens break at each link
             spans += stack
             if not last or not overlaps(last, link):
                 ents.append(stack[0])

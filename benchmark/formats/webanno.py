@@ -58,7 +58,7 @@ def parse_webanno(content: bytes, file: str, gold: bool) -> list[LinkedSpeech]:
     """The sentences that Tellers wrote are speeches again. Any other document is one speech, called "document"."""
     layers: list[list[str]] = []
     sentences = [_Sentence()]
-    for number, line in enumerate(re.split(r"\r?\n", decode(content, file)), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", decode(content, file)), 1):
         if line.startswith(("#Text=", "#Sentence.id=")) and sentences[-1].rows:
             sentences.append(_Sentence())
         try:

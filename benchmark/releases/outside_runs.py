@@ -23,7 +23,12 @@ def fitted(run: Sequence[LinkedSpeech], gold: Sequence[LinkedSpeech], file: str,
     for note in notes:
         tell(note)
     theirs = (found.get(speech.id, LinkedSpeech(speech.id, "")) for speech in gold)
-    return [
+    speeches = [
         replace(speech, text=unmasked(speech.text, other.text), links=other.links)
         for speech, other in zip(gold, theirs, strict=True)
     ]
+    if any(speech.text for speech in gold):
+        return speeches
+    # A gold in neleval's format cannot list a speech without phrases, and neleval counts a run's links there as wrong.
+    used = {speech.id for speech in found.values()}
+    return speeches + [speech for speech in run if speech.id not in used]
