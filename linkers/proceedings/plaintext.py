@@ -19,7 +19,7 @@ PASSAGE_WORDS = 500
 _HEADER = re.compile(r"(title|date|language) ?: ?(.+)", re.I)
 _TIME = r"(?:[\[(]?\d\d?(?::\d\d){1,2}[\])]? ?)?"
 _LABEL = re.compile(
-    _TIME + r"(?P<name>[^\W\d][\w.'’-]*(?: [\w.'’-]+){0,5}?)(?: \((?P<aside>[^()]{1,80})\))? ?" + _TIME + r":(?: |$)"
+    _TIME + r"(?P<name>[^\W\d][\w.'’-]*(?: [\w.'’-]+){0,8}?)(?: \((?P<aside>[^()]{1,80})\))? ?" + _TIME + r":(?: |$)"
 )
 _NOTE = re.compile(r"\[[^][]*\]|\([^()]*\)")
 _WRAPPED_LINE = 50  # characters, below which a line was ended on purpose

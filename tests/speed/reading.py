@@ -41,9 +41,10 @@ HANSARD_YEAR = re.compile(rb"(?<=/)\d{4}(?=-\d\d-\d\d[a-z]\.)")
 
 
 def measure(folder):
+    # First, while this process is small: a child's peak memory starts at its parent's.
+    once, tenfold = loading(folder / "once", 1), loading(folder / "tenfold", COPIES)
     seconds = {name: reading_seconds(PROCEEDINGS / path) for name, path in FORMATS.items()}
     ours, bare = map(sum, zip(*seconds.values(), strict=True))
-    once, tenfold = loading(folder / "once", 1), loading(folder / "tenfold", COPIES)
     return {
         "vs_lxml": round(ours / bare, 2),
         "vs_lxml_by_format": {name: round(ours / bare, 1) for name, (ours, bare) in seconds.items()},
