@@ -5,17 +5,18 @@ from collections import Counter
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property, lru_cache
+from itertools import chain
 from urllib.parse import quote
 
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
 from linkers.links import Entity, EntityType
 from linkers.register.names import Fit, NameIndex, Words, first_name, may_abbreviate, surname_in, words
 from linkers.register.record import CAREER_GAP_DAYS, Record
-from linkers.specialist.posts import Post, read_posts
+from linkers.specialist.government import Government
+from linkers.specialist.posts import Post, Rank, read_posts
 from linkers.specialist.profile import Office
-from linkers.specialist.roll import Roll, days_after
+from linkers.specialist.roll import LIST_LAG_DAYS, Roll, days_after
 
-LIST_LAG_DAYS = 400  # lists stop at some day, and debates show only some days of a term
 LEAST_COALITION_POSTS = 4
 
 
@@ -37,8 +38,9 @@ class Person:
     day: datetime.date | None
     standing: Standing
     posts: list[Post] = field(default_factory=list)  # on the day of the debate
-    gender: str = ""  # by the form of address that the proceedings give them
+    gender: str = ""  # by the form of address that the proceedings give them, or else by their first name
     stated_party: str = ""
+    is_presumed: bool = False  # nothing shows them in their posts on that very day
 
     @cached_property
     def entity(self) -> Entity:
@@ -52,12 +54,7 @@ class Person:
     def speaks(self) -> bool:
         return self.standing is Standing.SPEAKS
 
-    @property
-    def has_governed(self) -> bool:
-        terms = self.source.terms if isinstance(self.source, Record) else ()
-        return bool(self.posts) or any(term.role in GOVERNMENT_ROLES for term in terms)
-
-    def rank(self, office: Office) -> int | None:
+    def rank(self, office: Office) -> Rank | None:
         """As `Post.rank`, for the post that fits best."""
         return min((rank for post in self.posts if (rank := post.rank(office)) is not None), default=None)
 
@@ -75,8 +72,13 @@ class Cast:
         self._named: dict[Words, dict[Person, Fit]] = {}
         self._holders: dict[Office, list[Person]] = {}
         self._attendees = _index(debate.attendees, roll)
+        speakers = debate.speakers
+        ministers = (
+            each for each in (*speakers, *debate.attendees) if each.role in GOVERNMENT_ROLES and words(each.name)
+        )
+        self.government = _government(roll, debate.date, frozenset(ministers))
         # Those with an id or a first name go first, so that a bare surname can join one of them.
-        for speaker in sorted(debate.speakers, key=_is_only_a_surname):
+        for speaker in sorted(speakers, key=_is_only_a_surname):
             if speaker.name and self.profile.chair.isdisjoint(words(speaker.name)):
                 self._enlist(speaker).standing = Standing.SPEAKS
         self.speakers = dict(self._listed)
@@ -86,12 +88,9 @@ class Cast:
             for name in (speaker.name, person.entity.label)
         )
 
-    @cached_property
-    def indexes(self) -> tuple[NameIndex[Person], NameIndex[Speaker], NameIndex[Record]]:
-        return self.speakers_names, self._attendees, self.roll.register.names
-
     def is_first_name(self, form: Words) -> bool:
-        return any(form in index.first_names for index in self.indexes)
+        indexes = (self.speakers_names, self._attendees, self.roll.register.names)
+        return form in self.profile.first_names or any(form in index.first_names for index in indexes)
 
     def starts_a_name(self, word: str) -> bool:
         return (form := words(word)) in self._first_words or form in self.roll.register.names.first_words
@@ -116,32 +115,31 @@ class Cast:
     def holders(self, office: Office) -> list[Person]:
         """Everyone who is called by this office on the day, by the debate or by the register."""
         if office not in self._holders:
-            self._holders[office] = [person for person in self._government if person.rank(office) is not None]
+            self._holders[office] = [person for person in self._governing if person.rank(office) is not None]
         return self._holders[office]
 
     def known(self, record: Record) -> Person:
         if record.entity.uri not in self._people:
-            day = self.debate.date
-            terms = [term for term in record.terms if day and term.role in GOVERNMENT_ROLES and term.covers(day)]
-            posts = [post for term in terms for post in read_posts(term.role, term.portfolio, self.profile)]
-            self._people[record.entity.uri] = Person(record, day, self._standing(record), posts)
+            listed, presumed = self.government.listed.get(record), self.government.presumed.get(record)
+            person = Person(record, self.debate.date, self._standing(record), list(listed or presumed or ()))
+            person.is_presumed, person.gender = bool(presumed), self.profile.gender_of(record.entity.label)
+            self._people[record.entity.uri] = person
         return self._people[record.entity.uri]
 
-    def posts_around(
-        self, office: Office, within: int = CAREER_GAP_DAYS, ended: bool = False
-    ) -> list[tuple[Person, Post]]:
-        """The posts with this office on other days, the nearest first."""
-        return [
-            (self.known(record), post)
-            for gap, record, post in self._posts_on_other_days
-            if abs(gap) <= within and (gap > 0 or not ended) and post.rank(office) is not None
-        ]
+    def appoint(self, person: Person, post: Post) -> None:
+        """The debate itself has said that they hold a post."""
+        person.posts.append(post)
+        self._governing.setdefault(person)
+        self._holders.clear()
 
-    def has_held(self, person: Person, office: Office) -> bool:
-        return any(post.rank(office) is not None for post in self._past_posts(person))
+    def past_posts(self, office: Office) -> list[tuple[Person, Post]]:
+        """The latest first."""
+        return [(self.known(record), post) for record, post in self.government.past if post.rank(office) is not None]
 
-    def has_governed_before(self, person: Person) -> bool:
-        return bool(self._past_posts(person))
+    def has_held(self, person: Person, office: Office | None = None) -> bool:
+        """Whether they have, or ever had, this office or any."""
+        past = (post for record, post in self.government.past if record is person.source)
+        return any(not office or post.rank(office) is not None for post in chain(person.posts, past))
 
     def is_of_the_house(self, person: Person) -> bool:
         """Whether they are a member of it, and not only a minister."""
@@ -154,36 +152,15 @@ class Cast:
             return self.debate.house is not House.LOWER
         houses = {term.house for term in person.source.terms_on(person.day) if term.role is Role.MEMBER}
         was_peer = any(term.house is House.UPPER for term in person.source.terms)
-        return House.LOWER not in houses and (was_peer or person.has_governed)
+        return House.LOWER not in houses and (was_peer or self.has_held(person))
 
     def are_in_coalition(self, one: Person, other: Person) -> bool:
         return all(any(may_abbreviate(each.party, party) for party in self._governing_parties) for each in (one, other))
 
     @cached_property
     def _governing_parties(self) -> set[str]:
-        seats = Counter(person.party for person in self._government if person.party and self.is_of_the_house(person))
+        seats = Counter(person.party for person in self._governing if person.party and self.is_of_the_house(person))
         return {party for party, posts in seats.items() if posts >= LEAST_COALITION_POSTS}
-
-    def _past_posts(self, person: Person) -> list[Post]:
-        day = self.debate.date
-        terms = person.source.terms if isinstance(person.source, Record) else ()
-        begun = [
-            term
-            for term in terms
-            if term.role in GOVERNMENT_ROLES and (not day or days_after(term, day) >= -LIST_LAG_DAYS)
-        ]
-        return [post for term in begun for post in read_posts(term.role, term.portfolio, self.profile)]
-
-    @cached_property
-    def _posts_on_other_days(self) -> list[tuple[int, Record, Post]]:
-        day = self.debate.date
-        posts = [
-            (gap, record, post)
-            for record, term in self.roll.posts
-            if day and (gap := days_after(term, day))
-            for post in read_posts(term.role, term.portfolio, self.profile)
-        ]
-        return sorted(posts, key=lambda each: abs(each[0]))
 
     @cached_property
     def _first_words(self) -> set[Words]:
@@ -194,11 +171,10 @@ class Cast:
         return " ".join(speech.text for speech in self.debate.speeches)
 
     @cached_property
-    def _government(self) -> list[Person]:
+    def _governing(self) -> dict[Person, None]:
         present = [self._enlist(each) for each in self.debate.attendees if each.role in GOVERNMENT_ROLES and each.name]
-        posts = self.roll.register.government(self.debate.date) if self.debate.date else []
-        people = [*self.speakers.values(), *present, *(self.known(record) for record, _ in posts)]
-        return [person for person in dict.fromkeys(people) if person.posts]
+        known = map(self.known, [*self.government.listed, *self.government.presumed])
+        return dict.fromkeys(person for person in (*self.speakers.values(), *present, *known) if person.posts)
 
     def _standing(self, record: Record) -> Standing:
         day = self.debate.date
@@ -223,8 +199,10 @@ class Cast:
         person.standing = max(person.standing, Standing.ATTENDS)
         person.stated_party = person.stated_party or speaker.party
         title = (speaker.address or speaker.name.partition(" ")[0]).lower()
-        person.gender = person.gender or self.profile.addresses.get(title, "")
+        person.gender = self.profile.addresses.get(title) or person.gender or self.profile.gender_of(speaker.name)
         if speaker.role in GOVERNMENT_ROLES:
+            if person.is_presumed:
+                person.posts, person.is_presumed = [] if speaker.portfolio else person.posts, False
             titled = read_posts(speaker.role, speaker.address, self.profile)
             is_whole = titled[0].title and (titled[0].title.sole or not speaker.portfolio or titled[-1].forms)
             person.posts += titled if is_whole else read_posts(speaker.role, speaker.portfolio, self.profile)
@@ -251,7 +229,7 @@ class Cast:
         if len(near) != 1:
             return None
         in_party = speaker.party and near[0].party and may_abbreviate(speaker.party, near[0].party)
-        return near[0] if in_party or (speaker.role in GOVERNMENT_ROLES and near[0].has_governed) else None
+        return near[0] if in_party or (speaker.role in GOVERNMENT_ROLES and self.has_held(near[0])) else None
 
     def _stranger(self, speaker: Speaker) -> Person:
         """A speaker whom the register lacks. A name alone identifies someone only within a sitting."""
@@ -260,6 +238,9 @@ class Cast:
         description = " · ".join(filter(None, [speaker.role, speaker.portfolio, speaker.party]))
         entity = Entity(uri, speaker.name, EntityType.PERSON, speaker.same_as, description)
         return self._people.setdefault(uri, Person(entity, self.debate.date, Standing.ATTENDS))
+
+
+_government = lru_cache(maxsize=8)(Government)
 
 
 @lru_cache(maxsize=8)

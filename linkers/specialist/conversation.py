@@ -13,9 +13,8 @@ LOOK_AROUND = 40  # speeches
 
 class Naming(NamedTuple):
     person: Person
-    speech: int
     end: int
-    explicit: bool  # by name, seat or portfolio, and not through the conversation
+    by_office: bool
 
 
 class Conversation:
@@ -26,7 +25,8 @@ class Conversation:
         self.speech = 0
         self.speaking: Person | None = None
         self.namings: list[Naming] = []  # in this speech
-        self.last_named: dict[Person, Naming] = {}  # explicitly
+        self.named: set[Person] = set()  # by name, seat or portfolio, and not only through the conversation
+        self.welcomed: set[Person] = set()  # named by the chair in opening the debate
         self.last_heard: dict[Person, tuple[int, int]] = {}  # named in any way, or given the floor
 
     def give_floor(self, speech: int) -> None:
@@ -34,11 +34,13 @@ class Conversation:
         if self.speaking:
             self.last_heard[self.speaking] = (speech, 0)
 
-    def note(self, person: Person, end: int, explicit: bool) -> None:
-        self.namings.append(Naming(person, self.speech, end, explicit))
+    def note(self, person: Person, end: int, explicit: bool, by_office: bool) -> None:
+        self.namings.append(Naming(person, end, by_office))
         self.last_heard[person] = (self.speech, end)
         if explicit:
-            self.last_named[person] = self.namings[-1]
+            self.named.add(person)
+            if self.speech == 0 and self.chair_speaks:
+                self.welcomed.add(person)
 
     def recency(self, person: Person) -> tuple[int, int]:
         return self.last_heard.get(person, (-1, 0))

@@ -13,6 +13,7 @@ from linkers.specialist.profile_files import Profiles
 from linkers.specialist.roll import Roll
 from linkers.specialist.rules import Rules
 from linkers.specialist.rules.finding import Finding
+from linkers.specialist.rules.offices import by_apposition
 
 SYSTEM = "members"
 MOST_CONTENDERS = 5  # each is a candidate that an annotator has to read
@@ -30,10 +31,11 @@ class MemberLinker:
         links = []
         for at, speech in enumerate(debate.speeches):
             talk.give_floor(at)
-            links.append(list(self._link_speech(speech.text, talk)))
+            links.append(self._link_speech(speech.text, talk))
         return links
 
-    def _link_speech(self, text: str, talk: Conversation) -> Iterator[Link]:
+    def _link_speech(self, text: str, talk: Conversation) -> list[Link]:
+        found: list[tuple[Mention, Finding]] = []
         covered = 0
         starts_a_name = talk.cast.starts_a_name if Kind.NAME in self._rules else None
         for first in find_mentions(text, talk.cast.profile, starts_a_name):
@@ -43,8 +45,16 @@ class MemberLinker:
                 covered = first.end
             for mention, finding in self._resolve(first, talk):
                 covered = finding.end
-                if finding.people:
-                    yield _link(mention, finding, talk)
+                if finding.score and mention.cue.kind is not Kind.NAMED_AFTER:
+                    if (
+                        found
+                        and Kind.NAME in self._rules
+                        and (better := by_apposition(*found[-1], mention, finding, talk))
+                    ):
+                        found[-1] = (found[-1][0], better)
+                    talk.note(finding.people[0], finding.end, finding.explicit, by_office=bool(mention.cue.office))
+                found.append((mention, finding))
+        return [_link(mention, finding, talk) for mention, finding in found if finding.people]
 
     def _resolve(self, mention: Mention | None, talk: Conversation) -> Iterator[tuple[Mention, Finding]]:
         """The first rule's finding for a mention, and for each later item if it opens a list."""
@@ -64,5 +74,4 @@ def _link(mention: Mention, finding: Finding, talk: Conversation) -> Link:
     if finding.score is None:
         people = sorted(finding.people, key=talk.recency, reverse=True)[:MOST_CONTENDERS]
         return Link(start, finding.end, None, SYSTEM, None, finding.reason, tuple(person.entity for person in people))
-    talk.note(finding.people[0], finding.end, finding.explicit)
     return Link(start, finding.end, finding.people[0].entity, SYSTEM, finding.score, finding.reason)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from linkers.register.names import LONGEST_PARTICLE, Words, words
@@ -151,6 +152,11 @@ def phrases_at(text: str, position: int, profile: Profile) -> list[Reading]:
         elif readings and part[0].lower() in profile.ministry:  # "the Home Department"
             readings[-1] = readings[-1]._replace(length=part.end())
     return readings[::-1]
+
+
+def capitalised_run(readings: list[Reading]) -> Reading:
+    """The longest of `phrases_at` in which each word has a capital."""
+    return [readings[-1], *takewhile(lambda reading: reading.capitalised, reversed(readings))][-1]
 
 
 def next_word(text: str, position: int) -> str:

@@ -27,6 +27,12 @@ class Match(IntEnum):
     WHOLE = 5
 
 
+class Rank(IntEnum):
+    OWN = 0
+    ALSO = 1
+    RARELY = 2
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Post:
     role: Role
@@ -36,13 +42,14 @@ class Post:
     department: Department | None
     is_junior: bool  # one portfolio of the department, and not the whole
 
-    def rank(self, office: Office) -> int | None:
-        """0 if this is the office's usual holder, more if they are only also called so, and None if they are not."""
+    def rank(self, office: Office) -> Rank | None:
+        """How usual it is to call this post by an office, if at all."""
         if self.title is office or (office.sole and self.role in office.roles):
-            return 0
+            return Rank.OWN
         if self.title:
-            return office.includes.index(self.title.names[0]) + 1 if self.title.names[0] in office.includes else None
-        return office.roles.index(self.role) if self.role in office.roles else None
+            name = self.title.names[0]
+            return Rank.ALSO if name in office.includes else Rank.RARELY if name in office.rarely else None
+        return Rank.OWN if self.role in office.roles else None
 
 
 @lru_cache(maxsize=1 << 13)
@@ -50,10 +57,10 @@ def read_posts(role: Role, portfolio: str, profile: Profile) -> tuple[Post, ...]
     """One post, or several if the portfolio is a string of whole titles."""
     titles = [hit for hit in office_titles(profile).find(portfolio) if _starts_a_title(portfolio[: hit.start], profile)]
     if not titles:
-        return (_post(role, None, portfolio, profile),)
+        return (make_post(role, None, portfolio, profile),)
     ends = [*(hit.start for hit in titles[1:]), len(portfolio)]
     return tuple(
-        _post(role, office, implied or portfolio[hit.end : end], profile)
+        make_post(role, office, implied or portfolio[hit.end : end], profile)
         for hit, end in zip(titles, ends, strict=True)
         for office, implied in hit.values[:1]
     )
@@ -81,7 +88,7 @@ def _starts_a_title(before: str, profile: Profile) -> bool:
     return not last or last[0] in profile.conjunctions
 
 
-def _post(role: Role, title: Office | None, portfolio: str, profile: Profile) -> Post:
+def make_post(role: Role, title: Office | None, portfolio: str, profile: Profile) -> Post:
     subjects = [
         tuple(subject)
         for clause in _PUNCTUATION.split(portfolio)

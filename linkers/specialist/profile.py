@@ -12,9 +12,10 @@ from linkers.register.names import Words, words
 @dataclass(frozen=True, eq=False)
 class Office:
     names: tuple[str, ...]
-    roles: tuple[Role, ...] = ()  # who is called so, the usual one first
+    roles: tuple[Role, ...] = ()  # who is called so
     sole: bool = False  # one person holds it, so it needs no portfolio
-    includes: tuple[str, ...] = ()  # the first names of other offices whose holders are called so, the usual first
+    includes: tuple[str, ...] = ()  # other offices, by their first names, whose holders are also called so
+    rarely: tuple[str, ...] = ()  # the same, for holders who mostly go by their own title
     compounds: tuple[str, ...] = ()  # with {} for the portfolio
 
 
@@ -49,6 +50,7 @@ class Profile:
     language: str = ""
     surnames_alone: bool = False
     addresses: dict[str, str] = field(default_factory=dict)  # in lower case, each with the gender that it implies
+    first_names: dict[Words, str] = field(default_factory=dict)  # each with its gender
     peers: frozenset[str] = frozenset()
     plurals: frozenset[str] = frozenset()
     degrees: frozenset[str] = frozenset()
@@ -65,6 +67,7 @@ class Profile:
     ministry: frozenset[str] = frozenset()
     possessives: frozenset[str] = frozenset()
     giving_way: frozenset[str] = frozenset()
+    looking_back: frozenset[str] = frozenset()
     groups: frozenset[str] = frozenset()
     not_people: frozenset[str] = frozenset()
     not_parties: frozenset[str] = frozenset()
@@ -77,6 +80,16 @@ class Profile:
     def fillers(self) -> frozenset[str]:
         """The words of a portfolio that only introduce or join its subjects."""
         return frozenset(words(" ".join(self.conjunctions | self.connectors | self.determiners | self.ministry)))
+
+    @cached_property
+    def introductions(self) -> frozenset[str]:
+        """The words that may lead up to a mention, as in "my right hon. Friend the"."""
+        titles = (word.lower() for each in self.references for name in each.names for word in name.split())
+        return self.determiners.union(self.modifiers, titles)
+
+    def gender_of(self, name: str) -> str:
+        first = words(name)[:1]
+        return self.addresses.get("".join(first)) or self.first_names.get(first, "")
 
     def subjects(self, portfolio: str) -> Words:
         return tuple(word for word in words(portfolio) if word not in self.fillers)

@@ -13,6 +13,7 @@ from linkers.debate import GOVERNMENT_ROLES, Role, one_line
 from linkers.errors import BadFile
 from linkers.identity import WIKIDATA, wikipedia_uri
 from linkers.links import Entity, EntityType
+from linkers.register.names import words
 from linkers.specialist.profile import NO_PROFILE, Department, Office, Party, Profile, Reference
 
 T = TypeVar("T")
@@ -23,7 +24,7 @@ MAX_MEGABYTES = 1
 _WORD_LISTS = {
     "addresses": "peers plurals degrees named_after seat seats",
     "words": "chair determiners articles modifiers former connectors conjunctions ministry possessives giving_way "
-    "groups not_people not_parties",
+    "looking_back groups not_people not_parties",
 }
 _KINDS = {str: "text in quotes", bool: "true or false", int: "a year", list: "a list in [ ]", dict: "a table"}
 
@@ -127,6 +128,7 @@ def _profile(table: _Table) -> Profile:
         for section, keys in _WORD_LISTS.items()
         for key in keys.split()
     }
+    first_names = table.table("first_names")
     profile = Profile(
         parliament=table.text("parliament", r"[A-Za-z]{2}(-\w+)?", '"NL" or "ES-CT"').upper(),
         language=language,
@@ -136,6 +138,7 @@ def _profile(table: _Table) -> Profile:
             for gender in ("male", "female", "any")
             for address in sections["addresses"].texts(gender)
         },
+        first_names={words(name): gender for gender in ("male", "female") for name in first_names.text(gender).split()},
         offices=tuple(map(_office, table.tables("offices"))),
         references=tuple(map(_reference, table.tables("references"))),
         departments=tuple(map(_department, table.tables("departments"))),
@@ -154,14 +157,21 @@ def _office(table: _Table) -> Office:
     if any("{}" not in compound for compound in compounds):
         raise table.mistake("compounds", "must each have {} where the portfolio stands")
     names = table.texts("names", required=True)
-    return Office(names, tuple(map(Role, roles)), table.get("sole", False), table.texts("includes"), compounds)
+    return Office(
+        names,
+        tuple(map(Role, roles)),
+        table.get("sole", False),
+        table.texts("includes"),
+        table.texts("rarely"),
+        compounds,
+    )
 
 
 def _check_includes(offices: Sequence[Office]) -> None:
     first_names = {office.names[0] for office in offices}
     for number, office in enumerate(offices, 1):
-        if unknown := [name for name in office.includes if name not in first_names]:
-            raise ValueError(f"offices, entry {number}: includes has {unknown[0]!r}, the first name of no office")
+        if unknown := [name for name in office.includes + office.rarely if name not in first_names]:
+            raise ValueError(f"offices, entry {number}: {unknown[0]!r} is the first name of no office")
 
 
 def _reference(table: _Table) -> Reference:

@@ -10,6 +10,8 @@ from linkers.register.names import Fit, NameIndex, Words, words
 from linkers.register.record import Record
 from linkers.specialist.profile import Profile
 
+LIST_LAG_DAYS = 400  # lists stop at some day, and have gaps
+
 Holding = tuple[Record, Term]
 
 

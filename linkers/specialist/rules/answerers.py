@@ -5,9 +5,11 @@ from itertools import chain, islice
 
 from linkers.debate import Role
 from linkers.register.index import narrow
+from linkers.register.names import words
 from linkers.specialist.cast import Person, Standing
 from linkers.specialist.conversation import Conversation
 from linkers.specialist.mentions import Mention
+from linkers.specialist.posts import Rank
 from linkers.specialist.profile import Office
 from linkers.specialist.rules.finding import Finding
 from linkers.specialist.rules.wording import is_definite
@@ -58,33 +60,36 @@ def _found(mention: Mention, person: Person, reason: str, score: float) -> Findi
 
 def _absent_just_named(mention: Mention, office: Office, answering: list[Person], talk: Conversation) -> Person | None:
     """Questions go to those who answer, and so does a sentence that has just set them against the absent one."""
-    reach = ABSENT_REACH if answering or talk.speaking in talk.cast.holders(office) else SPEECH_REACH
+    text = mention.text
     named = [each for each in talk.just_named(mention.start, SPEECH_REACH) if each.person.rank(office) is not None]
-    if not named or named[0].person.speaks or mention.start - named[0].end > reach:
+    if not named or named[0].person.speaks:
         return None
-    if not answering:
-        return named[0].person
-    end = _SENTENCE_END.search(mention.text, mention.end)
-    is_question = end is not None and end[0] == "?"
-    in_paragraph = "\n" not in mention.text[named[0].end : mention.start]
-    set_against = any(each.person.speaks and mention.start - each.end <= 3 * ABSENT_REACH for each in named)
-    return named[0].person if in_paragraph and not is_question and not set_against else None
+    absent, between = named[0], text[named[0].end : mention.start]
+    if not answering and not (talk.speaking and talk.speaking.rank(office) is not None):
+        return absent.person
+    end = _SENTENCE_END.search(text, mention.end)
+    if "\n" in between or not end or end[0] == "?":
+        return None
+    sentence = words(between.rpartition(". ")[2] + text[mention.start : end.start()])
+    if len(between) <= 2 * ABSENT_REACH and not talk.cast.profile.looking_back.isdisjoint(sentence):
+        return absent.person
+    set_against = any(each.person.speaks and absent.end - each.end <= ABSENT_REACH for each in named)
+    return absent.person if len(between) <= ABSENT_REACH and not set_against else None
 
 
 def _one_of_several(mention: Mention, office: Office, speakers: list[Person], talk: Conversation) -> Finding:
     for naming in talk.just_named(mention.start, SPEECH_REACH):
-        if naming.person in speakers and (naming.explicit or naming.person.rank(office) == 0):
-            if naming.person.rank(office) == 0 or mention.start - naming.end <= ABSENT_REACH:
-                return _found(mention, naming.person, "the speaker with this office who was last named", 0.85)
+        if naming.person in speakers and naming.person.rank(office) is not Rank.RARELY:
+            return _found(mention, naming.person, "the speaker with this office who was last named", 0.85)
     after, before = list(talk.others(1, in_scene=True)), list(talk.others(-1, in_scene=True))
     for person in chain(after[:1], before, after):
         if person in speakers:
             return _found(mention, person, "holds this office and answers in this scene", 0.85)
-    usual = narrow(speakers, lambda person: person.rank(office) == 0)
+    usual = narrow(speakers, lambda person: person.rank(office) is not Rank.RARELY)
     lead = max(usual, key=talk.floor_time.__getitem__)
     if talk.floor_time[lead] >= LEAD_SHARE * sum(map(talk.floor_time.__getitem__, usual)):
         return _found(mention, lead, "holds this office and gives most of the answers", 0.7)
-    for person in islice(chain(talk.others(1)), 1):
+    for person in islice(talk.others(1), 1):
         if person in speakers:
             return _found(mention, person, "holds this office and speaks next", 0.7)
     return Finding(mention.end, speakers, "several speakers hold this office, and nothing tells them apart")
@@ -92,9 +97,11 @@ def _one_of_several(mention: Mention, office: Office, speakers: list[Person], ta
 
 def _one_who_is_silent(mention: Mention, office: Office, holders: list[Person], talk: Conversation) -> Finding:
     """Nobody with the office speaks: the answer comes on another day, or from a colleague."""
-    named = sorted((each for each in holders if each in talk.last_named), key=talk.recency, reverse=True)
+    named = sorted((each for each in holders if each in talk.named), key=talk.recency, reverse=True)
     if named and talk.is_in_scene(talk.recency(named[0])[0]):
         return _found(mention, named[0], "holds this office and was named in this scene", 0.75)
+    if len(welcomed := [person for person in named if person in talk.welcomed]) == 1:
+        return _found(mention, welcomed[0], "holds this office and was welcomed by the chair", 0.75)
     departments = {post.department for each in talk.cast.speakers.values() for post in each.posts if post.department}
     colleagues = [each for each in holders if any(post.department in departments for post in each.posts)]
     colleagues = narrow(colleagues, lambda person: not any(post.is_junior for post in person.posts))

@@ -8,7 +8,7 @@ from linkers.register.names import Fit, words
 from linkers.specialist.cast import Cast, Person, Standing
 from linkers.specialist.conversation import Conversation
 from linkers.specialist.mentions import Kind, Mention, Reading, name_start, names_at, next_word
-from linkers.specialist.profile import Profile
+from linkers.specialist.profile import Office, Profile
 from linkers.specialist.rules.finding import Finding, one_of
 from linkers.specialist.rules.wording import is_definite, is_former, starts_sentence
 
@@ -59,21 +59,33 @@ def by_name(mention: Mention, talk: Conversation) -> Finding | None:
     bearers = [person for person, fit in name.fits.items() if person.may_be(cue.gender) and _is_near(person, fit)]
     if cue.peer:
         bearers = [person for person in bearers if talk.cast.may_be_a_peer(person)]
-    if office := cue.office:
-        holders = [person for person in bearers if person.rank(office) is not None]
-        if is_former(mention, profile):
-            past = [person for person in name.fits if talk.cast.has_held(person, office)]
-            bearers = narrow(past, lambda person: person not in holders) or bearers
-        elif holders:
-            bearers = holders
-        elif is_definite(mention, profile):
+    if cue.office:
+        bearers = _title_bearers(mention, cue.office, name, bearers, talk.cast)
+        if not bearers and is_definite(mention, profile):
             return None  # the name starts the next part of the sentence
-        else:
-            past = [person for person in name.fits if talk.cast.has_held(person, office)]
-            bearers = past or [person for person in bearers if person.speaks or person.has_governed]
     elif cue.kind is Kind.NAMED_AFTER:
         bearers = _eponyms(mention, name, bearers, talk)
-    return _choose(mention, name, bearers, talk)
+    finding = _choose(mention, name, bearers, talk)
+    if finding.score and _is_likely_an_outsider(mention, name, finding.people[0], talk):
+        return Finding(name.end, finding.people, "members go by their seats here, so this may be a namesake")
+    return finding
+
+
+def _title_bearers(mention: Mention, office: Office, name: Name, near: list[Person], cast: Cast) -> list[Person]:
+    """Those who hold the office, or else held it. Lists miss posts, so a whole surname may do without one."""
+    holders = [person for person in near if person.rank(office) is not None]
+    past = [person for person in name.fits if cast.has_held(person, office) and person not in holders]
+    if is_former(mention, cast.profile):
+        return past or holders
+    if holders or is_definite(mention, cast.profile):
+        return holders
+    return past or [person for person in near if not office.sole and (person.speaks or name.fits[person] > Fit.PART)]
+
+
+def _is_likely_an_outsider(mention: Mention, name: Name, person: Person, talk: Conversation) -> bool:
+    if not (talk.cast.profile.seat and mention.cue.gender) or mention.cue.peer or name.fits[person] is Fit.FULL:
+        return False
+    return not (person.speaks or person in talk.named or mention.text.endswith("(", 0, mention.start))
 
 
 def by_slip(mention: Mention, talk: Conversation) -> Finding | None:
@@ -104,19 +116,19 @@ def by_name_alone(mention: Mention, talk: Conversation) -> Finding | None:
         return Finding(name.end)
     if full := [person for person, fit in name.fits.items() if fit is Fit.FULL]:
         least = Standing.FORMER if profile.surnames_alone else Standing.RECENT
-        bearers = [person for person in full if person.standing >= least or talk.cast.has_governed_before(person)]
+        bearers = [person for person in full if person.standing >= least or talk.cast.has_held(person)]
         return _choose(mention, name, bearers, talk)
     if not profile.surnames_alone or not _may_be_a_surname(mention, name, before, profile):
         return None
     familiar = [
         person
         for person, fit in name.fits.items()
-        if (person in talk.last_named or person.speaks) and (fit > Fit.PART or len(name.reading.words[0]) > 3)
+        if (person in talk.named or person.speaks) and (fit > Fit.PART or len(name.reading.words[0]) > 3)
     ]
     is_one_word = len(name.reading.words) == 1
     if is_one_word and starts_sentence(mention.text, mention.start):
-        familiar = [] if talk.cast.is_common_word(name.reading.words[0]) else familiar
-        bearers = [person for person in familiar if person in talk.last_named]
+        bearers = [] if talk.cast.is_common_word(name.reading.words[0]) else familiar
+        bearers = [person for person in bearers if person in talk.named]
     elif familiar:
         bearers = familiar
     elif is_one_word and (
@@ -172,7 +184,7 @@ def _possessors(reading: Reading, cast: Cast) -> dict[Person, Fit]:
     *first, last = reading.words
     for ending in cast.profile.possessives:
         if last.endswith(ending) and (fits := cast.named((*first, last.removesuffix(ending)))):
-            return {person: fit for person, fit in fits.items() if fit > Fit.PART and person.standing >= Standing.SITS}
+            return {person: fit for person, fit in fits.items() if fit > Fit.PART and person.standing}
     return {}
 
 
@@ -180,7 +192,7 @@ def _is_near(person: Person, fit: Fit) -> bool:
     """The less of a name is given, the nearer its bearer must be."""
     if fit is Fit.PART:
         return person.standing >= Standing.RECENT
-    return person.standing >= Standing.FORMER or (fit is Fit.FULL and person.has_governed)
+    return person.standing >= Standing.FORMER
 
 
 def _eponyms(mention: Mention, name: Name, bearers: list[Person], talk: Conversation) -> list[Person]:
@@ -196,9 +208,9 @@ def _choose(mention: Mention, name: Name, bearers: list[Person], talk: Conversat
             bearers,
             lambda person: any(each.person is person for each in talk.just_named(mention.start, JUST_BEFORE)),
             lambda person: _has_party_beside(person, mention, name, talk.cast),
-            lambda person: person.standing >= Standing.SITS or person in talk.last_named,
+            lambda person: person.standing >= Standing.SITS or person in talk.named,
             lambda person: name.fits[person] > Fit.PART or person.speaks,
-            lambda person: person.speaks or person in talk.last_named,
+            lambda person: person.speaks or person in talk.named,
             lambda person: person is not talk.speaking,
             lambda person: name.fits[person] > Fit.PART,
             lambda person: person.standing >= Standing.RECENT,

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
+from linkers.debate import Role
 from linkers.register.index import narrow
-from linkers.specialist.cast import LIST_LAG_DAYS, Person, Standing
+from linkers.specialist.cast import Person, Standing
 from linkers.specialist.conversation import Conversation
-from linkers.specialist.mentions import Mention, Reading, next_word, phrases_at
-from linkers.specialist.posts import Match, Post
+from linkers.specialist.mentions import Mention, Reading, capitalised_run, next_word, phrases_at
+from linkers.specialist.posts import Match, Post, Rank, make_post
 from linkers.specialist.profile import Office, Profile
 from linkers.specialist.rules.finding import Finding, one_of
 from linkers.specialist.rules.wording import is_definite, is_former
@@ -40,19 +41,16 @@ def by_portfolio(mention: Mention, talk: Conversation) -> Finding | None:
     if not office or not (portfolios := _portfolios(mention, cast.profile)):
         return None
     if is_former(mention, cast.profile):
-        end, holders = _best_fit(mention, portfolios, cast.posts_around(office, ended=True))
+        end, holders = _best_fit(mention, portfolios, cast.past_posts(office))
         return Finding(end, holders, "held this post before that day") if holders else None
     if not is_definite(mention, cast.profile):
         return None
     end, holders = _best_fit(mention, portfolios, _current_posts(office, talk))
     if holders:
-        return one_of(end, _likeliest(holders, mention, talk), "holds this post on that day", 0.95, _SEVERAL)
+        return _holder(end, holders, "post", mention, talk)
     if not _is_a_title(mention, portfolios, cast.profile):
         return None
-    end, holders = _best_fit(mention, portfolios, cast.posts_around(office, within=LIST_LAG_DAYS))
-    if holders:
-        return Finding(end, holders[:1], "the nearest known holder of this post", 0.75)
-    end = mention.end + _title_length(portfolios)
+    end = mention.end + capitalised_run(portfolios).length
     speakers = [person for person in cast.holders(office) if person.speaks]
     unplaced = [person for person in speakers if not any(post.forms for post in person.posts)]
     if len(speakers) == len(unplaced) == 1 and talk.chair_speaks:
@@ -66,15 +64,26 @@ def by_sole_office(mention: Mention, talk: Conversation) -> Finding | None:
     if not (office and office.sole):
         return None
     if is_former(mention, cast.profile):
-        past = dict.fromkeys(person for person, _ in cast.posts_around(office, ended=True))
+        past = dict.fromkeys(person for person, _ in cast.past_posts(office))
         return Finding(mention.end, [each for each in past if each.rank(office) is None], "held this office before")
     if not is_definite(mention, cast.profile):
         return None
-    if holders := cast.holders(office):
-        holders = _likeliest(holders, mention, talk)
-        return one_of(mention.end, holders, "holds this office on that day", 0.95, _SEVERAL)
-    nearest = [person for person, _ in cast.posts_around(office, within=LIST_LAG_DAYS)][:1]
-    return one_of(mention.end, nearest, "the nearest known holder of this office", 0.75, _NOBODY)
+    return _holder(mention.end, cast.holders(office), "office", mention, talk)
+
+
+def by_apposition(title: Mention, doubt: Finding, name: Mention, found: Finding, talk: Conversation) -> Finding | None:
+    """An office that left a doubt, explained by what follows it: "the Minister of Finance, Mrs Vale"."""
+    office, person, profile = title.cue.office, found.people[0], talk.cast.profile
+    if not office or (doubt.score and doubt.explicit) or name.cue.office or not found.explicit:
+        return None
+    between = title.text[doubt.end : name.start]
+    if not between.startswith(", ") or not {*between[2:].lower().split()} <= profile.introductions:
+        return None
+    if person.rank(office) is None:
+        if person.speaks or doubt.end == title.end or doubt.reason != _NOBODY:
+            return None
+        talk.cast.appoint(person, make_post(Role.MINISTER, office, title.text[title.end : doubt.end], profile))
+    return Finding(doubt.end, [person], "is named straight after this office", 0.9)
 
 
 def _portfolios(mention: Mention, profile: Profile) -> list[Reading]:
@@ -92,15 +101,6 @@ def _is_a_title(mention: Mention, portfolios: list[Reading], profile: Profile) -
     """Whether a portfolio or a country is named, so that the office is not bare."""
     is_joined = mention.cue.portfolio or next_word(mention.text, mention.end) in profile.connectors
     return bool(is_joined and portfolios and portfolios[-1].capitalised)
-
-
-def _title_length(portfolios: list[Reading]) -> int:
-    length = portfolios[-1].length
-    for reading in reversed(portfolios):
-        if not reading.capitalised:
-            break
-        length = reading.length
-    return length
 
 
 def _current_posts(office: Office, talk: Conversation) -> Posts:
@@ -126,18 +126,21 @@ def _best_fit(mention: Mention, portfolios: Iterable[Reading], posts: Posts) -> 
     return mention.end, []
 
 
-def _likeliest(holders: list[Person], mention: Mention, talk: Conversation) -> list[Person]:
+def _holder(end: int, holders: list[Person], what: str, mention: Mention, talk: Conversation) -> Finding:
     office = mention.cue.office
-    if len(holders) == 1 or not office:
-        return holders
-    just_named = {each.person for each in talk.just_named(mention.start, JUST_BEFORE)}
-    return narrow(
-        holders,
-        lambda person: person.rank(office) == 0,
-        lambda person: person.standing >= Standing.ATTENDS or talk.cast.is_of_the_house(person),
-        lambda person: person.speaks,
-        lambda person: person is not talk.speaking,
-        lambda person: not any(post.is_junior for post in person.posts),
-        just_named.__contains__,
-        lambda person: person.standing is Standing.ATTENDS,
-    )
+    if office and len(holders) > 1:
+        just_named = {each.person for each in talk.just_named(mention.start, JUST_BEFORE)}
+        holders = narrow(
+            holders,
+            lambda person: not person.is_presumed,
+            lambda person: person.rank(office) is Rank.OWN,
+            lambda person: person.standing >= Standing.ATTENDS or talk.cast.is_of_the_house(person),
+            lambda person: person.speaks,
+            lambda person: person is not talk.speaking,
+            lambda person: not any(post.is_junior for post in person.posts),
+            just_named.__contains__,
+            lambda person: person.standing is Standing.ATTENDS,
+        )
+    if holders and holders[0].is_presumed:
+        return one_of(end, holders, f"holds this {what} around that day", 0.8, _SEVERAL)
+    return one_of(end, holders, f"holds this {what} on that day", 0.95, _SEVERAL)

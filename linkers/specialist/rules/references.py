@@ -3,11 +3,12 @@
 from linkers.register.names import may_abbreviate
 from linkers.specialist.cast import Person
 from linkers.specialist.conversation import Conversation
-from linkers.specialist.mentions import LOOK_BACK, Mention, cue_at, names_at
+from linkers.specialist.mentions import LOOK_BACK, Mention, cue_at
 from linkers.specialist.rules.finding import Finding
 from linkers.specialist.rules.wording import is_definite
 
-NAMED_REACH = 1000  # characters in which someone named is still the subject
+NAMED_REACH = 2000  # characters in which someone named is still the subject
+ASIDE_REACH = 500  # the same for someone who takes no part, when there is a speaker to answer
 ANSWER_REACH = 1500  # characters at the start of a speech that answer the one before
 CLOSING = 120  # characters at the end of a speech in which the speaker gives way
 
@@ -23,13 +24,15 @@ def by_turn(mention: Mention, talk: Conversation) -> Finding | None:
     if len(text) - mention.end <= CLOSING and any(phrase in before for phrase in profile.giving_way):
         following = [person for person in [next(talk.others(1), None)] if person and person.may_be(mention.cue.gender)]
         return Finding(mention.end, following, "speaks next, after being given way to", 0.8, explicit=False)
-    for naming in talk.just_named(mention.start, NAMED_REACH):
-        if _fits(naming.person, mention, talk):
-            return Finding(mention.end, [naming.person], "was just named", 0.8, explicit=False)
-    earlier = [each for each in dict.fromkeys(talk.others(-1)) if each.may_be(mention.cue.gender)][:3]
     answered = next(talk.others(-1), None)
-    if answered and mention.start <= ANSWER_REACH and _fits(answered, mention, talk):
+    is_answering = answered is not None and _fits(answered, mention, talk)
+    for person, end, by_office in talk.just_named(mention.start, NAMED_REACH):
+        is_aside = is_answering and not person.speaks and mention.start - end > (0 if by_office else ASIDE_REACH)
+        if not is_aside and _fits(person, mention, talk):
+            return Finding(mention.end, [person], "was just named", 0.8, explicit=False)
+    if answered and is_answering and (mention.start <= ANSWER_REACH or talk.is_in_scene(talk.recency(answered)[0])):
         return Finding(mention.end, [answered], "is being answered", 0.85, explicit=False)
+    earlier = [each for each in dict.fromkeys(talk.others(-1)) if each.may_be(mention.cue.gender)]
     return Finding(mention.end, earlier, "nobody who fits was just named or is being answered")
 
 
@@ -38,13 +41,7 @@ def _is_named_next(mention: Mention, talk: Conversation) -> bool:
     text, end = mention.text, mention.end
     if text.startswith(", ", end):
         return text[end + 2 : end + 3].isupper() and cue_at(text, end + 2, talk.cast.profile)
-    if not text.startswith(" ", end):
-        return False
-    return cue_at(text, end + 1, talk.cast.profile) or any(
-        len(each.words) > 1
-        for each in names_at(text, end + 1)[-1:]
-        if text[end + 1 :].split(" ", 1)[0] in talk.cast.profile.determiners
-    )
+    return text.startswith(" ", end) and cue_at(text, end + 1, talk.cast.profile)
 
 
 def _fits(person: Person, mention: Mention, talk: Conversation) -> bool:

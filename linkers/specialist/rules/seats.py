@@ -1,10 +1,9 @@
 """Mentions by constituency: "the hon. Member for Z"."""
 
 from linkers.register.index import narrow
-from linkers.specialist.cast import LIST_LAG_DAYS
 from linkers.specialist.conversation import Conversation
-from linkers.specialist.mentions import Mention, Reading, phrases_at
-from linkers.specialist.roll import Holding, days_after
+from linkers.specialist.mentions import Mention, Reading, capitalised_run, phrases_at
+from linkers.specialist.roll import LIST_LAG_DAYS, Holding, days_after
 from linkers.specialist.rules.finding import Finding, one_of
 from linkers.specialist.rules.wording import is_former
 
@@ -15,7 +14,8 @@ def by_seat(mention: Mention, talk: Conversation) -> Finding | None:
     """Whoever sits for the constituency on that day."""
     cast, day = talk.cast, talk.cast.debate.date
     position = mention.end + (mention.end > mention.start)
-    readings = [reading for reading in phrases_at(mention.text, position, cast.profile) if reading.capitalised]
+    phrases = phrases_at(mention.text, position, cast.profile)
+    readings = [reading for reading in phrases if reading.capitalised]
     if not (day and readings and any(map(str.isupper, mention.text[position : position + 5]))):
         return None
     known = [(each, terms) for each in readings if (terms := cast.roll.seats.get(cast.roll.seat_key(each.words)))]
@@ -30,7 +30,7 @@ def by_seat(mention: Mention, talk: Conversation) -> Finding | None:
         if cast.known(record).speaks or abs(days_after(term, day)) <= LIST_LAG_DAYS:
             reason = "sits for this constituency around that day"
             return Finding(position + reading.length, [cast.known(record)], reason, 0.8)
-    return _by_part(position, readings, talk) if mention.end > mention.start else None
+    return _by_part(position, capitalised_run(phrases), talk) if mention.end > mention.start else None
 
 
 def _predecessor(end: int, terms: list[Holding], talk: Conversation) -> Finding:
@@ -41,18 +41,10 @@ def _predecessor(end: int, terms: list[Holding], talk: Conversation) -> Finding:
     return one_of(end, [talk.cast.known(each) for each in past[:1]], "the last to sit for it before", 0.75, _SEVERAL)
 
 
-def _by_part(position: int, readings: list[Reading], talk: Conversation) -> Finding | None:
+def _by_part(position: int, name: Reading, talk: Conversation) -> Finding:
     """Speakers shorten long names, and lists spell them in their own way."""
-    day = talk.cast.debate.date
-    sitting = [
-        (key, record)
-        for key, terms in talk.cast.roll.seats.items()
-        if readings[-1].words[0] in key
-        for record, term in terms
-        if day and term.covers(day)
-    ]
-    for reading in readings:
-        members = [talk.cast.known(record) for key, record in sitting if set(reading.words) <= set(key)]
-        if members := narrow(list(dict.fromkeys(members)), lambda each: each.speaks or each in talk.last_named):
-            return one_of(position + reading.length, members, "sits for a constituency of this name", 0.85, _SEVERAL)
-    return None
+    day, said = talk.cast.debate.date, set(name.words)
+    terms = [holding for key, terms in talk.cast.roll.seats.items() if said.issubset(key) for holding in terms]
+    members = [*dict.fromkeys(talk.cast.known(record) for record, term in terms if day and term.covers(day))]
+    members = narrow(members, lambda person: person.speaks or person in talk.named)
+    return one_of(position + name.length, members, "sits for a constituency of this name", 0.85, _SEVERAL)

@@ -1,0 +1,104 @@
+"""Who governs on a day, as far as lists that stop at some day and debates that show only some days can tell."""
+
+import datetime
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+from linkers.debate import GOVERNMENT_ROLES, Role, Speaker
+from linkers.register import Term
+from linkers.register.names import words
+from linkers.register.record import Record
+from linkers.specialist.posts import Post, read_posts
+from linkers.specialist.profile import Profile
+from linkers.specialist.roll import LIST_LAG_DAYS, Roll, days_after
+
+SEEN_DAYS = 120  # how long before and after a debate someone is taken to hold the post that it shows
+
+
+class Tenure(NamedTuple):
+    record: Record
+    post: Post
+
+
+class Government:
+    def __init__(self, roll: Roll, day: datetime.date | None, present: frozenset[Speaker]) -> None:
+        """`present` are the members of the government whom the debate shows."""
+        self._roll, self._day, self._present = roll, day, present
+        self._terms = [(record, term, days_after(term, day)) for record, term in roll.posts] if day else []
+
+    @cached_property
+    def listed(self) -> dict[Record, list[Post]]:
+        """The posts that the register gives for the day."""
+        return self._by_holder(
+            [(record, term) for record, term, gap in self._terms if not gap and not self._is_stale(term)]
+        )
+
+    @cached_property
+    def presumed(self) -> dict[Record, list[Post]]:
+        """The posts of others that were seen around the day, or still lasted when their list stopped."""
+        ends = {term.source: term.end for _, term, gap in sorted(self._terms, key=lambda each: -each[2]) if gap >= 0}
+        reaching = {term.source for _, term, gap in self._terms if gap <= 0}
+        presumed = []
+        for record, term, gap in self._terms:
+            if term.is_seen:
+                lasts = abs(gap) <= SEEN_DAYS
+            else:
+                lasts = 0 < gap <= LIST_LAG_DAYS and term.source not in reaching and term.end == ends[term.source]
+            if lasts and record not in self.listed and not _is_followed(record, term, gap):
+                presumed.append((record, term))
+        return self._by_holder(presumed)
+
+    @cached_property
+    def past(self) -> list[Tenure]:
+        """The posts that have ended, the latest first."""
+        ended = sorted(
+            (each for each in self._terms if each[2] > 0 or self._is_stale(each[1])), key=lambda each: each[2]
+        )
+        return [Tenure(record, post) for record, term, _ in ended for post in self._posts(term)]
+
+    def _posts(self, term: Term) -> tuple[Post, ...]:
+        return read_posts(term.role, term.portfolio, self._roll.profile)
+
+    def _by_holder(self, terms: list[tuple[Record, Term]]) -> dict[Record, list[Post]]:
+        posts: dict[Record, list[Post]] = {}
+        for record, term in terms:
+            posts.setdefault(record, []).extend(self._posts(term))
+        return posts
+
+    def _is_stale(self, term: Term) -> bool:
+        return not term.end and term.source in self._stale_lists
+
+    @cached_property
+    def _stale_lists(self) -> set[str]:
+        """Old lists whose open terms prove to be over. The others that they left open are then no evidence either."""
+        age: dict[str, int] = {}
+        faults: Counter[str] = Counter()
+        for record, term, gap in self._terms:
+            if self._day and term.start:
+                days = (self._day - term.start).days
+                age[term.source] = min(days, age.get(term.source, days))
+            faults[term.source] += term.is_outdated and gap > -SEEN_DAYS
+            faults[term.source] += not term.end and not gap and self._has_successor_present(record, term)
+        return {source for source, days in age.items() if days > LIST_LAG_DAYS and faults[source]}
+
+    def _has_successor_present(self, record: Record, term: Term) -> bool:
+        name = set(words(record.entity.label))
+        return any(
+            speaker.role is term.role and _is_one_post(speaker, term, self._roll.profile)
+            for speaker in self._present
+            if not any(words(each.name)[-1] in name for each in self._present)
+        )
+
+
+def _is_one_post(speaker: Speaker, term: Term, profile: Profile) -> bool:
+    if term.role is Role.PRIME_MINISTER:
+        return True
+    one, other = (profile.department_called.get(profile.subjects(each.portfolio)) for each in (speaker, term))
+    return term.role is Role.MINISTER and one is other is not None
+
+
+def _is_followed(record: Record, term: Term, gap: int) -> bool:
+    """Whether another list knows how this term went on."""
+    posts = (other for other in record.terms if other.role in GOVERNMENT_ROLES and not other.is_seen)
+    return gap > 0 and any(term.end and other.end and other.end > term.end for other in posts)
