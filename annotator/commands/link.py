@@ -1,17 +1,22 @@
-"""Link proceedings and print the links as JSON Lines, one speech a line."""
+"""Link proceedings, or the text of gold or a run, and print the links as JSON Lines, one speech a line."""
 
 import argparse
 import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from annotator.commands.main import tell
 from annotator.commands.source_options import add_source_arguments
-from annotator.site.home import MODELS
+from annotator.corpus.resources import home_resources
+from benchmark.formats import is_links_file, read_links
 from benchmark.formats.jsonl import write_jsonl
-from linkers.errors import UserError
-from linkers.links import linked_speeches
-from linkers.sources import read_register, read_sources
-from linkers.systems import SYSTEMS, Resources, build_linker
+from linkers.debate import Debate, Speech
+from linkers.errors import BadFile, UserError
+from linkers.links import LinkedSpeech, linked_speeches
+from linkers.sources import SourceFile, read_register, read_sources
+from linkers.systems import SYSTEMS, build_linker
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,16 +34,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="a file or folder that says who is who; may be repeated",
     )
+    parser.add_argument(
+        "--profile",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="a parliament's profile, which goes before the installed ones; may be repeated",
+    )
     parser.add_argument("--kb", type=Path, metavar="FILE", help="a knowledge base from `tellers kb build`")
     add_source_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.kb:
-        args.kb.stat()  # a mistyped path is an error, also for a system that would not open it
-    linker = build_linker(args.system, Resources(read_register(args.register), args.kb, MODELS, tell))
+    for file in filter(None, [args.kb, *args.profile]):
+        file.stat()  # a mistyped path is an error, also for a system that would not open it
+    resources = home_resources(read_register(args.register), args.kb, tell)
+    linker = build_linker(args.system, replace(resources, profiles=(*args.profile, *resources.profiles)))
     debates = damaged = 0
-    for source in read_sources(args.paths, date=args.date, language=args.language):
+    for source in _sources(args):
         if source.error:
             damaged += 1
             tell(f"tellers: {source.error}")
@@ -54,3 +68,40 @@ def run(args: argparse.Namespace) -> int:
     if not debates and not damaged:
         raise UserError("No debates were found.")
     return int(damaged > 0)
+
+
+def _sources(args: argparse.Namespace) -> Iterator[SourceFile]:
+    linked = list(dict.fromkeys(filter(is_links_file, args.paths)))
+    if proceedings := [path for path in args.paths if path not in linked]:
+        yield from read_sources(proceedings, date=args.date, language=args.language)
+    for path in linked:
+        try:
+            yield SourceFile(str(path), _debates(path, args))
+        except BadFile as error:
+            yield SourceFile(str(path), error=error)
+
+
+def _debates(path: Path, args: argparse.Namespace) -> list[Debate]:
+    """The text of gold or a run, without its links. A speech that names no debate is one by itself."""
+    by_debate: dict[str, list[LinkedSpeech]] = defaultdict(list)
+    for speech in read_links(path, gold=True, tell=tell):
+        by_debate[speech.debate or speech.id].append(speech)
+    if not any(speech.text for speeches in by_debate.values() for speech in speeches):
+        raise BadFile(path, "it holds no text to link")
+    language = args.language or _language_of(args.kb)
+    return [
+        Debate(
+            id,
+            tuple(Speech(speech.id, speech.scene or id, speech.speaker, speech.text) for speech in speeches),
+            date=speeches[0].date or args.date,
+            house=speeches[0].house,
+            language=speeches[0].language or language,
+        )
+        for id, speeches in by_debate.items()
+    ]
+
+
+def _language_of(kb: Path | None) -> str:
+    from linkers.generalist.kb import KnowledgeBase  # a specialist on proceedings needs no SQLite
+
+    return KnowledgeBase(kb).language if kb else ""

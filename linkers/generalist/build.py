@@ -2,109 +2,47 @@
 
 import os
 import sqlite3
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from itertools import islice
+from functools import partial
+from itertools import count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import orjson
+
 from linkers.errors import BadFile, UserError
-from linkers.generalist.facts import Anchor, Context, Fact, Page, Redirect
-from linkers.generalist.kb import SCHEMA, fold, is_knowledge_base, plain
+from linkers.generalist import dump, sums
+from linkers.generalist.gold import Gold
+from linkers.generalist.kb import SCHEMA, KnowledgeBase, is_knowledge_base
 from linkers.generalist.languages import language_code
+from linkers.generalist.packed import first_bytes
+from linkers.generalist.parts import on_all_cores, read_passages, write_part
 from linkers.generalist.tables import read_table
+from linkers.generalist.words import fold, name_hash, name_key
+from linkers.links import LinkedSpeech
 
-_BATCH = 20_000  # facts in memory at once
+WHOLE_WIKIPEDIA = 0.85  # the share of links that reach a page
+SAMPLED_ARTICLES = 400  # of the dumps, for `phrases` to learn from
+PROGRESS_SECONDS = 5
 
-# A failed build is thrown away whole, so neither file needs a journal.
-_SCRATCH = """
-PRAGMA main.journal_mode = OFF;
-PRAGMA main.synchronous = OFF;
-PRAGMA main.cache_size = -64000;
-PRAGMA scratch.journal_mode = OFF;
-PRAGMA scratch.synchronous = OFF;
-PRAGMA scratch.cache_size = -64000;
-CREATE TABLE scratch.anchors (mention, title, links, wikidata);
-CREATE TABLE scratch.contexts (mention, title, word, count);
-CREATE TABLE scratch.pages (title PRIMARY KEY, description, type, wikidata) WITHOUT ROWID;
-CREATE TABLE scratch.moves (title PRIMARY KEY, target) WITHOUT ROWID;
-"""
-
-_ADD_PAGE = """
-INSERT INTO pages VALUES (?, ?, ?, ?) ON CONFLICT (title) DO UPDATE SET
-    description = coalesce(nullif(excluded.description, ''), description),
-    type = coalesce(nullif(excluded.type, ''), type),
-    wikidata = coalesce(excluded.wikidata, wikidata)
-"""
-
-_FOLLOW_REDIRECTS = """
-DELETE FROM moves WHERE title = target;
-
--- A title whose redirects run in a circle gets no target, and stays an entity of its own.
-CREATE TABLE scratch.targets (title PRIMARY KEY, target) WITHOUT ROWID;
-WITH RECURSIVE chains (title, target) AS (
-    SELECT title, target FROM moves
-    UNION SELECT chains.title, moves.target FROM chains JOIN moves ON moves.title = chains.target
-)
-INSERT INTO targets SELECT title, target FROM chains WHERE target NOT IN (SELECT title FROM moves);
-
-UPDATE anchors SET (title, wikidata) = (SELECT target, NULL FROM targets WHERE targets.title = anchors.title)
-WHERE title IN (SELECT title FROM targets);
-UPDATE contexts SET title = (SELECT target FROM targets WHERE targets.title = contexts.title)
-WHERE title IN (SELECT title FROM targets);
-DELETE FROM pages WHERE title IN (SELECT title FROM targets);
-"""
-
-_SUM_ENTITIES = """
--- Anchors that disagree on a Wikidata id give none, since a wrong one would merge two entities.
-WITH titles (title, links, wikidata) AS (
-    SELECT title, links, wikidata FROM anchors
-    UNION ALL SELECT title, 0, NULL FROM pages
-    UNION ALL SELECT target, 0, NULL FROM targets
-), sums (title, links, wikidata) AS (
-    SELECT title, sum(links), CASE WHEN min(wikidata) = max(wikidata) THEN min(wikidata) END FROM titles GROUP BY title
-)
-INSERT INTO entities (title, folded, description, type, wikidata, links)
-SELECT title, fold(title), coalesce(description, ''), coalesce(type, ''), coalesce(pages.wikidata, sums.wikidata), links
-FROM sums LEFT JOIN pages USING (title);
-
-CREATE INDEX entities_by_folded ON entities (folded, links);
-CREATE INDEX entities_by_wikidata ON entities (wikidata) WHERE wikidata IS NOT NULL;
-INSERT INTO redirects SELECT targets.title, id FROM targets JOIN entities ON entities.title = target;
-"""
-
-_SUM_SENSES = """
-CREATE TABLE scratch.names (id INTEGER PRIMARY KEY, mention TEXT UNIQUE);
-INSERT INTO names (mention) SELECT mention FROM anchors WHERE links > 0 GROUP BY mention;
-
-INSERT INTO senses (mention, entity, links)
-SELECT names.id, entities.id, sum(anchors.links)
-FROM anchors CROSS JOIN names USING (mention) CROSS JOIN entities USING (title)
-WHERE anchors.links > 0 GROUP BY 1, 2;
-
--- Contexts matter only where there is a choice.
-INSERT INTO words
-SELECT names.id, word, entities.id, sum(count)
-FROM contexts CROSS JOIN names USING (mention) CROSS JOIN entities USING (title)
-WHERE EXISTS (SELECT 1 FROM senses WHERE senses.mention = names.id AND entity = entities.id)
-  AND EXISTS (SELECT 1 FROM senses WHERE senses.mention = names.id AND entity != entities.id)
-GROUP BY 1, 2, 3;
-
-UPDATE senses SET words = sums.words
-FROM (SELECT mention, entity, sum(count) AS words FROM words GROUP BY 1, 2) AS sums
-WHERE (senses.mention, senses.entity) = (sums.mention, sums.entity);
-
-INSERT INTO mentions
-SELECT fold(mention), mention, id, (SELECT count(DISTINCT word) FROM words WHERE words.mention = id)
-FROM names ORDER BY 1, 2;
-"""
+Tell = Callable[[str], None]
 
 
 def build_kb(
-    sources: Sequence[Path], language: str, out: Path, tell: Callable[[str], None] = lambda message: None
+    sources: Sequence[Path | Sequence[LinkedSpeech]],
+    language: str,
+    out: Path,
+    tell: Tell = lambda message: None,
+    models: Path | None = None,
 ) -> None:
-    """`out` appears whole or not at all, and a knowledge base that is already there stays until then."""
+    """`out` appears whole or not at all, and a knowledge base that is already there stays until then.
+
+    A source is a dump, a table, or the speeches of gold or a run. Learning from speeches takes a spaCy model,
+    which is kept in `models`. Large dumps are read in new processes, which import the program's main module.
+    """
     language = language_code(language)
     if out.exists() and out.stat().st_size and not is_knowledge_base(out):
         raise BadFile(out, "exists and is not a knowledge base, so it is not replaced. Choose another name.")
@@ -112,7 +50,8 @@ def build_kb(
     with TemporaryDirectory(prefix=f".{out.name}-", dir=out.parent) as folder:
         draft = Path(folder, "draft")
         try:
-            summary = _write(draft, sources, language, tell)
+            with closing(sqlite3.connect(draft)) as database:
+                summary = _Build(database, draft, language, tell).run(sources, models)
         except sqlite3.OperationalError as error:
             raise BadFile(out, f"cannot be written: {error}.") from error
         with draft.open("r+b") as file:
@@ -121,32 +60,118 @@ def build_kb(
     tell(f"Wrote {out}: {summary}.")
 
 
-def _write(draft: Path, sources: Sequence[Path], language: str, tell: Callable[[str], None]) -> str:
-    with closing(sqlite3.connect(draft)) as database:
-        database.create_function("fold", 1, fold, deterministic=True)
-        database.execute("ATTACH ? AS scratch", [str(draft.with_name("scratch"))])
-        database.executescript(_SCRATCH + SCHEMA)
+class _Build:
+    def __init__(self, database: sqlite3.Connection, draft: Path, language: str, tell: Tell) -> None:
+        self._database, self._draft, self._language, self._tell = database, draft, language, tell
+        self._scratch = draft.with_name("scratch")
+        self._new_parts = (draft.with_name(f"part-{number}") for number in count())
+        self._told_at = time.monotonic()
+        for function in fold, name_hash, name_key, count_words:
+            database.create_function(function.__name__, 1, function, deterministic=True)
+        database.execute("ATTACH ? AS scratch", [str(self._scratch)])
+        database.executescript(sums.PREPARE + SCHEMA)
         database.execute("INSERT INTO settings VALUES ('language', ?)", [language])
-        for source in sources:
-            tell(f"Reading {source}")
-            _stage(database, read_table(source, language, tell))
-        database.executescript(_FOLLOW_REDIRECTS + _SUM_ENTITIES + _SUM_SENSES)
-        entities, mentions, with_contexts = database.execute(
-            "SELECT (SELECT count(*) FROM entities), count(*), count(nullif(vocabulary, 0)) FROM mentions"
-        ).fetchone()
-    if not entities:
-        raise UserError("The sources name no entity. Add a table of anchors or of entities.")
-    return f"{entities:,} entities, {mentions:,} mentions, {with_contexts:,} of them with a context model"
+
+    def run(self, sources: Sequence[Path | Sequence[LinkedSpeech]], models: Path | None) -> str:
+        files = list({source.resolve(): source for source in sources if isinstance(source, Path)}.values())
+        golds = [Gold(source, self._language) for source in sources if not isinstance(source, Path)]
+        starts = {file: first_bytes(file) for file in files}
+        for file, start in starts.items():  # before hours go into the first
+            dump.check_language(file, start, self._language)
+        # What a later source says of a page goes before what an earlier one says.
+        speeches = [self._add(write_part(next(self._new_parts), gold.facts())) for gold in golds]
+        dumps = [file for file in files if dump.is_dump(starts[file])]
+        articles = list(map(self._add, on_all_cores(dump.read_stretch, self._stretches(dumps))))
+        for file in files:
+            if file not in dumps:
+                self._add_table(file, starts[file])
+        self._sum()
+        self._read_again(articles, speeches)
+        self._database.executescript(sums.SUM_USAGE)
+        entities, mentions, with_contexts = self._database.execute(sums.SUMMARY).fetchone()
+        if not entities:
+            raise UserError("The sources name no entity. Add a dump, gold, or a table of anchors or of entities.")
+        if golds or articles:
+            self._learn(golds, articles, models)
+        return f"{entities:,} entities, {mentions:,} mentions, {with_contexts:,} of them with a context model"
+
+    def _stretches(self, dumps: Sequence[Path]) -> Iterator[dump.Stretch]:
+        for number, file in enumerate(dumps, 1):
+            doing = f"Reading {file}" + (f" ({number} of {len(dumps)})" if len(dumps) > 1 else "")
+            self._tell(doing)
+            yield from dump.cut_dump(file, self._new_parts, partial(self._progress, doing))
+
+    def _add_table(self, file: Path, start: bytes) -> None:
+        self._tell(f"Reading {file}")
+        is_sql = dump.is_properties(start)
+        facts = dump.read_properties(file) if is_sql else read_table(file, self._language, self._tell)
+        self._add(write_part(next(self._new_parts), facts)).unlink()
+
+    def _add(self, part: Path) -> Path:
+        self._database.commit()
+        self._database.execute("ATTACH ? AS part", [str(part)])
+        self._database.executescript(f"BEGIN; {sums.ADD_PART} COMMIT; DETACH part;")
+        return part
+
+    def _sum(self) -> None:
+        self._progress("Summing the links", 0)
+        self._database.executescript(sums.FOLLOW_REDIRECTS)
+        if self._database.execute(sums.SHARE_OF_LINKS_TO_PAGES).fetchone()[0] >= WHOLE_WIKIPEDIA:
+            self._database.executescript(sums.DROP_RED_LINKS)
+        self._progress("Summing the links", 1 / 3)
+        self._database.executescript(sums.SUM_ENTITIES)
+        self._progress("Summing the links", 2 / 3)
+        self._database.executescript(sums.SUM_SENSES)
+
+    def _read_again(self, articles: Sequence[Path], speeches: Sequence[Path]) -> None:
+        if not (articles or speeches) or not self._database.execute("SELECT count(*) FROM names").fetchone()[0]:
+            return
+        import numpy as np
+
+        from linkers.generalist.usage import count_names, sample_contexts
+
+        file = self._draft.with_name("hashes")
+        with file.open("wb") as stream:
+            rows = self._database.execute("SELECT hash FROM names GROUP BY hash")
+            while batch := rows.fetchmany(100_000):
+                stream.write(np.array(batch, np.int64).tobytes())
+        hashes = np.memmap(file, np.int64, "r")
+        totals = np.memmap(self._draft.with_name("totals"), np.int64, "w+", shape=len(hashes))
+        parts = [*articles, *speeches]
+        for done, counts in enumerate(on_all_cores(partial(count_names, hashes=file), parts), 1):
+            for places, times in counts:
+                totals[places] += times
+            self._progress("Counting the names in the text", done / len(parts))
+        contexts = []  # added only afterwards, since the workers read the scratch database
+        for part in on_all_cores(partial(sample_contexts, scratch=self._scratch), articles):
+            contexts.append(part)
+            self._progress("Gathering the words around them", len(contexts) / len(articles))
+        for part in contexts:
+            self._add(part).unlink()
+        self._database.executemany(
+            "INSERT INTO occurrences VALUES (?, ?)", zip(memoryview(hashes), memoryview(totals), strict=True)
+        )
+
+    def _learn(self, golds: Sequence[Gold], articles: Sequence[Path], models: Path | None) -> None:
+        from linkers.generalist.training import common_words, learn
+
+        self._tell("Learning from the links")
+        self._database.executemany("INSERT INTO common_words VALUES (?)", zip(common_words(golds)))
+        self._database.commit()
+        spread = articles[:: len(articles) // SAMPLED_ARTICLES + 1]
+        sample = [
+            article for part in spread for article in islice(read_passages(part), SAMPLED_ARTICLES // len(spread))
+        ]
+        weights = learn(KnowledgeBase(self._draft), golds, sample, models, self._tell)
+        rows = ((model, feature, weight) for model in weights for feature, weight in sorted(weights[model].items()))
+        self._database.executemany("INSERT INTO weights VALUES (?, ?, ?)", rows)
+        self._database.commit()
+
+    def _progress(self, doing: str, share: float) -> None:
+        if time.monotonic() - self._told_at >= PROGRESS_SECONDS:
+            self._told_at = time.monotonic()
+            self._tell(f"{doing}: {min(share, 1):.0%}")
 
 
-def _stage(database: sqlite3.Connection, facts: Iterator[Fact]) -> None:
-    while batch := list(islice(facts, _BATCH)):
-        anchors = ((plain(fact.mention), *fact[1:]) for fact in batch if isinstance(fact, Anchor))
-        pages = (fact for fact in batch if isinstance(fact, Page))
-        redirects = (fact for fact in batch if isinstance(fact, Redirect))
-        contexts = (fact for fact in batch if isinstance(fact, Context))
-        words = Counter((plain(mention), title, word) for mention, title, words in contexts for word in words)
-        database.executemany("INSERT INTO anchors VALUES (?, ?, ?, ?)", anchors)
-        database.executemany(_ADD_PAGE, pages)
-        database.executemany("INSERT OR REPLACE INTO moves VALUES (?, ?)", redirects)
-        database.executemany("INSERT INTO contexts VALUES (?, ?, ?, ?)", ((*key, n) for key, n in words.items()))
+def count_words(words: str) -> bytes:
+    return orjson.dumps(Counter(words.split()))

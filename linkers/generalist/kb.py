@@ -3,18 +3,21 @@
 import sqlite3
 import threading
 import weakref
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import orjson
+
 from linkers.debate import one_line
 from linkers.errors import BadFile
+from linkers.generalist.words import fold, name_key, page_title, plain
 from linkers.identity import WIKIDATA, canonical, wikipedia_page, wikipedia_uri
 from linkers.links import Entity, EntityType
 
 APPLICATION_ID = int.from_bytes(b"TlKb")
-FORMAT_VERSION = 1  # changes with the schema, and with the features that `words` counts
+FORMAT_VERSION = 2  # changes with the schema, and with the features that contexts count and weights weigh
 
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -25,70 +28,79 @@ CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
 CREATE TABLE entities (
     id INTEGER PRIMARY KEY,
     title TEXT NOT NULL UNIQUE,
+    label TEXT NOT NULL,  -- empty if it is the title
     folded TEXT NOT NULL,
     description TEXT NOT NULL,
     type TEXT NOT NULL,
     wikidata TEXT,
-    links REAL NOT NULL
+    same_as TEXT NOT NULL,
+    links REAL NOT NULL,
+    is_listed INTEGER NOT NULL
 );
 CREATE TABLE redirects (title TEXT PRIMARY KEY, entity INTEGER NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE mentions (
-    folded TEXT,
+    key TEXT,
     text TEXT,
     id INTEGER NOT NULL,
-    vocabulary INTEGER NOT NULL DEFAULT 0,  -- distinct words in its contexts
-    PRIMARY KEY (folded, text)
+    nil INTEGER NOT NULL,
+    linked INTEGER NOT NULL,
+    occurrences INTEGER NOT NULL,
+    PRIMARY KEY (key, text)
 ) WITHOUT ROWID;
 CREATE TABLE senses (
     mention INTEGER,
     entity INTEGER,
     links REAL NOT NULL,
-    words INTEGER NOT NULL DEFAULT 0,  -- all words in its contexts
+    gold INTEGER NOT NULL,
     PRIMARY KEY (mention, entity)
 ) WITHOUT ROWID;
-CREATE TABLE words (
+CREATE TABLE contexts (
     mention INTEGER,
-    word TEXT,
     entity INTEGER,
-    count INTEGER NOT NULL,
-    PRIMARY KEY (mention, word, entity)
-) WITHOUT ROWID;
+    counts BLOB NOT NULL,  -- JSON: how often each word stands near the mention
+    PRIMARY KEY (mention, entity)
+);
+
+CREATE TABLE common_words (word TEXT PRIMARY KEY) WITHOUT ROWID;  -- those that gold writes in lower case
+CREATE TABLE weights (model TEXT, feature TEXT, weight REAL NOT NULL, PRIMARY KEY (model, feature)) WITHOUT ROWID;
 """
 
-_ENTITY = "entities.title, description, type, wikidata"
+_ENTITY = "entities.title, label, description, type, wikidata, same_as"
+_TITLED = f"""
+SELECT {_ENTITY} FROM entities WHERE title = ? AND is_listed >= ?
+UNION ALL SELECT {_ENTITY} FROM redirects JOIN entities ON id = entity WHERE redirects.title = ?
+"""
 _LAST_CHARACTER = "\U0010ffff"
 
 
 class Sense(NamedTuple):
-    """One thing that a mention can mean."""
+    """One thing that a mention can mean, and how often it does."""
 
     id: int
     entity: Entity
-    prior: float  # P(entity | mention)
-    words: int  # in all its contexts
+    links: float  # on Wikipedia
+    gold: int  # in gold and runs
 
 
 class Mention(NamedTuple):
     id: int
+    text: str
     senses: list[Sense]  # the commonest first
-    vocabulary: int  # distinct words in the contexts of all its senses
+    nil: int  # how often gold gives it no entity
+    linked: int  # how often it is a link in the articles and gold that were read
+    occurrences: int  # how often it stands in them at all
+
+    @property
+    def link_probability(self) -> float | None:
+        """None if the knowledge base saw no text with it."""
+        return min(1, self.linked / self.occurrences) if self.occurrences else None
 
 
-def plain(text: str) -> str:
-    """With the straight apostrophes of Wikipedia's titles, where proceedings print curly ones."""
-    return text.replace("’", "'")
-
-
-def fold(text: str) -> str:
-    """Equal for names that differ only in case."""
-    return plain(text).casefold()
-
-
-def page_title(name: str) -> str:
-    """A title as Wikipedia spells it, with spaces."""
-    page = wikipedia_page(wikipedia_uri("en", name))
-    return page[1] if page else ""
+def stored_title(uri: str, language: str) -> str:
+    """A page's title. Any other entity is stored as its URI in angle brackets, which no title can have."""
+    page = wikipedia_page(uri := canonical(uri))
+    return page[1] if page and page[0] == language else f"<{uri}>"
 
 
 def is_knowledge_base(path: Path) -> bool:
@@ -112,30 +124,31 @@ class KnowledgeBase:
         address = f"{self.path.resolve().as_uri()}?mode=ro&immutable=1"
         self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
         weakref.finalize(self, self._database.close)
+        self._database.create_function("fold", 1, fold, deterministic=True)
         self._lock = threading.Lock()
         [(version,)] = self._rows("PRAGMA user_version")
         if version != FORMAT_VERSION:
             cause = f"a knowledge base of format {version}, but this Tellers reads format {FORMAT_VERSION}"
             raise BadFile(path, f"{cause}. Build it again with `tellers kb build`.")
-        self.language: str = self._rows("SELECT value FROM settings WHERE name = 'language'")[0][0]
+        settings = dict(self._rows("SELECT name, value FROM settings"))
+        self.language: str = settings["language"]
+        self.has_anchors = bool(settings["has_anchors"])  # or else it was built from gold alone
 
     def entity(self, uri: str) -> Entity | None:
-        """The entity behind a Wikipedia, DBpedia or Wikidata URI, after redirects."""
+        """The entity behind a Wikipedia, DBpedia or Wikidata URI, after redirects, or behind a URI of its gold."""
         uri = canonical(uri)
         if uri.startswith(WIKIDATA):
             by_item = f"SELECT {_ENTITY} FROM entities WHERE wikidata = ? ORDER BY links DESC, title LIMIT 1"
             return next(self._entities(by_item, uri.removeprefix(WIKIDATA)), None)
-        page = wikipedia_page(uri)
-        return self.titled(page[1]) if page and page[0] == self.language else None
+        return self.stored_as(stored_title(uri, self.language))
 
-    def titled(self, title: str) -> Entity | None:
-        """The entity whose page has this title, or is where it redirects."""
-        query = f"""
-            SELECT {_ENTITY} FROM entities WHERE title = ?
-            UNION ALL
-            SELECT {_ENTITY} FROM redirects JOIN entities ON id = entity WHERE redirects.title = ?"""
-        title = page_title(title)
-        return next(self._entities(query, title, title), None)
+    def titled(self, name: str) -> Entity | None:
+        """The entity whose page has this title, or is where it redirects, unless only gold names that page."""
+        title = page_title(name)
+        return next(self._entities(_TITLED, title, True, title), None)
+
+    def stored_as(self, title: str) -> Entity | None:
+        return next(self._entities(_TITLED, title, False, title), None)
 
     def search(self, text: str, limit: int = 10) -> list[Entity]:
         """The entities of this name in any case, the commonest first; then those whose title starts with it."""
@@ -148,39 +161,46 @@ class KnowledgeBase:
         return list(islice(found, limit))
 
     def mention(self, text: str) -> Mention | None:
-        """What this text, in this letter case, links to as an anchor."""
-        rows = self._rows(
-            f"""SELECT mentions.id, vocabulary, entity, senses.links, words, {_ENTITY}
-            FROM mentions JOIN senses ON mention = mentions.id JOIN entities ON entities.id = entity
-            WHERE mentions.folded = ? AND text = ?
-            ORDER BY senses.links DESC, entities.links DESC, title""",
-            fold(text),
-            plain(text),
-        )
-        if not rows:
-            return None
-        total = sum(links for _, _, _, links, *_ in rows)
-        senses = [Sense(id, self._entity(*page), links / total, words) for _, _, id, links, words, *page in rows]
-        return Mention(id=rows[0][0], senses=senses, vocabulary=rows[0][1])
+        """What exactly this text links to."""
+        return next((mention for mention in self.mentions(name_key(text)) if mention.text == plain(text)), None)
 
-    def word_counts(self, mention: Mention, words: Collection[str]) -> dict[str, dict[int, int]]:
-        """For each of the words that was ever seen around the mention: how often, by sense."""
-        query = f"SELECT word, entity, count FROM words WHERE mention = ? AND word IN ({','.join('?' * len(words))})"
-        counts: dict[str, dict[int, int]] = {}
-        for word, sense, count in self._rows(query, mention.id, *words):
-            counts.setdefault(word, {})[sense] = count
-        return counts
+    def mentions(self, key: str) -> list[Mention]:
+        """All that have this `name_key`."""
+        query = f"""
+            SELECT entity, senses.links, gold, {_ENTITY} FROM senses JOIN entities ON entities.id = entity
+            WHERE mention = ? ORDER BY senses.links DESC, gold DESC, entities.links DESC, title"""
+        mentions = self._rows("SELECT id, text, nil, linked, occurrences FROM mentions WHERE key = ?", key)
+        return [
+            Mention(id, text, [Sense(row[0], self._entity(*row[3:]), *row[1:3]) for row in self._rows(query, id)], *use)
+            for id, text, *use in mentions
+        ]
+
+    def has_longer(self, key: str) -> bool:
+        """Whether the `name_key` of any mention has more words after these."""
+        return bool(self._rows("SELECT 1 FROM mentions WHERE key > ? AND key < ? LIMIT 1", key + " ", key + "!"))
+
+    def word_counts(self, mention: int) -> dict[int, dict[str, int]]:
+        """By sense, how often each word stands near the mention."""
+        rows = self._rows("SELECT entity, counts FROM contexts WHERE mention = ?", mention)
+        return {sense: orjson.loads(counts) for sense, counts in rows}
+
+    def common_words(self) -> frozenset[str]:
+        return frozenset(word for (word,) in self._rows("SELECT word FROM common_words"))
+
+    def weights(self, model: str) -> dict[str, float]:
+        """Empty if there was too little to learn that model from."""
+        return dict(self._rows("SELECT feature, weight FROM weights WHERE model = ?", model))
 
     def _named(self, name: str, limit: int) -> Iterator[Entity]:
         query = f"""
             WITH named (entity, links) AS (
-                SELECT entity, links FROM mentions JOIN senses ON mention = id WHERE folded = ?
+                SELECT entity, links + gold FROM mentions JOIN senses ON mention = id WHERE key = ? AND fold(text) = ?
                 UNION ALL SELECT id, 0 FROM entities WHERE folded = ?
                 UNION ALL SELECT entity, 0 FROM redirects WHERE title = ?
             )
             SELECT {_ENTITY} FROM named JOIN entities ON id = entity
             GROUP BY id ORDER BY sum(named.links) DESC, entities.links DESC, title LIMIT ?"""
-        return self._entities(query, fold(name), fold(name), page_title(name), limit)
+        return self._entities(query, name_key(name), fold(name), fold(name), page_title(name), limit)
 
     def _starting_with(self, name: str, limit: int) -> Iterator[Entity]:
         # The inner query reads only an index, which matters when one letter starts 100,000 titles.
@@ -193,9 +213,10 @@ class KnowledgeBase:
     def _entities(self, query: str, *parameters: object) -> Iterator[Entity]:
         return (self._entity(*row) for row in self._rows(query, *parameters))
 
-    def _entity(self, title: str, description: str, type: str, wikidata: str | None) -> Entity:
-        same_as = (WIKIDATA + wikidata,) if wikidata else ()
-        return Entity(wikipedia_uri(self.language, title), title, EntityType(type), same_as, description)
+    def _entity(self, title: str, label: str, description: str, type: str, item: str | None, same_as: str) -> Entity:
+        uri = title[1:-1] if title.startswith("<") else wikipedia_uri(self.language, title)
+        others = [WIKIDATA + item] if item and WIKIDATA + item != uri else []
+        return Entity(uri, label or title, EntityType(type), (*others, *same_as.split()), description)
 
     def _rows(self, query: str, *parameters: object) -> Sequence[Any]:
         try:

@@ -1,33 +1,72 @@
 """What the generalist knows of each language."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from linkers.errors import UserError
+from linkers.generalist.words import plain
 
 
 class Language(NamedTuple):
     model: str  # one of spaCy's own, whose recogniser runs without the rest of the pipeline
     articles: tuple[str, ...] = ()  # those that can stand before a name
     addresses: tuple[str, ...] = ()  # forms of address, which a model may take for part of the name
+    offices: tuple[str, ...] = ()  # words that get a capital out of respect, and are no name by themselves
+    capitalises_nouns: bool = False
 
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+# Of any language, since people take their names abroad.
+PARTICLES = frozenset(_words("& al bin da de del della den der des di do dos du el la le of 't te ten ter van von zu"))
 
 LANGUAGES = {
     "ca": Language("ca_core_news_md", ("el", "la", "els", "les", "l'")),
     "da": Language("da_core_news_md", ("den", "det", "de")),
-    "de": Language("de_core_news_md", ("der", "die", "das", "des", "dem", "den"), ("herr", "herrn", "frau")),
+    "de": Language(
+        "de_core_news_md",
+        ("der", "die", "das", "des", "dem", "den"),
+        ("herr", "herrn", "frau", "dr."),
+        _words("präsident präsidentin minister ministerin kollege kollegin kollegen abgeordnete abgeordneter"),
+        capitalises_nouns=True,
+    ),
     "el": Language("el_core_news_md", ("ο", "η", "το", "οι", "τα", "του", "της", "των", "τον", "την")),
-    "en": Language("en_core_web_sm", ("the", "a", "an"), ("mr", "mr.", "mrs", "mrs.", "ms", "ms.")),
+    "en": Language(
+        "en_core_web_sm",
+        ("the", "a", "an"),
+        ("mr", "mr.", "mrs", "mrs.", "ms", "ms."),
+        _words(
+            "i mr mrs ms dr sir madam hon right friend friends gentleman gentlemen lady member members lord lords "
+            "speaker deputy senator chair chairman president prime minister ministers secretary state "
+            "government opposition house bench benches chamber committee department bill act order"
+        ),
+    ),
     "es": Language("es_core_news_md", ("el", "la", "los", "las")),
     "fi": Language("fi_core_news_md"),
-    "fr": Language("fr_core_news_md", ("le", "la", "les", "l'"), ("m.", "mme", "monsieur", "madame")),
+    "fr": Language(
+        "fr_core_news_md",
+        ("le", "la", "les", "l'"),
+        ("m.", "mme", "monsieur", "madame"),
+        _words("président présidente ministre"),
+    ),
     "hr": Language("hr_core_news_md"),
     "it": Language("it_core_news_md", ("il", "lo", "la", "i", "gli", "le", "l'")),
     "ja": Language("ja_core_news_md"),
     "ko": Language("ko_core_news_md"),
     "lt": Language("lt_core_news_md"),
     "mk": Language("mk_core_news_md"),
-    "nl": Language("nl_core_news_md", ("de", "het", "een"), ("heer", "meneer", "mijnheer", "mevrouw")),
+    "nl": Language(
+        "nl_core_news_md",
+        ("de", "het", "een"),
+        ("heer", "meneer", "mijnheer", "mevrouw"),
+        _words(
+            "u heer meneer mijnheer mevrouw collega voorzitter minister minister-president premier staatssecretaris "
+            "commissaris eurocommissaris senator kamer kabinet regering"
+        ),
+    ),
     "no": Language("nb_core_news_md", ("den", "det", "de")),
     "pl": Language("pl_core_news_md"),
     "pt": Language("pt_core_news_md", ("o", "a", "os", "as")),
@@ -46,3 +85,21 @@ def language_code(text: str) -> str:
     if not tag:
         raise UserError(f"{text!r} is not a language code. Give one such as en or nl.")
     return "no" if tag[1] == "nb" else tag[1]
+
+
+@cache
+def countries(language: str) -> frozenset[str]:
+    """Their names in the language, with the continents."""
+    from babel import Locale
+
+    names = Locale.parse(language).territories
+    return frozenset(plain(names[code]) for code in names.keys() - {"001", "QO", "XA", "XB", "ZZ"})
+
+
+@cache
+def calendar_words(language: str) -> frozenset[str]:
+    """The months and the days of the week, in lower case."""
+    from babel import Locale
+
+    locale = Locale.parse(language)
+    return frozenset(word.lower() for unit in (locale.months, locale.days) for word in unit["format"]["wide"].values())

@@ -1,88 +1,73 @@
-"""The generalist: spaCy's names, each linked by its prior and the words around it."""
+"""The generalist: finds a debate's names, and gives each the entity that it most probably means there."""
 
-from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
 
 from linkers.debate import Debate
-from linkers.errors import UserError
-from linkers.generalist.context import features, rank_senses
-from linkers.generalist.kb import KnowledgeBase, Mention, page_title, plain
-from linkers.generalist.languages import LANGUAGES, language_code
+from linkers.generalist.candidates import find_candidates
+from linkers.generalist.document import Document
+from linkers.generalist.kb import KnowledgeBase
+from linkers.generalist.lexicon import Lexicon
 from linkers.generalist.models import load_recogniser
-from linkers.generalist.spans import Name, recognise, trim
-from linkers.identity import wikipedia_uri
-from linkers.links import Entity, Link
+from linkers.generalist.options import CONTENDERS, Choices, Option, Place, typed
+from linkers.generalist.setting import language_of
+from linkers.generalist.span_filter import SpanFilter
+from linkers.generalist.spans import Name
+from linkers.generalist.weights import Weights
+from linkers.links import Link
 from linkers.systems import Resources
 
 SYSTEM = "generalist"
-CONTENDERS = 4
+SPAN_FILTER, RANKER = "span filter", "ranker"  # its models in the knowledge base
+
+
+class Knowledge(NamedTuple):
+    lexicon: Lexicon
+    span_filter: Weights
+    ranker: Weights
 
 
 class Generalist:
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
         self._kb = KnowledgeBase(resources.kb) if resources.kb else None
-        self._other_languages: set[str] = set()
+        self._knowledge_of = cache(self._gather)
 
     def link(self, debate: Debate) -> list[list[Link]]:
-        if not debate.language:
-            raise UserError(f"The generalist needs the language of debate {debate.id}. Give it with --language.")
-        language = language_code(debate.language)
+        language = language_of(debate, self._kb)
         nlp = load_recogniser(language, self._resources.models, self._resources.tell)
-        kb = self._kb_for(language)
-        texts = [speech.text for speech in debate.speeches]
-        return [
-            _link_names(plain(text), names, language, kb)
-            for text, names in zip(texts, recognise(nlp, texts), strict=True)
-        ]
+        lexicon, span_filter, ranker = self._knowledge_of(language)
+        document = Document([speech.text for speech in debate.speeches], lexicon, nlp.Defaults.stop_words)
+        names = SpanFilter(document, find_candidates(document, nlp)).select(span_filter)
+        choices = Choices(document)
+        links: list[list[Link]] = [[] for _ in debate.speeches]
+        for place in choices.in_turn([Place(name.line.place.text, name.name) for name in names]):
+            ranked = choices.ranked(place, ranker)
+            choices.settle(place, ranked[0][0])
+            links[place.text].append(_link(place.name, ranked))
+        return [sorted(found, key=lambda link: link.start) for found in links]
 
-    def _kb_for(self, language: str) -> KnowledgeBase | None:
-        if not self._kb or self._kb.language == language:
-            return self._kb
-        if language not in self._other_languages:
-            self._other_languages.add(language)
+    def _gather(self, language: str) -> Knowledge:
+        if self._kb and self._kb.language == language:
+            return Knowledge(Lexicon(language, self._kb), self._kb.weights(SPAN_FILTER), self._kb.weights(RANKER))
+        if self._kb:
             self._resources.tell(
                 f"The knowledge base {self._kb.path.name} is for the language {self._kb.language!r}, "
                 f"so debates in {language!r} are linked by title."
             )
-        return None
+        return Knowledge(Lexicon(language, None), {}, {})
 
 
-def _link_names(text: str, names: list[Name], language: str, kb: KnowledgeBase | None) -> list[Link]:
-    def is_title(words: str) -> bool:
-        entity = kb.titled(words) if kb else None
-        return entity is not None and entity.label == page_title(words)
-
-    trimmed = filter(None, (trim(text, name, LANGUAGES[language], is_title) for name in names))
-    return [_by_kb(text, name, kb) if kb else _by_title(text, name, language) for name in trimmed]
-
-
-def _by_title(text: str, name: Name, language: str) -> Link:
-    title = text[name.start : name.end]
-    entity = Entity(wikipedia_uri(language, title), page_title(title))
-    return _link(name, entity, "the name taken as a title, unchecked: there is no knowledge base for this language")
-
-
-def _by_kb(text: str, name: Name, kb: KnowledgeBase) -> Link:
-    words = text[name.start : name.end]
-    if mention := kb.mention(words):
-        return _by_anchor(text, name, kb, mention)
-    if entity := kb.titled(words):
-        return _link(name, entity, "a title of this page")
-    return Link(name.start, name.end, None, SYSTEM, reason="the knowledge base does not have this name")
-
-
-def _by_anchor(text: str, name: Name, kb: KnowledgeBase, mention: Mention) -> Link:
-    (best, probability), *others = rank_senses(kb, mention, features(text, name.start, name.end))
-    commonest = mention.senses[0]
-    if not others:
-        reason = "the only entity that this name links to"
-    elif best == commonest:
-        reason = f"the commonest meaning of this name ({best.prior:.0%} of its links)"
-    else:
-        reason = f"the words around it outweigh {commonest.entity.label} ({commonest.prior:.0%} of this name's links)"
-    contenders = tuple(sense.entity for sense, _ in others[:CONTENDERS])
-    return replace(_link(name, best.entity, reason), score=round(probability, 4), contenders=contenders)
-
-
-def _link(name: Name, entity: Entity, reason: str) -> Link:
-    return Link(name.start, name.end, replace(entity, type=entity.type or name.type), SYSTEM, reason=reason)
+def _link(name: Name, ranked: list[tuple[Option, float | None]]) -> Link:
+    (best, probability), *others = ranked
+    if not best.entity:  # with contenders it would abstain, and this is a claim of NIL
+        return Link(name.start, name.end, None, SYSTEM, reason=best.reason)
+    return Link(
+        name.start,
+        name.end,
+        typed(best.entity, best.follows.type if best.follows else name.type),
+        SYSTEM,
+        score=probability and round(probability, 4),
+        reason=best.reason,
+        contenders=tuple(option.entity for option, _ in others if option.entity)[:CONTENDERS],
+    )

@@ -20,22 +20,23 @@ LOOKUP_SECONDS = 30
 DOWNLOAD_SECONDS = 900
 
 _SERIES = spacy.util.get_minor_version(spacy.about.__version__)  # a model works with one minor version of spaCy
-_NOT_THE_RECOGNISER = (
-    "tok2vec",
-    "tagger",
-    "morphologizer",
-    "parser",
-    "senter",
-    "attribute_ruler",
-    "lemmatizer",
-    "trainable_lemmatizer",
-)
+_TAGGER = ("tok2vec", "tagger", "morphologizer", "attribute_ruler")
+_UNUSED = ("parser", "senter", "lemmatizer", "trainable_lemmatizer")
 
 T = TypeVar("T")
 
 
 def load_recogniser(language: str, folder: Path | None, tell: Callable[[str], None]) -> Pipeline:
     """A pipeline that only finds named entities. Without a folder, nothing is downloaded."""
+    return _load(find_model(language, folder, tell), _TAGGER + _UNUSED)
+
+
+def load_tagger(language: str, folder: Path | None, tell: Callable[[str], None]) -> Pipeline:
+    """A pipeline that only gives parts of speech."""
+    return _load(find_model(language, folder, tell), ("ner", *_UNUSED))
+
+
+def find_model(language: str, folder: Path | None, tell: Callable[[str], None]) -> str | Path:
     if language not in LANGUAGES:
         raise UserError(
             f"The generalist has no spaCy model for the language {language!r}, only for {', '.join(LANGUAGES)}. "
@@ -43,10 +44,10 @@ def load_recogniser(language: str, folder: Path | None, tell: Callable[[str], No
         )
     name = LANGUAGES[language].model
     if spacy.util.is_package(name):
-        return _load(name)
+        return name
     if folder is None:
         raise UserError(f"The spaCy model {name} is not installed. Run `python -m spacy download {name}`.")
-    return _load(fetch_model(name, folder, tell))
+    return fetch_model(name, folder, tell)
 
 
 def fetch_model(name: str, folder: Path, tell: Callable[[str], None]) -> Path:
@@ -99,9 +100,9 @@ def _wait(work: Awaitable[T], seconds: float) -> T:
 
 
 @cache
-def _load(model: str | Path) -> Pipeline:
+def _load(model: str | Path, without: tuple[str, ...]) -> Pipeline:
     try:
-        return spacy.load(model, exclude=_NOT_THE_RECOGNISER)
+        return spacy.load(model, exclude=without)
     except ImportError as error:  # some languages need a tokeniser that spaCy does not bring
         raise UserError(f"The spaCy model {model} needs another package: {' '.join(str(error).split())}") from error
     except (OSError, ValueError) as error:

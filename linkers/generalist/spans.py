@@ -1,19 +1,23 @@
-"""Finds the names in a text: spaCy's entities, without dates and numbers, trimmed to the name itself."""
+"""Runs spaCy on a debate's texts, and trims the entities that it finds to the name itself."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from spacy.language import Language as Pipeline
+from spacy.tokens import Doc
 
 from linkers.generalist.languages import Language
 from linkers.links import EntityType
 
-_BATCH = 64  # passages
-_PASSAGE = re.compile(  # a paragraph; a very long one is cut after a sentence or else a word, to bound memory
+_BATCH = 64  # excerpts
+_PARAGRAPH = re.compile(  # a very long one is cut after a sentence or else a word, to bound memory
     r"[^\n]{1,3000}(?![^\n])|[^\n]{1,3000}(?<=[.?!]) |[^\n]{1,3000} |[^\n]{3000}"
 )
+_LOOSE_PUNCTUATION = re.compile(r" [.,](?!\S)")
+_ATTACHED_PUNCTUATION = re.compile(r"(?<=\w)(?:, |\.$)", re.MULTILINE)
+_OWN_TOKEN = re.compile(r"(\S+|\s)( ?)")
 
 # Each language's model has the labels of the corpus that it was trained on.
 _DATES_AND_NUMBERS = frozenset(
@@ -34,27 +38,63 @@ _AROUND_A_NAME = " \"'“”„‘’«»,;:-–—"
 class Name(NamedTuple):
     start: int
     end: int
-    type: EntityType
+    label: str = ""  # the recogniser's
+
+    @property
+    def type(self) -> EntityType:
+        return _TYPES.get(self.label, EntityType.OTHER) if self.label else EntityType.UNKNOWN
+
+    @property
+    def is_date_or_number(self) -> bool:
+        return self.label in _DATES_AND_NUMBERS
 
 
-def recognise(nlp: Pipeline, texts: Sequence[str]) -> list[list[Name]]:
-    """The names of each text, untrimmed."""
-    passages = ((found[0], (i, found.start())) for i, text in enumerate(texts) for found in _PASSAGE.finditer(text))
+class Excerpt(NamedTuple):
+    text: int  # its place among the texts
+    start: int
+    end: int
+
+
+def is_tokenised(texts: Sequence[str]) -> bool:
+    """Whether the punctuation stands apart , as in most gold standards ."""
+    text = "\n".join(texts)
+    return len(_LOOSE_PUNCTUATION.findall(text)) > len(_ATTACHED_PUNCTUATION.findall(text))
+
+
+def paragraphs(texts: Sequence[str]) -> Iterator[Excerpt]:
+    return (Excerpt(at, *found.span()) for at, text in enumerate(texts) for found in _PARAGRAPH.finditer(text))
+
+
+def analyse(nlp: Pipeline, texts: Sequence[str], excerpts: Iterable[Excerpt]) -> Iterator[tuple[Doc, Excerpt]]:
+    """Text that comes with its own tokens keeps them."""
+    tokenised = is_tokenised(texts)
+
+    def tokens(excerpt: Excerpt) -> Doc:
+        text = texts[excerpt.text][excerpt.start : excerpt.end]
+        if not tokenised:
+            return nlp.make_doc(text)
+        words = _OWN_TOKEN.findall(text)
+        return Doc(nlp.vocab, [word for word, _ in words], [bool(space) for _, space in words])
+
+    excerpts = list(excerpts)
+    return zip(nlp.pipe(map(tokens, excerpts), batch_size=_BATCH), excerpts, strict=True)
+
+
+def recognise(nlp: Pipeline, texts: Sequence[str], excerpts: Iterable[Excerpt]) -> list[list[Name]]:
+    """All that the recogniser finds in the excerpts, by text."""
     names: list[list[Name]] = [[] for _ in texts]
-    for doc, (i, offset) in nlp.pipe(passages, as_tuples=True, batch_size=_BATCH):
-        names[i] += (
-            Name(offset + span.start_char, offset + span.end_char, _TYPES.get(label, EntityType.OTHER))
-            for span in doc.ents
-            if (label := span.label_.upper()) not in _DATES_AND_NUMBERS
-        )
+    for doc, (at, offset, _) in analyse(nlp, texts, excerpts):
+        names[at] += (Name(offset + span.start_char, offset + span.end_char, span.label_.upper()) for span in doc.ents)
     return names
 
 
 def trim(text: str, name: Name, language: Language, is_title: Callable[[str], bool]) -> Name | None:
     """Without its article, form of address and possessive, unless a title has them ("The Hague").
 
-    None if no name is left.
+    None if no name is left, or if it is a date or a number.
     """
+    if name.is_date_or_number:
+        return None
     *longer, shortest = dict.fromkeys(_trimmings(text, name, language))
     kept = next((name for name in longer if is_title(text[name.start : name.end])), shortest)
     words = text[kept.start : kept.end]

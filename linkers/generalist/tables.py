@@ -1,29 +1,26 @@
 """Reads the tables that a knowledge base is built from, each recognised by its header."""
 
-import bz2
 import csv
-import gzip
-import lzma
+import io
 import re
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from linkers.debate import one_line
 from linkers.errors import BadFile
 from linkers.generalist.context import PLACEHOLDER, features
 from linkers.generalist.facts import Anchor, Context, Fact, Page, Redirect
-from linkers.generalist.kb import page_title
+from linkers.generalist.packed import unpacked
+from linkers.generalist.words import page_title, plain
 from linkers.identity import WIKIDATA, canonical, wikipedia_page
 from linkers.links import EntityType
 
 MAX_LINE = 100_000  # characters
 HEADER_WITHIN = 20  # lines
 
-_OPENERS: dict[str, Callable[..., TextIO]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _COLUMN_SYNONYMS = {"page": "entity"}
 _TYPES = {type.value: type for type in EntityType} | {
     "organization": EntityType.ORGANISATION,
@@ -68,15 +65,13 @@ def read_table(path: Path, language: str, tell: Callable[[str], None]) -> Iterat
 
 def _lines(path: Path) -> Lines:
     try:
-        with _OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding="utf-8-sig") as file:
+        with unpacked(path) as (content, _), io.TextIOWrapper(content, encoding="utf-8-sig") as file:
             for number, line in enumerate(iter(partial(file.readline, MAX_LINE + 1), ""), 1):
                 if len(line) > MAX_LINE:
                     raise BadFile(path, f"the line has more than {MAX_LINE:,} characters.", number)
                 yield number, line
     except UnicodeDecodeError:
         raise BadFile(path, "not UTF-8 text. Save it as UTF-8, plain or as .gz, .bz2 or .xz.") from None
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise BadFile(path, getattr(error, "strerror", None) or f"cannot be unpacked: {error}.") from error
 
 
 def _header(path: Path, lines: Lines) -> tuple[Kind, list[str], str]:
@@ -89,7 +84,7 @@ def _header(path: Path, lines: Lines) -> tuple[Kind, list[str], str]:
                     raise BadFile(path, f"the header has two columns for the {twice[0]}.", number)
                 return kind, header, separator
     known = "; ".join(", ".join(kind.columns) for kind in _KINDS)
-    raise BadFile(path, f"no header with the columns of a known table ({known}).")
+    raise BadFile(path, f"no Wikipedia dump, and no header with the columns of a known table ({known}).")
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -128,13 +123,13 @@ def _wikidata(row: Row) -> str | None:
 def _counted_anchor(row: Row, language: str) -> Anchor:
     if not _COUNT.fullmatch(row["count"]):
         raise ValueError(f"the count {row['count']!r} is not a whole number in plain digits")
-    return Anchor(row["mention"], _title(row["entity"], language), _number(row["count"]), _wikidata(row))
+    return Anchor(plain(row["mention"]), _title(row["entity"], language), _number(row["count"]), _wikidata(row))
 
 
 def _weighted_anchor(row: Row, language: str) -> Anchor:
     if not _PROBABILITY.fullmatch(row["prob"]) or _number(row["prob"]) > 1:
         raise ValueError(f"the prob {row['prob']!r} is not a number from 0 to 1")
-    return Anchor(row["mention"], _title(row["entity"], language), _number(row["prob"]), _wikidata(row))
+    return Anchor(plain(row["mention"]), _title(row["entity"], language), _number(row["prob"]), _wikidata(row))
 
 
 def _number(cell: str) -> float:
@@ -144,7 +139,8 @@ def _number(cell: str) -> float:
 def _context(row: Row, language: str) -> Context:
     if not (place := _PLACEHOLDER.search(row["context"])):
         raise ValueError(f"the context needs an {PLACEHOLDER} in the mention's place")
-    return Context(row["mention"], _title(row["entity"], language), features(row["context"], *place.span()))
+    words = " ".join(features(row["context"], *place.span()))
+    return Context(plain(row["mention"]), _title(row["entity"], language), words)
 
 
 def _page(row: Row, language: str) -> Page:
