@@ -17,7 +17,7 @@ from benchmark.releases.paths import EDITION, README, SUMS
 from linkers.errors import BadFile
 
 MAX_FILES = 1000
-_SUM = re.compile(r"([0-9a-f]{64})  ((?:runs/|answers/)?[\w%(+@,= -][\w%()+@,.= -]{0,240}\.\w+)")
+_SUM = re.compile(r"([0-9a-f]{64})  ((?:runs/|answers/)?[\w%()+@,= -][\w%()+@,.= -]{0,240}\.\w+)")
 
 
 class Edition(BaseModel):

@@ -7,15 +7,19 @@ import pytest
 
 from annotator.commands import export, release
 from annotator.results.exports import whole_release, write_folder
-from annotator.results.releases import find_release, make_release, score_release
+from annotator.results.releases import find_release, make_release, open_release
 from benchmark.formats.jsonl import read_jsonl
+from benchmark.scoring import LinkSet, score_runs
 from linkers.errors import UserError
 from linkers.links import Link
 from tests.annotator.results.conftest import COAST, OXMOOR, SMIT, speeches
 
 
 def figures(release):
-    return {score.name: score.overall for score in score_release(release).scores}
+    opened = open_release(release)
+    runs = [LinkSet(name, name, run) for name, run in opened.runs.items()]
+    report = score_runs(LinkSet("gold", "gold", opened.gold), runs, with_orders=True)
+    return {score.name: score.overall for score in report.scores}
 
 
 def test_a_release_stays_as_it_was_when_the_gold_moves_on(project, settle):
