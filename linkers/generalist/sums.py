@@ -68,7 +68,7 @@ CREATE TABLE scratch.pairs AS
 SELECT coalesce(target, title) AS title, mention, links, gold, linked FROM (
     SELECT title, mention, sum(links) AS links, sum(gold) AS gold, sum(linked) AS linked FROM anchors GROUP BY 1, 2
 ) LEFT JOIN targets USING (title);
-DROP TABLE anchors;
+DELETE FROM anchors;
 """
 
 # In a whole Wikipedia, nearly all links reach a page and the rest are red. In a sample, most pages are just elsewhere.
