@@ -6,7 +6,7 @@ from functools import lru_cache
 from operator import attrgetter
 
 from django.db import transaction
-from django.db.models import ManyToOneRel
+from django.db.models import ManyToOneRel, Max, Min
 
 from annotator.corpus import models
 from annotator.corpus.digests import digest_of
@@ -16,8 +16,6 @@ from linkers.register import Register
 from linkers.register.sources.speakers import Sighting, stretches
 from linkers.register.table import COLUMNS
 from linkers.register.term import Term
-
-_LONGEST_NAME = 80
 
 
 def store_register(terms: Sequence[Term], load: models.Load, name: str) -> models.RegisterFile:
@@ -37,10 +35,10 @@ def store_register(terms: Sequence[Term], load: models.Load, name: str) -> model
 
 def store_speakers(load: models.Load) -> models.RegisterFile | None:
     """Store who held which office by the debates that a load added, if they say. Doing it again adds nothing."""
-    name = f"Speakers in {load.name[:_LONGEST_NAME]}"
-    terms = stretches(_sightings(load), name)
-    if not terms:
+    if not (terms := stretches(_sightings(load), source="")):
         return None
+    days = load.debates.aggregate(first=Min("date"), last=Max("date"))
+    name = "Speakers of " + " to ".join(dict.fromkeys(f"{day.day} {day:%b %Y}" for day in days.values()))
     with transaction.atomic():
         file = store_register(terms, load, name)
         # A load that was given a missing date afterwards has more to say than it had the first time.

@@ -109,6 +109,8 @@ def _office(term: Term) -> str:
 
 
 def _years(term: Term) -> str:
+    if term.is_outdated:  # its end is only a bound
+        return f"from {term.start.year}" if term.start else ""
     if not term.start:
         return f"until {term.end.year}" if term.end else ""
     if not term.end:

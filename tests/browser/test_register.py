@@ -14,7 +14,8 @@ def test_searching_the_register_and_removing_a_file(home, tmp_path, new_page, sc
     )
     (tmp_path / "new.csv").write_text("uri,name,role,portfolio,start\nurn:b:1,Bo Zeilstra,minister,Veerdiensten,2011")
     with Server(home) as server:
-        server.command("load", tmp_path / "old.csv", tmp_path / "new.csv", VLOS)
+        server.command("load", tmp_path / "old.csv", tmp_path / "new.csv")
+        server.command("load", VLOS)
         page = new_page()
         create_account(page, server.link, "Nova")
         page.goto(server.url + "/register/")

@@ -207,4 +207,4 @@ def _text(entry: Entry, key: str) -> str:
 
 def _day(entry: Entry, key: str, side: int) -> datetime.date | None:
     text = _text(entry, key)
-    return read_period(text)[side] if text and not text.startswith(_OPEN_END) else None
+    return read_period(text)[side] if text and _OPEN_END not in (text[:4], text[-4:]) else None
