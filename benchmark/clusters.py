@@ -1,127 +1,202 @@
 """A gold standard and its runs, cut into the smallest pieces that can be scored apart.
 
-A cluster is a chain of overlapping gold phrases and links, stripped of its place and its URIs. Most clusters then
-equal many others, so each is scored only once.
+A cluster is a chain of overlapping gold phrases and links. Most clusters have the same shape as many others, so each
+shape is scored only once.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from linkers.identity import Identity
+from benchmark.elevant_rules import widen
+from benchmark.fitting import unmasked
+from benchmark.formats.neleval import usual_tag
+from benchmark.measures import Measure, Nil, Placing
+from benchmark.parts import GROUPS, Form, form_of
+from benchmark.shapes import Claim, Shape, Target
+from linkers.identity import Identity, wikipedia_page
 from linkers.links import Entity, EntityType, Link, LinkedSpeech
 
 _GOLD = -1  # in place of a run's number
-_NIL = frozenset({""})  # the key that NIL links and NIL phrases share
-
-Meaning = tuple[EntityType, frozenset[str]]  # an entity's type, and the keys of the gold entities that it names
-Entry = tuple[int, int, EntityType, int, bool, bool, frozenset[str]]  # the fields of a `Claim`, with keys for `names`
+_GROUP_OF = {group: number for number, group in enumerate(GROUPS)}
 
 
-class Target(NamedTuple):
-    """A gold phrase. Offsets are ranks within the cluster."""
-
-    start: int
-    end: int
-    type: EntityType
-    counts: bool  # finding it is a TP, and missing it an FN
+class _Meaning(NamedTuple):
+    group: int  # if it is mentioned by name
+    person: str  # the name, if it is a person's
+    key: str
+    known: frozenset[str]  # the keys of the gold entities that it names
 
 
-class Claim(NamedTuple):
-    """A run's link. Offsets are ranks within the cluster."""
+_NIL = _Meaning(_GROUP_OF[EntityType.UNKNOWN, Form.NAME], "", "", frozenset({""}))
+_BY_OFFICE = _GROUP_OF[EntityType.PERSON, Form.OFFICE]
 
-    start: int
-    end: int
-    type: EntityType
-    run: int
-    counts: bool  # it is either a TP or an FP
-    has_entity: bool
-    names: int  # a bit for each target for which its entity would be right
+# A link with what decides its score. These are plain tuples, as there is one for every link of every run:
+# start, end, group, run, the entity's key, the known keys, its widened span, its other traits, and the link.
+_Entry = tuple[int, int, int, int, str, frozenset[str], tuple[int, int] | None, tuple[Any, ...], Link]
 
 
 class Cluster(NamedTuple):
-    """Both are sorted by span and type, so the order of a file's links leaves no trace."""
+    shape: int  # in `Clusterer.shapes`
+    entries: list[_Entry]
 
-    targets: tuple[Target, ...]
-    claims: tuple[Claim, ...]
+    @property
+    def phrases(self) -> list[Link]:
+        """Those behind the shape's targets."""
+        return [entry[-1] for entry in self.entries if entry[3] == _GOLD]
+
+    @property
+    def links(self) -> list[Link]:
+        """Those behind the shape's claims."""
+        return [entry[-1] for entry in self.entries if entry[3] != _GOLD]
 
 
 class Clusterer:
     """Only the gold says which URIs are the same, so no run can change another's score, or its own."""
 
-    def __init__(self, gold: Iterable[LinkedSpeech], require_nil: bool) -> None:
-        self._identity = Identity(entity for speech in gold for link in speech.links for entity in _valid(link))
-        self._require_nil = require_nil
-        self._meanings: dict[Entity, Meaning] = {}
-        self._clusters: dict[tuple[tuple[object, ...], ...], int] = {}
-        self.clusters: list[Cluster] = []
+    def __init__(self, gold: Iterable[LinkedSpeech], links: Iterable[Link], measure: Measure, nil: Nil) -> None:
+        """`links` are those that may vote. What they say is the same entity only decides who votes together."""
+        phrases = (phrase for speech in gold for root in speech.links for phrase in _with_parts(root))
+        entities = [entity for phrase in phrases if phrase.entity for entity in (phrase.entity, *phrase.alternatives)]
+        self._identity = Identity(entities)
+        vouched = [link.entity for link in links if link.entity and link.entity.same_as]
+        self._voters = Identity(entities + vouched) if vouched and not measure.compares_sets else self._identity
+        self._measure, self._nil = measure, nil
+        self._meanings: dict[object, _Meaning] = {}
+        self._numbers: dict[object, int] = {}
+        self.shapes: list[Shape] = []
 
-    def cut(self, gold: Sequence[Link], runs: Iterable[Sequence[Link]]) -> list[int]:
-        """One speech's clusters, as indexes into `clusters`."""
-        entries = [self._entry(link, _GOLD) for link in gold if not link.abstains]
-        for run, links in enumerate(runs):
-            entries += [self._entry(link, run) for link in links if link.entity or self._require_nil]
-        entries.sort(key=itemgetter(0, 1, 2, 3))
-        return [self._number(chain) for chain in _chains(entries)]
+    def cut(self, gold: LinkedSpeech, runs: Iterable[LinkedSpeech | None]) -> list[Cluster]:
+        entries = [entry for root in gold.links if not root.abstains for entry in self._phrase_entries(root, gold)]
+        for number, run in enumerate(runs):
+            if run:
+                entries += self._link_entries(run, number, gold)
+        entries.sort(key=itemgetter(0, 1, 2, 3, 4))
+        if self._measure.placing is Placing.SPEECH:
+            chains: Iterable[list[_Entry]] = [entries]
+        else:
+            chains = _chains(entries, self._measure.placing is Placing.WORDS or any(root.parts for root in gold.links))
+        return [Cluster(self._number(chain), chain) for chain in chains]
 
-    def _entry(self, link: Link, run: int) -> Entry:
-        if not link.entity:
-            counts = self._require_nil and not link.rejected and not link.abstains
-            return link.start, link.end, EntityType.UNKNOWN, run, counts, False, _NIL
-        type, keys = self._meaning(link.entity)
-        if run == _GOLD:
-            for other_type, other_keys in map(self._meaning, link.alternatives):
-                type, keys = type or other_type, keys | other_keys
-        return link.start, link.end, type, run, True, True, keys
+    def _phrase_entries(self, root: Link, gold: LinkedSpeech) -> Iterator[_Entry]:
+        for phrase in dict.fromkeys(_with_parts(root)) if root.parts else (root,):
+            group, person, key, known = self._meaning(phrase.entity) if phrase.entity else _NIL
+            for other in map(self._meaning, phrase.alternatives):
+                group, person, known = group or other.group, person or other.person, known | other.known
+            start, end = phrase.start, phrase.end
+            if (
+                person
+                and GROUPS[group][0] is EntityType.PERSON
+                and form_of(gold.text[start:end], person) is Form.OFFICE
+            ):
+                group = _BY_OFFICE
+            words = widen(gold.text, start, end) if self._measure.placing is Placing.WORDS else None
+            counts = self._nil is not (Nil.ONLY if phrase.entity else Nil.IGNORE) and not phrase.rejected
+            tag = usual_tag(phrase) if self._measure.needs_tag else phrase.tag if words else ""
+            traits = counts, bool(phrase.entity), tag, phrase.rejected, phrase.optional, phrase is not root
+            yield start, end, group, _GOLD, key, known, words, traits, phrase
 
-    def _meaning(self, entity: Entity) -> Meaning:
-        if (meaning := self._meanings.get(entity)) is None:
+    def _link_entries(self, run: LinkedSpeech, number: int, gold: LinkedSpeech) -> Iterator[_Entry]:
+        widens, needs_tag = self._measure.placing is Placing.WORDS, self._measure.needs_tag
+        text = unmasked(run.text, gold.text) if widens else run.text or gold.text
+        scores_entities, scores_nils = self._nil is not Nil.ONLY, self._nil is not Nil.IGNORE
+        annotated = gold.evaluation_span
+        for link in run.links:
+            start, end = link.start, link.end
+            if entity := link.entity:
+                group, person, key, known = self._meaning(entity)
+                if person and form_of(text[start:end], person) is Form.OFFICE:
+                    group = _BY_OFFICE
+                counts = scores_entities
+            elif (scores_nils or widens) and not link.abstains:  # in ELEVANT even an ignored NIL picks a nested label
+                (group, _, key, known), counts = _NIL, scores_nils
+            else:
+                continue
+            if annotated and not annotated[0] <= start < end <= annotated[1]:
+                counts = False
+            traits = counts, entity is not None, usual_tag(link) if needs_tag else ""
+            yield start, end, group, number, key, known, widen(text, start, end) if widens else None, traits, link
+
+    def _meaning(self, entity: Entity) -> _Meaning:
+        spelled = entity.uri, entity.same_as, entity.type, entity.label  # far quicker to hash than the entity
+        if (meaning := self._meanings.get(spelled)) is None:
             known = [uri for uri in entity.uris if self._identity.knows(uri)]
-            types = (self._identity.complete(Entity(uri)).type for uri in known)
-            type = entity.type or min(filter(None, types), default=EntityType.UNKNOWN)
-            meaning = self._meanings[entity] = type, frozenset(map(self._identity.key, known))
+            type, name = entity.type, entity.label
+            if known and (not type or (type is EntityType.PERSON and not name)):
+                in_gold = [self._identity.complete(Entity(uri)) for uri in known]
+                type = type or min(filter(None, (other.type for other in in_gold)), default=EntityType.UNKNOWN)
+                name = name or in_gold[0].label
+            meaning = self._meanings[spelled] = _Meaning(
+                group=_GROUP_OF[type, Form.NAME],
+                person=(name or _title(entity)) if type is EntityType.PERSON else "",
+                key=self._voters.key(known[0] if known else entity.uri),
+                known=frozenset(map(self._identity.key, known)),
+            )
         return meaning
 
-    def _number(self, chain: list[Entry]) -> int:
-        offsets = sorted({offset for entry in chain for offset in entry[:2]})
-        rank = {offset: rank for rank, offset in enumerate(offsets)}
-        targets: list[tuple[int, int, EntityType, bool]] = []
-        valid_for: defaultdict[str, int] = defaultdict(int)
-        for start, end, type, run, counts, _, keys in chain:
+    def _number(self, chain: list[_Entry]) -> int:
+        offsets = {entry[0] for entry in chain} | {entry[1] for entry in chain}
+        if widens := self._measure.placing is Placing.WORDS:
+            offsets.update(offset for entry in chain for offset in entry[6] or ())
+        rank = {offset: rank for rank, offset in enumerate(sorted(offsets))}
+        valid_for: dict[str, int] = {}
+        phrases = [entry for entry in chain if entry[3] == _GOLD]
+        for index, entry in enumerate(phrases):
+            for key in entry[5]:
+                valid_for[key] = valid_for.get(key, 0) | 1 << index
+
+        needs_entity = self._measure.needs_entity
+        entities: dict[str, int] = {}
+        targets, claims, runs = [], [], []
+        for start, end, group, run, key, known, words, traits, link in chain:
+            ranked = (rank[words[0]], rank[words[1]]) if widens and words else (0, 0)
+            common = rank[start], rank[end], ranked, group, entities.setdefault(key, len(entities))
             if run == _GOLD:
-                for key in keys:
-                    valid_for[key] |= 1 << len(targets)
-                targets.append((rank[start], rank[end], type, counts))
-        claims = [
-            (rank[start], rank[end], type, run, counts, has_entity, _named(keys, valid_for))
-            for start, end, type, run, counts, has_entity, keys in chain
-            if run != _GOLD
-        ]
-        number = self._clusters.setdefault((*targets, *claims), len(self.clusters))
-        if number == len(self.clusters):
-            self.clusters.append(Cluster(tuple(map(Target._make, targets)), tuple(map(Claim._make, claims))))
+                targets.append((*common, *traits, _indexes(link.parts, phrases) if link.parts else ()))
+            else:
+                # Hedging between two gold entities earns nothing, unless both are valid for the phrase.
+                names = -1 if known or not needs_entity else 0
+                for key in known if needs_entity else ():
+                    names &= valid_for.get(key, 0)
+                claims.append((*common, *traits, names))
+                runs.append(run)
+        number = self._numbers.setdefault((*targets, *claims, *runs), len(self.shapes))
+        if number == len(self.shapes):
+            self.shapes.append(Shape(tuple(map(Target._make, targets)), tuple(map(Claim._make, claims)), tuple(runs)))
         return number
 
 
-def _valid(phrase: Link) -> tuple[Entity, ...]:
-    return (phrase.entity, *phrase.alternatives) if phrase.entity else ()
+def _with_parts(phrase: Link) -> Iterator[Link]:
+    yield phrase
+    for part in phrase.parts:
+        yield from _with_parts(part)
 
 
-def _chains(entries: list[Entry]) -> Iterator[list[Entry]]:
+def _indexes(parts: Sequence[Link], phrases: list[_Entry]) -> tuple[int, ...]:
+    nested = {entry[-1]: index for index, entry in enumerate(phrases) if entry[7][-1]}
+    return tuple(nested[part] for part in parts)
+
+
+def _title(entity: Entity) -> str:
+    return next((page[1] for page in map(wikipedia_page, entity.uris) if page), "")
+
+
+def _chains(entries: list[_Entry], reach_further: bool) -> Iterator[list[_Entry]]:
+    """Sorted entries, cut wherever nothing before the cut reaches anything after it."""
+    starts, ends = [entry[0] for entry in entries], [entry[1] for entry in entries]
+    if reach_further:
+        for index, entry in enumerate(entries):
+            offsets = [offset for link in _with_parts(entry[-1]) for offset in (link.start, link.end)]
+            offsets += entry[6] or ()
+            starts[index], ends[index] = min(offsets), max(offsets)
+        for index in reversed(range(len(entries) - 1)):
+            starts[index] = min(starts[index], starts[index + 1])
     first = reach = 0
-    for index, entry in enumerate(entries):
-        if index and entry[0] >= reach:
+    for index, (start, end) in enumerate(zip(starts, ends, strict=True)):
+        if index and start >= reach:
             yield entries[first:index]
             first = index
-        reach = max(reach, entry[1])
+        if end > reach:
+            reach = end
     if entries:
         yield entries[first:]
-
-
-def _named(keys: frozenset[str], valid_for: dict[str, int]) -> int:
-    """The targets for which every gold entity that a link names is valid: hedging between two earns nothing."""
-    targets = -1 if keys else 0
-    for key in keys:
-        targets &= valid_for.get(key, 0)
-    return targets

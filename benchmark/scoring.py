@@ -1,65 +1,103 @@
 """Runs scored against a gold standard. The command and the dashboard both come here."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmark.clusters import Cluster, Clusterer
-from benchmark.combinations import Order, Place, every_order, kept_links, single_runs
-from benchmark.measures import OVERLAP, TYPES, Counts, Measure, count
+from benchmark.clusters import Clusterer
+from benchmark.combinations import Orders
+from benchmark.counts import Counts, Error, Ratios, ratios_of
+from benchmark.fitting import LinkSet, fit_run
+from benchmark.measures import OVERLAP, Measure, Nil
+from benchmark.parts import FORM_PARTS, NO_DEPARTMENT, PAPER_TYPES, TYPE_PARTS, WHOLE, Part, department_part
+from benchmark.tally import REFERENCES, Tally
 from linkers.errors import BadFile
-from linkers.links import EntityType, Link, LinkedSpeech
+from linkers.links import EntityType, LinkedSpeech
 
-
-@dataclass(frozen=True)
-class LinkSet:
-    """A run or a gold standard."""
-
-    name: str
-    file: str  # what messages call it
-    speeches: Sequence[LinkedSpeech]
+__all__ = ["LinkSet", "Report", "Score", "score_runs"]
 
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """Of one run, or of one preference order of runs."""
+    """Of one run, one preference order of runs, or one of the `REFERENCES`."""
 
-    runs: tuple[str, ...]
-    by_scene: NDArray[np.int32]  # the gold's scenes in order × TYPES × the fields of `Counts`
+    name: str
+    runs: tuple[str, ...]  # empty for a reference
+    row: int
+    tally: Tally = field(repr=False)
 
     @property
-    def name(self) -> str:
-        return ",".join(self.runs)
+    def label(self) -> str:
+        return " → ".join(self.runs) or self.name
 
     @cached_property
     def overall(self) -> Counts:
-        return Counts(*self.by_scene.sum(axis=(0, 1)).tolist())
+        return self.of(WHOLE)
+
+    def of(self, part: Part) -> Counts:
+        return Counts(*self.tally.totals(part)[self.row][: len(Counts._fields)])
 
     def of_type(self, type: EntityType) -> Counts:
-        return Counts(*self.by_scene[:, TYPES.index(type)].sum(axis=0).tolist())
+        return self.of(TYPE_PARTS[type])
+
+    def errors(self, part: Part = WHOLE) -> dict[Error, int]:
+        return dict(zip(Error, self.tally.totals(part)[self.row][len(Counts._fields) :], strict=True))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Report:
+    gold: LinkSet
+    runs: list[LinkSet]  # cut down to the gold's speeches, and in their order
+    measure: Measure
+    nil: Nil
     scores: list[Score]  # the runs in the order given, then their preference orders, shortest first
+    references: list[Score]  # the votes and the best possible choice, if runs were combined
     notes: list[str]  # where a run and the gold do not cover the same speeches
+    tally: Tally
 
     @property
     def singles(self) -> list[Score]:
-        return [score for score in self.scores if len(score.runs) == 1]
+        return self.scores[: len(self.runs)]
 
     @property
     def orders(self) -> list[Score]:
-        return [score for score in self.scores if len(score.runs) > 1]
+        return self.scores[len(self.runs) :]
+
+    @property
+    def departments(self) -> list[Part]:
+        """Empty if the gold names none."""
+        departments = self.tally.departments
+        return [] if departments == [NO_DEPARTMENT] else list(map(department_part, departments))
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """Those worth showing: the paper's two types, and whatever else tells phrases apart."""
+
+        def occurs(part: Part) -> bool:
+            return any(any(score.of(part)) for score in self.singles)
+
+        types = [part for type, part in TYPE_PARTS.items() if type in PAPER_TYPES or occurs(part)]
+        return [*types, *(FORM_PARTS if all(map(occurs, FORM_PARTS)) else ()), *self.departments]
 
     def ranked(self) -> list[Score]:
         """The highest F1 first. Of equals, the order with the fewest runs comes first."""
         return sorted(self.scores, key=lambda score: -(score.overall.f1 or 0))
+
+    def by_debate(self, scores: Sequence[Score], part: Part = WHOLE) -> NDArray[np.int32]:
+        """Debates × scores × the fields of `Counts`."""
+        return self.tally.by_debate([score.row for score in scores], part)
+
+    def macro(self, scores: Sequence[Score], part: Part = WHOLE) -> list[Ratios]:
+        """Each ratio's mean over the debates in which it is defined."""
+        ratios = ratios_of(self.by_debate(scores, part))
+        sums, sizes = np.nansum(ratios, axis=0).tolist(), (~np.isnan(ratios)).sum(axis=0).tolist()
+        return [
+            Ratios(*(total / size if size else None for total, size in zip(*each, strict=True)))
+            for each in zip(sums, sizes, strict=True)
+        ]
 
 
 def score_runs(
@@ -70,74 +108,46 @@ def score_runs(
     require_nil: bool = False,
     with_orders: bool = False,
 ) -> Report:
-    if not _has_something_to_score(gold.speeches, require_nil):
+    nil = measure.nil or (Nil.REQUIRE if require_nil else Nil.IGNORE)
+    if not _has_something_to_score(gold.speeches, nil):
         raise BadFile(gold.file, "this gold has no linked phrase, so there is nothing to score")
-    orders = every_order(len(runs)) if with_orders else single_runs(len(runs))
-    texts = {speech.id: speech.text for speech in gold.speeches}
-    links = [_links_by_speech(run, texts) for run in runs]
+    is_combined = with_orders and len(runs) > 1
+    orders = Orders(len(runs), is_combined)
+    notes = []
+    if measure.compares_sets and (unlisted := _unlisted_speeches(gold, runs)):
+        gold = LinkSet(gold.name, gold.file, [*gold.speeches, *unlisted])
+        notes.append(
+            f"{gold.file}: lacks {len(unlisted):,} of the runs' speeches; as in neleval, their links are wrong"
+        )
+    fits = [fit_run(run, gold.speeches) for run in runs]
+    fitted = [[fit.speeches.get(speech.id) or LinkedSpeech(speech.id, "") for speech in gold.speeches] for fit in fits]
 
-    clusterer = Clusterer(gold.speeches, require_nil)
-    scenes: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
-    for speech in gold.speeches:
-        scene = (speech.debate, speech.scene) if speech.scene else (speech.id,)
-        scenes[scene] += clusterer.cut(speech.links, [run.get(speech.id, ()) for run in links])
-
-    outcomes, outcome_of = _outcomes(clusterer.clusters, orders, measure)
-    by_scene = np.zeros((len(orders), len(scenes), len(TYPES), len(Counts._fields)), np.int32)
-    for scene_number, clusters in enumerate(scenes.values()):
-        by_scene[:, scene_number] = outcomes[outcome_of[clusters]].sum(axis=0, dtype=np.int32)
+    voters = (link for run in fitted if is_combined for speech in run for link in speech.links)
+    clusterer = Clusterer(gold.speeches, voters, measure, nil)
+    speeches = [(speech, clusterer.cut(speech, others)) for speech, *others in zip(gold.speeches, *fitted, strict=True)]
+    tally = Tally(speeches, clusterer.shapes, orders, measure, nil, with_references=is_combined)
+    names = [tuple(runs[run].name for run in order) for order in orders.all]
     return Report(
-        scores=[
-            Score(tuple(runs[run].name for run in order), counts)
-            for order, counts in zip(orders, by_scene, strict=True)
-        ],
-        notes=[note for run in runs for note in _coverage_notes(run, texts)],
+        gold,
+        [LinkSet(run.name, run.file, speeches) for run, speeches in zip(runs, fitted, strict=True)],
+        measure,
+        nil,
+        scores=[Score(",".join(order), order, row, tally) for row, order in enumerate(names)],
+        references=[Score(name, (), row, tally) for row, name in enumerate(REFERENCES, len(names)) if is_combined],
+        notes=notes + [note for fit in fits for note in fit.notes],
+        tally=tally,
     )
 
 
-def _has_something_to_score(gold: Sequence[LinkedSpeech], require_nil: bool) -> bool:
+def _has_something_to_score(gold: Sequence[LinkedSpeech], nil: Nil) -> bool:
     phrases = (link for speech in gold for link in speech.links if not link.rejected and not link.abstains)
-    return any(require_nil or phrase.entity for phrase in phrases)
+    return any(nil is not Nil.IGNORE or phrase.entity for phrase in phrases)
 
 
-def _outcomes(
-    clusters: Sequence[Cluster], orders: Sequence[Order], measure: Measure
-) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
-    """The counts that clusters can yield, and for each cluster and order the index of the one that it does."""
-    selections_at: dict[tuple[Place, ...], tuple[list[int], NDArray[np.intp]]] = {}
-    outcomes: list[list[int]] = []
-    outcome_of = np.empty((len(clusters), len(orders)), np.intp)
-    for number, cluster in enumerate(clusters):
-        places = tuple((claim.start, claim.end, claim.run, claim.has_entity) for claim in cluster.claims)
-        if places not in selections_at:
-            distinct: dict[int, int] = {}
-            indexes = [distinct.setdefault(kept, len(distinct)) for kept in kept_links(places, orders)]
-            selections_at[places] = list(distinct), np.array(indexes, np.intp)
-        selections, selection_of = selections_at[places]
-        outcome_of[number] = len(outcomes) + selection_of
-        outcomes += count(cluster, selections, measure)
-    return np.array(outcomes, np.int32).reshape(-1, len(TYPES), len(Counts._fields)), outcome_of
-
-
-def _links_by_speech(run: LinkSet, texts: dict[str, str]) -> dict[str, Sequence[Link]]:
-    for speech in run.speeches:
-        if (expected := texts.get(speech.id, speech.text)) != speech.text:
-            at = next(at for at, (one, other) in enumerate(zip_longest(expected, speech.text)) if one != other)
-            raise BadFile(
-                run.file,
-                f"the text of speech {speech.id!r} is not the gold's: at offset {at}, "
-                f"expected {expected[at : at + 30]!r} but found {speech.text[at : at + 30]!r}",
-            )
-    return {speech.id: speech.links for speech in run.speeches}
-
-
-def _coverage_notes(run: LinkSet, texts: dict[str, str]) -> list[str]:
-    shared = [speech for speech in run.speeches if speech.id in texts]
-    notes = []
-    if extra := len(run.speeches) - len(shared):
-        notes.append(f"left out {extra:,} of its {len(run.speeches):,} speeches, which the gold lacks")
-    if missing := len(texts) - len(shared):
-        notes.append(f"lacks {missing:,} of the gold's {len(texts):,} speeches, whose phrases count as misses")
-    if shared and not any(speech.links for speech in shared):
-        notes.append("has no links in the gold's speeches")
-    return [f"{run.file}: {note}" for note in notes]
+def _unlisted_speeches(gold: LinkSet, runs: Sequence[LinkSet]) -> list[LinkedSpeech]:
+    """neleval's format has no way to list a speech without phrases, so its gold implies those that the runs have."""
+    if any(speech.text for speech in gold.speeches):
+        return []
+    listed = {speech.id for speech in gold.speeches}
+    ids = dict.fromkeys(speech.id for run in runs for speech in run.speeches if speech.id not in listed)
+    return [LinkedSpeech(id, "") for id in ids]

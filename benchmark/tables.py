@@ -1,50 +1,133 @@
-"""Scores as people and programs read them."""
+"""A table of figures, and its forms for a terminal, a spreadsheet and a paper."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from benchmark.measures import Counts
-from benchmark.scoring import Score
-from linkers.links import EntityType
+from benchmark.formats.tables import csv_bytes
 
-PAPER_TYPES = (EntityType.PERSON, EntityType.ORGANISATION)
-TYPE_HEADINGS = {
-    EntityType.PERSON: "Persons",
-    EntityType.ORGANISATION: "Organisations",
-    EntityType.PLACE: "Places",
-    EntityType.OTHER: "Other types",
-    EntityType.UNKNOWN: "Unknown type",
+_LATEX = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",  # after the end of a row, a bracket or a star would be read as its argument
+    "*": "{*}",
+    "→": r"$\rightarrow$",
+    "−": "$-$",
+    "–": "--",
 }
+
+
+class Behind(NamedTuple):
+    """Which phrases a number stands for."""
+
+    show: str  # a figure, a kind of error, or a list of `pool_bias`
+    run: str = ""
+    part: str = ""
+    other: str = ""
+
+
+class Probability(float):
+    """A p, which rounding must not turn into zero."""
+
+
+class Cell(NamedTuple):
+    value: int | float | str | None
+    behind: Behind | None = None
+    interval: tuple[float, float] | None = None
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.value, Probability) and self.value < 0.001:
+            return "<0.001"
+        return str(self.value) if isinstance(self.value, int | str) else figure(self.value)
+
+    @property
+    def bounds(self) -> str:
+        return span(self.interval) if self.interval else ""
+
+
+class Row(NamedTuple):
+    label: str
+    cells: list[Cell]
+    run: str = ""  # the score that the whole row is of
+    section: str = ""
+
+
+class Table(NamedTuple):
+    key: str
+    title: str
+    corner: str  # the heading over the rows' labels
+    columns: dict[str, str]  # keys and headings
+    rows: list[Row]
+    note: str = ""
 
 
 def figure(ratio: float | None) -> str:
     """The one rounding that every table uses."""
-    return "undefined" if ratio is None else f"{ratio:.3f}"
+    return "undefined" if ratio is None else f"{ratio:z.3f}"
 
 
-def score_record(score: Score) -> dict[str, object]:
-    by_type = {type.value or "unknown": _counts_record(score.of_type(type)) for type in TYPE_HEADINGS}
-    return {"name": score.name, **_counts_record(score.overall), "by_type": by_type}
+def span(interval: tuple[float, float]) -> str:
+    return (" to " if interval[0] < 0 else "–").join(map(figure, interval))
 
 
-def text_table(scores: Sequence[Score]) -> str:
-    """A block of rows overall, and one for each type that occurs."""
-    blocks = {"Overall": [score.overall for score in scores]}
-    for type, heading in TYPE_HEADINGS.items():
-        counts = [score.of_type(type) for score in scores]
-        if type in PAPER_TYPES or any(map(any, counts)):
-            blocks[heading] = counts
-    width = max(map(len, [*blocks, *(score.name for score in scores)]))
-
-    def line(name: str, *cells: object) -> str:
-        return name.ljust(width) + "".join(f"{cell:>11}" for cell in cells)
-
-    lines = []
-    for heading, block in blocks.items():
-        lines += ["", line(heading, "Precision", "Recall", "F1", "TP", "FP", "FN", "Unjudged")]
-        for score, row in zip(scores, block, strict=True):
-            lines.append(line(score.name, figure(row.precision), figure(row.recall), figure(row.f1), *row))
-    return "\n".join(lines[1:])
+def as_text(table: Table) -> str:
+    lines = [[table.title, *table.columns.values()]]
+    for row in table.rows:
+        cells = (f"{cell.text} ({cell.bounds})" if cell.interval else cell.text for cell in row.cells)
+        lines.append([row.run or row.label, *cells])
+    first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
+    return "\n".join(
+        label.ljust(first) + "".join(cell.rjust(width + 3) for cell, width in zip(cells, widths, strict=True))
+        for label, *cells in lines
+    )
 
 
-def _counts_record(counts: Counts) -> dict[str, object]:
-    return {**counts._asdict(), "precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
+def as_csv(table: Table) -> bytes:
+    """Unrounded, with each interval's bounds in columns of their own."""
+    bounded = [any(row.cells[column].interval for row in table.rows) for column in range(len(table.columns))]
+    lines: list[list[object]] = [[table.corner]]
+    for heading, has_bounds in zip(table.columns.values(), bounded, strict=True):
+        lines[0] += [heading, f"{heading} low", f"{heading} high"] if has_bounds else [heading]
+    for row in table.rows:
+        lines.append([row.run or row.label])
+        for cell, has_bounds in zip(row.cells, bounded, strict=True):
+            lines[-1] += [cell.value, *(cell.interval or (None, None))] if has_bounds else [cell.value]
+    return csv_bytes(lines)
+
+
+def as_latex(table: Table, source: str) -> str:
+    """A booktabs table, or a longtable if it would not fit on a page. `source` goes in the caption."""
+    is_long = len(table.rows) > 40
+    caption = rf"\caption{{{_escaped(' '.join(filter(None, [f'{table.title}.', source, table.note])))}}}"
+    head = [r"\toprule", _latex_row([_escaped(table.corner), *map(_escaped, table.columns.values())]), r"\midrule"]
+    body = []
+    for before, row in zip([*table.rows[:1], *table.rows], table.rows, strict=False):
+        body += [r"\midrule"] * (row.section != before.section)
+        body.append(_latex_row([_escaped(row.label), *map(_latex_cell, row.cells)]))
+    columns = "{l" + "r" * len(table.columns) + "}"
+    setting = r"\footnotesize\setlength{\tabcolsep}{4pt}"
+    if is_long:
+        start = [r"% Needs \usepackage{booktabs,longtable}", "{" + setting, r"\begin{longtable}" + columns]
+        lines = [*start, caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead", *body, r"\bottomrule"]
+        return "\n".join([*lines, r"\end{longtable}}", ""])
+    start = [r"% Needs \usepackage{booktabs}", r"\begin{table*}", r"\centering" + setting, caption]
+    lines = [*start, r"\begin{tabular}" + columns, *head, *body, r"\bottomrule", r"\end{tabular}"]
+    return "\n".join([*lines, r"\end{table*}", ""])
+
+
+def _latex_row(cells: Sequence[str]) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def _latex_cell(cell: Cell) -> str:
+    text = "--" if cell.value is None else _escaped(cell.text.replace("-", "−"))
+    return rf"{text} {{\tiny ({_escaped(cell.bounds.replace('-', '−'))})}}" if cell.interval else text
+
+
+def _escaped(text: str) -> str:
+    return "".join(_LATEX.get(character, character) for character in " ".join(text.split()))

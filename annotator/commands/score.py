@@ -1,16 +1,24 @@
-"""Score runs against a gold standard. Both are JSON Lines, as `tellers link` and `tellers export` write them."""
+"""Score runs against a gold standard, in any format that Tellers reads."""
 
 import argparse
 import sys
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import orjson
 
 from annotator.commands.main import tell
-from benchmark.formats.jsonl import read_jsonl
-from benchmark.measures import MEASURES, OVERLAP
+from benchmark import score_tables
+from benchmark.comparison import Comparison
+from benchmark.formats import read_links
+from benchmark.formats.naming import name_of
+from benchmark.measures import MEASURES, OVERLAP, Nil
+from benchmark.parts import WHOLE
+from benchmark.score_records import report_record
 from benchmark.scoring import LinkSet, score_runs
-from benchmark.tables import score_record, text_table
+from benchmark.significance import MIN_DEBATES, SEED
+from benchmark.tables import as_text, figure
+from linkers.errors import UserError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,26 +26,91 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("runs", type=Path, nargs="+", metavar="RUN", help="named after its file, without the extension")
     summaries = "; ".join(f"{measure.name}: {measure.summary}" for measure in MEASURES.values())
     parser.add_argument(
-        "--measure", type=str.lower, choices=MEASURES, default=OVERLAP.name, help=f"{summaries} (default: %(default)s)"
+        "--measure",
+        type=str.lower,
+        choices=MEASURES,
+        default=OVERLAP.name,
+        metavar="M",
+        help=f"{summaries} (default: %(default)s)",
     )
     parser.add_argument(
         "--nil",
         type=str.lower,
-        choices=["ignore", "require"],
-        default="ignore",
-        help="whether mentions of things in no knowledge base are scored (default: %(default)s)",
+        choices=[Nil.IGNORE.value, Nil.REQUIRE.value],
+        default=Nil.IGNORE.value,
+        help="whether mentions of things in no knowledge base are scored; neleval's measures settle it themselves "
+        "(default: %(default)s)",
     )
-    parser.add_argument("--orders", action="store_true", help="also score every preference order of the runs")
+    parser.add_argument("--orders", action="store_true", help="also score every preference order, and votes")
+    parser.add_argument("--significance", action="store_true", help="add intervals, and test each two runs")
+    parser.add_argument("--seed", type=int, default=SEED, help="of the resampling (default: %(default)s)")
+    parser.add_argument(
+        "--pooled",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a run whose links the annotators saw, to score as if they had not; give it once for each",
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of tables")
 
 
 def run(args: argparse.Namespace) -> None:
-    gold, *runs = (LinkSet(path.stem, str(path), read_jsonl(path)) for path in [args.gold, *args.runs])
-    report = score_runs(gold, runs, MEASURES[args.measure], require_nil=args.nil == "require", with_orders=args.orders)
+    if args.seed < 0:
+        raise UserError("A seed is a whole number from 0 up.")
+    names = _names(args.runs)
+    if unknown := [name for name in args.pooled if name not in names]:
+        raise UserError(f"--pooled {unknown[0]} names none of the runs, which are {', '.join(names)}.")
+    gold = LinkSet(args.gold.stem, str(args.gold), read_links(args.gold, gold=True, tell=tell))
+    runs = [LinkSet(name, str(path), read_links(path, tell=tell)) for name, path in zip(names, args.runs, strict=True)]
+    report = score_runs(
+        gold, runs, MEASURES[args.measure], require_nil=args.nil == Nil.REQUIRE, with_orders=args.orders
+    )
     for note in report.notes:
         tell(note)
+    comparison = Comparison(report, args.seed)
+    if args.significance and not any(map(comparison.intervals, report.singles)):
+        tell(f"Too few debates for intervals or tests, which need {MIN_DEBATES} with phrases or links in them.")
     if args.json:
-        result = {"measure": args.measure, "nil": args.nil, "runs": list(map(score_record, report.scores))}
-        sys.stdout.buffer.write(orjson.dumps(result, option=orjson.OPT_APPEND_NEWLINE))
+        record = report_record(comparison, with_significance=args.significance, pooled=args.pooled)
+        sys.stdout.buffer.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS))
     else:
-        print(f"Measure: {args.measure}. NIL: {args.nil}.\n\n{text_table(report.scores)}")
+        print("\n\n".join(_blocks(comparison, args.significance, args.pooled)))
+
+
+def _names(paths: list[Path]) -> list[str]:
+    """Files of one name, in different folders or formats, go by their whole paths."""
+    names = [name_of(str(path)) for path in paths]
+    return [
+        str(path) if names.count(name) > paths.count(path) else name for name, path in zip(names, paths, strict=True)
+    ]
+
+
+def _blocks(comparison: Comparison, with_significance: bool, pooled: Collection[str]) -> Iterator[str]:
+    report = comparison.report
+    yield f"Measure: {report.measure.name}. NIL: {report.nil}. {score_tables.RELATIVE_RECALL}"
+    sure = comparison if with_significance else None
+    # Hundreds of orders would bury the details, so those are for the systems and the best order.
+    chief = list(dict.fromkeys([*report.singles, comparison.best]))
+    tables = [score_tables.scores_table(report, report.scores + report.references, WHOLE, sure)]
+    tables += [score_tables.scores_table(report, chief, part, sure) for part in report.parts]
+    tables += [score_tables.averages_table(report, chief), score_tables.errors_table(chief)]
+    if any(score.overall.unjudged for score in chief):
+        tables.append(score_tables.unjudged_table(chief))
+    if pooled:
+        tables.append(score_tables.left_out_table(report, pooled))
+    tables.append(score_tables.unfound_table(report))
+    if report.orders:
+        tables.append(score_tables.exclusive_table(report))
+    if with_significance and comparison.pairs:
+        tables.append(score_tables.tests_table(comparison))
+    yield from map(as_text, tables)
+
+    if report.orders and (lead := comparison.lead):
+        summary = [
+            f"Best: {lead.one.name}, F1 {figure(lead.one.overall.f1)}, {figure(lead.gain)} above {lead.other.name}."
+        ]
+        if with_significance:
+            summary.append(lead.verdict)
+        if comparison.cross_validated:
+            summary.append(f"Cross-validated, choosing the best gives F1 {figure(comparison.cross_validated.f1)}.")
+        yield " ".join(summary)

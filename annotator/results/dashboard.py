@@ -1,63 +1,197 @@
-"""What the dashboard shows of a release."""
+"""A release as the dashboard studies it: with one measure, and some of its systems."""
 
 from dataclasses import dataclass
-from typing import cast
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+from urllib.parse import quote
 
-from django.core.cache import cache
+from django.http import Http404, QueryDict
+from django.urls import reverse
 
 from annotator.results.models import Release
-from annotator.results.releases import score_release
-from benchmark.measures import Counts
-from benchmark.scoring import Score
-from benchmark.tables import PAPER_TYPES, TYPE_HEADINGS, figure
+from annotator.results.releases import OpenRelease, open_release
+from benchmark import score_tables
+from benchmark.combinations import MAX_COMBINED_RUNS
+from benchmark.comparison import Comparison
+from benchmark.measures import MEASURES, OVERLAP, Nil
+from benchmark.parts import WHOLE, Part
+from benchmark.releases.paths import GOLD, run_path
+from benchmark.scoring import LinkSet, Report, Score, score_runs
+from benchmark.tables import Behind, Row, Table
+
+
+class Choice(NamedTuple):
+    """What every address of the dashboard carries along."""
+
+    measure: str = OVERLAP.name
+    nil: str = Nil.IGNORE.value
+    systems: tuple[str, ...] = ()  # none is all
 
 
 @dataclass(frozen=True)
-class Row:
-    name: str
-    runs: tuple[str, ...]
-    counts: Counts
-    figures: list[list[str]]  # precision, recall and F1: overall, then for each of the paper's types
+class Study:
+    release: Release
+    query: QueryDict
+
+    @cached_property
+    def opened(self) -> OpenRelease:
+        return _opened(self.release, self.release.checksum)
+
+    @cached_property
+    def choice(self) -> Choice:
+        default, named = Choice(), set(self.query.getlist("system"))
+        measure, nil = self.query.get("measure", default.measure), self.query.get("nil", default.nil)
+        if measure not in MEASURES or nil not in (Nil.IGNORE, Nil.REQUIRE) or named - self.opened.runs.keys():
+            raise Http404
+        chosen = tuple(name for name in self.opened.runs if name in named)
+        return Choice(measure, nil, chosen if len(chosen) < len(self.opened.runs) else ())
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        return _compared(self.release, self.release.checksum, self.choice)
+
+    @property
+    def report(self) -> Report:
+        return self.comparison.report
+
+    @cached_property
+    def whole_pool(self) -> Report:
+        """With every system, chosen or not: leaving one out of the pool leaves the others in."""
+        return _compared(self.release, self.release.checksum, self.choice._replace(systems=())).report
+
+    @cached_property
+    def chief(self) -> list[Score]:
+        """The single systems, and the best order if it beats them."""
+        return list(dict.fromkeys([*self.report.singles, self.comparison.best]))
+
+    @cached_property
+    def part(self) -> Part:
+        parts = {part.key: part for part in (WHOLE, *self.report.parts)}
+        if (key := self.query.get("part", "")) not in parts:
+            raise Http404
+        return parts[key]
+
+    @cached_property
+    def ratio(self) -> str:
+        """The one that the breakdown shows."""
+        if (ratio := self.query.get("ratio", "f1")) not in score_tables.RATIOS | score_tables.MACRO_RATIOS:
+            raise Http404
+        return ratio
+
+    @property
+    def sorting(self) -> str:
+        """A column's key, after a minus if the highest comes first."""
+        return self.query.get("sort", "-f1")
+
+    def score(self, parameter: str, default: Score | None = None) -> Score:
+        name = self.query.get(parameter)
+        named = (score for score in self.report.scores + self.report.references if score.name == name)
+        if not (score := next(named, None) if name else default):
+            raise Http404
+        return score
+
+    @cached_property
+    def pair(self) -> tuple[Score, Score]:
+        lead, best = self.comparison.lead, self.comparison.best
+        return self.score("run", best), self.score("other", lead.other if lead else best)
+
+    def table(self, key: str) -> Table:
+        report = self.report
+        match key:
+            case "scores":
+                scores = report.singles + report.references + report.orders
+                return _sorted(score_tables.scores_table(report, scores, self.part, self.comparison), self.sorting)
+            case "summary":
+                return score_tables.scores_table(report, self.chief, self.part, self.comparison)._replace(key=key)
+            case "pair":
+                return score_tables.scores_table(report, self.pair, WHOLE, self.comparison)._replace(key=key)
+            case "averages":
+                return score_tables.averages_table(report, self.chief)
+            case _ if key in score_tables.FACETS:
+                return score_tables.facet_table(report, self.chief, key, self.ratio)
+            case "errors":
+                return score_tables.errors_table(self.chief)
+            case "tests":
+                return score_tables.tests_table(self.comparison)
+            case "exclusive":
+                return score_tables.exclusive_table(report)
+            case "unjudged":
+                return score_tables.unjudged_table(self.chief)
+            case "left-out":
+                table = score_tables.left_out_table(self.whole_pool, self.opened.pooled)
+                return table._replace(rows=[row for row in table.rows if row.run in {run.name for run in report.runs}])
+            case "unfound":
+                return score_tables.unfound_table(report)
+        raise Http404
+
+    @property
+    def source(self) -> str:
+        """For a caption, which must stand on its own in a paper."""
+        labelled = ", model-labelled" * self.release.model_labelled
+        release = f"{self.release.project.name}, release {self.release.number}{labelled}"
+        return f"{release}; measure {self.report.measure.name}, NIL {self.report.nil}."
+
+    def address(self, view: str, *arguments: str, **parameters: str) -> str:
+        path = reverse(view, args=(self.release.project_id, self.release.number, *arguments))
+        return _with_query(path, self._carried + list(parameters.items()))
+
+    def address_of(self, behind: Behind) -> str:
+        """There is one for each number on a page, so this spares the resolver."""
+        return _with_query(self._phrases_path, [*self._carried, *zip(behind._fields, behind, strict=True)])
+
+    @cached_property
+    def _phrases_path(self) -> str:
+        return reverse("dashboard_phrases", args=(self.release.project_id, self.release.number))
+
+    @cached_property
+    def _carried(self) -> list[tuple[str, str]]:
+        measure, nil, systems = self.choice
+        changed = [(key, value) for key, value in [("measure", measure), ("nil", nil)] if value not in Choice()]
+        return changed + [("system", name) for name in systems]
 
 
-@dataclass(frozen=True)
-class Dashboard:
-    best: Row
-    equals: int  # how many others have the best's F1
-    gain: str  # in F1, of the best over the best single system
-    singles: list[Row]  # the highest F1 first
-    orders: list[Row]
-    phrases_by_type: dict[str, int]
-    svg: str
+# A release never changes, so neither do these. The checksum is in the key because a restored database reuses ids.
+@lru_cache(maxsize=2)
+def _opened(release: Release, checksum: str) -> OpenRelease:
+    return open_release(release)
 
 
-def dashboard_of(release: Release) -> Dashboard | None:
-    """None if the release has no run. A release never changes, so neither does this."""
-    return cast(Dashboard | None, cache.get_or_set(f"dashboard:{release.checksum}", lambda: _build(release), None))
-
-
-def _build(release: Release) -> Dashboard | None:
-    from benchmark.plots import precision_recall_svg  # matplotlib would slow down every start of the server
-
-    report = score_release(release)
-    if not (ranked := report.ranked()):
-        return None
-    best = ranked[0]
-    rows = list(map(_row, ranked))
-    singles = [row for row in rows if len(row.runs) == 1]
-    by_type = {heading: best.of_type(type) for type, heading in TYPE_HEADINGS.items()}
-    return Dashboard(
-        best=rows[0],
-        equals=sum(score.overall.f1 == best.overall.f1 for score in ranked[1:]),
-        gain=figure((best.overall.f1 or 0) - (singles[0].counts.f1 or 0)),
-        singles=singles,
-        orders=[row for row in rows if len(row.runs) > 1],
-        phrases_by_type={heading: counts.tp + counts.fn for heading, counts in by_type.items()},
-        svg=precision_recall_svg(report),
+@lru_cache(maxsize=6)
+def _compared(release: Release, checksum: str, choice: Choice) -> Comparison:
+    opened = _opened(release, checksum)
+    runs = [LinkSet(name, run_path(name), opened.runs[name]) for name in choice.systems or opened.runs]
+    report = score_runs(
+        LinkSet("gold", GOLD, opened.gold),
+        runs,
+        MEASURES[choice.measure],
+        require_nil=choice.nil == Nil.REQUIRE,
+        with_orders=len(runs) <= MAX_COMBINED_RUNS,
     )
+    return Comparison(report)
 
 
-def _row(score: Score) -> Row:
-    groups = [score.overall, *map(score.of_type, PAPER_TYPES)]
-    figures = [[figure(counts.precision), figure(counts.recall), figure(counts.f1)] for counts in groups]
-    return Row(score.name, score.runs, score.overall, figures)
+def _sorted(table: Table, sorting: str) -> Table:
+    """Within each section. Undefined is lowest, and equals stay in their order, which has the shortest first."""
+    key, columns = sorting.removeprefix("-"), list(table.columns)
+    if key != "name" and key not in columns:
+        raise Http404
+
+    def value(row: Row) -> tuple[str, float]:
+        if key == "name":
+            return row.label.casefold(), 0
+        figure = row.cells[columns.index(key)].value
+        return "", -1 if figure is None else float(figure)
+
+    sections = list(dict.fromkeys(row.section for row in table.rows))
+    rows = sorted(table.rows, key=value, reverse=sorting.startswith("-"))
+    return table._replace(rows=sorted(rows, key=lambda row: sections.index(row.section)))
+
+
+def _with_query(path: str, parameters: list[tuple[str, str]]) -> str:
+    query = "&".join([f"{key}={_quoted(value)}" for key, value in parameters if value])
+    return f"{path}?{query}" if query else path
+
+
+@lru_cache(maxsize=1 << 12)
+def _quoted(value: str) -> str:
+    return quote(value, safe=",:")

@@ -1,29 +1,85 @@
-"""The dashboard's addresses."""
+"""The dashboard's addresses. Each shows gold, runs or scores, so each gets its release only through `_studying`."""
+
+from collections.abc import Callable
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import path
+from django.urls import include, path, re_path
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
-from annotator.results.dashboard import dashboard_of
+from annotator.results import dashboard_pages
+from annotator.results.dashboard import Study
+from annotator.results.dashboard_pages import Context
 from annotator.rounds.access import is_blind, is_owner, project_for, user_of
+from benchmark.chart import chart_of
+from benchmark.tables import as_csv, as_latex
+from linkers.errors import UserError
+
+View = Callable[..., HttpResponse]
+
+_MEDIA_TYPES = {"csv": "text/csv", "tex": "text/x-tex", "svg": "image/svg+xml", "pdf": "application/pdf"}
 
 
-@require_safe
-def dashboard(request: HttpRequest, project_id: int, number: int | None = None) -> HttpResponse:
-    project = project_for(request, project_id)
-    context = {"project": project, "tab": "dashboard", "is_owner": is_owner(user_of(request), project)}
-    if is_blind(user_of(request), project):
-        return render(request, "results/blind.html", context)
-    listed = list(project.releases.all())
-    release = next((release for release in listed if number in (None, release.number)), None)
-    if number is not None and not release:
-        raise Http404
-    shown = {"releases": listed, "release": release, "dashboard": release and dashboard_of(release)}
-    return render(request, "results/dashboard.html", context | shown)
+def _studying(view: Callable[..., HttpResponse | Context], template: str = "") -> View:
+    """A view with a `template` returns its context, and any other a download."""
 
+    @require_safe
+    def guarded(request: HttpRequest, project_id: int, number: int | None = None, **arguments: str) -> HttpResponse:
+        project = project_for(request, project_id)
+        context: Context = {"project": project, "tab": "dashboard", "is_owner": is_owner(user_of(request), project)}
+        if is_blind(user_of(request), project):
+            return render(request, "results/blind.html", context, status=200 if number is None else 403)
+        releases = list(project.releases.all())
+        release = next((release for release in releases if number in (None, release.number)), None)
+        if number is not None and not release:
+            raise Http404
+        context |= {"releases": releases, "release": release}
+        if not release or not (study := Study(release, request.GET)).opened.runs:
+            return render(request, "results/dashboard/empty.html", context, status=200 if template else 404)
+        try:
+            shown = view(study, **arguments)
+        except UserError as error:
+            return render(request, "results/dashboard/empty.html", context | {"problem": error}, status=400)
+        if isinstance(shown, HttpResponse):
+            return shown
+        return render(request, f"results/dashboard/{template}.html", context | dashboard_pages.frame(study) | shown)
+
+    return guarded
+
+
+def _download_table(study: Study, key: str, format: str) -> HttpResponse:
+    table = study.table(key)
+    return _download(study, key, format, as_csv(table) if format == "csv" else as_latex(table, study.source).encode())
+
+
+def _download_figure(study: Study, format: str) -> HttpResponse:
+    from benchmark.plots import print_chart  # matplotlib would slow down every start of the server
+
+    return _download(study, "figure", format, print_chart(chart_of(study.report), format))
+
+
+def _download(study: Study, what: str, format: str, content: bytes) -> HttpResponse:
+    release = study.release
+    words = [release.project.name, "release", release.number, "model-labelled" * release.model_labelled]
+    name = slugify(" ".join(map(str, [*words, study.choice.measure, what])))
+    disposition = content_disposition_header(True, f"{name}.{format}")
+    return HttpResponse(content, _MEDIA_TYPES[format], headers={"Content-Disposition": disposition})
+
+
+_of_a_release = [
+    path("", _studying(dashboard_pages.scores, "scores"), name="release_dashboard"),
+    path("order/", _studying(dashboard_pages.tried, "tried"), name="dashboard_order"),
+    path("breakdown/", _studying(dashboard_pages.breakdown, "breakdown"), name="dashboard_breakdown"),
+    path("compare/", _studying(dashboard_pages.compare, "compare"), name="dashboard_compare"),
+    path("pool/", _studying(dashboard_pages.pool, "pool"), name="dashboard_pool"),
+    path("phrases/", _studying(dashboard_pages.phrases, "phrases"), name="dashboard_phrases"),
+    re_path(r"^tables/(?P<key>[a-z-]+)\.(?P<format>csv|tex)$", _studying(_download_table), name="dashboard_table"),
+    re_path(r"^figure\.(?P<format>svg|pdf)$", _studying(_download_figure), name="dashboard_figure"),
+]
 
 urlpatterns = [
-    path("projects/<int:project_id>/dashboard/", dashboard, name="dashboard"),
-    path("projects/<int:project_id>/releases/<int:number>/dashboard/", dashboard, name="release_dashboard"),
+    path("projects/<int:project_id>/dashboard/", _studying(dashboard_pages.scores, "scores"), name="dashboard"),
+    path("projects/<int:project_id>/releases/<int:number>/dashboard/", include(_of_a_release)),
 ]

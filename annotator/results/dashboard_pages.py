@@ -1,0 +1,198 @@
+"""What each page of the dashboard shows, as its template takes it."""
+
+from html import escape
+from itertools import groupby
+from operator import attrgetter
+
+from django.core.paginator import Paginator
+from django.utils.safestring import SafeString
+
+from annotator.results.dashboard import Study
+from annotator.results.dashboard_figure import colour_of, figure_of
+from annotator.results.dashboard_phrases import excerpts, listing_of
+from benchmark.combinations import MAX_COMBINED_RUNS
+from benchmark.measures import MEASURES
+from benchmark.parts import WHOLE
+from benchmark.score_tables import FACETS, MACRO_RATIOS, RATIOS, RELATIVE_RECALL
+from benchmark.scoring import Score
+from benchmark.significance import MIN_DEBATES
+from benchmark.tables import Behind, Cell, figure, span
+
+Context = dict[str, object]
+
+_PAGES = {
+    "release_dashboard": "Scores",
+    "dashboard_breakdown": "Breakdown",
+    "dashboard_compare": "Compare",
+    "dashboard_pool": "Pool bias",
+}
+_PHRASES_A_PAGE = 40
+_EXAMPLES = 5
+_TABLE_FORMATS = {"CSV": "csv", "LaTeX": "tex"}
+
+
+def frame(study: Study) -> Context:
+    chosen = [run.name for run in study.report.runs]
+    return {
+        "study": study,
+        "pages": [(view, title, study.address(view)) for view, title in _PAGES.items()],
+        "measures": MEASURES.values(),
+        "systems": [(name, name in chosen) for name in study.opened.runs],
+        "gold_address": study.address_of(Behind("gold")),
+    }
+
+
+def scores(study: Study) -> Context:
+    comparison, report = study.comparison, study.report
+    best, lead, cross_validated = comparison.best, comparison.lead, comparison.cross_validated
+    context: Context = {
+        "page": "release_dashboard",
+        "best": best,
+        "best_ratios": _ratios(study, best),
+        "equals": sum(score.overall.f1 == best.overall.f1 for score in report.scores) - 1,
+        "cross_validated": cross_validated and figure(cross_validated.f1),
+        "unpooled": _unpooled(study),
+        "figure": figure_of(study),
+        "downloads": {format.upper(): study.address("dashboard_figure", format) for format in ("svg", "pdf")},
+        "table": _table(study, "scores", sortable=True),
+        "summary": _downloads(study, "summary"),
+        "parts": [WHOLE, *report.parts],
+        "relative_recall": RELATIVE_RECALL,
+        "most_runs": MAX_COMBINED_RUNS,
+        "fewest_debates": 0 if comparison.intervals(best) else MIN_DEBATES,
+    }
+    if lead:
+        context |= {"lead": lead, "gain": _gain(study, best, lead.other)}
+    return context | _order(study)
+
+
+def _order(study: Study) -> Context:
+    best = study.comparison.best
+    tried = study.score("order", best)
+    systems = {score.name: (number, colour_of(number)) for number, score in enumerate(study.report.singles, 1)}
+    return {
+        "is_as_good": tried.overall.f1 == best.overall.f1,
+        "tried_ratios": _ratios(study, tried),
+        "behind_best": figure((best.overall.f1 or 0) - (tried.overall.f1 or 0)),
+        "tried_address": study.address("dashboard_compare", run=tried.name, other=best.name) * (tried is not best),
+        "order_address": study.address("dashboard_order"),
+        "order": [(name, name in tried.runs, *systems[name]) for name in dict.fromkeys([*tried.runs, *systems])],
+    }
+
+
+def tried(study: Study) -> Context:
+    return _order(study) | {"figure": figure_of(study)}
+
+
+def breakdown(study: Study) -> Context:
+    facets = [facet for facet in FACETS if any(part.facet == facet for part in study.report.parts)]
+    return {
+        "page": "dashboard_breakdown",
+        "ratios": (RATIOS | MACRO_RATIOS).items(),
+        "facets": [_table(study, facet) for facet in facets],
+        "tables": [_table(study, key) for key in ("errors", "averages")],
+    }
+
+
+def compare(study: Study) -> Context:
+    one, other = study.pair
+    report = study.report
+    context: Context = {
+        "page": "dashboard_compare",
+        "choices": {"Systems": report.singles, "For comparison": report.references, "Orders": report.orders},
+        "selects": [("run", "Compare", one), ("other", "with", other)],
+    }
+    if one is not other:
+        listing = listing_of(study, "differ")
+        context |= {
+            "difference": study.comparison.difference(one, other),
+            "gain": _gain(study, one, other),
+            "table": _table(study, "pair"),
+            "listing": listing,
+            "excerpts": excerpts(listing, listing.places[:_EXAMPLES]),
+        }
+    return context | {"tables": [_table(study, key) for key in ("tests", "exclusive") if len(report.runs) > 1]}
+
+
+def pool(study: Study) -> Context:
+    return {
+        "page": "dashboard_pool",
+        "unpooled": _unpooled(study),
+        **{key.replace("-", "_"): _table(study, key) for key in ("unjudged", "left-out", "unfound")},
+    }
+
+
+def phrases(study: Study) -> Context:
+    listing = listing_of(study, study.query.get("show", ""))
+    sheet = Paginator(listing.places, _PHRASES_A_PAGE).get_page(study.query.get("page"))
+    return {"listing": listing, "sheet": sheet, "excerpts": excerpts(listing, list(sheet))}
+
+
+def _table(study: Study, key: str, sortable: bool = False) -> Context:
+    table = study.table(key)
+
+    def heading(column: str, text: str) -> Context:
+        first = column if column == "name" else f"-{column}"
+        direction = {column: "ascending", f"-{column}": "descending"}.get(study.sorting)
+        sorting = first if study.sorting != first else f"-{column}" if first == column else column
+        kept = {name: study.query.get(name, "") for name in ("part", "order")}
+        address = study.address("release_dashboard", sort=sorting, **kept)
+        return {"text": text, "address": address, "direction": direction} if sortable else {"text": text}
+
+    sections = [
+        (section, [(row, [_cell(study, *each) for each in zip(table.columns, row.cells, strict=True)]) for row in rows])
+        for section, rows in groupby(table.rows, attrgetter("section"))
+    ]
+    return {
+        "key": key,
+        "title": table.title,
+        "note": table.note,
+        "headings": [heading(*column) for column in ({"name": table.corner} | table.columns).items()],
+        "sections": sections,
+        "is_sortable": sortable,
+        "downloads": _downloads(study, key),
+    }
+
+
+def _downloads(study: Study, key: str) -> dict[str, str]:
+    kept = {name: study.query.get(name, "") for name in ("part", "sort", "ratio", "run", "other")}
+    return {label: study.address("dashboard_table", key, format, **kept) for label, format in _TABLE_FORMATS.items()}
+
+
+def _cell(study: Study, column: str, cell: Cell) -> SafeString:
+    """A page has thousands of these, which would take a template a third of a second."""
+    marks = f'data-figure="{escape(column)}"' + ' class="undefined"' * (cell.value is None)
+    tag, link = ("a", f' href="{escape(study.address_of(cell.behind))}"') if cell.behind else ("span", "")
+    bounds = f"<small>{escape(cell.bounds)}</small>" if cell.interval else ""
+    return SafeString(f"<td><{tag} {marks}{link}>{escape(cell.text)}</{tag}>{bounds}</td>")
+
+
+def _ratios(study: Study, score: Score) -> list[tuple[str, str, str, str]]:
+    intervals = study.comparison.intervals(score)
+    cells = {key: Cell(getattr(score.overall, key), None, intervals.get(key)) for key in RATIOS}
+    return [
+        (RATIOS[key], cell.text, study.address_of(Behind(key, score.name)), cell.bounds) for key, cell in cells.items()
+    ]
+
+
+def _gain(study: Study, one: Score, other: Score) -> Context:
+    difference = study.comparison.difference(one, other)
+    interval = study.comparison.gain_interval(difference)
+    return {
+        "size": figure(abs(difference.gain)),
+        "interval": interval and span(interval),
+        "phrases": study.address_of(Behind("differ", one.name, other=other.name)),
+        "comparison": study.address("dashboard_compare", run=one.name, other=other.name),
+    }
+
+
+def _unpooled(study: Study) -> list[Context]:
+    """The systems whose unjudged links the annotators could still judge."""
+    if study.release.project.is_imported:
+        return []
+    return [
+        {"score": score, "address": study.address_of(Behind("unjudged", score.name))}
+        | {"f1": figure(score.overall.f1), "at_most": figure(score.overall.upper_bound.f1)}
+        for score in study.report.singles
+        if score.name not in study.opened.pooled and score.overall.unjudged
+    ]

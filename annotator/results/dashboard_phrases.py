@@ -1,0 +1,162 @@
+"""The phrases behind a number, each in its context with what the gold and the systems say."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.http import Http404
+
+from annotator.results.dashboard import Study
+from benchmark.cases import AGREEMENTS, MADE_OF, Case, Side, case_at, places_behind, places_by_agreement
+from benchmark.fitting import unmasked
+from benchmark.parts import WHOLE
+from benchmark.pool_bias import Place, left_out_of_the_pool, pooled_phrases, required_phrases, unfound_phrases
+from benchmark.score_tables import ERRORS
+from benchmark.scoring import Report, Score
+from benchmark.tables import Behind
+from linkers.identity import WIKIDATA, Identity, canonical, wikipedia_page
+from linkers.links import Entity, Link
+
+_CONTEXT = 170  # characters on each side
+_LEFT_OUT = "left_out_"
+_TITLES = {
+    "f1": "Everything scored",
+    "precision": "Links, right and wrong",
+    "recall": "Gold phrases, found and not",
+    "tp": "Right links",
+    "fp": "Wrong links",
+    "fn": "Phrases not found",
+    "unjudged": "Unjudged links",
+    **ERRORS,
+}
+
+
+class Filter(NamedTuple):
+    label: str
+    size: int
+    address: str
+    is_current: bool
+
+
+class Listing(NamedTuple):
+    title: str
+    report: Report
+    scores: Sequence[Score]
+    places: list[Place]
+    filters: Sequence[Filter] = ()
+
+
+class Said(NamedTuple):
+    """A link or a gold phrase, in words."""
+
+    words: str  # if they are not the marked ones
+    entities: list[tuple[str, str]]  # each one's name, and its address if that is on the web
+    remark: str
+
+
+def listing_of(study: Study, show: str) -> Listing:
+    report = study.report
+    if show in MADE_OF:
+        return _behind_a_figure(study, report, study.score("run"), show)
+    if show.removeprefix(_LEFT_OUT) in MADE_OF:
+        name = study.score("run").name
+        without = name in study.opened.pooled and left_out_of_the_pool(study.whole_pool, name, study.opened.pooled)
+        if without:
+            return _behind_a_figure(study, without, without.scores[0], show)
+    if show in AGREEMENTS or show == "differ":
+        return _side_by_side(study, show)
+    if show in ("only", "exclusive"):
+        one, other = study.pair
+        alone = [{one.name}, {other.name}] if show == "exclusive" else [{one.name}]
+        places = [place for place, linking in pooled_phrases(report) if linking & {one.name, other.name} in alone]
+        who = f"only one of {one.label} and {other.label}" if show == "exclusive" else f"{one.label}, not {other.label}"
+        return Listing(f"Linked by {who}", report, study.pair, places)
+    if show == "unfound":
+        return Listing("Gold phrases that no system found", report, [], unfound_phrases(report))
+    if show == "gold":
+        speeches = enumerate(report.gold.speeches)
+        places = [Place(at, link.start, link.end) for at, speech in speeches for link in required_phrases(speech)]
+        return Listing("The gold's linked phrases", report, [], places)
+    raise Http404
+
+
+def excerpts(listing: Listing, places: Sequence[Place]) -> list[dict[str, object]]:
+    report = listing.report
+    # Runs often give a bare URI, for which the gold has a name.
+    names = Identity(link.entity for speech in report.gold.speeches for link in speech.links if link.entity)
+    return [_excerpt(report, case_at(report, place, listing.scores), listing.scores, names) for place in places]
+
+
+def _behind_a_figure(study: Study, report: Report, score: Score, show: str) -> Listing:
+    figure = show.removeprefix(_LEFT_OUT)
+    prefix = show.removesuffix(figure)
+    part = WHOLE if prefix else study.part
+    counts = score.of(part)._asdict() | {kind.value: count for kind, count in score.errors(part).items()}
+    sizes = {"f1": counts["tp"] + sum(score.errors(part).values())} | counts
+    filters = [
+        Filter(_TITLES[key], size, study.address_of(Behind(prefix + key, score.name, part.key)), key == figure)
+        for key, size in sizes.items()
+        if size or key == figure
+    ]
+    subject = score.label + (", left out of the pool" if prefix else f" · {part.heading}" if part.key else "")
+    return Listing(
+        f"{_TITLES[figure]}: {subject}", report, [score], places_behind(report, score, figure, part), filters
+    )
+
+
+def _side_by_side(study: Study, show: str) -> Listing:
+    one, other = study.pair
+    places = places_by_agreement(study.report, one, other)
+    places["differ"] = sorted(places["first"] + places["second"])
+    titles = {
+        "differ": "Right in only one",
+        "first": f"Right only in {one.label}",
+        "second": f"Right only in {other.label}",
+        "both": "Right in both",
+        "neither": "Right in neither",
+    }
+    filters = [
+        Filter(title, len(places[key]), study.address_of(Behind(key, one.name, other=other.name)), key == show)
+        for key, title in titles.items()
+    ]
+    return Listing(titles[show], study.report, study.pair, places[show], filters)
+
+
+def _excerpt(report: Report, case: Case, scores: Sequence[Score], names: Identity) -> dict[str, object]:
+    number, start, end = case.place
+    speech = report.gold.speeches[number]
+    text = speech.text
+    for run in report.runs:
+        if not text or len(run.speeches[number].text) == len(text):
+            text = unmasked(text, run.speeches[number].text)
+
+    def said(link: Link) -> Said:
+        span = link.start, link.end
+        entities = [_named(names.complete(entity)) for entity in (link.entity, *link.alternatives) if entity]
+        remark = "optional" if link.optional else ""
+        if not link.entity:
+            remark = "not a mention" if link.rejected else "not in a knowledge base"
+        return Said("" if span == (start, end) else text[slice(*span)] or "{}–{}".format(*span), entities, remark)
+
+    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+    return {
+        "speech": speech,
+        "before": "… " + before.split(" ", 1)[-1] if start > _CONTEXT else before,
+        "phrase": text[start:end] or f"characters {start}–{end}",
+        "after": after.rsplit(" ", 1)[0] + " …" if end + _CONTEXT < len(text) else after,
+        "gold": list(map(said, case.phrases)),
+        "sides": [
+            {"name": score.label, "links": list(map(said, side.links)), "tags": _tags(side)}
+            for score, side in zip(scores, case.sides, strict=True)
+        ],
+    }
+
+
+def _tags(side: Side) -> list[tuple[str, str]]:
+    tags = [("bad", ERRORS[error]) if error else ("good", "Right") for error in side.outcomes]
+    return tags + [("warn", "Unjudged")] * side.is_unjudged
+
+
+def _named(entity: Entity) -> tuple[str, str]:
+    uri = canonical(entity.uri)
+    name = entity.label or (page[1] if (page := wikipedia_page(uri)) else uri.removeprefix(WIKIDATA))
+    return name, next((uri for uri in map(canonical, entity.uris) if uri.startswith(("https://", "http://"))), "")

@@ -1,0 +1,88 @@
+"""What the paper's Figure 1 shows, on screen and in print: precision against recall, over contours of F1."""
+
+import math
+from collections import defaultdict
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmark.counts import Counts
+from benchmark.parts import PAPER_TYPES, TYPE_PARTS, WHOLE, Part
+from benchmark.scoring import Report, Score
+
+Point = tuple[float, float]  # recall and precision
+
+
+class Kind(StrEnum):
+    """In the order in which they are drawn."""
+
+    ORDER = "order"
+    BEST = "best"
+    PERSON = "person"
+    ORGANISATION = "organisation"
+    SYSTEM = "system"
+
+
+LEGEND = {
+    Kind.PERSON: "Persons only",
+    Kind.ORGANISATION: "Organisations only",
+    Kind.ORDER: "Preference order",
+    Kind.BEST: "Highest F1",
+}
+
+
+class Mark(NamedTuple):
+    kind: Kind
+    point: Point
+    scores: list[Score]  # several, where orders fall on one point
+    part: Part = WHOLE
+    number: int = 0  # of its system, from 1. It tells systems apart without colour.
+    anchor: Point | None = None  # its system's overall point
+
+
+class Chart(NamedTuple):
+    recalls: list[float]  # the ticks of each axis, which ends at 1
+    precisions: list[float]
+    contours: dict[float, list[Point]]  # each ends at the right or at the bottom
+    marks: list[Mark]
+
+
+def chart_of(report: Report) -> Chart:
+    """A score with an undefined ratio has no mark."""
+    best = report.ranked()[0]
+    orders: defaultdict[Point | None, list[Score]] = defaultdict(list)
+    for order in report.orders:
+        orders[_point(order.overall)].append(order)
+    marks = [Mark(Kind.ORDER, point, equals) for point, equals in orders.items() if point]
+    if point := _point(best.overall):
+        marks.append(Mark(Kind.BEST, point, [best]))
+    for number, system in enumerate(report.singles, 1):
+        if anchor := _point(system.overall):
+            marks.append(Mark(Kind.SYSTEM, anchor, [system], WHOLE, number))
+        for type in PAPER_TYPES:
+            if point := _point(system.of_type(type)):
+                marks.append(Mark(Kind(type), point, [system], TYPE_PARTS[type], number, anchor))
+    marks.sort(key=lambda mark: list(Kind).index(mark.kind))
+    recalls, precisions = (_ticks([mark.point[axis] for mark in marks]) for axis in (0, 1))
+    contours = {tenths / 10: _contour(tenths / 10, recalls[0], precisions[0]) for tenths in range(1, 10)}
+    return Chart(recalls, precisions, {f1: points for f1, points in contours.items() if points}, marks)
+
+
+def _point(counts: Counts) -> Point | None:
+    return None if counts.recall is None or counts.precision is None else (counts.recall, counts.precision)
+
+
+def _ticks(values: list[float]) -> list[float]:
+    """An axis starts just under its lowest mark, so that systems near the top stay apart."""
+    first = min(max(math.floor((min(values, default=0) - 0.02) * 10), 0), 8)
+    return [tenths / 10 for tenths in range(first, 11)]
+
+
+def _contour(f1: float, lowest_recall: float, lowest_precision: float) -> list[Point]:
+    def other_ratio(ratio: float) -> float:
+        return f1 * ratio / (2 * ratio - f1) if 2 * ratio > f1 else math.inf
+
+    start, end = max(lowest_recall, other_ratio(1)), min(1, other_ratio(lowest_precision))
+    recalls = np.geomspace(start, end, 40).tolist() if end - start > 0.02 else []
+    return [(recall, other_ratio(recall)) for recall in recalls]

@@ -1,0 +1,133 @@
+"""How sure the scores are: intervals, tests between systems, and the best combination's fair score."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmark.counts import Counts, Ratios, f1_of, ratios_of
+from benchmark.parts import WHOLE, Part
+from benchmark.scoring import Report, Score
+from benchmark.significance import ALPHA, MIN_DEBATES, PERMUTATIONS, SEED, bootstrap_interval, holm, permutation_test
+
+Bounds = tuple[float, float]
+_TRIALS_PER_COMPARISON = 100  # so that a corrected p can go as low as 0.01
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Of `one`'s F1 over `other`'s. With too few debates it has no p."""
+
+    one: Score
+    other: Score
+    debates: int
+    comparisons: int  # that `corrected_p` allows for
+    p: float | None
+    corrected_p: float | None
+
+    @property
+    def gain(self) -> float:
+        return (self.one.overall.f1 or 0) - (self.other.overall.f1 or 0)
+
+    @property
+    def is_significant(self) -> bool | None:
+        """None if the debates are so few that no difference at all could be."""
+        lowest_p = 2 * 0.5**self.debates
+        if self.corrected_p is None or lowest_p * self.comparisons >= ALPHA:
+            return None
+        return self.corrected_p < ALPHA
+
+    @property
+    def verdict(self) -> str:
+        debates = f"{self.debates:,} debate{'s' * (self.debates != 1)}"
+        if self.corrected_p is None:
+            return f"Too few debates to claim significance: the gold has {debates}, and a test needs {MIN_DEBATES}."
+        if self.is_significant is None:
+            return (
+                f"Too few debates to claim significance: {debates} cannot tell {self.comparisons:,} comparisons apart."
+            )
+        corrected = f", corrected for {self.comparisons:,} comparisons" if self.comparisons > 1 else ""
+        p = "p < 0.001" if self.corrected_p < 0.001 else f"p = {self.corrected_p:.3f}"
+        return f"The difference is {'' if self.is_significant else 'not '}significant ({p}{corrected})."
+
+
+class Comparison:
+    """The statistics of one report, each worked out when it is first asked for."""
+
+    def __init__(self, report: Report, seed: int = SEED) -> None:
+        self.report, self.seed = report, seed
+        self._intervals: dict[Part, list[dict[str, Bounds]]] = {}
+
+    @cached_property
+    def best(self) -> Score:
+        return self.report.ranked()[0]
+
+    @cached_property
+    def lead(self) -> Difference | None:
+        """The best over the best single system or, if it is that system, over the next one."""
+        rivals = [score for score in self.report.ranked() if len(score.runs) == 1 and score is not self.best]
+        return self.difference(self.best, rivals[0]) if rivals else None
+
+    @cached_property
+    def pairs(self) -> list[Difference]:
+        """Every two single systems, as one family of tests."""
+        pairs = list(combinations(self.report.singles, 2))
+        return self._test(pairs, len(pairs)) if pairs else []
+
+    @cached_property
+    def cross_validated(self) -> Counts | None:
+        """Each debate scored by the system or order that does best on all the other debates."""
+        counts = self._by_debate[:, : len(self.report.scores)]
+        if len(counts) < 2 or not self.report.orders:
+            return None
+        chosen = np.nan_to_num(f1_of(counts.sum(axis=0) - counts)).argmax(axis=1)
+        return Counts(*counts[np.arange(len(counts)), chosen].sum(axis=0).tolist())
+
+    def difference(self, one: Score, other: Score) -> Difference:
+        """A combination was picked from among all the orders that differ, so each of those counts as a comparison."""
+        for pair in self.pairs if len(one.runs) == len(other.runs) == 1 else ():
+            if {pair.one, pair.other} == {one, other}:
+                return Difference(one, other, pair.debates, pair.comparisons, pair.p, pair.corrected_p)
+        distinct = {self._by_debate[:, order.row].tobytes() for order in self.report.orders}
+        return self._test([(one, other)], max(len(distinct), 1))[0]
+
+    def gain_interval(self, difference: Difference) -> Bounds | None:
+        counts = self._by_debate[:, [difference.one.row, difference.other.row]]
+        interval = bootstrap_interval(counts, lambda sums: f1_of(sums[:, 0]) - f1_of(sums[:, 1]), self.seed)
+        return None if not interval or np.isnan(interval.low) else (float(interval.low), float(interval.high))
+
+    def intervals(self, score: Score, part: Part = WHOLE) -> dict[str, Bounds]:
+        """By the name of each ratio that has one."""
+        if part not in self._intervals:
+            counts = self._by_debate if part == WHOLE else self.report.by_debate(self._rows, part)
+            interval = bootstrap_interval(counts, ratios_of, self.seed)
+            bounds = np.stack(interval, axis=-1) if interval else np.full((len(self._rows), 3, 2), np.nan)
+            self._intervals[part] = [
+                {ratio: (low, high) for ratio, (low, high) in zip(Ratios._fields, row, strict=True) if low <= high}
+                for row in bounds.tolist()
+            ]
+        return self._intervals[part][score.row]
+
+    @property
+    def _rows(self) -> list[Score]:
+        return self.report.scores + self.report.references
+
+    @cached_property
+    def _by_debate(self) -> NDArray[np.int32]:
+        return self.report.by_debate(self._rows)
+
+    def _test(self, pairs: Sequence[tuple[Score, Score]], comparisons: int) -> list[Difference]:
+        ones, others = (self._by_debate[:, [score.row for score in side]] for side in zip(*pairs, strict=True))
+        trials = max(PERMUTATIONS, _TRIALS_PER_COMPARISON * comparisons)
+        debates = int((ones + others).any(axis=(1, 2)).sum())
+        tested = permutation_test(ones, others, f1_of, trials, self.seed)
+        if tested is None:
+            return [Difference(*pair, debates, comparisons, None, None) for pair in pairs]
+        ps = tested.tolist()
+        return [
+            Difference(*pair, debates, comparisons, p, corrected)
+            for pair, p, corrected in zip(pairs, ps, holm(ps, comparisons), strict=True)
+        ]

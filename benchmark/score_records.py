@@ -1,0 +1,78 @@
+"""A report as `tellers score --json` prints it."""
+
+from collections.abc import Collection
+from itertools import combinations
+
+from benchmark.comparison import Comparison, Difference
+from benchmark.counts import Counts
+from benchmark.parts import FORM_PARTS, TYPE_PARTS, WHOLE, Part
+from benchmark.pool_bias import left_out_of_the_pool, unfound_phrases
+from benchmark.score_tables import exclusive_counts
+from benchmark.scoring import Report, Score
+
+Record = dict[str, object]
+
+
+def report_record(comparison: Comparison, *, with_significance: bool, pooled: Collection[str]) -> Record:
+    report = comparison.report
+    runs = _score_records(report, report.scores + report.references)
+    for score, run in zip(report.scores + report.references, runs, strict=True):
+        if with_significance:
+            run["intervals"] = comparison.intervals(score) or None
+        if score in report.singles and score.name in pooled:
+            without = left_out_of_the_pool(report, score.name, pooled)
+            run["left_out"] = without and _counts_record(without.scores[0].overall)
+    record: Record = {"measure": report.measure.name, "nil": report.nil, "runs": runs[: len(report.scores)]}
+    record["found_by_no_run"] = len(unfound_phrases(report))
+    if report.orders:
+        counts = exclusive_counts(report)
+        cross_validated = comparison.cross_validated
+        record |= {
+            "references": runs[len(report.scores) :],
+            "best": comparison.best.name,
+            "cross_validated": cross_validated and _counts_record(cross_validated),
+            "linked_by_only_one": [
+                {"runs": (one, other), "first": counts[one, other], "second": counts[other, one]}
+                for one, other in combinations([run.name for run in report.runs], 2)
+            ],
+        }
+    if with_significance:
+        record |= {
+            "seed": comparison.seed,
+            "debates": report.tally.debates,
+            "tests": [_difference_record(comparison, pair) for pair in comparison.pairs],
+            "lead": comparison.lead and _difference_record(comparison, comparison.lead),
+        }
+    return record
+
+
+def _score_records(report: Report, scores: list[Score]) -> list[Record]:
+    def of(part: Part) -> list[Record]:
+        return [
+            _counts_record(score.of(part)) | {"macro": macro._asdict(), "errors": score.errors(part)}
+            for score, macro in zip(scores, report.macro(scores, part), strict=True)
+        ]
+
+    facets = {"by_type": TYPE_PARTS.values(), "by_form": FORM_PARTS, "by_department": report.departments}
+    broken_down = {facet: {part.value: of(part) for part in parts} for facet, parts in facets.items()}
+    return [
+        {"name": score.name, **overall, "upper_bound": score.overall.upper_bound.ratios._asdict()}
+        | {facet: {value: rows[number] for value, rows in parts.items()} for facet, parts in broken_down.items()}
+        for number, (score, overall) in enumerate(zip(scores, of(WHOLE), strict=True))
+    ]
+
+
+def _counts_record(counts: Counts) -> Record:
+    return counts._asdict() | counts.ratios._asdict()
+
+
+def _difference_record(comparison: Comparison, difference: Difference) -> Record:
+    return {
+        "runs": (difference.one.name, difference.other.name),
+        "f1_difference": difference.gain,
+        "interval": comparison.gain_interval(difference),
+        "p": difference.p,
+        "corrected_p": difference.corrected_p,
+        "comparisons": difference.comparisons,
+        "significant": difference.is_significant,
+    }

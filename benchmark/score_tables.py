@@ -1,0 +1,153 @@
+"""The tables of a report. The command prints them, and the dashboard shows and exports the very same."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import combinations
+
+from benchmark.comparison import Comparison
+from benchmark.counts import Counts, Error, Ratios
+from benchmark.parts import Part
+from benchmark.pool_bias import left_out_of_the_pool, pooled_phrases, required_phrases, unfound_phrases
+from benchmark.scoring import Report, Score
+from benchmark.tables import Behind, Cell, Probability, Row, Table
+
+RATIOS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+MACRO_RATIOS = {"macro_precision": "Macro precision", "macro_recall": "Macro recall", "macro_f1": "Macro F1"}
+COUNTS = {"tp": "TP", "fp": "FP", "fn": "FN", "unjudged": "Unjudged"}
+ERRORS = {
+    Error.MISSED.value: "Missed",
+    Error.SPURIOUS.value: "Spurious",
+    Error.WRONG_ENTITY.value: "Wrong entity",
+    Error.LINKED_NIL.value: "Linked a NIL",
+    Error.WRONG_SPAN.value: "Wrong span",
+}
+FACETS = {"type": "Entity type", "form": "Form of mention", "department": "Department"}
+RELATIVE_RECALL = "Recall is relative to the mentions that the systems and the annotators found."
+
+
+def scores_table(report: Report, scores: Sequence[Score], part: Part, comparison: Comparison | None = None) -> Table:
+    """With intervals, if there is a `comparison`."""
+    rows, has_intervals = [], False
+    for score, macro in zip(scores, report.macro(scores, part), strict=True):
+        counts = score.of(part)
+        intervals = comparison.intervals(score, part) if comparison else {}
+        has_intervals |= bool(intervals)
+        cells = [
+            Cell(getattr(counts, name), Behind(name, score.name, part.key), intervals.get(name))
+            for name in RATIOS | COUNTS
+        ]
+        section = ("For comparison", "Each system alone", "Preference orders")[min(len(score.runs), 2)]
+        rows.append(Row(score.label, [*cells, Cell(macro.f1, Behind("f1", score.name, part.key))], score.name, section))
+    note = "Ranges are 95% bootstrap intervals over debates. " * has_intervals + RELATIVE_RECALL
+    return Table("scores", part.heading, "System", RATIOS | COUNTS | {"macro_f1": "Macro F1"}, rows, note)
+
+
+def averages_table(report: Report, scores: Sequence[Score]) -> Table:
+    rows = []
+    for score, macro in zip(scores, report.macro(scores), strict=True):
+        values = zip([*RATIOS, *RATIOS], [*score.overall.ratios, *macro], strict=True)
+        rows.append(Row(score.label, [Cell(value, Behind(name, score.name)) for name, value in values], score.name))
+    note = "Micro ratios come from counts added up over all debates. Macro ratios are the mean of each debate's own."
+    return Table("averages", "Micro and macro", "System", RATIOS | MACRO_RATIOS, rows, note)
+
+
+def facet_table(report: Report, scores: Sequence[Score], facet: str, ratio: str) -> Table:
+    """One of `RATIOS` or `MACRO_RATIOS`, for each part and system."""
+    name = ratio.removeprefix("macro_")
+    rows = []
+    for part in (part for part in report.parts if part.facet == facet):
+        ratios: Sequence[Ratios | Counts] = (
+            report.macro(scores, part) if ratio in MACRO_RATIOS else [score.of(part) for score in scores]
+        )
+        first = scores[0].of(part)
+        cells = [Cell(first.tp + first.fn, Behind("recall", scores[0].name, part.key))]
+        for score, its in zip(scores, ratios, strict=True):
+            cells.append(Cell(getattr(its, name), Behind(name, score.name, part.key)))
+        rows.append(Row(part.heading, cells))
+    columns = {"phrases": "Gold phrases"} | {f"system-{score.row}": score.label for score in scores}
+    return Table(facet, f"{(RATIOS | MACRO_RATIOS)[ratio]} by {FACETS[facet].lower()}", FACETS[facet], columns, rows)
+
+
+def errors_table(scores: Sequence[Score]) -> Table:
+    rows = [
+        Row(score.label, [Cell(n, Behind(kind, score.name)) for kind, n in score.errors().items()], score.name)
+        for score in scores
+    ]
+    note = "A wrong link on a phrase that it should have found is one error, though it is both an FP and an FN."
+    return Table("errors", "Errors", "System", ERRORS, rows, note)
+
+
+def tests_table(comparison: Comparison) -> Table:
+    rows = []
+    for pair in comparison.pairs:
+        behind = Behind("first" if pair.gain >= 0 else "second", pair.one.name, other=pair.other.name)
+        verdict = {True: "yes", False: "no", None: "too few debates"}[pair.is_significant]
+        ps = [Cell(p if p is None else Probability(p), behind) for p in (pair.p, pair.corrected_p)]
+        cells = [Cell(pair.gain, behind, comparison.gain_interval(pair)), *ps, Cell(verdict)]
+        rows.append(Row(f"{pair.one.label} against {pair.other.label}", cells))
+    columns = {"gain": "Difference in F1", "p": "p", "corrected_p": "Corrected p", "significant": "Significant"}
+    note = "Two-sided paired permutation tests over debates, with Holm's correction, at 0.05."
+    return Table("tests", "Significance", "Systems", columns, rows, note)
+
+
+def exclusive_counts(report: Report) -> dict[tuple[str, str], int]:
+    """For each run and each other, the phrases that the first links and the second does not."""
+    tallied = Counter(frozenset(linking) for _, linking in pooled_phrases(report))
+    names = [run.name for run in report.runs]
+    return {
+        (one, other): sum(times for linking, times in tallied.items() if one in linking and other not in linking)
+        for one in names
+        for other in names
+    }
+
+
+def exclusive_table(report: Report) -> Table:
+    counts = exclusive_counts(report)
+    rows = []
+    for one, other in combinations([run.name for run in report.runs], 2):
+        cells = [
+            Cell(counts[one, other] + counts[other, one], Behind("exclusive", one, other=other)),
+            Cell(counts[one, other], Behind("only", one, other=other)),
+            Cell(counts[other, one], Behind("only", other, other=one)),
+        ]
+        rows.append(Row(f"{one} and {other}", cells))
+    columns = {"exclusive": "Only one", "first": "Only the first", "second": "Only the second"}
+    note = "Right or wrong, these are all that a preference order of the two can add, so they bound its gain in recall."
+    return Table("exclusive", "Phrases that only one of a pair links", "Systems", columns, rows, note)
+
+
+def unjudged_table(scores: Sequence[Score]) -> Table:
+    rows = []
+    for score in scores:
+        counts, behind = score.overall, Behind("unjudged", score.name)
+        cells = [Cell(counts.unjudged, behind), Cell(counts.f1, Behind("f1", score.name))]
+        rows.append(Row(score.label, cells + [Cell(ratio, behind) for ratio in counts.upper_bound.ratios], score.name))
+    columns = {"unjudged": "Unjudged", "f1": "F1"} | {f"upper_{key}": f"{RATIOS[key]} at most" for key in RATIOS}
+    note = "A link that overlaps no gold phrase counts as wrong. The upper bounds take every such link to be right."
+    return Table("unjudged", "Unjudged links", "System", columns, rows, note)
+
+
+def left_out_table(report: Report, pooled: Collection[str]) -> Table:
+    rows = []
+    for score in (score for score in report.singles if score.name in pooled):
+        cells = [Cell(score.overall.f1, Behind("f1", score.name))]
+        if without := left_out_of_the_pool(report, score.name, pooled):
+            counts = without.scores[0].overall
+            cells += [Cell(getattr(counts, name), Behind(f"left_out_{name}", score.name)) for name in _LEFT_OUT]
+        rows.append(Row(score.label, cells + [Cell(None)] * (len(_LEFT_OUT) + 1 - len(cells)), score.name))
+    columns = {"f1": "F1 in the pool"} | {f"left_out_{name}": heading for name, heading in _LEFT_OUT.items()}
+    note = "Each system scored without the gold phrases that it alone brought to the pool, as a newcomer would be."
+    return Table("left-out", "Left out of the pool", "System", columns, rows, note)
+
+
+_LEFT_OUT = {"f1": "F1 left out", "precision": "Precision", "recall": "Recall", "unjudged": "Unjudged"}
+
+
+def unfound_table(report: Report) -> Table:
+    phrases = sum(len(required_phrases(speech)) for speech in report.gold.speeches)
+    unfound = len(unfound_phrases(report))
+    share = unfound / phrases if phrases else None
+    cells = [Cell(phrases, Behind("gold")), Cell(unfound, Behind("unfound")), Cell(share, Behind("unfound"))]
+    columns = {"phrases": "In the gold", "unfound": "Found by no system", "share": "Share"}
+    note = f"{RELATIVE_RECALL} A mention that nobody marked is not in the gold, so true recall is lower."
+    return Table("unfound", "What no system found", "", columns, [Row("Linked phrases", cells)], note)

@@ -1,0 +1,139 @@
+"""The counts of every run and combination, from scoring each shape of cluster once."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmark.clusters import Cluster
+from benchmark.combinations import Orders, votes
+from benchmark.counts import Counts, Error
+from benchmark.errors import Finding, judge
+from benchmark.measures import Measure, Nil
+from benchmark.parts import GROUPS, NO_DEPARTMENT, Part
+from benchmark.shapes import Claim, Shape, Target, bits
+from linkers.links import LinkedSpeech
+
+REFERENCES = ("plurality vote", "majority vote", "best choice per phrase")
+FIELDS = (*Counts._fields, *Error)
+_FIELD = {field: number for number, field in enumerate(FIELDS)}
+
+Event = tuple[int, int]  # one more of a field, in a group
+
+
+def events(finding: Finding, targets: Sequence[Target], claims: Sequence[Claim]) -> list[Event]:
+    """What a finding adds. TP and FN go by the phrase's group, FP by the link's, and an error by the first of those."""
+    added = []
+    if finding.target is not None:
+        added.append((targets[finding.target].group, _FIELD["fn" if finding.error else "tp"]))
+    if finding.claim is not None:
+        group = claims[finding.claim].group
+        added += [(group, _FIELD["fp"])] + [(group, _FIELD["unjudged"])] * finding.unjudged
+    if finding.error:
+        added.append((added[0][0], _FIELD[finding.error]))
+    return added
+
+
+class Tally:
+    """Its rows are `orders.all` and then, if `with_references`, the `REFERENCES`."""
+
+    def __init__(
+        self,
+        speeches: Sequence[tuple[LinkedSpeech, list[Cluster]]],
+        shapes: Sequence[Shape],
+        orders: Orders,
+        measure: Measure,
+        nil: Nil,
+        with_references: bool,
+    ) -> None:
+        self.speeches, self.shapes = speeches, shapes
+        self._orders, self._measure, self._nil = orders, measure, nil
+        self._with_references = with_references
+        self._outcomes: dict[tuple[Event, ...], int] = {}
+        self._judged: dict[object, tuple[list[Finding], int]] = {}
+        self._outcome_of = np.empty((len(shapes), len(orders.all) + len(REFERENCES) * with_references), np.intp)
+        for shape, row in zip(shapes, self._outcome_of, strict=True):
+            selections, selection_of = orders.selections(shape)
+            outcomes = [self._judge(shape, selection)[1] for selection in selections + self._references(shape)]
+            row[: len(orders.all)] = np.array(outcomes)[selection_of]
+            row[len(orders.all) :] = outcomes[len(selections) :]
+        self._table = np.zeros((len(self._outcomes), len(GROUPS), len(FIELDS)))
+        for outcome, added in zip(self._table, self._outcomes, strict=True):
+            for event in added:
+                outcome[event] += 1
+
+        debates: dict[tuple[str, str], int] = {}
+        blocks: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
+        for speech, clusters in speeches:
+            debate = ("debate", speech.debate) if speech.debate else ("scene", speech.scene or speech.id)
+            block = debates.setdefault(debate, len(debates)), department_of(speech)
+            blocks[block] += [cluster.shape for cluster in clusters]
+        self._blocks = {block: np.array(numbers, np.intp) for block, numbers in blocks.items()}
+        self.debates = len(debates)
+        self.departments = sorted({department for _, department in blocks})
+        self._by_group = lru_cache(maxsize=None)(self._sum_by_group)
+        self.totals = lru_cache(maxsize=None)(self._totals)
+
+    def by_debate(self, rows: Sequence[int], part: Part) -> NDArray[np.int32]:
+        """Debates × rows × the fields of `Counts`."""
+        table = self._table[:, part.groups, : len(Counts._fields)].sum(axis=1).astype(np.int32)
+        counts_of = table.take(self._outcome_of[:, rows], axis=0)
+        counts = np.zeros((self.debates, len(rows), len(Counts._fields)), np.int32)
+        for (debate, department), shapes in self._blocks.items():
+            if part.department in (None, department):
+                counts[debate] += counts_of[shapes].sum(axis=0, dtype=np.int32)
+        return counts
+
+    def findings(self, shape: Shape, row: int) -> tuple[list[int], list[Finding]]:
+        """The claims that a row keeps, and how they fare. A finding's claim is an index into those kept."""
+        if row < len(self._orders.all):
+            selections, selection_of = self._orders.selections(shape)
+            selection = selections[selection_of[row]]
+        else:
+            selection = self._references(shape)[row - len(self._orders.all)]
+        return list(bits(selection)), self._judge(shape, selection)[0]
+
+    def _totals(self, part: Part) -> list[list[int]]:
+        """Rows × `FIELDS`."""
+        totals: list[list[int]] = self._by_group(part.department)[:, part.groups].sum(axis=1).astype(int).tolist()
+        return totals
+
+    def _sum_by_group(self, department: str | None) -> NDArray[np.float64]:
+        blocks = [shapes for (_, its), shapes in self._blocks.items() if department in (None, its)]
+        frequencies = np.bincount(np.concatenate(blocks), minlength=len(self.shapes))
+        met = np.flatnonzero(frequencies)
+        rows, outcomes = self._outcome_of.shape[1], len(self._table)
+        cells = self._outcome_of[met] + np.arange(rows) * outcomes
+        times = np.bincount(cells.ravel(), frequencies[met].repeat(rows), rows * outcomes).reshape(rows, outcomes)
+        return np.tensordot(times, self._table, 1)
+
+    def _references(self, shape: Shape) -> list[int]:
+        if not self._with_references:
+            return []
+        return [*votes(shape, self._orders.runs), self._best_choice(shape)]
+
+    def _best_choice(self, shape: Shape) -> int:
+        """The right links, and no other. Dropping a wrong link can bare another that it was hiding."""
+        kept = [index for index, claim in enumerate(shape.claims) if claim.names]
+        while True:
+            selection = sum(1 << index for index in kept)
+            wrong = {finding.claim for finding in self._judge(shape, selection)[0]} - {None}
+            if not wrong:
+                return selection
+            kept = [index for at, index in enumerate(kept) if at not in wrong]
+
+    def _judge(self, shape: Shape, selection: int) -> tuple[list[Finding], int]:
+        """Different runs often make the same claims, so this is seldom new."""
+        claims = [claim for index, claim in enumerate(shape.claims) if selection >> index & 1]
+        key = (shape.targets, *claims)
+        if (judged := self._judged.get(key)) is None:
+            findings = judge(shape.targets, claims, self._measure, self._nil)
+            added = sorted(event for finding in findings for event in events(finding, shape.targets, claims))
+            judged = self._judged[key] = findings, self._outcomes.setdefault(tuple(added), len(self._outcomes))
+        return judged
+
+
+def department_of(speech: LinkedSpeech) -> str:
+    return speech.department or NO_DEPARTMENT

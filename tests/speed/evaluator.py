@@ -1,0 +1,72 @@
+"""Permutation tests against neleval's, and the first look at the dashboard of AIDA dev with five systems."""
+
+import time
+from statistics import median
+
+from benchmark.comparison import Comparison
+from benchmark.formats import read_links
+from benchmark.measures import MEASURES
+from benchmark.scoring import LinkSet, score_runs
+from benchmark.significance import PERMUTATIONS
+from linkers import identity
+from tests.browser.harness import Server, chromium, create_account
+from tests.environment import SHARED
+from tests.peers import neleval
+
+LINKING = SHARED / "data" / "linking"
+MEASURE = "strong_link_match"
+REPEATS = 5
+
+
+def measure(folder):
+    return _permutation_tests() | _dashboard(folder)
+
+
+def _permutation_tests():
+    """From the four files to the p of each pair, with the programs already loaded."""
+    gold, *runs = (LINKING / "neleval/reuters-128" / f"{name}.tsv" for name in ("gold", "refined", "rel", "spotlight"))
+    significance = neleval("significance").Significance
+
+    def theirs():
+        return significance(list(map(str, runs)), str(gold), trials=PERMUTATIONS, measures=[MEASURE])()
+
+    def ours():
+        for remembering in (identity.canonical, identity.spelling_key):
+            remembering.cache_clear()  # a repeat must not profit from the one before
+        read = [LinkSet(path.stem, str(path), read_links(path, gold=path == gold)) for path in (gold, *runs)]
+        return Comparison(score_runs(read[0], read[1:], MEASURES[MEASURE])).pairs
+
+    assert len(ours()) == len(theirs()) == 3
+    times = [(_milliseconds(ours), _milliseconds(theirs)) for _ in range(REPEATS)]
+    our_ms, their_ms = map(median, zip(*times, strict=True))
+    return {"permutation_ms": round(our_ms), "neleval_ms": round(their_ms), "vs_neleval": round(their_ms / our_ms, 1)}
+
+
+def _dashboard(folder):
+    """Each repeat has a new server, which has scored nothing yet. The clock stops when the browser has drawn the page."""
+    aida = LINKING / "elevant/aida-conll-dev"
+    firsts, seconds = [], []
+    with Server(folder, "--no-demo") as server, chromium() as browser:
+        page = browser.new_page()
+        create_account(page, server.link, "Olga")
+        server.command("import", *aida.glob("*.benchmark.jsonl"), *sorted(aida.glob("*.linked_articles.jsonl")))
+        for _ in range(REPEATS):
+            server.kill()
+            server.start()
+            page.goto(server.url)
+            page.wait_for_timeout(2_000)  # for the job worker to finish starting
+            for times in (firsts, seconds):
+                times.append(_milliseconds(lambda: _draw(page, f"{server.url}/projects/1/dashboard/")))
+        assert page.locator("tr[data-run]:has([data-figure=f1] + small)").count() == 325 + 3
+    return {"dashboard_ms": round(median(firsts)), "dashboard_again_ms": round(median(seconds))}
+
+
+def _draw(page, address):
+    page.goto(address)
+    page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
+
+
+def _milliseconds(work):
+    start = time.perf_counter()
+    work()
+    return (time.perf_counter() - start) * 1000
