@@ -54,6 +54,11 @@ class Person:
     def speaks(self) -> bool:
         return self.standing is Standing.SPEAKS
 
+    @property
+    def days_away(self) -> int:
+        dated = self.source.terms if isinstance(self.source, Record) else ()
+        return min((abs(days_after(term, self.day)) for term in dated if self.day and term.role), default=0)
+
     def rank(self, office: Office) -> Rank | None:
         """As `Post.rank`, for the post that fits best."""
         return min((rank for post in self.posts if (rank := post.rank(office)) is not None), default=None)
@@ -93,7 +98,9 @@ class Cast:
         return form in self.profile.first_names or any(form in index.first_names for index in indexes)
 
     def starts_a_name(self, word: str) -> bool:
-        return (form := words(word)) in self._first_words or form in self.roll.register.names.first_words
+        plain = "".join(words(word))
+        forms = {(plain,), *((plain.removesuffix(ending),) for ending in self.profile.possessives)}
+        return not (forms.isdisjoint(self._first_words) and forms.isdisjoint(self.roll.register.names.first_words))
 
     def is_common_word(self, word: str) -> bool:
         """Whether the debate also has it without a capital."""
@@ -148,7 +155,9 @@ class Cast:
 
     def may_be_a_peer(self, person: Person) -> bool:
         """Ministers without a seat in the lower house are peers, and former ministers often become one."""
-        if isinstance(person.source, Entity):
+        if person.entity.label.partition(" ")[0].lower() in self.profile.peers:
+            return True
+        if isinstance(person.source, Entity) or (person.speaks and self.debate.house is House.UPPER):
             return self.debate.house is not House.LOWER
         houses = {term.house for term in person.source.terms_on(person.day) if term.role is Role.MEMBER}
         was_peer = any(term.house is House.UPPER for term in person.source.terms)
@@ -200,6 +209,8 @@ class Cast:
         person.stated_party = person.stated_party or speaker.party
         title = (speaker.address or speaker.name.partition(" ")[0]).lower()
         person.gender = self.profile.addresses.get(title) or person.gender or self.profile.gender_of(speaker.name)
+        if person.is_presumed and speaker.role is Role.MEMBER and speaker.party:  # they speak for their party
+            person.posts, person.is_presumed = [], False
         if speaker.role in GOVERNMENT_ROLES:
             if person.is_presumed:
                 person.posts, person.is_presumed = [] if speaker.portfolio else person.posts, False

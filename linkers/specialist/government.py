@@ -1,7 +1,6 @@
 """Who governs on a day, as far as lists that stop at some day and debates that show only some days can tell."""
 
 import datetime
-from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
@@ -42,7 +41,7 @@ class Government:
         presumed = []
         for record, term, gap in self._terms:
             if term.is_seen:
-                lasts = abs(gap) <= SEEN_DAYS
+                lasts = abs(gap) <= SEEN_DAYS and not any(each.is_seen for each in record.terms_on(self._day))
             else:
                 lasts = 0 < gap <= LIST_LAG_DAYS and term.source not in reaching and term.end == ends[term.source]
             if lasts and record not in self.listed and not _is_followed(record, term, gap):
@@ -67,20 +66,26 @@ class Government:
         return posts
 
     def _is_stale(self, term: Term) -> bool:
-        return not term.end and term.source in self._stale_lists
+        return (term.is_outdated or not term.end) and term.source in self._stale_lists
 
     @cached_property
     def _stale_lists(self) -> set[str]:
-        """Old lists whose open terms prove to be over. The others that they left open are then no evidence either."""
-        age: dict[str, int] = {}
-        faults: Counter[str] = Counter()
-        for record, term, gap in self._terms:
-            if self._day and term.start:
-                days = (self._day - term.start).days
-                age[term.source] = min(days, age.get(term.source, days))
-            faults[term.source] += term.is_outdated and gap > -SEEN_DAYS
-            faults[term.source] += not term.end and not gap and self._has_successor_present(record, term)
-        return {source for source, days in age.items() if days > LIST_LAG_DAYS and faults[source]}
+        """Old lists with an open term that proves to be over, nearer to the day than the list is.
+
+        The other terms that they left open are then no evidence either.
+        """
+        if not (day := self._day):
+            return set()
+        made: dict[str, datetime.date] = {}
+        for _, term, _ in self._terms:
+            if term.start:
+                made[term.source] = max(term.start, made.get(term.source, term.start))
+        return {
+            term.source
+            for record, term, _ in self._terms
+            if (age := day - made.get(term.source, day)).days > LIST_LAG_DAYS
+            and (term.is_outdated and term.end - day < age if term.end else self._has_successor_present(record, term))
+        }
 
     def _has_successor_present(self, record: Record, term: Term) -> bool:
         name = set(words(record.entity.label))

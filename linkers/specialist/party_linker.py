@@ -103,7 +103,7 @@ def _dated(record: Record) -> Party:
 
 def _counterpart(record: Record, profile: Profile) -> Party | None:
     """The profile's one party with the same name, unless the register gives another page."""
-    if any(map(wikipedia_page, record.entity.uris)):
+    if any(page and page[0] == profile.language for page in map(wikipedia_page, record.entity.uris)):
         return None
     name = words(record.entity.label)
     parties = [party for party in profile.parties if name in map(words, party.names + party.exact)]

@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -37,22 +38,39 @@ class Profiles:
 
     def choose(self, parliament: str, language: str) -> Profile:
         """The profile of a parliament, or else one of its language."""
-        profiles = [*self._own, *_shipped()]
-        fitting = [profile for profile in profiles if parliament and profile.parliament == parliament.upper()]
-        fitting += [profile for profile in profiles if profile.language == language.lower()]
-        return fitting[0] if fitting else NO_PROFILE
+        parliament, language = parliament.upper(), language.lower()
+        fitting = chain(
+            (profile for profile in self._own if parliament and profile.parliament == parliament),
+            (profile for profile in self._own if not profile.parliament and profile.language == language),
+            (_shipped(name) for name in _shipped_names() if name.upper() == parliament),
+            (profile for profile in self._own if profile.language == language),
+            (each for each in map(_shipped, _standing_alone()) if each.language == language),
+        )
+        return next(fitting, NO_PROFILE)
 
 
 @cache
-def _shipped() -> list[Profile]:
-    return [read_profile(path) for path in sorted(FOLDER.glob("*.toml"))]
+def _shipped_names() -> list[str]:
+    """Each is called after its parliament, so that a command reads only the one that it needs."""
+    return sorted(path.stem for path in FOLDER.glob("*.toml"))
+
+
+@cache
+def _standing_alone() -> list[str]:
+    """These also serve the other parliaments of their language."""
+    return [name for name in _shipped_names() if "\nbased_on" not in (FOLDER / f"{name}.toml").read_text("utf-8")]
+
+
+@cache
+def _shipped(name: str) -> Profile:
+    return read_profile(FOLDER / f"{name}.toml")
 
 
 def read_profile(path: Path) -> Profile:
     try:
         if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
             raise BadFile(path, f"larger than the limit of {MAX_MEGABYTES} MB for a profile")
-        return _profile(_Table(tomllib.loads(path.read_text(encoding="utf-8-sig"))))
+        return _profile(_Table(_values(path)))
     except OSError as error:
         raise BadFile(path, error.strerror or str(error)) from None
     except UnicodeDecodeError:
@@ -61,6 +79,20 @@ def read_profile(path: Path) -> Profile:
         raise BadFile(path, f"not valid TOML: {error}") from None
     except ValueError as error:
         raise BadFile(path, str(error)) from None
+
+
+def _values(path: Path) -> dict[str, Any]:
+    """A file's keys, over those of the shipped profile that it is based on."""
+    values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    if "based_on" not in values:
+        return values
+    shipped = _shipped_names()
+    name = str(values.pop("based_on")).lower()
+    if name not in shipped:
+        raise ValueError(f"based_on is {name!r}; choose from: {', '.join(shipped)}")
+    base = _values(FOLDER / f"{name}.toml")
+    sections = {key: base[key] | value for key, value in values.items() if type(base.get(key)) is type(value) is dict}
+    return base | values | sections
 
 
 class _Table:

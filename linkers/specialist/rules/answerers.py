@@ -1,6 +1,7 @@
 """Mentions by an office alone, where the conversation says which of its holders is meant."""
 
 import re
+from collections import Counter
 from itertools import chain, islice
 
 from linkers.debate import Role
@@ -16,6 +17,8 @@ from linkers.specialist.rules.wording import is_definite
 
 ABSENT_REACH = 200  # characters in which someone absent goes before those who answer
 SPEECH_REACH = 3000
+TOPIC_REACH = 300
+SHORTEST_TOPIC = 5  # letters
 LEAD_SHARE = 2 / 3  # of the floor time of those who answer
 
 _SENTENCE_END = re.compile(r"[.?!\n]|$")
@@ -62,7 +65,7 @@ def _absent_just_named(mention: Mention, office: Office, answering: list[Person]
     """Questions go to those who answer, and so does a sentence that has just set them against the absent one."""
     text = mention.text
     named = [each for each in talk.just_named(mention.start, SPEECH_REACH) if each.person.rank(office) is not None]
-    if not named or named[0].person.speaks:
+    if not named or named[0].person.speaks or (answering and not named[0].by_office):
         return None
     absent, between = named[0], text[named[0].end : mention.start]
     if not answering and not (talk.speaking and talk.speaking.rank(office) is not None):
@@ -86,6 +89,8 @@ def _one_of_several(mention: Mention, office: Office, speakers: list[Person], ta
         if person in speakers:
             return _found(mention, person, "holds this office and answers in this scene", 0.85)
     usual = narrow(speakers, lambda person: person.rank(office) is not Rank.RARELY)
+    if len(concerned := _concerned(mention, usual, talk)) == 1:
+        return _found(mention, concerned[0], "holds this office, with the portfolio that is talked of", 0.7)
     lead = max(usual, key=talk.floor_time.__getitem__)
     if talk.floor_time[lead] >= LEAD_SHARE * sum(map(talk.floor_time.__getitem__, usual)):
         return _found(mention, lead, "holds this office and gives most of the answers", 0.7)
@@ -93,6 +98,18 @@ def _one_of_several(mention: Mention, office: Office, speakers: list[Person], ta
         if person in speakers:
             return _found(mention, person, "holds this office and speaks next", 0.7)
     return Finding(mention.end, speakers, "several speakers hold this office, and nothing tells them apart")
+
+
+def _concerned(mention: Mention, speakers: list[Person], talk: Conversation) -> list[Person]:
+    """Those with a subject in their portfolio that the words around the mention have, and the others lack."""
+    around = " ".join(words(mention.text[max(0, mention.start - TOPIC_REACH) : mention.end + TOPIC_REACH]))
+    subjects = {
+        person: {word for post in person.posts for word in talk.cast.profile.subjects(post.portfolio)}
+        for person in speakers
+    }
+    holders = Counter(chain(*subjects.values()))
+    telling = {word for word, count in holders.items() if count == 1 and len(word) >= SHORTEST_TOPIC and word in around}
+    return [person for person in speakers if subjects[person] & telling]
 
 
 def _one_who_is_silent(mention: Mention, office: Office, holders: list[Person], talk: Conversation) -> Finding:

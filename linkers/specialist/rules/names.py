@@ -4,7 +4,7 @@ import difflib
 from typing import NamedTuple
 
 from linkers.register.index import narrow
-from linkers.register.names import Fit, words
+from linkers.register.names import LONGEST_PARTICLE, Fit, words
 from linkers.specialist.cast import Cast, Person, Standing
 from linkers.specialist.conversation import Conversation
 from linkers.specialist.mentions import Kind, Mention, Reading, name_start, names_at, next_word
@@ -14,8 +14,10 @@ from linkers.specialist.rules.wording import is_definite, is_former, starts_sent
 
 PARTY_REACH = 45  # characters on each side of a name
 JUST_BEFORE = 8  # characters between a seat or an office and the name in brackets after it
+GENERATION_DAYS = 5 * 365  # of two who have left, one is forgotten if they left this much earlier
 SLIP_LIKENESS = 0.85
 SHORTEST_LONE_SURNAME = 3  # letters
+UNMISTAKABLE = 7  # letters of a surname that opens a sentence, where any word has a capital
 
 _NAMESAKES = "several people have this name"
 _REASONS = {
@@ -83,7 +85,7 @@ def _title_bearers(mention: Mention, office: Office, name: Name, near: list[Pers
 
 
 def _is_likely_an_outsider(mention: Mention, name: Name, person: Person, talk: Conversation) -> bool:
-    if not (talk.cast.profile.seat and mention.cue.gender) or mention.cue.peer or name.fits[person] is Fit.FULL:
+    if not (talk.cast.roll.seats and mention.cue.gender) or mention.cue.peer or name.fits[person] is Fit.FULL:
         return False
     return not (person.speaks or person in talk.named or mention.text.endswith("(", 0, mention.start))
 
@@ -103,6 +105,8 @@ def by_slip(mention: Mention, talk: Conversation) -> Finding | None:
     bearers = [
         person for person, fit in index.find(form).items() if fit > Fit.PART and person.may_be(mention.cue.gender)
     ]
+    if not bearers:
+        return None
     return one_of(position + name.length, bearers, "a speaker has nearly this name", 0.7, _NAMESAKES)
 
 
@@ -120,25 +124,24 @@ def by_name_alone(mention: Mention, talk: Conversation) -> Finding | None:
         return _choose(mention, name, bearers, talk)
     if not profile.surnames_alone or not _may_be_a_surname(mention, name, before, profile):
         return None
-    familiar = [
-        person
-        for person, fit in name.fits.items()
-        if (person in talk.named or person.speaks) and (fit > Fit.PART or len(name.reading.words[0]) > 3)
-    ]
-    is_one_word = len(name.reading.words) == 1
-    if is_one_word and starts_sentence(mention.text, mention.start):
-        bearers = [] if talk.cast.is_common_word(name.reading.words[0]) else familiar
-        bearers = [person for person in bearers if person in talk.named]
-    elif familiar:
-        bearers = familiar
-    elif is_one_word and (
-        talk.cast.is_first_name(name.reading.words) or talk.cast.is_common_word(name.reading.words[0])
-    ):
-        bearers = []
-    else:
-        bearers = [person for person, fit in name.fits.items() if fit > Fit.PART and person.standing]
+    bearers = _surname_bearers(mention, name, talk)
     finding = _choose(mention, name, bearers, talk)
     return finding._replace(score=finding.score and round(finding.score - 0.15, 2))
+
+
+def _surname_bearers(mention: Mention, name: Name, talk: Conversation) -> list[Person]:
+    """The likelier a surname is some other word, the nearer its bearer must be."""
+    first, *others = name.reading.words
+    whole = [person for person, fit in name.fits.items() if fit > Fit.PART]
+    candidates = name.fits if others or len(first) > LONGEST_PARTICLE else whole
+    familiar = [person for person in candidates if person.speaks or person in talk.named]
+    if not others and starts_sentence(mention.text, mention.start):
+        if talk.cast.is_common_word(first) or talk.cast.is_first_name((first,)):
+            return []
+        return familiar or [each for each in whole if len(first) >= UNMISTAKABLE and each.standing >= Standing.SITS]
+    if familiar or (not others and (talk.cast.is_first_name((first,)) or talk.cast.is_common_word(first))):
+        return familiar
+    return [person for person in whole if person.standing]
 
 
 def _may_be_a_surname(mention: Mention, name: Name, before: str, profile: Profile) -> bool:
@@ -204,6 +207,7 @@ def _eponyms(mention: Mention, name: Name, bearers: list[Person], talk: Conversa
 
 def _choose(mention: Mention, name: Name, bearers: list[Person], talk: Conversation) -> Finding:
     if len(bearers) > 1:
+        least_away = min(person.days_away for person in bearers)
         bearers = narrow(
             bearers,
             lambda person: any(each.person is person for each in talk.just_named(mention.start, JUST_BEFORE)),
@@ -214,6 +218,7 @@ def _choose(mention: Mention, name: Name, bearers: list[Person], talk: Conversat
             lambda person: person is not talk.speaking,
             lambda person: name.fits[person] > Fit.PART,
             lambda person: person.standing >= Standing.RECENT,
+            lambda person: person.days_away <= least_away + GENERATION_DAYS,
             lambda person: bool(mention.cue.gender) and person.gender == mention.cue.gender,
         )
     if len(bearers) > 1:
