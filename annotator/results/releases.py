@@ -1,6 +1,5 @@
-"""Freezing a project's gold and runs, and scoring what was frozen."""
+"""Freezing a project's gold and runs, and opening what was frozen."""
 
-import io
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -10,14 +9,11 @@ from annotator.results.models import Release, ReleaseDocument, ReleaseFile
 from annotator.rounds.gold import Gold, collect_gold
 from annotator.rounds.models import Project
 from annotator.site.models import User
-from benchmark.combinations import MAX_COMBINED_RUNS
-from benchmark.formats.jsonl import parse_jsonl
 from benchmark.releases.changes import summarise_changes
 from benchmark.releases.composition import total
 from benchmark.releases.contents import MODEL_LABELLED, AgreementFigure, Contents, Provenance, System
 from benchmark.releases.files import Files, as_files, checksum, from_files
 from benchmark.releases.paths import CARD, GOLD, run_path
-from benchmark.scoring import LinkSet, Report, score_runs
 from linkers.errors import UserError
 from linkers.links import LinkedSpeech
 
@@ -96,15 +92,6 @@ def find_release(project: Project, number: int | None) -> Release:
 def open_release(release: Release) -> OpenRelease:
     runs = {file.system: file.speeches() for file in release.files.all()}
     return OpenRelease(runs.pop(""), runs, {name for name in runs if release.systems.get(name, {}).get("pooled")})
-
-
-def score_release(release: Release) -> Report:
-    """What `tellers score --orders` gives for the release's files."""
-    gold, *runs = (
-        LinkSet(file.system, file.path, parse_jsonl(io.BytesIO(file.content), file.path))
-        for file in release.files.all()
-    )
-    return score_runs(gold, runs, with_orders=len(runs) <= MAX_COMBINED_RUNS)
 
 
 def _contents(gold: Gold) -> Contents:
