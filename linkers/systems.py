@@ -62,7 +62,7 @@ SYSTEMS = {
         System("generalist", "2", "Any named entity, to Wikipedia", "linkers.generalist:generalist"),
         System("titles", "1", "Names, to the page with that title", "linkers.generalist:titles"),
         System("prior", "1", "Names, to the entity that they most often mean", "linkers.generalist:prior"),
-        System("context", "1", "Names, to the entity that fits the words around them", "linkers.generalist:context"),
+        System("context", "1", "Names, to the entity that fits their context", "linkers.generalist.ladder:ByContext"),
         System("phrases", "1", "Noun phrases, by the Semanticizer's method", "linkers.generalist:phrases"),
     )
 }

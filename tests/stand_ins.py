@@ -42,6 +42,10 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def handle(self):
+        with suppress(ConnectionError):  # the client may have given up
+            super().handle()
+
     def do_GET(self):
         url, body = urlsplit(self.path), self.rfile.read(int(self.headers.get("Content-Length", 0)))
         request = Request(self.command, url.path, dict(parse_qsl(url.query)), self.headers, body)
@@ -50,12 +54,11 @@ class _Handler(BaseHTTPRequestHandler):
         response = response if isinstance(response, Response) else Response(response)
         content = response.body if isinstance(response.body, bytes | str) else json.dumps(response.body)
         content = content.encode() if isinstance(content, str) else content
-        with suppress(ConnectionError):  # the client may have given up
-            self.send_response(response.status)
-            for name, value in {"Content-Length": len(content), **response.headers}.items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(content[: response.cut_at])
+        self.send_response(response.status)
+        for name, value in {"Content-Length": len(content), **response.headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(content[: response.cut_at])
         self.close_connection = response.cut_at is not None
 
     do_POST = do_GET

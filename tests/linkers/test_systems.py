@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from importlib import import_module
 from pkgutil import resolve_name
 
 import pytest
@@ -41,7 +42,8 @@ def installed(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
 
 
-def test_every_builder_exists():
+def test_every_builder_exists_also_once_modules_of_the_same_name_are_imported():
+    import_module("linkers.generalist.linker")
     assert all(callable(resolve_name(system.builder)) for system in (SYSTEMS | KINDS).values())
 
 
