@@ -1,0 +1,1 @@
+"""What a researcher does on the pages, for scripts."""

@@ -1,0 +1,1 @@
+"""The explorer: concordances, timelines and graphs over a run on the whole corpus."""
