@@ -5,6 +5,7 @@ from typing import cast
 from django.db.models import F, Q, QuerySet
 from django.http import Http404, HttpRequest
 
+from annotator.corpus.models import Run
 from annotator.rounds.models import Answer, Project, SampleScene, Seat
 from annotator.site.models import User
 
@@ -39,6 +40,12 @@ def seat_of(user: User, project_id: int) -> Seat | None:
 def is_blind(user: User, project: Project) -> bool:
     """While someone can still give an independent answer, they see no run, gold, score or agreement. Nor do owners."""
     return bool(seat_of(user, project.pk)) and project.scenes.exclude(SampleScene.IN_CONSENSUS).exists()
+
+
+def project_that_blinds(user: User, run: Run, **_: object) -> str | None:
+    """A project whose independent round this person is in, and on whose open scenes the run has links."""
+    open_scenes = SampleScene.objects.filter(project__seats__user=user).exclude(SampleScene.IN_CONSENSUS)
+    return open_scenes.filter(scene__debate__runs=run).values_list("project__name", flat=True).first()
 
 
 def visible_answers(seat: Seat | None) -> QuerySet[Answer]:

@@ -32,10 +32,13 @@ INSTALLED_APPS = [
     "django.forms",
     "axes",
     "django_tasks_db",
+    "ninja",  # or its documentation page loads its scripts from elsewhere
     "annotator.site",
     "annotator.corpus",
     "annotator.rounds",
     "annotator.results",
+    "annotator.explore",
+    "annotator.api",
     "annotator.demo",
 ]
 

@@ -12,4 +12,6 @@ urlpatterns = [
     path("", include("annotator.corpus.urls")),
     path("", include("annotator.rounds.urls")),
     path("", include("annotator.results.urls")),
+    path("", include("annotator.explore.urls")),
+    path("", include("annotator.api.urls")),
 ]
