@@ -10,9 +10,8 @@ from linkers.generalist.lexicon import Lexicon
 from linkers.generalist.weights import Features, magnitude, tenth
 from linkers.generalist.words import WORD, name_key
 
-RE_RANKER = "phrase re-ranker"  # its model in the knowledge base
 MAX_SENSES = 5  # of one anchor
-MIN_LINK_PROBABILITY = 0.002
+MIN_SENSE_PROBABILITY = 0.002  # commonness times link probability
 
 
 class Proposal(NamedTuple):
@@ -43,10 +42,11 @@ def propose(texts: Sequence[str], lexicon: Lexicon) -> list[Proposal]:
             for last in lexicon.known_from(words, first):
                 start, end = word.start(), found[last].end()
                 mention = lexicon.look_up(" ".join(words[first : last + 1]))
-                if mention and (mention.link_probability is None or mention.link_probability >= MIN_LINK_PROBABILITY):
-                    total = mention.nil + sum(map(_links, mention.senses))
+                if mention:
+                    total = mention.links + mention.gold
                     senses = sorted(mention.senses, key=_links, reverse=True)[:MAX_SENSES]
-                    proposals += (Proposal(at, start, end, mention, sense, _links(sense) / total) for sense in senses)
+                    each = (Proposal(at, start, end, mention, sense, _links(sense) / total) for sense in senses)
+                    proposals += (proposal for proposal in each if proposal.sense_probability >= MIN_SENSE_PROBABILITY)
     return proposals
 
 

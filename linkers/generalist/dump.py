@@ -20,7 +20,23 @@ from linkers.generalist.words import page_title
 STRETCH_BYTES = 4_000_000
 MAX_PAGE_MEGABYTES = 30  # MediaWiki allows 2 for a revision
 
-_CANONICAL_NAMESPACES = {"file", "image", "media", "category", "template", "wikipedia", "wp", "help", "user", "special"}
+_CANONICAL_NAMESPACES = {
+    "file",
+    "image",
+    "media",
+    "category",
+    "template",
+    "wikipedia",
+    "wp",
+    "help",
+    "user",
+    "special",
+    "wiktionary",
+    "wikisource",
+    "wikiquote",
+    "wikibooks",
+    "commons",
+}
 _ROOT = re.compile(rb"<mediawiki[\s>]")
 _NAMESPACE = re.compile(r"<namespace [^<>]*>([^<>]+)</namespace>")
 _WIKI = re.compile(rb"(?:<dbname>|Database: )([a-z]{2,3})wiki\b")

@@ -4,6 +4,7 @@ import sqlite3
 import threading
 import weakref
 from collections.abc import Iterator, Sequence
+from enum import StrEnum
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -74,6 +75,14 @@ UNION ALL SELECT {_ENTITY} FROM redirects JOIN entities ON id = entity WHERE red
 _LAST_CHARACTER = "\U0010ffff"
 
 
+class Model(StrEnum):
+    """What can be learned from links in running text."""
+
+    SPANS = "span filter"
+    SENSES = "sense ranker"
+    PHRASES = "phrase re-ranker"
+
+
 class Sense(NamedTuple):
     """One thing that a mention can mean, and how often it does."""
 
@@ -90,6 +99,15 @@ class Mention(NamedTuple):
     nil: int  # how often gold gives it no entity
     linked: int  # how often it is a link in the articles and gold that were read
     occurrences: int  # how often it stands in them at all
+    rare_links: float = 0  # to senses that were left out of the list
+
+    @property
+    def links(self) -> float:
+        return self.rare_links + sum(sense.links for sense in self.senses)
+
+    @property
+    def gold(self) -> int:
+        return self.nil + sum(sense.gold for sense in self.senses)
 
     @property
     def link_probability(self) -> float | None:
@@ -187,7 +205,7 @@ class KnowledgeBase:
     def common_words(self) -> frozenset[str]:
         return frozenset(word for (word,) in self._rows("SELECT word FROM common_words"))
 
-    def weights(self, model: str) -> dict[str, float]:
+    def weights(self, model: Model) -> dict[str, float]:
         """Empty if there was too little to learn that model from."""
         return dict(self._rows("SELECT feature, weight FROM weights WHERE model = ?", model))
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from linkers.debate import Debate
-from linkers.generalist.context import ContextModel, features
+from linkers.generalist.bayes import ContextModel, features
 from linkers.generalist.kb import KnowledgeBase
 from linkers.generalist.languages import LANGUAGES
 from linkers.generalist.models import load_recogniser

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from linkers.generalist.context import ContextModel
+from linkers.generalist.bayes import ContextModel
 from linkers.generalist.facts import NIL, Passage
 from linkers.generalist.kb import KnowledgeBase, Mention, Sense
 from linkers.generalist.languages import countries
 from linkers.generalist.words import MAX_NAME_WORDS, WORD, name_key, page_title, spelling
-from linkers.links import Entity
+
+MAX_SENSES = 12  # of a name, besides those that gold has
 
 _CACHED = 1 << 16  # names
 
@@ -30,7 +31,8 @@ class Lexicon:
         words = [name_key(country).split() for country in self.countries]
         self._country_openings = {" ".join(name[:length]) for name in words for length in range(1, len(name))}
         self._hidden = Hidden(Counter(), Counter())
-        self._mentions = lru_cache(_CACHED)(kb.mentions if kb else lambda key: [])
+        self._mentions = lru_cache(1 << 10)(kb.mentions if kb else lambda key: [])
+        self._spelled = lru_cache(_CACHED)(self._merge)
         self.titled = lru_cache(_CACHED)(kb.titled if kb else lambda name: None)
         self.look_up = lru_cache(_CACHED)(self._look_up)
         self.has_longer = lru_cache(_CACHED)(self._has_longer)
@@ -41,16 +43,20 @@ class Lexicon:
         """Answer as if these had not been read, so that a model which learns from them meets them as new text."""
         self._hidden = Hidden(Counter(), Counter())
         for text, links in passages:
-            self._hidden.links.update((spelling(text[start:end]), self.uri_of(title)) for start, end, title in links)
+            self._hidden.links.update((spelling(text[start:end]), self._uri_of(title)) for start, end, title in links)
             words = WORD.findall(text)
             for length in range(1, MAX_NAME_WORDS + 1):
                 self._hidden.occurrences.update(map(" ".join, zip(*(words[at:] for at in range(length)), strict=False)))
         self.look_up.cache_clear()
         self.usual_spelling.cache_clear()
 
-    def uri_of(self, title: str) -> str:
-        """For the title of a passage's link."""
-        entity: Entity | None = self.kb.stored_as(title) if self.kb and title else None
+    def answers(self, passages: Sequence[Passage]) -> dict[tuple[int, int, int], str]:
+        """The URI of each link, or NIL, by its passage, start and end."""
+        links = ((at, *link) for at, passage in enumerate(passages) for link in passage.links)
+        return {(at, start, end): self._uri_of(title) for at, start, end, title in links}
+
+    def _uri_of(self, title: str) -> str:
+        entity = self.kb.stored_as(title) if self.kb and title else None
         return entity.uri if entity else NIL
 
     def knows(self, text: str) -> bool:
@@ -75,24 +81,30 @@ class Lexicon:
         return key in self._country_openings or bool(self.kb and self.kb.has_longer(key))
 
     def _look_up(self, text: str) -> Mention | None:
-        """All mentions that differ from the text only in punctuation, as one."""
-        name = spelling(text)
+        mention = self._spelled(spelling(text))
+        return self._unhidden(mention) if mention and mention.text in self._hidden.occurrences else mention
+
+    def _merge(self, name: str) -> Mention | None:
+        """All mentions that differ from the name only in punctuation, as one, without its rarest senses."""
         variants = [mention for mention in self._mentions(name.casefold()) if spelling(mention.text) == name]
         if not variants:
             return None
         senses: dict[int, Sense] = {}
         for sense in (sense for variant in variants for sense in variant.senses):
-            same = senses.get(sense.id, sense._replace(links=0, gold=0))
-            senses[sense.id] = same._replace(links=same.links + sense.links, gold=same.gold + sense.gold)
-        mention = Mention(
-            id=max(variants, key=lambda variant: sum(sense.links for sense in variant.senses)).id,
+            same = senses.get(sense.id)
+            senses[sense.id] = (
+                same._replace(links=same.links + sense.links, gold=same.gold + sense.gold) if same else sense
+            )
+        ranked = sorted(senses.values(), key=_commonest_first)
+        return Mention(
+            id=max(variants, key=lambda variant: variant.links).id,
             text=name,
-            senses=sorted(senses.values(), key=lambda sense: (-sense.links, -sense.gold)),
+            senses=ranked[:MAX_SENSES] + [sense for sense in ranked[MAX_SENSES:] if sense.gold],
             nil=sum(variant.nil for variant in variants),
             linked=sum(variant.linked for variant in variants),
             occurrences=max(variant.occurrences for variant in variants),
+            rare_links=sum(sense.links for sense in ranked[MAX_SENSES:] if not sense.gold),
         )
-        return self._unhidden(mention) if name in self._hidden.occurrences else mention
 
     def _unhidden(self, mention: Mention) -> Mention | None:
         senses, hidden_nil = [], self._hidden.links[mention.text, NIL]
@@ -102,7 +114,7 @@ class Lexicon:
             in_gold, linked = min(hidden, sense.gold), linked - hidden
             if sense.links + sense.gold > hidden:
                 senses.append(sense._replace(links=sense.links - (hidden - in_gold), gold=sense.gold - in_gold))
-        senses.sort(key=lambda sense: (-sense.links, -sense.gold))
+        senses.sort(key=_commonest_first)
         occurrences = max(0, mention.occurrences - self._hidden.occurrences[mention.text])
         rest = mention._replace(senses=senses, nil=nil, linked=max(0, linked), occurrences=occurrences)
         return rest if senses or nil else None
@@ -112,10 +124,14 @@ class Lexicon:
 
         def preference(mention: Mention) -> tuple[bool, float]:
             is_shouted = len(capitals) > 3 and mention.text.isupper()
-            return not is_shouted, mention.nil + sum(sense.links + sense.gold for sense in mention.senses)
+            return not is_shouted, mention.links + mention.gold
 
         spellings = {mention.text for mention in self._mentions(name_key(capitals)) if not mention.text.islower()}
         known = {
             text: found for text in sorted(spellings) if text.upper() == capitals and (found := self.look_up(text))
         }
         return max(known, key=lambda text: preference(known[text]), default=None)
+
+
+def _commonest_first(sense: Sense) -> tuple[float, int]:
+    return -sense.links, -sense.gold

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from linkers.debate import Debate
 from linkers.generalist.candidates import find_candidates
 from linkers.generalist.document import Document
-from linkers.generalist.kb import KnowledgeBase
+from linkers.generalist.kb import KnowledgeBase, Model
 from linkers.generalist.lexicon import Lexicon
 from linkers.generalist.models import load_recogniser
 from linkers.generalist.options import CONTENDERS, Choices, Option, Place, typed
@@ -18,7 +18,6 @@ from linkers.links import Link
 from linkers.systems import Resources
 
 SYSTEM = "generalist"
-SPAN_FILTER, RANKER = "span filter", "ranker"  # its models in the knowledge base
 
 
 class Knowledge(NamedTuple):
@@ -49,7 +48,7 @@ class Generalist:
 
     def _gather(self, language: str) -> Knowledge:
         if self._kb and self._kb.language == language:
-            return Knowledge(Lexicon(language, self._kb), self._kb.weights(SPAN_FILTER), self._kb.weights(RANKER))
+            return Knowledge(Lexicon(language, self._kb), self._kb.weights(Model.SPANS), self._kb.weights(Model.SENSES))
         if self._kb:
             self._resources.tell(
                 f"The knowledge base {self._kb.path.name} is for the language {self._kb.language!r}, "

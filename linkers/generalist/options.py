@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import log, log1p
 from typing import NamedTuple
 
-from linkers.generalist.context import ContextModel, features, softmax
+from linkers.generalist.bayes import ContextModel, features, softmax
 from linkers.generalist.document import Document
 from linkers.generalist.kb import Mention
 from linkers.generalist.spans import Name
@@ -17,7 +17,6 @@ from linkers.identity import wikipedia_uri
 from linkers.links import Entity, EntityType
 
 CONTENDERS = 4
-MAX_SENSES = 12  # of a name's, besides those that gold has
 OPENING_WORDS = 8  # of a document, which tend to give its subject
 UNKNOWN = "the knowledge base does not have this name"
 
@@ -165,8 +164,7 @@ class Choices:
 
     def _senses(self, place: Place, mention: Mention, own_uri: str | None) -> list[Option]:
         """All of Wikipedia's links weigh as much as one in gold, which knows the domain."""
-        senses = [sense for at, sense in enumerate(mention.senses) if at < MAX_SENSES or sense.gold]
-        links = sum(sense.links for sense in mention.senses)
+        senses, links, gold = mention.senses, mention.links, mention.gold
         commonness = {sense.id: sense.links / links for sense in senses if sense.links}
         fit = commonness
         if len(commonness) > 1:
@@ -176,7 +174,6 @@ class Choices:
                 if sense.entity.uri == own_uri:
                     model = model.without(sense.id, words)
             fit = dict(zip(commonness, model.probabilities(commonness, words), strict=True))
-        gold = mention.nil + sum(sense.gold for sense in senses)
         total = gold + bool(links)
         options = []
         for sense in senses:

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from linkers.debate import Debate
-from linkers.generalist.anchors import RE_RANKER, Proposal, describe, propose
-from linkers.generalist.context import softmax
+from linkers.generalist.anchors import Proposal, describe, propose
+from linkers.generalist.bayes import softmax
+from linkers.generalist.kb import Model
 from linkers.generalist.lexicon import Lexicon
 from linkers.generalist.models import load_tagger
 from linkers.generalist.options import CONTENDERS
@@ -30,7 +31,7 @@ class Phrases:
         self._resources = resources
         self._kb = required_kb(resources, SYSTEM)
         self._lexicon = Lexicon(self._kb.language, self._kb)
-        self._re_ranker = self._kb.weights(RE_RANKER)
+        self._re_ranker = self._kb.weights(Model.PHRASES)
 
     def link(self, debate: Debate) -> list[list[Link]]:
         check_language(debate, self._kb)

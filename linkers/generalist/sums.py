@@ -89,7 +89,9 @@ WITH titles (title, links, is_listed) AS (
 INSERT INTO entities (title, label, folded, description, type, wikidata, same_as, links, is_listed)
 SELECT title, coalesce(label, ''), fold(coalesce(nullif(label, ''), title)), coalesce(description, ''),
     coalesce(type, ''), wikidata, coalesce(same_as, ''), links, sums.is_listed
-FROM sums LEFT JOIN pages USING (title) WHERE is_disambiguation IS NOT true;
+FROM sums LEFT JOIN pages USING (title)
+WHERE is_disambiguation IS NOT true
+AND title NOT LIKE '% (disambiguation)' AND title NOT LIKE '% (doorverwijspagina)';  -- also if no dump has the page
 
 CREATE INDEX entities_by_folded ON entities (folded, links);
 CREATE INDEX entities_by_wikidata ON entities (wikidata) WHERE wikidata IS NOT NULL;

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from linkers.debate import one_line
 from linkers.errors import BadFile
-from linkers.generalist.context import PLACEHOLDER, features
+from linkers.generalist.bayes import PLACEHOLDER, features
 from linkers.generalist.facts import Anchor, Context, Fact, Page, Redirect
 from linkers.generalist.packed import unpacked
 from linkers.generalist.words import page_title, plain

@@ -14,7 +14,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from linkers.generalist.context import features
+from linkers.generalist.bayes import features
 from linkers.generalist.facts import Context, Passage
 from linkers.generalist.parts import read_passages, write_part
 from linkers.generalist.words import HASH_BASE, HASH_MASK, MAX_NAME_WORDS, WORD
