@@ -1,5 +1,6 @@
 """What this installation gives its linkers. It needs no database, so that `tellers link` gets the same."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,3 +12,8 @@ from linkers.systems import Resources
 def home_resources(register: Register, kb: Path | None, tell: Callable[[str], None]) -> Resources:
     profiles = tuple(sorted(PROFILES.glob("*.toml")))
     return Resources(register, kb=kb, models=MODELS, profiles=profiles, cache=CACHE, tell=tell)
+
+
+def dask_address() -> str:
+    """The scheduler of the cluster that links long runs. Without one, this machine's cores do."""
+    return os.environ.get("TELLERS_DASK", "").strip()

@@ -1,6 +1,8 @@
 """Runs a system over stored debates, one debate a step, and reads its links back."""
 
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
@@ -11,13 +13,18 @@ from django.db.models import F
 from annotator.corpus import models
 from annotator.corpus.debates import read_debate
 from annotator.corpus.digests import digest_of
-from annotator.corpus.jobs import Tell, performing, record, silent
+from annotator.corpus.jobs import Tell, Unfinished, others_are_waiting, performing, record, silent
 from annotator.corpus.outputs import check_coverage
 from annotator.corpus.registers import open_register
-from annotator.corpus.resources import home_resources
-from annotator.corpus.systems import Choice, build_linker, choose, run_name
+from annotator.corpus.resources import dask_address, home_resources
+from annotator.corpus.systems import Choice, choose, run_name
+from linkers.debate import Debate
 from linkers.links import Entity, EntityType, Link
+from linkers.parallel import Pace, Recipe, link_all
 
+Status = models.Run.Status
+
+TURN_SECONDS = 10  # that a run may work while others wait, so that two long runs both get on
 _IDS_PER_QUERY = 10_000  # SQLite allows 32,766 parameters
 
 
@@ -40,23 +47,18 @@ def create_run(
     return run
 
 
-def perform_run(run: models.Run, tell: Tell = silent) -> None:
-    """Link the debates that are not linked yet. A failure is left in the run's status and message."""
+def perform_run(run: models.Run, tell: Tell = silent, *, make_way: bool = False) -> None:
+    """Link the debates that are not linked yet. A failure is left in the run's status and message.
 
-    def report(message: str) -> None:
-        record(run, message=message)
-        tell(message)
-
+    With `make_way` it stops after a turn if another job waits. Its status is then "waiting", and the caller
+    enqueues it again. A cancelled run stops within a second or so, and is not started.
+    """
     with performing(run):
+        turn = _Turn(run, tell, make_way)
         systems = [Choice(**fields) for fields in run.definition]
         gaps = [check_coverage(each.name, each.file, run) for each in systems if each.is_output]
-        open_steps = run.steps.filter(is_linked=False)
-        if steps := list(open_steps.select_related("debate").order_by("pk")):
-            register = open_register(run.register_files.values_list("pk", flat=True))
-            linker = build_linker(systems, home_resources(register, Path(run.kb) if run.kb else None, report))
-            for step in steps:
-                if open_steps.filter(pk=step.pk).exists():  # another process may have got there first
-                    _store_step(step, linker.link(read_debate(step.debate)))
+        while steps := list(run.steps.filter(is_linked=False).select_related("debate").order_by("pk")):
+            turn.link(systems, steps)  # a load may add steps meanwhile
         record(run, message=" ".join(filter(None, gaps)) if run.links.exists() else "It found no links.")
     run.refresh_from_db()
 
@@ -82,12 +84,63 @@ def run_links(run: models.Run, speech_ids: Iterable[int]) -> dict[int, list[Link
     return links
 
 
+class _Turn:
+    """One stretch of work on a run."""
+
+    def __init__(self, run: models.Run, tell: Tell, make_way: bool) -> None:
+        self._run, self._tell, self._make_way = run, tell, make_way
+        self._pace = Pace()
+
+    def link(self, systems: Sequence[Choice], steps: Sequence[models.RunDebate]) -> None:
+        self._check()
+        run, words = self._run, sum(step.debate.words for step in steps)
+        register = open_register(run.register_files.values_list("pk", flat=True))
+        resources = home_resources(register, Path(run.kb) if run.kb else None, self._report)
+        linked = link_all(
+            Recipe(tuple(each.system for each in systems), resources),
+            self._read(steps),
+            words,
+            # A service is not to be flooded, and replaying a file is no work.
+            spread=not any(each.sends_to or each.is_output for each in systems),
+            cluster=dask_address(),
+            check=self._check,
+        )
+        with closing(linked):
+            for step, links in linked:
+                words -= step.debate.words
+                self._pace.add(step.debate.words)
+                _store_step(step, links, self._pace.seconds_for(words))
+
+    def _read(self, steps: Iterable[models.RunDebate]) -> Iterator[tuple[models.RunDebate, Debate]]:
+        for step in steps:
+            if models.RunDebate.objects.filter(pk=step.pk, is_linked=False).exists():  # or another process did it
+                yield step, read_debate(step.debate)
+
+    def _report(self, message: str) -> None:
+        record(self._run, message=message)
+        self._tell(message)
+
+    def _check(self) -> None:
+        if models.Run.objects.filter(pk=self._run.pk, status=Status.CANCELLED).exists():
+            raise Unfinished
+        has_had_its_turn = self._pace.first and time.monotonic() - self._pace.first >= TURN_SECONDS
+        if self._make_way and has_had_its_turn and others_are_waiting():
+            raise Unfinished
+
+
 @transaction.atomic
-def _store_step(step: models.RunDebate, links: Sequence[Sequence[Link]]) -> None:
+def _store_step(step: models.RunDebate, links: Sequence[Sequence[Link]], seconds_left: float | None) -> None:
+    # First the run is locked, so that only one process at a time changes its steps or adds entities to it.
+    run = models.Run.objects.filter(pk=step.run_id)
+    status = run.select_for_update().values_list("status", flat=True).get()
     if not models.RunDebate.objects.filter(pk=step.pk, is_linked=False).update(is_linked=True):
         return
-    # This also locks the run, so that only one process at a time adds entities to it.
-    models.Run.objects.filter(pk=step.run_id).update(done=F("done") + 1, message="")
+    run.update(
+        status=status if status == Status.CANCELLED else Status.RUNNING,
+        done=F("done") + 1,
+        message="",
+        estimate=None if seconds_left is None else round(seconds_left),
+    )
     entity_ids = _store_entities(step.run_id, chain.from_iterable(links))
     speech_ids = step.debate.speeches.order_by("position").values_list("pk", flat=True)
     models.Link.objects.bulk_create(

@@ -11,9 +11,11 @@ from annotator.site.home import HOME, KNOWLEDGE_BASES
 from linkers.errors import BadFile, UserError
 from linkers.generalist.kb import KnowledgeBase
 from linkers.remote.http import public_address
-from linkers.systems import KINDS, SYSTEMS, Checked, Linker, Resources, find_system, in_order, plug_ins
+from linkers.systems import KINDS, SYSTEMS, Linker, Resources, System, find_system, plug_ins
 
 SYSTEM_FILES = HOME / "systems"  # named by their contents and never changed, so a run can always resume
+
+_OUTPUT = System("output", "1", "Another tool's output", f"{__name__}:replay", takes="FILE")
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,15 @@ class Choice:
     @property
     def file(self) -> Path:
         return SYSTEM_FILES / self.argument
+
+    @property
+    def system(self) -> System:
+        """What builds its linker. One that an administrator defined is checked as a plug-in is."""
+        if not self.kind:
+            return find_system(self.name)
+        kind = _OUTPUT if self.is_output else KINDS[self.kind]
+        argument = self.argument if self.sends_to else str(self.file)
+        return replace(kind, name=self.name, argument=argument, is_plug_in=True)
 
 
 def available_systems() -> list[Choice]:
@@ -62,10 +73,6 @@ def run_name(systems: Sequence[Choice]) -> str:
     return "-then-".join(system.name for system in systems)
 
 
-def build_linker(systems: Sequence[Choice], resources: Resources) -> Linker:
-    return in_order([_build(system, resources) for system in systems])
-
-
 def knowledge_bases() -> list[KnowledgeBase]:
     """Those that this version can open."""
     found = []
@@ -75,10 +82,5 @@ def knowledge_bases() -> list[KnowledgeBase]:
     return found
 
 
-def _build(system: Choice, resources: Resources) -> Linker:
-    if not system.kind:
-        return find_system(system.name).build(resources)
-    if system.is_output:
-        return Checked(system.name, OutputLinker(system.file))
-    argument = system.argument if system.sends_to else str(system.file)
-    return Checked(system.name, replace(KINDS[system.kind], argument=argument).build(resources))
+def replay(resources: Resources, file: str) -> Linker:
+    return OutputLinker(Path(file))

@@ -16,6 +16,18 @@ class Run(Job):
     register_files = models.ManyToManyField(RegisterFile, related_name="+")
     kb = models.TextField(blank=True)  # the path of its knowledge base
     debates = models.ManyToManyField(Debate, through="RunDebate", related_name="runs")
+    is_corpus = models.BooleanField(default=False)  # over all debates, and not a project's sample
+    estimate = models.PositiveIntegerField(null=True)  # the seconds that were left after its latest step
+
+    @property
+    def time_left(self) -> str:
+        """In words, and only while it runs."""
+        if self.status != self.Status.RUNNING or self.estimate is None:
+            return ""
+        minutes = round(self.estimate / 60)
+        if minutes < 2:
+            return "about a minute left" if minutes else "less than a minute left"
+        return f"about {minutes} minutes left" if minutes < 120 else f"about {round(minutes / 60)} hours left"
 
 
 class RunDebate(models.Model):

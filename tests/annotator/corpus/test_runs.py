@@ -1,12 +1,13 @@
 import pytest
 
-from annotator.corpus import models, runs
+from annotator.corpus import models
 from annotator.corpus.debates import read_debate
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.registers import open_register
 from annotator.corpus.runs import create_run, perform_run, run_links
 from linkers.errors import UserError
 from linkers.links import Entity, EntityType, Link
+from linkers.parallel import Recipe
 from linkers.sources import read_register
 from linkers.systems import Resources, build_linker
 from tests.samples import DEBATE, REGISTER, VLOS
@@ -34,7 +35,7 @@ def run(db):
 
 @pytest.fixture
 def use(monkeypatch):
-    return lambda linker: monkeypatch.setattr(runs, "build_linker", lambda name, resources: linker)
+    return lambda linker: monkeypatch.setattr(Recipe, "build", lambda recipe: linker)
 
 
 def stored(run):
