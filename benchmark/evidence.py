@@ -52,15 +52,19 @@ def order_candidates(
     identity = Identity([*speakers, *looked_up, *pooled])
     presences: Mapping[str, Presence] = {identity.key(presence.entity.uri): presence for presence in present}
     commonness = {identity.key(entity.uri): rank for rank, entity in enumerate(identity.distinct(looked_up))}
+    telling = {word for word in words(phrase) if len(word) > LONGEST_PARTICLE}
+    people = (entity for entity in [*speakers, *named] if entity.type == EntityType.PERSON)
+    # "Minister Pike" is a Pike, even if another minister is present.
+    enough = Match.PART if any(name_match(phrase, person) >= Match.PART for person in people) else Match.OFFICE
 
     def rank(entity: Entity) -> tuple[bool, bool, int, int, bool, int, str, str]:
         key = identity.key(entity.uri)
         presence = presences.get(key)
         titles = presence.titles if presence else ""
         match = name_match(phrase, entity, titles)
-        described_by = len(set(words(phrase)) & set(words(f"{entity.label} {entity.description} {titles}")))
+        described_by = len(telling & set(words(f"{entity.label} {entity.description} {titles}")))
         return (
-            not (presence and match),
+            not (presence and match >= enough),
             not (entity.description or entity.same_as or key in commonness),  # a page that may not exist
             -match,
             -described_by if entity.type == EntityType.PERSON else 0,

@@ -1,8 +1,6 @@
 """Start the server and its job worker, on this machine's loopback address only."""
 
 import argparse
-import errno
-import logging
 import signal
 import subprocess
 import sys
@@ -10,14 +8,13 @@ import threading
 import time
 
 from django.conf import settings
-from waitress.server import create_server
 
+from annotator.commands._listening import listen
 from annotator.commands.main import tell
 from annotator.demo.setup import set_up_demo
 from annotator.site.accounts import first_account_path
 from annotator.site.home import HOME
 from annotator.site.wsgi import application
-from linkers.errors import UserError
 
 THREADS = 8
 
@@ -28,31 +25,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if not 0 <= args.port <= 65535:
-        raise UserError("A port is a number from 0 to 65535.")
-    try:
-        server = create_server(
-            application,
-            host="127.0.0.1",
-            port=args.port,
-            threads=THREADS,
-            connection_limit=1_000,
-            asyncore_use_poll=True,
-            max_request_body_size=settings.MAX_UPLOAD_BYTES,
-            url_scheme="https" if settings.SESSION_COOKIE_SECURE else "http",
-        )
-    except OSError as error:
-        if error.errno != errno.EADDRINUSE:
-            raise
-        raise UserError(f"Port {args.port} is in use. Choose another with --port.") from error
-    logging.getLogger("waitress.queue").disabled = True  # a request that waits for a thread is no news
-
+    server, loopback = listen(
+        application,
+        args.port,
+        threads=THREADS,
+        connection_limit=1_000,
+        asyncore_use_poll=True,
+        max_request_body_size=settings.MAX_UPLOAD_BYTES,
+        url_scheme="https" if settings.SESSION_COOKIE_SECURE else "http",
+    )
     welcome = first_account_path()
     if welcome and not args.no_demo:
         set_up_demo(tell)
     threading.Thread(target=_keep_worker_alive, daemon=True).start()
 
-    address = settings.PUBLIC_URL or f"http://127.0.0.1:{getattr(server, 'effective_port', args.port)}"
+    address = settings.PUBLIC_URL or loopback
     tell(f"Tellers keeps its data in {HOME}. Stop it with Ctrl+C.")
     tell("Open this link to create the first account. It works once." if welcome else "Tellers is running at")
     print(address + (welcome or "/"), flush=True)
@@ -74,6 +61,7 @@ def _keep_worker_alive() -> None:
 _WORKER = """
 import sys
 sys.path[:] = sys.argv[1:]
+from annotator.commands._listening import listen
 from annotator.commands.main import main
 sys.exit(main(["worker", "--until-input-closes"]))
 """

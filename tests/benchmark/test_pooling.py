@@ -64,6 +64,11 @@ def test_whoever_is_present_leads_and_being_pooled_gives_no_head_start():
     assert orders == [[present, absent]] * 3
 
 
+def test_a_name_outweighs_the_office_of_someone_present():
+    present, named = person(1, "Rufus Penhallow", "minister (Transport)"), person(2, "Jonas Pike")
+    assert order_candidates("Minister Pike", [], [named], [Presence(present, "", True)]) == [named, present]
+
+
 def test_an_office_offers_its_holder_but_a_party_not_its_members():
     minister = person(1, "Rufus Penhallow", "minister (Transport) since 2010 · Daylight")
     assert order_candidates("the Minister", [], [], [Presence(minister, "", True)]) == [minister]

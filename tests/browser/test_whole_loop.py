@@ -85,7 +85,10 @@ def test_from_real_debates_to_the_dashboard(data, home, tmp_path, new_page, scre
         assert len(runs) == 15
         for run in runs:
             assert run["tp"] > 0
-            cells = owner.locator(f"tr[data-run='{run['name']}'] td").all_inner_texts()
-            assert cells[:3] == [f"{run[ratio]:.3f}" for ratio in ("precision", "recall", "f1")]
-            assert cells[-4:] == [str(run[count]) for count in ("tp", "fp", "fn", "unjudged")]
+            printed = {ratio: f"{run[ratio]:.3f}" for ratio in ("precision", "recall", "f1")}
+            printed |= {count: str(run[count]) for count in ("tp", "fp", "fn", "unjudged")}
+            row = owner.locator(f"tr[data-run='{run['name']}']").first
+            assert {
+                name: row.locator(f"[data-figure={name}]").first.text_content().strip() for name in printed
+            } == printed
     assert "Traceback" not in server.log.read_text()

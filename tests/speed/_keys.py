@@ -16,7 +16,7 @@ OPEN_TWINS = """(words) => Array.from(document.querySelectorAll("mark.open"))
 
 
 def count_keys(server, page, passages):
-    """The reference covers parts of scenes, so getting to its next phrase is free, as it is when one answers them all."""
+    """The reference covers parts of scenes. Getting to its next phrase is free, as it is when one answers them all."""
     known = {}
     for (candidates,) in server.rows("SELECT candidates FROM rounds_phrase"):
         known |= {candidate["label"]: candidate for candidate in json.loads(candidates)}
@@ -40,6 +40,8 @@ def count_keys(server, page, passages):
             if was_answered:
                 continue
             twins = page.evaluate(OPEN_TWINS, mark.text_content())
+            if not mark.text_content().islower():  # outside the reference a name means the same; an office may not
+                twins = [twin for twin in twins if twin in mentions]
             are_alike = len(twins) > 2 and all(
                 mentions.get(twin, {}).get("names") == mention["names"] for twin in twins
             )
@@ -82,7 +84,8 @@ def _phrases(server, passages):
         (id, *SCORER["squeeze"](text)) for id, text in server.rows("SELECT id, text FROM corpus_speech ORDER BY id")
     ]
     pooled = defaultdict(list)
-    query = 'SELECT speech_id, number, start, "end" FROM rounds_phrase JOIN rounds_samplescene s ON s.id = rounds_phrase.scene_id'
+    query = """SELECT speech_id, number, start, "end"
+        FROM rounds_phrase JOIN rounds_samplescene s ON s.id = rounds_phrase.scene_id"""
     for speech, *phrase in server.rows(query):
         pooled[speech].append(phrase)
     by_scene, unpooled = defaultdict(dict), 0

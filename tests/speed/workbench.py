@@ -53,13 +53,16 @@ def measure(folder):
         page = browser.new_context().new_page()
         page.add_init_script(USABLE)
         create_account(page, server.url + invitations.pop(), "In the browser")
-        [(scene, words, phrases)] = server.rows(
+        scenes = server.rows(
             """SELECT s.number, d.words, count(*) FROM rounds_samplescene s JOIN corpus_scene c ON c.id = s.scene_id
             JOIN corpus_debate d ON d.id = c.debate_id JOIN rounds_phrase p ON p.scene_id = s.id
-            WHERE d.words >= 30000 GROUP BY s.id ORDER BY count(*) DESC LIMIT 1"""
+            WHERE d.words >= 30000 GROUP BY s.id ORDER BY count(*)"""
         )
-        url = f"{server.url}/projects/1/scenes/{scene}/"
-        figures = {"debate_words": words, "scene_phrases": phrases, **opening(browser, page, url)}
+        figures = {}
+        for suffix, (scene, words, phrases) in (("_largest", scenes[-1]), ("", scenes[len(scenes) // 2])):
+            url = f"{server.url}/projects/1/scenes/{scene}/"
+            found = {"debate_words": words, "scene_phrases": phrases, **opening(browser, page, url)}
+            figures |= {name + suffix: figure for name, figure in found.items()}
         figures |= count_keys(server, page, passages)
         figures |= saving(page, url)
 
@@ -121,7 +124,8 @@ def saving(page, url):
 
 def killing(server, crowd, page, url):
     print(f"Killing the server {KILLS} times", file=sys.stderr)
-    mine = "SELECT count(*) FROM rounds_answer WHERE refusal = '' AND author_id = (SELECT id FROM site_user WHERE username = 'In the browser')"
+    mine = """SELECT count(*) FROM rounds_answer JOIN site_user u ON u.id = author_id
+        WHERE refusal = '' AND username = 'In the browser'"""
     [(before,)] = server.rows(mine)
     pressed = 0
     with crowd:
