@@ -31,7 +31,7 @@ def name_match(phrase: str, entity: Entity, titles: str = "") -> Match:
     said, name = words(phrase), words(entity.label.partition(" (")[0])
     if not said:
         return Match.NONE
-    if said == name:
+    if said == name or (entity.type == EntityType.PERSON and len(name) > 1 and said[-len(name) :] == name):
         return Match.WHOLE
     capitalised = [word for word in WORD.findall(phrase) if not word.islower()] or [phrase]
     if set(words(capitalised[-1])) <= set(name) and (entity.type == EntityType.PERSON or set(said) <= set(name)):

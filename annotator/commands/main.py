@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 from typing import NamedTuple
 
 from linkers.errors import UserError
@@ -75,10 +76,28 @@ def _dispatch(argv: Sequence[str]) -> int:
     overview.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="one of those below; each takes --help")
     name = overview.parse_args(argv[:1] or ["--help"]).command
     if COMMANDS[name].needs_database:
-        from annotator.site.database import open_database
+        return _run_on_database(name, argv[1:])
+    module, args = _parse(name, argv[1:])
+    return module.run(args) or 0
 
+
+def _run_on_database(name: str, argv: Sequence[str]) -> int:
+    import django
+    from django.db import OperationalError
+
+    from annotator.site.database import open_database
+
+    django.setup()
+    module, args = _parse(name, argv)  # first, so that --help and a typing error leave the database alone
+    try:
         open_database()
+        return module.run(args) or 0
+    except OperationalError as error:  # a full disk, a lock that is held for too long, a server that is down
+        raise UserError(f"The database cannot be used: {str(error).strip().splitlines()[0]}") from error
+
+
+def _parse(name: str, argv: Sequence[str]) -> tuple[ModuleType, argparse.Namespace]:
     module = import_module(f"annotator.commands.{name}")
     parser = argparse.ArgumentParser(prog=f"tellers {name}", description=module.__doc__)
     module.add_arguments(parser)
-    return module.run(parser.parse_args(argv[1:])) or 0
+    return module, parser.parse_args(argv)

@@ -3,6 +3,7 @@
 from django import forms
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.password_validation import validate_password
 from django.db import transaction
 from django.dispatch import Signal
@@ -41,6 +42,13 @@ class AccountForm(forms.Form):
 
     def save(self, **flags: bool) -> User:
         return User.objects.create_user(self.cleaned_data["username"], None, self.cleaned_data["password"], **flags)
+
+
+class LoginForm(AuthenticationForm):
+    def clean_username(self) -> str:
+        """In any letter case, since no two names differ in that alone."""
+        typed = " ".join(self.cleaned_data["username"].split())
+        return User.objects.filter(username__iexact=typed).values_list("username", flat=True).first() or typed
 
 
 def log_in(request: HttpRequest, user: User) -> None:

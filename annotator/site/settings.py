@@ -17,7 +17,8 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https://")
+SECURE_HSTS_SECONDS = 180 * 24 * 3600  # sent over HTTPS only
 # Browsers share cookies between ports, so the names must not clash with another Django site on this machine.
 SESSION_COOKIE_NAME = "tellers_session"
 CSRF_COOKIE_NAME = "tellers_csrf"
@@ -118,12 +119,17 @@ LOGOUT_REDIRECT_URL = "login"
 
 # Behind a proxy everyone has the same address, so attempts are counted by name.
 AXES_LOCKOUT_PARAMETERS = ["username"]
-SILENCED_SYSTEM_CHECKS = ["axes.W006"]
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = 0.25  # hours
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "site/locked_out.html"
+
+SILENCED_SYSTEM_CHECKS = [
+    "axes.W006",  # see AXES_LOCKOUT_PARAMETERS
+    "security.W005",  # HSTS for subdomains, and
+    "security.W021",  # preloading it, are for the domain's owner to decide
+]
 
 MAX_UPLOAD_BYTES = 2 * 1024**3
 DATA_UPLOAD_MAX_NUMBER_FILES = 1_000

@@ -4,7 +4,9 @@ from django.urls import include, path
 from annotator.site import accounts, people
 
 urlpatterns = [
-    path("login/", auth.LoginView.as_view(template_name="site/login.html"), name="login"),
+    path(
+        "login/", auth.LoginView.as_view(template_name="site/login.html", form_class=accounts.LoginForm), name="login"
+    ),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
     path("welcome/<token>/", accounts.first_account, name="first-account"),
     path("people/", people.people, name="people"),

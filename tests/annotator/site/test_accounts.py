@@ -27,8 +27,9 @@ def test_the_first_link_makes_one_administrator(client):
 
 def test_logins_are_throttled(client):
     User.objects.create_user("Ada", password=PASSWORD)
-    for _ in range(10):
-        client.post("/login/", {"username": "Ada", "password": "wrong"})
+    assert Client().post("/login/", {"username": " ada", "password": PASSWORD}).url == "/"
+    for name in ("Ada", "ADA") * 5:
+        client.post("/login/", {"username": name, "password": "wrong"})
     refused = client.post("/login/", {"username": "Ada", "password": PASSWORD})
     assert refused.status_code == 429
     assert "Too many attempts" in refused.text
