@@ -13,7 +13,8 @@ PRIORS = {"Perth": 0.75, "Perth, Scotland": 0.25}
 
 
 def priors(kb, mention):
-    return {sense.entity.label: sense.prior for sense in kb.mention(mention).senses}
+    found = kb.mention(mention)
+    return {sense.entity.label: sense.links / found.links for sense in found.senses}
 
 
 @pytest.mark.parametrize(
@@ -115,4 +116,5 @@ def test_the_real_tables_are_read_whole(data, tmp_path):
     told = []
     lab = data / "linking" / "aida-lab"
     build_kb([lab / "kb.tsv.bz2", lab / "contexts.tsv.bz2"], "en", tmp_path / "lab.kb", told.append)
-    assert "4,618 entities, 21,051 mentions, 1,245 of them with a context model" in told[-1]
+    # Three of its 4,618 entities are disambiguation pages.
+    assert "4,615 entities, 21,047 mentions, 1,245 of them with a context model" in told[-1]

@@ -4,7 +4,7 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
-from linkers.generalist.context import features, rank_senses
+from linkers.generalist.bayes import ContextModel, features
 
 
 def test_features_are_five_words_on_each_side_of_a_placeholder():
@@ -33,10 +33,20 @@ def test_the_probabilities_are_those_of_scikit_learn(build, seed):
     peer = MultinomialNB(class_prior=[count / sum(counts.values()) for count in counts.values()])
     peer.partial_fit(vectoriser.fit_transform(contexts), titles, classes=list(counts))
 
+    mention = kb.mention("M")
+    senses = sorted(mention.senses, key=lambda sense: sense.entity.label)
+    priors = {sense.id: sense.links / mention.links for sense in senses}
+    model = ContextModel(kb.word_counts(mention.id))
     for unseen in (context(40) for _ in range(30)):
         start = unseen.index("@")
         words = features(unseen.replace("@", "M"), start, start + 1)
-        ranked = {sense.entity.label: p for sense, p in rank_senses(kb, kb.mention("M"), words)}
         [expected] = peer.predict_proba(vectoriser.transform([unseen]))
-        assert ranked == pytest.approx(dict(zip(counts, expected, strict=True)))
-        assert list(ranked.values()) == sorted(ranked.values(), reverse=True)
+        assert model.probabilities(priors, words) == pytest.approx(list(expected))
+
+
+def test_a_context_can_be_taken_back_out():
+    priors, words = {1: 0.5, 2: 0.5}, ["tay", "@"]
+    before = ContextModel({1: {"@": 1, "fife": 1}, 2: {"@": 1, "tay": 1}})
+    after = ContextModel({1: {"@": 2, "fife": 1, "tay": 1}, 2: {"@": 1, "tay": 1}})
+    assert after.without(1, words).probabilities(priors, words) == before.probabilities(priors, words)
+    assert before.without(1, words) is before
