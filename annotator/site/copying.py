@@ -1,0 +1,137 @@
+"""Copies a database to one of another kind, as it stands: also if it is older than this program."""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management.color import no_style
+from django.db import Error, connections, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper as Database
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
+
+from linkers.errors import UserError
+
+ROWS_AT_ONCE = 500
+_DJANGO_FILLS = {"django_migrations", "django_content_type", "auth_permission"}
+
+Table = type[Model]
+
+
+@contextmanager
+def other_database(settings: dict[str, Any]) -> Iterator[Database]:
+    """A database besides the installation's own."""
+    alias = "other"
+    connections.settings[alias] = connections.configure_settings({"default": settings})["default"]
+    try:
+        database = connections[alias]
+    except ImproperlyConfigured as error:
+        raise UserError('PostgreSQL needs the extra `postgresql`: pip install "tellers[postgresql]".') from error
+    try:
+        yield database
+    finally:
+        database.close()
+        del connections[alias], connections.settings[alias]
+
+
+def sqlite_settings(file: Path) -> dict[str, Any]:
+    return {"ENGINE": "django.db.backends.sqlite3", "NAME": file}
+
+
+@contextmanager
+def explained(what: str) -> Iterator[None]:
+    """A database's complaint as one line."""
+    try:
+        yield
+    except Error as error:
+        raise UserError(f"{what}: {str(error).strip().splitlines()[0]}") from error
+
+
+def tables_of(database: Database) -> list[Table]:
+    """The models as the migrations that this database has had define them."""
+    loader = MigrationLoader(database)
+    replaced = {name for migration in loader.replacements.values() for name in migration.replaces}
+    if unknown := loader.applied_migrations.keys() - loader.disk_migrations.keys() - replaced:
+        raise UserError(f"The database is of a later version of Tellers ({'.'.join(min(unknown))}). Upgrade first.")
+    state = loader.project_state([name for name in loader.applied_migrations if name in loader.graph.nodes])
+    models = [MigrationRecorder.Migration, *state.apps.get_models(include_auto_created=True)]
+    return [model for model in models if model._meta.managed and not model._meta.proxy]
+
+
+def holds_data(database: Database) -> bool:
+    """Anything but what migrating puts there."""
+    with database.cursor() as cursor:
+        for name in set(database.introspection.table_names(cursor)) - _DJANGO_FILLS:
+            cursor.execute(f"SELECT 1 FROM {database.ops.quote_name(name)} LIMIT 1")
+            if cursor.fetchone():
+                return True
+    return False
+
+
+def copy_database(source: Database, target: Database, tell: Callable[[str], None] = lambda message: None) -> int:
+    """Copy the rows of one moment, check them, and return their number. On any failure the target stays as it was."""
+    with transaction.atomic(source.alias):
+        if source.vendor == "postgresql":
+            source.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        tables = tables_of(source)
+        # The editor is one transaction, and leaves indexes and foreign keys until the rows are in.
+        with target.schema_editor() as editor:
+            if holds_data(target):
+                raise UserError(f"The database {target.settings_dict['NAME']} is not empty. Create a new one.")
+            if MigrationRecorder(target).has_table():  # Tellers has been started on it
+                for name in {table._meta.db_table for table in tables_of(target)}:
+                    editor.execute(editor.sql_delete_table % {"table": editor.quote_name(name)})
+            for table in tables:
+                if not table._meta.auto_created:  # those come with their owners
+                    editor.create_model(table)
+            total = sum(_copy_table(table, source, target, tell) for table in tables)
+            for statement in target.ops.sequence_reset_sql(no_style(), tables):
+                editor.execute(statement, None)
+    if target.vendor == "postgresql":
+        target.cursor().execute("ANALYZE")  # or its first queries are planned for empty tables
+    return total
+
+
+def _copy_table(table: Table, source: Database, target: Database, tell: Callable[[str], None]) -> int:
+    name, fields, quote = table._meta.db_table, table._meta.concrete_fields, target.ops.quote_name
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    insert = f"INSERT INTO {quote(name)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+    rows, count, checksum = _rows(table, source), 0, 0
+    # Not by `bulk_create`, which would set every "created" to now.
+    with explained(f"The table {name} could not be copied"), target.cursor() as cursor:
+        while batch := list(islice(rows, ROWS_AT_ONCE)):
+            values = [
+                [
+                    None if value is None and field.null else field.get_db_prep_value(value, target)
+                    for field, value in zip(fields, row, strict=True)
+                ]
+                for row in batch
+            ]
+            cursor.executemany(insert, values)
+            count += len(batch)
+            checksum += sum(map(_checksum, batch))
+    if checksum != sum(map(_checksum, _rows(table, target))):
+        raise UserError(f"The copy of the table {name} differs from it, so nothing was copied.")
+    if count:
+        tell(f"{name}: {count:,}")
+    return count
+
+
+def _rows(table: Table, database: Database) -> Iterator[tuple[Any, ...]]:
+    names = [field.attname for field in table._meta.concrete_fields]
+    return table._base_manager.using(database.alias).order_by("pk").values_list(*names).iterator(ROWS_AT_ONCE)
+
+
+def _checksum(row: tuple[Any, ...]) -> int:
+    return hash(tuple(map(_frozen, row)))
+
+
+def _frozen(value: Any) -> Hashable:
+    """PostgreSQL keeps the keys of JSON in an order of its own."""
+    if isinstance(value, dict):
+        return frozenset((key, _frozen(each)) for key, each in value.items())
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
