@@ -33,7 +33,6 @@ class Side(NamedTuple):
 
 
 class Case(NamedTuple):
-    place: Place
     phrases: list[Link]  # the gold's
     sides: list[Side]
 
@@ -89,7 +88,7 @@ def case_at(report: Report, place: Place, scores: Sequence[Score]) -> Case:
             findings += [each for each in found if overlaps(_place(0, cluster, _renumbered(each, kept)), place)]
         outcomes = list(dict.fromkeys(finding.error for finding in findings))
         sides.append(Side(links, outcomes, any(finding.unjudged for finding in findings)))
-    return Case(place, [phrase for phrase in speech.links if overlaps(phrase, place)], sides)
+    return Case([phrase for phrase in speech.links if overlaps(phrase, place)], sides)
 
 
 def _clusters(report: Report, part: Part) -> Iterator[tuple[int, Cluster]]:

@@ -108,13 +108,13 @@ class Clusterer:
                 if person and form_of(text[start:end], person) is Form.OFFICE:
                     group = _BY_OFFICE
                 counts = scores_entities
-            elif (scores_nils or widens) and not link.abstains:  # in ELEVANT even an ignored NIL picks a nested label
-                (group, _, key, known), counts = _NIL, scores_nils
+            elif scores_nils or widens:  # in ELEVANT even an ignored NIL picks a nested label
+                (group, _, key, known), counts = _NIL, scores_nils and not link.abstains
             else:
                 continue
             if annotated and not annotated[0] <= start < end <= annotated[1]:
                 counts = False
-            traits = counts, entity is not None, usual_tag(link) if needs_tag else ""
+            traits = counts, entity is not None, usual_tag(link) if needs_tag else "", not entity and link.abstains
             yield start, end, group, number, key, known, widen(text, start, end) if widens else None, traits, link
 
     def _meaning(self, entity: Entity) -> _Meaning:

@@ -88,7 +88,7 @@ def votes(shape: Shape, runs: int) -> tuple[int, int]:
     A link has the vote of each run that overlaps it with the same entity. The links with the most votes go first, and
     of equals the earlier run's. One that overlaps a kept link is dropped.
     """
-    offsets = [(1 << claim.end) - (1 << claim.start) for claim in shape.claims]
+    offsets = [0 if claim.abstains else (1 << claim.end) - (1 << claim.start) for claim in shape.claims]
     backed: defaultdict[int, defaultdict[int, int]] = defaultdict(lambda: defaultdict(int))
     for claim, run, covered in zip(shape.claims, shape.runs, offsets, strict=True):
         backed[claim.entity][run] |= covered

@@ -78,13 +78,17 @@ class Comparison:
         return self._test(pairs, len(pairs)) if pairs else []
 
     @cached_property
-    def cross_validated(self) -> Counts | None:
-        """Each debate scored by the system or order that does best on all the other debates."""
+    def held_out_choices(self) -> list[Score]:
+        """For each debate, the system or order that does best on all the others. Empty if there is no such choice."""
         counts = self._by_debate[:, : len(self.report.scores)]
         if len(counts) < 2 or not self.report.orders:
-            return None
-        chosen = np.nan_to_num(f1_of(counts.sum(axis=0) - counts)).argmax(axis=1)
-        return Counts(*counts[np.arange(len(counts)), chosen].sum(axis=0).tolist())
+            return []
+        return [self.report.scores[row] for row in np.nan_to_num(f1_of(counts.sum(axis=0) - counts)).argmax(axis=1)]
+
+    @cached_property
+    def cross_validated(self) -> Counts | None:
+        rows = [score.row for score in self.held_out_choices]
+        return Counts(*self._by_debate[range(len(rows)), rows].sum(axis=0).tolist()) if rows else None
 
     def difference(self, one: Score, other: Score) -> Difference:
         """A combination was picked from among all the orders that differ, so each of those counts as a comparison."""
@@ -103,7 +107,7 @@ class Comparison:
         """By the name of each ratio that has one."""
         if part not in self._intervals:
             counts = self._by_debate if part == WHOLE else self.report.by_debate(self._rows, part)
-            interval = bootstrap_interval(counts, ratios_of, self.seed)
+            interval = bootstrap_interval(counts[..., :3], ratios_of, self.seed)
             bounds = np.stack(interval, axis=-1) if interval else np.full((len(self._rows), 3, 2), np.nan)
             self._intervals[part] = [
                 {ratio: (low, high) for ratio, (low, high) in zip(Ratios._fields, row, strict=True) if low <= high}

@@ -58,8 +58,8 @@ class _Labels:
 
     def __init__(self, targets: Sequence[Target], claims: Sequence[Claim], require_nil: bool) -> None:
         self._targets, self._claims, self._require_nil = targets, claims, require_nil
-        at = {(claim.start, claim.end): index for index, claim in enumerate(claims)}
-        at |= {claim.words: index for index, claim in enumerate(claims)}
+        made = [(index, claim) for index, claim in enumerate(claims) if not claim.abstains]
+        at = {(claim.start, claim.end): index for index, claim in made} | {claim.words: index for index, claim in made}
         self.claim_on = {
             label: at[span] for label, target in enumerate(targets) for span in reversed(_spans(target)) if span in at
         }

@@ -1,7 +1,9 @@
 """Who found what. A pooled gold holds the mentions that its systems found, and so favours those systems."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from typing import NamedTuple
 
 from benchmark.measures import Nil
@@ -74,5 +76,6 @@ def _linked(speech: LinkedSpeech) -> Sequence[Link]:
 
 
 def _touching(links: Iterable[Span]) -> Callable[[Span], bool]:
-    covered = {offset for link in links for offset in range(link.start, link.end)}
-    return lambda span: not covered.isdisjoint(range(span.start, span.end))
+    spans = sorted((link.start, link.end) for link in links)
+    reaches = [0, *accumulate((end for _, end in spans), max)]
+    return lambda span: reaches[bisect_left(spans, (span.end, 0))] > span.start

@@ -79,12 +79,13 @@ def errors_table(scores: Sequence[Score]) -> Table:
 
 def tests_table(comparison: Comparison) -> Table:
     rows = []
-    for pair in comparison.pairs:
-        behind = Behind("first" if pair.gain >= 0 else "second", pair.one.name, other=pair.other.name)
+    for tested in comparison.pairs:
+        pair = tested if tested.gain >= 0 else comparison.difference(tested.other, tested.one)
+        behind = Behind("differ", pair.one.name, other=pair.other.name)
         verdict = {True: "yes", False: "no", None: "too few debates"}[pair.is_significant]
         ps = [Cell(p if p is None else Probability(p), behind) for p in (pair.p, pair.corrected_p)]
         cells = [Cell(pair.gain, behind, comparison.gain_interval(pair)), *ps, Cell(verdict)]
-        rows.append(Row(f"{pair.one.label} against {pair.other.label}", cells))
+        rows.append(Row(f"{pair.one.label} over {pair.other.label}", cells))
     columns = {"gain": "Difference in F1", "p": "p", "corrected_p": "Corrected p", "significant": "Significant"}
     note = "Two-sided paired permutation tests over debates, with Holm's correction, at 0.05."
     return Table("tests", "Significance", "Systems", columns, rows, note)
@@ -149,5 +150,5 @@ def unfound_table(report: Report) -> Table:
     share = unfound / phrases if phrases else None
     cells = [Cell(phrases, Behind("gold")), Cell(unfound, Behind("unfound")), Cell(share, Behind("unfound"))]
     columns = {"phrases": "In the gold", "unfound": "Found by no system", "share": "Share"}
-    note = f"{RELATIVE_RECALL} A mention that nobody marked is not in the gold, so true recall is lower."
+    note = f"{RELATIVE_RECALL} A mention that nobody marked is not in the gold, so true recall may be lower."
     return Table("unfound", "What no system found", "", columns, [Row("Linked phrases", cells)], note)

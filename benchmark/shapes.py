@@ -32,6 +32,7 @@ class Claim(NamedTuple):
     counts: bool  # it is an FP unless it is right
     has_entity: bool
     tag: str
+    abstains: bool  # it is scored as no link, but takes its place in a preference order
     names: int  # a bit for each target for which its entity would be right
 
 

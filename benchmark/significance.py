@@ -4,10 +4,12 @@ Everything here takes addable counts with a row for each debate, and a statistic
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 SEED = 2015
 ALPHA = 0.05
@@ -46,7 +48,7 @@ def bootstrap_interval(counts: ArrayLike, statistic: Statistic, seed: int = SEED
     for size in _batches(RESAMPLES, debates):
         drawn = random.integers(debates, size=(size, debates)) + np.arange(size)[:, None] * debates
         weights = np.bincount(drawn.ravel(), minlength=size * debates).reshape(size, debates).astype(np.float64)
-        batches.append(_figures(statistic, (weights @ flat).reshape(size, *counts.shape[1:])))
+        batches.append(_figures(statistic, _weighted(weights, flat).reshape(size, *counts.shape[1:])))
     figures = np.moveaxis(np.concatenate(batches), 0, -1).copy()
     figures.sort()  # NaN goes last
     last = np.maximum((~np.isnan(figures)).sum(axis=-1, keepdims=True) - 1, 0)
@@ -76,7 +78,7 @@ def permutation_test(
     extreme = np.zeros(observed.shape)
     for swaps in _every_swap(debates) if is_exact else _random_swaps(debates, trials, seed):
         # An undefined difference counts as extreme, which can only raise p.
-        extreme += (~(distance((swaps @ gaps).reshape(-1, *one.shape)) < observed)).sum(axis=0)
+        extreme += (~(distance(_weighted(swaps, gaps).reshape(-1, *one.shape)) < observed)).sum(axis=0)
     return np.asarray(extreme / 2**debates if is_exact else (extreme + 1) / (trials + 1))
 
 
@@ -87,6 +89,17 @@ def holm(ps: Sequence[float], comparisons: int) -> list[float]:
     for rank, index in enumerate(sorted(range(len(ps)), key=ps.__getitem__)):
         floor = corrected[index] = min(1.0, max(floor, (comparisons - rank) * ps[index]))
     return corrected
+
+
+def _weighted(weights: Floats, counts: Floats) -> Floats:
+    """On one thread: for products this small, waiting for a second core on a busy machine takes many times longer."""
+    with _threads().limit(limits=1):
+        return weights @ counts
+
+
+@cache
+def _threads() -> Any:
+    return ThreadpoolController().select(user_api="blas")
 
 
 def _figures(statistic: Statistic, counts: Floats) -> Floats:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from benchmark.formats.tables import csv_bytes
 
+_ROWS_ON_A_PAGE = 40
+_LONGEST_LABEL = 24
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -102,26 +104,32 @@ def as_csv(table: Table) -> bytes:
 
 def as_latex(table: Table, source: str) -> str:
     """A booktabs table, or a longtable if it would not fit on a page. `source` goes in the caption."""
-    is_long = len(table.rows) > 40
+    is_long = len(table.rows) > _ROWS_ON_A_PAGE
     caption = rf"\caption{{{_escaped(' '.join(filter(None, [f'{table.title}.', source, table.note])))}}}"
-    head = [r"\toprule", _latex_row([_escaped(table.corner), *map(_escaped, table.columns.values())]), r"\midrule"]
+    headings = [_wrapped(heading, r"[b]{7em}{\raggedleft") for heading in table.columns.values()]
+    head = [r"\toprule", _latex_row([_escaped(table.corner), *headings]), r"\midrule"]
     body = []
     for before, row in zip([*table.rows[:1], *table.rows], table.rows, strict=False):
         body += [r"\midrule"] * (row.section != before.section)
-        body.append(_latex_row([_escaped(row.label), *map(_latex_cell, row.cells)]))
+        body.append(_latex_row([_wrapped(row.label, r"[t]{11em}{\raggedright"), *map(_latex_cell, row.cells)]))
     columns = "{l" + "r" * len(table.columns) + "}"
     setting = r"\footnotesize\setlength{\tabcolsep}{4pt}"
     if is_long:
         start = [r"% Needs \usepackage{booktabs,longtable}", "{" + setting, r"\begin{longtable}" + columns]
         lines = [*start, caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead", *body, r"\bottomrule"]
         return "\n".join([*lines, r"\end{longtable}}", ""])
-    start = [r"% Needs \usepackage{booktabs}", r"\begin{table*}", r"\centering" + setting, caption]
+    start = [r"% Needs \usepackage{booktabs}", r"\begin{table*}", r"\centering" + setting, caption + r"\smallskip"]
     lines = [*start, r"\begin{tabular}" + columns, *head, *body, r"\bottomrule", r"\end{tabular}"]
     return "\n".join([*lines, r"\end{table*}", ""])
 
 
 def _latex_row(cells: Sequence[str]) -> str:
     return " & ".join(cells) + r" \\"
+
+
+def _wrapped(text: str, box: str) -> str:
+    """The name of a long order would push the figures off the page."""
+    return rf"\parbox{box}\strut {_escaped(text)}\strut}}" if len(text) > _LONGEST_LABEL else _escaped(text)
 
 
 def _latex_cell(cell: Cell) -> str:

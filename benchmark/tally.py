@@ -66,10 +66,9 @@ class Tally:
 
         debates: dict[tuple[str, str], int] = {}
         blocks: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
-        for speech, clusters in speeches:
-            debate = ("debate", speech.debate) if speech.debate else ("scene", speech.scene or speech.id)
-            block = debates.setdefault(debate, len(debates)), department_of(speech)
-            blocks[block] += [cluster.shape for cluster in clusters]
+        self.debate_of = [debates.setdefault(_debate(speech), len(debates)) for speech, _ in speeches]
+        for debate, (speech, clusters) in zip(self.debate_of, speeches, strict=True):
+            blocks[debate, department_of(speech)] += [cluster.shape for cluster in clusters]
         self._blocks = {block: np.array(numbers, np.intp) for block, numbers in blocks.items()}
         self.debates = len(debates)
         self.departments = sorted({department for _, department in blocks})
@@ -107,7 +106,7 @@ class Tally:
         rows, outcomes = self._outcome_of.shape[1], len(self._table)
         cells = self._outcome_of[met] + np.arange(rows) * outcomes
         times = np.bincount(cells.ravel(), frequencies[met].repeat(rows), rows * outcomes).reshape(rows, outcomes)
-        return np.tensordot(times, self._table, 1)
+        return np.asarray(np.einsum("ro,ogf->rgf", times, self._table))
 
     def _references(self, shape: Shape) -> list[int]:
         if not self._with_references:
@@ -133,6 +132,11 @@ class Tally:
             added = sorted(event for finding in findings for event in events(finding, shape.targets, claims))
             judged = self._judged[key] = findings, self._outcomes.setdefault(tuple(added), len(self._outcomes))
         return judged
+
+
+def _debate(speech: LinkedSpeech) -> tuple[str, str]:
+    """In a public benchmark each document is a debate of its own."""
+    return speech.debate, "" if speech.debate else speech.scene or speech.id
 
 
 def department_of(speech: LinkedSpeech) -> str:

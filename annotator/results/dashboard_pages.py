@@ -17,6 +17,7 @@ from benchmark.score_tables import FACETS, MACRO_RATIOS, RATIOS, RELATIVE_RECALL
 from benchmark.scoring import Score
 from benchmark.significance import MIN_DEBATES
 from benchmark.tables import Behind, Cell, figure, span
+from linkers.links import EntityType
 
 Context = dict[str, object]
 
@@ -51,6 +52,8 @@ def scores(study: Study) -> Context:
         "best_ratios": _ratios(study, best),
         "equals": sum(score.overall.f1 == best.overall.f1 for score in report.scores) - 1,
         "cross_validated": cross_validated and figure(cross_validated.f1),
+        "cross_validated_address": study.address_of(Behind("cross_validated")),
+        "has_untyped_errors": any(score.of_type(EntityType.UNKNOWN).fp for score in report.singles),
         "unpooled": _unpooled(study),
         "figure": figure_of(study),
         "downloads": {format.upper(): study.address("dashboard_figure", format) for format in ("svg", "pdf")},

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.http import Http404
 
 from annotator.results.dashboard import Study
-from benchmark.cases import AGREEMENTS, MADE_OF, Case, Side, case_at, places_behind, places_by_agreement
+from benchmark.cases import AGREEMENTS, MADE_OF, Side, case_at, places_behind, places_by_agreement
 from benchmark.fitting import unmasked
 from benchmark.parts import WHOLE
 from benchmark.pool_bias import Place, left_out_of_the_pool, pooled_phrases, required_phrases, unfound_phrases
@@ -43,6 +43,10 @@ class Listing(NamedTuple):
     scores: Sequence[Score]
     places: list[Place]
     filters: Sequence[Filter] = ()
+    by_debate: Sequence[Score] = ()  # in place of `scores`, where each debate has its own
+
+    def scores_at(self, place: Place) -> Sequence[Score]:
+        return [self.by_debate[self.report.tally.debate_of[place.speech]]] if self.by_debate else self.scores
 
 
 class Said(NamedTuple):
@@ -70,6 +74,8 @@ def listing_of(study: Study, show: str) -> Listing:
         places = [place for place, linking in pooled_phrases(report) if linking & {one.name, other.name} in alone]
         who = f"only one of {one.label} and {other.label}" if show == "exclusive" else f"{one.label}, not {other.label}"
         return Listing(f"Linked by {who}", report, study.pair, places)
+    if show == "cross_validated":
+        return _cross_validated(report, study.comparison.held_out_choices)
     if show == "unfound":
         return Listing("Gold phrases that no system found", report, [], unfound_phrases(report))
     if show == "gold":
@@ -83,7 +89,7 @@ def excerpts(listing: Listing, places: Sequence[Place]) -> list[dict[str, object
     report = listing.report
     # Runs often give a bare URI, for which the gold has a name.
     names = Identity(link.entity for speech in report.gold.speeches for link in speech.links if link.entity)
-    return [_excerpt(report, case_at(report, place, listing.scores), listing.scores, names) for place in places]
+    return [_excerpt(report, place, listing.scores_at(place), names) for place in places]
 
 
 def _behind_a_figure(study: Study, report: Report, score: Score, show: str) -> Listing:
@@ -101,6 +107,16 @@ def _behind_a_figure(study: Study, report: Report, score: Score, show: str) -> L
     return Listing(
         f"{_TITLES[figure]}: {subject}", report, [score], places_behind(report, score, figure, part), filters
     )
+
+
+def _cross_validated(report: Report, choices: list[Score]) -> Listing:
+    places = [
+        place
+        for score in dict.fromkeys(choices)
+        for place in places_behind(report, score, "f1")
+        if choices[report.tally.debate_of[place.speech]] is score
+    ]
+    return Listing("Each debate, linked by what does best on the others", report, [], sorted(places), by_debate=choices)
 
 
 def _side_by_side(study: Study, show: str) -> Listing:
@@ -121,8 +137,9 @@ def _side_by_side(study: Study, show: str) -> Listing:
     return Listing(titles[show], study.report, study.pair, places[show], filters)
 
 
-def _excerpt(report: Report, case: Case, scores: Sequence[Score], names: Identity) -> dict[str, object]:
-    number, start, end = case.place
+def _excerpt(report: Report, place: Place, scores: Sequence[Score], names: Identity) -> dict[str, object]:
+    number, start, end = place
+    case = case_at(report, place, scores)
     speech = report.gold.speeches[number]
     text = speech.text
     for run in report.runs:
@@ -134,7 +151,7 @@ def _excerpt(report: Report, case: Case, scores: Sequence[Score], names: Identit
         entities = [_named(names.complete(entity)) for entity in (link.entity, *link.alternatives) if entity]
         remark = "optional" if link.optional else ""
         if not link.entity:
-            remark = "not a mention" if link.rejected else "not in a knowledge base"
+            remark = "not a mention" if link.rejected else "abstains" if link.abstains else "not in a knowledge base"
         return Said("" if span == (start, end) else text[slice(*span)] or "{}–{}".format(*span), entities, remark)
 
     before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]

@@ -1,49 +1,48 @@
-import re
-
+import pytest
 from lxml import etree
 
-from benchmark.plots import precision_recall_svg
-from benchmark.scoring import LinkSet, score_runs
-from linkers.links import Entity, EntityType, Link, LinkedSpeech
+from benchmark.chart import chart_of
+from benchmark.plots import print_chart
+from benchmark.scoring import score_runs
+from tests.benchmark.examples import COAST, SMIT, at, speech
 
-SMIT = Link(0, 4, Entity("urn:smit", type=EntityType.PERSON))
-COAST = Link(5, 10, Entity("urn:coast", type=EntityType.ORGANISATION))
-
-
-def drawn(runs):
-    def link_set(name, links):
-        return LinkSet(name, name, [LinkedSpeech("s1", "Smit Coast", links)])
-
-    report = score_runs(link_set("gold", (SMIT, COAST)), [link_set(*run) for run in runs.items()], with_orders=True)
-    return etree.fromstring(precision_recall_svg(report))
+PERSON, PARTY = at("Smit", SMIT), at("Coast", COAST)
 
 
-def places(svg):
-    """Where each titled mark is. SVG's y runs downwards."""
-    marks = {title.text: title.getparent().find(".//{*}use") for title in svg.iter("{*}title")}
-    return {title: (float(mark.get("x")), float(mark.get("y"))) for title, mark in marks.items()}
+def chart(runs):
+    return chart_of(score_runs(speech([PERSON, PARTY]), [speech(*run[::-1]) for run in runs.items()], with_orders=True))
 
 
-def test_recall_runs_to_the_right_and_undefined_points_are_not_drawn():
-    at = places(drawn({"members": (SMIT,), "noisy": (COAST, COAST), "silent": ()}))
-    members = at["members\nP 1.000, R 0.500, F1 0.667"]
-    persons = at["members: persons\nP 1.000, R 1.000, F1 1.000"]
-    noisy = at["noisy\nP 0.500, R 0.500, F1 0.500"]
-    assert persons[0] > members[0] == noisy[0]
-    assert persons[1] == members[1] < noisy[1]
-    assert "members,noisy\nP 0.667, R 1.000, F1 0.800" in at
-    assert not any(title.startswith(("silent\n", "members: organisations")) for title in at)
+def test_marks_are_at_recall_and_precision_and_undefined_ones_are_left_out():
+    marks = chart({"members": [PERSON], "noisy": [PARTY, PARTY], "silent": []}).marks
+    assert {(mark.kind, mark.scores[0].name): mark.point for mark in marks if mark.kind != "order"} == {
+        ("best", "members,noisy"): (1, 2 / 3),
+        ("system", "members"): (0.5, 1),
+        ("person", "members"): (1, 1),
+        ("system", "noisy"): (0.5, 0.5),
+        ("organisation", "noisy"): (1, 0.5),
+    }
+    assert sum(len(mark.scores) for mark in marks if mark.kind == "order") == 12
 
 
-def test_a_name_stays_text():
-    name = r"_<b>$\x$ & fill: #1f2422"
-    svg = drawn({name: (SMIT,)})
-    assert name in [text.text for text in svg.iter("{*}text")]
-    assert any(title.startswith(name) for title in places(svg))
+def test_contours_have_their_f1_and_stay_within_the_axes():
+    drawn = chart({"noisy": [PARTY, PARTY]})
+    assert (drawn.recalls[0], list(drawn.contours)) == (0.4, [0.5, 0.6, 0.7, 0.8, 0.9])
+    for f1, points in drawn.contours.items():
+        for recall, precision in points:
+            assert 2 * recall * precision / (recall + precision) == pytest.approx(f1)
+            assert 0.399 < min(recall, precision) <= max(recall, precision) < 1.001
 
 
-def test_every_colour_has_a_dark_counterpart():
-    styles = " ".join(drawn({"members": (SMIT,), "parties": (COAST,)}).xpath("//@style"))
-    pairs = re.findall(r"light-dark\((#\w+), (#\w+)\)", styles)
-    assert len(pairs) * 2 == styles.count("#") > 0
-    assert all(light != dark for light, dark in pairs)
+def test_a_name_stays_text_in_print():
+    name = r"_<b>$\x$ & co"
+    drawn = chart({name: [PERSON]})
+    assert name in [text.text for text in etree.fromstring(print_chart(drawn, "svg")).iter("{*}text")]
+    pdf = print_chart(drawn, "pdf")
+    assert pdf == print_chart(drawn, "pdf")
+    assert b"/FontFile2" in pdf
+    assert b"/Type3" not in pdf
+
+
+def test_a_chart_without_marks_prints():
+    assert print_chart(chart({"silent": []}), "pdf").startswith(b"%PDF")

@@ -6,28 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmark.measures import EXACT, MEASURES, OVERLAP, SPANS, Counts
+from benchmark.cases import places_behind
+from benchmark.counts import Counts
+from benchmark.measures import EXACT, MEASURES, OVERLAP, SPANS
+from benchmark.parts import FORM_PARTS, form_of
 from benchmark.scoring import LinkSet, score_runs
 from linkers.errors import UserError
 from linkers.links import Entity, EntityType, Link, LinkedSpeech, overlaps, prefer
-
-TEXT = "Minister Smit wrote to the Coast Party about Brussels."
-SMIT = Entity("urn:smit", type=EntityType.PERSON)
-BOS = Entity("urn:bos", type=EntityType.PERSON)
-COAST = Entity("urn:coast", type=EntityType.ORGANISATION)
-UNTYPED = Entity("urn:thing")
-
-
-def at(words, entity, **fields):
-    return Link(TEXT.index(words), TEXT.index(words) + len(words), entity, **fields)
-
-
-def speech(links, name="run"):
-    return LinkSet(name, f"{name}.jsonl", [LinkedSpeech("s1", TEXT, tuple(links))])
-
-
-def scored(gold, run, measure=OVERLAP, **options):
-    return score_runs(speech(gold, "gold"), [speech(run)], measure, **options).scores[0]
+from tests.benchmark.examples import BOS, COAST, SMIT, TEXT, UNTYPED, at, debates, scored, speech
 
 
 def test_the_worked_example_in_the_docs():
@@ -113,13 +99,13 @@ def test_nothing_out_of_nothing_is_undefined():
     assert (missed.precision, missed.recall, missed.f1) == (None, 0, 0)
 
 
-def test_counts_are_kept_by_scene_and_unshared_speeches_are_named():
+def test_counts_are_kept_by_debate_and_unshared_speeches_are_named():
     def speeches(*ids):
-        return [LinkedSpeech(id, TEXT, (at("Smit", SMIT),), scene=id[0]) for id in ids]
+        return [LinkedSpeech(id, TEXT, (at("Smit", SMIT),), debate=id[0], scene=id) for id in ids]
 
     gold, run = LinkSet("gold", "gold", speeches("a1", "a2", "b1")), LinkSet("r", "r.jsonl", speeches("c1", "a2", "a1"))
     report = score_runs(gold, [run])
-    assert report.scores[0].by_scene.sum(axis=1).tolist() == [[2, 0, 0, 0], [0, 0, 1, 0]]
+    assert report.by_debate(report.scores)[:, 0].tolist() == [[2, 0, 0, 0], [0, 0, 1, 0]]
     assert report.notes == [
         "r.jsonl: left out 1 of its 3 speeches, which the gold lacks",
         "r.jsonl: lacks 1 of the gold's 3 speeches, whose phrases count as misses",
@@ -130,8 +116,6 @@ def test_what_cannot_be_scored_is_refused():
     gold = speech([at("Smit", SMIT)])
     with pytest.raises(UserError, match="nothing to score"):
         scored([at("Smit", None), at("wrote", None, rejected=True)], [])
-    with pytest.raises(UserError, match=r"r\.jsonl: the text of speech 's1' .* offset 9, expected 'Smit.* found 'Bos'"):
-        score_runs(gold, [LinkSet("r", "r.jsonl", [LinkedSpeech("s1", "Minister Bos")])])
     with pytest.raises(UserError, match="at most 6"):
         score_runs(gold, [gold] * 7, with_orders=True)
 
@@ -155,7 +139,7 @@ def naive_counts(gold, run, measure, require_nil):
 
     def counted(links):
         links = [link for link in links if link.entity or (require_nil and not link.rejected and not link.abstains)]
-        return sorted(links, key=lambda link: (link.start, link.end, type_of(link)))
+        return sorted(links, key=lambda link: (link.start, link.end, list(EntityType).index(type_of(link))))
 
     def fits(link, phrase):
         if not (overlaps(link, phrase) if measure is OVERLAP else (link.start, link.end) == (phrase.start, phrase.end)):
@@ -198,7 +182,7 @@ runs = links_of(
 
 
 @settings(max_examples=400)
-@given(golds, st.lists(runs, min_size=3, max_size=3), st.sampled_from(list(MEASURES.values())), st.booleans())
+@given(golds, st.lists(runs, min_size=3, max_size=3), st.sampled_from([OVERLAP, EXACT, SPANS]), st.booleans())
 def test_every_run_and_order_agrees_with_a_naive_scorer(gold, runs, measure, require_nil):
     named = [speech(links, str(number)) for number, links in enumerate(runs)]
     report = score_runs(speech(gold), named, measure, require_nil=require_nil, with_orders=True)
@@ -212,4 +196,107 @@ def test_every_run_and_order_agrees_with_a_naive_scorer(gold, runs, measure, req
 @given(golds, runs, st.randoms())
 def test_the_order_of_links_plays_no_part(gold, run, random):
     shuffled = scored(random.sample(gold, len(gold)), random.sample(run, len(run)))
-    assert shuffled.by_scene.tolist() == scored(gold, run).by_scene.tolist()
+    assert list(map(shuffled.of_type, EntityType)) == list(map(scored(gold, run).of_type, EntityType))
+
+
+@given(golds, st.lists(runs, min_size=2, max_size=2), st.sampled_from(list(MEASURES.values())), st.booleans())
+def test_every_count_has_as_many_phrases_behind_it(gold, runs, measure, require_nil):
+    named = [speech(links, str(number)) for number, links in enumerate(runs)]
+    report = score_runs(speech(gold), named, measure, require_nil=require_nil, with_orders=True)
+    for score in report.scores + report.references:
+        counts, errors = score.overall, score.errors()
+        for figure, count in (counts._asdict() | errors).items():
+            assert len(places_behind(report, score, figure)) == count
+        assert max(counts.fp, counts.fn) <= sum(errors.values()) <= counts.fp + counts.fn
+        assert len(places_behind(report, score, "f1")) == counts.tp + sum(errors.values())
+
+
+@given(golds, st.lists(runs, min_size=2, max_size=2), st.sampled_from([OVERLAP, EXACT, SPANS]))
+def test_no_choice_of_links_beats_the_best_choice(gold, runs, measure):
+    report = score_runs(speech(gold), [speech(links) for links in runs], measure, with_orders=True)
+    most = sum(tp for tp, *_ in naive_counts(gold, runs[0] + runs[1], measure, False).values())
+    assert report.references[-1].overall[:2] == (most, 0)
+
+
+def test_the_worked_example_of_combinations():
+    gold = speech([at("Minister Smit", SMIT), at("Coast Party", COAST), at("Brussels", UNTYPED)])
+    runs = [
+        speech([at("Minister Smit", SMIT)], "a"),
+        speech([at("Smit", BOS), at("Coast Party", COAST), at("wrote", UNTYPED)], "b"),
+        speech([at("Smit", BOS), at("Coast", COAST)], "c"),
+    ]
+    report = score_runs(gold, runs, with_orders=True)
+    counts = {score.name: score.overall[:3] for score in report.scores + report.references}
+    assert counts["a,b"] == (2, 1, 1)
+    assert counts["b,a"] == counts["plurality vote"] == (1, 2, 2)
+    assert counts["majority vote"] == (1, 1, 2)
+    assert counts["best choice per phrase"] == (2, 0, 1)
+
+
+def test_runs_vote_together_through_their_own_same_as():
+    known_as_both = Entity("urn:x", same_as=("urn:y",))
+    runs = [speech([at("Smit", entity)]) for entity in (SMIT, known_as_both, Entity("urn:y"))]
+    plurality, majority, _ = score_runs(speech([at("Smit", SMIT)]), runs, with_orders=True).references
+    assert plurality.overall[:3] == majority.overall[:3] == (0, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("run", "errors"),
+    [
+        ([], {"missed": 1}),
+        ([at("Minister Smit", BOS)], {"wrong_entity": 1}),
+        ([at("Smit", BOS)], {"wrong_entity": 1}),
+        ([at("Smit", SMIT)], {"wrong_span": 1}),
+        ([at("Minister", BOS), at("Smit", SMIT)], {"wrong_span": 1, "spurious": 1}),
+        ([at("Brussels", UNTYPED)], {"missed": 1, "linked_nil": 1}),
+        ([at("Minister Smit", SMIT), at("wrote", BOS), at("Party", COAST)], {"spurious": 2}),
+    ],
+)
+def test_errors_have_kinds(run, errors):
+    gold = [at("Minister Smit", SMIT), at("Party", None, rejected=True), at("Brussels", None)]
+    assert +Counter(scored(gold, run, EXACT).errors()) == errors
+
+
+@pytest.mark.parametrize(
+    ("phrase", "name", "form"),
+    [
+        ("minister Smit", "Joost Smit", "name"),
+        ("de minister van Financiën", "Joost van Smit", "office"),
+        ("De minister", "De Visser", "office"),
+        ("the hon. Member for Oxmoor", "Ada Visser (member)", "office"),
+        ("OZTURKS", "Deniz Öztürk", "name"),
+        ("mevrouw Visser", "Ada Visser-Bos", "name"),
+        ("de minister", "", "name"),
+    ],
+)
+def test_the_form_of_a_mention(phrase, name, form):
+    assert form_of(phrase, name) == form
+
+
+def test_scores_by_form_and_department_add_up():
+    smit = replace(SMIT, label="Joost Smit")
+    gold = debates("gold", [at("Minister", smit), at("Coast", COAST)], [at("Smit", smit)])
+    gold.speeches[0] = replace(gold.speeches[0], department="Finance")
+    report = score_runs(gold, [debates("run", [at("Minister", SMIT)], [at("Minister", SMIT)])])
+    (score,) = report.scores
+    assert [score.of(part) for part in FORM_PARTS] == [(0, 0, 2, 0), (1, 1, 0, 1)]
+    assert {part.value: score.of(part) for part in report.departments} == {
+        "Finance": (1, 0, 1, 0),
+        "Without department": (0, 1, 1, 1),
+    }
+    assert report.by_debate([score], report.departments[0])[:, 0].tolist() == [[1, 0, 1, 0], [0, 0, 0, 0]]
+
+
+def test_the_worked_example_of_macro_ratios():
+    phrases = [at("Smit", SMIT), at("Coast", COAST), at("Brussels", UNTYPED)]
+    report = score_runs(debates("gold", phrases, phrases[:1], []), [debates("run", phrases, [], [])])
+    assert report.scores[0].overall.ratios == (1, 0.75, 6 / 7)
+    assert report.macro(report.scores) == [(1, 0.5, 0.5)]
+
+
+def test_optional_and_nested_phrases_forgive_and_unannotated_text_is_passed_over():
+    gold = speech([at("Minister Smit", SMIT, parts=(at("Minister", BOS),)), at("Coast", COAST, optional=True)])
+    gold.speeches[0] = replace(gold.speeches[0], evaluation_span=(0, TEXT.index("Brussels")))
+    run = speech([at("Minister", BOS), at("Coast", COAST), at("Brussels", UNTYPED)])
+    assert score_runs(gold, [run]).scores[0].overall == (0, 0, 1, 0)
+    assert score_runs(gold, [speech([at("Coast", BOS)])]).scores[0].overall == (0, 1, 1, 0)

@@ -43,11 +43,16 @@ def _permutation_tests():
 
 
 def _dashboard(folder):
-    """Each repeat has a new server, which has scored nothing yet. The clock stops when the browser has drawn the page."""
+    """Each repeat has a new server, which has scored nothing yet. The clock stops once the page is drawn."""
     aida = LINKING / "elevant/aida-conll-dev"
-    firsts, seconds = [], []
+    firsts, seconds, replies = [], [], []
     with Server(folder, "--no-demo") as server, chromium() as browser:
         page = browser.new_page()
+
+        def draw():
+            page.goto(f"{server.url}/projects/1/dashboard/")
+            page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
+
         create_account(page, server.link, "Olga")
         server.command("import", *aida.glob("*.benchmark.jsonl"), *sorted(aida.glob("*.linked_articles.jsonl")))
         for _ in range(REPEATS):
@@ -55,15 +60,12 @@ def _dashboard(folder):
             server.start()
             page.goto(server.url)
             page.wait_for_timeout(2_000)  # for the job worker to finish starting
-            for times in (firsts, seconds):
-                times.append(_milliseconds(lambda: _draw(page, f"{server.url}/projects/1/dashboard/")))
+            firsts.append(_milliseconds(draw))
+            replies.append(page.evaluate("performance.getEntriesByType('navigation')[0].responseEnd"))
+            seconds.append(_milliseconds(draw))
         assert page.locator("tr[data-run]:has([data-figure=f1] + small)").count() == 325 + 3
-    return {"dashboard_ms": round(median(firsts)), "dashboard_again_ms": round(median(seconds))}
-
-
-def _draw(page, address):
-    page.goto(address)
-    page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
+    figures = {"dashboard_ms": firsts, "dashboard_server_ms": replies, "dashboard_again_ms": seconds}
+    return {name: round(median(times)) for name, times in figures.items()}
 
 
 def _milliseconds(work):

@@ -36,15 +36,36 @@ def test_json_has_the_runs_in_the_order_given_and_then_their_orders(tellers, fil
         ("generalist,members.v2", 1, 1, 1),
     ]
     missed = {"tp": 0, "fp": 0, "fn": 1, "unjudged": 0, "precision": None, "recall": 0, "f1": 0}
-    assert result["runs"][0]["by_type"]["organisation"] == missed
+    assert result["runs"][0]["by_type"]["organisation"].items() >= missed.items()
+    assert result["runs"][1]["errors"]["wrong_entity"] == 1
+    assert (result["best"], result["references"][-1]["f1"]) == ("members.v2,generalist", 1)
+    assert result["linked_by_only_one"] == [{"runs": ["members.v2", "generalist"], "first": 0, "second": 1}]
+
+
+def test_one_debate_claims_no_significance(tellers, files):
+    result = tellers("score", *files, "--orders", "--significance", "--pooled", "generalist", "--json")
+    record = json.loads(result.stdout)
+    assert "Too few debates" in result.stderr
+    assert [record["lead"][key] for key in ("p", "interval", "significant")] == [None] * 3
+    assert record["runs"][0]["intervals"] is None
+    assert "left_out" in record["runs"][1]
+    assert "Too few debates to claim significance" in tellers("score", *files, "--orders", "--significance").stdout
+    assert "names none of the runs" in tellers("score", *files, "--pooled", "nobody", status=1).stderr
+
+
+def test_an_elevant_benchmark_is_scored_from_its_files_as_they_are(tellers, data):
+    folder = data / "linking/elevant/aida-conll-dev"
+    files = folder / "aida-conll-dev.benchmark.jsonl", folder / "baseline.aida-conll-dev.linked_articles.jsonl"
+    (run,) = json.loads(tellers("score", *files, "--measure", "elevant", "--nil", "require", "--json").stdout)["runs"]
+    assert [run[key] for key in ("name", "tp", "fp", "fn")] == ["baseline", 2788, 3020, 3129]
 
 
 def test_the_table_has_a_block_for_each_type_that_occurs(tellers, files):
     table = tellers("score", *files, "--measure", "exact", "--nil", "require").stdout
     blocks = [[line.split() for line in block.splitlines()] for block in table.split("\n\n")[1:]]
-    assert [block[0][0] for block in blocks] == ["Overall", "Persons", "Organisations", "Unknown"]
-    assert blocks[0][2] == ["generalist", "0.667", "0.667", "0.667", "2", "1", "1", "0"]
-    assert blocks[2][1] == ["members.v2", "undefined", "0.000", "0.000", "0", "0", "1", "0"]
+    assert [block[0][0] for block in blocks[:4]] == ["Overall", "Persons", "Organisations", "Unknown"]
+    assert blocks[0][2] == ["generalist", "0.667", "0.667", "0.667", "2", "1", "1", "0", "0.667"]
+    assert blocks[2][1] == ["members.v2", "undefined", "0.000", "0.000", "0", "0", "1", "0", "0.000"]
 
 
 def test_messages_stay_out_of_the_result(tellers, files):

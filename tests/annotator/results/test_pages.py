@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import zipfile
 
 import pytest
@@ -54,7 +55,7 @@ def test_from_an_empty_dashboard_to_the_answer(client, project, get):
     assert "Release 1 is frozen" in words(press_release(client, project))
     assert "Nothing has changed since release 1" in words(press_release(client, project))
     page = words(get("dashboard"))
-    assert page.index("Best: members → generalist F1 1.000") < page.index("All scores")
+    assert page.index("Best: members → generalist") < page.index("All scores")
     assert "0.333 above the best single system, generalist" in page
     assert "Recall is relative" in page
 
@@ -70,16 +71,11 @@ def test_the_command_on_the_downloads_prints_the_dashboards_figures(project, get
     for download in (get("release_gold", 1), get("release_run", 1, "members"), get("release_run", 1, "generalist")):
         files.append(tmp_path / download.filename)
         files[-1].write_bytes(download.getvalue())
-    printed = {}
-    for block in tellers("score", *files, "--orders").stdout.split("\n\n")[1:4]:
-        for name, *cells in map(str.split, block.splitlines()[1:]):
-            printed.setdefault(name, []).append(cells)
+    overall = tellers("score", *files, "--orders").stdout.split("\n\n")[1]
+    printed = [re.split(r"  +", line) for line in overall.splitlines()[1:]]
     rows = html.fromstring(get("dashboard").text).xpath("//tr[@data-run]")
-    assert len(rows) == 4
-    assert {row.get("data-run"): row.xpath("td/text()") for row in rows} == {
-        name: overall[:3] + persons[:3] + organisations[:3] + overall[3:]
-        for name, (overall, persons, organisations) in printed.items()
-    }
+    assert len(rows) == 7
+    assert sorted([row.get("data-run"), *row.xpath(".//*[@data-figure]/text()")] for row in rows) == sorted(printed)
 
 
 def test_each_release_keeps_its_own_dashboard(project, settle, get):

@@ -1,0 +1,169 @@
+import csv
+import re
+from dataclasses import replace
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from django.urls import reverse
+from lxml import html
+
+from annotator.results.dashboard_views import urlpatterns
+from annotator.results.imports import Given, import_benchmark
+from annotator.results.releases import make_release
+from annotator.site.models import User
+from benchmark.measures import MEASURES
+from linkers.links import Entity, Link
+from tests.annotator.results.conftest import COAST, NAMESAKE, OXMOOR, SMIT, SPEECH
+from tests.annotator.results.test_pages import open_a_scene, seat_annotator, words
+
+ODD = "<b>x & y"
+STRAY = Link(14, 19, Entity("javascript:alert(1)", "<i>Letter</i>"))
+OFFICE = replace(SMIT, end=8)
+
+
+def debates(*links_by_debate):
+    """Twelve, in two departments."""
+    return [
+        replace(SPEECH, id=f"s{n}", debate=f"d{n}", department=("Finance", "R&D")[n % 2], links=tuple(links))
+        for n, links in enumerate(links_by_debate * 4)
+    ]
+
+
+@pytest.fixture
+def get(client, owner, project, settle):
+    settle(
+        speeches=debates([SMIT, COAST, OXMOOR], [OFFICE, COAST, replace(OXMOOR, entity=None)], [SMIT, COAST]),
+        runs={
+            "members": debates([SMIT], [OFFICE], [SMIT]),
+            "generalist": debates([NAMESAKE, COAST], [COAST, OXMOOR], [STRAY, COAST]),
+            ODD: debates([], [replace(COAST, end=32)], [NAMESAKE]),
+        },
+        independent={},
+    )
+    make_release(project, None)
+    client.force_login(owner)
+    base = reverse("release_dashboard", args=(project.pk, 1))
+    return lambda address="": client.get(address if address.startswith("/") else base + address)
+
+
+def tree(response):
+    assert response.status_code == 200
+    return html.fromstring(response.text)
+
+
+def test_it_opens_on_the_answer(get):
+    page = words(get())
+    assert "Best: members → generalist Its F1 is 0.200 above the best single system, members" in page
+    assert re.search(r"The difference is significant \(p = 0\.0\d\d, corrected for \d+ comparisons\)", page)
+    assert "cross-validated F1 of 0.800" in page
+
+
+@pytest.mark.parametrize("query", ["", "?measure=exact&nil=require&system=members&system=generalist"])
+@pytest.mark.parametrize("view", ["", "breakdown/", "compare/", "pool/"])
+def test_every_count_opens_as_many_phrases_and_every_link_works(get, view, query):
+    page = tree(get(view + query))
+    assert not page.xpath("//main//b[not(ancestor::nav)] | //main//a[starts-with(@href, 'javascript')]")
+    assert page.xpath("//td/*[not(@href)]/@data-figure") == ["significant"] * len(
+        page.xpath("//*[@data-table='tests']/tbody/tr")
+    )
+    for link in page.xpath(
+        "//main//a[contains(@href, '/releases/1/dashboard/')][not(ancestor::tr[contains(@data-run, ',')])]"
+    ):
+        address = link.get("href")
+        assert parse_qs(query[1:]).items() <= parse_qs(urlsplit(address).query).items()
+        response = get(address)
+        assert response.status_code == 200, address
+        if link.get("data-figure") and link.text.isdigit():
+            assert tree(response).get_element_by_id("total").text == link.text, address
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_every_measure_has_a_dashboard(get, measure):
+    for address in ("?", "compare/?", "pool/?", "phrases/?show=f1&run=members,generalist&"):
+        assert f"Measure {measure} " in words(get(f"{address}measure={measure}"))
+
+
+def test_a_gold_without_text_shows_offsets(client, owner):
+    gold, run = Given("gold.tsv", b"d\t3\t6\tQ1\n"), Given("run.tsv", b"d\t4\t6\tQ2\n")
+    release = import_benchmark(gold, [run], "", owner, print)
+    client.force_login(owner)
+    page = client.get(reverse("dashboard_phrases", args=(release.project_id, 1)), {"show": "fp", "run": "run"})
+    assert "characters 3–7 GoldQ1 run“4–7”: Q2 Wrong entity" in words(page)
+
+
+def test_a_phrase_is_shown_in_context_with_both_sides(get):
+    first = tree(get("phrases/?show=first&run=members&other=generalist")).xpath("//ol[@class='excerpts']/li")[0]
+    assert first.xpath(".//mark/text()") == ["Minister Smit"]
+    assert " ".join(" ".join(first.find("dl").itertext()).split()) == (
+        "Gold Joost Smit members Joost Smit Right generalist “Smit”: Piet Smit Wrong entity"
+    )
+    assert "<i>Letter</i> Spurious Unjudged" in words(get("phrases/?show=unjudged&run=generalist"))
+
+
+def test_the_table_sorts_and_its_download_is_the_same(get):
+    page = tree(get("?sort=-fp&part=department:R%26D"))
+    assert page.xpath("//tbody[1]/tr/@data-run") == ["generalist", ODD, "members"]
+    download = get(page.xpath("//a[@aria-label='All scores as CSV']/@href")[0])
+    rows = list(csv.DictReader(download.content.decode("utf-8-sig").splitlines()))
+    assert [(row["System"], row["FP"]) for row in rows] == [
+        (row.get("data-run"), row.findtext(".//*[@data-figure='fp']")) for row in page.xpath("//tr[@data-run]")
+    ]
+    assert tree(get(page.xpath("//th[@aria-sort]/a/@href")[0])).xpath("//tbody[1]/tr/@data-run")[0] == "members"
+
+
+def test_only_the_owner_can_send_an_unpooled_systems_links(client, project, get):
+    def offered():
+        return tree(get("pool/")).xpath(f"//form[@action='{reverse('run-systems', args=(project.pk,))}']/button/@value")
+
+    assert offered() == ["generalist"]
+    assert "4 unjudged links count as wrong, so its F1 of 0.462 could be as high as 0.571" in words(get())
+    seat_annotator(project, client)
+    assert offered() == []
+
+
+def test_an_imported_benchmark_has_no_annotators_to_send_to(project, get):
+    project.is_imported = True
+    project.save()
+    assert "Send them" not in words(get("pool/"))
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "?measure=x",
+        "?nil=only",
+        "?system=x",
+        "?sort=x",
+        "?part=x",
+        "?order=x",
+        "breakdown/?ratio=x",
+        "compare/?run=x",
+        "phrases/",
+        "phrases/?show=tp",
+        "phrases/?show=left_out_tp&run=generalist",
+        "tables/x.csv",
+    ],
+)
+def test_an_address_of_nothing_is_not_found(get, address):
+    assert get(address).status_code == 404
+
+
+def test_every_address_is_closed_to_strangers_and_to_those_who_still_annotate(client, project, owner, get):
+    addresses = [
+        "",
+        "order/",
+        "breakdown/",
+        "compare/",
+        "pool/",
+        "phrases/?show=gold",
+        "tables/scores.csv",
+        "figure.svg",
+    ]
+    assert len(addresses) == len(urlpatterns[1].url_patterns)
+    assert {get(address).status_code for address in addresses} == {200}
+    project.seats.create(number=1, user=owner)
+    open_a_scene(project)
+    for response in map(get, addresses):
+        assert (response.status_code, "members" in response.text) == (403, False)
+    client.force_login(User.objects.create(username="stranger"))
+    assert {get(address).status_code for address in addresses} == {404}

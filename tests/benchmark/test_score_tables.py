@@ -1,0 +1,37 @@
+import csv
+
+from benchmark.tables import Cell, Probability, Row, Table, as_csv, as_latex, as_text
+
+TABLE = Table(
+    "tests",
+    "50% of R&D",
+    "System",
+    {"gain": "Gain", "p": "p"},
+    [
+        Row("=a_b → \\input{x}", [Cell(-0.12345, interval=(-0.2, 0.1)), Cell(Probability(0.0002))]),
+        Row("[c]", [Cell(None), Cell(7)]),
+    ],
+)
+
+
+def test_text():
+    assert as_text(TABLE).splitlines()[1].endswith("-0.123 (-0.200 to 0.100)   <0.001")
+
+
+def test_csv_is_unrounded_and_no_formula():
+    assert list(csv.reader(as_csv(TABLE).decode("utf-8-sig").splitlines())) == [
+        ["System", "Gain", "Gain low", "Gain high", "p"],
+        ["'=a_b → \\input{x}", "-0.12345", "-0.2", "0.1", "0.0002"],
+        ["[c]", "", "", "", "7"],
+    ]
+
+
+def test_latex_keeps_names_as_text():
+    lines = as_latex(TABLE, "Release #1.").splitlines()
+    assert r"\caption{50\% of R\&D. Release \#1.}" in lines
+    assert r"{[}c] & -- & 7 \\" in lines
+    assert any(line.startswith(r"=a\_b $\rightarrow$ \textbackslash{}input\{x\} & $-$0.123") for line in lines)
+
+
+def test_a_long_table_breaks_over_pages():
+    assert r"\endhead" in as_latex(TABLE._replace(rows=TABLE.rows * 30), "")
