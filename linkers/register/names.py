@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
 Words = tuple[str, ...]
@@ -35,6 +35,7 @@ def surname_in(name: str) -> str:
     return " ".join(parts[first:])
 
 
+@lru_cache(maxsize=1 << 14)
 def first_name(name: str, surname: str) -> Words:
     """The first of the given names, or nothing if the name is only a surname."""
     whole, family = words(name), words(surname or surname_in(name))
@@ -61,16 +62,32 @@ class NameIndex(Generic[T]):
 
     def __init__(self, people: Iterable[tuple[str, str, T]]) -> None:
         self._bearers: dict[Words, dict[T, Fit]] = {}
-        self.first_names: set[Words] = set()
-        self.first_words: set[Words] = set()  # of any form
-        self.particles: set[str] = set()
+        self._names: list[tuple[str, str]] = []
         for name, surname, person in people:
-            self.first_names.add(first_name(name, surname))
-            self.particles.update(part for part in (surname or name).split()[:-1] if part.islower())
+            self._names.append((name, surname))
             for form, fit in forms(name, surname):
-                self.first_words.add(form[:1])
                 bearers = self._bearers.setdefault(form, {})
-                bearers[person] = max(fit, bearers.get(person, fit))
+                if fit > bearers.get(person, 0):
+                    bearers[person] = fit
+
+    @cached_property
+    def first_names(self) -> set[Words]:
+        return {first_name(name, surname) for name, surname in self._names}
+
+    @cached_property
+    def first_words(self) -> set[Words]:
+        """Of any form."""
+        return {form[:1] for form in self._bearers}
+
+    @cached_property
+    def capitalised(self) -> set[str]:
+        """The words of the names as they are written, and as they are at the start of a name."""
+        written = set(WORD.findall(" ".join(name for name, _ in self._names)))
+        return written | {word.capitalize() for word in written}
+
+    @cached_property
+    def particles(self) -> set[str]:
+        return {part for name, surname in self._names for part in (surname or name).split()[:-1] if part.islower()}
 
     @property
     def forms(self) -> Iterable[Words]:
@@ -80,6 +97,7 @@ class NameIndex(Generic[T]):
         return self._bearers.get(form, {})
 
 
+@lru_cache(maxsize=1 << 12)
 def may_abbreviate(one: str, other: str) -> bool:
     """Whether two names can be one party's: the shorter has the first letter of the longer, and more in order."""
     short, long = sorted(("".join(words(one)), "".join(words(other))), key=len)

@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from linkers.debate import Role
-from linkers.specialist.cast import Cast, Person
+from linkers.specialist.cast import Cast
+from linkers.specialist.person import Person
 
 LOOK_AROUND = 40  # speeches
 
 
-class Naming(NamedTuple):
+@dataclass(slots=True)
+class Naming:
     person: Person
     end: int
     by_office: bool

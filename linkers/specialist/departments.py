@@ -13,8 +13,11 @@ def department_name(portfolio: str, parliament: str, language: str) -> str:
     posts = read_posts(Role.MINISTER, one_line(portfolio), profile)
     if department := next((post.department for post in posts if post.department), None):
         return department.name
-    subjects = dropwhile(lambda word: word.lower() in profile.fillers, posts[-1].portfolio.strip(" ,").split())
-    name = (" ".join(subjects) or one_line(portfolio)).strip(" ,.:;")
+    title = posts[-1].title
+    rest = posts[-1].portfolio.strip(" ,") or (title.names[0] if title else "")
+    if department := profile.department_called.get(profile.subjects(rest)):
+        return department.name
+    name = " ".join(dropwhile(lambda word: word.lower() in profile.fillers, rest.split())).strip(" ,.:;")
     if name.startswith("(") and name.endswith(")") and name.count("(") == 1:
         name = name[1:-1]
     return name[:1].upper() + name[1:]

@@ -2,28 +2,24 @@
 
 import datetime
 from functools import cached_property
-from typing import NamedTuple
 
 from linkers.debate import GOVERNMENT_ROLES, Role, Speaker
 from linkers.register import Term
 from linkers.register.names import words
 from linkers.register.record import Record
+from linkers.specialist.person import LIST_LAG_DAYS, days_after
 from linkers.specialist.posts import Post, read_posts
-from linkers.specialist.profile import Profile
-from linkers.specialist.roll import LIST_LAG_DAYS, Roll, days_after
+from linkers.specialist.profile import Office, Profile
+from linkers.specialist.roll import Roll
 
 SEEN_DAYS = 120  # how long before and after a debate someone is taken to hold the post that it shows
-
-
-class Tenure(NamedTuple):
-    record: Record
-    post: Post
 
 
 class Government:
     def __init__(self, roll: Roll, day: datetime.date | None, present: frozenset[Speaker]) -> None:
         """`present` are the members of the government whom the debate shows."""
         self._roll, self._day, self._present = roll, day, present
+        self._past: dict[Office, list[tuple[Record, Post]]] = {}
         self._terms = [(record, term, days_after(term, day)) for record, term in roll.posts] if day else []
 
     @cached_property
@@ -48,13 +44,13 @@ class Government:
                 presumed.append((record, term))
         return self._by_holder(presumed)
 
-    @cached_property
-    def past(self) -> list[Tenure]:
-        """The posts that have ended, the latest first."""
-        ended = sorted(
-            (each for each in self._terms if each[2] > 0 or self._is_stale(each[1])), key=lambda each: each[2]
-        )
-        return [Tenure(record, post) for record, term, _ in ended for post in self._posts(term)]
+    def past(self, office: Office) -> list[tuple[Record, Post]]:
+        """The posts with this office that have ended, the latest first."""
+        if office not in self._past:
+            ended = sorted((each for each in self._terms if each[2] > 0), key=lambda each: each[2])
+            posts = ((record, post) for record, term, _ in ended for post in self._posts(term))
+            self._past[office] = [(record, post) for record, post in posts if post.rank(office) is not None]
+        return self._past[office]
 
     def _posts(self, term: Term) -> tuple[Post, ...]:
         return read_posts(term.role, term.portfolio, self._roll.profile)

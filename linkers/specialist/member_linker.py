@@ -1,13 +1,12 @@
 """Members of parliament and government, by name, office or seat."""
 
-from collections.abc import Iterator
-
 from linkers.debate import Debate
 from linkers.links import Link
 from linkers.register import Register
 from linkers.specialist.cast import Cast
 from linkers.specialist.conversation import Conversation
-from linkers.specialist.mentions import Kind, Mention, find_mentions, next_in_list
+from linkers.specialist.dictionary import Dictionary, Hit
+from linkers.specialist.mentions import LOOK_BACK, Cue, Kind, Mention, add_bare_names, cue_dictionary, next_in_list
 from linkers.specialist.profile import Profile
 from linkers.specialist.profile_files import Profiles
 from linkers.specialist.roll import Roll
@@ -22,49 +21,55 @@ MOST_CONTENDERS = 5  # each is a candidate that an annotator has to read
 class MemberLinker:
     def __init__(self, register: Register, profiles: Profiles, rules: Rules) -> None:
         self._register, self._profiles, self._rules = register, profiles, rules
+        self._goes_further = Kind.NAME in rules  # than the paper, which needs a form of address or an office
         self._rolls: dict[Profile, Roll] = {}
 
     def link(self, debate: Debate) -> list[list[Link]]:
+        return self.link_hits(debate, self.dictionary(debate).find_in_each([each.text for each in debate.speeches]))
+
+    def dictionary(self, debate: Debate) -> Dictionary[Cue]:
+        return cue_dictionary(self._profiles.choose(debate.parliament, debate.language))
+
+    def link_hits(self, debate: Debate, mentions: list[list[Hit[Cue]]]) -> list[list[Link]]:
         profile = self._profiles.choose(debate.parliament, debate.language)
-        roll = self._rolls.setdefault(profile, Roll(self._register, profile))
-        talk = Conversation(Cast(debate, roll))
+        if profile not in self._rolls:
+            self._rolls[profile] = Roll(self._register, profile)
+        talk = Conversation(Cast(debate, self._rolls[profile]))
+        texts = [speech.text for speech in debate.speeches]
+        if self._goes_further:
+            add_bare_names(mentions, texts, talk.cast.name_starts)
         links = []
-        for at, speech in enumerate(debate.speeches):
+        for at, hits in enumerate(mentions):
             talk.give_floor(at)
-            links.append(self._link_speech(speech.text, talk))
+            links.append(self._link_speech(texts[at], hits, talk) if hits else [])
         return links
 
-    def _link_speech(self, text: str, talk: Conversation) -> list[Link]:
+    def _link_speech(self, text: str, hits: list[Hit[Cue]], talk: Conversation) -> list[Link]:
         found: list[tuple[Mention, Finding]] = []
         covered = 0
-        starts_a_name = talk.cast.starts_a_name if Kind.NAME in self._rules else None
-        for first in find_mentions(text, talk.cast.profile, starts_a_name):
-            if first.start < covered:
+        for start, end, cues in hits:
+            if start < covered:
                 continue
-            if first.cue.kind is Kind.NOBODY:
-                covered = first.end
-            for mention, finding in self._resolve(first, talk):
+            cue = cues[0]
+            if cue.kind is Kind.NOBODY:
+                covered = end
+                continue
+            mention: Mention | None = Mention(text, start, end, cue)
+            while mention and (finding := self._resolve(mention, talk)):
                 covered = finding.end
-                if finding.score and mention.cue.kind is not Kind.NAMED_AFTER:
-                    if (
-                        found
-                        and Kind.NAME in self._rules
-                        and (better := by_apposition(*found[-1], mention, finding, talk))
-                    ):
-                        found[-1] = (found[-1][0], better)
-                    talk.note(finding.people[0], finding.end, finding.explicit, by_office=bool(mention.cue.office))
+                if finding.score and cue.kind is not Kind.NAMED_AFTER:
+                    if found and self._goes_further and start - found[-1][1].end < LOOK_BACK:
+                        found[-1] = found[-1][0], by_apposition(*found[-1], mention, finding, talk) or found[-1][1]
+                    talk.note(finding.people[0], finding.end, finding.explicit, cue.office is not None)
                 found.append((mention, finding))
+                mention = next_in_list(mention, finding.end, talk.cast.profile) if cue.plural else None
         return [_link(mention, finding, talk) for mention, finding in found if finding.people]
 
-    def _resolve(self, mention: Mention | None, talk: Conversation) -> Iterator[tuple[Mention, Finding]]:
-        """The first rule's finding for a mention, and for each later item if it opens a list."""
-        while mention:
-            finding = None
-            for rule in self._rules.get(mention.cue.kind, ()):
-                if finding := rule(mention, talk):
-                    yield mention, finding
-                    break
-            mention = next_in_list(mention, finding.end, talk.cast.profile) if finding and mention.cue.plural else None
+    def _resolve(self, mention: Mention, talk: Conversation) -> Finding | None:
+        for rule in self._rules.get(mention.cue.kind, ()):
+            if finding := rule(mention, talk):
+                return finding
+        return None
 
 
 def _link(mention: Mention, finding: Finding, talk: Conversation) -> Link:

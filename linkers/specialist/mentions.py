@@ -1,35 +1,39 @@
 """The places in a text where a person may be meant, and the words after them that may be a name or a portfolio."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_right, insort
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
-from itertools import takewhile
+from itertools import accumulate, compress, takewhile
+from operator import itemgetter
 from typing import NamedTuple
 
 from linkers.register.names import LONGEST_PARTICLE, Words, words
-from linkers.specialist.dictionary import Dictionary, Entry
+from linkers.specialist.dictionary import Dictionary, Entry, Hit, starts_when_joined
 from linkers.specialist.posts import title_entries
 from linkers.specialist.profile import Office, Profile
 
 LONGEST_NAME = 6  # capitalised words
 LONGEST_PORTFOLIO = 12  # words
+LONGEST_GAP = 12  # characters of particles between two capitalised words of a name
 LOOK_BACK = 60  # characters: room for a determiner and some modifiers
 
 _CAPITAL = "[" + "".join(letter for letter in map(chr, range(0x2000)) if letter.isupper()) + "]"
 _LETTER = r"[^\W\d_]"
 _PARTICLE = rf"['’]?(?!{_CAPITAL}){_LETTER}{{1,{LONGEST_PARTICLE}}}[ '’-]"
 _NAME_WORD = rf"(?:{_PARTICLE}){{0,3}}{_CAPITAL}{_LETTER}*"
-_NAME = re.compile(rf"{_NAME_WORD}(?:(?: ['’]?|[-'’]){_NAME_WORD}){{0,{LONGEST_NAME}}}")
-_INITIALS = re.compile(rf"(?:(?:{_CAPITAL}{_LETTER}?\.)+ )*")
+_NAME = rf"{_NAME_WORD}(?:(?: ['’]?|[-'’]){_NAME_WORD}){{0,{LONGEST_NAME}}}"
+_INITIALS = rf"(?:{_CAPITAL}h?\.)+"
 _WORD = re.compile(rf"{_LETTER}+")
-_CAPITALISED = re.compile(rf"{_CAPITAL}{_LETTER}+")
+_CAPITALISED = re.compile(rf"({_CAPITAL}\w+)")
 _PHRASE = re.compile(rf"{_LETTER}+(?:(?:[,.-]? | ?& ?|[-'’]){_LETTER}+){{0,{LONGEST_PORTFOLIO}}}")
+BRACKETS = re.compile(rf" \({_CAPITAL}[^()]{{1,60}}\)")
 _NEXT_WORD = re.compile(rf" ({_LETTER}+)")
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     ADDRESS = auto()  # "Mrs", before a name
     NAMED_AFTER = auto()  # "motion", before a hyphen and a name
     LISTED = auto()  # "members", before several names
@@ -70,21 +74,28 @@ class Mention:
         return self.text[max(0, self.start - LOOK_BACK) : self.start].split()
 
 
-BARE_NAME = Cue(Kind.NAME)
+NameStarts = Callable[[set[str]], dict[str, bool]]  # as `Cast.name_starts`
+
+_BARE_NAME = [Cue(Kind.NAME)]
+_START = itemgetter(0)
 
 
-def find_mentions(text: str, profile: Profile, starts_a_name: Callable[[str], bool] | None) -> list[Mention]:
-    """In the order of the text. They may overlap, since a mention's end is only known once it is resolved."""
-    mentions = [Mention(text, start, end, cues[0]) for start, end, cues in _cues(profile).find(text)]
-    if starts_a_name and (names := set(filter(starts_a_name, set(_CAPITALISED.findall(text))))):
-        starts = (match.start() for match in _CAPITALISED.finditer(text) if match[0] in names)
-        mentions += [Mention(text, at, at, BARE_NAME) for at in starts if not text[at - 1 : at].isalnum()]
-        mentions.sort(key=lambda mention: mention.start)
-    return mentions
+def add_bare_names(found: list[list[Hit[Cue]]], texts: Sequence[str], name_starts: NameStarts) -> None:
+    """Add to each text's cues the places where a name may start, which can be inside a cue's mention."""
+    # Capitalised words alternate with what is between them. Match objects would cost more.
+    pieces = _CAPITALISED.split("\n".join(texts))
+    ends, offsets = list(accumulate(map(len, pieces))), starts_when_joined(texts)
+    is_whole = name_starts(set(pieces[1::2]))
+    for word in compress(range(1, len(pieces), 2), map(is_whole.__contains__, pieces[1::2])):
+        if is_whole[pieces[word]] or len(pieces[word + 1]) <= LONGEST_GAP:
+            at = bisect_right(offsets, ends[word - 1]) - 1
+            start = ends[word - 1] - offsets[at]
+            if not texts[at][start - 1 : start].isalnum():
+                insort(found[at], (start, start, _BARE_NAME), key=_START)
 
 
 @lru_cache(maxsize=32)
-def _cues(profile: Profile) -> Dictionary[Cue]:
+def cue_dictionary(profile: Profile) -> Dictionary[Cue]:
     def each(names: Iterable[str], cue: Cue) -> Iterator[Entry[Cue]]:
         return (Entry(name, cue) for name in names)
 
@@ -104,34 +115,33 @@ def _cues(profile: Profile) -> Dictionary[Cue]:
         entries += each(reference.names, Cue(Kind.REFERENCE, reference.gender, reference.side))
     for name, (office, portfolio), _ in title_entries(profile):
         entries.append(Entry(name, Cue(Kind.OFFICE, office=office, portfolio=profile.subjects(portfolio))))
-    return Dictionary([*entries, *each(profile.not_people, Cue(Kind.NOBODY))])
+    return Dictionary([*entries, *each((name for name in profile.not_people if " " in name), Cue(Kind.NOBODY))])
 
 
 def cue_at(text: str, position: int, profile: Profile) -> bool:
     """Whether another mention starts here, perhaps after a determiner and modifiers."""
     ahead = text[position : position + LOOK_BACK]
-    hits = _cues(profile).find(ahead)
-    if not hits or hits[0].values[0].kind is Kind.NOBODY:
+    hits = cue_dictionary(profile).find(ahead)
+    if not hits or hits[0][2][0].kind is Kind.NOBODY:
         return False
-    return {*ahead[: hits[0].start].lower().split()} <= profile.determiners | profile.modifiers | profile.former
+    return {*ahead[: hits[0][0]].lower().split()} <= profile.determiners | profile.modifiers | profile.former
 
 
-def name_start(text: str, position: int, profile: Profile) -> int:
-    """Past any degrees and initials."""
-    while (space := text.find(" ", position, position + 12)) > 0 and text[position:space].lower() in profile.degrees:
-        position = space + 1
-    initials = _INITIALS.match(text, position)
-    return initials.end() if initials else position
+def names_at(text: str, position: int, profile: Profile) -> tuple[int, tuple[Reading, ...]]:
+    """Where a name starts, past degrees and initials, and each run of its words that ends in a capitalised one."""
+    run = _name_pattern(profile).match(text, position)
+    return (run.start(1), _name_readings(run[1])) if run else (position, ())
 
 
-def names_at(text: str, position: int) -> tuple[Reading, ...]:
-    """Each run of the next words that ends in a capitalised one, the longest first."""
-    run = _NAME.match(text, position)
-    return _name_readings(run[0]) if run else ()
+@lru_cache(maxsize=32)
+def _name_pattern(profile: Profile) -> re.Pattern[str]:
+    degrees = "".join(f"|(?i:{re.escape(degree)})" for degree in sorted(profile.degrees))
+    return re.compile(rf"(?:(?:{_INITIALS}{degrees}) ){{0,5}}({_NAME})")
 
 
 @lru_cache(maxsize=1 << 14)
 def _name_readings(run: str) -> tuple[Reading, ...]:
+    """The longest first."""
     parts = list(_WORD.finditer(run))
     return tuple(
         Reading(words(run[: part.end()]), part.end(), cut_short=bool(following and following[0][0].isupper()))
@@ -174,4 +184,4 @@ def next_in_list(mention: Mention, position: int, profile: Profile) -> Mention |
 def _list_gap(profile: Profile, of_seats: bool) -> re.Pattern[str]:
     conjunction, connector = ("|".join(map(re.escape, each)) for each in (profile.conjunctions, profile.connectors))
     again = f"(?:(?:{connector}) )?" if of_seats else ""
-    return re.compile(rf"(?: \([^()]{{1,60}}\))?(?:,? (?:{conjunction}) |, | ?/ ?|-){again}")
+    return re.compile(rf"(?:{BRACKETS.pattern})?(?:,? (?:{conjunction}) |, | ?/ ?|-){again}")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 from linkers.debate import Debate
 from linkers.identity import Identity, wikipedia_page
@@ -25,25 +24,33 @@ _WORD_IN_MID_SENTENCE = re.compile(r"[\w,] (\w+) $")
 class PartyLinker:
     def __init__(self, register: Register, profiles: Profiles, by_date: bool) -> None:
         self._register, self._profiles, self._by_date = register, profiles, by_date
-        self._dictionaries: dict[tuple[Profile, int | None], Dictionary[Party | None]] = {}
+        self._dictionaries: dict[tuple[Profile, bool, int | None], Dictionary[Party | None]] = {}
 
     def link(self, debate: Debate) -> list[list[Link]]:
+        return self.link_hits(debate, self.dictionary(debate).find_in_each([each.text for each in debate.speeches]))
+
+    def dictionary(self, debate: Debate) -> Dictionary[Party | None]:
+        """None is a phrase that only looks like a party."""
         profile = self._profiles.choose(debate.parliament, debate.language)
-        if not _has_these_parties(debate, profile):
-            profile = _without_parties(profile)
-        year = debate.date.year if debate.date and self._by_date else None
-        if (profile, year) not in self._dictionaries:
+        is_theirs, year = _has_these_parties(debate, profile), self._year(debate)
+        key = profile, is_theirs, year
+        if key not in self._dictionaries:
+            profile = profile if is_theirs else replace(profile, parties=())
             parties = [each for each in _parties(self._register, profile) if not year or each.start <= year]
-            self._dictionaries[profile, year] = Dictionary(_entries(parties, self._register, profile))
-        dictionary = self._dictionaries[profile, year]
+            self._dictionaries[key] = Dictionary(_entries(parties, self._register, profile))
+        return self._dictionaries[key]
+
+    def link_hits(self, debate: Debate, found: list[list[Hit[Party | None]]]) -> list[list[Link]]:
+        year = self._year(debate)
         return [
-            [
-                _link(hit, year)
-                for hit in dictionary.find(speech.text)
-                if None not in hit.values and not _is_inside_a_name(hit, speech.text)
-            ]
-            for speech in debate.speeches
+            [_link(*hit, year) for hit in hits if all(hit[2]) and not _is_inside_a_name(hit[0], hit[1], speech.text)]
+            if hits
+            else []
+            for speech, hits in zip(debate.speeches, found, strict=True)
         ]
+
+    def _year(self, debate: Debate) -> int | None:
+        return debate.date.year if debate.date and self._by_date else None
 
 
 def _has_these_parties(debate: Debate, profile: Profile) -> bool:
@@ -52,11 +59,6 @@ def _has_these_parties(debate: Debate, profile: Profile) -> bool:
         return debate.parliament == profile.parliament
     parties = {words(speaker.party) for speaker in debate.speakers if speaker.party}
     return not parties or not parties.isdisjoint(profile.party_names)
-
-
-@lru_cache(maxsize=32)
-def _without_parties(profile: Profile) -> Profile:
-    return replace(profile, parties=())
 
 
 def _parties(register: Register, profile: Profile) -> list[Party]:
@@ -128,20 +130,20 @@ def _entries(parties: Iterable[Party], register: Register, profile: Profile) -> 
                 yield from (Entry(name + group, party, exact=True) for group in profile.groups)
 
 
-def _is_inside_a_name(hit: Hit[Party | None], text: str) -> bool:
+def _is_inside_a_name(start: int, end: int, text: str) -> bool:
     """A plain word between two capitalised ones belongs to some longer name."""
-    word, after = text[hit.start : hit.end], text[hit.end : hit.end + 2]
+    word, after = text[start:end], text[end : end + 2]
     if not (word.isalpha() and word.istitle() and after.startswith(" ") and after.isupper()):
         return False
-    before = _WORD_IN_MID_SENTENCE.search(text, max(0, hit.start - LOOK_BACK), hit.start)
+    before = _WORD_IN_MID_SENTENCE.search(text, max(0, start - LOOK_BACK), start)
     return before is not None and before[1].istitle()
 
 
-def _link(hit: Hit[Party | None], year: int | None) -> Link:
-    parties = list(filter(None, hit.values))
+def _link(start: int, end: int, named: list[Party | None], year: int | None) -> Link:
+    parties = list(filter(None, named))
     if len(parties) == 1:
-        return Link(hit.start, hit.end, parties[0].entity, SYSTEM, SCORE, "a name of this party")
+        return Link(start, end, parties[0].entity, SYSTEM, SCORE, "a name of this party")
     if year and len(current := [party for party in parties if year <= party.end]) == 1:
-        return Link(hit.start, hit.end, current[0].entity, SYSTEM, 0.9, "the party that has this name in that year")
+        return Link(start, end, current[0].entity, SYSTEM, 0.9, "the party that has this name in that year")
     contenders = tuple(party.entity for party in parties)
-    return Link(hit.start, hit.end, None, SYSTEM, None, "several parties have this name", contenders)
+    return Link(start, end, None, SYSTEM, None, "several parties have this name", contenders)

@@ -55,14 +55,13 @@ class Post:
 @lru_cache(maxsize=1 << 13)
 def read_posts(role: Role, portfolio: str, profile: Profile) -> tuple[Post, ...]:
     """One post, or several if the portfolio is a string of whole titles."""
-    titles = [hit for hit in office_titles(profile).find(portfolio) if _starts_a_title(portfolio[: hit.start], profile)]
+    titles = [hit for hit in office_titles(profile).find(portfolio) if _starts_a_title(portfolio[: hit[0]], profile)]
     if not titles:
         return (make_post(role, None, portfolio, profile),)
-    ends = [*(hit.start for hit in titles[1:]), len(portfolio)]
+    stops = [*(start for start, _, _ in titles[1:]), len(portfolio)]
     return tuple(
-        make_post(role, office, implied or portfolio[hit.end : end], profile)
-        for hit, end in zip(titles, ends, strict=True)
-        for office, implied in hit.values[:1]
+        make_post(role, office, implied or portfolio[end:stop], profile)
+        for (_, end, ((office, implied), *_)), stop in zip(titles, stops, strict=True)
     )
 
 

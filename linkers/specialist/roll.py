@@ -1,8 +1,7 @@
 """The register, indexed in the ways that one profile's rules ask about it."""
 
-import datetime
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from linkers.debate import GOVERNMENT_ROLES
 from linkers.register import Register, Term
@@ -10,14 +9,13 @@ from linkers.register.names import Fit, NameIndex, Words, words
 from linkers.register.record import Record
 from linkers.specialist.profile import Profile
 
-LIST_LAG_DAYS = 400  # lists stop at some day, and have gaps
-
 Holding = tuple[Record, Term]
 
 
 class Roll:
     def __init__(self, register: Register, profile: Profile) -> None:
         self.register, self.profile = register, profile
+        self.name_start = lru_cache(maxsize=1 << 16)(self._name_start)
 
     def bearers(self, form: Words) -> dict[Record, Fit]:
         return self.register.bearers(form) | self._titled.find(form)
@@ -53,12 +51,14 @@ class Roll:
         names = ((record, self.untitled(record.entity.label, "")) for record in self.register.records)
         return NameIndex((*name, record) for record, name in names if name[0] != record.entity.label)
 
+    def _name_start(self, word: str) -> bool | None:
+        """Whether a word is a whole name or only the start of one; None if it is neither."""
+        if word.lower() in self.profile.not_people:
+            return None
+        plain, names = "".join(words(word)), self.register.names
+        if any(names.find((plain.removesuffix(ending),)) for ending in ("", *self.profile.possessives)):
+            return True
+        return False if (plain,) in names.first_words else None
+
     def _holdings(self) -> Iterator[Holding]:
         return ((record, term) for record in self.register.records for term in record.terms)
-
-
-def days_after(term: Term, day: datetime.date) -> int:
-    """How long before a day the term ended: 0 if it covers the day, and negative if it is still to begin."""
-    if term.start and day < term.start:
-        return (day - term.start).days
-    return max(0, (day - term.end).days) if term.end else 0

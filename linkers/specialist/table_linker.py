@@ -6,7 +6,7 @@ from pathlib import Path
 from linkers.debate import Debate
 from linkers.identity import Identity
 from linkers.links import Entity, Link
-from linkers.specialist.dictionary import Dictionary, Entry, Hit, fold
+from linkers.specialist.dictionary import Dictionary, Entry, fold
 from linkers.specialist.name_table import read_name_table
 
 SYSTEM = "dictionary"
@@ -24,13 +24,13 @@ class TableLinker:
         self._dictionary = Dictionary(entries)
 
     def link(self, debate: Debate) -> list[list[Link]]:
-        return [list(map(_link, self._dictionary.find(speech.text))) for speech in debate.speeches]
+        return [[_link(*hit) for hit in self._dictionary.find(speech.text)] for speech in debate.speeches]
 
 
-def _link(hit: Hit[Entity]) -> Link:
-    if len(hit.values) > 1:
-        return Link(hit.start, hit.end, None, SYSTEM, None, "the table gives this name to several", tuple(hit.values))
-    return Link(hit.start, hit.end, hit.values[0], SYSTEM, SCORE, "a name in the table")
+def _link(start: int, end: int, entities: list[Entity]) -> Link:
+    if len(entities) > 1:
+        return Link(start, end, None, SYSTEM, None, "the table gives this name to several", tuple(entities))
+    return Link(start, end, entities[0], SYSTEM, SCORE, "a name in the table")
 
 
 def _ambiguities(entries: Sequence[Entry[Entity]], file: str) -> list[str]:

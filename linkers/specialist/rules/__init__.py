@@ -1,7 +1,7 @@
 """The rules that say whom a mention means. For each kind of mention they are tried in turn, until one has a finding."""
 
 from linkers.specialist.mentions import Kind
-from linkers.specialist.rules import answerers, names, offices, references, seats
+from linkers.specialist.rules import answerers, lone_names, names, offices, references, seats
 from linkers.specialist.rules.finding import Rule
 
 Rules = dict[Kind, tuple[Rule, ...]]
@@ -16,7 +16,7 @@ SPECIALIST_RULES: Rules = {
     Kind.ADDRESS: (names.by_name, names.by_slip),
     Kind.LISTED: (names.by_name,),
     Kind.NAMED_AFTER: (names.by_name,),
-    Kind.NAME: (names.by_name_alone,),
+    Kind.NAME: (lone_names.by_name_alone,),
     Kind.OFFICE: (names.by_name, offices.by_portfolio, offices.by_sole_office, answerers.by_conversation),
     Kind.SEAT: (seats.by_seat,),
     Kind.REFERENCE: (references.by_turn,),

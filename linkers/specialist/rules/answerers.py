@@ -4,12 +4,11 @@ import re
 from collections import Counter
 from itertools import chain, islice
 
-from linkers.debate import Role
 from linkers.register.index import narrow
 from linkers.register.names import words
-from linkers.specialist.cast import Person, Standing
 from linkers.specialist.conversation import Conversation
 from linkers.specialist.mentions import Mention
+from linkers.specialist.person import Person, Standing
 from linkers.specialist.posts import Rank
 from linkers.specialist.profile import Office
 from linkers.specialist.rules.finding import Finding
@@ -42,9 +41,7 @@ def by_conversation(mention: Mention, talk: Conversation) -> Finding | None:
     office = mention.cue.office
     if not (office and is_definite(mention, talk.cast.profile)):
         return None
-    # A prime minister has a title of their own.
-    holders = [each for each in talk.cast.holders(office) if all(p.role is not Role.PRIME_MINISTER for p in each.posts)]
-    speakers = [person for person in holders if person.speaks]
+    speakers = talk.cast.answering(office)
     others = [person for person in speakers if person is not talk.speaking]
     if absent := _absent_just_named(mention, office, others, talk):
         return _found(mention, absent, "holds this office and was just named", 0.75)
@@ -54,7 +51,7 @@ def by_conversation(mention: Mention, talk: Conversation) -> Finding | None:
         return _found(mention, others[0], "the only speaker with this office who can be meant", 0.9)
     if speakers:
         return _found(mention, speakers[0], "the only speaker with this office, of themselves", 0.7)
-    return _one_who_is_silent(mention, office, holders, talk)
+    return _one_who_is_silent(mention, office, talk)
 
 
 def _found(mention: Mention, person: Person, reason: str, score: float) -> Finding:
@@ -64,10 +61,11 @@ def _found(mention: Mention, person: Person, reason: str, score: float) -> Findi
 def _absent_just_named(mention: Mention, office: Office, answering: list[Person], talk: Conversation) -> Person | None:
     """Questions go to those who answer, and so does a sentence that has just set them against the absent one."""
     text = mention.text
-    named = [each for each in talk.just_named(mention.start, SPEECH_REACH) if each.person.rank(office) is not None]
-    if not named or named[0].person.speaks or (answering and not named[0].by_office):
+    named = (each for each in talk.just_named(mention.start, SPEECH_REACH) if each.person.rank(office) is not None)
+    absent = next(named, None)
+    if not absent or absent.person.speaks or (answering and not absent.by_office):
         return None
-    absent, between = named[0], text[named[0].end : mention.start]
+    between = text[absent.end : mention.start]
     if not answering and not (talk.speaking and talk.speaking.rank(office) is not None):
         return absent.person
     end = _SENTENCE_END.search(text, mention.end)
@@ -112,8 +110,9 @@ def _concerned(mention: Mention, speakers: list[Person], talk: Conversation) -> 
     return [person for person in speakers if subjects[person] & telling]
 
 
-def _one_who_is_silent(mention: Mention, office: Office, holders: list[Person], talk: Conversation) -> Finding:
+def _one_who_is_silent(mention: Mention, office: Office, talk: Conversation) -> Finding:
     """Nobody with the office speaks: the answer comes on another day, or from a colleague."""
+    holders = [person for person in talk.cast.holders(office) if not person.is_premier]
     named = sorted((each for each in holders if each in talk.named), key=talk.recency, reverse=True)
     if named and talk.is_in_scene(talk.recency(named[0])[0]):
         return _found(mention, named[0], "holds this office and was named in this scene", 0.75)

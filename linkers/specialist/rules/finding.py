@@ -1,14 +1,15 @@
 """What a rule concludes about a mention."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from linkers.specialist.cast import Person
 from linkers.specialist.conversation import Conversation
 from linkers.specialist.mentions import Mention
+from linkers.specialist.person import Person
 
 
-class Finding(NamedTuple):
+@dataclass(slots=True)
+class Finding:
     """It ends the search, even with nobody in it."""
 
     end: int

@@ -1,14 +1,12 @@
 """Mentions by an office that says who it is: with a portfolio, or held by one person."""
 
-from collections.abc import Iterable
-
 from linkers.debate import Role
 from linkers.register.index import narrow
-from linkers.specialist.cast import Person, Standing
 from linkers.specialist.conversation import Conversation
 from linkers.specialist.mentions import Mention, Reading, capitalised_run, next_word, phrases_at
+from linkers.specialist.person import Person, Standing
 from linkers.specialist.posts import Match, Post, Rank, make_post
-from linkers.specialist.profile import Office, Profile
+from linkers.specialist.profile import Profile
 from linkers.specialist.rules.finding import Finding, one_of
 from linkers.specialist.rules.wording import is_definite, is_former
 
@@ -27,7 +25,7 @@ def by_literal_portfolio(mention: Mention, talk: Conversation) -> Finding | None
         return None
     if office.sole:
         return by_sole_office(mention, talk)
-    portfolios, posts = _portfolios(mention, profile), _current_posts(office, talk)
+    portfolios, posts = _portfolios(mention, profile), talk.cast.posts(office)
     for portfolio in portfolios:
         if holders := [person for person, post in posts if post.forms.get(portfolio.words) is Match.WHOLE]:
             end = mention.end + portfolio.length
@@ -41,11 +39,17 @@ def by_portfolio(mention: Mention, talk: Conversation) -> Finding | None:
     if not office or not (portfolios := _portfolios(mention, cast.profile)):
         return None
     if is_former(mention, cast.profile):
-        end, holders = _best_fit(mention, portfolios, cast.past_posts(office))
+        said = {portfolio.words for portfolio in portfolios}
+        posts = [
+            (cast.known(record), post)
+            for record, post in cast.government.past(office)
+            if not said.isdisjoint(post.forms)
+        ]
+        end, holders = _best_fit(mention, portfolios, posts)
         return Finding(end, holders, "held this post before that day") if holders else None
     if not is_definite(mention, cast.profile):
         return None
-    end, holders = _best_fit(mention, portfolios, _current_posts(office, talk))
+    end, holders = _best_fit(mention, portfolios, talk.cast.posts(office))
     if holders:
         return _holder(end, holders, "post", mention, talk)
     if not _is_a_title(mention, portfolios, cast.profile):
@@ -64,7 +68,7 @@ def by_sole_office(mention: Mention, talk: Conversation) -> Finding | None:
     if not (office and office.sole):
         return None
     if is_former(mention, cast.profile):
-        past = dict.fromkeys(person for person, _ in cast.past_posts(office))
+        past = dict.fromkeys(cast.known(record) for record, _ in cast.government.past(office))
         return Finding(mention.end, [each for each in past if each.rank(office) is None], "held this office before")
     if not is_definite(mention, cast.profile):
         return None
@@ -103,15 +107,11 @@ def _is_a_title(mention: Mention, portfolios: list[Reading], profile: Profile) -
     return bool(is_joined and portfolios and portfolios[-1].capitalised)
 
 
-def _current_posts(office: Office, talk: Conversation) -> Posts:
-    holders = talk.cast.holders(office)
-    return [(person, post) for person in holders for post in person.posts if post.rank(office) is not None]
-
-
-def _best_fit(mention: Mention, portfolios: Iterable[Reading], posts: Posts) -> tuple[int, list[Person]]:
+def _best_fit(mention: Mention, portfolios: list[Reading], posts: Posts) -> tuple[int, list[Person]]:
     """The longest reading that fits a post. Subjects are ordinary words, so less than the whole needs a capital."""
-    known = {form for _, post in posts for form in post.forms}
-    for portfolio in (each for each in portfolios if each.words in known):
+    said = {portfolio.words for portfolio in portfolios}
+    posts = [(person, post) for person, post in posts if not post.forms.keys().isdisjoint(said)]
+    for portfolio in portfolios if posts else ():
         matches = [(person, post.forms.get(portfolio.words, Match.NONE)) for person, post in posts]
         least = Match.ABOVE if portfolio.capitalised else Match.WHOLE
         matches = [
@@ -134,7 +134,7 @@ def _holder(end: int, holders: list[Person], what: str, mention: Mention, talk: 
             holders,
             lambda person: not person.is_presumed,
             lambda person: person.rank(office) is Rank.OWN,
-            lambda person: person.standing >= Standing.ATTENDS or talk.cast.is_of_the_house(person),
+            lambda person: person.standing >= Standing.ATTENDS or person.is_member_of(talk.cast.debate.house),
             lambda person: person.speaks,
             lambda person: person is not talk.speaking,
             lambda person: not any(post.is_junior for post in person.posts),

@@ -1,9 +1,9 @@
 """Mentions such as "the hon. Gentleman", which only the turns of the conversation explain."""
 
 from linkers.register.names import may_abbreviate
-from linkers.specialist.cast import Person
 from linkers.specialist.conversation import Conversation
 from linkers.specialist.mentions import LOOK_BACK, Mention, cue_at
+from linkers.specialist.person import Person
 from linkers.specialist.rules.finding import Finding
 from linkers.specialist.rules.wording import is_definite
 
@@ -26,8 +26,11 @@ def by_turn(mention: Mention, talk: Conversation) -> Finding | None:
         return Finding(mention.end, following, "speaks next, after being given way to", 0.8, explicit=False)
     answered = next(talk.others(-1), None)
     is_answering = answered is not None and _fits(answered, mention, talk)
-    for person, end, by_office in talk.just_named(mention.start, NAMED_REACH):
-        is_aside = is_answering and not person.speaks and mention.start - end > (0 if by_office else ASIDE_REACH)
+    for naming in talk.just_named(mention.start, NAMED_REACH):
+        person = naming.person
+        is_aside = (
+            is_answering and not person.speaks and mention.start - naming.end > (0 if naming.by_office else ASIDE_REACH)
+        )
         if not is_aside and _fits(person, mention, talk):
             return Finding(mention.end, [person], "was just named", 0.8, explicit=False)
     if answered and is_answering and (mention.start <= ANSWER_REACH or talk.is_in_scene(talk.recency(answered)[0])):

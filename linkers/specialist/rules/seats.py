@@ -1,9 +1,11 @@
 """Mentions by constituency: "the hon. Member for Z"."""
 
 from linkers.register.index import narrow
+from linkers.register.names import words
 from linkers.specialist.conversation import Conversation
-from linkers.specialist.mentions import Mention, Reading, capitalised_run, phrases_at
-from linkers.specialist.roll import LIST_LAG_DAYS, Holding, days_after
+from linkers.specialist.mentions import BRACKETS, Mention, Reading, capitalised_run, phrases_at
+from linkers.specialist.person import LIST_LAG_DAYS, days_after
+from linkers.specialist.roll import Holding
 from linkers.specialist.rules.finding import Finding, one_of
 from linkers.specialist.rules.wording import is_former
 
@@ -11,7 +13,15 @@ _SEVERAL = "several members fit this constituency"
 
 
 def by_seat(mention: Mention, talk: Conversation) -> Finding | None:
-    """Whoever sits for the constituency on that day."""
+    """Whoever sits for the constituency on that day. The name that editors add in brackets is part of the mention."""
+    finding = _member(mention, talk)
+    brackets = finding and finding.score and BRACKETS.match(mention.text, finding.end)
+    if finding and brackets and set(words(brackets[0])) & set(words(finding.people[0].name)):
+        finding.end = brackets.end()
+    return finding
+
+
+def _member(mention: Mention, talk: Conversation) -> Finding | None:
     cast, day = talk.cast, talk.cast.debate.date
     position = mention.end + (mention.end > mention.start)
     phrases = phrases_at(mention.text, position, cast.profile)

@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from linkers.debate import Debate, Role, Speaker, Speech
@@ -7,8 +9,8 @@ from linkers.systems import Resources, build_linker
 NL = "https://nl.wikipedia.org/wiki/"
 
 
-def link(text, *terms, language="nl", parliament=""):
-    debate = Debate("d", (Speech("s", "c", Speaker(), text),), language=language, parliament=parliament)
+def link(text, *terms, language="nl", speaker=None, **more):
+    debate = Debate("d", (Speech("s", "c", speaker or Speaker(), text),), language=language, **more)
     return build_linker("parties", Resources(Register(terms))).link(debate)[0]
 
 
@@ -56,7 +58,7 @@ def test_the_registers_parties_go_by_name_and_abbreviation_in_any_language():
 
 def test_the_registers_party_takes_a_name_from_the_profiles():
     (only,) = link("Labour wants labour.", party("urn:labour", "Labour"), language="en")
-    assert only.entity.uris == ("urn:labour",)
+    assert only.entity.uris == ("urn:labour", "https://en.wikipedia.org/wiki/Labour_Party_(UK)")
 
 
 def test_a_party_that_both_know_has_the_registers_uri_under_all_its_names():
@@ -71,4 +73,23 @@ def test_another_parliament_with_the_same_language_has_other_parties():
 def test_a_name_of_two_parties_abstains():
     (only,) = link("CP", party("urn:coast", "Coast Party", party="CP"), party("urn:city", "City Party", party="CP"))
     assert only.abstains
-    assert [entity.uri for entity in only.contenders] == ["urn:coast", "urn:city"]
+    assert {entity.uri for entity in only.contenders} == {"urn:coast", "urn:city"}
+
+
+def test_a_joint_group_is_two_parties_before_it_is_formed():
+    assert [name for name, _ in found("GroenLinks-PvdA en NSC", date=date(2014, 1, 1))] == ["GroenLinks", "PvdA"]
+    assert [name for name, _ in found("GroenLinks-PvdA en NSC", date=date(2024, 1, 1))] == ["GroenLinks-PvdA", "NSC"]
+
+
+def test_a_name_goes_to_the_party_that_has_it_in_that_year():
+    early, late = (found("de Socialistische Partij", date=date(year, 1, 1))[0][1] for year in (1920, 2000))
+    assert early != late == NL + "Socialistische_Partij_(Nederland)"
+
+
+def test_speakers_of_unknown_parties_show_that_it_is_another_parliament():
+    assert found("Labour", language="en", speaker=Speaker("Ada Reed", party="Harbour Party")) == []
+    assert len(found("Labour", language="en", speaker=Speaker("Ada Reed", party="Conservative"))) == 1
+
+
+def test_a_phrase_that_the_profile_rules_out_is_no_party():
+    assert found("International Labour Organization", language="en") == []
