@@ -148,9 +148,7 @@ class _Build:
             self._progress("Gathering the words around them", len(contexts) / len(articles))
         for part in contexts:
             self._add(part).unlink()
-        self._database.executemany(
-            "INSERT INTO occurrences VALUES (?, ?)", zip(memoryview(hashes), memoryview(totals), strict=True)
-        )
+        self._database.executemany("INSERT INTO occurrences VALUES (?, ?)", zip(hashes.data, totals.data, strict=True))
 
     def _learn(self, golds: Sequence[Gold], articles: Sequence[Path], models: Path | None) -> None:
         from linkers.generalist.training import common_words, learn

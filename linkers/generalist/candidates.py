@@ -13,6 +13,7 @@ from linkers.generalist.spans import Name, recognise, trim
 from linkers.generalist.words import MAX_NAME_WORDS, WORD
 from linkers.links import EntityType
 
+_BETWEEN_NAMES = frozenset("/!?;")
 _NAME_IN_COMPOUND = re.compile(r"(?:[a-z]{3,}-)?(.*?)(?:-[a-z]{3,}|'(?:ers?|en|t?je))*")  # motie-Visser, EU-landen
 
 
@@ -117,7 +118,7 @@ class _Search:
 
     def _is_several(self, words: list[str], name: Name) -> bool:
         """As "Visser/Smit" and "Visser en Smit"."""
-        if "/" in words or words.count("(") != words.count(")"):
+        if not _BETWEEN_NAMES.isdisjoint(words) or words.count("(") != words.count(")"):
             return True
         between = (word for word in words[1:] if word.islower() and word not in PARTICLES)
         return name.type == EntityType.PERSON and any(map(self._document.is_stop_word, between))

@@ -18,7 +18,7 @@ from linkers.identity import WIKIDATA, canonical, wikipedia_page, wikipedia_uri
 from linkers.links import Entity, EntityType
 
 APPLICATION_ID = int.from_bytes(b"TlKb")
-FORMAT_VERSION = 2  # changes with the schema, and with the features that contexts count and weights weigh
+FORMAT_VERSION = 3  # changes with the schema, and with the features that contexts count and weights weigh
 
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -150,7 +150,8 @@ class KnowledgeBase:
             raise BadFile(path, f"{cause}. Build it again with `tellers kb build`.")
         settings = dict(self._rows("SELECT name, value FROM settings"))
         self.language: str = settings["language"]
-        self.has_anchors = bool(settings["has_anchors"])  # or else it was built from gold alone
+        self.has_anchors = bool(settings["has_anchors"])
+        self.has_pages = bool(settings["has_pages"])  # or else it was built from gold alone
 
     def entity(self, uri: str) -> Entity | None:
         """The entity behind a Wikipedia, DBpedia or Wikidata URI, after redirects, or behind a URI of its gold."""

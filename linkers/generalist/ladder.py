@@ -8,7 +8,7 @@ from linkers.generalist.bayes import ContextModel, features
 from linkers.generalist.kb import KnowledgeBase
 from linkers.generalist.languages import LANGUAGES
 from linkers.generalist.models import load_recogniser
-from linkers.generalist.options import CONTENDERS, UNKNOWN, by_title, typed
+from linkers.generalist.options import CONTENDERS, UNCHECKED, UNKNOWN, by_title, typed
 from linkers.generalist.setting import check_language, language_of, required_kb
 from linkers.generalist.spans import Name, paragraphs, recognise, trim
 from linkers.generalist.words import page_title, plain
@@ -34,7 +34,7 @@ class ByTitle:
 
     def link_name(self, text: str, name: Name, language: str) -> Link:
         entity = typed(by_title(text[name.start : name.end], language), name.type)
-        return Link(name.start, name.end, entity, self.system, reason="the name taken as a title, unchecked")
+        return Link(name.start, name.end, entity, self.system, reason=UNCHECKED)
 
     def _language_of(self, debate: Debate) -> str:
         return language_of(debate, KnowledgeBase(self._resources.kb) if self._resources.kb else None)

@@ -30,7 +30,10 @@ LANGUAGES = {
         "de_core_news_md",
         ("der", "die", "das", "des", "dem", "den"),
         ("herr", "herrn", "frau", "dr."),
-        _words("präsident präsidentin minister ministerin kollege kollegin kollegen abgeordnete abgeordneter"),
+        _words(
+            "präsident präsidentin minister ministerin kollege kollegin kollegen kolleginnen abgeordnete abgeordneter "
+            "damen herren liebe dank haus hause hohe hohen hohes"
+        ),
         capitalises_nouns=True,
     ),
     "el": Language("el_core_news_md", ("ο", "η", "το", "οι", "τα", "του", "της", "των", "τον", "την")),

@@ -27,6 +27,7 @@ class Lexicon:
     def __init__(self, language: str, kb: KnowledgeBase | None) -> None:
         self.language, self.kb = language, kb
         self.common_words = kb.common_words() if kb else frozenset()
+        self.can_check_titles = bool(kb and kb.has_pages)
         self.countries = countries(language)
         words = [name_key(country).split() for country in self.countries]
         self._country_openings = {" ".join(name[:length]) for name in words for length in range(1, len(name))}

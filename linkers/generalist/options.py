@@ -18,6 +18,7 @@ from linkers.links import Entity, EntityType
 
 CONTENDERS = 4
 OPENING_WORDS = 8  # of a document, which tend to give its subject
+UNCHECKED = "the name taken as a title, unchecked"
 UNKNOWN = "the knowledge base does not have this name"
 
 
@@ -194,10 +195,7 @@ class Choices:
             return [Option(entity, "a title of this page")]
         if text in self._lexicon.countries:
             return [Option(typed(by_title(text, language), EntityType.PLACE), "the name of a country or region")]
-        if self._lexicon.kb:
-            return []
-        reason = "the name taken as a title, unchecked: there is no knowledge base for this language"
-        return [Option(by_title(text, language), reason)]
+        return [] if self._lexicon.can_check_titles else [Option(by_title(text, language), UNCHECKED)]
 
     def _full_name(self, place: Place) -> FullName | None:
         """The last one before the name, or else the first one after it."""

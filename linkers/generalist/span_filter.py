@@ -9,6 +9,7 @@ from linkers.generalist.candidates import Candidate
 from linkers.generalist.document import Document, Line
 from linkers.generalist.languages import LANGUAGES
 from linkers.generalist.weights import Features, Weights, magnitude, score, tenth
+from linkers.links import EntityType
 
 RARELY_LINKED = 0.01  # a link probability below which an anchor is no evidence of a name
 OFTEN_LINKED = 0.1  # and one above which it is, even where every noun has a capital
@@ -33,7 +34,9 @@ class SpanFilter:
         """The longest first, but a mere run of capitals gives way to names that the knowledge base has."""
 
         def rank(candidate: Candidate) -> tuple[bool, int]:
-            return bool(self._lexicon.kb) and not (candidate.is_known or candidate.is_recognised), -len(candidate.text)
+            return self._lexicon.can_check_titles and not (candidate.is_known or candidate.is_recognised), -len(
+                candidate.text
+            )
 
         return _apart(sorted(filter(self._is_plausible, self._candidates), key=rank))
 
@@ -60,14 +63,15 @@ class SpanFilter:
         if len(words) > 1 or not text.istitle():
             return is_known or candidate.is_recognised or (is_run and (text.isupper() or not self._capitalises_nouns))
         if document.is_stop_word(text) or (document.is_common_compound(text) and not is_known):
-            return text in self._last_words
+            return text in self._last_words and not candidate.opens_sentence
         if self._capitalises_nouns:
-            return candidate.is_recognised or text in self._lexicon.countries or (rate or 0) > OFTEN_LINKED
+            is_recognised = candidate.is_recognised and candidate.name.type != EntityType.OTHER
+            return is_recognised or text in self._lexicon.countries or (rate or 0) > OFTEN_LINKED
         if candidate.opens_sentence:
             # Without a knowledge base, the recogniser's mistake would become a link, and not a NIL.
-            is_recognised = candidate.is_recognised and self._lexicon.kb
+            is_recognised = candidate.is_recognised and self._lexicon.can_check_titles
             is_vouched_for = is_known or is_recognised or text in self._times_a_run or text in self._last_words
-            return bool(is_vouched_for) and not document.is_common(text)
+            return is_vouched_for and not document.is_common(text)
         if candidate.is_recognised:
             return is_known or text in self._last_words or not document.is_common(text)
         return is_known or (is_run and not document.counts[text.lower()])

@@ -131,6 +131,7 @@ SELECT name_key(mention), mention, id, nil, linked, coalesce(count, 0) FROM name
 ORDER BY 1, 2;
 
 INSERT INTO settings SELECT 'has_anchors', EXISTS (SELECT 1 FROM senses WHERE links > 0);
+INSERT INTO settings SELECT 'has_pages', EXISTS (SELECT 1 FROM entities WHERE is_listed);
 """
 
 SUMMARY = """

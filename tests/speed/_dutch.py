@@ -7,6 +7,7 @@ import sqlite3
 import zlib
 from contextlib import closing
 from dataclasses import replace
+from unittest.mock import patch
 
 from linkers.generalist.build import build_kb
 from linkers.generalist.kb import Model
@@ -17,20 +18,22 @@ from tests.speed._linking import LINKING, items, linker, ratios, run, scores
 
 
 def measure(folder):
-    return {"wiki_links": wiki_links(folder, "nl"), "meantime": meantime(folder), "debates": names_in_debates()}
+    return {"wiki_links": wiki_links(folder), "meantime": meantime(folder), "debates": names_in_debates()}
 
 
-def wiki_links(folder, language, most=None):
+def wiki_links(folder):
     """A fifth of the articles is held out, and the knowledge base is built from the others alone."""
-    articles = _articles(language)[:most]
+    articles = _articles()
     test = [article for article in articles if zlib.crc32(article.id.encode()) % 5 == 0]
     train = [article for article in articles if zlib.crc32(article.id.encode()) % 5]
-    build_kb([train], language, kb := folder / f"wiki-{language}.kb", models=MODELS)
+    build_kb([train], "nl", kb := folder / "wiki.kb", models=MODELS)
     with closing(sqlite3.connect(bare := shutil.copy(kb, folder / "bare.kb"))) as database, database:
         database.execute("DELETE FROM weights WHERE model = ?", [Model.PHRASES])
     linkers = {system: linker(system, kb) for system in ("titles", "prior", "phrases", "generalist")}
-    linkers["phrases_without_re_ranker"] = linker("phrases", bare)
-    runs = {name: run(each, test, language) for name, each in linkers.items()}
+    runs = {name: run(each, test, "nl") for name, each in linkers.items()}
+    for threshold in 0.2, 0.3, 0.4, 0.5:  # so that the re-ranker is not compared with a badly set baseline
+        with patch("linkers.generalist.phrase_linker.THRESHOLD", threshold):
+            runs[f"phrases_without_re_ranker_at_{threshold}"] = run(linker("phrases", bare), test, "nl")
     figures = {name: ratios({item for item in items(found) if item[3]}, items(test)) for name, found in runs.items()}
     return figures | {"articles": [len(train), len(test)]}
 
@@ -44,8 +47,8 @@ def meantime(folder):
         others = [speech for other in topics if other is not topic for speech in other]
         build_kb([others], "nl", folder / "meantime.kb", models=MODELS)
         taught += run(linker("generalist", folder / "meantime.kb"), topic, "nl")
-    runs = {system: run(linker(system), gold, "nl") for system in ("titles", "generalist")}
-    runs = {name: list(map(_as_english, found)) for name, found in runs.items()} | {"taught": taught}
+    runs = {system: run(linker(system), gold, "nl") for system in ("titles", "generalist")} | {"taught": taught}
+    runs = {name: list(map(_as_english, found)) for name, found in runs.items()}
     return {
         name: {
             "spans": scores(found, gold)["spans"],
@@ -76,14 +79,14 @@ def _touch(link, mention):
     return link.start < mention["end"] and mention["start"] < link.end
 
 
-def _articles(language):
-    with gzip.open(LINKING / "wiki-links" / f"{language}-articles.jsonl.gz") as lines:
+def _articles():
+    with gzip.open(LINKING / "wiki-links" / "nl-articles.jsonl.gz") as lines:
         records = {record["url"]: record for record in map(json.loads, lines)}
     return [
         LinkedSpeech(
             url,
             record["text"],
-            tuple(Link(at["start"], at["end"], Entity(wikipedia_uri(language, at["page"]))) for at in record["links"]),
+            tuple(Link(at["start"], at["end"], Entity(wikipedia_uri("nl", at["page"]))) for at in record["links"]),
             debate=url,
         )
         for url, record in records.items()
@@ -114,5 +117,6 @@ def _sentence(id, document, rows):
 
 def _as_english(speech):
     """A Dutch title counts as right where the English page has the same."""
-    links = [replace(link, entity=Entity(wikipedia_uri("en", link.entity.label))) for link in speech.links]
+    linked = ((link, link.entity and Entity(link.entity.uri.replace("//nl.", "//en."))) for link in speech.links)
+    links = [replace(link, entity=entity) for link, entity in linked]
     return replace(speech, links=links)

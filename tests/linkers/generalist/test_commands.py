@@ -13,7 +13,9 @@ def test_gold_is_built_from_and_linked_in_the_language_of_the_knowledge_base(tel
     tellers("kb", "build", gold, gold, "--language", "en", "--out", kb)
     speech = json.loads(tellers("link", gold, "--system", "generalist", "--kb", kb).stdout)
     assert (speech["id"], speech["text"], speech["language"]) == ("1-0", "We left Perth to see Zorbia .", "en")
-    assert [link["uri"] for link in speech["links"]] == ["https://en.wikipedia.org/wiki/Perth,_Scotland", None]
+    assert [link["uri"] for link in speech["links"]] == [
+        f"https://en.wikipedia.org/wiki/{title}" for title in ("Perth,_Scotland", "Zorbia")
+    ]
     assert speech["links"][0]["reason"] == "1 of its 1 in gold"
 
 

@@ -83,6 +83,7 @@ def test_a_run_that_marks_only_some_names_does_not_teach_to_drop_the_others(link
     assert not kb.weights(Model.SPANS)
     assert any("only 33% of the names" in message for message in told)
     assert ("Norway", "Norway") in link("generalist", kb, "We told Visser about Norway.")
+    assert ("Dundee", "Dundee") in link("generalist", kb, "We told Visser about Dundee.")
 
 
 def test_phrases_links_noun_phrases_that_are_usually_links(link, build):
