@@ -1,12 +1,13 @@
 """The corpus pages: loading files, what became of them, and the debates."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Count, Exists, Max, Min, OuterRef, Prefetch, Q, QuerySet, Sum
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -20,6 +21,7 @@ from annotator.corpus.questions import answer_questions, drop_questions, loads_w
 from annotator.corpus.tasks import load_files
 from annotator.corpus.uploads import save_uploads
 from linkers.dates import read_period
+from linkers.debate import Speech
 
 ROWS_PER_PAGE = 50
 RECENT_LOADS = 3
@@ -91,12 +93,31 @@ def load(request: HttpRequest, id: int) -> HttpResponse:
 @require_safe
 def debate(request: HttpRequest, id: int) -> HttpResponse:
     row = get_object_or_404(Debate, pk=id)
+    read = read_debate(row)
     context = {
         "debate": row,
-        "scenes": read_debate(row).scenes,
+        "scenes": read.scenes,
+        "place": _place(read.speeches, request.GET),
         "newer": Debate.objects.filter(key=row.key, is_current=True).exclude(pk=row.pk).first(),
     }
     return render(request, "corpus/debate.html", context)
+
+
+def _place(speeches: Sequence[Speech], asked: QueryDict) -> dict[str, object] | None:
+    """The speech that the address points to, and its text cut round the marked span."""
+    try:
+        position, start, end = (int(asked.get(name, "")) for name in ("speech", "start", "end"))
+        speech = speeches[position]
+    except (ValueError, IndexError):
+        return None
+    if not 0 <= start <= end:
+        return None
+    return {
+        "speech": speech,
+        "before": speech.text[:start],
+        "marked": speech.text[start:end],
+        "after": speech.text[end:],
+    }
 
 
 def _start_load(given: dict[str, Any]) -> None:

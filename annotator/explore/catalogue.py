@@ -1,0 +1,94 @@
+"""Numbers the entities, speakers, parties and wordings of an index."""
+
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+from django.db import transaction
+
+from annotator.corpus.digests import digest_of
+from annotator.explore.columns import NONE
+from annotator.explore.models import Alias, Index, Subject
+from linkers.identity import Identity, spelling_key, wikipedia_page
+from linkers.links import Entity, EntityType
+from linkers.register.names import words
+
+_PER_TRANSACTION = 2_000
+
+
+class Outdated(Exception):
+    """Two subjects have turned out to be one entity, so what was indexed under their numbers is wrong."""
+
+
+def folded(text: str) -> str:
+    """Words without case or accents. Each has a space on both sides, so that a substring finds a whole word."""
+    return f" {' '.join(words(text))} "
+
+
+def alias_digest(uri: str) -> str:
+    return digest_of(spelling_key(uri), size=16)
+
+
+def as_entity(subject: Subject) -> Entity:
+    return Entity(subject.uri, subject.label, EntityType(subject.type), tuple(subject.same_as), subject.description)
+
+
+class Catalogue:
+    def __init__(self, index: Index, entities: Iterable[Entity]) -> None:
+        """Stores those of the entities that are new, and any new URIs of the others."""
+        self._index = index
+        stored = {subject.pk: as_entity(subject) for subject in index.subjects.order_by("pk")}
+        entities = [*stored.values(), *entities]
+        self._identity = Identity(entities)
+        self._subjects = {self._identity.key(entity.uri): id for id, entity in stored.items()}
+        if len(self._subjects) < len(stored):
+            raise Outdated
+        changed = [
+            entity
+            for entity in self._identity.distinct(entities)
+            if entity != stored.get(self._subjects.get(self._identity.key(entity.uri), NONE))
+        ]
+        for start in range(0, len(changed), _PER_TRANSACTION):
+            self._store(changed[start : start + _PER_TRANSACTION])
+        self._names = {_name_key(name.text, name.is_party): name.pk for name in index.names.all()}
+
+    def subject(self, uri: str) -> int:
+        return self._subjects[self._identity.key(uri)] if uri else NONE
+
+    def name(self, text: str, is_party: bool = False) -> int:
+        key = _name_key(text, is_party)
+        if text and key not in self._names:
+            self._names[key] = self._index.names.create(is_party=is_party, text=text, folded=folded(text)).pk
+        return self._names.get(key, NONE)
+
+    @transaction.atomic
+    def _store(self, entities: list[Entity]) -> None:
+        subjects = [self._as_subject(entity) for entity in entities]
+        for subject in subjects:
+            if subject.pk:
+                subject.save()
+                subject.aliases.all().delete()
+        Subject.objects.bulk_create([subject for subject in subjects if not subject.pk])
+        Alias.objects.bulk_create(
+            Alias(subject=subject, digest=alias_digest(uri))
+            for subject in subjects
+            for uri in (subject.uri, *subject.same_as)
+        )
+        self._subjects |= {self._identity.key(subject.uri): subject.pk for subject in subjects}
+
+    def _as_subject(self, entity: Entity) -> Subject:
+        page = wikipedia_page(entity.uri)
+        label = entity.label or (page[1] if page else unquote(entity.uri))
+        return Subject(
+            pk=self._subjects.get(self._identity.key(entity.uri)),
+            index=self._index,
+            uri=entity.uri,
+            label=label,
+            type=entity.type,
+            description=entity.description,
+            same_as=list(entity.same_as),
+            folded=folded(label),
+        )
+
+
+def _name_key(text: str, is_party: bool) -> tuple[str, bool]:
+    return text.casefold() if is_party else text, is_party  # FVD is FvD

@@ -1,0 +1,141 @@
+"""What is mentioned, when, by whom, with what and in which words."""
+
+import datetime
+from dataclasses import dataclass, replace
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+from django.db.models import Q
+
+from annotator.explore.columns import NONE, Column
+from annotator.explore.explorer import Explorer, NotFound
+from annotator.explore.selection import Selection
+from linkers.dates import read_period
+from linkers.links import Entity
+from linkers.register.names import words
+
+T = TypeVar("T")
+
+_SEARCH_WORDS = 10
+_MOST_DAYS, _MOST_MONTHS = 62, 72  # in a timeline, before it goes by the next unit
+_EPOCH = datetime.date(1970, 1, 1).toordinal()
+
+
+@dataclass(frozen=True)
+class Tally(Generic[T]):
+    value: T
+    count: int
+    words: int = 0  # for a speaker or a party: all that they said in the selected period and house
+
+    @property
+    def per_million(self) -> float | None:
+        return self.count * 1e6 / self.words if self.words else None
+
+
+class Period(NamedTuple):
+    name: str  # "2012", "2012-10" or "2012-10-02"
+    start: datetime.date
+    end: datetime.date
+    place: int  # how many such periods it comes after the timeline's first
+
+
+def find_entities(explorer: Explorer, text: str = "", limit: int | None = None) -> list[Tally[Entity]]:
+    """By a URI, or by the starts of words in a name or in any wording. The most mentioned come first."""
+    table = explorer.columns.mentions
+    subjects = table["subject"]
+    if text:
+        try:
+            subjects = subjects[subjects == explorer.subject(text)]
+        except NotFound:
+            fits = Q(*(Q(folded__contains=f" {word}") for word in words(text)[:_SEARCH_WORDS] or [text]))
+            named = list(explorer.index.subjects.filter(fits).values_list("pk", flat=True))
+            wordings = list(explorer.index.names.filter(fits).values_list("pk", flat=True))
+            worded = np.unique(subjects[np.isin(table["wording"], wordings)])
+            ranked = _ranked(subjects[np.isin(subjects, named)]) | _ranked(subjects[np.isin(subjects, worded)])
+            return _of_entities(explorer, dict(list(ranked.items())[:limit]))
+    return _of_entities(explorer, _ranked(subjects, limit))
+
+
+def entities(explorer: Explorer, rows: Column, limit: int | None = None) -> list[Tally[Entity]]:
+    """`rows`, here and below, are `explorer.mentions` of the selection. The highest counts come first."""
+    return _of_entities(explorer, _ranked(explorer.columns.mentions["subject"][rows], limit))
+
+
+def timeline(explorer: Explorer, selection: Selection, rows: Column) -> list[Tally[Period]]:
+    """Every period in which the selected speakers said anything."""
+    shares = explorer.shares(selection)
+    if not len(shares):
+        return []
+    days = explorer.columns.shares["day"][shares]
+    span = int(days[-1] - days[0])
+    unit = "D" if span < _MOST_DAYS else "M" if span < _MOST_MONTHS * 30 else "Y"
+    distinct = np.unique(days)
+    dates = (distinct - _EPOCH).astype("datetime64[D]").astype(f"datetime64[{unit}]")
+    periods, firsts = np.unique(dates, return_index=True)
+    starts = distinct[firsts]
+    said = np.add.reduceat(explorer.columns.shares["words"][shares], days.searchsorted(starts), dtype=np.int64)
+    counts = np.diff(explorer.columns.mentions["day"][rows].searchsorted(starts), append=len(rows))
+    return [
+        Tally(Period(str(period), *read_period(str(period)), int((period - periods[0]).astype(int))), count, total)
+        for period, count, total in zip(periods, counts.tolist(), said.tolist(), strict=True)
+    ]
+
+
+def speakers(explorer: Explorer, selection: Selection, rows: Column, limit: int | None = None) -> list[Tally[Entity]]:
+    counts = _ranked(explorer.columns.mentions["speaker"][rows], limit)
+    people, said = explorer.entities(counts), _words_by(explorer, selection, "speaker")
+    return [Tally(people[id], count, said.get(id, 0)) for id, count in counts.items()]
+
+
+def parties(explorer: Explorer, selection: Selection, rows: Column, limit: int | None = None) -> list[Tally[str]]:
+    counts, said = _ranked(explorer.columns.mentions["party"][rows], limit), _words_by(explorer, selection, "party")
+    return [Tally(explorer.columns.parties[id], count, said.get(id, 0)) for id, count in counts.items()]
+
+
+def companions(explorer: Explorer, selection: Selection, rows: Column, limit: int | None = None) -> list[Tally[Entity]]:
+    """The other entities in the same sentences, each with the number of selected mentions that it accompanies."""
+    table = explorer.columns.mentions
+    own = explorer.subject(selection.entity) if selection.entity else NONE
+    beside = explorer.in_sentences_of(rows) & (table["subject"] != own)
+    pairs = np.unique(table["sentence"][beside].astype(np.int64) << 32 | table["subject"][beside])
+    per_sentence = np.bincount(table["sentence"][rows])
+    return _of_entities(explorer, _ranked((pairs & 0xFFFFFFFF).repeat(per_sentence[pairs >> 32]), limit))
+
+
+def wordings(explorer: Explorer, rows: Column, limit: int | None = None) -> list[Tally[str]]:
+    counts = _ranked(explorer.columns.mentions["wording"][rows], limit)
+    names = explorer.index.names.in_bulk(counts)
+    return [Tally(names[id].text, count) for id, count in counts.items()]
+
+
+def speaker_choices(explorer: Explorer, selection: Selection) -> list[tuple[str, str]]:
+    """The URI and name of everyone whom it makes sense to narrow the selection to, by name."""
+    if selection.entity:
+        ids = explorer.columns.mentions["speaker"][explorer.mentions(Selection(entity=selection.entity))]
+    else:
+        ids = explorer.columns.shares["speaker"][explorer.shares(replace(selection, speaker=""))]
+    chosen = [*np.unique(ids).tolist(), explorer.subject(selection.speaker) if selection.speaker else NONE]
+    rows = explorer.index.subjects.filter(pk__in=chosen).values_list("folded", "uri", "label")
+    return [(uri, label) for _, uri, label in sorted(rows)]
+
+
+def sitting_days(explorer: Explorer, selection: Selection) -> list[datetime.date]:
+    days = np.unique(explorer.columns.shares["day"][explorer.shares(selection)])
+    return list(map(datetime.date.fromordinal, days.tolist()))
+
+
+def _ranked(ids: Column, limit: int | None = None) -> dict[int, int]:
+    values, counts = np.unique(ids[ids != NONE], return_counts=True)
+    first = np.argsort(-counts, kind="stable")[:limit]
+    return dict(zip(values[first].tolist(), counts[first].tolist(), strict=True))
+
+
+def _of_entities(explorer: Explorer, counts: dict[int, int]) -> list[Tally[Entity]]:
+    found = explorer.entities(counts)
+    return [Tally(found[id], count) for id, count in counts.items()]
+
+
+def _words_by(explorer: Explorer, selection: Selection, column: str) -> dict[int, int]:
+    table, rows = explorer.columns.shares, explorer.shares(selection)
+    totals = np.bincount(table[column][rows], table["words"][rows])
+    return {id: int(totals[id]) for id in np.flatnonzero(totals).tolist()}

@@ -1,0 +1,181 @@
+"""Each view's data as a file. Anything wrong is raised at once, and what can be long is then made as it is sent."""
+
+import codecs
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from annotator.corpus.debates import read_debate
+from annotator.corpus.models import Debate
+from annotator.corpus.runs import run_links
+from annotator.explore import counts
+from annotator.explore.columns import Column
+from annotator.explore.concordance import Line, interruption_lines, mention_lines
+from annotator.explore.drawing import Drawing
+from annotator.explore.explorer import Explorer, NotFound
+from annotator.explore.graph import graph_of
+from annotator.explore.graph_figure import draw_graph
+from annotator.explore.selection import Selection
+from annotator.explore.timeline_figure import draw_timeline
+from benchmark.formats.tables import csv_bytes
+from linkers.links import Entity, linked_speeches
+
+Chunks = Iterable[bytes]
+
+_ROWS_PER_CHUNK = 1_000
+
+
+def download(explorer: Explorer, selection: Selection, name: str) -> Chunks:
+    if name not in FILES:
+        raise NotFound(f"There is no file {name!r}. Choose from: {', '.join(FILES)}.")
+    return FILES[name](explorer, selection)
+
+
+def _table(explorer: Explorer, heading: str, rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
+    yield csv_bytes([[*heading.split(), "system"]])
+    credited = ([*row, explorer.run.system] for row in rows)
+    while chunk := list(islice(credited, _ROWS_PER_CHUNK)):
+        yield csv_bytes(chunk).removeprefix(codecs.BOM_UTF8)
+
+
+def _named(entity: Entity | None) -> tuple[str, str]:
+    return (entity.label, entity.uri) if entity else ("", "")
+
+
+def _rated(tally: counts.Tally[object]) -> tuple[int, int, float | None]:
+    return tally.count, tally.words, tally.per_million and round(tally.per_million, 2)
+
+
+def _each_line(explorer: Explorer, rows: Column, read: Callable[[Explorer, Column], list[Line]]) -> Iterator[Line]:
+    for start in range(0, len(rows), _ROWS_PER_CHUNK):
+        yield from read(explorer, rows[start : start + _ROWS_PER_CHUNK])
+
+
+def _setting(line: Line) -> tuple[object, ...]:
+    return line.date, line.house, line.debate, line.speech, *_named(line.speaker), line.party, *_named(line.entity)
+
+
+def _mentions(explorer: Explorer, selection: Selection) -> Chunks:
+    lines = _each_line(explorer, explorer.mentions(selection), mention_lines)
+    heading = "date house debate speech speaker speaker_uri party entity entity_uri start end before mention after"
+    rows = ((*_setting(line), line.start, line.end, line.before, line.text, line.after) for line in lines)
+    return _table(explorer, heading, rows)
+
+
+def _interruptions(explorer: Explorer, selection: Selection) -> Chunks:
+    lines = _each_line(explorer, explorer.interruptions(selection), interruption_lines)
+    heading = "date house debate speech speaker speaker_uri party interrupted interrupted_uri opening"
+    return _table(explorer, heading, ((*_setting(line), line.after) for line in lines))
+
+
+def _entities(explorer: Explorer, selection: Selection) -> Chunks:
+    found = counts.entities(explorer, explorer.mentions(selection))
+    rows = ((*_named(each.value), each.value.type, each.count) for each in found)
+    return _table(explorer, "entity entity_uri type count", rows)
+
+
+def _timeline(explorer: Explorer, selection: Selection) -> Chunks:
+    found = counts.timeline(explorer, selection, explorer.mentions(selection))
+    return _table(explorer, "period count words per_million", ((each.value.name, *_rated(each)) for each in found))
+
+
+def _speakers(explorer: Explorer, selection: Selection) -> Chunks:
+    found = counts.speakers(explorer, selection, explorer.mentions(selection))
+    rows = ((*_named(each.value), *_rated(each)) for each in found)
+    return _table(explorer, "speaker speaker_uri count words per_million", rows)
+
+
+def _parties(explorer: Explorer, selection: Selection) -> Chunks:
+    found = counts.parties(explorer, selection, explorer.mentions(selection))
+    return _table(explorer, "party count words per_million", ((each.value, *_rated(each)) for each in found))
+
+
+def _companions(explorer: Explorer, selection: Selection) -> Chunks:
+    found = counts.companions(explorer, selection, explorer.mentions(selection))
+    return _table(explorer, "entity entity_uri count", ((*_named(each.value), each.count) for each in found))
+
+
+def _wordings(explorer: Explorer, selection: Selection) -> Chunks:
+    found = counts.wordings(explorer, explorer.mentions(selection))
+    return _table(explorer, "wording count", ((each.value, each.count) for each in found))
+
+
+def _edges(explorer: Explorer, selection: Selection) -> Chunks:
+    graph = graph_of(explorer, selection)
+    heading = "source_id source source_party target_id target target_party replies other_mentions interruptions"
+    return _table(explorer, heading, ((*edge.source, *edge.target, *edge[2:]) for edge in graph.edges(graph.counts)))
+
+
+def _gexf(explorer: Explorer, selection: Selection) -> Chunks:
+    import networkx
+
+    graph = graph_of(explorer, selection)
+    network: networkx.DiGraph[str] = networkx.DiGraph(name=explorer.credit)
+    for edge in graph.edges(graph.counts):
+        network.add_nodes_from((node.key, {"label": node.label, "party": node.party}) for node in edge[:2])
+        network.add_edge(
+            edge.source.key,
+            edge.target.key,
+            weight=edge.mentions + edge.interruptions,  # Gephi drops an edge that weighs nothing
+            replies=edge.replies,
+            other_mentions=edge.others,
+            interruptions=edge.interruptions,
+        )
+    out = io.BytesIO()
+    networkx.write_gexf(network, out)
+    return [out.getvalue()]
+
+
+def _timeline_drawing(explorer: Explorer, selection: Selection) -> Drawing:
+    name = explorer.entity(selection.entity).label if selection.entity else selection.about or "any entity"
+    return draw_timeline(counts.timeline(explorer, selection, explorer.mentions(selection)), selection, name)
+
+
+def _graph_drawing(explorer: Explorer, selection: Selection) -> Drawing:
+    return draw_graph(graph_of(explorer, selection))
+
+
+def _figure(
+    draw: Callable[[Explorer, Selection], Drawing], format: str, explorer: Explorer, selection: Selection
+) -> Chunks:
+    from annotator.explore.printing import print_drawing  # matplotlib is slow to import
+
+    drawing = draw(explorer, selection)
+    narrowed = explorer.describe(replace(selection, entity="", by=""))
+    title = "; ".join([drawing.title, *narrowed.values()])
+    return [print_drawing(replace(drawing, title=f"{title}."), explorer.credit, format)]
+
+
+def _training_data(format: str, explorer: Explorer, selection: Selection) -> Iterator[bytes]:
+    """Whole debates, of the selected period and house."""
+    from benchmark.formats.pooled import Layer
+    from benchmark.formats.writing import FORMATS, write_links
+
+    conditions = {"date__gte": selection.start, "date__lte": selection.end, "house": selection.house}
+    debates = Debate.objects.filter(pk__in=explorer.index.parts.values("step__debate")).order_by("date", "pk")
+    for debate in debates.filter(**{name: value for name, value in conditions.items() if value}):
+        links = run_links(explorer.run, debate.speeches.order_by("position").values_list("pk", flat=True))
+        speeches = linked_speeches(read_debate(debate), links.values())
+        yield write_links([Layer(explorer.run.system, speeches)], FORMATS[format])[0]
+
+
+FILES: dict[str, Callable[[Explorer, Selection], Chunks]] = {
+    "entities.csv": _entities,
+    "mentions.csv": _mentions,
+    "interruptions.csv": _interruptions,
+    "timeline.csv": _timeline,
+    "timeline.svg": partial(_figure, _timeline_drawing, "svg"),
+    "timeline.pdf": partial(_figure, _timeline_drawing, "pdf"),
+    "speakers.csv": _speakers,
+    "parties.csv": _parties,
+    "companions.csv": _companions,
+    "wordings.csv": _wordings,
+    "graph.csv": _edges,
+    "graph.gexf": _gexf,
+    "graph.svg": partial(_figure, _graph_drawing, "svg"),
+    "graph.pdf": partial(_figure, _graph_drawing, "pdf"),
+    "links.jsonl": partial(_training_data, "jsonl"),
+    "links.conll": partial(_training_data, "conll"),
+}

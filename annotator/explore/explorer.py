@@ -1,0 +1,167 @@
+"""Opens a run for exploring, and finds the rows that a selection means."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotator.corpus.corpus_runs import corpus_debates
+from annotator.corpus.models import Run, RunDebate
+from annotator.corpus.queries import Accuracy, blinding_project, measured_accuracy
+from annotator.explore.catalogue import alias_digest, as_entity
+from annotator.explore.columns import CHAIR, HOUSES, Column, Columns, Table, read_columns
+from annotator.explore.models import Alias, Index, Surroundings
+from annotator.explore.selection import ONLY, PHRASES, URI_FIELDS, Selection
+from annotator.site.models import User
+from linkers.debate import House
+from linkers.errors import UserError
+from linkers.links import Entity
+from linkers.register.names import words
+
+
+class NotFound(UserError):
+    pass
+
+
+class Blind(UserError):
+    """The person still annotates text that the run has linked."""
+
+
+@dataclass(frozen=True)
+class Explorer:
+    index: Index
+    accuracy: Accuracy | None = None
+
+    @property
+    def run(self) -> Run:
+        return self.index.run
+
+    @cached_property
+    def columns(self) -> Columns:
+        return read_columns(self.index.pk, self.index.stamp, self.index.parts.count())
+
+    @property
+    def credit(self) -> str:
+        """One line for a file, on where its links came from."""
+        made = f"Links by {self.run.system}, version {self.run.version}."
+        if not self.accuracy:
+            return made
+        ratios = self.accuracy.precision, self.accuracy.recall
+        precision, recall = ("undefined" if ratio is None else f"{ratio:.3f}" for ratio in ratios)
+        return f"{made} Precision {precision}, recall {recall} on {self.accuracy.source}."
+
+    def subject(self, uri: str) -> int:
+        aliases = Alias.objects.filter(digest=alias_digest(uri)).values_list("subject__index_id", "subject_id")
+        if id := dict(aliases).get(self.index.pk):
+            return id
+        raise NotFound(f"No link or speaker of this run is {uri}.")
+
+    def entity(self, uri: str) -> Entity:
+        [entity] = self.entities([self.subject(uri)]).values()
+        return entity
+
+    def entities(self, subjects: Iterable[int]) -> dict[int, Entity]:
+        return {id: as_entity(subject) for id, subject in self.index.subjects.in_bulk(set(subjects)).items()}
+
+    def describe(self, selection: Selection) -> dict[str, str]:
+        """Each part of it in words, by the name of its field."""
+        return {
+            name: PHRASES[name].format(
+                self.entity(value).label if name in URI_FIELDS else ONLY.get((name, value), value)
+            )
+            for name, value in vars(selection).items()
+            if value
+        }
+
+    def mentions(self, selection: Selection) -> Column:
+        """The numbers of its rows in `columns.mentions`."""
+        table = self.columns.mentions
+        keep = self._towards(table, selection)
+        if selection.wording:
+            wordings = self.index.names.filter(is_party=False, text=selection.wording).values_list("pk", flat=True)
+            keep &= table["wording"] == (wordings.first() or -1)
+        if selection.only == "questions":
+            keep &= table["is_question"]
+        elif selection.only:
+            keep &= table["is_reply"] == (selection.only == "replies")
+        if selection.together:
+            keep &= self.in_sentences_of(np.flatnonzero(table["subject"] == self.subject(selection.together)))
+        rows = np.flatnonzero(keep)
+        if selection.near:
+            if not selection.entity and not selection.about:
+                raise UserError("Choose the entity that these words must be near.")
+            rows = rows[np.isin(table["id"][rows], _links_near(table["subject"][rows], selection.near))]
+        return rows
+
+    def interruptions(self, selection: Selection) -> Column:
+        return np.flatnonzero(self._towards(self.columns.interruptions, selection))
+
+    def shares(self, selection: Selection) -> Column:
+        return np.flatnonzero(self._spoken(self.columns.shares, selection))
+
+    def in_sentences_of(self, rows: Column) -> Column:
+        """For every mention, whether it shares a sentence with one of these."""
+        sentence = self.columns.mentions["sentence"]
+        is_chosen = np.zeros(len(sentence) + 1, bool)
+        is_chosen[sentence[rows]] = True
+        return is_chosen.take(sentence)
+
+    def _spoken(self, table: Table, selection: Selection) -> Column:
+        keep = np.ones(len(table["day"]), bool)
+        if selection.start:
+            keep &= table["day"] >= selection.start.toordinal()
+        if selection.end:
+            keep &= table["day"] <= selection.end.toordinal()
+        if selection.house:
+            keep &= table["house"] == HOUSES.index(House(selection.house))
+        if selection.speaker:
+            keep &= table["speaker"] == self.subject(selection.speaker)
+        if selection.party:
+            keep &= table["party"] == self.columns.party_id(selection.party)
+        return keep
+
+    def _towards(self, table: Table, selection: Selection) -> Column:
+        keep = self._spoken(table, selection)
+        if selection.entity:
+            keep &= table["subject"] == self.subject(selection.entity)
+        if selection.about:
+            keep &= table["subject_party"] == self.columns.party_id(selection.about)
+        if selection.by:  # the graph's rows, so that an edge opens just what it counts
+            chair = self.columns.party_id(CHAIR)
+            keep &= (table["party"] != chair) & (table["subject_party"] != chair)
+            keep &= table["speaker"] != table["subject"]
+        return keep
+
+
+def indexes() -> QuerySet[Index]:
+    """Those of the corpus's runs, the latest first. The demo's go when the first real debates come."""
+    steps = RunDebate.objects.filter(run=OuterRef("run"), debate__in=corpus_debates())
+    return Index.objects.filter(Exists(steps)).select_related("run").order_by("-run_id")
+
+
+def open_explorer(user: User | None, run_id: int | None = None) -> Explorer:
+    """For a run, or for the latest. `user` is None for a command, whose user can read the database anyway."""
+    found = indexes() if run_id is None else indexes().filter(run_id=run_id)
+    if not (index := found.first()):
+        raise NotFound("The corpus is not linked yet." if run_id is None else f"There is no corpus run {run_id}.")
+    if not user:
+        return Explorer(index)
+    if project := blinding_project(user, index.run):
+        raise Blind(
+            f"You are still annotating {project}, and this run has links on its sample. "
+            "They stay hidden until you have submitted your last scene, so that they cannot sway your answers."
+        )
+    return Explorer(index, measured_accuracy(user, index.run))
+
+
+def _links_near(subjects: Column, near: str) -> Column:
+    rows = Surroundings.objects.filter(subject__in=np.unique(subjects).tolist()).values_list("lines", flat=True)
+    lines = "\n".join(rows).splitlines()
+    for typed in near.split():
+        if not words(typed):
+            raise UserError(f"{typed!r} is not a word.")
+        needle = " " + " ".join(words(typed)) + ("" if typed.endswith("*") else " ")
+        lines = [line for line in lines if needle in line]
+    return np.array([int(line[: line.index(" ")]) for line in lines], np.int64)

@@ -1,0 +1,129 @@
+"""The graph on a circle, party by party: arrows for mentions, over grey bands for interruptions.
+
+A whole sitting has hundreds of edges, so only the strongest between the busiest speakers are drawn.
+Points are complex numbers here, which turn and scale in one step.
+"""
+
+import cmath
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from textwrap import shorten
+
+from django.urls import reverse
+
+from annotator.explore.drawing import Drawing, Group, Ink, Label, Point, Stroke
+from annotator.explore.graph import Edge, Graph, Node
+
+NODES, ARROWS, BANDS = 16, 30, 20  # at most
+
+_WIDTH, _HEIGHT, _RADIUS = 960, 700, 270
+_CENTRE = complex(_WIDTH / 2, 330)
+_CLEARANCE = 12  # between a node and the edges' ends
+_STEPS = 16  # straight pieces in a curve
+
+
+def draw_graph(graph: Graph) -> Drawing:
+    edges = graph.edges(graph.core(NODES))
+    arrows = sorted((edge for edge in edges if edge.mentions), key=lambda edge: -(edge.mentions + edge.others))[:ARROWS]
+    between: Counter[frozenset[Node]] = Counter()
+    for edge in edges:
+        between[frozenset(edge[:2])] += edge.interruptions
+    # An arrow always has its band, or it would pass for a mention between two who never meet.
+    pairs = {*dict(between.most_common(BANDS)), *(frozenset(edge[:2]) for edge in arrows)}
+    busier = sorted(edges, key=lambda edge: edge.interruptions)
+    bands = {frozenset(edge[:2]): edge for edge in busier if edge.interruptions and frozenset(edge[:2]) in pairs}
+    nodes = sorted({node for pair in (*bands, *(edge[:2] for edge in arrows)) for node in pair}, key=_seat)
+    directions = {
+        node: cmath.rect(1, math.tau * (at + 0.5) / len(nodes) - math.pi / 2) for at, node in enumerate(nodes)
+    }
+
+    def ends(edge: Edge) -> tuple[complex, complex]:
+        return directions[edge.source] * _RADIUS, directions[edge.target] * _RADIUS
+
+    def opens(page: str, edge: Edge) -> str:
+        return f"{reverse(page, args=[graph.explorer.run.pk])}?{graph.lines_of(edge).query}"
+
+    groups = []
+    for pair, edge in bands.items():
+        width = 3 + 17 * math.sqrt(between[pair] / max(between.values()))
+        title = (
+            f"{_times(edge, 'interrupts', edge.interruptions)}; the other way, {between[pair] - edge.interruptions:,}"
+        )
+        groups.append(
+            Group(
+                [Stroke(_points(_curve(*ends(edge), 0)), "band", width)],
+                (),
+                title,
+                opens("explore-interruptions", edge),
+            )
+        )
+    for edge in sorted(arrows, key=_stands_out):
+        width = 0.6 + 3.4 * math.sqrt(edge.mentions / max(each.mentions for each in arrows))
+        curve = _curve(*ends(edge), 0.035)
+        strokes = [Stroke(_points(curve), "clear", 9), *_arrow(curve, "other" if _stands_out(edge) else "muted", width)]
+        title = f"{_times(edge, 'mentions', edge.mentions)}, of which {edge.others:,} not in a direct reply"
+        groups.append(Group(strokes, (), title, opens("explore-mentions", edge)))
+    for node in nodes:
+        chosen = {"party" if graph.selection.by == "party" else "speaker": node.key}
+        address = "?" + replace(graph.selection, **chosen).query  # type: ignore[arg-type]
+        groups.append(_node(node, directions[node], address))
+    return Drawing(f"Who mentions whom, by {graph.selection.by}", _WIDTH, _HEIGHT, [*groups, _legend()])
+
+
+def _seat(node: Node) -> tuple[str, str, str]:
+    return node.party.casefold(), node.label.casefold(), node.key
+
+
+def _stands_out(edge: Edge) -> bool:
+    return edge.others > edge.replies
+
+
+def _times(edge: Edge, verb: str, count: int) -> str:
+    return f"{edge.source.label} {verb} {edge.target.label} " + ("once" if count == 1 else f"{count:,} times")
+
+
+def _curve(start: complex, end: complex, swerve: float) -> list[complex]:
+    """Bent towards the middle, and to its own right, so that the way back is another line."""
+    bend = (start + end) * 0.25 + (end - start) * 1j * swerve * 2
+    start, end = (point + (bend - point) / abs(bend - point) * _CLEARANCE for point in (start, end))
+    parts = (step / _STEPS for step in range(_STEPS + 1))
+    return [(1 - part) ** 2 * start + 2 * part * (1 - part) * bend + part**2 * end for part in parts]
+
+
+def _arrow(curve: Sequence[complex], ink: Ink, width: float) -> list[Stroke]:
+    """The head is some way before the end, where the edges of a busy node have not yet met."""
+    at = len(curve) * 3 // 4
+    along = (curve[at] - curve[at - 1]) / abs(curve[at] - curve[at - 1]) * (4.5 + width)
+    head = [curve[at] + along * corner for corner in (1, -1 + 0.7j, -1 - 0.7j)]
+    return [Stroke(_points(curve), ink, width), Stroke(_points(head), ink)]
+
+
+def _node(node: Node, direction: complex, address: str) -> Group:
+    dot = [direction * _RADIUS + cmath.rect(6, math.tau * step / 20) for step in range(20)]
+    [(x, y)] = _points([direction * (_RADIUS + 16) + 12j * direction.imag**7])
+    anchor = "middle" if abs(direction.real) < 0.1 else "start" if direction.real > 0 else "end"
+    lines: list[tuple[str, Ink]] = [(node.label, "ink"), (node.party, "muted")] if node.party else [(node.label, "ink")]
+    labels = [
+        Label((round(x), round(y + 15 * (row - (len(lines) - 1) / 2))), shorten(text, 30, placeholder="…"), ink, anchor)  # type: ignore[arg-type]
+        for row, (text, ink) in enumerate(lines)
+    ]
+    return Group([Stroke(_points(dot), "ink")], labels, f"{node.label}: show only whom they mention", address)
+
+
+def _legend() -> Group:
+    y = _HEIGHT - 16
+    keys: list[tuple[int, Ink, int, str]] = [
+        (110, "other", 3, "mentions, mostly not in a direct reply"),
+        (430, "muted", 2, "mentions, mostly in a direct reply"),
+        (720, "band", 12, "interruptions"),
+    ]
+    return Group(
+        [Stroke([(x, y), (x + 30, y)], ink, width) for x, ink, width, _ in keys],
+        [Label((x + 38, y), text) for x, _, _, text in keys],
+    )
+
+
+def _points(points: Iterable[complex]) -> list[Point]:
+    return [((_CENTRE + point).real, (_CENTRE + point).imag) for point in points]

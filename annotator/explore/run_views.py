@@ -1,0 +1,69 @@
+"""The explorer's start page: the runs over the corpus, and starting, cancelling and resuming them."""
+
+from pathlib import Path
+
+from django.db.models import Count, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from annotator.corpus.corpus_runs import cancel_run, corpus_debates
+from annotator.corpus.systems import available_systems
+from annotator.explore import linking
+from annotator.explore.explorer import indexes
+from annotator.explore.models import Index, Part
+from annotator.site.access import for_administrators
+from annotator.site.feedback import reporting_errors
+
+
+@for_administrators
+@require_safe
+def explore(request: HttpRequest) -> HttpResponse:
+    debates = corpus_debates()
+    totals = debates.aggregate(debates=Count("pk"), words=Sum("words"))
+    indexed = dict(Part.objects.filter(step__debate__in=debates).values_list("index").annotate(Count("pk")))
+    runs = [
+        {
+            "run": index.run,
+            "index": index,
+            "kb": Path(index.run.kb).name,
+            "indexed": indexed.get(index.pk, 0),
+            "missing": totals["debates"] - indexed.get(index.pk, 0),
+        }
+        for index in indexes()
+    ]
+    context = {
+        "totals": totals,
+        "is_demo": debates.filter(load__is_demo=True).exists(),
+        "runs": runs,
+        "is_live": any(each["index"].is_active or each["run"].is_active for each in runs),
+        "systems": available_systems(),
+        "default_system": linking.DEFAULT_SYSTEM,
+        "registers": linking.default_registers(),
+        "kbs": [(kb, Path(kb).name) for kb in linking.kb_choices()],
+        "default_kb": linking.default_kb(),
+    }
+    return render(request, "explore/start.html", context)
+
+
+@for_administrators
+@require_POST
+def link(request: HttpRequest) -> HttpResponse:
+    """`system` is a preference order, with commas or repeated."""
+    system = ",".join(dict.fromkeys(filter(None, request.POST.getlist("system")))) or linking.DEFAULT_SYSTEM
+    with reporting_errors(request):
+        registers = linking.chosen_registers(request.POST.getlist("register"))
+        linking.link_corpus(system, registers, linking.chosen_kb(request.POST.get("kb")))
+    return redirect("explore")
+
+
+@for_administrators
+@require_POST
+def job(request: HttpRequest, run: int) -> HttpResponse:
+    index = get_object_or_404(Index, run_id=run)
+    with reporting_errors(request):
+        if "cancel" in request.POST:
+            cancel_run(index.run)
+        else:
+            linking.link_again(index.run)
+    return redirect("explore")
