@@ -38,7 +38,7 @@ def labels():
 def test_the_files_read_without_complaint(debates):
     for source in read_sources([DEMO / "debates", DEMO / "register.csv"]):
         assert (source.error, source.skipped, source.warning) == (None, "", ""), source.name
-    assert len(debates) == 8
+    assert len(debates) == 12
     assert {debate.language for debate in debates} == {"en"}
 
 
@@ -60,7 +60,7 @@ def test_ministers_speak_while_they_hold_their_post(debates, register):
 
 def test_every_label_selects_its_text(debates, labels):
     texts = {speech.id: speech.text for debate in debates for speech in debate.speeches}
-    assert len(labels) >= 280
+    assert len(labels) >= 540
     for label in labels:
         assert texts[label["speech"]][int(label["start"]) : int(label["end"])] == label["text"]
 
