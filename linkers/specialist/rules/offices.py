@@ -108,22 +108,27 @@ def _is_a_title(mention: Mention, portfolios: list[Reading], profile: Profile) -
 
 
 def _best_fit(mention: Mention, portfolios: list[Reading], posts: Posts) -> tuple[int, list[Person]]:
-    """The longest reading that fits a post. Subjects are ordinary words, so less than the whole needs a capital."""
+    """The longest reading that fits a post. Subjects are ordinary words, so part of a name needs a capital."""
     said = {portfolio.words for portfolio in portfolios}
     posts = [(person, post) for person, post in posts if not post.forms.keys().isdisjoint(said)]
     for portfolio in portfolios if posts else ():
         matches = [(person, post.forms.get(portfolio.words, Match.NONE)) for person, post in posts]
-        least = Match.ABOVE if portfolio.capitalised else Match.WHOLE
+        least = Match.ABOVE if portfolio.capitalised else Match.ALIAS if len(portfolio.words) > 1 else Match.WHOLE
         matches = [
             (person, min(match, Match.ALIAS))
             for person, match in matches
-            if match >= least and (match > Match.ABOVE or person.speaks)
+            if match >= least and (match > Match.ABOVE or _may_be_the_junior(person, mention))
         ]
         if matches:
             best = max(match for _, match in matches)
             people = dict.fromkeys(person for person, match in matches if match == best)
             return mention.end + portfolio.length, list(people)
     return mention.end, []
+
+
+def _may_be_the_junior(person: Person, mention: Mention) -> bool:
+    """For a portfolio that the register does not give to anyone in its department."""
+    return person.speaks and not (mention.cue.office and person.rank(mention.cue.office) is Rank.RARELY)
 
 
 def _holder(end: int, holders: list[Person], what: str, mention: Mention, talk: Conversation) -> Finding:

@@ -22,8 +22,10 @@ def by_turn(mention: Mention, talk: Conversation) -> Finding | None:
         return Finding(mention.end)
     before = text[max(0, mention.start - LOOK_BACK) : mention.start].lower()
     if len(text) - mention.end <= CLOSING and any(phrase in before for phrase in profile.giving_way):
-        following = [person for person in [next(talk.others(1), None)] if person and person.may_be(mention.cue.gender)]
-        return Finding(mention.end, following, "speaks next, after being given way to", 0.8, explicit=False)
+        following = next(talk.others(1), None)
+        if following and _fits(following, mention, talk):
+            return Finding(mention.end, [following], "speaks next, after being given way to", 0.8, explicit=False)
+        return Finding(mention.end)
     answered = next(talk.others(-1), None)
     is_answering = answered is not None and _fits(answered, mention, talk)
     for naming in talk.just_named(mention.start, NAMED_REACH):

@@ -9,9 +9,9 @@ _OPENING_MARKS = "\"'‘“„(—"
 def word_before(mention: Mention, profile: Profile) -> str:
     """The last word that is not a modifier, in lower case."""
     for word in reversed(mention.words_before()):
-        word = word.lower().rpartition("—")[2].lstrip(_OPENING_MARKS)
+        word = word.lower().removesuffix("-").replace("—", "-").rpartition("-")[2].lstrip(_OPENING_MARKS)
         if word not in profile.modifiers:
-            return word.removesuffix("-")
+            return word
     return ""
 
 
@@ -31,11 +31,11 @@ def starts_sentence(text: str, start: int) -> bool:
 
 
 def _is_a_call(mention: Mention, profile: Profile) -> bool:
-    """The office is a clause of its own at the start or the end of a sentence, or follows a form of address."""
+    """The office is a clause of its own, or follows a form of address."""
     text, start = mention.text, mention.start
     after = text[mention.end : mention.end + 1]
     if starts_sentence(text, start):
         return after == ","
-    return (text[start - 2 : start] == ", " and after in ".?!") or bool(
+    return (text[start - 2 : start] == ", " and after in ".?!,") or bool(
         profile.addresses.get(word_before(mention, profile))
     )

@@ -69,6 +69,10 @@ def test_a_reference_is_whoever_is_answered_or_given_way_to():
     assert meant(speeches) == [["reed"], ["pike"], ["reed", None]]
 
 
+def test_giving_way_to_someone_who_does_not_speak_next_is_not_linked():
+    assert meant(link((PIKE, "I give way to the hon. Lady."), (VALE, "I give way to my hon. Friend."))) == [[], []]
+
+
 def test_a_reference_follows_someone_just_named_who_is_on_the_right_side():
     text = "The hon. Member for Eastwick spoke. The hon. Gentleman was wrong, and my hon. Friend was right."
     assert meant(link((VALE, "So."), (REED, text)))[1] == ["marsh", "marsh", "vale"]

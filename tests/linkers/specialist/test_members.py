@@ -78,6 +78,7 @@ def found(text, *others, by=ADA, **options):
         ("Mevrouw Duin zit in het andere huis.", "Mevrouw Duin", "senator"),
         ("De heer Polder is al lang weg.", "De heer Polder", "retired"),
         ("Dat zei mevrouw Vissser.", "mevrouw Vissser", "visser"),
+        ("Ga door, minister, en snel.", "minister", "smit"),
         ("Dank u, minister.", "minister", "smit"),
     ],
 )

@@ -26,7 +26,7 @@ def link(path, tell=print):
     "content",
     [
         "name,uri\nÎle Verte,urn:x:1\nPort of Eastwick,urn:x:2\nHaven,urn:x:3\n",
-        '\ufeffMy ports\r\n\r\n URL ;Name;Note\r\n'
+        "\ufeffMy ports\r\n\r\n URL ;Name;Note\r\n"
         'urn:x:1;"I\u0302le  Verte";a\r\n;;\r\nurn:x:2; Port of Eastwick\r\nurn:x:3;Haven;',
         "Île Verte\turn:x:1\rPort of Eastwick\turn:x:2\rHaven\turn:x:3",
     ],
