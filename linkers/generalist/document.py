@@ -48,7 +48,8 @@ class Document:
         self.lexicon, self._stop_words = lexicon, stop_words
         self._offices = LANGUAGES[lexicon.language].offices
         self._never_names = calendar_words(lexicon.language).union(self._offices)
-        self.texts = [plain(text) for text in texts]
+        self.printed = [plain(text) for text in texts]
+        self.texts = self.printed.copy()  # truecased
         self.is_tokenised = is_tokenised(self.texts)
         self.lines = [line for place in paragraphs(self.texts) if (line := self._line(place)).words]
         self.counts: Counter[str] = Counter()  # of words as printed, but without the capitals that any word would get
@@ -120,12 +121,14 @@ class Document:
             self.texts[text] = "".join(characters)
 
     def _usual(self, word: str, in_document: list[str], is_shouted: bool) -> str:
-        if not is_shouted:  # most likely an acronym
+        if not is_shouted:
+            if self.lexicon.look_up(word):  # an acronym: NICE is not Nice
+                return word
             named = next((other for other in in_document if other != word and not other.islower()), None)
             return named or self.lexicon.usual_spelling(word) or word
         if in_document:
             return in_document[0]
-        as_name: str | None = self.lexicon.usual_spelling(word)
+        as_name = self.lexicon.usual_spelling(word)
         mention = self.lexicon.look_up(as_name) if as_name else None
         is_mostly_a_name = mention and mention.linked > 2 and (len(word) <= 3 or (mention.link_probability or 0) > 0.5)
         if self.is_common(word) and not is_mostly_a_name:

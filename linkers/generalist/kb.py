@@ -111,8 +111,8 @@ class Mention(NamedTuple):
 
     @property
     def link_probability(self) -> float | None:
-        """None if the knowledge base saw no text with it."""
-        return min(1, self.linked / self.occurrences) if self.occurrences else None
+        """None for an anchor that is known only from a table."""
+        return min(1, self.linked / self.occurrences) if self.linked and self.occurrences else None
 
 
 def stored_title(uri: str, language: str) -> str:

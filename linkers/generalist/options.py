@@ -159,9 +159,8 @@ class Choices:
         return self._document.texts[place.text][place.name.start : place.name.end]
 
     def _mention(self, place: Place) -> Mention | None:
-        text = self._text(place)
-        mention: Mention | None = self._lexicon.look_up(text) or self._lexicon.look_up(text.upper())
-        return mention
+        printed = self._document.printed[place.text][place.name.start : place.name.end]
+        return self._lexicon.look_up(self._text(place)) or self._lexicon.look_up(printed)
 
     def _senses(self, place: Place, mention: Mention, own_uri: str | None) -> list[Option]:
         """All of Wikipedia's links weigh as much as one in gold, which knows the domain."""

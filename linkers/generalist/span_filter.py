@@ -83,8 +83,8 @@ class SpanFilter:
         size, is_long = min(len(words), 4), len(words) > 1
         sides = f"{_shape(before)[:2]}|{_shape(after)[:2]}"
         use, occurrences = f"{candidate.is_known}", 0
-        if candidate.mention and candidate.mention.link_probability is not None:
-            use, occurrences = f"{tenth(candidate.mention.link_probability)}", candidate.mention.occurrences
+        if candidate.mention and candidate.mention.occurrences:
+            use, occurrences = f"{tenth(candidate.mention.link_probability or 0)}", candidate.mention.occurrences
         return [
             "bias",
             f"rule {is_by_rule} {place}",

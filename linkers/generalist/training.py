@@ -21,7 +21,7 @@ MIN_EXAMPLES = 50  # of either answer
 MAX_PROPOSALS = 200_000  # for `phrases`, whose few features need no more
 MAX_ARTICLE = 2_500  # characters
 MAX_COMMON_WORDS = 50_000
-EXHAUSTIVE = 0.75  # the share of the names found by rule that gold must have judged, to teach what is no name
+EXHAUSTIVE = 0.75  # the share of the names found by rule that gold must have judged, to train the generalist
 
 Passages = Sequence[Passage]
 
@@ -49,14 +49,16 @@ def learn(
 
         nlp = load_recogniser(kb.language, models, tell)
         for number, gold in enumerate(golds, 1):
-            before, judged = len(spans.answers), Counter[bool]()
+            before, judged = (len(spans.answers), len(senses.answers)), Counter[bool]()
             for document in _in_folds(gold.documents, MAX_CHARACTERS // len(golds), lexicon):
-                _add_phrases(document, lexicon, phrases)
+                if not articles:
+                    _add_phrases(document, lexicon, phrases)
                 judged.update(add_names(document, lexicon, nlp, spans, senses))
             if judged[True] < EXHAUSTIVE * judged.total():
-                spans.keep_first(before)
+                spans.keep_first(before[0])
+                senses.keep_first(before[1])
                 share = f"only {judged[True] / judged.total():.0%} of the names in its text"
-                tell(f"Gold or run {number} marks {share}, so it teaches what names mean, but not what is a name.")
+                tell(f"Gold or run {number} marks {share}, so the generalist takes its counts and no more.")
     elif golds:
         cause = f"fewer than {MIN_LINKS} links" if links < MIN_LINKS else "no spaCy model for its language"
         tell(f"The gold has {cause}, so it gives its counts but trains no model.")

@@ -143,6 +143,11 @@ def test_capitals_are_read_as_the_document_or_the_knowledge_base_spells_them(lin
     assert found[-1] == ("US", "United States")
 
 
+def test_a_known_acronym_keeps_its_capitals(link, build):
+    kb = build("mention|entity|count\nNice|Nice|9\nNICE|NICE (institute)|1")
+    assert link("generalist", kb, "We asked NICE about it.") == [("NICE", "NICE (institute)")]
+
+
 def test_a_surname_follows_its_full_name_in_the_same_debate_only(link, build):
     kb = build("mention|entity|count\nAnna Marsh|Anna Marsh|1\nMarsh|Marsh (company)|9")
     first, second = "Yesterday I spoke to Anna Marsh.", "I think that Marsh is right."

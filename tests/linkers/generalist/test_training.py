@@ -80,7 +80,7 @@ def test_gold_teaches_what_is_a_name_and_which_sense_fits(link, build):
 def test_a_run_that_marks_only_some_names_does_not_teach_to_drop_the_others(link, build):
     told = []
     kb = build(gold=reports(*["We told [Visser|Ada_Visser] about Norway and Sweden."] * 6), tell=told.append)
-    assert not kb.weights(Model.SPANS)
+    assert kb.weights(Model.SPANS) == kb.weights(Model.SENSES) == {}
     assert any("only 33% of the names" in message for message in told)
     assert ("Norway", "Norway") in link("generalist", kb, "We told Visser about Norway.")
     assert ("Dundee", "Dundee") in link("generalist", kb, "We told Visser about Dundee.")
