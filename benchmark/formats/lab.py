@@ -14,12 +14,14 @@ NIL = "--NME--"
 HEADER_WITHIN = 20  # lines
 
 _TOKEN = re.compile(r"[^ ]+")
+_BOUNDS = re.compile(r"([0-9]{1,9})(?:\.0)? ([0-9]{1,9})(?:\.0)?")
+_LINE_END = re.compile(r"\r\n?|\n")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
 def is_lab(text: str) -> bool:
     """Whether a file that starts with this text is the lab's."""
-    return any(map(_places, text.split("\n", HEADER_WITHIN)[:HEADER_WITHIN]))
+    return any(map(_places, _LINE_END.split(text, HEADER_WITHIN)[:HEADER_WITHIN]))
 
 
 def read_lab(path: str | Path) -> list[LinkedSpeech]:
@@ -31,7 +33,7 @@ def read_lab(path: str | Path) -> list[LinkedSpeech]:
 
 def parse_lab(content: bytes, file: str) -> list[LinkedSpeech]:
     """A sentence is a speech. Its document, the id up to the last hyphen, is its debate and its scene."""
-    lines = enumerate(decode(content, file).split("\n"), 1)
+    lines = enumerate(_LINE_END.split(decode(content, file)), 1)
     places = next(filter(None, (_places(line) for _, line in islice(lines, HEADER_WITHIN))), None)
     if not places:
         raise BadFile(file, f"expected a header with the columns {', '.join(COLUMNS)}, separated by tabs")
@@ -52,7 +54,7 @@ def parse_lab(content: bytes, file: str) -> list[LinkedSpeech]:
 
 
 def _places(header: str) -> list[int]:
-    names = [name.strip('"\ufeff \r').lower() for name in header.split("\t")]
+    names = [name.strip('"\ufeff ').lower() for name in header.split("\t")]
     return [names.index(column) for column in COLUMNS] if set(COLUMNS) <= set(names) else []
 
 
@@ -71,10 +73,11 @@ def _unquoted(cell: str) -> str:
 
 def _span(text: str, first: str, last: str) -> tuple[int, int]:
     tokens = [token.span() for token in _TOKEN.finditer(text)]
-    if not (re.fullmatch(r"[0-9]{1,9} [0-9]{1,9}", f"{first} {last}") and int(first) < int(last) <= len(tokens)):
+    bounds = _BOUNDS.fullmatch(f"{first} {last}")
+    if not (bounds and int(bounds[1]) < int(bounds[2]) <= len(tokens)):
         found = f"{first[:20]!r} and {last[:20]!r}"
         raise BadRecord(f"expected beg and end within the sentence's {len(tokens)} tokens, found {found}")
-    return tokens[int(first)][0], tokens[int(last) - 1][1]
+    return tokens[int(bounds[1])][0], tokens[int(bounds[2]) - 1][1]
 
 
 def _entity(label: str) -> Entity | None:

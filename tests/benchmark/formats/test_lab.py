@@ -19,6 +19,7 @@ def parse(table):
         "Gold of May\n\n" + HEADER + ROWS + "||||\n\n" + ROWS,
         HEADER + ROWS.replace('" Zoë left St. Orla . "', '""" Zoë left St. Orla . """'),
         HEADER + ROWS.replace("St._Orla", "http://dbpedia.org/resource/St._Orla"),
+        (HEADER + ROWS.replace("|3|5|", "|3.0|5.0|")).replace("\n", "\r"),
         "n|" + HEADER + ROWS.replace("07-001", "1|07-001"),
     ],
 )
