@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
@@ -37,12 +36,15 @@ class Orders:
         by_length = [list(permutations(range(runs), length)) for length in range(1, (runs if combined else 1) + 1)]
         self.all: list[Order] = [order for orders in by_length for order in orders]
         self._last_runs = [np.array([order[-1] for order in orders]) for orders in by_length]
-        self._selections = lru_cache(maxsize=None)(self._work_out)
+        self._selections: dict[tuple[_Place, ...], tuple[list[int], NDArray[np.intp]]] = {}
 
     def selections(self, shape: Shape) -> tuple[list[int], NDArray[np.intp]]:
         """What `linkers.links.prefer` can keep, and for each order the index of what it does. Few orders differ."""
-        places = zip(shape.claims, shape.runs, strict=True)
-        return self._selections(tuple((claim.start, claim.end, claim.has_entity, run) for claim, run in places))
+        claims = zip(shape.claims, shape.runs, strict=True)
+        places = tuple((claim.start, claim.end, claim.has_entity, run) for claim, run in claims)
+        if places not in self._selections:
+            self._selections[places] = self._work_out(places)
+        return self._selections[places]
 
     def _work_out(self, places: Sequence[_Place]) -> tuple[list[int], NDArray[np.intp]]:
         by_run: list[list[tuple[int, int, bool]]] = [[] for _ in range(self.runs)]

@@ -33,7 +33,8 @@ def fit_run(run: LinkSet, gold: Sequence[LinkedSpeech]) -> Fit:
     expected = {speech.id: speech for speech in gold}
     ids = [speech.id for speech in run.speeches]
     notes = []
-    if ids == list(map(str, range(len(gold)))) and set(ids) != expected.keys():
+    is_numbered = ids == list(map(str, range(len(gold)))) and set(ids) != expected.keys()
+    if is_numbered and any(speech.text for speech in gold):
         ids = list(expected)  # ELEVANT's simple predictions, which the reader had to number
         notes.append("has no ids of its own, so its lines are taken in the gold's order")
     shared = {}

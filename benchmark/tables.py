@@ -111,9 +111,9 @@ def as_latex(table: Table, source: str) -> str:
     body = []
     for before, row in zip([*table.rows[:1], *table.rows], table.rows, strict=False):
         body += [r"\midrule"] * (row.section != before.section)
-        body.append(_latex_row([_wrapped(row.label, r"[t]{11em}{\raggedright"), *map(_latex_cell, row.cells)]))
+        body.append(_latex_row([_wrapped(row.label, r"[t]{10em}{\raggedright"), *map(_latex_cell, row.cells)]))
     columns = "{l" + "r" * len(table.columns) + "}"
-    setting = r"\footnotesize\setlength{\tabcolsep}{4pt}"
+    setting = r"\footnotesize\setlength{\tabcolsep}{3pt}"
     if is_long:
         start = [r"% Needs \usepackage{booktabs,longtable}", "{" + setting, r"\begin{longtable}" + columns]
         lines = [*start, caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead", *body, r"\bottomrule"]

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,8 +71,8 @@ class Tally:
         self._blocks = {block: np.array(numbers, np.intp) for block, numbers in blocks.items()}
         self.debates = len(debates)
         self.departments = sorted({department for _, department in blocks})
-        self._by_group = lru_cache(maxsize=None)(self._sum_by_group)
-        self.totals = lru_cache(maxsize=None)(self._totals)
+        self._by_group: dict[str | None, NDArray[np.float64]] = {}
+        self._totals: dict[Part, list[list[int]]] = {}
 
     def by_debate(self, rows: Sequence[int], part: Part) -> NDArray[np.int32]:
         """Debates × rows × the fields of `Counts`."""
@@ -94,10 +93,13 @@ class Tally:
             selection = self._references(shape)[row - len(self._orders.all)]
         return list(bits(selection)), self._judge(shape, selection)[0]
 
-    def _totals(self, part: Part) -> list[list[int]]:
+    def totals(self, part: Part) -> list[list[int]]:
         """Rows × `FIELDS`."""
-        totals: list[list[int]] = self._by_group(part.department)[:, part.groups].sum(axis=1).astype(int).tolist()
-        return totals
+        if part not in self._totals:
+            if part.department not in self._by_group:
+                self._by_group[part.department] = self._sum_by_group(part.department)
+            self._totals[part] = self._by_group[part.department][:, part.groups].sum(axis=1).astype(int).tolist()
+        return self._totals[part]
 
     def _sum_by_group(self, department: str | None) -> NDArray[np.float64]:
         blocks = [shapes for (_, its), shapes in self._blocks.items() if department in (None, its)]

@@ -28,7 +28,7 @@ def test_csv_is_unrounded_and_no_formula():
 
 def test_latex_keeps_names_as_text():
     lines = as_latex(TABLE, "Release #1.").splitlines()
-    assert r"\caption{50\% of R\&D. Release \#1.}" in lines
+    assert r"\caption{50\% of R\&D. Release \#1.}\smallskip" in lines
     assert r"{[}c] & -- & 7 \\" in lines
     assert any(line.startswith(r"=a\_b $\rightarrow$ \textbackslash{}input\{x\} & $-$0.123") for line in lines)
 
