@@ -1,6 +1,7 @@
 """The TSV of Linköping's information extraction lab: one mention a row, in a sentence of space-separated tokens."""
 
 import re
+import unicodedata
 from itertools import islice
 from pathlib import Path
 
@@ -59,7 +60,7 @@ def _places(header: str) -> list[int]:
 
 
 def _cells(line: str, places: list[int]) -> list[str]:
-    cells = line.split("\t")
+    cells = unicodedata.normalize("NFC", line).split("\t")
     if len(cells) <= max(places) or not cells[places[0]].strip():
         raise BadRecord(f"expected a {', '.join(COLUMNS)}, separated by tabs")
     return [_unquoted(cells[place].strip()) for place in places]

@@ -20,6 +20,7 @@ def parse(table):
         HEADER + ROWS.replace('" Zoë left St. Orla . "', '""" Zoë left St. Orla . """'),
         HEADER + ROWS.replace("St._Orla", "http://dbpedia.org/resource/St._Orla"),
         (HEADER + ROWS.replace("|3|5|", "|3.0|5.0|")).replace("\n", "\r"),
+        HEADER + ROWS.replace("ë", "e\u0308"),
         "n|" + HEADER + ROWS.replace("07-001", "1|07-001"),
     ],
 )
