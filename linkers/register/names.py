@@ -22,10 +22,12 @@ class Fit(IntEnum):
     FULL = 3
 
 
-@lru_cache(maxsize=1 << 16)
-def words(text: str) -> Words:
-    """The words of a name, without case, accents or punctuation."""
+def passage_words(text: str) -> Words:
+    """Without case, accents or punctuation."""
     return tuple(WORD.findall(unicodedata.normalize("NFKD", text.casefold()).translate(_UNACCENTED)))
+
+
+words = lru_cache(maxsize=1 << 16)(passage_words)  # for names, which are short and come again
 
 
 def surname_in(name: str) -> str:

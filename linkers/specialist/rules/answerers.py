@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import chain, islice
 
 from linkers.register.index import narrow
-from linkers.register.names import words
+from linkers.register.names import passage_words
 from linkers.specialist.conversation import Conversation
 from linkers.specialist.mentions import Mention
 from linkers.specialist.person import Person, Standing
@@ -71,7 +71,7 @@ def _absent_just_named(mention: Mention, office: Office, answering: list[Person]
     end = _SENTENCE_END.search(text, mention.end)
     if "\n" in between or not end or end[0] == "?":
         return None
-    sentence = words(between.rpartition(". ")[2] + text[mention.start : end.start()])
+    sentence = passage_words(between.rpartition(". ")[2] + text[mention.start : end.start()])
     if len(between) <= 2 * ABSENT_REACH and not talk.cast.profile.looking_back.isdisjoint(sentence):
         return absent.person
     set_against = any(each.person.speaks and absent.end - each.end <= ABSENT_REACH for each in named)
@@ -100,7 +100,7 @@ def _one_of_several(mention: Mention, office: Office, speakers: list[Person], ta
 
 def _concerned(mention: Mention, speakers: list[Person], talk: Conversation) -> list[Person]:
     """Those with a subject in their portfolio that the words around the mention have, and the others lack."""
-    around = " ".join(words(mention.text[max(0, mention.start - TOPIC_REACH) : mention.end + TOPIC_REACH]))
+    around = " ".join(passage_words(mention.text[max(0, mention.start - TOPIC_REACH) : mention.end + TOPIC_REACH]))
     subjects = {
         person: {word for post in person.posts for word in talk.cast.profile.subjects(post.portfolio)}
         for person in speakers

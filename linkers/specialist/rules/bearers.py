@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from linkers.register.index import narrow
-from linkers.register.names import Fit, words
+from linkers.register.names import Fit, passage_words, words
 from linkers.specialist.cast import Cast
 from linkers.specialist.conversation import Conversation
 from linkers.specialist.mentions import Kind, Mention, Reading, names_at
@@ -98,9 +98,9 @@ def _has_party_beside(person: Person, mention: Mention, name: Name, cast: Cast) 
     """As in "Mrs Vale (Coast Party)", "Mrs Vale of the Coast Party" and "Coast Party colleague Vale"."""
     if not person.party:
         return False
-    after = words(mention.text[name.end : name.end + PARTY_REACH].partition(".")[0])
+    after = passage_words(mention.text[name.end : name.end + PARTY_REACH].partition(".")[0])
     while after and after[0] in cast.profile.fillers - cast.profile.conjunctions:
         after = after[1:]
-    before = words(mention.text[max(0, mention.start - PARTY_REACH) : mention.start].rpartition(",")[2])
+    before = passage_words(mention.text[max(0, mention.start - PARTY_REACH) : mention.start].rpartition(",")[2])
     party_names = cast.profile.party_names.get(words(person.party), (words(person.party),))
     return any(party and (after[: len(party)] == party or before[-len(party) :] == party) for party in party_names)
