@@ -16,7 +16,7 @@ CONNECT_SECONDS = 10
 
 class Workers(NamedTuple):
     executor: Executor
-    count: Callable[[], int]  # a cluster grows and shrinks
+    size: Callable[[], int]  # a cluster grows and shrinks
     loss: str  # what it means when the executor breaks
 
 
@@ -60,7 +60,7 @@ def _cluster(address: str) -> Iterator[Workers]:
     except (OSError, ValueError) as error:
         raise UserError(f"No Dask scheduler answers at {address}: {error}") from error
 
-    def count() -> int:
+    def size() -> int:
         try:
             if client.status == "running":
                 return sum(client.nthreads().values())  # type: ignore[no-untyped-call]
@@ -71,6 +71,6 @@ def _cluster(address: str) -> Iterator[Workers]:
     with client:
         try:
             executor = client.get_executor(pure=False)  # type: ignore[no-untyped-call]
-            yield Workers(executor, count, f"The Dask scheduler at {address} went away.")
+            yield Workers(executor, size, f"The Dask scheduler at {address} went away.")
         except KilledWorker as error:
             raise UserError("Several Dask workers died on the same debates, perhaps for lack of memory.") from error

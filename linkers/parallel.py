@@ -9,12 +9,13 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, 
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from linkers.debate import Debate, count_words
+from linkers.debate import Debate
 from linkers.errors import UserError
 from linkers.executors import Workers, open_workers
 from linkers.links import Link
 from linkers.systems import SYSTEMS, Linker, Resources, System, in_order
 
+TRIAL_SECONDS = 0.5  # of linking here, before the pace is trusted
 START_SECONDS = 2  # what starting processes costs, besides building a linker in each
 BATCH_SECONDS = 0.5  # long enough to be worth the post, and short enough to stop soon
 BATCH_WORDS = 100_000
@@ -40,26 +41,6 @@ class Recipe:
         return in_order([system.build(self.resources) for system in self.systems])
 
 
-class Pace:
-    """Words a second, counted from the first debate's end, since that one also loads the models."""
-
-    SETTLED_SECONDS = 0.5
-
-    def __init__(self) -> None:
-        self.words, self.seconds = 0, 0.0
-        self.first: float | None = None
-
-    def add(self, words: int) -> None:
-        if self.first is None:
-            self.first = time.monotonic()
-        else:
-            self.words += words
-            self.seconds = time.monotonic() - self.first
-
-    def seconds_for(self, words: int) -> float | None:
-        return words * self.seconds / self.words if self.words and self.seconds > self.SETTLED_SECONDS else None
-
-
 def link_all(
     recipe: Recipe,
     debates: Iterable[tuple[Key, Debate]],
@@ -74,17 +55,27 @@ def link_all(
     `words` is their total, and `cluster` the address of a Dask scheduler. The first debates are linked here, which
     shows whether the rest is worth spreading. `check` is called often, also while waiting, and stops all by raising.
     """
-    debates, pace, began = iter(debates), Pace(), time.monotonic()
+    debates, began = iter(debates), time.monotonic()
     linker = recipe.build()
-    for key, debate in debates:
-        yield key, linker.link(debate)
+    building, trial_seconds, trial_words = time.monotonic() - began, 0.0, 0
+    for number, (key, debate) in enumerate(debates):
+        began = time.monotonic()
+        links = linker.link(debate)
+        seconds, size = time.monotonic() - began, _words(debate)
+        yield key, links
         check()
-        pace.add(size := _words(debate))
         words -= size
-        if spread and pace.first and (seconds := pace.seconds_for(words)) and _pays(seconds, pace.first - began):
-            batch_words = min(BATCH_WORDS, BATCH_SECONDS * words / seconds)
-            with open_workers(cluster) as workers:
-                yield from _spread(recipe, _batches(debates, batch_words), workers, check)
+        if not number:  # the first debate also loads the models
+            building += seconds
+            continue
+        trial_seconds, trial_words = trial_seconds + seconds, trial_words + size
+        if spread and trial_words and trial_seconds > TRIAL_SECONDS:
+            pace = trial_words / trial_seconds
+            if _pays(words / pace, building):
+                with open_workers(cluster) as workers:
+                    yield from _spread(
+                        recipe, _batches(debates, min(BATCH_WORDS, pace * BATCH_SECONDS)), workers, check
+                    )
 
 
 def _pays(seconds_left: float, building_seconds: float) -> bool:
@@ -100,7 +91,7 @@ def _spread(
     pending: dict[Future[bytes], list[Key]] = {}
     try:
         while True:
-            count = workers.count()
+            count = workers.size()
             if not count:
                 recipe.resources.tell("The Dask cluster has no workers. Linking goes on when one joins.")
             while len(pending) < 2 * max(count, 1) and (batch := next(batches, None)):
@@ -131,7 +122,8 @@ def _batches(debates: Iterable[tuple[Key, Debate]], words: float) -> Iterator[di
 
 
 def _words(debate: Debate) -> int:
-    return sum(count_words(speech.text) for speech in debate.speeches)
+    """Near enough, and far quicker than splitting them."""
+    return sum(speech.text.count(" ") + speech.text.count("\n") + 1 for speech in debate.speeches)
 
 
 def _link_batch(recipe: bytes, debates: bytes) -> bytes:

@@ -7,7 +7,8 @@ from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
 
-from django.db import transaction
+import orjson
+from django.db import connections, transaction
 from django.db.models import F
 
 from annotator.corpus import models
@@ -18,13 +19,16 @@ from annotator.corpus.outputs import check_coverage
 from annotator.corpus.registers import open_register
 from annotator.corpus.resources import dask_address, home_resources
 from annotator.corpus.systems import Choice, choose, run_name
+from annotator.site.inserting import insert_rows
 from linkers.debate import Debate
 from linkers.links import Entity, EntityType, Link
-from linkers.parallel import Pace, Recipe, link_all
+from linkers.parallel import Recipe, link_all
 
 Status = models.Run.Status
 
 TURN_SECONDS = 10  # that a run may work while others wait, so that two long runs both get on
+SETTLING_SECONDS = 2  # before its pace says anything about the time left
+_LINK_COLUMNS = ("speech_id", "start", "end", "entity_id", "system", "score", "reason", "contenders")
 _IDS_PER_QUERY = 10_000  # SQLite allows 32,766 parameters
 
 
@@ -67,13 +71,12 @@ def run_links(run: models.Run, speech_ids: Iterable[int]) -> dict[int, list[Link
     """The links of each of these speeches, in the order of the text. A speech without links has an empty list."""
     links: dict[int, list[Link]] = {id: [] for id in speech_ids}
     ids = list(links)
-    fields = ("speech_id", "start", "end", "entity_id", "system", "score", "reason", "contenders")
     rows = [
         row
         for start in range(0, len(ids), _IDS_PER_QUERY)
         for row in run.links.filter(speech_id__in=ids[start : start + _IDS_PER_QUERY])
         .order_by("start", "end", "pk")
-        .values_list(*fields, named=True)
+        .values_list(*_LINK_COLUMNS, named=True)
     ]
     entity_ids = {id for row in rows for id in (row.entity_id, *row.contenders) if id is not None}
     entities = {id: _as_entity(row) for id, row in models.Entity.objects.in_bulk(entity_ids).items()}
@@ -89,7 +92,8 @@ class _Turn:
 
     def __init__(self, run: models.Run, tell: Tell, make_way: bool) -> None:
         self._run, self._tell, self._make_way = run, tell, make_way
-        self._pace = Pace()
+        self._began: float | None = None  # when the first debate was done, since that one also loads the models
+        self._words = 0  # since then
 
     def link(self, systems: Sequence[Choice], steps: Sequence[models.RunDebate]) -> None:
         self._check()
@@ -108,8 +112,15 @@ class _Turn:
         with closing(linked):
             for step, links in linked:
                 words -= step.debate.words
-                self._pace.add(step.debate.words)
-                _store_step(step, links, self._pace.seconds_for(words))
+                _store_step(step, links, self._seconds_left(step.debate.words, words))
+
+    def _seconds_left(self, words_linked: int, words_left: int) -> int | None:
+        if self._began is None:
+            self._began = time.monotonic()
+            return None
+        self._words += words_linked
+        seconds = time.monotonic() - self._began
+        return round(words_left * seconds / self._words) if self._words and seconds > SETTLING_SECONDS else None
 
     def _read(self, steps: Iterable[models.RunDebate]) -> Iterator[tuple[models.RunDebate, Debate]]:
         for step in steps:
@@ -123,13 +134,13 @@ class _Turn:
     def _check(self) -> None:
         if models.Run.objects.filter(pk=self._run.pk, status=Status.CANCELLED).exists():
             raise Unfinished
-        has_had_its_turn = self._pace.first and time.monotonic() - self._pace.first >= TURN_SECONDS
+        has_had_its_turn = self._began and time.monotonic() - self._began >= TURN_SECONDS
         if self._make_way and has_had_its_turn and others_are_waiting():
             raise Unfinished
 
 
 @transaction.atomic
-def _store_step(step: models.RunDebate, links: Sequence[Sequence[Link]], seconds_left: float | None) -> None:
+def _store_step(step: models.RunDebate, links: Sequence[Sequence[Link]], seconds_left: int | None) -> None:
     # First the run is locked, so that only one process at a time changes its steps or adds entities to it.
     run = models.Run.objects.filter(pk=step.run_id)
     status = run.select_for_update().values_list("status", flat=True).get()
@@ -139,25 +150,26 @@ def _store_step(step: models.RunDebate, links: Sequence[Sequence[Link]], seconds
         status=status if status == Status.CANCELLED else Status.RUNNING,
         done=F("done") + 1,
         message="",
-        estimate=None if seconds_left is None else round(seconds_left),
+        estimate=seconds_left,
     )
     entity_ids = _store_entities(step.run_id, chain.from_iterable(links))
     speech_ids = step.debate.speeches.order_by("position").values_list("pk", flat=True)
-    models.Link.objects.bulk_create(
-        models.Link(
-            run_id=step.run_id,
-            speech_id=speech_id,
-            start=link.start,
-            end=link.end,
-            entity_id=entity_ids[link.entity] if link.entity else None,
-            system=link.system,
-            score=link.score,
-            reason=link.reason,
-            contenders=[entity_ids[contender] for contender in link.contenders],
+    rows = (
+        (
+            step.run_id,
+            speech_id,
+            int(link.start),  # a model's numbers may be NumPy's
+            int(link.end),
+            entity_ids[link.entity] if link.entity else None,
+            link.system,
+            None if link.score is None else float(link.score),
+            link.reason,
+            orjson.dumps([entity_ids[contender] for contender in link.contenders]).decode(),
         )
         for speech_id, speech_links in zip(speech_ids, links, strict=True)
         for link in speech_links
     )
+    insert_rows(connections["default"], models.Link, ("run_id", *_LINK_COLUMNS), rows)
 
 
 def _store_entities(run_id: int, links: Iterable[Link]) -> dict[Entity, int]:

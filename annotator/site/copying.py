@@ -14,6 +14,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
+from annotator.site.inserting import insert_rows
 from linkers.errors import UserError
 
 ROWS_AT_ONCE = 500
@@ -58,7 +59,7 @@ def tables_of(database: Database) -> list[Table]:
     if unknown := loader.applied_migrations.keys() - loader.disk_migrations.keys() - replaced:
         raise UserError(f"The database is of a later version of Tellers ({'.'.join(min(unknown))}). Upgrade first.")
     state = loader.project_state([name for name in loader.applied_migrations if name in loader.graph.nodes])
-    models = [MigrationRecorder.Migration, *state.apps.get_models(include_auto_created=True)]
+    models: list[Any] = [MigrationRecorder.Migration, *state.apps.get_models(include_auto_created=True)]
     return [model for model in models if model._meta.managed and not model._meta.proxy]
 
 
@@ -97,12 +98,9 @@ def copy_database(source: Database, target: Database, tell: Callable[[str], None
 
 
 def _copy_table(table: Table, source: Database, target: Database, tell: Callable[[str], None]) -> int:
-    name, fields, quote = table._meta.db_table, table._meta.concrete_fields, target.ops.quote_name
-    columns = ", ".join(quote(str(field.column)) for field in fields)
-    insert = f"INSERT INTO {quote(name)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
+    name, fields = table._meta.db_table, table._meta.concrete_fields
     rows, count, checksum = _rows(table, source), 0, 0
-    # Not by `bulk_create`, which would set every "created" to now.
-    with explained(f"The table {name} could not be copied"), target.cursor() as cursor:
+    with explained(f"The table {name} could not be copied"):
         while batch := list(islice(rows, ROWS_AT_ONCE)):
             values = [
                 [
@@ -111,7 +109,7 @@ def _copy_table(table: Table, source: Database, target: Database, tell: Callable
                 ]
                 for row in batch
             ]
-            cursor.executemany(insert, values)
+            insert_rows(target, table, [str(field.column) for field in fields], values)
             count += len(batch)
             checksum += sum(map(_checksum, batch))
     if checksum != sum(map(_checksum, _rows(table, target))):

@@ -1,0 +1,166 @@
+"""Runs that are long enough to spread, in real processes, of which some are killed."""
+
+import socket
+import sqlite3
+import subprocess
+import sys
+from contextlib import ExitStack, closing, contextmanager, suppress
+
+import psutil
+import pytest
+from distributed import Client
+
+from tests.environment import ROOT
+from tests.installation import Installation, shell, wait_for
+from tests.samples import DEBATE, REGISTER
+
+DEBATES = 60
+# The specialist, but slow, and noting which process linked each debate.
+PLUG_IN = """
+import os, time
+from linkers.specialist import specialist
+
+class Slow:
+    def __init__(self, resources):
+        self.linker = specialist(resources)
+
+    def link(self, debate):
+        with open(os.path.join(os.path.dirname(__file__), "pids"), "a") as pids:
+            print(os.getpid(), file=pids)
+        time.sleep(0.2)
+        return self.linker.link(debate)
+"""
+TASK = """
+from django_tasks import task
+from annotator.corpus.runs import models, perform_run
+
+@task()
+def link(run_id):
+    perform_run(models.Run.objects.get(pk=run_id))
+"""
+START = """
+from annotator.corpus.corpus_runs import start_corpus_run
+from annotator.corpus.runs import perform_run
+run = start_corpus_run({!r}, RegisterFile.objects.all(), "")
+"""
+LINK = START + "perform_run(run)"
+ENQUEUE = START + "import slow_task; slow_task.link.enqueue(run.pk)"
+LINKS = """
+select speech_id, start, "end", uri, score, reason from corpus_link link
+join corpus_run run on run.id = link.run_id left join corpus_entity entity on entity.id = entity_id
+where run.system = ? order by 1, 2, 3
+"""
+
+
+class Corpus(Installation):
+    def rows(self, query, *parameters):
+        with closing(sqlite3.connect(self.home / "tellers.sqlite3", timeout=20)) as database:
+            return database.execute(query, parameters).fetchall()
+
+    def state(self):
+        return self.rows("select status, done, message from corpus_run where system = 'slow'")[0]
+
+    def pids(self):
+        """Of the processes that linked, in the order in which they began."""
+        return list(dict.fromkeys(map(int, (self.home / "pids").read_text().split())))
+
+    def wait_until_spread(self):
+        wait_for(lambda: len(self.pids()) > 1)
+        done = self.state()[1]
+        wait_for(lambda: self.state()[1] > done)
+
+    def assert_links_as_a_short_run(self):
+        self.python(LINK.format("specialist"))
+        assert self.state() == ("finished", DEBATES, "")
+        assert self.rows(LINKS, "slow") == self.rows(LINKS, "specialist") != []
+
+
+@pytest.fixture
+def corpus(home, tmp_path):
+    (home / "slow.py").write_text(PLUG_IN)
+    (home / "slow_task.py").write_text(TASK)
+    (home / "pids").touch()
+    (package := home / "slow-1.dist-info").mkdir()
+    (package / "METADATA").write_text("Name: slow\nVersion: 1\nSummary: Slow\n")
+    (package / "entry_points.txt").write_text("[tellers.systems]\nslow = slow:Slow\n")
+    (debates := tmp_path / "debates").mkdir()
+    for number in range(DEBATES):  # which differ, so that links under the wrong debate would show
+        text = DEBATE.read_text().replace('pm:id="', f'pm:id="{number}-')
+        (debates / f"{number}.xml").write_text(text.replace("Voorzitter", "Ja. " * number + "Voorzitter"))
+    corpus = Corpus(home, PYTHONPATH=f"{home}:{ROOT}", TELLERS_DASK="")
+    corpus.run("load", debates, REGISTER)
+    return corpus
+
+
+@contextmanager
+def dask_cluster(corpus):
+    """The scheduler, and two workers by their process ids."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        address = f"tcp://127.0.0.1:{probe.getsockname()[1]}"
+    with ExitStack() as stack:
+
+        def start(*args):
+            command = [sys.executable, "-m", "dask", *args, "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+            process = stack.enter_context(subprocess.Popen(command, env=corpus.environment, cwd=corpus.home))
+            stack.callback(process.kill)
+            return process
+
+        scheduler = start("scheduler", "--host", address)
+        workers = [start("worker", address, "--host", "127.0.0.1", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        with Client(address, timeout=120, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        corpus.environment["TELLERS_DASK"] = address
+        yield scheduler, {worker.pid: worker for worker in workers}
+
+
+def has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+def test_a_dask_cluster_that_loses_a_worker_gives_the_links_of_a_local_run(corpus):
+    with dask_cluster(corpus) as (_, workers), corpus.running(*shell(LINK.format("slow"))) as command:
+        wait_for(lambda: workers.keys() <= set(corpus.pids()))
+        workers[corpus.pids()[-1]].kill()
+        assert corpus.state()[1] < DEBATES
+        assert command.wait(120) == 0
+    assert set(corpus.pids()) == {command.pid, *workers}
+    corpus.assert_links_as_a_short_run()  # which would fail if it asked for the cluster
+
+
+def test_a_run_that_loses_its_scheduler_says_so(corpus):
+    with dask_cluster(corpus) as (scheduler, _), corpus.running(*shell(LINK.format("slow"))) as command:
+        corpus.wait_until_spread()
+        scheduler.kill()
+        assert command.wait(120) == 0
+    status, done, message = corpus.state()
+    assert status == "failed" and 0 < done < DEBATES and "went away" in message
+
+
+def test_killing_the_job_worker_and_then_the_server_loses_and_doubles_nothing(corpus):
+    corpus.python(ENQUEUE.format("slow"))
+    with corpus.running("serve", "--port", 0, "--no-demo") as server:
+        corpus.wait_until_spread()
+        worker = psutil.Process(corpus.pids()[0])
+        family = worker.children()
+        worker.kill()
+        wait_for(lambda: all(map(has_ended, family)))
+        done = corpus.state()[1]
+        wait_for(lambda: corpus.state()[1] > done)
+        family = psutil.Process(server.pid).children(recursive=True)
+    wait_for(lambda: all(map(has_ended, family)))
+    assert corpus.state()[1] < DEBATES
+    with corpus.running("serve", "--port", 0, "--no-demo"):
+        wait_for(lambda: corpus.state()[0] == "finished")
+    corpus.assert_links_as_a_short_run()
+
+
+def test_a_run_that_loses_a_process_says_so_and_resumes(corpus):
+    with corpus.running(*shell(LINK.format("slow"))) as command:
+        corpus.wait_until_spread()
+        psutil.Process(corpus.pids()[1]).kill()
+        assert command.wait(120) == 0
+    assert corpus.state()[0] == "failed" and "was killed" in corpus.state()[2]
+    corpus.python(LINK.format("slow"))
+    corpus.assert_links_as_a_short_run()

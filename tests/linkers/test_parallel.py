@@ -1,0 +1,53 @@
+from dataclasses import replace
+
+import pytest
+
+from linkers import parallel
+from linkers.errors import UserError
+from linkers.parallel import Recipe, link_all
+from linkers.sources import read_register
+from linkers.systems import SYSTEMS, Resources
+from tests.samples import DEBATE, REGISTER, VLOS, debate_of
+
+
+@pytest.fixture
+def recipe():
+    return Recipe((SYSTEMS["members"], SYSTEMS["parties"]), Resources(read_register([REGISTER])))
+
+
+@pytest.fixture
+def debates():
+    return dict(enumerate([debate_of(DEBATE), debate_of(VLOS)] * 4))
+
+
+@pytest.fixture
+def spreading(monkeypatch):
+    monkeypatch.setattr(parallel, "TRIAL_SECONDS", 0)
+    monkeypatch.setattr(parallel, "_pays", lambda *_: True)
+
+
+def test_a_short_job_starts_no_processes(recipe, debates, monkeypatch):
+    monkeypatch.setattr(parallel, "open_workers", pytest.fail)
+    assert [key for key, _ in link_all(recipe, debates.items(), words=2_000)] == list(debates)
+
+
+def test_processes_give_the_same_links(recipe, debates, spreading):
+    linker = recipe.build()
+    expected = [(key, linker.link(debate)) for key, debate in debates.items()]
+    assert sorted(link_all(recipe, debates.items(), words=2_000)) == expected
+
+
+def test_a_linkers_complaint_comes_back_from_its_process(recipe, debates, spreading):
+    debates[5] = replace(debates[5], language="xx", parliament="XX")
+    with pytest.raises(UserError, match="profile"):
+        list(link_all(recipe, debates.items(), words=2_000))
+
+
+def test_a_worker_of_another_version_refuses():
+    with pytest.raises(UserError, match="another version of parties"):
+        Recipe((replace(SYSTEMS["parties"], version="0"),), Resources()).build()
+
+
+def test_a_bad_address_is_named(recipe, debates, spreading):
+    with pytest.raises(UserError, match="No Dask scheduler answers at nonsense://"):
+        list(link_all(recipe, debates.items(), words=2_000, cluster="nonsense://"))
