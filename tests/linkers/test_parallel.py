@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from linkers import parallel
-from linkers.errors import UserError
+from linkers.errors import BadFile, UserError
 from linkers.parallel import Recipe, link_all
 from linkers.sources import read_register
-from linkers.systems import SYSTEMS, Resources
+from linkers.systems import SYSTEMS, Resources, System
 from tests.samples import DEBATE, REGISTER, VLOS, debate_of
 
 
@@ -37,9 +37,24 @@ def test_processes_give_the_same_links(recipe, debates, spreading):
     assert sorted(link_all(recipe, debates.items(), words=2_000)) == expected
 
 
-def test_a_linkers_complaint_comes_back_from_its_process(recipe, debates, spreading):
-    debates[5] = replace(debates[5], language="xx", parliament="XX")
-    with pytest.raises(UserError, match="profile"):
+class Fussy:
+    def __init__(self, resources):
+        self.tell = resources.tell
+
+    def link(self, debate):
+        if debate.title == "refuse":
+            raise BadFile("table.csv", "it is gone", 3)
+        self.tell(debate.title)
+        return [[] for _ in debate.speeches]
+
+
+def test_a_linkers_news_and_complaints_come_back_from_its_process(debates, spreading):
+    heard = []
+    recipe = Recipe((System("fussy", "1", "", f"{__name__}:Fussy", is_plug_in=True),), Resources(tell=heard.append))
+    list(link_all(recipe, debates.items(), words=2_000))
+    assert sorted(heard) == sorted(debate.title for debate in debates.values())
+    debates[5] = replace(debates[5], title="refuse")
+    with pytest.raises(BadFile, match="csv, line 3: it is gone"):
         list(link_all(recipe, debates.items(), words=2_000))
 
 
