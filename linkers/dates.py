@@ -44,7 +44,7 @@ def read_period(text: str, day_first: bool | None = None) -> Period:
             with suppress(ValueError):
                 found = datetime.datetime.strptime(words, spelling)
                 return _period(found.year, found.month, found.day if spelling in _SPELLED_DAYS else None)
-    raise ValueError(f"{text!r} is not a date; write YYYY-MM-DD")
+    raise ValueError(f"{text[:80]!r} is not a date; write YYYY-MM-DD")
 
 
 def read_day(text: str, language: str = "en") -> datetime.date | None:

@@ -1,15 +1,15 @@
 """Turns the paths that a user names into debates and terms, with an account of each file."""
 
 import datetime
-import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from linkers.debate import Debate
+from linkers.debate import Debate, Speaker
 from linkers.errors import BadFile
+from linkers.parsing.text import printable
 from linkers.proceedings.contents import Contents
 from linkers.proceedings.files import File, find_files
 from linkers.proceedings.recognition import Reader
@@ -17,6 +17,10 @@ from linkers.proceedings.versions import Version, version_of
 from linkers.register import Register
 from linkers.register.sources.speakers import terms_shown
 from linkers.register.term import Term
+
+# In characters. An id must fit in a database's index, and a name's forms grow with the square of its length.
+LONGEST_ID = 500
+LONGEST_NAME = 500
 
 
 class MissingDate(BadFile):
@@ -59,7 +63,14 @@ def read_sources(
 
 def read_register(paths: Iterable[Path]) -> Register:
     """Who is who, by the registers and proceedings at `paths`. A gap would change links, so damage raises."""
-    return Register([term for path in paths for term in _terms_at(path)])
+    times_named: Counter[str] = Counter()
+
+    def source_for(name: str) -> str:
+        """Files of one name, in different folders, are different lists."""
+        times_named[name] += 1
+        return name if times_named[name] == 1 else f"{name} ({times_named[name]})"
+
+    return Register([term for path in paths for term in _terms_at(path, source_for)])
 
 
 def read_files(files: Iterable[File], given: Callable[[File], Given]) -> Iterator[SourceFile]:
@@ -74,6 +85,7 @@ def read_files(files: Iterable[File], given: Callable[[File], Given]) -> Iterato
         try:
             contents = reader.read(file)
             debates = _complete(contents, file, given(file))
+            _check_lengths(contents, version, file.path)
         except (BadFile, OSError) as error:
             yield SourceFile(file.name, error=_about(file, error))
             continue
@@ -125,7 +137,18 @@ def _check_ids(debates: Sequence[Debate], path: Path) -> None:
     }
     for kind, used in ids.items():
         if len(set(used)) < len(used):
-            raise BadFile(path, f"more than one {kind} has the id {Counter(used).most_common(1)[0][0]!r}")
+            raise BadFile(path, f"more than one {kind} has the id {Counter(used).most_common(1)[0][0][:80]!r}")
+
+
+def _check_lengths(contents: Contents, version: Version | None, path: Path) -> None:
+    ids = [debate.id for debate in contents.debates] + ([version.report] if version else [])
+    people: list[Speaker | Term] = [*contents.terms]
+    for debate in contents.debates:
+        people += [*debate.attendees, *(speech.speaker for speech in debate.speeches)]
+    names = [person.name for person in people] + [person.surname for person in people]
+    for kind, used, limit in (("id", ids, LONGEST_ID), ("name", names, LONGEST_NAME)):
+        if len(longest := max(used, key=len, default="")) > limit:
+            raise BadFile(path, f"the {kind} {longest[:40]!r}… is longer than the limit of {limit} characters")
 
 
 def _about(file: File, error: BadFile | OSError) -> BadFile:
@@ -136,11 +159,11 @@ def _about(file: File, error: BadFile | OSError) -> BadFile:
         return BadFile(file.name, error.strerror or str(error))
     if error.file == file.path:
         return BadFile(file.name, error.cause, error.line)
-    companion = os.fsencode(Path(error.file).name).decode(errors="replace")
+    companion = printable(Path(error.file).name)
     return BadFile(file.name, f"it needs {BadFile(companion, error.cause, error.line)}")
 
 
-def _terms_at(path: Path) -> list[Term]:
+def _terms_at(path: Path, source_for: Callable[[str], str]) -> list[Term]:
     listed: list[Term] = []
     reasons = []
 
@@ -149,10 +172,12 @@ def _terms_at(path: Path) -> list[Term]:
             is_note = isinstance(source.error, MissingDate) and source.name.lower().endswith(".txt")
             if source.error and not is_note:
                 raise source.error
-            listed.extend(source.terms)
+            if source.terms:
+                name = source_for(source.terms[0].source)
+                listed.extend(term if term.source == name else replace(term, source=name) for term in source.terms)
             reasons.append(source.skipped)
             yield from source.debates
 
-    if terms := terms_shown(debates(), path.name) + listed:
+    if terms := terms_shown(debates(), source_for(f"Speakers of {path.name}")) + listed:
         return terms
     raise BadFile(path, (len(reasons) == 1 and reasons[0]) or "nothing here says who is who")

@@ -1,35 +1,28 @@
 """Links as CSV, one a row, for a spreadsheet and back. A speech's text stands on the first of its rows."""
 
-import csv
-import io
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from benchmark.formats.jsonl import link_from, speech_from
-from benchmark.formats.records import MAX_OFFSET, BadRecord, Record, decode
+from benchmark.formats.records import BadRecord, Record
 from benchmark.formats.tables import csv_bytes, unguarded
 from linkers.dates import day_comes_first, read_period
 from linkers.errors import BadFile
 from linkers.links import Entity, Link, LinkedSpeech
+from linkers.parsing.tables import Row, Table
+from linkers.parsing.text import decode
 
 _OF_LINK = ("start", "end", "phrase", "uri", "verdict", "label", "type", "same_as", "alternatives", "system", "score")
 _OF_SPEECH = ("debate", "scene", "department", "date", "house", "language", "speaker", "party", "text")
-_SYNONYMS = {"id": "speech", "speech_id": "speech", "mention": "phrase", "sameas": "same_as"}
-_REQUIRED = {"speech", "start", "end", "uri"}
-_LINES_ABOVE_HEADER = 20
-
-Row = defaultdict[str, str]
-
-
-class Header(NamedTuple):
-    line: int
-    separator: str
-    columns: list[str]
-    is_spaced: bool  # a space follows each separator, and is no part of the next cell
+_REQUIRED = ("speech", "start", "end", "uri")
+_SYNONYMS = {"speech": ("speech_id", "id"), "phrase": ("mention",), "same_as": ("sameas",)}
+TABLE = Table(
+    _REQUIRED, tuple(name for name in _OF_LINK + _OF_SPEECH if name not in _REQUIRED), _SYNONYMS, is_verbatim=True
+)
 
 
 def write_table(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
@@ -43,21 +36,13 @@ def write_table(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
     out.write(csv_bytes(rows))
 
 
-def find_header(text: str) -> Header | None:
-    """The row that names the columns speech, start, end and uri."""
-    for number, line in enumerate(re.split(r"\r\n?|\n", text, maxsplit=_LINES_ABOVE_HEADER)[:-1] or [text], 1):
-        for separator in ",;\t|":
-            names = (re.sub(r"[ -]", "_", name.strip(' "').lower()) for name in line.split(separator))
-            columns = [_SYNONYMS.get(name, name) for name in names]
-            if set(columns) >= _REQUIRED:
-                return Header(number, separator, columns, f"{separator} " in line)
-    return None
-
-
 def parse_table(content: bytes, file: str) -> list[LinkedSpeech]:
     """Rows may come in any order. A file without the texts is scored by its offsets."""
+    if not (header := TABLE.header(text := decode(content, file))):
+        raise BadFile(file, "expected a header with the columns speech, start, end and uri")
     rows_by_speech: dict[str, dict[int, Row]] = defaultdict(dict)
-    for line, row in _rows(decode(content, file), file):
+    for line, cells in TABLE.rows(text, header, file):
+        row = {column: unguarded(cell) for column, cell in cells.items()}
         rows_by_speech[row["speech"].strip()][line] = row
     day_first = day_comes_first(row["date"].strip() for rows in rows_by_speech.values() for row in rows.values())
     return [_speech(id, rows, day_first, file) for id, rows in rows_by_speech.items()]
@@ -69,27 +54,6 @@ def _link_cells(link: Link, text: str) -> list[object]:
     same_as, alternatives = (" ".join(uri.replace(" ", "%20") for uri in uris) for uris in lists)
     place = [link.start, link.end, text[link.start : link.end]]
     return [*place, entity.uri, link.verdict, entity.label, entity.type, same_as, alternatives, link.system, link.score]
-
-
-def _rows(text: str, file: str) -> Iterator[tuple[int, Row]]:
-    if not (header := find_header(text)):
-        raise BadFile(file, "expected a header with the columns speech, start, end and uri")
-    if twice := [name for name in ("speech", *_OF_LINK, *_OF_SPEECH) if header.columns.count(name) > 1]:
-        raise BadFile(file, f"there are two columns {twice[0]!r}", header.line)
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_OFFSET))
-    lines = io.StringIO(text, newline="").readlines()[header.line :]
-    reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=header.is_spaced, strict=True)
-    line = header.line + 1
-    try:
-        for cells in reader:
-            if any(map(str.strip, cells[len(header.columns) :])):
-                cause = f"more cells than columns; put quotes around a value with {header.separator!r} in it"
-                raise BadFile(file, cause, line)
-            if any(map(str.strip, cells)):
-                yield line, defaultdict(str, zip(header.columns, map(unguarded, cells), strict=False))
-            line = header.line + reader.line_num + 1
-    except csv.Error as error:
-        raise BadFile(file, f"a quote is misplaced or not closed ({error})", line) from None
 
 
 def _speech(id: str, rows: dict[int, Row], day_first: bool | None, file: str) -> LinkedSpeech:

@@ -9,10 +9,11 @@ from typing import BinaryIO
 from urllib.parse import quote, unquote
 
 from benchmark.formats.elevant import short_id
-from benchmark.formats.records import BadRecord, check_span, decode
+from benchmark.formats.records import BadRecord, check_span
 from linkers.errors import BadFile
 from linkers.identity import canonical
 from linkers.links import Entity, EntityType, Link, LinkedSpeech, entity_type
+from linkers.parsing.text import decode, lines_of
 
 ROW = re.compile(r"[^\t\n]+\t *\d+ *\t *\d+ *(?:\t|\r?$)", re.MULTILINE)
 _TAGS = {EntityType.PERSON: "PER", EntityType.ORGANISATION: "ORG", EntityType.PLACE: "LOC", EntityType.OTHER: "MISC"}
@@ -20,7 +21,7 @@ _TAGS = {EntityType.PERSON: "PER", EntityType.ORGANISATION: "ORG", EntityType.PL
 
 def parse_neleval(content: bytes, file: str) -> list[LinkedSpeech]:
     links: dict[str, list[Link]] = defaultdict(list)
-    for number, line in enumerate(re.split(r"\r\n?|\n", decode(content, file)), 1):
+    for number, line in enumerate(lines_of(decode(content, file)), 1):
         if line.strip():
             document, *cells = (cell.strip() for cell in line.split("\t"))
             try:

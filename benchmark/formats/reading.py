@@ -1,30 +1,22 @@
 """Reads gold and runs in whichever format they are, recognised by content."""
 
-import bz2
-import gzip
 import io
-import lzma
 import re
-import zlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import BinaryIO
 
 import orjson
 
 from benchmark.formats import elevant, lab, link_table, neleval, webanno
 from benchmark.formats.jsonl import parse_jsonl
-from benchmark.formats.records import decode
 from linkers.errors import BadFile
 from linkers.links import LinkedSpeech
 from linkers.nif import parse_nif
+from linkers.parsing.packed import decompressed, unpacked, unpacking
+from linkers.parsing.text import HEAD_BYTES, as_head, decode
 
 MAX_MEGABYTES = 500  # of one file, unpacked
-_HEAD_BYTES = 1 << 16
-_COMPRESSIONS: dict[bytes, Callable[[io.BufferedReader], io.BufferedIOBase]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh": bz2.open,
-    b"\xfd7zXZ": lzma.open,
-}
 _TURTLE = re.compile(r"(?:\s*#.*\n)*+\s*(?:@prefix|@base|prefix\s|base\s|<\w+:[^\s<>]*>\s)", re.IGNORECASE)
 
 Tell = Callable[[str], None]
@@ -44,10 +36,8 @@ def parse_links(
     content: bytes, file: str, *, gold: bool = False, tell: Tell = lambda message: None
 ) -> list[LinkedSpeech]:
     """As `read_links`, for an upload. `file` is the name that messages use."""
-    try:
-        content = _within_limit(_unpacked(io.BufferedReader(io.BytesIO(content))), file)
-    except (OSError, EOFError, zlib.error, lzma.LZMAError):
-        raise BadFile(file, "the compressed file is damaged or cut off") from None
+    with unpacking(file):
+        content = _within_limit(decompressed(io.BytesIO(content)), file)
     match _format_of(io.BytesIO(content)):
         case "elevant":
             return elevant.parse_elevant(content, file, gold)
@@ -72,13 +62,13 @@ def is_links_file(path: str | Path) -> bool:
     if not Path(path).is_file():
         return False
     try:
-        with Path(path).open("rb") as file:
-            return _format_of(_unpacked(file)) not in ("", "json")
-    except (OSError, EOFError, zlib.error, lzma.LZMAError):
+        with unpacked(Path(path)) as (content, _):
+            return _format_of(content) not in ("", "json")
+    except BadFile:
         return False
 
 
-def _within_limit(source: io.BufferedIOBase, file: str) -> bytes:
+def _within_limit(source: BinaryIO, file: str) -> bytes:
     content = io.BytesIO()
     while piece := source.read(1 << 20):
         content.write(piece)
@@ -87,23 +77,18 @@ def _within_limit(source: io.BufferedIOBase, file: str) -> bytes:
     return content.getvalue()
 
 
-def _unpacked(file: io.BufferedReader) -> io.BufferedIOBase:
-    start = file.peek(8)
-    return next((unpack(file) for magic, unpack in _COMPRESSIONS.items() if start.startswith(magic)), file)
-
-
-def _format_of(file: io.BufferedIOBase) -> str:
+def _format_of(file: BinaryIO) -> str:
     """Empty if unknown. "json" is JSON of no known kind, or nothing at all: our own reader says what it lacks."""
-    head = file.read(_HEAD_BYTES)
-    text = head.decode("utf-8-sig", errors="replace").lstrip()
+    head = file.read(HEAD_BYTES)
+    text = as_head(head).lstrip()
     if not text or re.match(r'\{|\[\s*[{\[\]"\d]', text):
-        lines = (head + file.readline(MAX_MEGABYTES * 1_000_000)).decode("utf-8-sig", errors="replace").split("\n")
+        lines = as_head(head + file.readline(MAX_MEGABYTES * 1_000_000)).split("\n")
         return next(filter(None, map(_json_format, lines)), "json")
     if text.startswith(webanno.FIRST_LINE):
         return "webanno"
     if _TURTLE.match(text):
         return "nif" if "nif" in text.lower() else ""
-    if link_table.find_header(text):
+    if link_table.TABLE.header(text):
         return "csv"
     if lab.is_lab(text):
         return "lab"

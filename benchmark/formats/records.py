@@ -9,6 +9,7 @@ import orjson
 
 from linkers.errors import BadFile
 from linkers.links import LinkedSpeech
+from linkers.parsing.text import check_json, decode  # noqa
 
 Record = dict[str, Any]
 Value = TypeVar("Value")
@@ -35,6 +36,7 @@ def parse_lines(lines: Iterable[bytes], file: str, read: Callable[[Record], Link
     for number, line in enumerate(lines, 1):
         if not (line := line.removeprefix(codecs.BOM_UTF8).strip()):
             continue
+        check_json(line, file, number)
         try:
             if not isinstance(record := orjson.loads(line), dict):
                 raise BadRecord(f"expected one speech as a JSON object, found {reprlib.repr(record)}")
@@ -46,13 +48,6 @@ def parse_lines(lines: Iterable[bytes], file: str, read: Callable[[Record], Link
         if speeches.setdefault(speech.id, speech) is not speech:
             raise BadFile(file, f"the speech {speech.id!r} is listed twice", number)
     return list(speeches.values())
-
-
-def decode(content: bytes, file: str) -> str:
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise BadFile(file, "the text is not UTF-8", content.count(b"\n", 0, error.start) + 1) from None
 
 
 def check_span(start: int, end: int, text: str | None, phrase: str = "") -> None:

@@ -10,11 +10,12 @@ from typing import BinaryIO
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from benchmark.formats.neleval import usual_tag
-from benchmark.formats.records import MAX_OFFSET, BadRecord, decode, filled
+from benchmark.formats.records import MAX_OFFSET, BadRecord, filled
 from benchmark.formats.tokens import covered, tokens_of
 from linkers.errors import BadFile
 from linkers.links import Entity, Link, LinkedSpeech, entity_type
 from linkers.nif import SPEECH_PREFIX, is_nil
+from linkers.parsing.text import decode
 
 FIRST_LINE = "#FORMAT=WebAnno TSV"
 _LAYER = "de.tudarmstadt.ukp.dkpro.core.api.ner.type.NamedEntity"

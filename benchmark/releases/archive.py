@@ -1,20 +1,19 @@
 """A release on its way from one Tellers to another: a zip or a folder, checked on arrival."""
 
 import io
-import lzma
 import re
 import zipfile
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 
 from pydantic import AwareDatetime, BaseModel, Field
 
 from benchmark.formats.reading import MAX_MEGABYTES
-from benchmark.formats.records import decode
 from benchmark.releases.files import Files, checksum, needed, read_json, sha256
 from benchmark.releases.paths import EDITION, README, SUMS
 from linkers.errors import BadFile
+from linkers.parsing.packed import DAMAGE
+from linkers.parsing.text import decode
 
 MAX_FILES = 1000
 _SUM = re.compile(r"([0-9a-f]{64})  ((?:runs/|answers/)?[\w%()+@,= -][\w%()+@,.= -]{0,240}\.\w+)")
@@ -49,7 +48,7 @@ def read_zip(content: bytes, file: str) -> tuple[Edition, Files]:
             folder = min((path for path in sizes if path.rpartition("/")[2] == SUMS), key=len, default="")[: -len(SUMS)]
             inside = {path.removeprefix(folder): size for path, size in sizes.items() if path.startswith(folder)}
             return _checked(inside, lambda path: archive.read(folder + path), file)
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError):
+    except (zipfile.BadZipFile, *DAMAGE, RuntimeError, ValueError):
         raise BadFile(file, "the zip is damaged, cut off or locked with a password") from None
 
 

@@ -10,7 +10,6 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from benchmark.formats.jsonl import parse_jsonl, write_jsonl
-from benchmark.formats.records import decode
 from benchmark.formats.tables import csv_bytes
 from benchmark.releases.card import dataset_card
 from benchmark.releases.composition import HEADINGS, composition
@@ -18,6 +17,7 @@ from benchmark.releases.contents import AgreementFigure, Contents, Provenance
 from benchmark.releases.paths import CARD, GOLD, GUIDELINES, PROVENANCE, run_path
 from linkers.errors import BadFile
 from linkers.links import LinkedSpeech
+from linkers.parsing.text import check_json, decode
 
 Files = Mapping[str, bytes]  # by path
 Model = TypeVar("Model", bound=BaseModel)
@@ -76,8 +76,9 @@ def needed(files: Files, path: str) -> bytes:
 
 
 def read_json(files: Files, path: str, model: type[Model]) -> Model:
+    check_json(content := needed(files, path), path)
     try:
-        return model.model_validate_json(needed(files, path))
+        return model.model_validate_json(content)
     except ValidationError as error:
         first = error.errors()[0]
         raise BadFile(path, f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()) from None

@@ -9,11 +9,12 @@ from urllib.parse import quote
 
 from linkers.dates import read_day
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker, Speech, one_line, spoken_text
+from linkers.offices import in_office, is_chair, is_government_office
+from linkers.parsing.text import printable
+from linkers.parsing.xml import Element, all_text, find_line, local_name, remove
 from linkers.proceedings.contents import Contents
-from linkers.proceedings.languages import language_code, main_language
-from linkers.proceedings.offices import in_office, is_chair, is_government_office
+from linkers.proceedings.languages import language_code, main_language, parliament_code
 from linkers.proceedings.scenes import derive_scenes
-from linkers.proceedings.xml import Element, all_text, find_line, local_name, remove
 
 ROOT = "akomaNtoso"
 
@@ -37,7 +38,7 @@ def read(root: Element, path: Path) -> Contents:
         _value(root, "FRBRWork/{*}FRBRdate", "date")
     )
     origin = f"{work} {_value(root, 'FRBRWork/{*}FRBRauthor', 'href')}".lower()
-    record = work.strip("/") or f"{path.stem}.{date or 'undated'}"
+    record = work.strip("/") or f"{printable(path.stem)}.{date or 'undated'}"
     remove(body, *_NOT_SPEECH)
     speakers = _speakers(root, body, country)
     return Contents(
@@ -49,7 +50,7 @@ def read(root: Element, path: Path) -> Contents:
                 date=date,
                 house=next((house for house, name in _HOUSES.items() if re.search(name, origin)), House.UNKNOWN),
                 language=main_language(country) if language == "mul" else language,
-                parliament=country,
+                parliament=parliament_code(country),
             )
             for number, section in enumerate([body] if any(child in speakers for child in body) else body, 1)
         ]

@@ -1,17 +1,16 @@
 """Unpacks zip, tar and compressed files from strangers: only plain files, only inside one folder, within limits."""
 
-import bz2
-import gzip
 import lzma
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, Any
 
 from linkers.errors import BadFile
+from linkers.parsing.packed import COMPRESSIONS, decompressed
 
 MAX_MEMBERS = 200_000
 MAX_FOLDER_DEPTH = 50
@@ -19,7 +18,6 @@ MAX_GIGABYTES = 50
 MAX_SWELLING = 200  # annotated XML, which packs best, swells some 20 times
 ALWAYS_ALLOWED_BYTES = 20_000_000
 
-_DECOMPRESSORS: dict[bytes, Callable[[Path], Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError, NotImplementedError)
 _CHUNK_BYTES = 1 << 18
@@ -62,7 +60,7 @@ class _Member(tarfile.TarInfo):
 def is_packed(path: Path) -> bool:
     with path.open("rb") as file:
         head = file.read(tarfile.BLOCKSIZE)
-    return head.startswith((*_ZIP, *_DECOMPRESSORS)) or _is_tar(head)
+    return head.startswith((*_ZIP, *COMPRESSIONS)) or _is_tar(head)
 
 
 def unpack(archive: Path, target: Path, allowance: Allowance) -> list[Refusal]:
@@ -70,11 +68,10 @@ def unpack(archive: Path, target: Path, allowance: Allowance) -> list[Refusal]:
     target.parent.mkdir(parents=True, exist_ok=True)
     with archive.open("rb") as file:
         magic = file.read(tarfile.BLOCKSIZE)
-    opener = next((each for start, each in _DECOMPRESSORS.items() if magic.startswith(start)), None)
     try:
         if magic.startswith(_ZIP):
             return list(_unzip(archive, target, allowance))
-        with opener(archive) if opener else archive.open("rb") as stream:
+        with archive.open("rb") as file, decompressed(file) as stream:
             is_tar = _is_tar(stream.read(tarfile.BLOCKSIZE))
             stream.seek(0)
             if is_tar:

@@ -8,9 +8,10 @@ from urllib.parse import quote
 
 from linkers.dates import read_day
 from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoken_text
+from linkers.offices import government_role, is_government_office, portfolio_of
+from linkers.parsing.text import printable
+from linkers.parsing.xml import Element, all_text, find_line
 from linkers.proceedings.contents import Contents
-from linkers.proceedings.offices import government_role, is_government_office, portfolio_of
-from linkers.proceedings.xml import Element, all_text, find_line
 
 ROOT = "dbtplenarprotokoll"
 
@@ -20,7 +21,7 @@ _SPOKEN = frozenset({"J", "J_1", "O", "Z", "T", ""})  # the other classes are ti
 
 def read(root: Element, path: Path) -> Contents:
     numbers = root.get("wahlperiode"), root.get("sitzung-nr")
-    sitting = "bundestag-{}-{}".format(*numbers) if all(numbers) else path.stem
+    sitting = "bundestag-{}-{}".format(*numbers) if all(numbers) else printable(path.stem)
     printed = root.find("vorspann/kopfdaten//datum")
     date = read_day(root.get("sitzung-datum") or ("" if printed is None else printed.get("date", "")))
     chair = Speaker(role=Role.CHAIR)

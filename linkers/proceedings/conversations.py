@@ -2,13 +2,13 @@
 
 import datetime
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
 from pathlib import Path
 
 from linkers.debate import Debate, House, Speaker, Speech
-from linkers.errors import BadFile
+from linkers.parsing.text import printable
 from linkers.proceedings.scenes import derive_scenes
 
 _IDENTIFYING_TURNS = 10
@@ -33,19 +33,6 @@ class Heading:
     parliament: str = ""
 
 
-def read_lines(path: Path) -> Iterator[str]:
-    """The file's lines with their ends."""
-    with path.open(encoding="utf-8-sig", errors="surrogateescape", newline="") as file:
-        for number, line in enumerate(file, 1):
-            try:
-                is_text = b"\0" not in line.encode()
-            except UnicodeEncodeError:
-                is_text = False
-            if not is_text:
-                raise BadFile(path, "the text is not UTF-8; save it as UTF-8", number)
-            yield line
-
-
 def as_debate(heading: Heading, turns: Sequence[Turn], path: Path) -> Debate:
     """Its id comes from how it begins, so that a corrected file is a new version, and a namesake another debate."""
     opening = [
@@ -63,7 +50,7 @@ def as_debate(heading: Heading, turns: Sequence[Turn], path: Path) -> Debate:
     return Debate(
         id=id,
         speeches=tuple(speeches if any(turn.scene for turn in turns) else derive_scenes(speeches)),
-        title=heading.title or heading.name or path.stem.encode(errors="replace").decode(),
+        title=heading.title or heading.name or printable(path.stem),
         date=heading.date,
         house=heading.house,
         language=heading.language,

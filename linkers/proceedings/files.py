@@ -10,9 +10,10 @@ from pathlib import Path
 
 from linkers.debate import one_line
 from linkers.errors import BadFile
+from linkers.parsing.text import printable
+from linkers.parsing.xml import parse, peek
 from linkers.proceedings.archives import Allowance, is_packed, unpack
 from linkers.proceedings.parlamint.corpus import CORPUS, included_files
-from linkers.proceedings.xml import parse, peek
 
 MAX_ARCHIVE_DEPTH = 3
 _LONGEST_NAME = 200
@@ -36,7 +37,7 @@ def find_files(paths: Iterable[Path]) -> Iterator[list[File]]:
             file
             for path in map(Path, paths)
             for each in (path, *_included(path))
-            for file in finder.walk(File(each, _printable(each), is_named=each is path))
+            for file in finder.walk(File(each, printable(each), is_named=each is path))
         ]
 
 
@@ -92,7 +93,7 @@ class _Finder:
 def _children(folder: File) -> list[File]:
     paths = [path for path in folder.path.iterdir() if not path.name.startswith((".", "__MACOSX"))]
     paths.sort(key=lambda path: (path.stem, path.name))  # plain before .ana
-    return [File(path, str(Path(folder.name, _printable(path.name)))) for path in paths]
+    return [File(path, str(Path(folder.name, printable(path.name)))) for path in paths]
 
 
 def _included(path: Path) -> list[Path]:
@@ -100,7 +101,3 @@ def _included(path: Path) -> list[Path]:
         if path.is_file() and (root := peek(path)) is not None and root.tag == CORPUS:
             return included_files(parse(path), path).found
     return []
-
-
-def _printable(path: Path | str) -> str:
-    return os.fsencode(path).decode(errors="replace").replace("\n", " ")

@@ -10,16 +10,17 @@ from pathlib import Path
 
 from linkers.dates import read_day
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker, Speech, one_line, spoken_text
+from linkers.offices import in_office
+from linkers.parsing.text import head_of, printable
+from linkers.parsing.xml import Element, all_text, find_line, parse, xml_files_in
 from linkers.proceedings.contents import Contents
-from linkers.proceedings.offices import in_office
 from linkers.proceedings.scenes import derive_scenes
-from linkers.proceedings.xml import Element, all_text, find_line, parse, xml_files_in
 
 ROOT = "officiele-publicatie"
 
 _ID = re.compile(r"(?P<sitting>h-(?P<house>tk|ek|vv)-\d+-\d+)-(?P<item>\d+)")
 _HOUSES = {"tk": House.LOWER, "ek": House.UPPER}
-_HEAD_BYTES = 1 << 11
+_DATE_WITHIN = 1 << 11  # characters
 _CHAIR = "Voorzitter: "
 _PARTICLES = frozenset({"van", "de", "den", "der", "ten", "ter", "te", "el", "von", "in", "op", "'t", "het"})
 _GUEST = re.compile(r"(?:,? (?:en|alsmede) |, |^(?:en |alsmede )?)(?:de heer|mevrouw) ", re.I)
@@ -47,7 +48,7 @@ class Reader:
         opening = _opening(report)
         if named and not opening.date:
             opening = self._opening_beside(path, named["sitting"])
-        id = named[0] if named else path.stem
+        id = named[0] if named else printable(path.stem)
         return Contents(
             [
                 Debate(
@@ -76,8 +77,8 @@ class Reader:
 
 def _openings_in(folder: Path) -> Iterator[tuple[str, Path]]:
     for file in xml_files_in(folder):
-        with suppress(OSError), file.open("rb") as stream:
-            head = stream.read(_HEAD_BYTES).decode(errors="replace")
+        with suppress(OSError):
+            head = head_of(file)[:_DATE_WITHIN]
             if "<vergaderdatum" in head and (named := _ID.search(f"{head} {file.name}")):
                 yield named["sitting"], file
 

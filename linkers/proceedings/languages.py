@@ -1,4 +1,4 @@
-"""Language codes, however a source spells them."""
+"""The codes of languages and countries, however a source spells them."""
 
 import re
 
@@ -13,6 +13,12 @@ def language_code(code: str) -> str:
     from babel.core import get_global  # slow to import, and only three-letter codes need it
 
     return str(get_global("language_aliases").get(match[1], match[1])).partition("_")[0]
+
+
+def parliament_code(code: str) -> str:
+    """The country or region in "nl", "es-ct" or "NL-TweedeKamer". Empty for what is no code at all."""
+    match = re.match(r"[A-Z]{2,3}(?:-[A-Z0-9]{1,3})?(?=$|[-_])", code.strip().upper())
+    return match[0] if match else ""
 
 
 def main_language(country: str) -> str:

@@ -9,10 +9,11 @@ from pathlib import Path
 from linkers.dates import read_day
 from linkers.debate import Role, Speaker, count_words, one_line, spoken_text
 from linkers.errors import BadFile
+from linkers.offices import in_office, is_chair
+from linkers.parsing.text import decode, lines_of
 from linkers.proceedings.contents import Contents
-from linkers.proceedings.conversations import Heading, Turn, as_debate, read_lines
+from linkers.proceedings.conversations import Heading, Turn, as_debate
 from linkers.proceedings.languages import language_code
-from linkers.proceedings.offices import in_office, is_chair
 
 PASSAGE_WORDS = 500
 
@@ -27,7 +28,7 @@ _LONGEST_TITLE = 200
 
 
 def read(path: Path) -> Contents:
-    lines = [one_line(line) for line in read_lines(path)]
+    lines = [one_line(line) for line in lines_of(decode(path.read_bytes(), path))]
     heading, start = _heading(lines, path)
     lines = lines[start:]
     labels = _labels(lines)
@@ -58,7 +59,7 @@ def _heading(lines: list[str], path: Path) -> tuple[Heading, int]:
     language = language_code(stated.get("language", ""))
     date = read_day(stated.get("date", ""), language)
     if "date" in stated and not date:
-        raise BadFile(path, f"{stated['date']!r} does not name one day for certain; write YYYY-MM-DD")
+        raise BadFile(path, f"{stated['date'][:80]!r} does not name one day for certain; write YYYY-MM-DD")
     return Heading(title=stated.get("title", ""), date=date, language=language), start
 
 

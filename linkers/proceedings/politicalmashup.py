@@ -7,11 +7,12 @@ from urllib.parse import quote
 
 from linkers.dates import read_day
 from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoken_text
+from linkers.offices import government_role, portfolio_of
+from linkers.parsing.text import printable
+from linkers.parsing.xml import Element, all_text, find_line
 from linkers.proceedings.contents import Contents
-from linkers.proceedings.languages import language_code
-from linkers.proceedings.offices import government_role, portfolio_of
+from linkers.proceedings.languages import language_code, parliament_code
 from linkers.proceedings.scenes import derive_scenes
-from linkers.proceedings.xml import Element, all_text, find_line
 
 PM = "{http://www.politicalmashup.nl}"
 ROOT = "root"
@@ -25,7 +26,7 @@ def read(root: Element, path: Path) -> Contents:
     proceedings = root.find(PM + "proceedings")
     if proceedings is None:
         return Contents(note="XML, but not proceedings")
-    document = find_line(root, "{*}meta/{*}identifier") or proceedings.get(PM + "id") or path.stem
+    document = find_line(root, "{*}meta/{*}identifier") or proceedings.get(PM + "id") or printable(path.stem)
     language = _meta(root, "{*}language/{*}language", "ISO639-2") or find_line(root, "{*}meta/{*}language")
     present = proceedings.iterfind(f".//{PM}stage-direction[@{PM}type='present']//{PM}person")
     attendees = tuple(dict.fromkeys(map(_speaker, present)))
@@ -40,7 +41,7 @@ def read(root: Element, path: Path) -> Contents:
                 date=read_day(find_line(root, "{*}meta/{*}date")),
                 house=_HOUSES.get(_meta(root, "{*}subject/{*}house", "house").lower(), House.UNKNOWN),
                 language=language_code(language),
-                parliament=_meta(root, "{*}coverage/{*}country", "ISO3166-1").upper(),
+                parliament=parliament_code(_meta(root, "{*}coverage/{*}country", "ISO3166-1")),
                 attendees=attendees,
             )
         )

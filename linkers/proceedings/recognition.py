@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import cast
 
 from linkers.errors import BadFile
+from linkers.parsing.text import head_of
+from linkers.parsing.xml import Element, local_name, parse, peek
 from linkers.proceedings import (
     akomantoso,
     bundestag,
@@ -21,12 +23,10 @@ from linkers.proceedings import (
 from linkers.proceedings.contents import Contents
 from linkers.proceedings.files import OFFICE_SUFFIXES, File
 from linkers.proceedings.parlamint import corpus, sitting
-from linkers.proceedings.xml import Element, local_name, parse, peek
 from linkers.register.sources import is_list, read_list
 
 MAX_FILE_MEGABYTES = 200
 
-_HEAD_BYTES = 1 << 14
 _ABOUT_THE_DOWNLOAD = re.compile(
     r"(?<![a-z])(read.?me|leesmij|liesmich|licen[cs]es?|copying|copyright|changelog|(md5|sha\d*)sums?)(?![a-z])"
     r"|^(notice|authors|changes|citation|manifest|sources|requirements|robots)\.",
@@ -77,13 +77,12 @@ class Reader:
 
     def _text_reader(self, file: File) -> Callable[[Path], Contents] | str:
         path, suffix = file.path, file.path.suffix.lower()
-        with path.open("rb") as stream:
-            head = stream.read(_HEAD_BYTES).decode("utf-8-sig", errors="replace")
+        head = head_of(path)
         if _PARLAMINT_COPY.fullmatch(path.name):
             return "a copy that ParlaMint derives from its TEI; Tellers reads the TEI"
         if tables.is_table(head):
             return partial(tables.read, head=head)
-        if is_list(path):
+        if is_list(head):
             return _read_register
         if suffix == ".xml":
             return _report_damage

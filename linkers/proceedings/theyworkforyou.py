@@ -7,10 +7,11 @@ from pathlib import Path
 
 from linkers.dates import read_day
 from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoken_text
+from linkers.offices import government_role, portfolio_of
+from linkers.parsing.text import printable
+from linkers.parsing.xml import Element, all_text
 from linkers.proceedings.contents import Contents
-from linkers.proceedings.offices import government_role, portfolio_of
 from linkers.proceedings.scenes import derive_scenes
-from linkers.proceedings.xml import Element, all_text
 
 ROOT = "publicwhip"
 
@@ -48,7 +49,7 @@ def read(root: Element, path: Path) -> Contents:
     return Contents(
         [
             Debate(
-                id=item.id or f"{path.stem}.{number}",
+                id=item.id or f"{printable(path.stem)}.{number}",
                 speeches=tuple(speech for subject in item.subjects for speech in _speeches(subject, speakers)),
                 title=item.title,
                 date=read_day(day["day"]) if day else None,

@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from linkers.parsing.xml import Element, growing_root
 from linkers.proceedings import theyworkforyou, vlos
-from linkers.proceedings.xml import Element, growing_root
 
 _VLOS_STAGES = ("Casco", "Ongecorrigeerd", "Gecorrigeerd", "Gerectificeerd")
 

@@ -8,9 +8,10 @@ from urllib.parse import quote
 
 from linkers.dates import read_day
 from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoken_text
+from linkers.offices import government_role, portfolio_of
+from linkers.parsing.text import printable
+from linkers.parsing.xml import Element, all_text, find_line
 from linkers.proceedings.contents import Contents
-from linkers.proceedings.offices import government_role, portfolio_of
-from linkers.proceedings.xml import Element, all_text, find_line
 
 VLOS = "{http://www.tweedekamer.nl/ggm/vergaderverslag/v1.0}"
 ROOT = VLOS + "vlosCoreDocument"
@@ -24,7 +25,7 @@ def read(root: Element, path: Path) -> Contents:
     for meeting in root.iterchildren(VLOS + "vergadering"):
         attendees = tuple(dict.fromkeys(map(_speaker, meeting.iterfind(_ATTENDEES))))
         for number, item in enumerate(meeting.iterchildren(VLOS + "activiteit"), 1):
-            id = item.get("objectid") or f"{meeting.get('objectid', path.stem)}.{number}"
+            id = item.get("objectid") or f"{meeting.get('objectid', printable(path.stem))}.{number}"
             debates.append(
                 Debate(
                     id=id,

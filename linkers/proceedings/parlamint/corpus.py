@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from linkers.parsing.xml import XML_ID, XML_LANG, Element, parse, peek, xml_files_in
 from linkers.proceedings.contents import Contents
 from linkers.proceedings.languages import language_code
-from linkers.proceedings.xml import XML_ID, XML_LANG, Element, parse, peek, xml_files_in
 from linkers.register.sources.parlamint import TEI, People, house_in
 
 CORPUS, PERSONS, ORGANISATIONS = TEI + "teiCorpus", TEI + "listPerson", TEI + "listOrg"
@@ -80,9 +79,12 @@ class Companions:
         return self._latest[1]
 
     def read_list(self, root: Element, path: Path) -> Contents:
-        """The terms in a corpus root or a list of persons."""
-        has_persons = root.find(f".//{TEI}person") is not None
-        terms = [replace(term, source=path.name) for term in self.people(root, path).all_terms()] if has_persons else []
+        """The terms in a corpus root, a list of persons or a list of organisations."""
+        terms = []
+        if root.find(f".//{TEI}person") is not None:
+            terms = self.people(root, path).all_terms(path.name)
+        elif root.tag == ORGANISATIONS:
+            terms = self.people(root, path).parties(path.name)
         includes = included_files(root, path)
         total = len(includes.found) + len(includes.missing) + len(includes.refused)
         note = "; ".join(

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from linkers.dates import read_day
 from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoken_text
+from linkers.parsing.text import printable
+from linkers.parsing.xml import XML_ID, XML_LANG, Element, all_text, find_line
 from linkers.proceedings.contents import Contents
 from linkers.proceedings.parlamint.corpus import Companions, language_of, parliament_of
 from linkers.proceedings.scenes import derive_scenes
-from linkers.proceedings.xml import XML_ID, XML_LANG, Element, all_text, find_line
 from linkers.register.sources.parlamint import OFFICES, TEI, People, house_in
 
 ROOT = TEI + "TEI"
@@ -26,7 +27,7 @@ _LONGEST_TITLE = 200
 
 def read(root: Element, path: Path, companions: Companions) -> Contents:
     people = companions.people(root, path)
-    sitting = (root.get(XML_ID) or path.name).removesuffix(".xml").removesuffix(".ana")
+    sitting = (root.get(XML_ID) or printable(path.name)).removesuffix(".xml").removesuffix(".ana")
     date, house = _date(root), _house(root, people)
 
     @cache

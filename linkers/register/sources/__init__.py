@@ -1,21 +1,11 @@
-"""One reader for each source of a register. All give terms, and `Register` merges terms in any order.
-
-How `linkers.sources` calls them:
-
-- A file that is not XML: `read_list(path)`, before other formats are tried. It gives None unless the file is a register
-  CSV or Popolo JSON, and else the terms with a note for the user. Damage raises `BadFile`.
-- A ParlaMint root, listPerson or listOrg: `parlamint.People(roots, parliament, language).all_terms()`, with the file's
-  name put in as each term's `source`. The same `People` tells a sitting who its speakers are.
-- Debates: `speakers.terms_shown(debates, source)`, once for all debates of a path, which may come from a generator.
-
-These readers use `linkers.proceedings.offices`, so a module of that package may import only `parlamint` from here.
-"""
+"""One reader for each source of a register. All give terms, and `Register` merges terms in any order."""
 
 from pathlib import Path
 from typing import NamedTuple
 
+from linkers.parsing.text import head_of
 from linkers.register.sources.popolo import is_popolo, read_popolo
-from linkers.register.table import find_header, read_table
+from linkers.register.table import TABLE, read_table
 from linkers.register.term import Term
 
 
@@ -24,15 +14,16 @@ class Listing(NamedTuple):
     note: str  # what the user should know
 
 
-def is_list(path: Path) -> bool:
+def is_list(head: str) -> bool:
     """Whether the start of a file is that of a register CSV or of Popolo JSON."""
-    return is_popolo(path) or find_header(path) is not None
+    return is_popolo(head) or TABLE.header(head) is not None
 
 
 def read_list(path: Path) -> Listing | None:
-    if is_popolo(path):
+    """None unless the file is a register CSV or Popolo JSON."""
+    if is_popolo(head := head_of(path)):
         terms = read_popolo(path)
-    elif header := find_header(path):
+    elif header := TABLE.header(head):
         terms = read_table(path, header)
     else:
         return None

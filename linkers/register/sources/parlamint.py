@@ -3,16 +3,15 @@
 import datetime
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from dataclasses import replace
+from typing import NamedTuple
 from urllib.parse import quote
 
 from linkers.dates import read_period
 from linkers.debate import GOVERNMENT_ROLES, House, Role, Speaker, one_line
 from linkers.identity import WIKIDATA, canonical, wikipedia_page
-from linkers.proceedings.offices import portfolio_of
-from linkers.proceedings.xml import XML_ID, XML_LANG, Element, all_text
-from linkers.register.names import words
+from linkers.offices import portfolio_of
+from linkers.parsing.xml import XML_ID, XML_LANG, Element, all_text
+from linkers.register.names import Words, words
 from linkers.register.term import Term
 
 TEI = "{http://www.tei-c.org/ns/1.0}"
@@ -51,6 +50,20 @@ def house_in(ana: str) -> House:
     return House.LOWER if "#parla.lower" in ana or "#parla.uni" in ana else House.UNKNOWN
 
 
+class _Person(NamedTuple):
+    uri: str
+    name: str
+    surname: str
+    same_as: tuple[str, ...]
+
+
+class _Office(NamedTuple):
+    role: Role = Role.UNKNOWN
+    house: House = House.UNKNOWN
+    party: str = ""
+    portfolio: str = ""
+
+
 class People:
     """Who is who in one corpus. A person is read when first asked for, since a sitting needs few of them."""
 
@@ -58,20 +71,23 @@ class People:
         self._parliament, self._language = parliament, language
         self._persons: dict[str, Element] = {}
         self._organisations: dict[str, Element] = {}
-        self._terms: dict[str, list[Term]] = {}
+        self._read: dict[str, _Person] = {}
+        self._offices: dict[tuple[str, str, str], _Office | None] = {}
         for root in lists:
             for element in root.iter(TEI + "person", TEI + "org"):
                 index = self._persons if element.tag == TEI + "person" else self._organisations
                 index.setdefault(element.get(XML_ID, ""), element)
 
-    def all_terms(self) -> list[Term]:
+    def all_terms(self, source: str) -> list[Term]:
         """The persons' terms, and then the parties."""
-        terms = [term for id in self._persons for term in self._terms_of(id) if id and term.name]
+        terms = [term for id in self._persons if id for term in self._terms_of(id, source) if term.name]
+        return terms + self.parties(source)
+
+    def parties(self, source: str) -> list[Term]:
         pages = Counter(page for each in self._organisations.values() for page in set(_same_as(each)))
         shared = {page for page, count in pages.items() if count > 1}  # such as a page on all splinter groups
-        parties = [term for id in self._organisations if id for term in self._party(id, shared)]
-        surnames = {words(term.surname) for term in terms}  # in a speech, these mean the leader and not the group
-        return terms + [replace(term, party="") if words(term.party) in surnames else term for term in parties]
+        surnames = {words(self._person(id).surname) for id in self._persons if id}
+        return [term for id in self._organisations if id for term in self._party(id, shared, surnames, source)]
 
     def house(self, reference: str) -> House:
         organisation = self._organisations.get(reference.lstrip("#"))
@@ -81,7 +97,7 @@ class People:
         """The person with their highest office and their party on that day."""
         if id not in self._persons:
             return Speaker(uri=self._uri(id) if id else "")
-        person = self._terms_of(id)[0]
+        person = self._person(id)
         held = [term for term in self._terms_of(id) if day and term.covers(day)]
         held.sort(key=lambda term: term.start or datetime.date.min, reverse=True)
         return Speaker(
@@ -97,35 +113,55 @@ class People:
     def _uri(self, id: str) -> str:
         return f"urn:parlamint:{self._parliament}:{quote(id)}"
 
-    def _terms_of(self, id: str) -> list[Term]:
-        if id not in self._terms:
+    def _person(self, id: str) -> _Person:
+        if id not in self._read:
             element = self._persons[id]
-            name, surname = self._names(element)
-            person = Term(self._uri(id), name, surname, same_as=tuple(dict.fromkeys(_same_as(element))))
-            terms = (self._term(person, affiliation) for affiliation in element.iterchildren(TEI + "affiliation"))
-            self._terms[id] = list(dict.fromkeys(filter(None, terms))) or [person]
-        return self._terms[id]
+            self._read[id] = _Person(self._uri(id), *self._names(element), tuple(dict.fromkeys(_same_as(element))))
+        return self._read[id]
 
-    def _party(self, id: str, shared_pages: set[str]) -> Iterator[Term]:
+    def _terms_of(self, id: str, source: str = "") -> list[Term]:
+        uri, name, surname, same_as = self._person(id)
+        held = dict.fromkeys(
+            (office, _day(affiliation.get("from"), 0), _day(affiliation.get("to"), 1))
+            for affiliation in self._persons[id].iterchildren(TEI + "affiliation")
+            if (office := self._office(affiliation))
+        )
+        return [
+            Term(uri, name, surname, *office, start=start, end=end, same_as=same_as, source=source)
+            for office, start, end in held or [(_Office(), None, None)]
+        ]
+
+    def _party(self, id: str, shared_pages: set[str], surnames: set[Words], source: str) -> Iterator[Term]:
         organisation = self._organisations[id]
+        if organisation.get("role") not in _PARTIES:
+            return
         short = self._name_of(organisation, "abb", "init")
-        name = self._name_of(organisation, "yes") or short
-        if name and organisation.get("role") in _PARTIES:
+        if name := self._name_of(organisation, "yes") or short:
             pages = (page for page in _same_as(organisation) if page not in shared_pages)
             uri, *same_as = dict.fromkeys([*pages, self._uri(id)])
-            party = Term(uri, name, role=Role.PARTY, party=short, same_as=tuple(same_as))
+            party = "" if words(short) in surnames else short  # in a speech, it means the leader and not the group
             for event in organisation.findall(TEI + "event") or [organisation]:
-                yield replace(party, start=_day(event.get("from"), 0), end=_day(event.get("to"), 1))
+                start, end = _day(event.get("from"), 0), _day(event.get("to"), 1)
+                yield Term(
+                    uri, name, "", Role.PARTY, party=party, start=start, end=end, same_as=(*same_as,), source=source
+                )
 
     def _names(self, person: Element) -> tuple[str, str]:
-        name = self._in_own_language(person.findall(TEI + "persName"))
+        name = self._in_own_language(list(person.iterchildren(TEI + "persName")))
         if name is None:
             return "", ""
-        forename = one_line(" ".join(map(_line, name.iterchildren(TEI + "forename"))))
-        surname = one_line(" ".join(map(_line, name.iterchildren(TEI + "nameLink", TEI + "surname"))))
+        forename = one_line(" ".join(map(all_text, name.iterchildren(TEI + "forename"))))
+        surname = one_line(" ".join(map(all_text, name.iterchildren(TEI + "nameLink", TEI + "surname"))))
         return f"{forename} {surname}".strip() or _line(name), surname
 
-    def _term(self, person: Term, affiliation: Element) -> Term | None:
+    def _office(self, affiliation: Element) -> _Office | None:
+        """Thousands of affiliations name the same few offices, and differ only in their dates."""
+        key = affiliation.get("ref", ""), affiliation.get("role", ""), all_text(affiliation)
+        if key not in self._offices:
+            self._offices[key] = self._read_office(affiliation)
+        return self._offices[key]
+
+    def _read_office(self, affiliation: Element) -> _Office | None:
         reference, position = affiliation.get("ref", "").lstrip("#"), affiliation.get("role", "")
         organisation = self._organisations.get(reference)
         kind = _KINDS_BY_PREFIX.get(reference.partition(".")[0], "")
@@ -134,16 +170,15 @@ class People:
         role = _OFFICES_IN.get((kind, position)) or OFFICES.get(position, Role.UNKNOWN)
         if position == "secretary" and not reference and self._parliament == "NL":  # its 2.x word for staatssecretaris
             role = Role.STATE_SECRETARY
-        term = replace(person, start=_day(affiliation.get("from"), 0), end=_day(affiliation.get("to"), 1))
         if kind in _PARTIES:
-            return replace(term, party=self._name_of(organisation, "abb", "init", "yes") or reference.partition(".")[2])
+            return _Office(party=self._name_of(organisation, "abb", "init", "yes") or reference.partition(".")[2])
         if role in GOVERNMENT_ROLES:
             title = self._in_own_language(affiliation.findall(TEI + "roleName"))
             office = _line(affiliation if title is None else title)
             ministry = self._name_of(organisation, "yes") if kind == "ministry" else ""
             is_premier = role in (Role.PRIME_MINISTER, Role.DEPUTY_PRIME_MINISTER)  # a rank, beside any portfolio
-            return replace(term, role=role, portfolio="" if is_premier else portfolio_of(office or ministry))
-        return replace(term, role=role, house=self.house(reference)) if role else None
+            return _Office(role, portfolio="" if is_premier else portfolio_of(office or ministry))
+        return _Office(role, self.house(reference)) if role else None
 
     def _name_of(self, organisation: Element | None, *forms: str) -> str:
         names = [] if organisation is None else organisation.findall(TEI + "orgName")
@@ -154,9 +189,11 @@ class People:
 
     def _in_own_language(self, versions: list[Element]) -> Element | None:
         """ParlaMint adds English to each corpus's own language."""
+        if len(versions) < 2:
+            return versions[0] if versions else None
         languages = [version.get(XML_LANG, self._language) for version in versions]
         ranks = [(language != self._language, language == "en") for language in languages]
-        return versions[ranks.index(min(ranks))] if versions else None
+        return versions[ranks.index(min(ranks))]
 
 
 def _line(element: Element) -> str:
@@ -172,6 +209,7 @@ def _same_as(entry: Element) -> Iterator[str]:
 
 
 def _day(text: str | None, side: int) -> datetime.date | None:
-    with suppress(ValueError):
+    try:
         return read_period(text)[side] if text else None
-    return None
+    except ValueError:
+        return None

@@ -14,14 +14,14 @@ from linkers.dates import read_period
 from linkers.debate import House, Role, one_line
 from linkers.errors import BadFile
 from linkers.identity import WIKIDATA, canonical, wikipedia_page
+from linkers.parsing.text import check_json, decode
 from linkers.register.names import words
 from linkers.register.sources.posts import in_government
 from linkers.register.term import Term
 
 Entry = dict[str, Any]
 
-_HEAD_BYTES = 1 << 14
-_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{.*?"(?:persons|memberships|organizations|posts|areas)"\s*:\s*\[', re.S)
+_START = re.compile(r'\s*\{.*?"(?:persons|memberships|organizations|posts|areas)"\s*:\s*\[', re.S)
 _PUBLIC_WHIP = re.compile(r"uk\.org\.publicwhip/(person|member|lord)/(\d+)")
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
 _GLOBAL_ID = re.compile(r"https?://|urn:|[\w-]+(\.[\w-]+)+/")
@@ -60,18 +60,16 @@ _BARE_OFFICE = re.compile(
 )
 
 
-def is_popolo(path: Path) -> bool:
-    with path.open("rb") as file:
-        return _START.match(file.read(_HEAD_BYTES)) is not None
+def is_popolo(head: str) -> bool:
+    return _START.match(head) is not None
 
 
 def read_popolo(path: Path) -> list[Term]:
     """Seats, government posts and parties. Committees and the opposition's posts are left out."""
+    check_json(content := path.read_bytes(), path)
     try:
-        document = orjson.loads(path.read_text(encoding="utf-8-sig"))
+        document = orjson.loads(decode(content, path))
         return [replace(term, source=path.name) for term in dict.fromkeys(_Popolo(document).terms())]
-    except UnicodeDecodeError:
-        raise BadFile(path, "the text is not UTF-8") from None
     except orjson.JSONDecodeError as error:
         raise BadFile(path, f"damaged JSON at column {error.colno}: {error.msg}", error.lineno) from None
     except ValueError as error:
@@ -94,7 +92,7 @@ class _Popolo:
             try:
                 yield from self._career(id, held) if id else ()
             except ValueError as error:
-                raise ValueError(f"person {id}: {error}") from None
+                raise ValueError(f"person {id[:80]}: {error}") from None
         for id, organisation in self._organisations.items():
             name, short = _text(organisation, "name"), _text(organisation, "abbreviation")
             if _is_party(organisation) and name and name.lower() not in _NO_PARTY:
@@ -200,7 +198,7 @@ def _entries(parent: Entry, key: str) -> list[Entry]:
 
 def _text(entry: Entry, key: str) -> str:
     value = entry.get(key)
-    if isinstance(value, dict | list) or "\0" in str(value):
+    if isinstance(value, dict | list | bool):
         raise ValueError(f"{key!r} is not text")
     return "" if value is None else one_line(str(value))
 

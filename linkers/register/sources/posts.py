@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from linkers.debate import Role
-from linkers.proceedings.offices import government_role, portfolio_of
+from linkers.offices import government_role, portfolio_of
 from linkers.register.term import Term
 
 # A British department has ministers of several ranks, which only their titles tell apart.

@@ -83,7 +83,7 @@ def test_reading_imports_nothing_heavy():
         ("speech,start,end,phrase,uri,text\ns,2,8,Kuster,Q1,De Kuster\n", "line 2: the link at 2-8 should select"),
         ("speech, start, end, phrase, uri\ns, 3, 8, Kuster, Q1\n", "3-8 cannot select 'Kuster'; the end is exclusive"),
         ("speech;start;end;uri\n\ns;1.000;1.006;Q1\n", "line 3: expected a number in the column start, found '1.000'"),
-        ('speech,start,end,uri\ns,0,2,"Q1\ns,3,9,Q2\n', "line 2: a quote is misplaced or not closed"),
+        ('speech,start,end,uri\ns,0,2,"Q1\ns,3,9,Q2\n', "line 2: a quote is not closed"),
     ],
 )
 def test_a_flaw_is_named_with_its_place(content, cause):

@@ -88,4 +88,4 @@ def test_the_bundestags_74_speeches_are_scenes_and_the_chair_also_speaks_between
 def test_the_damaged_downloads_get_a_line_each(data):
     page, encoded_twice = (source.error for source in read_sources([data / "proceedings/damaged"]))
     assert page.line and "a web page" in page.cause
-    assert encoded_twice.line and "UTF-8 twice" in encoded_twice.cause
+    assert encoded_twice.line and "damaged XML" in encoded_twice.cause

@@ -1,6 +1,5 @@
 """Parses XML from strangers: nothing is fetched, no other file is opened, and entities cannot swell."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,15 +16,12 @@ XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 _SAFE: dict[str, Any] = {"resolve_entities": "internal", "no_network": True, "load_dtd": False, "huge_tree": False}
-_MARK_ENCODED_TWICE = codecs.BOM_UTF8.decode("latin-1").encode()
 _PROLOGUE_BYTES = 1 << 16
 _CHUNK_BYTES = 1 << 10
 
 
 def parse(path: Path) -> Element:
     content = path.read_bytes()
-    if content.startswith(_MARK_ENCODED_TWICE):
-        raise BadFile(path, "damaged XML at column 1: its text was encoded as UTF-8 twice; download it again", 1)
     try:
         return etree.fromstring(content, etree.XMLParser(remove_comments=True, remove_pis=True, **_SAFE))
     except etree.XMLSyntaxError as error:

@@ -1,0 +1,1 @@
+"""What the readers of proceedings, registers, tables and links share."""

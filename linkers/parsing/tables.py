@@ -1,0 +1,117 @@
+"""CSV as people and spreadsheets save it: any usual separator, a title above the header, empty rows, a total below."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import chain, islice, pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from linkers.errors import BadFile
+from linkers.parsing.text import HEAD_BYTES, lines_of
+
+LINES_ABOVE_HEADER = 20
+LONGEST_CELL = 10_000_000  # characters
+
+_SEPARATORS = ",;\t|"
+_TOTAL = re.compile(r"(?:grand |eind)?(?:totaa?l|sum|summe|gesamt)s?:?(?: [-\d.,]+)*", re.I)
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+
+Row = dict[str, str]
+
+
+class Header(NamedTuple):
+    line: int
+    separator: str
+    names: list[str]
+    is_spaced: bool  # a space follows each separator, and is no part of the next cell
+
+
+@dataclass(frozen=True)
+class Table:
+    """One kind of table, known by its required columns. Other columns than its own are ignored."""
+
+    required: tuple[str, ...]
+    optional: tuple[str, ...] = ()
+    synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    is_verbatim: bool = False  # any cell may start with a space or span lines; otherwise only "text" may span lines
+
+    def names(self, cells: Iterable[str]) -> list[str]:
+        """The columns' proper names. A synonym counts only where the proper name is absent."""
+        names = [re.sub(r"[\s._-]+", "_", cell.strip().lower()) for cell in cells]
+        for proper, synonyms in self.synonyms.items():
+            if proper not in names and (synonym := next((each for each in synonyms if each in names), None)):
+                names[names.index(synonym)] = proper
+        return names
+
+    def header(self, text: str) -> Header | None:
+        """None if a file that starts like this is no such table."""
+        for row in first_rows(text):
+            if set(names := self.names(row.names)).issuperset(self.required):
+                return row._replace(names=names)
+        return None
+
+    def check(self, header: Header, file: str | Path) -> None:
+        for name in (*self.required, *self.optional):
+            if header.names.count(name) > 1:
+                raise BadFile(file, f"there are two columns {name!r}", header.line)
+
+    def rows(self, text: str, header: Header, file: str | Path) -> Iterator[tuple[int, Row]]:
+        """Each row with its line, and with a cell for each of the table's own columns."""
+        self.check(header, file)
+        width, separator = len(header.names), header.separator
+        empty = dict.fromkeys((*self.required, *self.optional), "")
+        places = {name: place for place, name in enumerate(header.names) if name in empty}
+        records = _records(text, header, header.is_spaced or not self.is_verbatim, file)
+        widths: set[int] = set()
+        for (line, cells), (next_line, _) in pairwise(chain(records, [(0, [])])):
+            if not next_line and is_total(cells):
+                return
+            if not next_line and len(cells) < min(width, *widths or [0]) and not text.endswith(("\n", "\r")):
+                raise BadFile(file, "the last row seems cut off; if it is whole, end it with a line break", line)
+            if any(map(str.strip, cells[width:])):
+                cause = f"more cells than columns; put quotes around a value with {separator!r} in it"
+                raise BadFile(file, cause, line)
+            row = empty | {name: cells[place] for name, place in places.items() if place < len(cells)}
+            if not self.is_verbatim and any(
+                "\n" in cell and cell.count(separator) >= width - 1 for name, cell in row.items() if name != "text"
+            ):
+                raise BadFile(file, "a quote is not closed, and swallows the row after it", line)
+            widths.add(len(cells))
+            yield line, row
+
+
+def first_rows(text: str) -> Iterator[Header]:
+    """Each line that could be the header, split in each way."""
+    for number, line in enumerate(islice(lines_of(text[:HEAD_BYTES]), LINES_ABOVE_HEADER + 1), 1):
+        for separator in filter(line.__contains__, _SEPARATORS):
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            yield Header(number, separator, cells, f"{separator} " in line)
+
+
+def is_total(cells: list[str]) -> bool:
+    """Whether it is the row of sums that a spreadsheet has at its foot."""
+    return bool(_TOTAL.fullmatch(" ".join(" ".join(cells).split())))
+
+
+def unquoted(cell: str) -> str:
+    """For tab-separated text with stray quotation marks, which CSV's rules would let swallow the rows below."""
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
+def _records(text: str, header: Header, skips_spaces: bool, file: str | Path) -> Iterator[tuple[int, list[str]]]:
+    csv.field_size_limit(LONGEST_CELL)
+    lines = islice(lines_of(text), header.line, None)
+    reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=skips_spaces, strict=True)
+    line = header.line + 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield line, cells
+            line = header.line + reader.line_num + 1
+    except csv.Error as error:
+        if "limit" in str(error):
+            raise BadFile(file, f"a cell is longer than the limit of {LONGEST_CELL:,} characters", line) from None
+        raise BadFile(file, "a quote is not closed, or one inside a quoted text is not doubled", line) from None
