@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from django.db import transaction
 from django_tasks import task
 
+from annotator.corpus.corpus_runs import corpus_debates
 from annotator.corpus.jobs import Tell
 from annotator.corpus.loading import create_load, perform_load
-from annotator.corpus.models import RegisterFile
+from annotator.corpus.models import RegisterFile, Run
 from annotator.corpus.registers import open_register
 from annotator.demo.labels import answer_from_labels
+from annotator.explore.linking import link_corpus
 from annotator.results.releases import make_release
 from annotator.rounds.models import Project
 from annotator.rounds.pools import link_project
@@ -67,3 +69,6 @@ def finish_demo(*project_ids: int) -> None:
         answer_from_labels(project.seats.get(number=1), DEMO / "labels.tsv")
         if project.seats.count() == 1 and not project.releases.exists():
             make_release(project, None)
+    if corpus_debates().filter(load__is_demo=True).exists():
+        finished = project.runs.filter(status=Run.Status.FINISHED).order_by("pk")
+        link_corpus(",".join(run.system for run in finished), project.register_files.all(), project.kb)

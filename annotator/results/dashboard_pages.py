@@ -7,6 +7,7 @@ from operator import attrgetter
 from django.core.paginator import Paginator
 from django.utils.safestring import SafeString
 
+from annotator.results.applying import application_of
 from annotator.results.dashboard import Study
 from annotator.results.dashboard_figure import colour_of, figure_of
 from annotator.results.dashboard_phrases import excerpts, listing_of
@@ -49,6 +50,7 @@ def scores(study: Study) -> Context:
     context: Context = {
         "page": "release_dashboard",
         "best": best,
+        "application": application_of(study),
         "best_ratios": _ratios(study, best),
         "equals": sum(score.overall.f1 == best.overall.f1 for score in report.scores) - 1,
         "cross_validated": cross_validated and figure(cross_validated.f1),

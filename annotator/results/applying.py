@@ -1,0 +1,64 @@
+"""Between a release and a run over the whole corpus: applying the best combination, and saying how good a run is."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.db.models import Q
+from django.http import QueryDict
+
+from annotator.corpus.corpus_runs import corpus_debates
+from annotator.corpus.models import RegisterFile, Run
+from annotator.corpus.queries import Accuracy
+from annotator.corpus.systems import Choice
+from annotator.results.dashboard import Study
+from annotator.results.models import Release
+from annotator.rounds.access import is_blind, projects_of
+from annotator.site.models import User
+
+
+@dataclass(frozen=True)
+class Application:
+    """What the explorer needs to link the corpus as the project linked its sample."""
+
+    systems: list[Choice]
+    registers: list[int]
+    kb: str
+
+
+def application_of(study: Study) -> Application | None:
+    """None where the best cannot run here: an imported run, or a demo that real debates have replaced."""
+    project = study.release.project
+    runs = {run.system: run for run in project.runs.all()}
+    best = study.comparison.best.runs
+    is_demo = corpus_debates().filter(load__is_demo=True).exists()
+    if not runs.keys() >= set(best) or project.register_files.exclude(load__is_demo=is_demo).exists():
+        return None
+    systems = [Choice(**fields) for name in best for fields in runs[name].definition]
+    if any(system.is_output for system in systems):
+        return None
+    wanted = Q(pk__in=project.register_files.all()) | Q(is_from_debates=True, load__is_demo=is_demo)
+    return Application(systems, list(RegisterFile.objects.filter(wanted).values_list("pk", flat=True)), project.kb)
+
+
+def accuracy_of(user: User, run: Run, **_: object) -> Accuracy | None:
+    """From the latest release of a sample of the run's debates that scored these very systems."""
+    projects = projects_of(user).filter(scenes__scene__debate__runs=run)
+    for release in Release.objects.filter(project__in=projects).select_related("project").order_by("-created"):
+        if all(_was_scored(system["name"], system["version"], run.kb, release) for system in run.definition):
+            names = [system["name"] for system in run.definition]
+            if is_blind(user, release.project):
+                continue
+            query = QueryDict(mutable=True)
+            query.setlist("system", names)
+            study = Study(release, query)
+            if score := next((score for score in study.report.scores if list(score.runs) == names), None):
+                source = f"release {release.number} of {release.project.name}"
+                labelled = ", which is model-labelled" * release.model_labelled
+                precision, recall, _f1 = score.overall.ratios
+                return Accuracy(precision, recall, source + labelled, study.address("release_dashboard"))
+    return None
+
+
+def _was_scored(name: str, version: str, kb: str, release: Release) -> bool:
+    scored = release.systems.get(name, {})
+    return (scored.get("version"), scored.get("kb")) == (version, Path(kb).name)
