@@ -95,7 +95,6 @@ def read_columns(index_id: int, stamp: UUID, debates: int) -> Columns:
     )
 
 
-@lru_cache
 def _layout(kind: type[Row]) -> np.dtype[Any]:
     widths = {field: "?" if type is bool else "<i4" for field, type in kind.__annotations__.items()}
     return np.dtype([(field, "<i8" if field == "id" else width) for field, width in widths.items()])

@@ -91,7 +91,7 @@ def sentences(text: str, mentions: Sequence[Said]) -> Iterator[Sentence]:
 
 def addressing(sentence: Sentence, voice: Voice, setting: Setting, debaters: dict[int, Voice]) -> Said | None:
     """The mention of the person to whom a question is put, if the sentence is one."""
-    if not sentence.is_question or voice.is_chair:
+    if not sentence.is_question or voice.is_chair or voice.is_government:  # a minister repeats what was asked
         return None
     present = [each for each in sentence.mentions if each.subject in debaters and each.subject != voice.subject]
     interrupted = [each for each in present if setting.interrupted and each.subject == setting.interrupted.subject]

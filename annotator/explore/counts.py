@@ -14,7 +14,7 @@ from linkers.dates import read_period
 from linkers.links import Entity
 from linkers.register.names import words
 
-T = TypeVar("T")
+T = TypeVar("T", covariant=True)
 
 _SEARCH_WORDS = 10
 _MOST_DAYS, _MOST_MONTHS = 62, 72  # in a timeline, before it goes by the next unit

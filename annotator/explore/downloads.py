@@ -148,17 +148,26 @@ def _figure(
     return [print_drawing(replace(drawing, title=f"{title}."), explorer.credit, format)]
 
 
-def _training_data(format: str, explorer: Explorer, selection: Selection) -> Iterator[bytes]:
-    """Whole debates, of the selected period and house."""
+def _training_data(format: str, explorer: Explorer, selection: Selection) -> Chunks:
+    """All speeches of a period and house. If the selection says more, those that hold one of its mentions."""
     from benchmark.formats.pooled import Layer
     from benchmark.formats.writing import FORMATS, write_links
 
     conditions = {"date__gte": selection.start, "date__lte": selection.end, "house": selection.house}
     debates = Debate.objects.filter(pk__in=explorer.index.parts.values("step__debate")).order_by("date", "pk")
-    for debate in debates.filter(**{name: value for name, value in conditions.items() if value}):
-        links = run_links(explorer.run, debate.speeches.order_by("position").values_list("pk", flat=True))
-        speeches = linked_speeches(read_debate(debate), links.values())
-        yield write_links([Layer(explorer.run.system, speeches)], FORMATS[format])[0]
+    is_whole = replace(selection, start=None, end=None, house="") == Selection()
+    chosen = set() if is_whole else set(explorer.columns.mentions["id"][explorer.mentions(selection)].tolist())
+
+    def write(debate: Debate) -> bytes:
+        ids = debate.speeches.order_by("position").values_list("pk", flat=True)
+        places = explorer.run.links.filter(speech__in=ids).values_list("pk", "speech_id")
+        if not (wanted := set(ids) if is_whole else {speech for link, speech in places if link in chosen}):
+            return b""
+        speeches = zip(ids, linked_speeches(read_debate(debate), run_links(explorer.run, ids).values()), strict=True)
+        layer = Layer(explorer.run.system, [speech for id, speech in speeches if id in wanted])
+        return write_links([layer], FORMATS[format])[0]
+
+    return filter(None, map(write, debates.filter(**{name: value for name, value in conditions.items() if value})))
 
 
 FILES: dict[str, Callable[[Explorer, Selection], Chunks]] = {

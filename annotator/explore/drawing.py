@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Point = tuple[float, float]  # y grows downwards
+Anchor = Literal["start", "middle", "end"]
 Ink = Literal["ink", "muted", "line", "band", "accent", "other", "clear"]  # explore.css has a colour for each
 
 TEXT_SIZE = 13
@@ -24,7 +25,7 @@ class Label(NamedTuple):
     at: Point  # the middle of its height
     text: str
     ink: Ink = "muted"
-    anchor: Literal["start", "middle", "end"] = "start"
+    anchor: Anchor = "start"
 
 
 class Group(NamedTuple):

@@ -96,6 +96,8 @@ class Explorer:
         return rows
 
     def interruptions(self, selection: Selection) -> Column:
+        if selection.near or selection.together or selection.wording or selection.only:
+            raise UserError("Interruptions and the graph are narrowed only by period, house, people and parties.")
         return np.flatnonzero(self._towards(self.columns.interruptions, selection))
 
     def shares(self, selection: Selection) -> Column:

@@ -9,7 +9,6 @@ import numpy as np
 from annotator.explore.columns import NONE, Column, Table
 from annotator.explore.explorer import Explorer
 from annotator.explore.selection import Selection
-from linkers.errors import UserError
 
 
 class Node(NamedTuple):
@@ -53,8 +52,8 @@ class Graph:
         """The rows of `counts` between those who take most part."""
         activity = np.bincount(self.counts[:, :2].ravel(), self.counts[:, 2:].sum(axis=1).repeat(2))
         busiest = np.argsort(-activity, kind="stable")[:nodes]
-        between: Column = self.counts[np.isin(self.counts[:, :2], busiest).all(axis=1)]
-        return between[between[:, 0] != between[:, 1]]
+        is_between = np.isin(self.counts[:, :2], busiest).all(axis=1) & (self.counts[:, 0] != self.counts[:, 1])
+        return self.counts.compress(is_between, axis=0)
 
     def lines_of(self, edge: Edge) -> Selection:
         """The selection of just the mentions and interruptions that an edge counts."""
@@ -65,8 +64,6 @@ class Graph:
 
 def graph_of(explorer: Explorer, selection: Selection) -> Graph:
     """Only speakers and politicians are in it. The chair is not, nor is a mention of oneself."""
-    if selection.near or selection.together or selection.wording or selection.only:
-        raise UserError("The graph is narrowed by period, house, speaker and party, and by who is mentioned.")
     selection = replace(selection, by=selection.by or "person")
     columns = explorer.columns
     mentions, rows = columns.mentions, explorer.mentions(selection)

@@ -8,12 +8,10 @@ import cmath
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from textwrap import shorten
 
 from django.urls import reverse
 
-from annotator.explore.drawing import Drawing, Group, Ink, Label, Point, Stroke
+from annotator.explore.drawing import Anchor, Drawing, Group, Ink, Label, Point, Stroke
 from annotator.explore.graph import Edge, Graph, Node
 
 NODES, ARROWS, BANDS = 16, 30, 20  # at most
@@ -21,6 +19,7 @@ NODES, ARROWS, BANDS = 16, 30, 20  # at most
 _WIDTH, _HEIGHT, _RADIUS = 960, 700, 270
 _CENTRE = complex(_WIDTH / 2, 330)
 _CLEARANCE = 12  # between a node and the edges' ends
+_LONGEST_NAME = 28
 _STEPS = 16  # straight pieces in a curve
 
 
@@ -66,8 +65,7 @@ def draw_graph(graph: Graph) -> Drawing:
         title = f"{_times(edge, 'mentions', edge.mentions)}, of which {edge.others:,} not in a direct reply"
         groups.append(Group(strokes, (), title, opens("explore-mentions", edge)))
     for node in nodes:
-        chosen = {"party" if graph.selection.by == "party" else "speaker": node.key}
-        address = "?" + replace(graph.selection, **chosen).query  # type: ignore[arg-type]
+        address = "?" + graph.selection.changed("party" if graph.selection.by == "party" else "speaker", node.key).query
         groups.append(_node(node, directions[node], address))
     return Drawing(f"Who mentions whom, by {graph.selection.by}", _WIDTH, _HEIGHT, [*groups, _legend()])
 
@@ -103,12 +101,9 @@ def _arrow(curve: Sequence[complex], ink: Ink, width: float) -> list[Stroke]:
 def _node(node: Node, direction: complex, address: str) -> Group:
     dot = [direction * _RADIUS + cmath.rect(6, math.tau * step / 20) for step in range(20)]
     [(x, y)] = _points([direction * (_RADIUS + 16) + 12j * direction.imag**7])
-    anchor = "middle" if abs(direction.real) < 0.1 else "start" if direction.real > 0 else "end"
-    lines: list[tuple[str, Ink]] = [(node.label, "ink"), (node.party, "muted")] if node.party else [(node.label, "ink")]
-    labels = [
-        Label((round(x), round(y + 15 * (row - (len(lines) - 1) / 2))), shorten(text, 30, placeholder="…"), ink, anchor)  # type: ignore[arg-type]
-        for row, (text, ink) in enumerate(lines)
-    ]
+    anchor: Anchor = "middle" if abs(direction.real) < 0.1 else "start" if direction.real > 0 else "end"
+    name = node.label if len(node.label) <= _LONGEST_NAME else f"{node.label[: _LONGEST_NAME - 1]}…"
+    labels = [Label((x, y - 8 * bool(node.party)), name, "ink", anchor), Label((x, y + 8), node.party, "muted", anchor)]
     return Group([Stroke(_points(dot), "ink")], labels, f"{node.label}: show only whom they mention", address)
 
 

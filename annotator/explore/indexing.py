@@ -3,11 +3,7 @@
 import datetime
 import uuid
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import lru_cache
-from typing import NamedTuple, TypeVar
-from urllib.parse import quote
+from collections.abc import Sequence
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -15,30 +11,21 @@ from filelock import FileLock
 
 from annotator.corpus import models as corpus
 from annotator.corpus.corpus_runs import corpus_debates
-from annotator.corpus.debates import as_speaker
 from annotator.corpus.jobs import performing, record
 from annotator.corpus.registers import open_register
 from annotator.explore.catalogue import Catalogue, Outdated, folded
-from annotator.explore.columns import CHAIR, GOVERNMENT, NONE, Interruption, Mention, Share, pack
+from annotator.explore.columns import NONE, Interruption, Mention, Share, pack
 from annotator.explore.conversation import Said, Turn, Voice, addressing, sentences, settings
 from annotator.explore.models import Index, Part, Surroundings
+from annotator.explore.roster import Person, Roster
 from annotator.site.home import HOME
-from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
+from linkers.debate import GOVERNMENT_ROLES, Role
 from linkers.links import Entity, EntityType
-from linkers.register import Register
-
-T = TypeVar("T")
 
 NEARBY_WORDS = 10  # on each side of a mention
 _NEARBY_CHARACTERS = 30 * NEARBY_WORDS
 _LONGEST_WORDING = 200
 _DEBATES_PER_TRANSACTION = 20
-
-
-class _Person(NamedTuple):
-    entity: Entity | None
-    party: str
-    role: Role
 
 
 def _linked_steps(index: Index) -> QuerySet[corpus.RunDebate]:
@@ -68,8 +55,8 @@ def _add_debates(index: Index) -> None:
     if not steps:
         return
     indexer = _Indexer(index, [step.debate for step in steps])
-    for batch in _batches(steps):
-        built = [indexer.part(step) for step in batch]
+    for start in range(0, len(steps), _DEBATES_PER_TRANSACTION):
+        built = [indexer.part(step) for step in steps[start : start + _DEBATES_PER_TRANSACTION]]
         with transaction.atomic():
             Part.objects.bulk_create(part for part, _ in built)
             Surroundings.objects.bulk_create(
@@ -77,19 +64,15 @@ def _add_debates(index: Index) -> None:
                 for part, nearby in built
                 for subject, lines in nearby.items()
             )
-            record(index, stamp=uuid.uuid4(), done=index.done + len(batch))
-
-
-def _batches(debates: Sequence[T]) -> Iterator[Sequence[T]]:
-    for start in range(0, len(debates), _DEBATES_PER_TRANSACTION):
-        yield debates[start : start + _DEBATES_PER_TRANSACTION]
+            record(index, stamp=uuid.uuid4(), done=index.done + len(built))
 
 
 class _Indexer:
     def __init__(self, index: Index, debates: Sequence[corpus.Debate]) -> None:
         self.index = index
-        self.register = open_register(index.run.register_files.values_list("pk", flat=True))
-        self.people = _identify_speakers(debates, self.register)
+        register = open_register(index.run.register_files.values_list("pk", flat=True))
+        self.roster = Roster(register)
+        self.people = {debate.pk: self.roster.speakers(debate) for debate in debates}
         rows = index.run.entities.order_by("pk").values_list("pk", "uri", "label", "type", "same_as", "description")
         entities = {
             id: Entity(uri, label, EntityType(type), tuple(same_as), description)
@@ -101,7 +84,7 @@ class _Indexer:
         self.records = {
             self.subjects[id]: found
             for id, entity in entities.items()
-            if (found := self.register.record(*entity.uris)) and not found.is_party
+            if (found := register.record(*entity.uris)) and not found.is_party
         }
 
     def part(self, step: corpus.RunDebate) -> tuple[Part, dict[int, list[str]]]:
@@ -134,8 +117,8 @@ class _Indexer:
                     mentions.append(mention)
                     nearby[said.subject].append(f"{said.id}{_words_near(said, turn.text)}")
         words: Counter[tuple[int, int]] = Counter()
-        for id, count in debate.speakers.filter(words__gt=0).values_list("pk", "words"):
-            words[voices[id].subject, voices[id].party] += count
+        for id, person in self.people[debate.pk].items():
+            words[voices[id].subject, voices[id].party] += person.words
         part = Part(
             index=self.index,
             step=step,
@@ -154,47 +137,18 @@ class _Indexer:
                 said[speech].append(Said(id, start, end, self.subjects[entity]))
         return [Turn(id, scene, voices.get(speaker, _NOBODY), text, said[id]) for id, scene, speaker, text in speeches]
 
-    def _voice(self, person: _Person) -> Voice:
+    def _voice(self, person: Person) -> Voice:
         subject = self.catalogue.subject(person.entity.uri if person.entity else "")
         party = self.catalogue.name(person.party, is_party=True)
         return Voice(subject, party, person.role is Role.CHAIR, person.role in GOVERNMENT_ROLES)
 
     def _party_of(self, subject: int, day: datetime.date) -> int:
         """For someone who does not speak in the debate."""
-        if not (found := self.records.get(subject)):
-            return NONE
-        governs = any(term.role in GOVERNMENT_ROLES for term in found.terms_on(day))
-        return self.catalogue.name(GOVERNMENT if governs else found.party_on(day), is_party=True)
+        found = self.records.get(subject)
+        return self.catalogue.name(self.roster.party_of_absent(found, day), is_party=True) if found else NONE
 
 
 _NOBODY = Voice(NONE, NONE, is_chair=False, is_government=False)  # the speaker of a speech without words
-
-
-def _identify_speakers(debates: Sequence[corpus.Debate], register: Register) -> dict[int, dict[int, _Person]]:
-    """By the ids of the debate and of its speaker."""
-
-    @lru_cache(maxsize=1 << 12)
-    def identify(speaker: Speaker, day: datetime.date, house: str, sitting: str) -> _Person:
-        entity = register.identify(speaker, Debate(sitting, (), date=day, house=House(house)))
-        found = register.record(entity.uri) if entity else None
-        party = speaker.party or (found.party_on(day) if found else "")
-        party = CHAIR if speaker.role is Role.CHAIR else GOVERNMENT if speaker.role in GOVERNMENT_ROLES else party
-        return _Person(replace(entity, description="") if entity else _stranger(speaker, sitting), party, speaker.role)
-
-    people: dict[int, dict[int, _Person]] = {debate.pk: {} for debate in debates}
-    for batch in _batches(debates):
-        occasions = {debate.pk: (debate.date, debate.house, debate.sitting or debate.key) for debate in batch}
-        for row in corpus.Speaker.objects.filter(debate__in=batch, words__gt=0).order_by("pk"):
-            people[row.debate_id][row.pk] = identify(as_speaker(row), *occasions[row.debate_id])
-    return people
-
-
-def _stranger(speaker: Speaker, sitting: str) -> Entity | None:
-    """Someone whom the register lacks, under the URI that the member linker gives them."""
-    if not speaker.name and not speaker.uri:
-        return None
-    uri = speaker.uri or f"urn:tellers:speaker:{quote(sitting, safe='')}:{quote(speaker.name, safe='')}"
-    return Entity(uri, speaker.name, EntityType.PERSON, speaker.same_as)
 
 
 def _words_near(said: Said, text: str) -> str:

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -60,6 +60,9 @@ class Selection:
     wording: str = ""
     only: str = ""
     by: str = ""
+
+    def changed(self, name: str, value: Any) -> "Selection":
+        return replace(self, **{name: value})
 
     @property
     def query(self) -> str:

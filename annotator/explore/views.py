@@ -150,7 +150,7 @@ def _filters(explorer: Explorer, selection: Selection) -> dict[str, Any]:
 def _show(
     request: HttpRequest, explorer: Explorer, selection: Selection, template: str, context: dict[str, Any]
 ) -> HttpResponse:
-    without = {name: replace(selection, **{name: None}).query for name in vars(selection)}
+    without = {name: selection.changed(name, None).query for name in vars(selection)}
     carried = {name: value for name, value in vars(selection).items() if value and name not in _IN_THE_FORM}
     fixed = {"by"} if template == "graph" else {"entity", "about"}  # the page is about these
     fixed |= {"only"} if template in ("entity", "asked") and selection.only == "questions" else set()
