@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotator.api import views
+
+urlpatterns = [
+    path("tokens/", views.tokens, name="tokens"),
+    path("api/", views.reference, name="api"),
+    path("api/<path:path>", views.endpoint, name="api-endpoint"),
+]

@@ -1,0 +1,61 @@
+"""Who may call an endpoint. Its rule is checked before its input is read, so a stranger learns nothing from either."""
+
+from collections.abc import Callable
+
+from django.http import Http404, HttpRequest
+from ninja.errors import HttpError
+from ninja.security import HttpBearer
+
+from annotator.api.tokens import owner_of
+from annotator.explore.explorer import open_explorer
+from annotator.rounds.access import is_blind, project_for, user_of
+from annotator.site.models import User
+
+
+class Token(HttpBearer):
+    """Makes the request its token's owner's, whoever's cookie came with it, and then applies a rule that may raise."""
+
+    def __init__(self, rule: Callable[[HttpRequest], None]) -> None:
+        super().__init__()
+        self.rule = rule
+
+    def authenticate(self, request: HttpRequest, token: str) -> User | None:
+        if user := owner_of(token.strip()):
+            request.user = user
+            self.rule(request)
+        return user
+
+
+def _nobody(request: HttpRequest) -> None:
+    raise Http404
+
+
+def _administrator(request: HttpRequest) -> None:
+    if not user_of(request).is_superuser:
+        raise Http404
+
+
+def _exploring(request: HttpRequest) -> None:
+    _administrator(request)
+    assert request.resolver_match
+    open_explorer(user_of(request), request.resolver_match.kwargs["run_id"])  # raises `Blind`
+
+
+def _in_project(*, owner: bool = False, unless_blind: bool = False) -> Token:
+    def rule(request: HttpRequest) -> None:
+        assert request.resolver_match
+        project = project_for(request, request.resolver_match.kwargs["project_id"], owner=owner)
+        if unless_blind and is_blind(user_of(request), project):
+            raise HttpError(403, "You annotate this project, so this stays hidden until its independent round is over.")
+
+    return Token(rule)
+
+
+NOBODY = Token(_nobody)  # for an endpoint that states no rule
+ANYONE = Token(lambda request: None)
+ADMINISTRATOR = Token(_administrator)
+ADMINISTRATOR_UNLESS_BLIND = Token(_exploring)
+TEAM = _in_project()
+OWNER = _in_project(owner=True)
+TEAM_UNLESS_BLIND = _in_project(unless_blind=True)
+OWNER_UNLESS_BLIND = _in_project(owner=True, unless_blind=True)

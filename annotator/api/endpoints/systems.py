@@ -1,0 +1,141 @@
+"""What projects can link with, and the ways to add to that."""
+
+from typing import Literal
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Field, File, Form, Router, Schema, UploadedFile
+from ninja.pagination import paginate
+
+from annotator.api.access import ADMINISTRATOR
+from annotator.api.shapes import Given, Job, Messages, Paging, checked
+from annotator.corpus import definitions
+from annotator.corpus.knowledge_bases import discard_build, resume_build
+from annotator.corpus.models import KnowledgeBaseBuild
+from annotator.corpus.system_forms import AddForm, DownloadForm, KnowledgeBaseForm, OutputForm, ServiceForm, TableForm
+from annotator.corpus.systems import Choice, available_systems, knowledge_bases
+from linkers.generalist import kb
+
+router = Router(tags=["Systems"], auth=ADMINISTRATOR)
+
+
+class System(Schema):
+    name: str
+    summary: str
+    version: str
+    kind: str = Field(description="Empty for a built-in system or a plug-in.")
+    sends_to: str = Field(description="The outside address to which a run sends the debates' text, if any.")
+
+
+class Service(Given):
+    name: str
+    kind: Literal["spotlight", "nif", "rel"]
+    address: str
+
+
+class KnowledgeBase(Schema):
+    path: str = Field(description="What a new project takes as `kb`.")
+    language: str
+
+    @staticmethod
+    def resolve_path(found: kb.KnowledgeBase) -> str:
+        return str(found.path)
+
+
+class Wikipedia(Given):
+    language: str
+
+
+class Build(Job):
+    name: str
+    language: str
+
+
+@router.get("/systems", response=list[System])
+@paginate(Paging)
+def list_systems(request: HttpRequest) -> list[Choice]:
+    return available_systems()
+
+
+@router.post("/services", response={201: Messages})
+def define_service(request: HttpRequest, service: Service) -> Messages:
+    """Nothing is sent to it until a project runs it, or it is tried."""
+    return _add(request, ServiceForm, **service.dict())
+
+
+@router.post("/dictionaries", response={201: Messages})
+def define_dictionary(request: HttpRequest, name: Form[str], file: File[UploadedFile]) -> Messages:
+    """A system that links the names in a table to their URIs."""
+    return _add(request, TableForm, name=name)
+
+
+@router.post("/outputs", response={201: Messages})
+def define_output(request: HttpRequest, name: Form[str], file: File[UploadedFile]) -> Messages:
+    """A system that gives another tool's links in the stored debates."""
+    return _add(request, OutputForm, name=name)
+
+
+@router.post("/systems/{slug:name}/trial", response=Messages)
+def try_service(request: HttpRequest, name: str) -> Messages:
+    """Send a service one invented line."""
+    return Messages(messages=[definitions.try_service(name)])
+
+
+@router.delete("/systems/{slug:name}/replies", response={204: None})
+def forget_replies(request: HttpRequest, name: str) -> None:
+    """The next run asks the service afresh."""
+    definitions.forget_replies(name)
+
+
+@router.delete("/systems/{slug:name}", response={204: None})
+def remove_system(request: HttpRequest, name: str) -> None:
+    """Projects that have run it keep their links."""
+    definitions.remove_system(name)
+
+
+@router.get("/knowledge-bases", response=list[KnowledgeBase])
+@paginate(Paging)
+def list_knowledge_bases(request: HttpRequest) -> list[kb.KnowledgeBase]:
+    return knowledge_bases()
+
+
+@router.post("/knowledge-bases", response={202: Messages})
+def upload_knowledge_base(
+    request: HttpRequest, name: Form[str], uploads: File[list[UploadedFile]], language: Form[str] = ""
+) -> Messages:
+    """A finished knowledge base, or the files to build one from, with their `language`."""
+    return _add(request, KnowledgeBaseForm, name=name, language=language)
+
+
+@router.post("/knowledge-bases/builds", response={202: Messages})
+def build_from_wikipedia(request: HttpRequest, wikipedia: Wikipedia) -> Messages:
+    """Download that language's Wikipedia from Wikimedia, and build a knowledge base from it."""
+    return _add(request, DownloadForm, **wikipedia.dict())
+
+
+@router.get("/knowledge-bases/builds", response=list[Build])
+@paginate(Paging)
+def list_builds(request: HttpRequest) -> QuerySet[KnowledgeBaseBuild]:
+    """Those under way, and those that failed. One that finishes moves to the knowledge bases."""
+    return KnowledgeBaseBuild.objects.order_by("pk")
+
+
+@router.post("/knowledge-bases/builds/{int:build_id}/resume", response={204: None})
+def resume_failed_build(request: HttpRequest, build_id: int) -> None:
+    resume_build(_failed(build_id).pk)
+
+
+@router.delete("/knowledge-bases/builds/{int:build_id}", response={204: None})
+def discard_failed_build(request: HttpRequest, build_id: int) -> None:
+    discard_build(_failed(build_id).pk)
+
+
+def _failed(build_id: int) -> KnowledgeBaseBuild:
+    return get_object_or_404(KnowledgeBaseBuild, pk=build_id, status=KnowledgeBaseBuild.Status.FAILED)
+
+
+def _add(request: HttpRequest, form_class: type[AddForm], **fields: str) -> Messages:
+    form = form_class(fields, request.FILES)
+    form.prefix = None  # it tells apart the forms that share the page
+    return Messages(messages=checked(form).save())

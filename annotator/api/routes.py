@@ -1,0 +1,103 @@
+"""The endpoints' own URLconf, and how a failure of any of them reads: a status, and one line as `detail`."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import orjson
+from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http.multipartparser import MultiPartParserError
+from django.urls import path, reverse
+from ninja import NinjaAPI
+from ninja.errors import AuthenticationError, ValidationError
+from ninja.operation import Operation
+from ninja.parser import Parser
+from pydantic import BaseModel
+
+from annotator.api.access import NOBODY
+from annotator.api.endpoints import corpus, explorer, projects, releases, rounds, scores, systems
+from annotator.api.shapes import Given
+from annotator.explore.explorer import Blind, NotFound
+from linkers.errors import UserError
+
+DESCRIPTION = """\
+What a researcher does on the pages, for scripts. Send a token as `Authorization: Bearer TOKEN`.
+A list comes as `items` and `count`, and takes `limit` and `offset`. A failure has one line in `detail`:
+400 for bad input, 401 without a valid token, 403 while you must stay blind, 404 for what is not there or not yours.
+"""
+
+
+class Api(NinjaAPI):
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        return operation.view_func.__name__
+
+
+class StrictJson(Parser):
+    def parse_body(self, request: HttpRequest) -> Any:
+        return orjson.loads(request.body)  # unlike `json`, it refuses half a surrogate pair, which nothing can store
+
+
+def _refusing_unknown_parameters(endpoint: Callable[..., Any]) -> Callable[..., Any]:
+    """A misspelt filter would otherwise give a plausible answer to another question."""
+
+    @wraps(endpoint)
+    def guarded(request: HttpRequest, **arguments: Any) -> Any:
+        groups = [type(value).model_fields for value in arguments.values() if isinstance(value, BaseModel)]
+        is_json = any(isinstance(value, Given) for value in arguments.values())  # whatever its content type says
+        sent = {*request.GET} if is_json else {*request.GET, *request.POST, *request.FILES}
+        if unknown := sent.difference(arguments, *groups):
+            raise UserError(f"This endpoint has no parameter {min(unknown)!r}.")
+        return endpoint(request, **arguments)
+
+    return guarded
+
+
+api = Api(title="Tellers", description=DESCRIPTION, auth=NOBODY, parser=StrictJson(), openapi_url=None)
+api.add_decorator(_refusing_unknown_parameters)
+for module in (corpus, systems, projects, rounds, releases, scores, explorer):
+    api.add_router("", module.router)
+
+
+def _failure(status: int, detail: object) -> HttpResponse:
+    return JsonResponse({"detail": str(detail)}, status=status)
+
+
+@api.exception_handler(UserError)
+@api.exception_handler(MultiPartParserError)
+@api.exception_handler(SuspiciousOperation)
+def _refused(request: HttpRequest, error: Exception) -> HttpResponse:
+    return _failure({Blind: 403, NotFound: 404}.get(type(error), 400), error)
+
+
+@api.exception_handler(RequestDataTooBig)
+def _too_big(request: HttpRequest, error: Exception) -> HttpResponse:
+    return _failure(400, "Apart from its files, a request holds at most 2.5 MB.")
+
+
+@api.exception_handler(ValidationError)
+def _invalid(request: HttpRequest, error: Any) -> HttpResponse:
+    first = error.errors[0]
+    place, *names = first["loc"]
+    field = ".".join(map(str, names[1:] if place == "body" else names))  # a body's first name is its argument's
+    return _failure(400, f"{field or place}: {first['msg']}.")
+
+
+@api.exception_handler(AuthenticationError)
+def _unknown(request: HttpRequest, error: Exception) -> HttpResponse:
+    response = _failure(401, f"Send a valid token as 'Authorization: Bearer TOKEN'. Make one at {reverse('tokens')}.")
+    response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+@api.exception_handler(Http404)
+def _missing(request: HttpRequest, error: Exception) -> HttpResponse:
+    return _failure(404, "This is not there, or not yours to see.")
+
+
+def openapi(request: HttpRequest) -> HttpResponse:
+    """Open to all: it is the same in every installation."""
+    return JsonResponse(api.get_openapi_schema(path_prefix=reverse("api")))
+
+
+urlpatterns = [path("openapi.json", openapi), path("", api.urls)]

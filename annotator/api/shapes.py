@@ -1,0 +1,79 @@
+"""What the endpoints' requests and replies have in common."""
+
+import datetime
+import mimetypes
+from collections.abc import Iterable
+from typing import Annotated, TypeVar
+
+from django import forms
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from ninja import Field, Schema
+from ninja.pagination import LimitOffsetPagination
+from pydantic import AfterValidator, ConfigDict
+
+from annotator.corpus import models
+from linkers.errors import UserError
+from linkers.links import EntityType
+
+AnyForm = TypeVar("AnyForm", bound=forms.BaseForm)
+
+# For `openapi_extra`, which would otherwise promise JSON.
+FILE = {"responses": {200: {"description": "A file", "content": {"*/*": {"schema": {"format": "binary"}}}}}}
+
+
+def _storable(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("null characters are not allowed")
+    return text
+
+
+Text = Annotated[str, AfterValidator(_storable)]
+
+
+class Given(Schema):
+    """A request's JSON. A misspelt key is refused, since its default would quietly take its place."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Paging(LimitOffsetPagination):
+    class Input(LimitOffsetPagination.Input):
+        limit: int = Field(100, ge=1, le=1_000)
+        offset: int = Field(0, ge=0, le=10**9)
+
+
+class Job(Schema):
+    id: int
+    status: models.Job.Status
+    is_active: bool = Field(description="Ask again until this is false.")
+    done: int
+    total: int
+    message: str
+    created: datetime.datetime
+
+
+class Entity(Schema):
+    uri: str
+    label: str
+    type: EntityType
+    same_as: list[str]
+    description: str
+
+
+class Messages(Schema):
+    messages: list[str] = Field(description="The outcome, and then any warnings.")
+
+
+def checked(form: AnyForm) -> AnyForm:
+    """A page's form, so that the API takes and refuses the same. Its first complaint is raised."""
+    for field, errors in form.errors.items():
+        raise UserError(errors[0] if field == NON_FIELD_ERRORS else f"{field}: {errors[0]}")
+    return form
+
+
+def download(chunks: Iterable[bytes], name: str) -> StreamingHttpResponse:
+    content_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    disposition = {"Content-Disposition": content_disposition_header(True, name)}
+    return StreamingHttpResponse(chunks, content_type=content_type, headers=disposition)

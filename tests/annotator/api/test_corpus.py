@@ -1,0 +1,116 @@
+"""Loading, debates, the register and systems, and what all endpoints do with bad input."""
+
+import pytest
+
+from annotator.corpus.models import KnowledgeBaseBuild
+from annotator.demo.setup import DEMO
+from annotator.site.home import KNOWLEDGE_BASES
+from tests.ferry_debate import PENHALLOW
+
+DEBATES = len(list((DEMO / "debates").iterdir()))
+UNDATED = "talk.csv", b"speaker,text\nAda Visser,Good morning to you all.\n"
+
+
+def test_a_path_on_the_server_is_loaded_by_the_worker(owner, work):
+    load = owner.upload("/loads", path=f'"{DEMO / "debates"}"').json()
+    assert (load["status"], load["is_active"]) == ("waiting", True)
+    work()
+    assert owner("GET", f"/loads/{load['id']}")["message"] == f"Added {DEBATES} debates."
+    assert {file["outcome"] for file in owner.items(f"/loads/{load['id']}/files")} == {"Stored"}
+
+    everything = owner.items("/debates")
+    assert owner("GET", "/debates", limit=3, offset=6) == {"items": everything[6:9], "count": DEBATES}
+    assert owner.items(f"/debates/{everything[-1]['id']}/speeches")[0]["id"].startswith(everything[-1]["key"])
+
+
+def test_an_upload_is_asked_for_what_it_lacks(owner, work):
+    load = f"/loads/{owner.upload('/loads', uploads=[UNDATED, ('broken.xml', b'<root><proc')]).json()['id']}"
+    assert "under way" in owner.refusal("POST", f"{load}/questions", {"date": "2020-01-02"})
+    work()
+    assert owner.items(f"{load}/files")[0]["outcome"] == "Without a date"
+    assert "No file lacks" in owner.refusal("POST", f"{load}/questions", {"date": "2020-01-02", "position": 9})
+    owner("POST", f"{load}/questions", {"date": "2020-01-02", "language": "EN"})
+    work()
+    assert [(debate["date"], debate["language"]) for debate in owner.items("/debates")] == [("2020-01-02", "en")]
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({}, "Choose files"),
+        ({"uploads": [UNDATED], "lang": "nl"}, "no parameter 'lang'"),
+        ({"path": "/no/such/folder"}, "has no file or folder"),
+        ({"uploads": [UNDATED], "path": str(DEMO)}, "not both"),
+        ({"uploads": [UNDATED], "date": "soon"}, "date: "),
+        ({"uploads": [UNDATED], "language": "12345"}, "language: "),
+    ],
+)
+def test_a_bad_load_does_not_start(owner, fields, cause):
+    response = owner.upload("/loads", **fields)
+    assert (response.status_code, cause in response.json()["detail"]) == (400, True), response.content
+    assert owner.items("/loads") == []
+
+
+def test_the_register_is_searched_by_day(owner, corpus):
+    [found] = owner.items("/register", q="penhallow", day="2011-03-15")
+    assert (found["uri"], "Transport" in found["description"]) == (PENHALLOW, True)
+    assert "minister" in {term["role"] for term in owner("GET", "/register/entry", uri=PENHALLOW)["terms"]}
+    for file in owner.items("/register/files"):
+        owner("DELETE", f"/register/files/{file['id']}")
+    assert owner.items("/register") == []
+
+
+def test_systems_are_defined_and_removed(owner):
+    owner("POST", "/services", {"name": "Spot", "kind": "spotlight", "address": "https://spotlight.example/rest"})
+    table = "names.csv", b"name,uri\nRotterdam,https://en.wikipedia.org/wiki/Rotterdam\n"
+    assert owner.upload("/dictionaries", name="ports", file=table).json() == {"messages": ["Added ports."]}
+    assert "belongs to another" in owner.upload("/dictionaries", name="ports", file=table).json()["detail"]
+    assert owner.upload("/outputs", name="x", file=("run.jsonl", b"{")).json()["detail"].startswith("run.jsonl")
+    owner("DELETE", "/systems/ports")
+    defined = {system["name"]: system["sends_to"] for system in owner.items("/systems") if system["kind"]}
+    assert defined == {"spot": "https://spotlight.example/rest"}
+
+
+def test_a_knowledge_base_is_built_from_uploads(owner, work):
+    sources = [(file.name, file.read_bytes()) for file in (DEMO / "kb").iterdir()]
+    assert owner.upload("/knowledge-bases", name="island", language="en", uploads=sources).status_code == 202
+    [build] = owner.items("/knowledge-bases/builds")
+    KnowledgeBaseBuild.objects.update(status="failed")
+    owner("POST", f"/knowledge-bases/builds/{build['id']}/resume")
+    assert owner.items("/knowledge-bases/builds")[0]["is_active"]
+    work()
+    found = owner.items("/knowledge-bases")
+    (KNOWLEDGE_BASES / "island.kb").unlink()
+    assert {"path": str(KNOWLEDGE_BASES / "island.kb"), "language": "en"} in found
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ({"limit": 1001}, "limit: "),
+        ({"offset": 10**30}, "offset: "),
+        ({"query": "ferry"}, "This endpoint has no parameter 'query'"),
+        ({"q": "a\0b"}, "q: "),
+    ],
+)
+def test_a_bad_query_is_named(owner, query, cause):
+    assert owner.refusal("GET", "/debates", **query).startswith(cause)
+
+
+@pytest.mark.parametrize(
+    "body", [b"", b"{", b"[]", b"7", b"\xff", b'{"name": "\\ud800"}', b"[" * 10**5, b" " * 10**7], ids=len
+)
+def test_a_bad_body_gets_one_line(owner, corpus, body):
+    response = owner.client.post("/api/projects", body, content_type="application/json")
+    assert response.status_code == 400
+    assert len(response.json()["detail"].splitlines()) == 1
+
+
+def test_an_unknown_address_is_answered_in_json(owner):
+    assert "no such endpoint" in owner.send("GET", "/debate").json()["detail"]
+
+
+def test_the_schema_names_the_fields_that_replies_have(owner, client):
+    schema = client.get("/api/openapi.json").json()
+    assert "/api/me" in schema["paths"]
+    assert schema["components"]["schemas"]["Me"]["properties"].keys() == owner("GET", "/me").keys()
