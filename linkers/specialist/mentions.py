@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import lru_cache
-from itertools import accumulate, compress, takewhile
+from itertools import takewhile
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -17,7 +17,8 @@ from linkers.specialist.profile import Office, Profile
 
 LONGEST_NAME = 6  # capitalised words
 LONGEST_PORTFOLIO = 12  # words
-LONGEST_GAP = 12  # characters of particles between two capitalised words of a name
+MOST_PLAIN_WORDS = 4  # of a portfolio or a constituency: those without a capital, fillers aside
+LONGEST_GAP = 13  # characters of particles between two capitalised words of a name
 LOOK_BACK = 60  # characters: room for a determiner and some modifiers
 
 _CAPITAL = "[" + "".join(letter for letter in map(chr, range(0x2000)) if letter.isupper()) + "]"
@@ -82,16 +83,18 @@ _START = itemgetter(0)
 
 def add_bare_names(found: list[list[Hit[Cue]]], texts: Sequence[str], name_starts: NameStarts) -> None:
     """Add to each text's cues the places where a name may start, which can be inside a cue's mention."""
-    # Capitalised words alternate with what is between them. Match objects would cost more.
-    pieces = _CAPITALISED.split("\n".join(texts))
-    ends, offsets = list(accumulate(map(len, pieces))), starts_when_joined(texts)
-    is_whole = name_starts(set(pieces[1::2]))
-    for word in compress(range(1, len(pieces), 2), map(is_whole.__contains__, pieces[1::2])):
-        if is_whole[pieces[word]] or len(pieces[word + 1]) <= LONGEST_GAP:
-            at = bisect_right(offsets, ends[word - 1]) - 1
-            start = ends[word - 1] - offsets[at]
-            if not texts[at][start - 1 : start].isalnum():
-                insort(found[at], (start, start, _BARE_NAME), key=_START)
+    # Few capitalised words are names, so only those are given a place. Match objects for all would cost more.
+    text, offsets = "\n".join(texts) + "\n", starts_when_joined(texts)
+    capitalised = _CAPITALISED.findall(text)
+    is_whole, end = name_starts(set(capitalised)), 0
+    for word in filter(is_whole.__contains__, capitalised):
+        start = text.find(word, end)
+        while text[start + len(word)].isalnum():  # the start of a longer word
+            start = text.find(word, start + 1)
+        end = start + len(word)
+        if not text[start - 1].isalnum() and (is_whole[word] or not text[end : end + LONGEST_GAP].islower()):
+            at = bisect_right(offsets, start) - 1
+            insort(found[at], (start - offsets[at], start - offsets[at], _BARE_NAME), key=_START)
 
 
 @lru_cache(maxsize=32)
@@ -150,17 +153,22 @@ def _name_readings(run: str) -> tuple[Reading, ...]:
     )[::-1]
 
 
-def phrases_at(text: str, position: int, profile: Profile) -> list[Reading]:
-    """Each run of the next words, without fillers, the longest first."""
+def phrases_at(text: str, position: int, profile: Profile, origin: int) -> list[Reading]:
+    """Each run of the next words, without fillers, the longest first. Their lengths count from `origin`."""
     run = _PHRASE.match(text, position)
     readings: list[Reading] = []
     so_far: Words = ()
-    for part in _WORD.finditer(run[0] if run else ""):
-        if part[0].lower() not in profile.fillers:
-            so_far += words(part[0])
-            readings.append(Reading(so_far, part.end(), part[0][0].isupper()))
-        elif readings and part[0].lower() in profile.ministry:  # "the Home Department"
-            readings[-1] = readings[-1]._replace(length=part.end())
+    plain = 0
+    for part in _WORD.finditer(text, position, run.end() if run else position):
+        word = part[0].lower()
+        if word not in profile.fillers:
+            plain += word == part[0]
+            if plain > MOST_PLAIN_WORDS:
+                break
+            so_far += words(word)
+            readings.append(Reading(so_far, part.end() - origin, part[0][0].isupper()))
+        elif readings and word in profile.ministry:  # "the Home Department"
+            readings[-1] = readings[-1]._replace(length=part.end() - origin)
     return readings[::-1]
 
 

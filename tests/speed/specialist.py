@@ -13,7 +13,7 @@ from linkers.specialist.profile_files import Profiles
 from linkers.systems import Resources, build_linker
 from tests.environment import ROOT, SHARED
 
-ROUNDS = 5
+ROUNDS = 9
 DATA = SHARED / "data"
 CORPORA = {
     "nl": (DATA / "proceedings/vlos", DATA / "registers/nl-members.csv"),

@@ -61,9 +61,9 @@ def _goes_on(reading: Reading, cast: Cast) -> bool:
 
 
 def _possessors(reading: Reading, cast: Cast) -> dict[Person, Fit]:
-    *first, last = reading.words
+    last = reading.words[-1]
     for ending in cast.profile.possessives:
-        if last.endswith(ending) and (fits := cast.named((*first, last.removesuffix(ending)))):
+        if last.endswith(ending) and (fits := cast.named((*reading.words[:-1], last.removesuffix(ending)))):
             return {person: fit for person, fit in fits.items() if fit > Fit.PART and person.standing}
     return {}
 

@@ -97,8 +97,7 @@ def _portfolios(mention: Mention, profile: Profile) -> list[Reading]:
     first = next_word(mention.text, mention.end)
     if not (first in profile.connectors or first.istitle()):
         return []
-    phrases = phrases_at(mention.text, mention.end + 1, profile)
-    return [Reading(words, length + 1, capitalised) for words, length, capitalised, _ in phrases]
+    return phrases_at(mention.text, mention.end + 1, profile, origin=mention.end)
 
 
 def _is_a_title(mention: Mention, portfolios: list[Reading], profile: Profile) -> bool:

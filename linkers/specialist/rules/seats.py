@@ -24,7 +24,7 @@ def by_seat(mention: Mention, talk: Conversation) -> Finding | None:
 def _member(mention: Mention, talk: Conversation) -> Finding | None:
     cast, day = talk.cast, talk.cast.debate.date
     position = mention.end + (mention.end > mention.start)
-    phrases = phrases_at(mention.text, position, cast.profile)
+    phrases = phrases_at(mention.text, position, cast.profile, origin=position)
     readings = [reading for reading in phrases if reading.capitalised]
     if not (day and readings and any(map(str.isupper, mention.text[position : position + 5]))):
         return None
