@@ -7,7 +7,7 @@ from django.db import transaction
 
 from annotator.corpus.digests import digest_of
 from annotator.explore.columns import NONE
-from annotator.explore.models import Alias, Index, Subject
+from annotator.explore.models import Alias, Index, Name, Subject
 from linkers.identity import Identity, spelling_key, wikipedia_page
 from linkers.links import Entity, EntityType
 from linkers.register.names import words
@@ -54,11 +54,19 @@ class Catalogue:
     def subject(self, uri: str) -> int:
         return self._subjects[self._identity.key(uri)] if uri else NONE
 
-    def name(self, text: str, is_party: bool = False) -> int:
-        key = _name_key(text, is_party)
-        if text and key not in self._names:
-            self._names[key] = self._index.names.create(is_party=is_party, text=text, folded=folded(text)).pk
-        return self._names.get(key, NONE)
+    def party(self, name: str) -> int:
+        return self._numbers([name], is_party=True)[name] if name else NONE
+
+    def wordings(self, texts: Iterable[str]) -> dict[str, int]:
+        """Many at once, since every commit waits for the disk."""
+        return self._numbers(texts, is_party=False)
+
+    def _numbers(self, texts: Iterable[str], is_party: bool) -> dict[str, int]:
+        keys = {text: _name_key(text, is_party) for text in texts}
+        if new := [text for text, key in keys.items() if key not in self._names]:
+            names = [Name(index=self._index, is_party=is_party, text=text, folded=folded(text)) for text in new]
+            self._names |= {keys[name.text]: name.pk for name in Name.objects.bulk_create(names)}
+        return {text: self._names[key] for text, key in keys.items()}
 
     @transaction.atomic
     def _store(self, entities: list[Entity]) -> None:

@@ -46,7 +46,7 @@ def draw_graph(graph: Graph) -> Drawing:
 
     groups = []
     for pair, edge in bands.items():
-        width = 3 + 17 * math.sqrt(between[pair] / max(between.values()))
+        width = 4 + 14 * between[pair] / max(between.values())
         title = (
             f"{_times(edge, 'interrupts', edge.interruptions)}; the other way, {between[pair] - edge.interruptions:,}"
         )
@@ -91,8 +91,8 @@ def _curve(start: complex, end: complex, swerve: float) -> list[complex]:
 
 
 def _arrow(curve: Sequence[complex], ink: Ink, width: float) -> list[Stroke]:
-    """The head is some way before the end, where the edges of a busy node have not yet met."""
-    at = len(curve) * 3 // 4
+    """The head is halfway, where the edges of a busy node have not yet met."""
+    at = len(curve) // 2
     along = (curve[at] - curve[at - 1]) / abs(curve[at] - curve[at - 1]) * (4.5 + width)
     head = [curve[at] + along * corner for corner in (1, -1 + 0.7j, -1 - 0.7j)]
     return [Stroke(_points(curve), ink, width), Stroke(_points(head), ink)]

@@ -94,6 +94,7 @@ class _Indexer:
         debaters = {voice.subject: voice for voice in voices.values() if not voice.is_chair}
         parties = {voice.subject: voice.party for voice in (*voices.values(), *debaters.values())}
         turns = self._turns(debate, voices)
+        wordings = self.catalogue.wordings(_wording(said, turn.text) for turn in turns for said in turn.mentions)
         mentions, interruptions, nearby = [], [], defaultdict(list)
         for turn, setting in zip(turns, settings(turns), strict=True):
             speaker = turn.voice.subject, turn.voice.party
@@ -109,7 +110,7 @@ class _Indexer:
                         *speaker,
                         said.subject,
                         parties[said.subject],
-                        wording=self.catalogue.name(turn.text[said.start : said.end][:_LONGEST_WORDING]),
+                        wording=wordings[_wording(said, turn.text)],
                         opens_sentence=said is sentence.mentions[0],
                         is_question=said is addressed,
                         is_reply=said.subject in setting.facing,
@@ -139,16 +140,20 @@ class _Indexer:
 
     def _voice(self, person: Person) -> Voice:
         subject = self.catalogue.subject(person.entity.uri if person.entity else "")
-        party = self.catalogue.name(person.party, is_party=True)
+        party = self.catalogue.party(person.party)
         return Voice(subject, party, person.role is Role.CHAIR, person.role in GOVERNMENT_ROLES)
 
     def _party_of(self, subject: int, day: datetime.date) -> int:
         """For someone who does not speak in the debate."""
         found = self.records.get(subject)
-        return self.catalogue.name(self.roster.party_of_absent(found, day), is_party=True) if found else NONE
+        return self.catalogue.party(self.roster.party_of_absent(found, day)) if found else NONE
 
 
 _NOBODY = Voice(NONE, NONE, is_chair=False, is_government=False)  # the speaker of a speech without words
+
+
+def _wording(said: Said, text: str) -> str:
+    return text[said.start : said.end][:_LONGEST_WORDING]
 
 
 def _words_near(said: Said, text: str) -> str:
