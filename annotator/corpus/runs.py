@@ -94,6 +94,7 @@ class _Turn:
         self._run, self._tell, self._make_way = run, tell, make_way
         self._began: float | None = None  # when the first debate was done, since that one also loads the models
         self._words = 0  # since then
+        self._entity_ids: dict[Entity, int] = {}
 
     def link(self, systems: Sequence[Choice], steps: Sequence[models.RunDebate]) -> None:
         self._check()
@@ -112,7 +113,30 @@ class _Turn:
         with closing(linked):
             for step, links in linked:
                 words -= step.debate.words
-                _store_step(step, links, self._seconds_left(step.debate.words, words))
+                _store_step(step, self._rows(step, links), self._seconds_left(step.debate.words, words))
+
+    def _rows(self, step: models.RunDebate, links: Sequence[Sequence[Link]]) -> list[tuple[object, ...]]:
+        """Made ready before the step's transaction, during which annotators' saves have to wait."""
+        ids = self._entity_ids
+        named = (entity for link in chain.from_iterable(links) for entity in (link.entity, *link.contenders))
+        if new := dict.fromkeys(entity for entity in named if entity and entity not in ids):
+            ids |= _store_entities(step.run_id, new)
+        speech_ids = step.debate.speeches.order_by("position").values_list("pk", flat=True)
+        return [
+            (
+                step.run_id,
+                speech_id,
+                int(link.start),  # a model's numbers may be NumPy's
+                int(link.end),
+                ids[link.entity] if link.entity else None,
+                link.system,
+                None if link.score is None else float(link.score),
+                link.reason,
+                orjson.dumps([ids[contender] for contender in link.contenders]).decode(),
+            )
+            for speech_id, speech_links in zip(speech_ids, links, strict=True)
+            for link in speech_links
+        ]
 
     def _seconds_left(self, words_linked: int, words_left: int) -> int | None:
         if self._began is None:
@@ -140,40 +164,26 @@ class _Turn:
 
 
 @transaction.atomic
-def _store_step(step: models.RunDebate, links: Sequence[Sequence[Link]], seconds_left: int | None) -> None:
-    # First the run is locked, so that only one process at a time changes its steps or adds entities to it.
-    run = models.Run.objects.filter(pk=step.run_id)
-    status = run.select_for_update().values_list("status", flat=True).get()
-    if not models.RunDebate.objects.filter(pk=step.pk, is_linked=False).update(is_linked=True):
-        return
-    run.update(
-        status=status if status == Status.CANCELLED else Status.RUNNING,
-        done=F("done") + 1,
-        message="",
-        estimate=seconds_left,
-    )
-    entity_ids = _store_entities(step.run_id, chain.from_iterable(links))
-    speech_ids = step.debate.speeches.order_by("position").values_list("pk", flat=True)
-    rows = (
-        (
-            step.run_id,
-            speech_id,
-            int(link.start),  # a model's numbers may be NumPy's
-            int(link.end),
-            entity_ids[link.entity] if link.entity else None,
-            link.system,
-            None if link.score is None else float(link.score),
-            link.reason,
-            orjson.dumps([entity_ids[contender] for contender in link.contenders]).decode(),
+def _store_step(step: models.RunDebate, rows: Sequence[Sequence[object]], seconds_left: int | None) -> None:
+    status = _lock(step.run_id)
+    if models.RunDebate.objects.filter(pk=step.pk, is_linked=False).update(is_linked=True):
+        insert_rows(connections["default"], models.Link, ("run_id", *_LINK_COLUMNS), rows)
+        models.Run.objects.filter(pk=step.run_id).update(
+            status=status if status == Status.CANCELLED else Status.RUNNING,
+            done=F("done") + 1,
+            message="",
+            estimate=seconds_left,
         )
-        for speech_id, speech_links in zip(speech_ids, links, strict=True)
-        for link in speech_links
-    )
-    insert_rows(connections["default"], models.Link, ("run_id", *_LINK_COLUMNS), rows)
 
 
-def _store_entities(run_id: int, links: Iterable[Link]) -> dict[Entity, int]:
-    entities = dict.fromkeys(entity for link in links for entity in (link.entity, *link.contenders) if entity)
+def _lock(run_id: int) -> str:
+    """So that one process at a time changes the run's steps or entities. Returns its status."""
+    return models.Run.objects.select_for_update().values_list("status", flat=True).get(pk=run_id)
+
+
+@transaction.atomic
+def _store_entities(run_id: int, entities: Iterable[Entity]) -> dict[Entity, int]:
+    _lock(run_id)
     digests = {digest_of(entity, size=16): entity for entity in entities}
     stored = models.Entity.objects.filter(run_id=run_id, digest__in=digests)
     ids = dict(stored.values_list("digest", "pk"))

@@ -7,16 +7,17 @@ import datetime
 import os
 import re
 import sqlite3
-import subprocess
-import sys
 import time
 from contextlib import closing, suppress
+from typing import NamedTuple
 
 import psutil
 
 from linkers.debate import count_words
 from linkers.sources import read_sources
-from tests.environment import ROOT, SHARED
+from tests.browser.harness import Server
+from tests.environment import SHARED, new_home
+from tests.speed._explorer import administrator, page_times
 
 WORDS = int(float(os.environ.get("TELLERS_BENCH_WORDS", 50e6)))
 PROCEEDINGS = SHARED / "data/proceedings"
@@ -28,38 +29,43 @@ DATES = re.compile(rb"(<datum>|<dc:date>)(\d{4}-\d\d-\d\d)")
 DAYS_BETWEEN_COPIES = 3  # so that most copies stay within the terms of those who speak
 
 
+class Cost(NamedTuple):
+    seconds: float
+    peak_mb: int  # the most that any one of its processes was seen to hold
+    longest_wait_ms: int  # of someone who wants to write to the database meanwhile
+
+
 def measure(folder):
     small, large = one_size(folder / "small", WORDS // 10), one_size(folder / "large", WORDS)
-    return large | {
-        "page_p95_ms": max(large["pages_p95_ms"].values()),
-        "time_per_word_vs_tenth": round((large["seconds"] / large["words"]) / (small["seconds"] / small["words"]), 2),
-        "tenth": small,
-    }
+    per_word = [size["seconds"] / size["words"] for size in (large, small)]
+    return large | {"time_per_word_vs_tenth": round(per_word[0] / per_word[1], 2), "tenth": small}
 
 
 def one_size(folder, words):
-    from tests.speed._explorer import page_times
-
-    home = folder / "home"
     write_corpus(folder / "input", words)
-    command(home, "account", "list")  # makes the tables
-    load_seconds, load_mb = command(home, "load", REGISTER, folder / "input")
-    link_seconds, link_mb = command(home, "explore", "--system", "specialist")
-    with closing(sqlite3.connect(home / "tellers.sqlite3")) as database:
-        debates, stored = database.execute("select count(*), sum(words) from corpus_debate where is_current").fetchone()
-        assert database.execute("select status, done from corpus_run").fetchall() == [("finished", debates)]
-        [links] = database.execute("select count(*) from corpus_link").fetchone()
+    server = Server(new_home(folder / "home"), "--no-demo", environment={"TELLERS_DASK": ""})
+    server.command("account", "list")  # makes the tables
+    load = cost(server, "load", REGISTER, folder / "input")
+    link = cost(server, "explore", "link", "--system", "specialist")
+    backup = cost(server, "backup", folder / "backup.zip")
+    [(debates, stored)] = server.rows("select count(*), sum(words) from corpus_debate where is_current")
     assert stored >= words, "some copies were taken for the same debate"
+    assert server.rows("select status, done from corpus_run") == [("finished", debates)]
+    with server:
+        pages = page_times(server, administrator(server))
+        server_mb = megabytes(psutil.Process(server.process.pid))
     return {
         "words": stored,
         "debates": debates,
-        "links": links,
-        "seconds": round(load_seconds + link_seconds, 1),
-        "load_seconds": round(load_seconds, 1),
-        "link_and_index_seconds": round(link_seconds, 1),
-        "peak_mb": max(load_mb, link_mb),
-        "database_mb": round((home / "tellers.sqlite3").stat().st_size / 2**20),
-        "pages_p95_ms": page_times(home),
+        "links": server.rows("select count(*) from corpus_link")[0][0],
+        "seconds": round(load.seconds + link.seconds, 1),
+        "peak_mb": max(load.peak_mb, link.peak_mb, server_mb),
+        **pages,
+        "load": load._asdict(),
+        "link_and_index": link._asdict(),
+        "backup": backup._asdict(),
+        "server_mb": server_mb,
+        "database_mb": round((server.home / "tellers.sqlite3").stat().st_size / 2**20),
     }
 
 
@@ -87,18 +93,24 @@ def copied(content, copy):
     return DATES.sub(earlier, IDS.sub(rb"\g<1>c%d-" % copy, content))
 
 
-def command(home, *args):
-    """Its seconds by the clock, and the most megabytes that any one of its processes was seen to hold."""
-    environment = {**os.environ, "TELLERS_HOME": str(home), "DATABASE_URL": "", "TELLERS_DASK": ""}
-    home.mkdir(exist_ok=True)
-    peak, start = 0, time.perf_counter()
-    with (home / "log").open("w") as log:
-        process = psutil.Popen(
-            [sys.executable, ROOT / "manage.py", *args], env=environment, stdout=log, stderr=subprocess.STDOUT
-        )
+def cost(server, *args):
+    """Of a whole command, by the clock."""
+    peak, wait, start = 0, 0.0, time.perf_counter()
+    with (
+        server.log.open("w") as log,
+        closing(sqlite3.connect(server.home / "tellers.sqlite3", timeout=60)) as database,
+        psutil.Popen([*server.program, *args], env=server.environment, stdout=log, stderr=log) as process,
+    ):
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
-                peak = max(peak, *(each.memory_info().rss for each in (process, *process.children(recursive=True))))
-            time.sleep(0.05)
-    assert process.returncode == 0, (home / "log").read_text()[-2000:]
-    return time.perf_counter() - start, round(peak / 2**20)
+                peak = max(peak, megabytes(process))
+            asked = time.perf_counter()
+            database.executescript("BEGIN IMMEDIATE; COMMIT")
+            wait = max(wait, time.perf_counter() - asked)
+            time.sleep(0.1)
+    assert process.returncode == 0, server.log.read_text()[-2000:]
+    return Cost(round(time.perf_counter() - start, 1), peak, round(wait * 1000))
+
+
+def megabytes(process):
+    return round(max(each.memory_info().rss for each in (process, *process.children(recursive=True))) / 2**20)
