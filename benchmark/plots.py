@@ -1,6 +1,7 @@
 """Figure 1 for print, as SVG or PDF. It reads in black and white too."""
 
 import io
+from collections.abc import Callable
 from threading import Lock
 from typing import Any
 
@@ -36,15 +37,23 @@ _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}  # so that the
 _drawing = Lock()  # matplotlib's settings are global, and the server has threads
 
 
-def print_chart(chart: Chart, format: str) -> bytes:
+def print_figure(draw: Callable[[Figure], None], inches: tuple[float, float], format: str) -> bytes:
+    """Every figure for print has these fonts and settings."""
     out = io.BytesIO()
     with _drawing, matplotlib.rc_context(_SETTINGS):
-        figure = Figure(figsize=(4.2, 3.8))
+        figure = Figure(figsize=inches)
+        draw(figure)
+        figure.savefig(out, format=format, bbox_inches="tight", metadata=_NO_DATE[format])
+    return out.getvalue()
+
+
+def print_chart(chart: Chart, format: str) -> bytes:
+    def draw(figure: Figure) -> None:
         axes = figure.add_subplot()
         _draw_frame(axes, chart)
         _draw_marks(axes, chart)
-        figure.savefig(out, format=format, bbox_inches="tight", metadata=_NO_DATE[format])
-    return out.getvalue()
+
+    return print_figure(draw, (4.2, 3.8), format)
 
 
 def _draw_frame(axes: Axes, chart: Chart) -> None:

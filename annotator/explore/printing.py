@@ -1,14 +1,12 @@
 """A drawing for print, as SVG or PDF."""
 
-import io
 import textwrap
 
-import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
 from annotator.explore.drawing import TEXT_SIZE, Drawing
-from benchmark.plots import _NO_DATE, _SETTINGS, _drawing
+from benchmark.plots import print_figure
 
 _INKS = {
     "ink": "#1f2422",
@@ -24,9 +22,7 @@ _POINTS = 0.55  # for each unit of a drawing, which makes it as wide as a page's
 
 
 def print_drawing(drawing: Drawing, credit: str, format: str) -> bytes:
-    out = io.BytesIO()
-    with _drawing, matplotlib.rc_context(_SETTINGS):
-        figure = Figure(figsize=(drawing.width * _POINTS / 72, drawing.height * _POINTS / 72))
+    def draw(figure: Figure) -> None:
         axes = figure.add_axes((0, 0, 1, 1), xlim=(0, drawing.width), ylim=(drawing.height, 0))
         axes.set_axis_off()
         for group in drawing.groups:
@@ -37,5 +33,5 @@ def print_drawing(drawing: Drawing, credit: str, format: str) -> bytes:
                 axes.text(*at, text, color=_INKS[ink], size=TEXT_SIZE * _POINTS, ha=_ALIGNMENTS[anchor], va="center")
         caption = "\n".join([*textwrap.wrap(drawing.title, 140), *textwrap.wrap(credit, 140)])
         axes.text(0, drawing.height + TEXT_SIZE, caption, color=_INKS["muted"], size=6, va="top")
-        figure.savefig(out, format=format, bbox_inches="tight", metadata=_NO_DATE[format])
-    return out.getvalue()
+
+    return print_figure(draw, (drawing.width * _POINTS / 72, drawing.height * _POINTS / 72), format)
