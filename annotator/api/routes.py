@@ -67,7 +67,7 @@ def _failure(status: int, detail: object) -> HttpResponse:
 @api.exception_handler(MultiPartParserError)
 @api.exception_handler(SuspiciousOperation)
 def _refused(request: HttpRequest, error: Exception) -> HttpResponse:
-    return _failure({Blind: 403, NotFound: 404}.get(type(error), 400), error)
+    return _failure(403 if isinstance(error, Blind) else 404 if isinstance(error, NotFound) else 400, error)
 
 
 @api.exception_handler(RequestDataTooBig)

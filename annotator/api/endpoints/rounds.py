@@ -168,7 +168,7 @@ def write_guidelines(request: HttpRequest, project_id: int, new: NewGuidelines) 
 def get_progress(request: HttpRequest, project_id: int) -> dict[str, object]:
     project = project_for(request, project_id)
     [progress] = measure_progress([project])
-    hidden = {} if is_owner(user_of(request), project) else {"seconds_per_phrase": None}
+    without_pace = [replace(seat, seconds_per_phrase=None) for seat in progress.seats]
     return {
         "scenes": len(progress.scenes),
         "phrases": progress.phrases,
@@ -176,7 +176,7 @@ def get_progress(request: HttpRequest, project_id: int) -> dict[str, object]:
         "unsettled": progress.unsettled,
         "is_finished": progress.is_finished,
         "model_labelled": progress.has_model,
-        "seats": [replace(seat, **hidden) for seat in progress.seats],
+        "seats": progress.seats if is_owner(user_of(request), project) else without_pace,
     }
 
 

@@ -49,9 +49,11 @@ def endpoints():
 
 
 @pytest.fixture
-def address(project, release, corpus_run):
+def address(project, release, corpus_run, tmp_path):
     """Of something that exists, so that a 404 is a refusal."""
-    build = KnowledgeBaseBuild.objects.create(name="broken", language="en", status="failed", upload="/nonexistent")
+    build = KnowledgeBaseBuild.objects.create(
+        name="broken", language="en", status="failed", upload=tmp_path / "sources"
+    )
     known = {
         "project_id": project.pk,
         "run_id": corpus_run.rpartition("/")[2],
