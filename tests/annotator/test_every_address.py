@@ -45,9 +45,9 @@ RULES = {
     May.TEAM: "project resume guidelines consensus answers search",
 }
 # For the team, but not for an annotator whose independent round is open.
-RESULTS = """agreement entities releases release_card release_changes release_export release_zip release_gold release_run
-    dashboard release_dashboard dashboard_order dashboard_breakdown dashboard_compare dashboard_pool dashboard_phrases
-    dashboard_table dashboard_figure""".split()  # noqa: SIM905
+RESULTS = """agreement entities releases release_card release_changes release_export release_zip release_gold
+    release_run dashboard release_dashboard dashboard_order dashboard_breakdown dashboard_compare dashboard_pool
+    dashboard_phrases dashboard_table dashboard_figure""".split()  # noqa: SIM905
 RULE_OF = {name: may for may, names in RULES.items() for name in names.split()} | dict.fromkeys(RESULTS, May.TEAM)
 
 
@@ -105,7 +105,7 @@ def addresses(people, project, service):  # noqa: F811
         "dashboard_figure": {"format": "svg"},
         "release_changes": {"number": 2},
     }
-    query = urlencode({"uri": PENHALLOW, "entity": PENHALLOW, "format": "csv", "figure": "gold"})
+    query = urlencode({"uri": PENHALLOW, "entity": PENHALLOW, "format": "csv", "show": "gold"})
     return {
         name: reverse(name, kwargs={key: (values | special.get(name, {}))[key] for key in keys}) + f"?{query}"
         for name, keys in parameters_by_name().items()
