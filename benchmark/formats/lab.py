@@ -5,10 +5,11 @@ import unicodedata
 from itertools import islice
 from pathlib import Path
 
-from benchmark.formats.records import BadRecord, decode
+from benchmark.formats.records import BadRecord
 from linkers.errors import BadFile
 from linkers.identity import canonical, wikipedia_page, wikipedia_uri
 from linkers.links import Entity, Link, LinkedSpeech
+from linkers.parsing.text import decode
 
 COLUMNS = ("sentence_id", "sentence", "beg", "end", "label")
 NIL = "--NME--"
