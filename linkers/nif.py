@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote
 from linkers.errors import BadFile
 from linkers.identity import canonical
 from linkers.links import Entity, EntityType, Link, LinkedSpeech, entity_type
+from linkers.parsing.text import HAS_NUL
 
 PREFIXES = {
     "nif": "http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#",
@@ -170,6 +171,8 @@ def _nodes(turtle: str, file: str) -> dict[str, Node]:
         raise BadFile(file, f"expected NIF in Turtle ({' '.join(error._why.split())[:80]})", error.lines + 1) from None
     except Exception:  # on text that is cut off or deeply nested, rdflib fails with whatever its parser runs into
         raise BadFile(file, "expected NIF in Turtle, but it is damaged or cut off") from None
+    if any("\0" in text for subject, node in nodes.items() for values in node.values() for text in (subject, *values)):
+        raise BadFile(file, HAS_NUL)
     return dict(nodes)
 
 

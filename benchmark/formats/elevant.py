@@ -124,7 +124,7 @@ def _labels(labels: list[Record], text: str | None) -> Iterator[Link]:
         if label.get("parent") is None:
             yield link(label, 0, count())
         elif field(label, "id", -1) not in listed:
-            raise BadRecord(f'the label {label.get("id")} has a "parent", but is among the "children" of none')
+            raise BadRecord(f'the label {field(label, "id", -1)} has a "parent", but is among the "children" of none')
 
 
 def _entity_type(types: list[str]) -> EntityType:

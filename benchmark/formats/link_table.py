@@ -70,7 +70,7 @@ def _speech(id: str, rows: dict[int, Row], day_first: bool | None, file: str) ->
         speech = speech_from(record | {"id": id, "text": text})
         for line, row in rows.items():  # noqa: B007 (the message names it)
             if row["text"] not in ("", text):
-                raise BadRecord(f"the speech {id!r} has another text on an earlier row")
+                raise BadRecord(f"the speech {id[:80]!r} has another text on an earlier row")
             if any(row[key].strip() for key in ("start", "end", "uri")):
                 links.append(link_from(_link_record(row), text))
     except (BadRecord, ValueError) as error:

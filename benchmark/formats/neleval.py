@@ -13,21 +13,26 @@ from benchmark.formats.records import BadRecord, check_span
 from linkers.errors import BadFile
 from linkers.identity import canonical
 from linkers.links import Entity, EntityType, Link, LinkedSpeech, entity_type
+from linkers.parsing.tables import CUT_OFF, is_cut_off, is_total, unquoted
 from linkers.parsing.text import decode, lines_of
 
-ROW = re.compile(r"[^\t\n]+\t *\d+ *\t *\d+ *(?:\t|\r?$)", re.MULTILINE)
+ROW = re.compile(r'[^\t\n]+\t[ "]*\d+[ "]*\t[ "]*\d+[ "]*(?:\t|\r?$)', re.MULTILINE)
 _TAGS = {EntityType.PERSON: "PER", EntityType.ORGANISATION: "ORG", EntityType.PLACE: "LOC", EntityType.OTHER: "MISC"}
 
 
 def parse_neleval(content: bytes, file: str) -> list[LinkedSpeech]:
     links: dict[str, list[Link]] = defaultdict(list)
-    for number, line in enumerate(lines_of(decode(content, file)), 1):
-        if line.strip():
-            document, *cells = (cell.strip() for cell in line.split("\t"))
-            try:
-                links[unquote(document)].append(_link(cells))
-            except BadRecord as error:
-                raise BadFile(file, str(error), number) from None
+    lines = enumerate(lines_of(text := decode(content, file)), 1)
+    rows = [(number, [unquoted(cell.strip()) for cell in line.split("\t")]) for number, line in lines if line.strip()]
+    if rows and is_total(rows[-1][1]):
+        rows.pop()
+    elif rows and is_cut_off(text, rows[-1][1], {len(cells) for _, cells in rows[:-1]}):
+        raise BadFile(file, CUT_OFF, rows[-1][0])
+    for number, (document, *cells) in rows:
+        try:
+            links[unquote(document)].append(_link(cells))
+        except BadRecord as error:
+            raise BadFile(file, str(error), number) from None
     return [
         LinkedSpeech(id, "", tuple(sorted(found, key=lambda link: (link.start, link.end))))
         for id, found in links.items()
@@ -37,7 +42,7 @@ def parse_neleval(content: bytes, file: str) -> list[LinkedSpeech]:
 def write_neleval(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
     nils = count(1)  # equal NIL ids would claim that two mentions are of one entity
     for speech in speeches:
-        document = re.sub(r"[\s%\ufeff]", lambda match: quote(match[0]), speech.id)
+        document = re.sub(r'[\s%"\ufeff]', lambda match: quote(match[0]), speech.id)
         for link in speech.links:
             id = "_".join(short_id(link.entity).split()) if link.entity else f"NIL{next(nils):04}"
             score = 1.0 if link.score is None else link.score

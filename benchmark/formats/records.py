@@ -46,7 +46,7 @@ def parse_lines(lines: Iterable[bytes], file: str, read: Callable[[Record], Link
         except BadRecord as error:
             raise BadFile(file, str(error), number) from None
         if speeches.setdefault(speech.id, speech) is not speech:
-            raise BadFile(file, f"the speech {speech.id!r} is listed twice", number)
+            raise BadFile(file, f"the speech {speech.id[:80]!r} is listed twice", number)
     return list(speeches.values())
 
 

@@ -69,11 +69,14 @@ def parse_webanno(content: bytes, file: str, gold: bool) -> list[LinkedSpeech]:
                 sentences[-1].add(line, number, columns=sum(len(layer) - 1 or 1 for layer in layers))
         except BadRecord as error:
             raise BadFile(file, str(error), number) from None
+    last = sentences[-1]
     if not (sentences := [sentence for sentence in sentences if sentence.rows]):
         raise BadFile(file, "it has no tokens")
     columns = _link_columns(layers, [row for sentence in sentences for row in sentence.rows])
     if not any(link is not None for link, _ in columns):
         raise BadFile(file, 'no layer has links: expected a feature "identifier", or one whose values are URIs')
+    if not (last.rows and "\n".join(last.lines).rstrip().endswith(last.rows[-1].token)):
+        raise BadFile(file, "the last sentence lacks tokens, so the file is cut off")
     if not all(sentence.id.startswith(SPEECH_PREFIX) for sentence in sentences):
         return [_speech(LinkedSpeech("document", ""), sentences, 0, columns, gold, file)]
     speeches: dict[str, LinkedSpeech] = {}
@@ -84,7 +87,7 @@ def parse_webanno(content: bytes, file: str, gold: bool) -> list[LinkedSpeech]:
         empty = LinkedSpeech(unquote(id), about["before"], debate=debate, scene=scene, department=department)
         speech = _speech(empty, [sentence], sentence.rows[0].start - len(about["before"]), columns, gold, file)
         if speech.id in speeches:
-            raise BadFile(file, f"the speech {speech.id!r} is listed twice", sentence.rows[0].line)
+            raise BadFile(file, f"the speech {speech.id[:80]!r} is listed twice", sentence.rows[0].line)
         speeches[speech.id] = replace(speech, text=speech.text + about["after"])
     return list(speeches.values())
 

@@ -18,7 +18,7 @@ def fitted(run: Sequence[LinkedSpeech], gold: Sequence[LinkedSpeech], file: str,
     """The gold's speeches, all of them and in its order, with the run's links."""
     found, notes = fit_run(LinkSet(file, file, run), gold)
     if not found:
-        ids = f": expected an id such as {gold[0].id!r} but found {run[0].id!r}" if run and gold else ""
+        ids = f": expected an id such as {gold[0].id[:80]!r} but found {run[0].id[:80]!r}" if run and gold else ""
         raise BadFile(file, f"it has none of the gold's speeches{ids}")
     for note in notes:
         tell(note)

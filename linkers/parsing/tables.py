@@ -13,6 +13,7 @@ from linkers.parsing.text import HEAD_BYTES, lines_of
 
 LINES_ABOVE_HEADER = 20
 LONGEST_CELL = 10_000_000  # characters
+CUT_OFF = "the last row seems cut off; if it is whole, end it with a line break"
 
 _SEPARATORS = ",;\t|"
 _TOTAL = re.compile(r"(?:grand |eind)?(?:totaa?l|sum|summe|gesamt)s?:?(?: [-\d.,]+)*", re.I)
@@ -68,8 +69,11 @@ class Table:
         for (line, cells), (next_line, _) in pairwise(chain(records, [(0, [])])):
             if not next_line and is_total(cells):
                 return
-            if not next_line and len(cells) < min(width, *widths or [0]) and not text.endswith(("\n", "\r")):
-                raise BadFile(file, "the last row seems cut off; if it is whole, end it with a line break", line)
+            if not next_line and len(cells) < width and is_cut_off(text, cells, widths):
+                raise BadFile(file, CUT_OFF, line)
+            if len(cells) == 1:
+                cause = f"no {separator!r} in this line; take out a note, or put quotes around a text of several lines"
+                raise BadFile(file, cause, line)
             if any(map(str.strip, cells[width:])):
                 cause = f"more cells than columns; put quotes around a value with {separator!r} in it"
                 raise BadFile(file, cause, line)
@@ -93,6 +97,11 @@ def first_rows(text: str) -> Iterator[Header]:
 def is_total(cells: list[str]) -> bool:
     """Whether it is the row of sums that a spreadsheet has at its foot."""
     return bool(_TOTAL.fullmatch(" ".join(" ".join(cells).split())))
+
+
+def is_cut_off(text: str, last_row: list[str], widths: set[int]) -> bool:
+    """Whether the file breaks off in a row that has fewer cells than any above it."""
+    return len(last_row) < min(widths, default=0) and not text.endswith(("\n", "\r"))
 
 
 def unquoted(cell: str) -> str:

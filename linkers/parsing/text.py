@@ -8,10 +8,10 @@ from pathlib import Path
 from linkers.errors import BadFile
 
 HEAD_BYTES = 1 << 16  # by which a file is recognised
+HAS_NUL = r"a NUL character (\u0000); take it out"  # PostgreSQL could not store it
 
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
-_HAS_NUL = "a NUL character: it is binary, or not UTF-8"  # PostgreSQL could not store it
 
 
 def decode(content: bytes, file: str | Path) -> str:
@@ -20,14 +20,16 @@ def decode(content: bytes, file: str | Path) -> str:
     except UnicodeDecodeError as error:
         raise BadFile(file, "the text is not UTF-8; save it as UTF-8", _line_at(content, error.start)) from None
     if "\0" in text:
-        raise BadFile(file, _HAS_NUL, _line_at(content, content.index(0)))
+        raise BadFile(
+            file, "binary data, or text that is not UTF-8; save it as UTF-8", _line_at(content, content.index(0))
+        )
     return text
 
 
 def check_json(content: bytes, file: str | Path, first_line: int = 1) -> None:
     """JSON can spell the one character that `decode` refuses."""
     if rb"\u0000" in content and (found := _ESCAPED_NUL.search(content)):
-        raise BadFile(file, r"a NUL character (\u0000); take it out", first_line - 1 + _line_at(content, found.start()))
+        raise BadFile(file, HAS_NUL, first_line - 1 + _line_at(content, found.start()))
 
 
 def as_head(start: bytes) -> str:

@@ -25,7 +25,7 @@ def parse(path: Path) -> Element:
     try:
         return etree.fromstring(content, etree.XMLParser(remove_comments=True, remove_pis=True, **_SAFE))
     except etree.XMLSyntaxError as error:
-        cause = re.sub(r",? line \d+, column \d+$", "", one_line(error.msg))
+        cause = re.sub(r",? line \d+, column \d+$", "", one_line(error.msg))[:200]
         if re.search(r"Entity '.*' not defined", cause):
             cause += " (an entity from another file is never read)"
         elif re.search(r"amplification|entity reference loop", cause, re.I):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from linkers.debate import GOVERNMENT_ROLES, Debate, Speaker
+from linkers.garbage import without_collecting
 from linkers.identity import spelling_key, spelling_keys
 from linkers.links import Entity
 from linkers.register.matching import Matcher, narrow
@@ -18,6 +19,7 @@ __all__ = ["Register", "narrow"]
 
 
 class Register:
+    @without_collecting()
     def __init__(self, terms: Iterable[Term] = ()) -> None:
         self.records = merge(terms)
         self._by_uri = {key: record for record in self.records for key in spelling_keys(record.entity)}

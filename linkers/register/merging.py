@@ -75,6 +75,8 @@ def _standing(term: Term) -> tuple[object, ...]:
 
 def _join(records: list[Record], pairs: Iterable[Pair]) -> list[Record]:
     """Join the pairs, except where a chain of them would make one person of two."""
+    if not (pairs := list(pairs)):
+        return records
     identity = Identity(Entity(one.entity.uri, same_as=(other.entity.uri,)) for one, other in pairs)
     groups: dict[str, list[Record]] = {}
     for record in records:

@@ -86,3 +86,29 @@ def test_a_register_path_must_say_who_is_who(tmp_path):
         read_register([REGISTER, tmp_path])
     with pytest.raises(BadFile, match="not a role"):
         read_register([edited(REGISTER, tmp_path, {"chair": "mayor"})])
+
+
+def test_registers_of_one_name_in_two_folders_are_two_lists(tmp_path):
+    for folder in ("house", "party"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "members.csv").write_text(f"uri,name,role,start\nurn:{folder}:1,Ada Zeegers,member,2010\n")
+    for paths in ([tmp_path], list(tmp_path.glob("*/members.csv"))):
+        [record] = read_register(paths).records
+        assert set(record.entity.uris) == {"urn:house:1", "urn:party:1"}
+
+
+def test_a_list_of_organisations_alone_gives_its_parties(tmp_path):
+    alone = read_register([shutil.copy(PARLAMINT / "ParlaMint-NL-listOrg.xml", tmp_path / "parties.xml")])
+    assert [record.entity for record in alone.records] == [each.entity for each in read_register([PARLAMINT]).parties]
+
+
+@pytest.mark.parametrize(("sample", "old"), [(REGISTER, "Ada Zeegers"), (VLOS, 'objectid="')])
+def test_a_name_or_an_id_past_the_limit_is_refused(tmp_path, sample, old):
+    assert "limit of 500" in source_of(edited(sample, tmp_path, {old: old + "x" * 500})).error.cause
+
+
+@pytest.mark.parametrize(("cell", "code"), [("NL-TweedeKamer", "NL"), ("es-ct", "ES-CT"), ("House of Commons", None)])
+def test_a_parliament_is_a_code(tmp_path, cell, code):
+    (tmp_path / "a.csv").write_text(f"speaker,text,date,parliament\nAda,Yes,2020-01-01,{cell}\n")
+    source = source_of(tmp_path / "a.csv")
+    assert source.debates[0].parliament == code if code else "not the code" in source.error.cause

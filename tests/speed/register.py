@@ -5,7 +5,8 @@ import sys
 import time
 from dataclasses import replace
 
-from linkers.register import Register
+from linkers import identity
+from linkers.register import Register, names
 from linkers.register.sources import read_list
 from tests.environment import ROOT, SHARED
 
@@ -34,9 +35,17 @@ def _renamed(term, letter):
     return replace(term, uri=term.uri + letter, name=term.name + letter, surname=surname, same_as=same_as)
 
 
+def _empty_caches():
+    """A command builds its register once. Repeats would find a small one in the caches, and a large one not."""
+    for function in (*vars(identity).values(), *vars(names).values()):
+        if hasattr(function, "cache_clear"):
+            function.cache_clear()
+
+
 def _fastest(work):
     times = []
     for _ in range(REPEATS):
+        _empty_caches()
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)

@@ -58,6 +58,8 @@ class _Person(NamedTuple):
 
 
 class _Office(NamedTuple):
+    """In the order of a term's fields."""
+
     role: Role = Role.UNKNOWN
     house: House = House.UNKNOWN
     party: str = ""
