@@ -26,4 +26,5 @@ def blinding_project(user: User, run: Run) -> str:
 
 def measured_accuracy(user: User, run: Run) -> Accuracy | None:
     """The scores of the run's system in the latest release that has them, and that this person may see."""
-    return next((found for _, found in accuracy.send(None, user=user, run=run) if isinstance(found, Accuracy)), None)
+    answers: list[tuple[object, object]] = list(accuracy.send(None, user=user, run=run))
+    return next((found for _, found in answers if isinstance(found, Accuracy)), None)
