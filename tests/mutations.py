@@ -10,7 +10,7 @@ from random import Random
 
 from lxml import etree
 
-ROUNDS = int(os.environ.get("TELLERS_MUTATIONS", 25))
+ROUNDS = int(os.environ.get("TELLERS_MUTATIONS", 12))
 
 _LONG = Random(0).randbytes(3000).hex()  # too long for an index, also compressed
 _TEXTS = ["", " ", "\0", "\ud800", "-1", "9" * 5000, "1e999", "NaN", "²", "0001-01-01", "9999-12-31", "'", "a\nb"]

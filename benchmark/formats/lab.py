@@ -9,21 +9,20 @@ from benchmark.formats.records import BadRecord
 from linkers.errors import BadFile
 from linkers.identity import canonical, wikipedia_page, wikipedia_uri
 from linkers.links import Entity, Link, LinkedSpeech
-from linkers.parsing.text import decode
+from linkers.parsing.tables import Table, unquoted
+from linkers.parsing.text import decode, lines_of
 
 COLUMNS = ("sentence_id", "sentence", "beg", "end", "label")
 NIL = "--NME--"
-HEADER_WITHIN = 20  # lines
 
 _TOKEN = re.compile(r"[^ ]+")
 _BOUNDS = re.compile(r"([0-9]{1,9})(?:\.0)? ([0-9]{1,9})(?:\.0)?")
-_LINE_END = re.compile(r"\r\n?|\n")
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_TABLE = Table(COLUMNS)
 
 
 def is_lab(text: str) -> bool:
     """Whether a file that starts with this text is the lab's."""
-    return any(map(_places, _LINE_END.split(text, HEADER_WITHIN)[:HEADER_WITHIN]))
+    return _TABLE.header(text) is not None
 
 
 def read_lab(path: str | Path) -> list[LinkedSpeech]:
@@ -35,29 +34,25 @@ def read_lab(path: str | Path) -> list[LinkedSpeech]:
 
 def parse_lab(content: bytes, file: str) -> list[LinkedSpeech]:
     """A sentence is a speech. Its document, the id up to the last hyphen, is its debate and its scene."""
-    lines = enumerate(_LINE_END.split(decode(content, file)), 1)
-    places = next(filter(None, (_places(line) for _, line in islice(lines, HEADER_WITHIN))), None)
-    if not places:
+    header = _TABLE.header(table := decode(content, file))
+    if not header or header.separator != "\t":
         raise BadFile(file, f"expected a header with the columns {', '.join(COLUMNS)}, separated by tabs")
+    _TABLE.check(header, file)
+    places = [header.names.index(column) for column in COLUMNS]
     sentences: dict[str, tuple[str, dict[Link, None]]] = {}
-    for number, line in lines:
+    for number, line in islice(enumerate(lines_of(table), 1), header.line, None):
         if not line.strip():
             continue
         try:
             id, sentence, first, last, label = _cells(line, places)
             text, links = sentences.setdefault(id, (sentence, {}))
             if text != sentence:
-                raise BadRecord(f"the sentence {id!r} has another text on an earlier line")
+                raise BadRecord(f"the sentence {id[:80]!r} has another text on an earlier line")
             if first or last or label:
                 links[Link(*_span(text, first, last), _entity(label))] = None
         except BadRecord as error:
             raise BadFile(file, str(error), number) from None
     return [_speech(id, text, list(links)) for id, (text, links) in sentences.items()]
-
-
-def _places(header: str) -> list[int]:
-    names = [name.strip('"\ufeff ').lower() for name in header.split("\t")]
-    return [names.index(column) for column in COLUMNS] if set(COLUMNS) <= set(names) else []
 
 
 def _cells(line: str, places: list[int]) -> list[str]:
@@ -69,8 +64,7 @@ def _cells(line: str, places: list[int]) -> list[str]:
 
 def _unquoted(cell: str) -> str:
     """A spreadsheet quotes a cell that holds quotation marks. A sentence's own opening mark is a token apart."""
-    quoted = None if cell.startswith('" ') else _QUOTED.fullmatch(cell)
-    return quoted[1].replace('""', '"') if quoted else cell
+    return cell if cell.startswith('" ') else unquoted(cell)
 
 
 def _span(text: str, first: str, last: str) -> tuple[int, int]:

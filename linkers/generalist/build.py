@@ -18,11 +18,11 @@ from linkers.generalist import dump, sums
 from linkers.generalist.gold import Gold
 from linkers.generalist.kb import SCHEMA, KnowledgeBase, is_knowledge_base
 from linkers.generalist.languages import language_code
-from linkers.generalist.packed import first_bytes
 from linkers.generalist.parts import on_all_cores, read_passages, write_part
 from linkers.generalist.tables import read_table
 from linkers.generalist.words import fold, name_hash, name_key
 from linkers.links import LinkedSpeech
+from linkers.parsing.packed import first_bytes
 
 WHOLE_WIKIPEDIA = 0.85  # the share of links that reach a page
 SAMPLED_ARTICLES = 400  # of the dumps, for `phrases` to learn from

@@ -12,10 +12,11 @@ from lxml import etree
 
 from linkers.errors import BadFile
 from linkers.generalist.facts import Anchor, Fact, Page, PageProperty, Redirect
-from linkers.generalist.packed import first_bytes, unpacked
 from linkers.generalist.parts import WORKERS, write_part
 from linkers.generalist.wikitext import describe, is_disambiguation, read_article
 from linkers.generalist.words import page_title
+from linkers.parsing.packed import first_bytes, unpacked
+from linkers.parsing.text import as_head
 
 STRETCH_BYTES = 4_000_000
 MAX_PAGE_MEGABYTES = 30  # MediaWiki allows 2 for a revision
@@ -73,7 +74,7 @@ def read_properties(path: Path) -> Iterator[PageProperty]:
 
 
 def cut_dump(path: Path, parts: Iterator[Path], progress: Callable[[float], None]) -> Iterator[Stretch]:
-    names = _NAMESPACE.findall(first_bytes(path).decode(errors="replace"))
+    names = _NAMESPACE.findall(as_head(first_bytes(path)))
     namespaces = frozenset(_CANONICAL_NAMESPACES | {name.lower() for name in names})
     size, rest = path.stat().st_size, b""
     with _opened(path) as (content, position):

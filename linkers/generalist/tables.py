@@ -13,20 +13,20 @@ from linkers.debate import one_line
 from linkers.errors import BadFile
 from linkers.generalist.bayes import PLACEHOLDER, features
 from linkers.generalist.facts import Anchor, Context, Fact, Page, Redirect
-from linkers.generalist.packed import unpacked
 from linkers.generalist.words import page_title, plain
 from linkers.identity import WIKIDATA, canonical, wikipedia_page
 from linkers.links import EntityType
+from linkers.parsing.packed import first_bytes, unpacked
+from linkers.parsing.tables import Header, Table, unquoted
+from linkers.parsing.text import as_head
 
 MAX_LINE = 100_000  # characters
-HEADER_WITHIN = 20  # lines
 
-_COLUMN_SYNONYMS = {"page": "entity"}
+_COLUMN_SYNONYMS = {"entity": ("page",)}
 _TYPES = {type.value: type for type in EntityType} | {
     "organization": EntityType.ORGANISATION,
     "location": EntityType.PLACE,
 }
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _COUNT = re.compile(r"[0-9]{1,15}(?:[.,]00?)?|[0-9](?:[.,][0-9]+)?[eE]\+?[0-9]{1,2}")
 _PROBABILITY = re.compile(r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
 _PLACEHOLDER = re.compile(rf"(?<!\w){PLACEHOLDER}(?!\w)")
@@ -42,10 +42,9 @@ class Kind(NamedTuple):
 
 
 def read_table(path: Path, language: str, tell: Callable[[str], None]) -> Iterator[Fact]:
-    lines = _lines(path)
-    kind, header, separator = _header(path, lines)
+    kind, (header_line, separator, header, _) = _header(path)
     skipped = []
-    for number, line in lines:
+    for number, line in islice(_lines(path), header_line, None):
         try:
             cells = _cells(line, separator)
             # A row may leave off its empty cells, but a short one with an open quotation runs on in the next line.
@@ -74,15 +73,15 @@ def _lines(path: Path) -> Lines:
         raise BadFile(path, "not UTF-8 text. Save it as UTF-8, plain or as .gz, .bz2 or .xz.") from None
 
 
-def _header(path: Path, lines: Lines) -> tuple[Kind, list[str], str]:
-    for number, line in islice(lines, HEADER_WITHIN):
-        for separator in "\t,;":
-            names = (name.strip().strip('"').lower() for name in line.split(separator))
-            header = [_COLUMN_SYNONYMS.get(name, name) for name in names]
-            if kind := next((kind for kind in _KINDS if set(kind.columns) <= set(header)), None):
-                if twice := [column for column in kind.columns if header.count(column) > 1]:
-                    raise BadFile(path, f"the header has two columns for the {twice[0]}.", number)
-                return kind, header, separator
+def _header(path: Path) -> tuple[Kind, Header]:
+    head = as_head(first_bytes(path))
+    for kind in _KINDS:
+        table = Table(kind.columns, synonyms=_COLUMN_SYNONYMS)
+        if header := table.header(head):
+            table.check(header, path)
+            if "page" in header.names:  # beside "entity": either could hold the titles
+                raise BadFile(path, "the header has two columns for the entity.", header.line)
+            return kind, header
     known = "; ".join(", ".join(kind.columns) for kind in _KINDS)
     raise BadFile(path, f"no Wikipedia dump, and no header with the columns of a known table ({known}).")
 
@@ -93,14 +92,8 @@ def _cells(line: str, separator: str) -> list[str]:
             return [one_line(cell) for cell in next(csv.reader([line], delimiter=separator, strict=True))]
         except csv.Error as error:
             raise ValueError(f"a quoted cell must end with its quotation mark, on the same line ({error})") from None
-    # Anchors hold stray quotation marks, which CSV's rules would let swallow the rows below.
     cells = [one_line(cell) for cell in line.split("\t")]
-    return [_unquoted(cell) for cell in cells] if '"' in line else cells
-
-
-def _unquoted(cell: str) -> str:
-    quoted = _QUOTED.fullmatch(cell)
-    return quoted[1].replace('""', '"').strip() if quoted else cell
+    return [unquoted(cell).strip() for cell in cells] if '"' in line else cells
 
 
 @lru_cache(maxsize=1 << 16)

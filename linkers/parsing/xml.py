@@ -28,6 +28,8 @@ def parse(path: Path) -> Element:
         cause = re.sub(r",? line \d+, column \d+$", "", one_line(error.msg))[:200]
         if re.search(r"Entity '.*' not defined", cause):
             cause += " (an entity from another file is never read)"
+        elif "XML_PARSE_HUGE" in cause:
+            cause = "it is past the limit of 256 levels deep, or of 10 MB in one run of text"
         elif re.search(r"amplification|entity reference loop", cause, re.I):
             cause = "its entities swell it past the limit"
         raise BadFile(path, f"damaged XML at column {error.position[1]}: {cause}", error.lineno) from None

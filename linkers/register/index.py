@@ -8,14 +8,12 @@ from linkers.debate import GOVERNMENT_ROLES, Debate, Speaker
 from linkers.garbage import without_collecting
 from linkers.identity import spelling_key, spelling_keys
 from linkers.links import Entity
-from linkers.register.matching import Matcher, narrow
+from linkers.register.matching import Matcher
 from linkers.register.merging import merge
 from linkers.register.names import Fit, NameIndex, Words, words
 from linkers.register.record import Record
 from linkers.register.search import WordIndex
 from linkers.register.term import Term
-
-__all__ = ["Register", "narrow"]
 
 
 class Register:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import chain, islice
 
-from linkers.register.index import narrow
+from linkers.register.matching import narrow
 from linkers.register.names import passage_words
 from linkers.specialist.conversation import Conversation
 from linkers.specialist.mentions import Mention

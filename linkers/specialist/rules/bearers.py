@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from linkers.register.index import narrow
+from linkers.register.matching import narrow
 from linkers.register.names import Fit, passage_words, words
 from linkers.specialist.cast import Cast
 from linkers.specialist.conversation import Conversation

@@ -2,7 +2,7 @@
 
 import difflib
 
-from linkers.register.index import narrow
+from linkers.register.matching import narrow
 from linkers.register.names import Fit
 from linkers.specialist.cast import Cast
 from linkers.specialist.conversation import Conversation

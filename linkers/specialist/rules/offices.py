@@ -1,7 +1,7 @@
 """Mentions by an office that says who it is: with a portfolio, or held by one person."""
 
 from linkers.debate import Role
-from linkers.register.index import narrow
+from linkers.register.matching import narrow
 from linkers.specialist.conversation import Conversation
 from linkers.specialist.mentions import Mention, Reading, capitalised_run, next_word, phrases_at
 from linkers.specialist.person import Person, Standing

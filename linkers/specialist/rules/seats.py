@@ -1,6 +1,6 @@
 """Mentions by constituency: "the hon. Member for Z"."""
 
-from linkers.register.index import narrow
+from linkers.register.matching import narrow
 from linkers.register.names import words
 from linkers.specialist.conversation import Conversation
 from linkers.specialist.mentions import BRACKETS, Mention, Reading, capitalised_run, phrases_at

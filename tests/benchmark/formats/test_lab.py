@@ -25,7 +25,7 @@ def parse(table):
     ],
 )
 def test_a_sentence_is_a_speech_and_tokens_become_offsets(table):
-    assert is_lab(table.replace("|", "\t"))
+    assert is_lab(table.replace("|", "\t").removeprefix("\ufeff"))
     [speech] = parse(table)
     assert (speech.id, speech.debate, speech.text) == ("07-001", "07", '" Zoë left St. Orla . "')
     assert [(speech.text[link.start : link.end], link.entity and link.entity.uri) for link in speech.links] == [
