@@ -39,7 +39,7 @@ class Reader:
     """Reads any file. One serves for one pass over some files, since it remembers the companions that they share."""
 
     def __init__(self) -> None:
-        companions = corpus.Companions()
+        self._companions = companions = corpus.Companions()
         self._by_root: dict[str, Callable[[Element, Path], Contents]] = {
             politicalmashup.ROOT: politicalmashup.read,
             vlos.ROOT: vlos.read,
@@ -60,15 +60,18 @@ class Reader:
         if not stat.S_ISREG((status := path.stat()).st_mode):
             raise BadFile(path, "a pipe or device; save it as a file first")
         root = peek(path)
-        read = self._text_reader(file) if root is None else self._xml_reader(root, path)
+        read = self._text_reader(file) if root is None else self._xml_reader(root, file)
         if isinstance(read, str):
             return Contents(note=read)
         if status.st_size > MAX_FILE_MEGABYTES * 1_000_000:
             raise BadFile(path, f"larger than the limit of {MAX_FILE_MEGABYTES} MB for one file")
         return read(path)
 
-    def _xml_reader(self, root: Element, path: Path) -> Callable[[Path], Contents] | str:
+    def _xml_reader(self, root: Element, file: File) -> Callable[[Path], Contents] | str:
         """What reads the file, or why nothing does."""
+        path = file.path
+        if root.tag == corpus.ORGANISATIONS and not file.is_named and self._companions.has_persons(root, path):
+            return "part of a ParlaMint corpus, read with its list of persons"
         if read := self._by_root.get(root.tag) or self._by_root.get(local_name(root)):
             return lambda path: read(parse(path), path)
         if local_name(root).lower() == "html" and path.suffix.lower() == ".xml":

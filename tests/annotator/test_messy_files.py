@@ -156,7 +156,7 @@ def test_a_files_name_that_is_no_text_can_stand_in_for_an_id(tmp_path):
         path.write_bytes(SAMPLES.joinpath("bundestag.xml").read_bytes().replace(b"wahlperiode", b"other"))
     except OSError:
         pytest.skip("this file system takes only UTF-8 names")
-    load(path)
+    load(tmp_path)
     assert apps.get_model("corpus", "Debate").objects.filter(key__startswith="caf").exists()
 
 

@@ -98,8 +98,10 @@ def test_registers_of_one_name_in_two_folders_are_two_lists(tmp_path):
 
 
 def test_a_list_of_organisations_alone_gives_its_parties(tmp_path):
-    alone = read_register([shutil.copy(PARLAMINT / "ParlaMint-NL-listOrg.xml", tmp_path / "parties.xml")])
-    assert [record.entity for record in alone.records] == [each.entity for each in read_register([PARLAMINT]).parties]
+    shutil.copy(named := PARLAMINT / "ParlaMint-NL-listOrg.xml", tmp_path)
+    parties = [record.entity for record in read_register([PARLAMINT]).parties]
+    for path in (named, tmp_path):
+        assert [record.entity for record in read_register([path]).records] == parties
 
 
 @pytest.mark.parametrize(("sample", "old"), [(REGISTER, "Ada Zeegers"), (VLOS, 'objectid="')])

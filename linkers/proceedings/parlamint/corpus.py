@@ -78,6 +78,11 @@ class Companions:
             self._latest = key, People(lists, parliament, language)
         return self._latest[1]
 
+    def has_persons(self, root: Element, path: Path) -> bool:
+        """Whether a list of persons lies beside the file."""
+        roots = map(peek, self._lists(path, parliament_of(root)))
+        return any(each is not None and each.tag == PERSONS for each in roots)
+
     def read_list(self, root: Element, path: Path) -> Contents:
         """The terms in a corpus root, a list of persons or a list of organisations."""
         terms = []
