@@ -71,6 +71,10 @@ def _misfit(speech: LinkedSpeech, gold: LinkedSpeech, row: int) -> str:
             if link.end > len(gold.text):
                 place = f"the row with the link at {link.start}-{link.end} of speech {speech.id!r} is past its end"
                 return f"{place}: expected offsets within the gold's {len(gold.text)} characters but found {link.end}"
+            selected = gold.text[link.start : link.end]
+            if link.phrase and _first_difference(selected, link.phrase) is not None:
+                place = f"the link at {link.start}-{link.end} of speech {speech.id!r} is not at its phrase"
+                return f"{place}: expected {_excerpt(link.phrase, 0)} but the gold has {_excerpt(selected, 0)}"
     elif speech.text and (end := max((link.end for link in gold.links), default=0)) > len(speech.text):
         place = f"the text of speech {speech.id!r} in row {row} is too short for the gold's phrases"
         return f"{place}: expected at least {end} characters but found {len(speech.text)}"

@@ -6,6 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
+from urllib.parse import quote
+
+STAND_IN = "urn:tellers:speaker:"  # starts the URI of a speaker who has no identifier at all
 
 
 class Role(StrEnum):
@@ -40,6 +43,10 @@ class Speaker:
     surname: str = ""  # with its particles: "van der Wal"
     address: str = ""  # the form of address or the office, as printed
     same_as: tuple[str, ...] = ()
+
+    def uri_in(self, sitting: str) -> str:
+        """For someone whom the register lacks. A name alone identifies them only within a sitting."""
+        return self.uri or f"{STAND_IN}{quote(sitting, safe='')}:{quote(self.name, safe='')}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -79,6 +79,7 @@ class Link:
     # In gold: ELEVANT's nested labels, which together are as right as this link. They are not among the speech's
     # links. As in ELEVANT's own files, one label can be a part of two others; it is then equal in both places.
     parts: tuple["Link", ...] = ()
+    phrase: str = field(default="", compare=False)  # what a file without the text says that the span selects
 
     @property
     def abstains(self) -> bool:

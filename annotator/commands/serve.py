@@ -8,13 +8,13 @@ import threading
 import time
 
 from django.conf import settings
+from django.core.wsgi import get_wsgi_application
 
 from annotator.commands._listening import listen
 from annotator.commands.main import tell
 from annotator.demo.setup import set_up_demo
 from annotator.site.accounts import first_account_path
 from annotator.site.home import HOME
-from annotator.site.wsgi import application
 
 THREADS = 8
 
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     server, loopback = listen(
-        application,
+        get_wsgi_application(),
         args.port,
         threads=THREADS,
         connection_limit=1_000,

@@ -24,6 +24,8 @@ def create_load(
     paths: list[Path], name: str, *, is_demo: bool = False, date: datetime.date | None = None, language: str = ""
 ) -> Load:
     absolute = [str(path.absolute()) for path in paths]  # the worker has a working folder of its own
+    if unnamed := [path for path in absolute if path.encode(errors="replace").decode() != path]:
+        raise UserError(f"{unnamed[0]!r} has a name that is not UTF-8. Rename it, or load its folder.")
     for earlier in loads_with_questions().filter(paths=absolute):  # this load asks again what is still open
         drop_questions(earlier)
     return Load.objects.create(name=name, paths=absolute, is_demo=is_demo, date=date, language=language)

@@ -2,7 +2,6 @@
 
 import datetime
 from typing import NamedTuple
-from urllib.parse import quote
 
 from annotator.corpus import models as corpus
 from annotator.corpus.debates import as_speaker
@@ -70,5 +69,4 @@ def _stranger(speaker: Speaker, sitting: str) -> Entity | None:
     """Someone whom the register lacks, under the URI that the member linker gives them."""
     if not speaker.name and not speaker.uri:
         return None
-    uri = speaker.uri or f"urn:tellers:speaker:{quote(sitting, safe='')}:{quote(speaker.name, safe='')}"
-    return Entity(uri, speaker.name, EntityType.PERSON, speaker.same_as)
+    return Entity(speaker.uri_in(sitting), speaker.name, EntityType.PERSON, speaker.same_as)

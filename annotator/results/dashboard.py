@@ -1,8 +1,5 @@
 """A release as the dashboard studies it: with one measure, and some of its systems."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -21,6 +18,7 @@ from benchmark.parts import WHOLE, Part
 from benchmark.releases.paths import GOLD, run_path
 from benchmark.scoring import LinkSet, Report, Score, score_runs
 from benchmark.tables import Behind, Row, Table
+from linkers.garbage import without_collecting
 
 
 class Choice(NamedTuple):
@@ -153,25 +151,15 @@ class Study:
         return changed + [("system", name) for name in systems]
 
 
-@contextmanager
-def _without_collecting_garbage() -> Iterator[None]:
-    """A release is a great many objects that all stay. Searching them for garbage would take a third of the time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
 # A release never changes, so neither do these. The checksum is in the key because a restored database reuses ids.
 @lru_cache(maxsize=2)
-@_without_collecting_garbage()
+@without_collecting()
 def _opened(release: Release, checksum: str) -> OpenRelease:
     return open_release(release)
 
 
 @lru_cache(maxsize=6)
-@_without_collecting_garbage()
+@without_collecting()
 def _compared(release: Release, checksum: str, choice: Choice) -> Comparison:
     opened = _opened(release, checksum)
     runs = [LinkSet(name, run_path(name), opened.runs[name]) for name in choice.systems or opened.runs]

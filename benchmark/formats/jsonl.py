@@ -156,6 +156,7 @@ def link_from(record: Record, text: str | None, depth: int = 0) -> Link:
         contenders=tuple(map(_entity, items(record, "contenders", dict))),
         alternatives=alternatives,
         rejected=verdict is Verdict.NOT_A_MENTION,
+        phrase=field(record, "text", "") if text is None else "",
         tag=field(record, "tag", ""),
         optional=field(record, "optional", False),
         parts=tuple(link_from(part, text, depth + 1) for part in items(record, "parts", dict))

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from itertools import islice
-from pathlib import Path
 
 from benchmark.formats.records import BadRecord
 from linkers.errors import BadFile
@@ -23,13 +22,6 @@ _TABLE = Table(COLUMNS)
 def is_lab(text: str) -> bool:
     """Whether a file that starts with this text is the lab's."""
     return _TABLE.header(text) is not None
-
-
-def read_lab(path: str | Path) -> list[LinkedSpeech]:
-    """The file may be compressed."""
-    from benchmark.formats.reading import read_links  # which imports this module
-
-    return read_links(path, gold=True)
 
 
 def parse_lab(content: bytes, file: str) -> list[LinkedSpeech]:

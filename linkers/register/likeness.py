@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 
+from linkers.debate import STAND_IN
 from linkers.identity import WIKIDATA, canonical, spelling_key, wikipedia_page
 from linkers.register.matching import may_be_one_party
 from linkers.register.names import first_name, forms, surname_in, words
 from linkers.register.record import CAREER_GAP_DAYS, Record
 from linkers.register.term import Term
 
-STAND_IN = "urn:tellers:speaker:"  # for a speaker who has no identifier at all
 _LOCAL_ID = re.compile(r"(?<=^urn:popolo:).*|[^/:#]*$")
 Name = tuple[str, str]  # the full name and the surname
 

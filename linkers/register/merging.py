@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
 
-from linkers.debate import Role, Speaker
+from linkers.debate import STAND_IN, Role, Speaker
 from linkers.identity import WIKIDATA, Identity, canonical, spelling_key
 from linkers.links import Entity, EntityType
 from linkers.register.likeness import (
-    STAND_IN,
     are_contemporaries,
     are_spellings,
     are_two_people,

@@ -3,7 +3,6 @@
 from collections import Counter
 from functools import cached_property
 from itertools import chain
-from urllib.parse import quote
 
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
 from linkers.links import Entity, EntityType
@@ -200,9 +199,8 @@ class Cast:
         return near[0] if in_party or (speaker.role in GOVERNMENT_ROLES and self.has_held(near[0])) else None
 
     def _stranger(self, speaker: Speaker) -> Person:
-        """A speaker whom the register lacks. A name alone identifies someone only within a sitting."""
-        sitting = self.debate.sitting or self.debate.id
-        uri = speaker.uri or f"urn:tellers:speaker:{quote(sitting, safe='')}:{quote(speaker.name, safe='')}"
+        """A speaker whom the register lacks."""
+        uri = speaker.uri_in(self.debate.sitting or self.debate.id)
         description = " · ".join(filter(None, [speaker.role, speaker.portfolio, speaker.party]))
         entity = Entity(uri, speaker.name, EntityType.PERSON, speaker.same_as, description)
         return self._people.setdefault(uri, Person(entity, self.debate.date, Standing.ATTENDS))

@@ -3,7 +3,7 @@
 import bz2
 from dataclasses import replace
 
-from benchmark.formats.lab import read_lab
+from benchmark.formats import read_links
 from linkers.generalist.build import build_kb
 from linkers.generalist.models import load_recogniser
 from linkers.generalist.spans import Name, paragraphs, recognise
@@ -16,7 +16,7 @@ TABLES = [LAB / "kb.tsv.bz2", LAB / "contexts.tsv.bz2"]
 
 
 def measure(folder):
-    train, dev = read_lab(LAB / "ner-train.tsv.bz2"), read_lab(LAB / "ner-dev.tsv.bz2")
+    train, dev = read_links(LAB / "ner-train.tsv.bz2", gold=True), read_links(LAB / "ner-dev.tsv.bz2", gold=True)
     figures = {"no_kb": scores(run(linker("generalist"), dev, "en"), dev)}
     for name, tables in ("whole", TABLES), ("no_leak", without(_entities(dev) - _entities(train), folder)):
         build_kb(tables, "en", plain := folder / f"{name}-tables.kb")

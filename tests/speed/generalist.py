@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
-from benchmark.formats.lab import read_lab
+from benchmark.formats import read_links
 from linkers.generalist.models import find_model
 from linkers.sources import read_sources
 from tests.environment import MODELS, SHARED
@@ -40,7 +40,7 @@ def speeds(kb):
     """Words a CPU second, with models loaded, on text that neither side has met."""
     day = min((SHARED / "data" / "reference" / "uk").glob("*.xml"))
     texts = {
-        "news": debates(read_lab(_aida.LAB / "ner-dev.tsv.bz2"), "en"),
+        "news": debates(read_links(_aida.LAB / "ner-dev.tsv.bz2", gold=True), "en"),
         "debates": [debate for source in read_sources([day]) for debate in source.debates],
     }
     figures = {}

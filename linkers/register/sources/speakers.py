@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import quote
 
-from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
-from linkers.register.likeness import STAND_IN
+from linkers.debate import GOVERNMENT_ROLES, STAND_IN, Debate, House, Role, Speaker
 from linkers.register.names import first_name, words
 from linkers.register.term import LONGEST_ABSENCE, Term
 

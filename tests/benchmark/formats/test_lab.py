@@ -1,6 +1,7 @@
 import pytest
 
-from benchmark.formats.lab import is_lab, parse_lab, read_lab
+from benchmark.formats import read_links
+from benchmark.formats.lab import is_lab, parse_lab
 from linkers.errors import BadFile
 
 HEADER = "sentence_id|sentence|beg|end|label\n"
@@ -51,7 +52,7 @@ def test_a_bad_row_is_named(row, message):
 
 
 def test_the_real_file_loses_no_row(data):
-    speeches = read_lab(data / "linking" / "aida-lab" / "ner-dev.tsv.bz2")
+    speeches = read_links(data / "linking" / "aida-lab" / "ner-dev.tsv.bz2", gold=True)
     links = [link for speech in speeches for link in speech.links]
     assert (len(links), sum(not link.entity for link in links)) == (5917, 1126)
     assert len({speech.debate for speech in speeches}) == 216

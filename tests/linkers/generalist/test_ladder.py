@@ -1,6 +1,6 @@
 import pytest
 
-from benchmark.formats.lab import read_lab
+from benchmark.formats import read_links
 from linkers.errors import UserError
 from linkers.generalist.build import build_kb
 from linkers.links import Entity, Link, LinkedSpeech
@@ -43,6 +43,6 @@ def test_a_missing_or_foreign_knowledge_base_is_refused(link, build, system):
 def test_the_top_rung_scores_as_in_the_lab(data, models, tmp_path):
     lab = data / "linking" / "aida-lab"
     build_kb([lab / "kb.tsv.bz2", lab / "contexts.tsv.bz2"], "en", tmp_path / "lab.kb")
-    gold = read_lab(lab / "ner-dev.tsv.bz2")
+    gold = read_links(lab / "ner-dev.tsv.bz2", gold=True)
     found = scores(run(linker("context", tmp_path / "lab.kb"), gold, "en"), gold)
     assert (found["spans"][2], found["links"][2]) == pytest.approx((81.0, 62.9), abs=1)
