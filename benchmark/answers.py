@@ -36,7 +36,7 @@ class Outcome(NamedTuple):
 
     verdict: Verdict | None
     entities: frozenset[str]  # their same-as classes
-    is_split: bool
+    parts: tuple[Place, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +56,7 @@ class Answer:
     created: datetime.datetime | None = None
 
     def outcome(self, identity: Identity) -> Outcome:
-        return Outcome(self.verdict, identity.keys(self.entities), bool(self.parts))
+        return Outcome(self.verdict, identity.keys(self.entities), self.parts)
 
     def as_link(self, place: Place) -> Link:
         """At the place of its phrase, which for a mention that two annotators marked need not be its own."""
@@ -83,13 +83,12 @@ def reading(pooled: Pooled, answers: Iterable[Answer]) -> dict[Place, Answer | N
     splits = [standing[place] for place in pooled if place in standing and standing[place].parts]
     whole = {answer.place for answer in splits}
     added = sorted(standing.keys() - pooled.keys(), key=lambda place: -standing[place].order)
-    apart = _clear_of_each_other(
-        [*(pooled.keys() - whole), *(part for split in splits for part in split.parts), *added]
-    )
+    apart = clear_of_each_other([*(pooled.keys() - whole), *(part for split in splits for part in split.parts), *added])
     return {place: standing.get(place) for place in sorted([*whole, *apart])}
 
 
-def _clear_of_each_other(places: Iterable[Place]) -> Iterable[Place]:
+def clear_of_each_other(places: Iterable[Place]) -> Iterable[Place]:
+    """Of places that overlap, the first."""
     taken: dict[int, set[int]] = {}
     for place in places:
         offsets, span = taken.setdefault(place.speech, set()), range(place.start, place.end)

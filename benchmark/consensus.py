@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from benchmark.answers import Answer, Place, Pooled, Step, reading
+from benchmark.answers import Answer, Place, Pooled, Step, clear_of_each_other, reading
 from linkers.identity import Identity
+from linkers.links import Verdict
 
 # By seat. None stands for an annotator who did not mark a mention that another one added.
 Independent = Mapping[int, Answer | None]
@@ -21,6 +22,7 @@ class Status(StrEnum):
     PROPOSED = "proposed"
     REOPENED = "reopened"
     STALE = "stale"  # an independent answer has changed under the decision
+    OVERLAPPING = "overlapping"  # with a mention that was settled earlier
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,11 +42,11 @@ class Entry:
 
 
 def merge(
-    pooled: Pooled, answers: Iterable[Answer], seats: Collection[int], identity: Identity, *, confirmations: int = 1
+    pooled: Pooled, answers: Iterable[Answer], seats: Collection[int], identity: Identity, *, alone: int | None = None
 ) -> list[Entry]:
     """The entries of one scene in reading order, given the seats that submitted it.
 
-    A proposal needs `confirmations` from other seats: one, or none where there is nobody else.
+    A proposal needs another seat to confirm it, unless it comes from the seat that works `alone`.
     """
     pooled_in: dict[int, dict[Place, int]] = defaultdict(dict)
     answers_in: dict[int, list[Answer]] = defaultdict(list)
@@ -56,13 +58,20 @@ def merge(
     return [
         entry
         for speech in sorted({*pooled_in, *answers_in})
-        for entry in _Speech(pooled_in[speech], answers_in[speech], seats, identity, confirmations).entries()
+        for entry in _Speech(pooled_in[speech], answers_in[speech], seats, identity, alone).entries()
     ]
 
 
-def pair_up(marks: Mapping[int, Iterable[Answer]], known: Iterable[Place] = ()) -> dict[Place, Independent]:
+def gold_answers(entries: Iterable[Entry]) -> dict[Place, Answer]:
+    """In reading order, without overlap: its parts stand for a split phrase, and a rejection gives way to a mention."""
+    settled = {entry.place: entry.gold for entry in entries if entry.gold and not entry.gold.parts}
+    mentions_first = sorted(settled, key=lambda place: settled[place].verdict == Verdict.NOT_A_MENTION)
+    return {place: settled[place] for place in sorted(clear_of_each_other(mentions_first))}
+
+
+def _pair_up(marks: Mapping[int, Iterable[Answer]]) -> dict[Place, Independent]:
     """Match mentions that annotators marked themselves, one to one by overlap, under the shortest of their spans."""
-    paired: dict[Place, dict[int, Answer | None]] = {place: dict.fromkeys(marks) for place in known}
+    paired: dict[Place, dict[int, Answer | None]] = {}
     by_length = sorted(
         ((seat, answer) for seat, answers in marks.items() for answer in answers),
         key=lambda mark: (mark[1].place.end - mark[1].place.start, mark[1].place, mark[0]),
@@ -74,11 +83,17 @@ def pair_up(marks: Mapping[int, Iterable[Answer]], known: Iterable[Place] = ()) 
     return dict(paired)
 
 
+def _without_overlap(entries: Sequence[Entry]) -> list[Entry]:
+    orders = {e.place: e.gold.order for e in entries if e.gold and e.gold.verdict != Verdict.NOT_A_MENTION}
+    later = orders.keys() - clear_of_each_other(sorted(orders, key=orders.__getitem__))
+    return [replace(e, status=Status.OVERLAPPING, gold=None) if e.place in later else e for e in entries]
+
+
 class _Speech:
     def __init__(
-        self, pooled: Pooled, answers: Sequence[Answer], seats: Collection[int], identity: Identity, confirmations: int
+        self, pooled: Pooled, answers: Sequence[Answer], seats: Collection[int], identity: Identity, alone: int | None
     ) -> None:
-        self.pooled, self.identity, self.confirmations = pooled, identity, confirmations
+        self.pooled, self.identity, self.alone = pooled, identity, alone
         self.given = [answer for answer in answers if answer.step == Step.INDEPENDENT]
         self.readings = {seat: reading(pooled, (a for a in self.given if a.seat == seat)) for seat in sorted(seats)}
         self.histories: dict[Place, list[Answer]] = defaultdict(list)
@@ -91,22 +106,31 @@ class _Speech:
             self._entry(place, {seat: found[place] for seat, found in self.readings.items() if found[place]})
             for place in self.pooled
         ]
-        # What lies inside a pooled phrase only comes up once that phrase is settled as a split.
-        covered = [entry.place for entry in entries if not (entry.gold and entry.gold.parts)]
+        # What lies inside a pooled phrase only comes up once that phrase is settled as a split, and then by its parts.
+        parts = [part for entry in entries if entry.gold for part in entry.gold.parts]
+        covered = [*parts, *(entry.place for entry in entries if not (entry.gold and entry.gold.parts))]
+        entries += [
+            self._entry(part, {seat: found.get(part) for seat, found in self.readings.items()}) for part in parts
+        ]
+        entries += _without_overlap([self._entry(*added) for added in self._added(covered).items()])
+        return sorted(entries, key=lambda entry: (entry.place.start, -entry.place.end))
 
-        def is_extra(place: Place) -> bool:
+    def _added(self, covered: Sequence[Place]) -> dict[Place, Independent]:
+        """The mentions that people marked themselves, in either round."""
+
+        def is_added(place: Place) -> bool:
             return place not in self.pooled and not any(map(place.overlaps, covered))
 
         marks = {
-            seat: [answer for place, answer in found.items() if answer and is_extra(place)]
+            seat: [answer for place, answer in found.items() if answer and is_added(place)]
             for seat, found in self.readings.items()
         }
-        extras = pair_up(marks, known=filter(is_extra, self.histories))
-        for part in (part for entry in entries if entry.gold for part in entry.gold.parts):
-            if not any(map(part.overlaps, extras)):
-                extras[part] = dict.fromkeys(marks)
-        entries += [self._entry(place, independent) for place, independent in extras.items()]
-        return sorted(entries, key=lambda entry: (entry.place.start, -entry.place.end))
+        added = _pair_up(marks)
+        # A discussion keeps its place, even if a shorter span was marked since.
+        for place in sorted(filter(is_added, self.histories.keys() - added.keys())):
+            marked = min(filter(place.overlaps, added.keys() - self.histories.keys()), default=place)
+            added[place] = added.pop(marked, dict.fromkeys(marks))
+        return added
 
     def _entry(self, place: Place, independent: Independent) -> Entry:
         history = tuple(self.histories.get(place, ()))
@@ -142,4 +166,4 @@ class _Speech:
             if answer.outcome(self.identity) != last.outcome(self.identity) or answer.order < changed < last.order:
                 break
             backers.add(answer.seat)
-        return (Status.CONFIRMED, last) if len(backers) > self.confirmations else (Status.PROPOSED, None)
+        return (Status.CONFIRMED, last) if len(backers) > 1 or last.seat == self.alone else (Status.PROPOSED, None)

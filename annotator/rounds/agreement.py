@@ -57,7 +57,8 @@ def _by_period(project: Project, revealed: Revealed) -> Iterator[tuple[str, Entr
     early = [answer for answer in revealed.answers if answer.step == Step.INDEPENDENT and not is_late(answer)]
     entries = merge(dict.fromkeys(revealed.pooled, 0), early, revealed.seats, revealed.identity)
     # Someone who had not been through the scene yet did not overlook what another had added to it.
-    was_finished = {answer.seat for answer in early} >= revealed.seats and all(
+    starters = {answer.seat for answer in revealed.answers if answer.step == Step.INDEPENDENT} & revealed.seats
+    was_finished = {answer.seat for answer in early} >= starters and all(
         len(entry.independent) in (0, len(revealed.seats)) for entry in entries
     )
     for entry in entries:

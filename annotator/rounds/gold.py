@@ -15,6 +15,7 @@ from annotator.rounds.merging import Revealed, reveal
 from annotator.rounds.models import Project, SampleScene
 from annotator.rounds.records import Json
 from benchmark.answers import Answer, Place, Step, reading
+from benchmark.consensus import gold_answers
 from linkers.debate import House
 from linkers.links import Link, LinkedSpeech
 
@@ -59,7 +60,7 @@ def collect_gold(project: Project) -> Gold:
     seats = project.seats.filter(pk__in={seat for found in settled for seat in found.seats})
     by_models = visible_answers(None).filter(scene__in=[found.scene for found in settled], author__is_model=True)
     return Gold(
-        speeches=with_links(_links((entry.place, entry.gold) for found in settled for entry in found.entries)),
+        speeches=with_links(_links(pair for found in settled for pair in gold_answers(found.entries).items())),
         runs={run.system: with_links(run_links(run, speech_ids)) for run in finished},
         independent={f"annotator-{seat.number}": independent(seat.pk) for seat in seats},
         left_out=[f"Scene {s.number} ({s.scene.debate.title}): {cause}" for s, cause in causes.items() if cause],

@@ -1,6 +1,6 @@
 """The state of consensus, worked out afresh from the answers each time."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -39,13 +39,15 @@ def reveal(scenes: Iterable[SampleScene]) -> list[Revealed]:
     submitters = defaultdict(set)
     for scene_id, seat in Submission.objects.filter(scene__in=scenes).values_list("scene", "seat"):
         submitters[scene_id].add(seat)
+    teams = defaultdict(list)
     active = Seat.objects.filter(project__in={scene.project_id for scene in scenes}, is_active=True)
-    annotators = Counter(active.values_list("project", flat=True))
+    for project_id, seat in active.values_list("project", "pk"):
+        teams[project_id].append(seat)
 
     def revealed(scene: SampleScene) -> Revealed:
-        given, seats = answers[scene.pk], submitters[scene.pk]
+        given, seats, team = answers[scene.pk], submitters[scene.pk], teams[scene.project_id]
         identity = Identity(entity for answer in given for entity in answer.entities)
-        entries = merge(pooled[scene.pk], given, seats, identity, confirmations=int(annotators[scene.project_id] > 1))
+        entries = merge(pooled[scene.pk], given, seats, identity, alone=team[0] if len(team) == 1 else None)
         return Revealed(scene, pooled[scene.pk], given, seats, identity, entries)
 
     return list(map(revealed, scenes))

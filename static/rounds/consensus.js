@@ -17,6 +17,7 @@ const STATUSES = {
   proposed: "A proposal waits to be confirmed.",
   reopened: "This was reopened.",
   stale: "An independent answer has changed since this was settled.",
+  overlapping: "This overlaps a mention that is settled. One of the two must be “not a mention”.",
   added: "A mention that nobody had marked.",
   sent: "Your choice is on its way.",
 };

@@ -11,7 +11,7 @@ from linkers.links import Verdict
 
 
 def link(*entities):
-    return Outcome(Verdict.LINK, frozenset(entities), False)
+    return Outcome(Verdict.LINK, frozenset(entities))
 
 
 def figures(*by_seat, debates=1):
@@ -55,7 +55,7 @@ def test_kappa_equals_scikit_learns(pairs):
 
 
 def test_link_f1_counts_added_mentions_and_shared_entities():
-    nil = Outcome(Verdict.NIL, frozenset(), False)
+    nil = Outcome(Verdict.NIL, frozenset())
     items = [
         Item(1, {1: link("x"), 2: link("x", "y")}),
         Item(1, {1: link("x"), 2: nil}),

@@ -11,14 +11,15 @@ from linkers.links import Entity, Verdict
 
 X, Y = Entity("urn:test:x"), Entity("urn:test:y")
 WHOLE, LEFT, RIGHT = Place(1, 0, 18), Place(1, 0, 9), Place(1, 10, 18)
+OTHER_PARTS = (Place(1, 0, 13), Place(1, 14, 18))
 
 
 def link(place, seat, *entities, **fields):
     return Answer(place, Verdict.LINK, entities, seat=seat, revision=1, **fields)
 
 
-def split(seat, **fields):
-    return Answer(WHOLE, Verdict.NOT_A_MENTION, parts=(LEFT, RIGHT), seat=seat, revision=1, **fields)
+def split(seat, parts=(LEFT, RIGHT), **fields):
+    return Answer(WHOLE, Verdict.NOT_A_MENTION, parts=parts, seat=seat, revision=1, **fields)
 
 
 def merged(pooled, *answers):
@@ -61,6 +62,35 @@ def test_parts_come_up_only_once_the_split_is_settled():
 def test_a_split_that_nobody_made_before_still_asks_for_its_parts():
     statuses = merged([WHOLE], link(WHOLE, 1, X), link(WHOLE, 2, Y), split(None, step=Step.RULING))
     assert statuses[LEFT] == statuses[RIGHT] == Status.DISPUTED
+
+
+def test_a_split_in_another_place_is_another_answer():
+    independent = [split(1), split(2, OTHER_PARTS)]
+    assert merged([WHOLE], *independent) == {WHOLE: Status.DISPUTED}
+    countered = [split(1, step=Step.PROPOSAL), split(2, OTHER_PARTS, step=Step.PROPOSAL)]
+    assert merged([WHOLE], *independent, *countered) == {WHOLE: Status.PROPOSED}
+
+
+def test_the_parts_are_those_of_the_split_that_was_settled():
+    independent = [answer for seat in (1, 2) for answer in (split(seat), link(LEFT, seat, X), link(RIGHT, seat, Y))]
+    rulings = [link(LEFT, None, Y, step=Step.RULING), split(None, OTHER_PARTS, step=Step.RULING)]
+    assert merged([WHOLE], *independent, *rulings) == {WHOLE: Status.RULED} | dict.fromkeys(
+        OTHER_PARTS, Status.DISPUTED
+    )
+
+
+def test_of_two_overlapping_mentions_only_one_is_settled():
+    middle = Place(1, 7, 12)
+    independent = [link(LEFT, 1, Y), link(RIGHT, 1, X), link(middle, 2, X)]
+    accepted = link(LEFT, None, Y, step=Step.RULING)
+    assert merged([], *independent, accepted) == {middle: Status.AGREED, LEFT: Status.OVERLAPPING}
+    rejected = Answer(middle, Verdict.NOT_A_MENTION, step=Step.RULING)
+    assert merged([], *independent, accepted, rejected) == {middle: Status.RULED, LEFT: Status.RULED}
+
+
+def test_a_discussion_keeps_its_place_when_a_shorter_span_is_marked():
+    history = [link(WHOLE, 1, X), link(WHOLE, None, X, step=Step.RULING), link(LEFT, 2, X)]
+    assert merged([], *history) == {WHOLE: Status.RULED}
 
 
 def test_a_stale_decision_needs_two_people_again():

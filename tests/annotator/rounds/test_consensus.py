@@ -138,6 +138,23 @@ def test_agreement_after_a_pilot_is_reported_apart(project, owner, ada, ben):
     assert "observed 0.833, expected" in ada.get("agreement").text
 
 
+def test_a_mention_in_a_scene_without_phrases_counts_as_independent(project, ada, ben):
+    project.scenes.get(number=2).phrases.all().delete()
+    ada.answer("Rotterdam", ROTTERDAM, scene=2)
+    ada.finish(), ben.finish()
+    project.refresh_from_db()
+    assert {row.period for row in project_agreement(project)} == {BEFORE}
+
+
+def test_a_rejected_mention_stays_out_of_the_gold_where_it_overlaps_a_link(project, owner, ada, ben):
+    place = ada.place("Rotterdam")
+    ada.answer("about Rotterdam", ROTTERDAM)
+    ada.finish(), ben.finish()
+    owner.answer("about Rotterdam", step="ruling")
+    owner.deliver(owner.given(place, ROTTERDAM, step="ruling"))
+    assert [words for words in gold_of(project) if "Rotterdam" in words] == ["Rotterdam"]
+
+
 def test_the_team_gives_an_entity_its_type(project, ada, ben):
     for person in (ada, ben):
         person.answer("Rotterdam", ROTTERDAM)

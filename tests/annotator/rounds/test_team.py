@@ -62,6 +62,14 @@ def test_removing_someone_keeps_their_work_and_ends_the_wait(project, owner, ada
     assert "at least one annotator" in owner.post("change-seat", 1, action="close").text
 
 
+def test_removing_someone_does_not_settle_their_own_proposal(owner, ada, ben):
+    ben.answer("Daylight")
+    ada.finish(), ben.finish()
+    ben.answer("Daylight", step="proposal")
+    owner.post("change-seat", 2, action="close")
+    assert (ada.entry("Daylight")["status"], ada.entry("Daylight")["waitsForMe"]) == ("proposed", True)
+
+
 def test_three_annotators_must_all_agree(owner, ada, ben, stranger):
     stranger.client.post(invitation_on(owner.post("new-seat")))
     stranger.answer("Daylight")
