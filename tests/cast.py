@@ -71,8 +71,8 @@ class Person:
 
     def open_phrases(self, scene=1):
         state = self.state(scene)
-        revisions = {(a["speech"], a["start"]): a["revision"] for a in state["answers"] if a["verdict"]}
-        return [p for p in state["phrases"] if revisions.get((p["speech"], p["start"]), 0) < p["revision"]]
+        revisions = {(a["speech"], a["start"], a["end"]): a["revision"] for a in state["answers"] if a["verdict"]}
+        return [p for p in state["phrases"] if revisions.get((p["speech"], p["start"], p["end"]), 0) < p["revision"]]
 
     def finish(self, *scenes):
         """Give each open phrase its first candidate, and submit."""

@@ -14,6 +14,7 @@ from benchmark.evidence import Match, name_match
 from linkers.generalist.kb import KnowledgeBase
 from linkers.identity import WIKIDATA, Identity, canonical, wikipedia_page
 from linkers.links import Entity
+from linkers.systems import SYSTEMS
 
 LONGEST_URI = 2_000
 SEARCH_RESULTS = 9
@@ -96,7 +97,10 @@ class Catalogue:
     @cached_property
     def _linked_entities(self) -> list[Entity]:
         rows = corpus.Entity.objects.filter(run__projects=self._project).order_by("pk")
-        return list(map(entity_from_json, rows.values("uri", "label", "type", "same_as", "description")))
+        return [
+            entity_from_json(row if row["run__system"] in SYSTEMS else {**row, "same_as": ()})  # as in the pool
+            for row in rows.values("uri", "label", "type", "same_as", "description", "run__system")
+        ]
 
     @cached_property
     def _linked(self) -> Identity:

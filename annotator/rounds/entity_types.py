@@ -34,10 +34,12 @@ class Typing:
         self._types: dict[str, EntityType] = {}
 
     def type_of(self, entity: Entity) -> EntityType:
-        key = self.identity.key(entity.uri)
+        """A run's link may name an answered entity by one of its other URIs only."""
+        uri = next(filter(self.identity.knows, entity.uris), entity.uri)
+        key = self.identity.key(uri)
         if key not in self._types:
-            known = self._catalogue.find(entity.uri)
-            from_linkers = self.identity.complete(Entity(entity.uri)).type or entity.type
+            known = self._catalogue.find(uri)
+            from_linkers = self.identity.complete(Entity(uri)).type or entity.type
             self._types[key] = self._confirmed.get(key) or (known and known.type) or from_linkers
         return self._types[key]
 

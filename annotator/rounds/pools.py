@@ -67,9 +67,20 @@ def link_project(project: Project, tell: Tell = silent) -> None:
 
 
 def _pool(project: Project) -> None:
+    while not _try_pooling(project):
+        pass
+    is_waiting = project.runs.filter(status=corpus.Run.Status.WAITING).exists()
+    Project.objects.filter(pk=project.pk).update(is_linking=is_waiting)
+    project.refresh_from_db()
+
+
+def _try_pooling(project: Project) -> bool:
+    """False if another process pooled meanwhile, which may have had fewer runs."""
+    project.refresh_from_db()
     finished = project.runs.filter(status=corpus.Run.Status.FINISHED)
     runs = list(finished.exclude(pk__in=project.unpooled_runs.all()).order_by("pk"))
-    project.refresh_from_db()
+    if not runs:
+        return True
     revision = project.revision + 1
     catalogue = Catalogue(project)
     scenes = project.scenes.select_related("scene__debate").order_by("scene__debate", "number")
@@ -79,19 +90,17 @@ def _pool(project: Project) -> None:
         for phrase in _phrases(read_debate(debate), list(of_debate), runs, catalogue, revision)
     ]
     with transaction.atomic():
-        # Of two processes that pooled the same runs at once, only the first stores its phrases.
-        if runs and Project.objects.filter(pk=project.pk, revision=revision - 1).update(revision=revision):
-            Phrase.objects.bulk_create(
-                phrases,
-                update_conflicts=True,
-                unique_fields=["scene", "speech", "start"],
-                update_fields=["candidates", "revision"],
-            )
-            changed = {phrase.scene_id for phrase in phrases if phrase.revision == revision}
-            project.scenes.filter(Q(revision=0) | Q(pk__in=changed)).update(revision=revision)
-        is_waiting = project.runs.filter(status=corpus.Run.Status.WAITING).exists()
-        Project.objects.filter(pk=project.pk).update(is_linking=is_waiting)
-    project.refresh_from_db()
+        if not Project.objects.filter(pk=project.pk, revision=revision - 1).update(revision=revision):
+            return False
+        Phrase.objects.bulk_create(
+            phrases,
+            update_conflicts=True,
+            unique_fields=["scene", "speech", "start"],
+            update_fields=["candidates", "revision"],
+        )
+        changed = {phrase.scene_id for phrase in phrases if phrase.revision == revision}
+        project.scenes.filter(Q(revision=0) | Q(pk__in=changed)).update(revision=revision)
+    return True
 
 
 def _phrases(

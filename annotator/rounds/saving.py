@@ -14,7 +14,7 @@ from annotator.rounds.catalogue import is_uri, open_catalogue
 from annotator.rounds.records import Json, answers_by_scene, entity_as_json, entity_from_json, pooled_by_scene
 from annotator.rounds.stages import open_consensus_if_complete
 from annotator.site.models import User
-from benchmark.answers import Answer, Place, Step, latest, reading
+from benchmark.answers import Answer, Place, Pooled, Step, latest, reading
 from linkers.errors import UserError
 from linkers.identity import Identity
 from linkers.links import Entity, Verdict
@@ -111,16 +111,21 @@ def _save(scene: models.SampleScene, seat: models.Seat | None, author: User, giv
         raise UserError("That span is not in this scene.")
     near = Q(speech=given.speech, start__lt=given.end, end__gt=given.start)
     phrases = list(scene.phrases.filter(near))
+    pooled = {Place(phrase.speech_id, phrase.start, phrase.end): phrase.revision for phrase in phrases}
     entities = _entities(scene, given.uris, [candidate for phrase in phrases for candidate in phrase.candidates])
     revision = min(given.revision, scene.revision)
     if given.step == Step.INDEPENDENT:
         assert seat
-        pooled = {Place(phrase.speech_id, phrase.start, phrase.end): phrase.revision for phrase in phrases}
         refusal = _refuse_independent(scene, given, pooled, _own_answers(scene, seat, near))
-        if not refusal and (not given.verdict or given.parts):
-            scene.submissions.filter(seat=seat).update(revision=0)  # it may have an open phrase again
+        if refusal == OVERLAP:  # the mention in its way may itself have given way to a phrase further off
+            in_speech = Q(speech=given.speech)
+            pooled = pooled_by_scene(scene.phrases.filter(in_speech))[scene.pk]
+            refusal = _refuse_independent(scene, given, pooled, _own_answers(scene, seat, in_speech))
+        may_leave_a_phrase_open = not given.verdict or given.parts or revision < pooled.get(given.place, 0)
+        if may_leave_a_phrase_open and not refusal:
+            scene.submissions.filter(seat=seat).update(revision=0)
     else:
-        refusal = _refuse_in_consensus(scene, given)
+        refusal = _refuse_in_consensus(scene, given, pooled)
     models.Answer.objects.create(
         key=given.key,
         scene=scene,
@@ -155,26 +160,25 @@ def _entities(scene: models.SampleScene, uris: Sequence[str], candidates: Sequen
     return Identity(entities).distinct(entities)
 
 
-def _refuse_independent(
-    scene: models.SampleScene, given: Given, pooled: dict[Place, int], earlier: Sequence[Answer]
-) -> str:
+def _refuse_independent(scene: models.SampleScene, given: Given, pooled: Pooled, earlier: Sequence[Answer]) -> str:
     if scene.frozen_revision and all(revision <= scene.frozen_revision for revision in pooled.values()):
         return FROZEN
     last = latest(earlier).get(given.place)
     if last and last.key != given.replaces:
         return CONFLICT
-    is_added = given.verdict and given.place not in pooled
-    others = reading(pooled, earlier)
-    if is_added and given.place not in others:
-        is_split = {place for place, answer in others.items() if answer and answer.parts}
-        if given.parts or any(place.overlaps(given.place) for place in others.keys() - is_split):
-            return OVERLAP
-    return OVERLAP if is_added and given.parts else ""
+    if not given.verdict or given.place in pooled:
+        return ""
+    others = (place for place, answer in reading(pooled, earlier).items() if not (answer and answer.parts))
+    return (
+        OVERLAP if given.parts or any(place != given.place and place.overlaps(given.place) for place in others) else ""
+    )
 
 
-def _refuse_in_consensus(scene: models.SampleScene, given: Given) -> str:
+def _refuse_in_consensus(scene: models.SampleScene, given: Given, pooled: Pooled) -> str:
     if not scene.in_consensus:
         return NOT_OPEN
+    if given.parts and given.place not in pooled:
+        return OVERLAP
     said = visible_answers(None).exclude(step=Step.INDEPENDENT)
     here = said.filter(scene=scene, speech=given.speech, start=given.start, end=given.end)
     last = here.order_by("pk").values_list("key", flat=True).last()

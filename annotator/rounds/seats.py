@@ -4,13 +4,15 @@ from django.db import transaction
 from django.db.models import Max
 
 from annotator.rounds.models import Invitation, Project, Seat
-from annotator.rounds.stages import open_consensus_if_complete
+from annotator.rounds.stages import lock_project, open_consensus_if_complete
 from annotator.site.models import User
 from linkers.errors import UserError
 
 
 @transaction.atomic
 def add_seat(project: Project) -> Seat:
+    lock_project(project.pk)
+    project.refresh_from_db(fields=["first_revealed"])
     if project.first_revealed:
         raise UserError("Consensus has opened, so it is too late for another seat. Replace an annotator instead.")
     number = (project.seats.aggregate(last=Max("number"))["last"] or 0) + 1
@@ -40,6 +42,7 @@ def vacate_seat(seat: Seat) -> Invitation:
 @transaction.atomic
 def close_seat(seat: Seat) -> None:
     """The scenes that it submitted still count, and the round no longer waits for the rest."""
+    lock_project(seat.project_id)
     if not seat.project.seats.filter(is_active=True).exclude(pk=seat.pk).exists():
         raise UserError("A project needs at least one annotator.")
     Seat.objects.filter(pk=seat.pk).update(user=None, is_active=False)

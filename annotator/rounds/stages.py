@@ -18,7 +18,7 @@ def finished_scenes(project_id: int) -> QuerySet[SampleScene]:
 @transaction.atomic
 def open_consensus(project_id: int) -> int:
     """Freeze and reveal the finished scenes. Before the round is complete, that is a pilot."""
-    _lock_scenes(project_id)
+    lock_project(project_id)
     finished = list(finished_scenes(project_id).values_list("pk", flat=True))
     if finished:
         SampleScene.objects.filter(pk__in=finished).update(frozen_revision=F("revision"))
@@ -28,7 +28,7 @@ def open_consensus(project_id: int) -> int:
 
 @transaction.atomic
 def open_consensus_if_complete(project_id: int) -> None:
-    _lock_scenes(project_id)
+    lock_project(project_id)
     waiting = SampleScene.objects.filter(project=project_id).exclude(SampleScene.IN_CONSENSUS)
     if finished_scenes(project_id).count() == waiting.count():
         open_consensus(project_id)
@@ -41,6 +41,10 @@ def reopen_scene(scene: SampleScene) -> None:
     scene.submissions.update(revision=0)
 
 
-def _lock_scenes(project_id: int) -> None:
-    """Waits for answers that are being saved, so that none slips in behind a freeze."""
+def lock_project(project_id: int) -> None:
+    """Waits for answers that are being saved, so that none slips in behind a freeze.
+
+    The project comes before its scenes, as in pooling, or the two could wait for each other.
+    """
+    list(Project.objects.filter(pk=project_id).select_for_update(no_key=True).values_list("pk"))
     list(SampleScene.objects.filter(project=project_id).select_for_update().values_list("pk"))
