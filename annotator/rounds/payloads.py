@@ -42,7 +42,7 @@ def independent_state(scene: models.SampleScene, seat: models.Seat) -> Json:
     entities = Entities(open_catalogue(scene.project))
     own = visible_answers(seat).filter(seat=seat, step=Step.INDEPENDENT)
     phrases = _phrases(scene, entities)
-    answers = latest(answers_by_scene(own.filter(scene=scene))[scene.pk]).values()
+    answers = sorted(latest(answers_by_scene(own.filter(scene=scene))[scene.pk]).values(), key=lambda a: a.order)
     return {
         "revision": scene.revision,
         "frozenRevision": scene.frozen_revision,

@@ -117,10 +117,13 @@ function keepUp(page) {
       isFetching = false;
     }
   }
-  outbox.addEventListener("delivered", ({ detail: { reply } }) => {
+  function catchUp() {
     deliveries++;
-    if (Object.keys(reply.refused).length) refresh();
-  });
+    refresh();
+  }
+  outbox.addEventListener("delivered", ({ detail: { reply } }) => (Object.keys(reply.refused).length ? catchUp() : deliveries++));
+  // Any window may deliver a parcel, and only that one hears the reply.
+  addEventListener("storage", ({ oldValue }) => oldValue?.includes(`"${urls.answers}"`) && catchUp());
   outbox.addEventListener("change", () => {
     page.draw();
     showSaving(page);

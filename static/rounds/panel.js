@@ -154,6 +154,7 @@ export class Panel {
     const isWanted = () => this.query === query;
     const show = (uris) => {
       if (!isWanted()) return;
+      if (this.mode === "split") this.ticked = null; // gaps are no entities
       this.mode = text ? "search" : "choose";
       const nothing = uris ? "Nothing found. You can paste a URL." : "Search needs the server. You can paste a URL.";
       this.#list(text ? (uris ?? []).map(entityOption) : this.#candidates(), nothing);

@@ -15,12 +15,15 @@ let draft = null; // a mention that was selected, and has no answer yet
 let answersAll = false;
 let shownAt = 0;
 const lookedUp = new Map(); // candidates for words that no system found
+const remarks = new Map(); // flags and notes on open phrases, which go with their answers
 const undoable = [];
 
 const panel = new Panel({ urls, onAnswer: answer, onFind: add, isFree });
 const note = byId("note");
 const wordsOf = (place) => textOf(place).toLowerCase();
 const isSplit = (phrase) => Boolean(phrase.answer?.parts.length);
+const remarkShown = () => ({ flagged: !byId("noting").hidden, note: byId("noting").hidden ? "" : note.value.trim() });
+const remarkOn = (phrase) => phrase?.answer ?? remarks.get(phrase?.id) ?? {};
 const twinsOf = (phrase) => phrases.filter((other) => other === phrase || (!other.answer && other.words === phrase.words));
 
 // The same rule as `reading` on the server, which has the last word; here it lets the work go on offline.
@@ -82,8 +85,8 @@ function record(given) {
 
 function answer(choice) {
   const { id } = current;
-  const remark = { flagged: !byId("noting").hidden, note: byId("noting").hidden ? "" : note.value.trim() };
-  const first = { ...choice, ...remark, ...placeOf(current), milliseconds: Math.min(Math.round(performance.now() - shownAt), 1e9) };
+  remarks.delete(id);
+  const first = { ...choice, ...remarkShown(), ...placeOf(current), milliseconds: Math.min(Math.round(performance.now() - shownAt), 1e9) };
   const twins = answersAll && !choice.parts ? twinsOf(current).filter((twin) => twin !== current) : [];
   announce(`${textOf(current)}: ${describe(first)}${twins.length ? `, and ${twins.length} more` : ""}`);
   give([first, ...twins.map((twin) => ({ ...choice, position: null, ...placeOf(twin) }))]);
@@ -115,8 +118,8 @@ function goTo(phrase, options) {
     draft = null;
     listPhrases();
   }
-  note.value = current?.answer?.note ?? "";
-  byId("noting").hidden = !current?.answer?.flagged;
+  note.value = remarkOn(current).note ?? "";
+  byId("noting").hidden = !remarkOn(current).flagged;
   draw({ keepInput: false });
   text.reveal(current, options);
   if (current && !current.candidates && !lookedUp.has(current.words)) lookUp(current);
@@ -134,7 +137,7 @@ function draw({ keepInput = true } = {}) {
   const twins = current ? twinsOf(current) : [];
   const look = (phrase) => {
     const shape = { link: "linked", nil: "nil", "not-a-mention": "rejected" }[phrase.answer?.verdict] ?? "open";
-    const extras = { current: phrase === current, twin: answersAll && twins.includes(phrase), flagged: phrase.answer?.flagged, unsaved: unsaved.has(phrase.id) };
+    const extras = { current: phrase === current, twin: answersAll && twins.includes(phrase), flagged: remarkOn(phrase).flagged, unsaved: unsaved.has(phrase.id) };
     const classes = [shape, ...Object.keys(extras).filter((name) => extras[name])].join(" ");
     return { ...placeOf(phrase), classes, title: phrase.answer ? describe(phrase.answer) : "" };
   };
@@ -170,8 +173,9 @@ function submit() {
 }
 
 function saveNote() {
-  if (!current?.answer || isFrozen(current)) return;
-  const remark = { flagged: !byId("noting").hidden, note: byId("noting").hidden ? "" : note.value.trim() };
+  if (!current || isFrozen(current)) return;
+  const remark = remarkShown();
+  if (!current.answer) return remarks.set(current.id, remark);
   if (remark.note === (current.answer.note ?? "") && remark.flagged === Boolean(current.answer.flagged)) return;
   give([{ ...current.answer, ...remark, position: null, milliseconds: null }]);
   draw();
@@ -234,6 +238,7 @@ const page = {
 const refresh = start(page, panel);
 text.onClick((id) => goTo(phrases.find((phrase) => phrase.id === id)));
 note.addEventListener("change", saveNote);
+addEventListener("pagehide", () => document.activeElement === note && saveNote());
 note.addEventListener("keydown", (event) => event.key === "Enter" && note.blur());
 outbox.addEventListener("delivered", ({ detail: { parcel, reply } }) => {
   if (!parcel.submit || parcel.url !== urls.answers) return;

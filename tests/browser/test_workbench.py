@@ -244,6 +244,32 @@ def test_two_windows_both_save_and_the_stale_one_is_told(page, screenshot):
     assert page.stored()[-1] == ("Daylight", "nil")
 
 
+def test_a_window_learns_what_another_window_sent(page):
+    other = second_window(page)
+    press(other, "n")
+    expect_count(page, "1 of 6")
+
+
+def test_a_note_outlives_skipping_its_phrase_and_a_reload(page):
+    press(page, "f")
+    page.keyboard.type("Later")
+    press(page, "Enter", "ArrowRight", "ArrowLeft", "1", "ArrowLeft")
+    wait_until_saved(page)
+    assert page.stored("is_flagged, note") == [(True, "Later")]
+    page.get_by_label("Note for the consensus round").fill("Later, perhaps")
+    page.reload()
+    wait_until_saved(page)
+    assert page.stored("note")[-1] == ("Later, perhaps",)
+
+
+def test_a_ticked_gap_does_not_become_an_entity(page):
+    page.locator("mark", has_text="Harbour Party").click()
+    press(page, "s", "m", "1", "/")
+    page.keyboard.type("tidewell")
+    press(page, "Enter")
+    expect_count(page, "1 of 6")
+
+
 def test_submitting_asks_for_one_more_look_and_back_works(page):
     press(page, *"111111")
     expect(page.get_by_text("did the systems miss")).to_be_visible()

@@ -24,7 +24,7 @@ LONGEST_QUERY = 2_000
 
 
 class Delivery(BaseModel):
-    """One action of an annotator: answers that stand or fall together, or the submission of the scene."""
+    """One action of an annotator: answers that are stored together, or the submission of the scene."""
 
     user: str  # whose browser key it was filed under
     answers: list[Given] = Field(default=[], max_length=2_000)
