@@ -8,6 +8,7 @@ import * as text from "./text.js";
 import { idOf, overlap, placeOf, textOf } from "./text.js";
 
 const POLL_MS = 3000;
+const READING_MS = 1000; // an Enter this soon after a proposal was replaced was meant for the old one
 const STATUSES = {
   agreed: "The annotators agreed.",
   confirmed: "Proposed and confirmed.",
@@ -27,6 +28,7 @@ let state;
 let entries = [];
 let current = null;
 let draft = null;
+let replacedAt = -Infinity;
 const lookedUp = new Map();
 
 const panel = new Panel({ urls, onAnswer: decide, onFind: add, isFree });
@@ -146,6 +148,7 @@ function step(by) {
 }
 
 function confirm() {
+  if (performance.now() - replacedAt < READING_MS) return announce("The proposal has just changed. Read it first.");
   if (!byId("confirm").hidden) decide(choiceOf(current.history.at(-1)));
 }
 
@@ -160,9 +163,11 @@ const page = {
   draw,
   load(fresh, pending) {
     const isFirst = !state;
+    const shown = current?.status === "proposed" && needsMe(current) && current.history.at(-1).key;
     state = fresh;
     Object.assign(entities, fresh.entities);
     listEntries(pending);
+    if (shown && shown !== current?.history.at(-1)?.key) replacedAt = performance.now();
     if (isFirst || (!current && nextOpen(-1) && !panel.isBusy)) goTo(nextOpen(-1), { atOnce: isFirst });
     else draw();
   },
