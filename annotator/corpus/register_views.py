@@ -4,7 +4,7 @@ import datetime
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -27,7 +27,7 @@ def register(request: HttpRequest) -> HttpResponse:
     query, typed_day = request.GET.get("q", "").strip(), request.GET.get("day", "").strip()
     day = read_day(typed_day)
     page = Paginator(whole.find(query, day), ROWS_PER_PAGE).get_page(request.GET.get("page"))
-    files = RegisterFile.objects.select_related("load").defer("load__paths").order_by("pk")
+    files = _files().select_related("load").defer("load__paths").order_by("pk")
     context = {
         "query": query,
         "day": day,
@@ -72,8 +72,14 @@ def remove(request: HttpRequest, id: int) -> HttpResponse:
     return redirect("register")
 
 
+def _files() -> QuerySet[RegisterFile]:
+    """The demo's invented people make way for real ones."""
+    real = RegisterFile.objects.filter(load__is_demo=False)
+    return real if real.exists() else RegisterFile.objects.all()
+
+
 def _whole_register() -> Register:
-    return open_register(RegisterFile.objects.values_list("pk", flat=True))
+    return open_register(_files().values_list("pk", flat=True))
 
 
 urlpatterns = [

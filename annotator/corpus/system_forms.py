@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from django import forms
+from django.utils.text import slugify
 
 from annotator.corpus import definitions, knowledge_bases
 from annotator.corpus.forms import FilesField
@@ -16,11 +17,21 @@ from annotator.corpus.wikipedia import default_name
 from linkers.errors import BadFile, UserError
 from linkers.generalist.languages import language_code
 
+_LONGEST_NAME = 40
+
 
 class AddForm(forms.Form):
     def save(self) -> list[str]:
         """What to tell the administrator: first the outcome, then any warnings."""
         raise NotImplementedError
+
+
+class UploadForm(AddForm):
+    name = forms.CharField(required=False, widget=forms.TextInput({"placeholder": "that of the file"}))
+
+    def name_for(self, upload: Any) -> str:
+        typed: str = self.cleaned_data["name"]
+        return typed or slugify(upload.name.partition(".")[0])[:_LONGEST_NAME]
 
 
 class ServiceForm(AddForm):
@@ -34,25 +45,23 @@ class ServiceForm(AddForm):
         return [f"Added {definition.name}. Nothing has been sent yet."]
 
 
-class TableForm(AddForm):
+class TableForm(UploadForm):
     prefix = "table"
-    name = forms.CharField()
     file = forms.FileField(label="Table")
 
     def save(self) -> list[str]:
         with _on_disk(self.cleaned_data["file"]) as file:
-            definition, warnings = definitions.define_table(self.cleaned_data["name"], file)
+            definition, warnings = definitions.define_table(self.name_for(file), file)
         return [f"Added {definition.name}.", *warnings]
 
 
-class OutputForm(AddForm):
+class OutputForm(UploadForm):
     prefix = "output"
-    name = forms.CharField()
     file = forms.FileField(label="Output")
 
     def save(self) -> list[str]:
         with _on_disk(self.cleaned_data["file"]) as file:
-            definition = definitions.define_output(self.cleaned_data["name"], file)
+            definition = definitions.define_output(self.name_for(file), file)
         return [f"Added {definition.name}: {definition.summary}."]
 
 
@@ -66,17 +75,16 @@ class DownloadForm(AddForm):
         return ["The download has started. You can leave this page."]
 
 
-class KnowledgeBaseForm(AddForm):
+class KnowledgeBaseForm(UploadForm):
     prefix = "kb"
-    name = forms.CharField()
     uploads = FilesField(label="Files")
     language = forms.CharField(required=False, widget=forms.TextInput({"placeholder": "nl, en, …"}))
 
     def save(self) -> list[str]:
-        if not self.cleaned_data["uploads"]:
+        if not (uploads := self.cleaned_data["uploads"]):
             raise UserError("Choose a knowledge base, or the files to build one from.")
-        with _uploaded(self.cleaned_data["uploads"]) as folder:
-            knowledge_bases.add_upload(self.cleaned_data["name"], self.cleaned_data["language"], folder)
+        with _uploaded(uploads) as folder:
+            knowledge_bases.add_upload(self.name_for(uploads[0]), self.cleaned_data["language"], folder)
         return ["The upload has arrived."]
 
 

@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from annotator.corpus.access import for_administrators
+from annotator.corpus.corpus_runs import corpus_debates
 from annotator.corpus.debates import read_debate
 from annotator.corpus.forms import GivenForm, LoadForm
 from annotator.corpus.jobs import record
@@ -44,9 +45,9 @@ def corpus(request: HttpRequest) -> HttpResponse:
     loads = list(
         Load.objects.prefetch_related(files).annotate(file_count=Count("files")).order_by("-pk")[:RECENT_LOADS]
     )
-    current = Debate.objects.filter(is_current=True)
+    current = corpus_debates()
     query = request.GET.get("q", "").replace("\0", "").strip()
-    found = _search(current, query).select_related("load").defer("load__paths").order_by("-date", "pk")
+    found = _search(current, query).order_by("-date", "pk")
     context = {
         "form": form,
         "loads": loads,
@@ -56,7 +57,8 @@ def corpus(request: HttpRequest) -> HttpResponse:
         "totals": current.aggregate(debates=Count("pk"), words=Sum("words"), first=Min("date"), last=Max("date")),
         "query": query,
         "page": Paginator(found, ROWS_PER_PAGE).get_page(request.GET.get("page")),
-        "register_count": RegisterFile.objects.count(),
+        "is_demo": current.filter(load__is_demo=True).exists(),
+        "has_register": RegisterFile.objects.filter(load__is_demo=False, is_from_debates=False).exists(),
     }
     return render(request, "corpus/corpus.html", context)
 

@@ -13,6 +13,7 @@ from annotator.results import dashboard_pages
 from annotator.results.dashboard import Study
 from annotator.results.dashboard_pages import Context
 from annotator.rounds.access import is_blind, is_owner, project_for, user_of
+from annotator.rounds.unreleased import with_unreleased_work
 from benchmark.chart import chart_of
 from benchmark.tables import as_csv, as_latex
 from linkers.errors import UserError
@@ -30,7 +31,7 @@ def _studying(view: Callable[..., HttpResponse | Context], template: str = "") -
         project = project_for(request, project_id)
         context: Context = {"project": project, "tab": "dashboard", "is_owner": is_owner(user_of(request), project)}
         if is_blind(user_of(request), project):
-            return render(request, "results/blind.html", context, status=200 if number is None else 403)
+            return render(request, "rounds/blind.html", context, status=200 if number is None else 403)
         releases = list(project.releases.all())
         release = next((release for release in releases if number in (None, release.number)), None)
         if number is not None and not release:
@@ -44,6 +45,7 @@ def _studying(view: Callable[..., HttpResponse | Context], template: str = "") -
             return render(request, "results/dashboard/empty.html", context | {"problem": error}, status=400)
         if isinstance(shown, HttpResponse):
             return shown
+        context["is_unreleased"] = release == releases[0] and bool(with_unreleased_work([project]))
         return render(request, f"results/dashboard/{template}.html", context | dashboard_pages.frame(study) | shown)
 
     return guarded

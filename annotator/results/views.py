@@ -43,7 +43,7 @@ def _unless_blind(*, owner: bool = False, status: int = 403) -> Callable[[View],
         def guarded(request: HttpRequest, project_id: int, **arguments: Any) -> HttpResponseBase:
             project = project_for(request, project_id, owner=owner)
             if is_blind(user_of(request), project):
-                return render(request, "results/blind.html", _context(request, project), status=status)
+                return render(request, "rounds/blind.html", _context(request, project), status=status)
             return view(request, project, **arguments)
 
         return guarded

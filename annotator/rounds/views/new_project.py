@@ -1,15 +1,15 @@
 """The form that starts a project, with a preview of its sample."""
 
-from collections import Counter
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
+from django.db.models import Count, Max, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from annotator.corpus.digests import digest_of
 from annotator.corpus.models import Debate, RegisterFile
+from annotator.corpus.parliaments import registers_of
 from annotator.corpus.systems import Choice, available_systems, knowledge_bases
 from annotator.rounds.access import user_of
 from annotator.rounds.guidelines import LONGEST_GUIDELINES, STARTING_GUIDELINES
@@ -27,11 +27,13 @@ DATE_INPUT = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"})
 
 class ProjectForm(forms.Form):
     name = forms.CharField(max_length=200, widget=forms.TextInput(attrs={"autofocus": True}))
-    debates = forms.TypedMultipleChoiceField(coerce=int, widget=forms.CheckboxSelectMultiple)
+    debates = forms.TypedMultipleChoiceField(
+        coerce=int, required=False, widget=forms.CheckboxSelectMultiple, help_text="With none ticked, all take part."
+    )
     start = forms.DateField(label="From", required=False, widget=DATE_INPUT)
-    end = forms.DateField(label="Up to", required=False, widget=DATE_INPUT)
+    end = forms.DateField(label="Until", required=False, widget=DATE_INPUT)
     house = forms.ChoiceField(required=False, choices=[(house, house.capitalize() or "Any") for house in House])
-    parliament = forms.ChoiceField(required=False)
+    parliament = forms.ChoiceField(required=False, widget=forms.HiddenInput)
     words = forms.IntegerField(label="Length in words", min_value=1, max_value=5_000_000, initial=Plan.words)
     strata = forms.ChoiceField(label="Spread over", choices=[(strata, strata.capitalize()) for strata in Strata])
     seed = forms.IntegerField(min_value=0, initial=Plan.seed)
@@ -43,10 +45,11 @@ class ProjectForm(forms.Form):
         widget=forms.NumberInput(attrs={"placeholder": "a tenth of the length, or 1,000"}),
     )
     whole_debates = forms.BooleanField(label="Take whole debates instead of single scenes", required=False)
-    systems = forms.MultipleChoiceField(initial=DEFAULT_SYSTEMS, widget=forms.CheckboxSelectMultiple)
+    systems = forms.MultipleChoiceField(label="To run", initial=DEFAULT_SYSTEMS, widget=forms.CheckboxSelectMultiple)
     registers = forms.TypedMultipleChoiceField(coerce=int, required=False, widget=forms.CheckboxSelectMultiple)
     kb = forms.ChoiceField(label="Knowledge base", required=False)
     annotators = forms.IntegerField(
+        label="How many",
         min_value=1,
         max_value=MOST_ANNOTATORS,
         initial=2,
@@ -56,35 +59,34 @@ class ProjectForm(forms.Form):
         max_length=LONGEST_GUIDELINES, initial=STARTING_GUIDELINES, widget=forms.Textarea, help_text="In Markdown."
     )
 
-    def __init__(self, data: Any, *, demo: bool) -> None:
+    def __init__(self, data: Any, *, demo: bool, parliament: str = "") -> None:
+        """The debates on offer, the ticked registers and the knowledge base are the parliament's, if one is given."""
         super().__init__(data)
         self.demo = demo
-        debates = list(choose_debates(demo=demo).order_by("date", "pk")[: LISTED_DEBATES + 1])
-        if len(debates) > LISTED_DEBATES:
+        self._choices("parliament", {code: code for code in _parliaments(demo)})
+        self.fields["parliament"].initial = parliament
+        debates = choose_debates(demo=demo, parliament=parliament)
+        listed = list(debates.order_by("-date", "pk")[: LISTED_DEBATES + 1])
+        if len(listed) > LISTED_DEBATES:
             del self.fields["debates"]
         else:
-            self._offer(
-                "debates", {d.pk: f"{d.date:%Y-%m-%d} · {d.title or d.key} · {d.words:,} words" for d in debates}
-            )
-        self._offer("registers", dict(RegisterFile.objects.filter(load__is_demo=demo).values_list("pk", "name")))
+            self._choices("debates", {d.pk: _describe_debate(d) for d in listed})
         self._choices("systems", {system.name: _describe(system) for system in available_systems()})
-        kinds = Counter(choose_debates(demo=demo).values_list("parliament", "language"))
-        self._choices(
-            "parliament", {"": "Any", **{parliament: parliament for parliament, _ in sorted(kinds) if parliament}}
-        )
+        files = RegisterFile.objects.filter(load__is_demo=demo).order_by("pk")
+        self._choices("registers", {file.pk: file.name for file in files})
+        self.fields["registers"].initial = [
+            file.pk for file in (registers_of(parliament, files) if parliament else files)
+        ]
         found = knowledge_bases()
         self._choices("kb", {"": "None", **{str(kb.path): f"{kb.path.name} ({kb.language})" for kb in found}})
-        fitting = (kb for (_, language), _ in kinds.most_common(1) for kb in found if kb.language == language)
-        self.fields["kb"].initial = next((str(kb.path) for kb in fitting), "")
+        commonest = debates.values_list("language").annotate(count=Count("pk")).order_by("-count")[:1]
+        fitting = (str(kb.path) for language, _ in commonest for kb in found if kb.language == language)
+        self.fields["kb"].initial = next(fitting, "")
 
     def _choices(self, name: str, choices: dict[Any, str]) -> None:
         field = self.fields[name]
         assert isinstance(field, forms.ChoiceField)
         field.choices = list(choices.items())
-
-    def _offer(self, name: str, choices: dict[int, str]) -> None:
-        self._choices(name, choices)
-        self.fields[name].initial = list(choices)
 
     @property
     def plan(self) -> Plan:
@@ -95,14 +97,23 @@ class ProjectForm(forms.Form):
     @property
     def chosen_debates(self) -> QuerySet[Debate]:
         chosen = self.cleaned_data
-        debates = choose_debates(
-            demo=self.demo, **{name: chosen[name] for name in ("start", "end", "house", "parliament")}
-        )
-        return debates.filter(pk__in=chosen["debates"]) if "debates" in chosen else debates
+        limits = {name: chosen[name] for name in ("start", "end", "house", "parliament")}
+        debates = choose_debates(demo=self.demo, **limits)
+        return debates.filter(pk__in=chosen["debates"]) if chosen.get("debates") else debates
+
+
+def _parliaments(demo: bool) -> list[str]:
+    """The one that was loaded last comes first. Debates that name none count as one, without a name."""
+    last_loaded = choose_debates(demo=demo).values_list("parliament").annotate(last=Max("pk")).order_by("-last")
+    return [code for code, _ in last_loaded]
 
 
 def _fingerprint(sample: Sample) -> str:
     return digest_of([scene.id for scene in sample.scenes])
+
+
+def _describe_debate(debate: Debate) -> str:
+    return f"{debate.date.day} {debate.date:%b %Y} · {debate.title or debate.key} · {debate.words:,} words"
 
 
 def _describe(system: Choice) -> str:
@@ -113,7 +124,11 @@ def _describe(system: Choice) -> str:
 def new_project(request: HttpRequest) -> HttpResponse:
     # The demo's debates are on offer until there are real ones, and are never mixed with those.
     demo = not choose_debates().exists()
-    form = ProjectForm(request.POST or None, demo=demo)
+    parliaments = _parliaments(demo)
+    parliament = request.GET.get("parliament")
+    if parliament is None or parliament not in (*parliaments, ""):
+        parliament = next(iter(parliaments), "")
+    form = ProjectForm(request.POST or None, demo=demo, parliament=parliament)
     sample = None
     if form.is_valid():
         chosen = form.cleaned_data
@@ -138,7 +153,8 @@ def new_project(request: HttpRequest) -> HttpResponse:
         "form": form,
         "sample": sample,
         "demo": demo,
-        "has_debates": choose_debates(demo=demo).exists(),
+        "parliaments": sorted(parliaments),
+        "parliament": parliament,
         "previewed": sample and _fingerprint(sample),
     }
     return render(request, "rounds/new_project.html", context)

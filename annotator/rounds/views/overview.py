@@ -7,11 +7,12 @@ from django.views.decorators.http import require_POST
 
 from annotator.corpus.models import Debate, Run
 from annotator.corpus.systems import available_systems
-from annotator.rounds.access import is_owner, project_for, projects_of, user_of
+from annotator.rounds.access import project_for, projects_of, user_of
 from annotator.rounds.models import Project
 from annotator.rounds.pools import add_systems, link_project_task
 from annotator.rounds.progress import Progress, measure_progress
 from annotator.rounds.stages import finished_scenes, open_consensus, reopen_scene
+from annotator.rounds.unreleased import with_unreleased_work
 from annotator.rounds.wikimedia import addresses, choice_of, switch_off, switch_on
 from annotator.site.feedback import reporting_errors
 from annotator.site.models import User
@@ -35,7 +36,6 @@ def project(request: HttpRequest, project_id: int) -> HttpResponse:
     runs = list(project.runs.order_by("pk"))
     context = {
         **_standings(user_of(request), [project])[0],
-        "is_owner": is_owner(user_of(request), project),
         "tab": "overview",
         "origin": address_of("/", request).rstrip("/"),
         "runs": runs,
@@ -88,12 +88,18 @@ def reopen(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
 
 
 def _standings(user: User, projects: list[Project]) -> list[dict[str, object]]:
+    unreleased = with_unreleased_work(projects)
+    owned = set(user.owned_projects.values_list("pk", flat=True))
+
     def standing(project: Project, progress: Progress) -> dict[str, object]:
         mine = progress.of(user.pk)
         return {
             "project": project,
             "progress": progress,
             "mine": mine,
+            "is_owner": project.pk in owned,
+            "is_unreleased": project.pk in unreleased,
+            "empty_seats": sum(not row.seat.user for row in progress.seats),
             "scenes_left": len(progress.scenes) - mine.submitted if mine else 0,
             "my_move": any(found.waits_for(mine.seat if mine else None) for found in progress.revealed),
         }

@@ -107,7 +107,7 @@ def test_a_name_is_free_and_safe(name):
 
 def test_an_uploaded_table_links_in_a_preference_order(admin):
     table = SimpleUploadedFile("Towns.CSV", b"name;uri\nZeewijk;urn:z\nDuinen;urn:d1\nDuinen;urn:d2\n")
-    page = admin.post(reverse("systems"), {"form": "table", "table-name": "towns", "table-file": table}, follow=True)
+    page = admin.post(reverse("systems"), {"form": "table", "table-file": table}, follow=True)
     assert "The names in Towns.CSV" in page.text and "names 2 entities" in page.text
     run = performed("members, towns", "a")
     assert (run.system, found(run)) == ("members-then-towns", {"a1": [("Zeewijk", "urn:z")]})

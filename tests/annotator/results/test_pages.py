@@ -7,6 +7,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils import timezone
 from lxml import html
 
 from annotator.corpus.models import Debate, Load, Scene, Speaker
@@ -51,6 +52,9 @@ def open_a_scene(project):
 
 
 def test_from_an_empty_dashboard_to_the_answer(client, project, get):
+    assert "See the progress" in words(get("dashboard"))
+    project.first_revealed = timezone.now()
+    project.save()
     assert "Make a release" in words(get("dashboard"))
     assert "Release 1 is frozen" in words(press_release(client, project))
     assert "Nothing has changed since release 1" in words(press_release(client, project))

@@ -1,0 +1,72 @@
+"""The pages say where one is and what comes next, and their defaults fit the debates."""
+
+import re
+
+from annotator.corpus.loading import create_load, perform_load
+from annotator.corpus.models import Load, RegisterFile
+from annotator.rounds.pools import add_systems, link_project
+from annotator.rounds.views import new_project
+from linkers.generalist.build import build_kb
+from linkers.generalist.kb import KnowledgeBase
+from tests.samples import SAMPLES
+
+
+def test_the_owner_is_told_to_invite_while_a_seat_is_empty(owner, ada):
+    assert "1 annotator has not joined" in owner.get("project").text
+    assert "has not joined" not in ada.get("project").text
+
+
+def test_a_release_is_asked_for_whenever_the_scores_lag_behind(project, owner, ada, ben):
+    ada.finish()
+    ben.finish()
+    assert "Make a release" in owner.get("project").text
+    assert "The owner can now make a release" in ada.get("project").text
+    owner.post("new_release")
+    assert "See the scores" in owner.get("project").text
+    assert "added since" not in owner.get("dashboard").text
+
+    add_systems(project, ["paper"], pooled=False)
+    link_project(project)
+    assert "Make a release" in owner.get("project").text
+    assert "added since" in owner.get("dashboard").text
+    owner.post("new_release")
+    assert "added since" not in owner.get("dashboard").text
+
+
+def test_a_new_project_gets_the_debates_registers_and_knowledge_base_of_one_parliament(owner, tmp_path, monkeypatch):
+    (anchors := tmp_path / "anchors.tsv").write_text("mention\tentity\tcount\nOxmoor\tOxmoor\t3\n")
+    for language in ("nl", "en"):
+        build_kb([anchors], language, tmp_path / f"{language}.kb")
+    monkeypatch.setattr(new_project, "knowledge_bases", lambda: list(map(KnowledgeBase, tmp_path.glob("*.kb"))))
+    (commons := tmp_path / "commons.csv").write_text("uri,name\nurn:example:saltmarsh,Nora Saltmarsh\n")
+    (former := tmp_path / "former.csv").write_text("uri,name\nurn:example:silent,Sam Silent\n")
+    perform_load(create_load([SAMPLES / "dutch"], "Dutch"))
+    perform_load(create_load([SAMPLES / "theyworkforyou.xml", commons, former], "Commons"))
+
+    def defaults(**query):
+        form = owner.client.get("/projects/new/", query).context["form"]
+        lists = RegisterFile.objects.filter(pk__in=form["registers"].value(), is_from_debates=False)
+        ticked = lists.exclude(load__name="The ferry").values_list("name", flat=True)
+        debates = Load.objects.filter(debates__in=[pk for pk, _ in form.fields["debates"].choices])
+        return {load.name for load in debates}, {name.split("/")[-1] for name in ticked}, form["kb"].value()
+
+    assert defaults() == ({"Commons"}, {"commons.csv", "former.csv"}, str(tmp_path / "en.kb"))
+    assert defaults(parliament="NL") == ({"Dutch"}, {"register.csv", "former.csv"}, str(tmp_path / "nl.kb"))
+    assert defaults(parliament="")[0] == {"The ferry", "Dutch", "Commons"}
+
+
+def test_the_demo_makes_way_for_real_debates_and_people(owner):
+    Load.objects.update(is_demo=True)
+    assert "the demo's" in owner.client.get("/corpus/").text
+    assert "Penhallow" in owner.client.get("/register/", {"q": "Rufus"}).text
+    perform_load(create_load([SAMPLES / "dutch"], "Dutch"))
+    assert [debate.language for debate in owner.client.get("/corpus/").context["page"]] == ["nl"]
+    assert "Penhallow" not in owner.client.get("/register/", {"q": "Rufus"}).text
+
+
+def test_the_masthead_marks_one_section(owner):
+    sections = {"/": "Projects", owner.url("guidelines"): "Projects", "/import/": "Projects", "/corpus/": "Corpus"}
+    sections |= {"/register/": "Register", "/systems/": "Systems", "/explore/": "Explorer", "/people/": "People"}
+    for address, section in sections.items():
+        masthead = owner.client.get(address).text.partition("</header>")[0]
+        assert re.findall(r'aria-current="true">(\w+)', masthead) == [section]
