@@ -37,8 +37,9 @@ def measure(folder, megabytes):
             time.sleep(0.2)
     assert build.returncode == 0
     seconds, after = time.perf_counter() - began, os.times()
+    title = _title(7)
     began = time.perf_counter()
-    assert KnowledgeBase(out).titled(_title(7))
+    assert KnowledgeBase(out).titled(title)
     return {
         "xml_mb": round(size / 1e6),
         "seconds": round(seconds),
