@@ -25,6 +25,7 @@ class Presence:
     entity: Entity
     titles: str  # their office and form of address, as the proceedings print them
     is_in_scene: bool
+    party: str = ""
 
 
 def name_match(phrase: str, entity: Entity, titles: str = "") -> Match:
@@ -36,8 +37,8 @@ def name_match(phrase: str, entity: Entity, titles: str = "") -> Match:
     capitalised = [word for word in WORD.findall(phrase) if not word.islower()] or [phrase]
     if set(words(capitalised[-1])) <= set(name) and (entity.type == EntityType.PERSON or set(said) <= set(name)):
         return Match.PART
-    is_acronym = sum(map(str.isupper, capitalised[0])) > 1 and entity.type != EntityType.PERSON
-    if is_acronym and may_abbreviate(capitalised[0], entity.label):
+    capitals, initials = "".join(filter(str.isupper, capitalised[0])), "".join(word[0] for word in name)
+    if entity.type != EntityType.PERSON and 1 < len(capitals) <= len(initials) and may_abbreviate(capitals, initials):
         return Match.PART
     offices = {*words(entity.description)[:1], *words(titles)[:1]} if entity.type == EntityType.PERSON else set()
     return Match.OFFICE if any(len(word) > LONGEST_PARTICLE and word in offices for word in said) else Match.NONE
@@ -57,6 +58,12 @@ def order_candidates(
     # "Minister Pike" is a Pike, even if another minister is present.
     enough = Match.PART if any(name_match(phrase, person) >= Match.PART for person in people) else Match.OFFICE
 
+    parties = {presence.party for presence in present if presence.party}
+
+    def is_party_here(entity: Entity) -> bool:
+        is_named = entity.type == EntityType.ORGANISATION and name_match(phrase, entity) >= Match.PART
+        return is_named and any(may_abbreviate(party, entity.label) for party in parties)
+
     def rank(entity: Entity) -> tuple[bool, bool, int, int, bool, int, str, str]:
         key = identity.key(entity.uri)
         presence = presences.get(key)
@@ -64,7 +71,7 @@ def order_candidates(
         match = name_match(phrase, entity, titles)
         described_by = len(telling & set(words(f"{entity.label} {entity.description} {titles}")))
         return (
-            not (presence and match >= enough),
+            not ((presence and match >= enough) or is_party_here(entity)),
             not (entity.description or entity.same_as or key in commonness),  # a page that may not exist
             -match,
             -described_by if entity.type == EntityType.PERSON else 0,

@@ -40,8 +40,8 @@ def report_record(comparison: Comparison, *, with_significance: bool, pooled: Co
         record |= {
             "seed": comparison.seed,
             "debates": report.tally.debates,
-            "tests": [_difference_record(comparison, pair) for pair in comparison.pairs],
-            "lead": comparison.lead and _difference_record(comparison, comparison.lead),
+            "tests": [difference_record(comparison, pair) for pair in comparison.pairs],
+            "lead": comparison.lead and difference_record(comparison, comparison.lead),
         }
     return record
 
@@ -66,7 +66,7 @@ def _counts_record(counts: Counts) -> Record:
     return counts._asdict() | counts.ratios._asdict()
 
 
-def _difference_record(comparison: Comparison, difference: Difference) -> Record:
+def difference_record(comparison: Comparison, difference: Difference) -> Record:
     return {
         "runs": (difference.one.name, difference.other.name),
         "f1_difference": difference.gain,

@@ -1,14 +1,10 @@
 """What the endpoints' requests and replies have in common."""
 
 import datetime
-import mimetypes
-from collections.abc import Iterable
 from typing import Annotated, TypeVar
 
 from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS
-from django.http import StreamingHttpResponse
-from django.utils.http import content_disposition_header
 from ninja import Field, Schema
 from ninja.pagination import LimitOffsetPagination
 from pydantic import AfterValidator, ConfigDict
@@ -71,9 +67,3 @@ def checked(form: AnyForm) -> AnyForm:
     for field, errors in form.errors.items():
         raise UserError(errors[0] if field == NON_FIELD_ERRORS else f"{field}: {errors[0]}")
     return form
-
-
-def download(chunks: Iterable[bytes], name: str) -> StreamingHttpResponse:
-    content_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
-    disposition = {"Content-Disposition": content_disposition_header(True, name)}
-    return StreamingHttpResponse(chunks, content_type=content_type, headers=disposition)

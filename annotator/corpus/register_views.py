@@ -10,9 +10,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods, require_safe
 
-from annotator.corpus.access import for_administrators
 from annotator.corpus.models import RegisterFile
 from annotator.corpus.registers import files_in_use, open_register, remove_register
+from annotator.site.access import for_administrators
 from linkers.dates import read_day
 from linkers.errors import UserError
 from linkers.register import Register
@@ -23,7 +23,7 @@ ROWS_PER_PAGE = 50
 @for_administrators
 @require_safe
 def register(request: HttpRequest) -> HttpResponse:
-    whole = _whole_register()
+    whole = whole_register()
     query, typed_day = request.GET.get("q", "").strip(), request.GET.get("day", "").strip()
     day = read_day(typed_day)
     page = Paginator(whole.find(query, day), ROWS_PER_PAGE).get_page(request.GET.get("page"))
@@ -45,7 +45,7 @@ def register(request: HttpRequest) -> HttpResponse:
 @for_administrators
 @require_safe
 def entry(request: HttpRequest) -> HttpResponse:
-    record = _whole_register().record(request.GET.get("uri", ""))
+    record = whole_register().record(request.GET.get("uri", ""))
     if record is None:
         raise Http404
     uris = record.entity.uris
@@ -78,7 +78,7 @@ def _files() -> QuerySet[RegisterFile]:
     return real if real.exists() else RegisterFile.objects.all()
 
 
-def _whole_register() -> Register:
+def whole_register() -> Register:
     return open_register(_files().values_list("pk", flat=True))
 
 

@@ -7,11 +7,11 @@ from django.urls import path
 from django.views.decorators.http import require_http_methods, require_POST
 
 from annotator.corpus import definitions
-from annotator.corpus.access import for_administrators
 from annotator.corpus.knowledge_bases import discard_build, resume_build
 from annotator.corpus.models import KnowledgeBaseBuild
 from annotator.corpus.system_forms import AddForm, DownloadForm, KnowledgeBaseForm, OutputForm, ServiceForm, TableForm
 from annotator.corpus.systems import available_systems, knowledge_bases
+from annotator.site.access import for_administrators
 from annotator.site.feedback import reporting_errors
 from annotator.site.home import KNOWLEDGE_BASES
 from linkers.errors import UserError

@@ -1,33 +1,28 @@
 """The corpus pages: loading files, what became of them, and the debates."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Count, Exists, Max, Min, OuterRef, Prefetch, Q, QuerySet, Sum
+from django.db.models import Count, Max, Min, Prefetch, Sum
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from annotator.corpus.access import for_administrators
 from annotator.corpus.corpus_runs import corpus_debates
 from annotator.corpus.debates import read_debate
 from annotator.corpus.forms import GivenForm, LoadForm
-from annotator.corpus.jobs import record
-from annotator.corpus.loading import create_load
-from annotator.corpus.models import Debate, Load, LoadedFile, RegisterFile, Speaker
+from annotator.corpus.models import Debate, Load, LoadedFile, RegisterFile
 from annotator.corpus.questions import answer_questions, drop_questions, loads_with_questions, open_questions
-from annotator.corpus.tasks import load_files
-from annotator.corpus.uploads import save_uploads
-from linkers.dates import read_period
+from annotator.corpus.search import search_debates
+from annotator.corpus.tasks import load_files, start_load
+from annotator.site.access import for_administrators
 from linkers.debate import Speech
 
 ROWS_PER_PAGE = 50
 RECENT_LOADS = 3
 FILES_SHOWN = 6
-SEARCH_WORDS = 10
 
 
 @for_administrators
@@ -36,7 +31,7 @@ def corpus(request: HttpRequest) -> HttpResponse:
     form = LoadForm(request.POST, request.FILES) if request.method == "POST" else LoadForm()
     if form.is_valid():
         try:
-            _start_load(form.cleaned_data)
+            start_load(**form.cleaned_data)
         except OSError as error:
             messages.error(request, f"The upload could not be kept: {error.strerror}.")
         return redirect("corpus")
@@ -47,7 +42,7 @@ def corpus(request: HttpRequest) -> HttpResponse:
     )
     current = corpus_debates()
     query = request.GET.get("q", "").replace("\0", "").strip()
-    found = _search(current, query).order_by("-date", "pk")
+    found = search_debates(current, query).order_by("-date", "pk")
     context = {
         "form": form,
         "loads": loads,
@@ -120,30 +115,3 @@ def _place(speeches: Sequence[Speech], asked: QueryDict) -> dict[str, object] | 
         "marked": speech.text[start:end],
         "after": speech.text[end:],
     }
-
-
-def _start_load(given: dict[str, Any]) -> None:
-    names = [upload.name for upload in given["uploads"]]
-    if len(names) > 3:
-        names = [f"{names[0]} and {len(names) - 1} more"]
-    folder = save_uploads(given["uploads"]) if names else None
-    if given["path"]:
-        names.append(str(given["path"]))
-    paths = [path for path in (folder, given["path"]) if path]
-    with transaction.atomic():
-        row = create_load(paths, ", ".join(names), date=given["date"], language=given["language"])
-        record(row, upload_folder=str(folder or ""))
-        load_files.enqueue(row.pk)
-
-
-def _search(debates: QuerySet[Debate], query: str) -> QuerySet[Debate]:
-    """Each word must be in the title, the file's name or a speaker's name, or be the year, month or day."""
-    for word in query.split()[:SEARCH_WORDS]:
-        speakers = Speaker.objects.filter(debate=OuterRef("pk"), words__gt=0, name__icontains=word)
-        matches = Q(title__icontains=word) | Q(Exists(speakers))
-        try:
-            matches |= Q(date__range=read_period(word))
-        except ValueError:
-            matches |= Q(file__icontains=word)
-        debates = debates.filter(matches)
-    return debates

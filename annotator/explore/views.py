@@ -1,15 +1,13 @@
 """The pages on one run. The query of each is a `Selection`."""
 
-import mimetypes
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
 from typing import Any, cast
 
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from annotator.corpus.corpus_runs import corpus_debates
@@ -23,6 +21,7 @@ from annotator.explore.graph_figure import ARROWS, NODES, draw_graph
 from annotator.explore.selection import Selection, read_selection
 from annotator.explore.timeline_figure import draw_timeline
 from annotator.site.access import for_administrators
+from annotator.site.downloads import attachment
 from annotator.site.models import User
 from linkers.errors import UserError
 
@@ -106,12 +105,8 @@ def graph(request: HttpRequest, explorer: Explorer, selection: Selection) -> Htt
 
 
 @explorer_page
-def file(request: HttpRequest, explorer: Explorer, selection: Selection, name: str) -> StreamingHttpResponse:
-    return StreamingHttpResponse(
-        download(explorer, selection, name),
-        content_type=mimetypes.guess_type(name)[0] or "application/octet-stream",
-        headers={"Content-Disposition": content_disposition_header(True, f"{explorer.run.system}-{name}")},
-    )
+def file(request: HttpRequest, explorer: Explorer, selection: Selection, name: str) -> HttpResponseBase:
+    return attachment(download(explorer, selection, name), f"{explorer.run.system}-{name}")
 
 
 def _overview(explorer: Explorer, selection: Selection) -> dict[str, Any]:

@@ -55,7 +55,7 @@ def accuracy_of(user: User, run: Run, **_: object) -> Accuracy | None:
                 source = f"release {release.number} of {release.project.name}"
                 labelled = ", which is model-labelled" * release.model_labelled
                 precision, recall, _f1 = score.overall.ratios
-                return Accuracy(precision, recall, source + labelled, study.address("release_dashboard"))
+                return Accuracy(precision, recall, source + labelled, study.address("release-dashboard"))
     return None
 
 

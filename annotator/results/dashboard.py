@@ -142,7 +142,7 @@ class Study:
 
     @cached_property
     def _phrases_path(self) -> str:
-        return reverse("dashboard_phrases", args=(self.release.project_id, self.release.number))
+        return reverse("dashboard-phrases", args=(self.release.project_id, self.release.number))
 
     @cached_property
     def _carried(self) -> list[tuple[str, str]]:

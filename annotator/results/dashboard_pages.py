@@ -23,10 +23,10 @@ from linkers.links import EntityType
 Context = dict[str, object]
 
 _PAGES = {
-    "release_dashboard": "Scores",
-    "dashboard_breakdown": "Breakdown",
-    "dashboard_compare": "Compare",
-    "dashboard_pool": "Pool bias",
+    "release-dashboard": "Scores",
+    "dashboard-breakdown": "Breakdown",
+    "dashboard-compare": "Compare",
+    "dashboard-pool": "Pool bias",
 }
 _PHRASES_A_PAGE = 40
 _EXAMPLES = 5
@@ -48,7 +48,7 @@ def scores(study: Study) -> Context:
     comparison, report = study.comparison, study.report
     best, lead, cross_validated = comparison.best, comparison.lead, comparison.cross_validated
     context: Context = {
-        "page": "release_dashboard",
+        "page": "release-dashboard",
         "best": best,
         "application": application_of(study),
         "best_ratios": _ratios(study, best),
@@ -58,7 +58,7 @@ def scores(study: Study) -> Context:
         "has_untyped_errors": any(score.of_type(EntityType.UNKNOWN).fp for score in report.singles),
         "unpooled": _unpooled(study),
         "figure": figure_of(study),
-        "downloads": {format.upper(): study.address("dashboard_figure", format) for format in ("svg", "pdf")},
+        "downloads": {format.upper(): study.address("dashboard-figure", format) for format in ("svg", "pdf")},
         "table": _table(study, "scores", sortable=True),
         "summary": _downloads(study, "summary"),
         "parts": [WHOLE, *report.parts],
@@ -79,8 +79,8 @@ def _order(study: Study) -> Context:
         "is_as_good": tried.overall.f1 == best.overall.f1,
         "tried_ratios": _ratios(study, tried),
         "behind_best": figure((best.overall.f1 or 0) - (tried.overall.f1 or 0)),
-        "tried_address": study.address("dashboard_compare", run=tried.name, other=best.name) * (tried is not best),
-        "order_address": study.address("dashboard_order"),
+        "tried_address": study.address("dashboard-compare", run=tried.name, other=best.name) * (tried is not best),
+        "order_address": study.address("dashboard-order"),
         "order": [(name, name in tried.runs, *systems[name]) for name in dict.fromkeys([*tried.runs, *systems])],
     }
 
@@ -92,7 +92,7 @@ def tried(study: Study) -> Context:
 def breakdown(study: Study) -> Context:
     facets = [facet for facet in FACETS if any(part.facet == facet for part in study.report.parts)]
     return {
-        "page": "dashboard_breakdown",
+        "page": "dashboard-breakdown",
         "ratios": (RATIOS | MACRO_RATIOS).items(),
         "facets": [_table(study, facet) for facet in facets],
         "tables": [_table(study, key) for key in ("errors", "averages")],
@@ -103,7 +103,7 @@ def compare(study: Study) -> Context:
     one, other = study.pair
     report = study.report
     context: Context = {
-        "page": "dashboard_compare",
+        "page": "dashboard-compare",
         "choices": {"Systems": report.singles, "For comparison": report.references, "Orders": report.orders},
         "selects": [("run", "Compare", one), ("other", "with", other)],
     }
@@ -121,7 +121,7 @@ def compare(study: Study) -> Context:
 
 def pool(study: Study) -> Context:
     return {
-        "page": "dashboard_pool",
+        "page": "dashboard-pool",
         "unpooled": _unpooled(study),
         **{key.replace("-", "_"): _table(study, key) for key in ("unjudged", "left-out", "unfound")},
     }
@@ -141,7 +141,7 @@ def _table(study: Study, key: str, sortable: bool = False) -> Context:
         direction = {column: "ascending", f"-{column}": "descending"}.get(study.sorting)
         sorting = first if study.sorting != first else f"-{column}" if first == column else column
         kept = {name: study.query.get(name, "") for name in ("part", "order")}
-        address = study.address("release_dashboard", sort=sorting, **kept)
+        address = study.address("release-dashboard", sort=sorting, **kept)
         return {"text": text, "address": address, "direction": direction} if sortable else {"text": text}
 
     sections = [
@@ -161,7 +161,7 @@ def _table(study: Study, key: str, sortable: bool = False) -> Context:
 
 def _downloads(study: Study, key: str) -> dict[str, str]:
     kept = {name: study.query.get(name, "") for name in ("part", "sort", "ratio", "run", "other")}
-    return {label: study.address("dashboard_table", key, format, **kept) for label, format in _TABLE_FORMATS.items()}
+    return {label: study.address("dashboard-table", key, format, **kept) for label, format in _TABLE_FORMATS.items()}
 
 
 def _cell(study: Study, column: str, cell: Cell) -> SafeString:
@@ -187,7 +187,7 @@ def _gain(study: Study, one: Score, other: Score) -> Context:
         "size": figure(abs(difference.gain)),
         "interval": interval and span(interval),
         "phrases": study.address_of(Behind("differ", one.name, other=other.name)),
-        "comparison": study.address("dashboard_compare", run=one.name, other=other.name),
+        "comparison": study.address("dashboard-compare", run=one.name, other=other.name),
     }
 
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import render
 from django.urls import include, path, re_path
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
@@ -14,20 +13,19 @@ from annotator.results.dashboard import Study
 from annotator.results.dashboard_pages import Context
 from annotator.rounds.access import is_blind, is_owner, project_for, user_of
 from annotator.rounds.unreleased import with_unreleased_work
+from annotator.site.downloads import attachment
 from benchmark.chart import chart_of
 from benchmark.tables import as_csv, as_latex
 from linkers.errors import UserError
 
-View = Callable[..., HttpResponse]
-
-_MEDIA_TYPES = {"csv": "text/csv", "tex": "text/x-tex", "svg": "image/svg+xml", "pdf": "application/pdf"}
+View = Callable[..., HttpResponseBase]
 
 
-def _studying(view: Callable[..., HttpResponse | Context], template: str = "") -> View:
+def _studying(view: Callable[..., HttpResponseBase | Context], template: str = "") -> View:
     """A view with a `template` returns its context, and any other a download."""
 
     @require_safe
-    def guarded(request: HttpRequest, project_id: int, number: int | None = None, **arguments: str) -> HttpResponse:
+    def guarded(request: HttpRequest, project_id: int, number: int | None = None, **arguments: str) -> HttpResponseBase:
         project = project_for(request, project_id)
         context: Context = {"project": project, "tab": "dashboard", "is_owner": is_owner(user_of(request), project)}
         if is_blind(user_of(request), project):
@@ -43,7 +41,7 @@ def _studying(view: Callable[..., HttpResponse | Context], template: str = "") -
             shown = view(study, **arguments)
         except UserError as error:
             return render(request, "results/dashboard/empty.html", context | {"problem": error}, status=400)
-        if isinstance(shown, HttpResponse):
+        if isinstance(shown, HttpResponseBase):
             return shown
         context["is_unreleased"] = release == releases[0] and bool(with_unreleased_work([project]))
         return render(request, f"results/dashboard/{template}.html", context | dashboard_pages.frame(study) | shown)
@@ -51,34 +49,33 @@ def _studying(view: Callable[..., HttpResponse | Context], template: str = "") -
     return guarded
 
 
-def _download_table(study: Study, key: str, format: str) -> HttpResponse:
+def _download_table(study: Study, key: str, format: str) -> HttpResponseBase:
     table = study.table(key)
     return _download(study, key, format, as_csv(table) if format == "csv" else as_latex(table, study.source).encode())
 
 
-def _download_figure(study: Study, format: str) -> HttpResponse:
+def _download_figure(study: Study, format: str) -> HttpResponseBase:
     from benchmark.plots import print_chart  # matplotlib would slow down every start of the server
 
     return _download(study, "figure", format, print_chart(chart_of(study.report), format))
 
 
-def _download(study: Study, what: str, format: str, content: bytes) -> HttpResponse:
+def _download(study: Study, what: str, format: str, content: bytes) -> HttpResponseBase:
     release = study.release
     words = [release.project.name, "release", release.number, "model-labelled" * release.model_labelled]
     name = slugify(" ".join(map(str, [*words, study.choice.measure, what])))
-    disposition = content_disposition_header(True, f"{name}.{format}")
-    return HttpResponse(content, _MEDIA_TYPES[format], headers={"Content-Disposition": disposition})
+    return attachment(content, f"{name}.{format}")
 
 
 _of_a_release = [
-    path("", _studying(dashboard_pages.scores, "scores"), name="release_dashboard"),
-    path("order/", _studying(dashboard_pages.tried, "tried"), name="dashboard_order"),
-    path("breakdown/", _studying(dashboard_pages.breakdown, "breakdown"), name="dashboard_breakdown"),
-    path("compare/", _studying(dashboard_pages.compare, "compare"), name="dashboard_compare"),
-    path("pool/", _studying(dashboard_pages.pool, "pool"), name="dashboard_pool"),
-    path("phrases/", _studying(dashboard_pages.phrases, "phrases"), name="dashboard_phrases"),
-    re_path(r"^tables/(?P<key>[a-z-]+)\.(?P<format>csv|tex)$", _studying(_download_table), name="dashboard_table"),
-    re_path(r"^figure\.(?P<format>svg|pdf)$", _studying(_download_figure), name="dashboard_figure"),
+    path("", _studying(dashboard_pages.scores, "scores"), name="release-dashboard"),
+    path("order/", _studying(dashboard_pages.tried, "tried"), name="dashboard-order"),
+    path("breakdown/", _studying(dashboard_pages.breakdown, "breakdown"), name="dashboard-breakdown"),
+    path("compare/", _studying(dashboard_pages.compare, "compare"), name="dashboard-compare"),
+    path("pool/", _studying(dashboard_pages.pool, "pool"), name="dashboard-pool"),
+    path("phrases/", _studying(dashboard_pages.phrases, "phrases"), name="dashboard-phrases"),
+    re_path(r"^tables/(?P<key>[a-z-]+)\.(?P<format>csv|tex)$", _studying(_download_table), name="dashboard-table"),
+    re_path(r"^figure\.(?P<format>svg|pdf)$", _studying(_download_figure), name="dashboard-figure"),
 ]
 
 urlpatterns = [

@@ -1,6 +1,5 @@
 """The pages of releases: making, reading, downloading and importing them."""
 
-import io
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -8,11 +7,10 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Prefetch
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from annotator.corpus.access import for_administrators
 from annotator.results.exports import download_name, in_format, whole_release
 from annotator.results.forms import ImportForm, RunsForm
 from annotator.results.imports import add_runs, import_benchmark
@@ -21,6 +19,8 @@ from annotator.results.releases import make_release
 from annotator.rounds.access import is_blind, is_owner, project_for, user_of
 from annotator.rounds.guidelines import as_html
 from annotator.rounds.models import Project
+from annotator.site.access import for_administrators
+from annotator.site.downloads import attachment
 from annotator.site.feedback import reporting_errors
 from benchmark.formats.writing import FORMATS
 from benchmark.releases.archive import as_zip
@@ -108,19 +108,19 @@ def export(request: HttpRequest, project: Project, number: int) -> HttpResponseB
 
 @require_safe
 @_unless_blind()
-def download_release(request: HttpRequest, project: Project, number: int) -> FileResponse:
+def download_release(request: HttpRequest, project: Project, number: int) -> HttpResponseBase:
     release = get_object_or_404(project.releases, number=number)
     return _zip(whole_release(release), download_name(release))
 
 
 @require_safe
 @_unless_blind()
-def download_file(request: HttpRequest, project: Project, number: int, system: str = "") -> FileResponse:
+def download_file(request: HttpRequest, project: Project, number: int, system: str = "") -> HttpResponseBase:
     release = get_object_or_404(project.releases, number=number)
     file = get_object_or_404(release.files, system=system)
     # `tellers score` names a run after its file, so a run's file is named after its system alone.
     name = file.path.removeprefix("runs/") if system else f"{download_name(release)}-gold.jsonl"
-    return _attachment(bytes(file.content), name, "application/jsonl")
+    return attachment(bytes(file.content), name)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -171,9 +171,5 @@ def _context(request: HttpRequest, project: Project, **more: object) -> dict[str
     return {"project": project, "tab": "releases", "is_owner": is_owner(user_of(request), project), **more}
 
 
-def _zip(files: Files, name: str) -> FileResponse:
-    return _attachment(as_zip(files, name), f"{name}.zip", "application/zip")
-
-
-def _attachment(content: bytes, name: str, content_type: str) -> FileResponse:
-    return FileResponse(io.BytesIO(content), as_attachment=True, filename=name, content_type=content_type)
+def _zip(files: Files, name: str) -> HttpResponseBase:
+    return attachment(as_zip(files, name), f"{name}.zip")

@@ -21,7 +21,7 @@ from annotator.rounds.records import entity_from_json
 from annotator.rounds.wikimedia import choice_of, fetch_ahead
 from benchmark import pooling
 from benchmark.evidence import Presence, order_candidates
-from linkers.debate import Debate, Role
+from linkers.debate import Debate, Role, Speaker
 from linkers.errors import UserError
 from linkers.identity import Identity
 from linkers.links import Entity, Link
@@ -151,8 +151,15 @@ def _offered_all(phrase: Phrase, entities: Sequence[Entity]) -> bool:
 
 def _present(debate: Debate, scene: str, catalogue: Catalogue) -> list[Presence]:
     in_scene = {speech.speaker for speech in debate.speeches if speech.scene == scene}
+
+    def party(speaker: Speaker, entity: Entity) -> str:
+        record = catalogue.register.record(entity.uri)
+        return speaker.party or (record.party_on(debate.date) if record else "")
+
     return [
-        Presence(entity, speaker.address if speaker.role != Role.MEMBER else "", speaker in in_scene)
+        Presence(
+            entity, speaker.address if speaker.role != Role.MEMBER else "", speaker in in_scene, party(speaker, entity)
+        )
         for speaker in sorted(debate.speakers, key=lambda speaker: speaker in in_scene)
         if (entity := catalogue.register.identify(speaker, debate))
     ]

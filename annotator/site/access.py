@@ -1,4 +1,4 @@
-"""The corpus is the administrators' business."""
+"""The pages that are the administrators' business."""
 
 from collections.abc import Callable
 from functools import wraps

@@ -63,6 +63,9 @@ def _run_changes(before: Contents, after: Contents) -> Iterator[str]:
             yield f"The run {system} added"
         elif changed := phrase_changes(before.runs[system], run):
             yield f"The run {system} changed in {counted(len(changed), 'link')}"
+        was, now = before.provenance.systems.get(system), after.provenance.systems.get(system)
+        if was and now and now.pooled and not was.pooled:
+            yield f"The links of {system} put to the annotators"
     yield from (f"The run {system} removed" for system in before.runs if system not in after.runs)
 
 

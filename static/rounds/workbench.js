@@ -60,7 +60,8 @@ function candidatesOf(phrase) {
   const elsewhere = state.earlier.filter((choice) => choice.text.toLowerCase() === phrase.words).reverse();
   const leading = [...inScene.reverse().flatMap(([, last]) => last.uris), ...elsewhere.filter((choice) => choice.leads).map(({ uri }) => uri)];
   const offered = phrase.candidates ?? lookedUp.get(phrase.words) ?? [];
-  return [...new Set([...leading, ...offered, ...elsewhere.map(({ uri }) => uri), ...(answers.get(phrase.id)?.uris ?? [])])];
+  const beforeTopUp = phrase.answer ? [] : (answers.get(phrase.id)?.uris ?? []);
+  return [...new Set([...beforeTopUp, ...leading, ...offered, ...elsewhere.map(({ uri }) => uri), ...(answers.get(phrase.id)?.uris ?? [])])];
 }
 
 function give(changes, { remember = true } = {}) {

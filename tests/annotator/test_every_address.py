@@ -40,14 +40,14 @@ RULES = {
     May.ADMINISTRATOR: """people corpus load debate register register-entry remove-register-file systems kb-build system
         new-project import-benchmark explore link-corpus explore-job explore-search explore-entity explore-questions
         explore-mentions explore-interruptions explore-graph explore-file""",
-    May.OWNER: "run-systems wikimedia pilot new-seat change-seat reopen new_release new_runs",
+    May.OWNER: "run-systems wikimedia pilot new-seat change-seat reopen new-release new-runs",
     May.SEAT: "workbench",
     May.TEAM: "project resume guidelines consensus answers search",
 }
 # For the team, but not for an annotator whose independent round is open.
-RESULTS = """agreement entities releases release_card release_changes release_export release_zip release_gold
-    release_run dashboard release_dashboard dashboard_order dashboard_breakdown dashboard_compare dashboard_pool
-    dashboard_phrases dashboard_table dashboard_figure""".split()  # noqa: SIM905
+RESULTS = """agreement entities releases release-card release-changes release-export release-zip release-gold
+    release-run dashboard release-dashboard dashboard-order dashboard-breakdown dashboard-compare dashboard-pool
+    dashboard-phrases dashboard-table dashboard-figure""".split()  # noqa: SIM905
 RULE_OF = {name: may for may, names in RULES.items() for name in names.split()} | dict.fromkeys(RESULTS, May.TEAM)
 
 
@@ -102,8 +102,8 @@ def addresses(people, project, service):  # noqa: F811
         "kb-build": {"id": corpus.KnowledgeBaseBuild.objects.create(name="wiki", language="en").pk},
         "system": {"name": definition.name},
         "explore-file": {"name": "mentions.csv"},
-        "dashboard_figure": {"format": "svg"},
-        "release_changes": {"number": 2},
+        "dashboard-figure": {"format": "svg"},
+        "release-changes": {"number": 2},
     }
     query = urlencode({"uri": PENHALLOW, "entity": PENHALLOW, "format": "csv", "show": "gold"})
     return {

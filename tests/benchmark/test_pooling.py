@@ -69,6 +69,14 @@ def test_a_name_outweighs_the_office_of_someone_present():
     assert order_candidates("Minister Pike", [], [named], [Presence(present, "", True)]) == [named, present]
 
 
+def test_the_party_of_someone_present_leads_and_an_acronym_is_no_prefix():
+    party = Entity("urn:test:party", "Sea Party (Doggerney)", EntityType.ORGANISATION, description="party")
+    spain, sea = Entity("urn:test:spain", "Spain"), Entity("urn:test:sea", "Sea")
+    member = Presence(person(1, "Jonas Pike"), "", False, "Sea")
+    assert order_candidates("SP", [party], [spain], []) == [party, spain]
+    assert order_candidates("Sea", [party], [sea], [member]) == [party, sea]
+
+
 def test_an_office_offers_its_holder_but_a_party_not_its_members():
     minister = person(1, "Rufus Penhallow", "minister (Transport) since 2010 · Daylight")
     assert order_candidates("the Minister", [], [], [Presence(minister, "", True)]) == [minister]

@@ -315,6 +315,22 @@ def test_a_split_and_an_added_mention_are_settled_in_consensus(join, screenshot)
     expect_count(ben, "4 of 5 settled")
 
 
+def test_confirming_as_fast_as_one_can_confirms_each_proposal_once(join):
+    ada, ben = join(), join()
+    work_through(ada, lambda phrase, options: "n")
+    work_through(ben, lambda phrase, options: "x")
+    work_through(ben, lambda phrase, options: "1")
+    ada.get_by_role("link", name="Projects").click()
+    ada.get_by_role("link", name="Settle disagreements").click()
+    wait_for_desk(ada)
+    for pause in (0, 5, 10, 20, 40, 0):
+        press(ada, "Enter")
+        ada.wait_for_timeout(pause)
+    expect_count(ada, "6 of 6 settled")
+    expect(ada.locator("#notices")).to_be_empty()
+    assert ada.stored("step").count(("proposal",)) == 6
+
+
 @pytest.mark.parametrize(
     "screen",
     [

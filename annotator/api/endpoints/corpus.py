@@ -12,17 +12,14 @@ from ninja.pagination import paginate
 
 from annotator.api.access import ADMINISTRATOR
 from annotator.api.shapes import Entity, Given, Job, Paging, Text, checked
-from annotator.corpus import models
+from annotator.corpus import models, tasks
 from annotator.corpus.debates import read_debate
 from annotator.corpus.forms import GivenForm, LoadForm
-from annotator.corpus.jobs import record
-from annotator.corpus.loading import create_load
 from annotator.corpus.questions import answer_questions, drop_questions, open_questions
-from annotator.corpus.register_views import _whole_register
+from annotator.corpus.register_views import whole_register
 from annotator.corpus.registers import remove_register
+from annotator.corpus.search import search_debates
 from annotator.corpus.tasks import load_files
-from annotator.corpus.uploads import save_uploads
-from annotator.corpus.views import _search
 from linkers import debate, links, sources
 from linkers.errors import UserError
 
@@ -113,15 +110,7 @@ def start_load(
     `date` (YYYY-MM-DD) and `language` are for the debates that do not state their own.
     """
     given = checked(LoadForm({"path": path, "date": date, "language": language}, request.FILES)).cleaned_data
-    if uploads and path:
-        raise UserError("Give uploads or a path, not both.")
-    folder = save_uploads(uploads) if uploads else None
-    name = f"{uploads[0].name}{f' and {len(uploads) - 1} more' * (len(uploads) > 1)}" if uploads else path
-    with transaction.atomic():
-        load = create_load([folder or given["path"]], name, date=given["date"], language=given["language"])
-        record(load, upload_folder=str(folder or ""))
-        load_files.enqueue(load.pk)
-    return load
+    return tasks.start_load(**given)
 
 
 @router.get("/loads", response=list[Load])
@@ -166,7 +155,7 @@ def leave_what_is_missing(request: HttpRequest, load_id: int) -> None:
 @paginate(Paging)
 def list_debates(request: HttpRequest, q: Text = "") -> QuerySet[models.Debate]:
     """The latest first. Each word of `q` is in the title, the file's name or a speaker's, or is a period."""
-    return _search(models.Debate.objects.filter(is_current=True), q).order_by("-date", "pk")
+    return search_debates(models.Debate.objects.filter(is_current=True), q).order_by("-date", "pk")
 
 
 @router.get("/debates/{int:debate_id}/speeches", response=list[Speech])
@@ -179,13 +168,13 @@ def list_speeches(request: HttpRequest, debate_id: int) -> Iterable[debate.Speec
 @paginate(Paging)
 def search_register(request: HttpRequest, q: str = "", day: datetime.date | None = None) -> list[links.Entity]:
     """People and parties by name or office, as they were on `day`."""
-    return [found.on(day) for found in _whole_register().find(q, day)]
+    return [found.on(day) for found in whole_register().find(q, day)]
 
 
 @router.get("/register/entry", response=RegisterEntry)
 def get_register_entry(request: HttpRequest, uri: str) -> dict[str, object]:
     """Someone's terms, by any of their URIs."""
-    if not (found := _whole_register().record(uri)):
+    if not (found := whole_register().record(uri)):
         raise Http404
     return {"entity": found.on(None), "terms": found.terms}
 

@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
 from django.db.models import QuerySet
-from django.http import HttpRequest, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
 from ninja.pagination import paginate
 from pydantic import ConfigDict, create_model
 
 from annotator.api.access import ADMINISTRATOR, ADMINISTRATOR_UNLESS_BLIND
-from annotator.api.shapes import FILE, Entity, Given, Job, Paging, Text, download
+from annotator.api.shapes import FILE, Entity, Given, Job, Paging, Text
 from annotator.corpus.corpus_runs import cancel_run, seconds_left
 from annotator.explore import counts, downloads, linking
 from annotator.explore.concordance import interruption_lines, mention_lines
@@ -21,6 +21,7 @@ from annotator.explore.graph import graph_of
 from annotator.explore.models import Index
 from annotator.explore.selection import EXPLANATIONS, Selection, read_selection
 from annotator.rounds.access import user_of
+from annotator.site.downloads import attachment
 from linkers.errors import UserError
 
 router = Router(tags=["Explorer"], auth=ADMINISTRATOR_UNLESS_BLIND)
@@ -226,9 +227,9 @@ def list_edges(request: HttpRequest, run_id: int, view: Query[View]) -> object:
 
 
 @router.get(RUN + "/files/{name}", openapi_extra=FILE, description=f"One of {', '.join(downloads.FILES)}.")
-def download_view(request: HttpRequest, run_id: int, name: str, narrowing: Query[Narrowing]) -> StreamingHttpResponse:
+def download_view(request: HttpRequest, run_id: int, name: str, narrowing: Query[Narrowing]) -> HttpResponseBase:
     explorer, selection = _open(request, run_id, narrowing)
-    return download(downloads.download(explorer, selection, name), f"{explorer.run.system}-{name}")
+    return attachment(downloads.download(explorer, selection, name), f"{explorer.run.system}-{name}")
 
 
 def _open(request: HttpRequest, run_id: int, narrowing: Schema) -> tuple[Explorer, Selection]:

@@ -183,7 +183,7 @@ def switch_wikimedia_off(request: HttpRequest, project_id: int) -> None:
 
 def _filled_in(**given: object) -> ProjectForm:
     """The page's form, with the page's defaults for what is not given."""
-    form = ProjectForm({}, demo=not choose_debates().exists())
+    form = ProjectForm({}, demo=not choose_debates().exists(), parliament=str(given.get("parliament", "")))
     if not choose_debates(demo=form.demo).exists():
         raise UserError("There is nothing to sample. Load debates first.")
     form.data = {name: field.initial for name, field in form.fields.items()} | given

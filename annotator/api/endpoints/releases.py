@@ -10,11 +10,12 @@ from ninja import Field, File, Form, Router, Schema, UploadedFile
 from ninja.pagination import paginate
 
 from annotator.api.access import ADMINISTRATOR, ANYONE, OWNER_UNLESS_BLIND, TEAM_UNLESS_BLIND
-from annotator.api.shapes import FILE, Paging, Text, checked, download
+from annotator.api.shapes import FILE, Paging, Text, checked
 from annotator.results import imports, models, releases, views
 from annotator.results.exports import download_name, in_format
 from annotator.results.forms import ImportForm, RunsForm
 from annotator.rounds.access import project_for, user_of
+from annotator.site.downloads import attachment
 from benchmark.formats.writing import FORMATS
 from benchmark.releases.archive import as_zip
 from linkers.errors import UserError
@@ -101,7 +102,7 @@ def download_in_format(request: HttpRequest, project_id: int, number: int, forma
         raise UserError(f"There is no format {format!r}. Choose from: {', '.join(FORMATS)}.")
     files, _ = in_format(release, FORMATS[format])
     name = f"{download_name(release)}-{format}"
-    return download([as_zip(files, name)], f"{name}.zip")
+    return attachment(as_zip(files, name), f"{name}.zip")
 
 
 @router.post("/imports", response={201: Imported}, auth=ADMINISTRATOR)

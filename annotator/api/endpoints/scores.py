@@ -7,12 +7,13 @@ from ninja import Field, Query, Router, Schema
 
 from annotator.api.access import TEAM_UNLESS_BLIND
 from annotator.api.endpoints.releases import RELEASE, release_for
-from annotator.api.shapes import FILE, download
+from annotator.api.shapes import FILE
 from annotator.results.dashboard import Study
 from annotator.results.exports import download_name
+from annotator.site.downloads import attachment
 from benchmark.chart import chart_of
 from benchmark.measures import MEASURES, OVERLAP
-from benchmark.score_records import _difference_record, report_record
+from benchmark.score_records import difference_record, report_record
 from benchmark.tables import as_csv, as_latex
 from linkers.errors import UserError
 
@@ -56,7 +57,7 @@ def compare(request: HttpRequest, project_id: int, number: int, pair: Query[Pair
     if one is other:
         raise UserError("Name two different systems or orders, as run and other.")
     difference = study.comparison.difference(one, other)
-    return {"source": study.source, **_difference_record(study.comparison, difference), "verdict": difference.verdict}
+    return {"source": study.source, **difference_record(study.comparison, difference), "verdict": difference.verdict}
 
 
 @router.get(RELEASE + "/tables/{slug:table}.{slug:format}", openapi_extra=FILE)
@@ -98,4 +99,4 @@ def _study(request: HttpRequest, project_id: int, number: int, scoring: Scoring)
 
 
 def _download(study: Study, content: bytes, what: str, format: str) -> HttpResponseBase:
-    return download([content], f"{download_name(study.release)}-{study.choice.measure}-{what}.{format}")
+    return attachment(content, f"{download_name(study.release)}-{study.choice.measure}-{what}.{format}")

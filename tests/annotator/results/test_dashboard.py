@@ -42,7 +42,7 @@ def get(client, owner, project, settle):
     )
     make_release(project, None)
     client.force_login(owner)
-    base = reverse("release_dashboard", args=(project.pk, 1))
+    base = reverse("release-dashboard", args=(project.pk, 1))
     return lambda address="": client.get(address if address.startswith("/") else base + address)
 
 
@@ -87,7 +87,7 @@ def test_a_gold_without_text_shows_offsets(client, owner):
     gold, run = Given("gold.tsv", b"d\t3\t6\tQ1\n"), Given("run.tsv", b"d\t4\t6\tQ2\n")
     release = import_benchmark(gold, [run], "", owner, print)
     client.force_login(owner)
-    page = client.get(reverse("dashboard_phrases", args=(release.project_id, 1)), {"show": "fp", "run": "run"})
+    page = client.get(reverse("dashboard-phrases", args=(release.project_id, 1)), {"show": "fp", "run": "run"})
     assert "characters 3–7 GoldQ1 run“4–7”: Q2 Wrong entity" in words(page)
 
 

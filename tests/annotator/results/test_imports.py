@@ -150,6 +150,6 @@ def test_only_administrators_import(client, owner):
     assert "none of the gold" in post(Given("a.tsv", b"other\t0\t2\tQ1\n")).text
     assert "coast is imported" in post(run("a.jsonl", speeches(SMIT))).text
     project = owner.owned_projects.get()
-    assert "Choose the files" in client.post(reverse("new_runs", args=[project.pk]), follow=True).text
-    download = client.get(reverse("release_zip", args=[project.pk, 1])).getvalue()
+    assert "Choose the files" in client.post(reverse("new-runs", args=[project.pk]), follow=True).text
+    download = client.get(reverse("release-zip", args=[project.pk, 1])).getvalue()
     assert "coast-release-1/runs/a.jsonl" in zipfile.ZipFile(io.BytesIO(download)).namelist()

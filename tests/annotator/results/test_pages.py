@@ -18,10 +18,10 @@ from tests.annotator.results.conftest import SMIT, SPEECH, speeches
 VIEWS = {
     "releases": (),
     "dashboard": (),
-    "release_dashboard": (1,),
-    "release_zip": (1,),
-    "release_gold": (1,),
-    "release_run": (1, "members"),
+    "release-dashboard": (1,),
+    "release-zip": (1,),
+    "release-gold": (1,),
+    "release-run": (1, "members"),
 }
 
 
@@ -32,7 +32,7 @@ def get(client, owner, project):
 
 
 def press_release(client, project):
-    return client.post(reverse("new_release", args=(project.pk,)), follow=True)
+    return client.post(reverse("new-release", args=(project.pk,)), follow=True)
 
 
 def words(response):
@@ -72,7 +72,7 @@ def test_a_refusal_is_shown_on_the_page(client, project, settle, get):
 def test_the_command_on_the_downloads_prints_the_dashboards_figures(project, get, tellers, tmp_path):
     make_release(project, None)
     files = []
-    for download in (get("release_gold", 1), get("release_run", 1, "members"), get("release_run", 1, "generalist")):
+    for download in (get("release-gold", 1), get("release-run", 1, "members"), get("release-run", 1, "generalist")):
         files.append(tmp_path / download.filename)
         files[-1].write_bytes(download.getvalue())
     overall = tellers("score", *files, "--orders").stdout.split("\n\n")[1]
@@ -86,9 +86,9 @@ def test_each_release_keeps_its_own_dashboard(project, settle, get):
     make_release(project, None)
     settle(speeches=speeches(SMIT))
     make_release(project, None)
-    assert "Best: members → generalist" in words(get("release_dashboard", 1))
+    assert "Best: members → generalist" in words(get("release-dashboard", 1))
     assert "No preference order does better" in words(get("dashboard"))
-    assert get("release_dashboard", 3).status_code == get("release_run", 1, "other").status_code == 404
+    assert get("release-dashboard", 3).status_code == get("release-run", 1, "other").status_code == 404
 
 
 @pytest.mark.parametrize(
@@ -108,12 +108,12 @@ def test_a_dashboard_without_a_comparison_says_why(project, settle, get, runs, m
 def test_caveats_are_on_every_page_and_in_the_download(project, settle, get):
     settle(model_labelled=True, left_out=["Scene 2 (<b>Tides</b>): still open"], failed_systems=["parties"])
     make_release(project, None)
-    archive = zipfile.ZipFile(io.BytesIO(get("release_zip", 1).getvalue()))
+    archive = zipfile.ZipFile(io.BytesIO(get("release-zip", 1).getvalue()))
     folder = "coast-itidei-release-1-model-labelled"
     for text in (words(get("releases")), words(get("dashboard")), archive.read(f"{folder}/README.txt").decode()):
         for caveat in ("model-labelled", "Scene 2 (<b>Tides</b>): still open", "parties"):
             assert caveat in text
-    gold = get("release_gold", 1)
+    gold = get("release-gold", 1)
     assert "model-labelled" in gold.filename
     assert json.loads(gold.getvalue()) == json.loads(archive.read(f"{folder}/gold.jsonl"))
 
@@ -130,7 +130,7 @@ def test_an_annotator_may_look_but_not_release(client, project, get):
     assert {get(name, *args).status_code for name, args in VIEWS.items()} == {200}
     assert "Make a release" not in words(get("releases"))
     assert press_release(client, project).status_code == 404
-    assert get("new_release").status_code == 405
+    assert get("new-release").status_code == 405
 
 
 def test_even_an_owner_sees_nothing_while_annotating(client, project, owner, get):
@@ -140,7 +140,7 @@ def test_even_an_owner_sees_nothing_while_annotating(client, project, owner, get
     for response in (*(get(name, *args) for name, args in VIEWS.items()), press_release(client, project)):
         assert "Hidden until the independent round is over" in words(response)
         assert not any(secret in response.text for secret in ("members", SMIT.entity.uri, release.checksum))
-    assert get("release_gold", 1).status_code == 403
+    assert get("release-gold", 1).status_code == 403
 
 
 @pytest.mark.parametrize("name", ["releases", "dashboard"])

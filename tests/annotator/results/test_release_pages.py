@@ -34,7 +34,7 @@ def test_the_card_has_a_methods_paragraph_and_table_1(project, settle, get):
         left_out=["Scene 3 ([Tides](x)): still open"],
     )
     files = files_of(make_release(project, None))
-    page = words(get("release_card", 1))
+    page = words(get("release-card", 1))
     for expected in (
         "stratified by department (seed 1)",
         "2 scenes (18 words) from 2 debates held on 2012-10-02",
@@ -79,10 +79,10 @@ def test_a_release_says_how_it_differs_from_the_one_before(project, settle, get)
         "The guidelines revised",
     ]
     assert "Since release 1: 1 scene added" in words(get("releases"))
-    page = words(get("release_changes", 2))
+    page = words(get("release-changes", 2))
     assert "Joost Smit person urn:smit Piet Smit person urn:namesake" in page
     assert "no phrase not in a knowledge base" in page
-    assert get("release_changes", 1).status_code == 404
+    assert get("release-changes", 1).status_code == 404
 
 
 def test_a_change_in_details_is_named_too(project, settle):
@@ -94,8 +94,8 @@ def test_a_change_in_details_is_named_too(project, settle):
 @pytest.mark.parametrize("name", FORMATS)
 def test_every_format_says_what_it_lacks_and_downloads(project, get, name):
     make_release(project, None)
-    page = words(get("release_export", 1, format=name))
-    archive = zipfile.ZipFile(io.BytesIO(get("release_export", 1, format=name, download="").getvalue()))
+    page = words(get("release-export", 1, format=name))
+    archive = zipfile.ZipFile(io.BytesIO(get("release-export", 1, format=name, download="").getvalue()))
     files = {path.partition("/")[2]: archive.read(path) for path in archive.namelist()}
     stems = ["sample"] if FORMATS[name].is_pooled else ["gold", "runs/members", "runs/generalist"]
     assert all(files[stem + FORMATS[name].suffix] for stem in stems)
@@ -108,7 +108,7 @@ def test_the_new_pages_are_for_the_project_alone(client, project, settle, get):
     settle(speeches=speeches(SMIT))
     make_release(project, None)
     for status in (200, 404):
-        pages = [get(name, 2, format="nif") for name in ("release_card", "release_changes", "release_export")]
+        pages = [get(name, 2, format="nif") for name in ("release-card", "release-changes", "release-export")]
         assert {page.status_code for page in pages} == {status}
         client.force_login(User.objects.create(username=f"stranger {status}"))
-    assert client.post(reverse("new_runs", args=[project.pk])).status_code == 404
+    assert client.post(reverse("new-runs", args=[project.pk])).status_code == 404

@@ -52,6 +52,6 @@ def test_the_dashboards_button_sends_unjudged_links_to_the_annotators(project, o
     link_project(project)
     make_release(project, owner.user)
     action = owner.url("run-systems")
-    owner.client.post(action, form_on(owner.get("dashboard_pool", 1), action))
+    owner.client.post(action, form_on(owner.get("dashboard-pool", 1), action))
     link_project(project)
     assert len(ada.open_phrases()) == 4

@@ -51,7 +51,7 @@ def test_a_pilot_reveals_its_own_scenes_and_no_scores(project, owner, ada, ben):
     for page, telltale in (("agreement", "kappa"), ("entities", "Mentions"), ("dashboard", "data-run")):
         assert telltale in owner.get(page).text
         assert telltale not in ben.get(page).text
-    assert ben.get("release_gold", 1).status_code != 200
+    assert ben.get("release-gold", 1).status_code != 200
 
 
 def test_nobody_can_write_as_another(ada, ben, owner):

@@ -21,7 +21,7 @@ def test_a_release_is_asked_for_whenever_the_scores_lag_behind(project, owner, a
     ben.finish()
     assert "Make a release" in owner.get("project").text
     assert "The owner can now make a release" in ada.get("project").text
-    owner.post("new_release")
+    owner.post("new-release")
     assert "See the scores" in owner.get("project").text
     assert "added since" not in owner.get("dashboard").text
 
@@ -29,7 +29,7 @@ def test_a_release_is_asked_for_whenever_the_scores_lag_behind(project, owner, a
     link_project(project)
     assert "Make a release" in owner.get("project").text
     assert "added since" in owner.get("dashboard").text
-    owner.post("new_release")
+    owner.post("new-release")
     assert "added since" not in owner.get("dashboard").text
 
 
