@@ -1,23 +1,17 @@
 """Telling apart the parliaments that share one corpus."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 
-from annotator.corpus.models import RegisterFile, Speaker, Term
+from annotator.corpus.models import RegisterFile
+from annotator.corpus.registers import open_register, source_names
+from linkers.debate import Debate
+from linkers.specialist.own_parliament import parties_of
+from linkers.specialist.profile_files import Profiles
 
 
 def registers_of(parliament: str, files: Iterable[RegisterFile]) -> list[RegisterFile]:
-    """Leaves out the files that are clearly another parliament's. No register says whose it is, but its names do."""
-    speakers: dict[str, set[str]] = defaultdict(set)
-    rows = Speaker.objects.filter(debate__load__is_demo=False).exclude(name="")
-    for code, name in rows.values_list("debate__parliament", "name").distinct():
-        speakers[code].add(name)
-    names: dict[int, set[str]] = defaultdict(set)
-    for file_id, name, surname in Term.objects.values_list("file", "name", "surname").distinct():
-        names[file_id] |= {name, surname}
-
-    def fits(file: RegisterFile) -> bool:
-        known = {code: len(spoken & names[file.pk]) / len(spoken) for code, spoken in speakers.items()}
-        return parliament not in known or 2 * known[parliament] >= max(known.values())
-
-    return list(filter(fits, files))
+    """Leaves out the files of which a linker would use nothing for this parliament."""
+    files = sorted(files, key=lambda file: file.pk)
+    debate = Debate("", (), parliament=parliament)
+    used = open_register(file.pk for file in files).sources_for(debate, parties_of(debate, Profiles()))
+    return [file for file, name in zip(files, source_names(file.name for file in files), strict=True) if name in used]

@@ -17,10 +17,12 @@ from linkers.register.sources.speakers import Sighting, stretches
 from linkers.register.table import COLUMNS
 from linkers.register.term import Term
 
+_FIELDS = (*COLUMNS, "parliament")
+
 
 def store_register(terms: Sequence[Term], load: models.Load, name: str) -> models.RegisterFile:
     """The row of the file with these terms. The same terms under another file name are the same file."""
-    rows = list(map(attrgetter(*COLUMNS), terms))
+    rows = list(map(attrgetter(*_FIELDS), terms))
     is_seen = any(term.is_seen for term in terms)
     with transaction.atomic():
         file, is_new = models.RegisterFile.objects.get_or_create(
@@ -28,7 +30,7 @@ def store_register(terms: Sequence[Term], load: models.Load, name: str) -> model
         )
         if is_new:
             models.Term.objects.bulk_create(
-                models.Term(file_id=file.pk, **dict(zip(COLUMNS, row, strict=True))) for row in rows
+                models.Term(file_id=file.pk, **dict(zip(_FIELDS, row, strict=True))) for row in rows
             )
     return file
 
@@ -49,6 +51,14 @@ def store_speakers(load: models.Load) -> models.RegisterFile | None:
 def open_register(file_ids: Iterable[int]) -> Register:
     files = models.RegisterFile.objects.filter(pk__in=list(file_ids)).order_by("pk")
     return _register(tuple(files.values_list("digest", "name", "is_from_debates")))
+
+
+def source_names(file_names: Iterable[str]) -> Iterator[str]:
+    """What the register calls each of its files. Two versions of a file are two sources."""
+    times_named: Counter[str] = Counter()
+    for name in file_names:
+        times_named[name] += 1
+        yield name if times_named[name] == 1 else f"{name} ({times_named[name]})"
 
 
 def files_in_use() -> set[int]:
@@ -84,11 +94,8 @@ def _sightings(load: models.Load) -> Iterator[Sighting]:
 @lru_cache(maxsize=8)  # by digest, so an entry can never be stale
 def _register(files: tuple[tuple[str, str, bool], ...]) -> Register:
     terms: list[Term] = []
-    times_named: Counter[str] = Counter()
-    for digest, name, is_seen in files:
-        times_named[name] += 1  # two versions of a file are two sources
-        source = name if times_named[name] == 1 else f"{name} ({times_named[name]})"
-        for row in models.Term.objects.filter(file__digest=digest).order_by("pk").values(*COLUMNS):
+    for (digest, _, is_seen), source in zip(files, source_names(name for _, name, _ in files), strict=True):
+        for row in models.Term.objects.filter(file__digest=digest).order_by("pk").values(*_FIELDS):
             typed = {"role": Role(row["role"]), "house": House(row["house"]), "same_as": tuple(row["same_as"])}
             terms.append(Term(**row | typed, source=source, is_seen=is_seen))
     return Register(terms)

@@ -1,7 +1,7 @@
 """The register: terms gathered by person and party, to be asked by URI, name and date."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import cached_property
 
 from linkers.debate import GOVERNMENT_ROLES, Debate, Speaker
@@ -11,16 +11,31 @@ from linkers.links import Entity
 from linkers.register.matching import Matcher
 from linkers.register.merging import merge
 from linkers.register.names import Fit, NameIndex, Words, words
+from linkers.register.parliaments import Parliaments
 from linkers.register.record import Record
 from linkers.register.search import WordIndex
-from linkers.register.term import Term
+from linkers.register.term import Origin, Term
 
 
 class Register:
     @without_collecting()
     def __init__(self, terms: Iterable[Term] = ()) -> None:
-        self.records = merge(terms)
+        self._terms = list(terms)
+        self._parts: dict[frozenset[Origin], Register] = {}
+        self.records = merge(self._terms)
         self._by_uri = {key: record for record in self.records for key in spelling_keys(record.entity)}
+
+    def part_for(self, debate: Debate, parties: Set[Words]) -> "Register":
+        """The register as it would be without the sources of other parliaments. `parties` are those of its own."""
+        if not (foreign := self._foreign(debate, parties)):
+            return self
+        if foreign not in self._parts:  # merged anew, since a foreign namesake or premier changes a record
+            self._parts[foreign] = Register(term for term in self._terms if term.origin not in foreign)
+        return self._parts[foreign]
+
+    def sources_for(self, debate: Debate, parties: Set[Words]) -> set[str]:
+        """The names of the sources that have a share in that part."""
+        return {source for source, _ in self._origins - self._foreign(debate, parties)}
 
     def entity(self, uri: str, day: datetime.date | None = None) -> Entity | None:
         """The person or party behind any of its URIs, described as on that day."""
@@ -68,6 +83,26 @@ class Register:
     @property
     def names(self) -> NameIndex[Record]:
         return self._matcher.names
+
+    def _foreign(self, debate: Debate, parties: Set[Words]) -> frozenset[Origin]:
+        is_plain = len(self._origins) < 2 and not any(parliament for _, parliament in self._origins)
+        if is_plain or not self._parliaments.may_have_foreign(debate.parliament):
+            return frozenset()
+        speakers = debate.speakers
+        known = {
+            self.record(each.uri, *each.same_as) or self._matcher.match(each, debate.date, debate.house)
+            for each in speakers
+        }
+        parties = parties | {words(each.party) for each in speakers if each.party}
+        return self._parliaments.foreign(debate.parliament, list(filter(None, known)), parties)
+
+    @cached_property
+    def _origins(self) -> set[Origin]:
+        return {term.origin for term in self._terms}
+
+    @cached_property
+    def _parliaments(self) -> Parliaments:
+        return Parliaments(self.records)
 
     @cached_property
     def _matcher(self) -> Matcher:

@@ -8,6 +8,8 @@ from linkers.debate import House, Role
 # Someone who is not seen for longer may have been out of office meanwhile.
 LONGEST_ABSENCE = datetime.timedelta(days=366)
 
+Origin = tuple[str, str]  # a source and a parliament, since one load of debates can have several
+
 
 @dataclass(frozen=True, slots=True)
 class Term:
@@ -27,6 +29,11 @@ class Term:
     source: str = ""  # the name of the file that says so
     is_seen: bool = False  # debates show it on its first and last day, so it may have lasted longer; else a list has it
     is_outdated: bool = False  # its list left it open, and it has its end from a later source
+    parliament: str = ""  # its code, where the source says
+
+    @property
+    def origin(self) -> Origin:
+        return self.source, self.parliament
 
     def covers(self, day: datetime.date) -> bool:
         return (self.start is None or self.start <= day) and (self.end is None or day <= self.end)
@@ -38,4 +45,4 @@ class Term:
         """The earliest first. No two different terms tie, so a sorted list is the same however it was gathered."""
         period = (self.start or datetime.date.min, self.end or datetime.date.max)
         office = (self.role, self.house, self.party, self.portfolio, self.constituency)
-        return (*period, *office, self.uri, self.name, self.surname, self.same_as, self.source, self.is_seen)
+        return (*period, *office, self.uri, self.name, self.surname, self.same_as, *self.origin, self.is_seen)

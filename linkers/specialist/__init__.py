@@ -1,31 +1,37 @@
 """Linkers that know one parliament well: its members, its government and its parties."""
 
+from functools import partial
 from pathlib import Path
 
+from linkers.register import Register
 from linkers.specialist.joint_linker import JointLinker
 from linkers.specialist.member_linker import MemberLinker
+from linkers.specialist.own_parliament import OwnParliament
 from linkers.specialist.party_linker import PartyLinker
 from linkers.specialist.profile_files import Profiles
-from linkers.specialist.rules import PAPER_RULES, SPECIALIST_RULES
+from linkers.specialist.rules import PAPER_RULES, SPECIALIST_RULES, Rules
 from linkers.specialist.table_linker import TableLinker
 from linkers.systems import Linker, Resources
 
 
-def parties(resources: Resources) -> PartyLinker:
-    return PartyLinker(resources.register, Profiles(resources.profiles), by_date=True)
+def parties(resources: Resources) -> Linker:
+    return OwnParliament(resources, partial(PartyLinker, by_date=True))
 
 
-def members(resources: Resources) -> MemberLinker:
-    return MemberLinker(resources.register, Profiles(resources.profiles), SPECIALIST_RULES)
+def members(resources: Resources) -> Linker:
+    return OwnParliament(resources, partial(MemberLinker, rules=SPECIALIST_RULES))
 
 
 def specialist(resources: Resources) -> Linker:
-    return JointLinker(members(resources), parties(resources))
+    return OwnParliament(resources, partial(_joint, rules=SPECIALIST_RULES, by_date=True))
 
 
 def paper(resources: Resources) -> Linker:
-    register, profiles = resources.register, Profiles(resources.profiles)
-    return JointLinker(MemberLinker(register, profiles, PAPER_RULES), PartyLinker(register, profiles, by_date=False))
+    return OwnParliament(resources, partial(_joint, rules=PAPER_RULES, by_date=False))
+
+
+def _joint(register: Register, profiles: Profiles, rules: Rules, by_date: bool) -> Linker:
+    return JointLinker(MemberLinker(register, profiles, rules), PartyLinker(register, profiles, by_date))
 
 
 def dictionary(resources: Resources, table: str | Path) -> Linker:

@@ -25,3 +25,4 @@ class Term(models.Model):
     start = models.DateField(null=True)
     end = models.DateField(null=True)
     same_as = models.JSONField(default=list)
+    parliament = models.TextField(blank=True, default="")

@@ -3,6 +3,7 @@
 import datetime
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -128,8 +129,9 @@ class People:
             for affiliation in self._persons[id].iterchildren(TEI + "affiliation")
             if (office := self._office(affiliation))
         )
+        term = partial(Term, same_as=same_as, source=source, parliament=self._parliament)
         return [
-            Term(uri, name, surname, *office, start=start, end=end, same_as=same_as, source=source)
+            term(uri, name, surname, *office, start=start, end=end)
             for office, start, end in held or [(_Office(), None, None)]
         ]
 
@@ -142,11 +144,10 @@ class People:
             pages = (page for page in _same_as(organisation) if page not in shared_pages)
             uri, *same_as = dict.fromkeys([*pages, self._uri(id)])
             party = "" if words(short) in surnames else short  # in a speech, it means the leader and not the group
+            term = partial(Term, same_as=(*same_as,), source=source, parliament=self._parliament)
             for event in organisation.findall(TEI + "event") or [organisation]:
                 start, end = _day(event.get("from"), 0), _day(event.get("to"), 1)
-                yield Term(
-                    uri, name, "", Role.PARTY, party=party, start=start, end=end, same_as=(*same_as,), source=source
-                )
+                yield term(uri, name, "", Role.PARTY, party=party, start=start, end=end)
 
     def _names(self, person: Element) -> tuple[str, str]:
         name = self._in_own_language(list(person.iterchildren(TEI + "persName")))

@@ -55,6 +55,7 @@ def _office(sighting: Sighting, source: str) -> Term | None:
         same_as=speaker.same_as,
         source=source,
         is_seen=True,
+        parliament=sighting.parliament,
     )
 
 

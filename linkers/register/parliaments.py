@@ -1,0 +1,155 @@
+"""Which sources of a register are another parliament's. Few say whose they are, but their people show it."""
+
+import datetime
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import product
+
+from linkers.debate import House, Role
+from linkers.register.names import Words, words
+from linkers.register.record import Record
+from linkers.register.term import Origin, Term
+
+A_HOUSE = 20  # members at one time; fewer may be an addition to another list
+SEVERAL = 3  # people; fewer may be namesakes
+_HAND_OVER = datetime.timedelta(days=31)  # lists may differ this much on when a premier took over
+
+
+@dataclass(eq=False)
+class _Source:
+    """What one file says about one parliament, or about none in particular."""
+
+    name: str
+    parliament: str
+    terms: dict[Record, list[Term]] = field(default_factory=dict)  # of people, not parties
+
+    def goes_with(self, other: "_Source") -> bool:
+        shared = len(self.terms.keys() & other.terms.keys())
+        return 2 * shared > len(self.terms) or (
+            shared >= SEVERAL and 3 * shared >= min(len(self.terms), len(other.terms))
+        )
+
+    def has_parties(self, parties: Collection[Words]) -> bool:
+        """Whether most of its people are in these."""
+        return 2 * sum(count for party, count in self._parties.items() if party in parties) > self._parties.total()
+
+    def has_other_premier(self, other: "_Source") -> bool:
+        return any(
+            words(one.name)[-1:] != words(another.name)[-1:] and (_within(one, another) or _within(another, one))
+            for (record, one), (other_record, another) in product(self._premiers, other._premiers)
+            if record is not other_record
+        )
+
+    def members_beside(self, other: "_Source") -> int:
+        """The most members that the other has in a house on a day when this one fills that house by itself."""
+        if len(self._parties) == 1:  # a group, and not a house
+            return 0
+        days = ((house, day) for house, (starts, _) in other._seats.items() for day in set(starts))
+        return max((other._sitting(*when) for when in days if self._sitting(*when) >= A_HOUSE), default=0)
+
+    def _sitting(self, house: House, day: datetime.date) -> int:
+        starts, ends = self._seats.get(house, ([], []))
+        return bisect_right(starts, day) - bisect_left(ends, day)
+
+    @cached_property
+    def _parties(self) -> Counter[Words]:
+        return Counter(party for terms in self.terms.values() for party in {words(t.party) for t in terms if t.party})
+
+    @cached_property
+    def _premiers(self) -> list[tuple[Record, Term]]:
+        held = self._held(Role.PRIME_MINISTER)
+        return [(record, replace(term, end=end)) for record, term, _, end in held]
+
+    @cached_property
+    def _seats(self) -> dict[House, tuple[list[datetime.date], list[datetime.date]]]:
+        """The first days and the last days of the terms in each house, both sorted."""
+        seats = {(term.house, record, start, end) for record, term, start, end in self._held(Role.MEMBER)}
+        periods = {house: [(start, end) for of, _, start, end in seats if of is house] for house in House}
+        return {house: (sorted(p[0] for p in its), sorted(p[1] for p in its)) for house, its in periods.items()}
+
+    def _held(self, role: Role) -> list[tuple[Record, Term, datetime.date, datetime.date]]:
+        """An open term is certain only until its list was made."""
+        dated = [(record, term, term.start) for record, terms in self.terms.items() for term in terms if term.start]
+        made = max((start for _, _, start in dated), default=datetime.date.min)
+        return [
+            (record, term, start, end)
+            for record, term, start in dated
+            if term.role is role and start <= (end := term.end if term.end and not term.is_outdated else made)
+        ]
+
+
+def _within(one: Term, other: Term) -> bool:
+    """Whether a term starts or ends well inside another."""
+    days = (day for day in (one.start, one.end) if day)
+    first, last = other.start, other.end
+    return bool(first and last and any(min(day - first, last - day) > _HAND_OVER for day in days)) or (
+        (one.start, one.end) == (first, last)
+    )
+
+
+class Parliaments:
+    def __init__(self, records: Iterable[Record]) -> None:
+        sources: dict[Origin, _Source] = {}
+        for record in records:
+            for term in record.terms:
+                if (origin := term.origin) not in sources:
+                    sources[origin] = _Source(*origin)
+                if not record.is_party:
+                    sources[origin].terms.setdefault(record, []).append(term)
+        self._stated = {source for source in sources.values() if source.parliament}
+        self._unstated = set(sources.values()) - self._stated
+        self._codes = {source.parliament for source in self._stated}
+        self._kin = {
+            source: {other for other in sources.values() if other is not source and source.goes_with(other)}
+            for source in self._unstated
+        }
+        self._beside: dict[tuple[_Source, _Source], int] = {}
+
+    def may_have_foreign(self, parliament: str) -> bool:
+        """A quick answer, which spares most registers a look at each debate's speakers."""
+        return len(self._codes | {parliament} - {""}) > 1 or self._has_rivals
+
+    def foreign(self, parliament: str, speakers: Collection[Record], parties: Collection[Words]) -> frozenset[Origin]:
+        """The sources that are shown not to be about the parliament with this code, these speakers and parties."""
+        codes = {parliament} if parliament else {source.parliament for source in _knowing(self._stated, speakers, 1)}
+        codes |= {code.partition("-")[0] for code in codes}  # a region talks of its country's government
+        own = {source for source in self._stated if source.parliament in codes}
+        foreign = self._stated - own if codes else set()
+        fitting = {source for source in self._unstated if source.has_parties(parties)}
+        own |= _knowing(self._unstated, speakers, 2) or fitting or _knowing(self._unstated, speakers, 1)
+        own = self._with_kin(own, self._unstated)
+        foreign |= {
+            source
+            for source, other in product(self._unstated - own, own)
+            if self._rivalry(source, other) >= (A_HOUSE if source in fitting else SEVERAL)
+        }
+        return frozenset((source.name, source.parliament) for source in self._with_kin(foreign, self._unstated - own))
+
+    def _with_kin(self, sources: set[_Source], among: set[_Source]) -> set[_Source]:
+        while more := {source for source in among - sources if self._kin[source] & sources}:
+            sources = sources | more
+        return sources
+
+    def _rivalry(self, source: _Source, other: _Source) -> int:
+        """How many of the other's people hold places that the source gives to its own. A premier counts as a house."""
+        if (source, other) not in self._beside:
+            self._beside[source, other] = A_HOUSE if source.has_other_premier(other) else source.members_beside(other)
+        return self._beside[source, other]
+
+    @cached_property
+    def _has_rivals(self) -> bool:
+        return any(
+            self._rivalry(source, other) >= SEVERAL
+            for source in self._unstated
+            for other in (self._stated | self._unstated) - self._kin[source] - {source}
+        )
+
+
+def _knowing(sources: set[_Source], speakers: Collection[Record], least: int) -> set[_Source]:
+    """Those that know about as many of the speakers as any does, since a few may be namesakes."""
+    known = {source: sum(speaker in source.terms for speaker in speakers) for source in sources}
+    enough = max(least, max(known.values(), default=0) / 3)
+    return {source for source, count in known.items() if count >= enough}

@@ -1,0 +1,30 @@
+"""Keeps the people of other parliaments out of a debate."""
+
+from collections.abc import Callable
+
+from linkers.debate import Debate
+from linkers.links import Link
+from linkers.register import Register
+from linkers.register.names import Words
+from linkers.specialist.profile_files import Profiles
+from linkers.systems import Linker, Resources
+
+
+def parties_of(debate: Debate, profiles: Profiles) -> frozenset[Words]:
+    """The names of its parliament's parties. A profile that it has only by its language may have another's."""
+    profile = profiles.choose(debate.parliament, debate.language)
+    return frozenset(profile.party_names if debate.parliament in ("", profile.parliament) else ())
+
+
+class OwnParliament:
+    """Links each debate against its parliament's part of the register, with one linker for each part."""
+
+    def __init__(self, resources: Resources, build: Callable[[Register, Profiles], Linker]) -> None:
+        self._register, self._profiles, self._build = resources.register, Profiles(resources.profiles), build
+        self._linkers: dict[Register, Linker] = {}
+
+    def link(self, debate: Debate) -> list[list[Link]]:
+        part = self._register.part_for(debate, parties_of(debate, self._profiles))
+        if part not in self._linkers:
+            self._linkers[part] = self._build(part, self._profiles)
+        return self._linkers[part].link(debate)
