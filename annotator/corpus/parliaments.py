@@ -5,8 +5,15 @@ from collections.abc import Iterable
 from annotator.corpus.models import RegisterFile
 from annotator.corpus.registers import open_register, source_names
 from linkers.debate import Debate
+from linkers.register import Register
 from linkers.specialist.own_parliament import parties_of
 from linkers.specialist.profile_files import Profiles
+
+
+def part_of(register: Register, parliament: str) -> Register:
+    """The register without what is shown to be another parliament's."""
+    debate = Debate("", (), parliament=parliament)
+    return register.part_for(debate, parties_of(debate, Profiles()))
 
 
 def registers_of(parliament: str, files: Iterable[RegisterFile]) -> list[RegisterFile]:

@@ -1,15 +1,18 @@
 """Numbers the entities, speakers, parties and wordings of an index."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from urllib.parse import unquote
 
 from django.db import transaction
 
 from annotator.corpus.digests import digest_of
+from annotator.corpus.registers import open_register
 from annotator.explore.columns import NONE
 from annotator.explore.models import Alias, Index, Name, Subject
 from linkers.identity import Identity, spelling_key, wikipedia_page
 from linkers.links import Entity, EntityType
+from linkers.register import Register
 from linkers.register.names import words
 
 _PER_TRANSACTION = 2_000
@@ -42,9 +45,10 @@ class Catalogue:
         self._subjects = {self._identity.key(entity.uri): id for id, entity in stored.items()}
         if len(self._subjects) < len(stored):
             raise Outdated
+        register = open_register(index.run.register_files.values_list("pk", flat=True))
         changed = [
             entity
-            for entity in self._identity.distinct(entities)
+            for entity in (_by_highest_office(each, register) for each in self._identity.distinct(entities))
             if entity != stored.get(self._subjects.get(self._identity.key(entity.uri), NONE))
         ]
         for start in range(0, len(changed), _PER_TRANSACTION):
@@ -96,6 +100,12 @@ class Catalogue:
             same_as=list(entity.same_as),
             folded=folded(label),
         )
+
+
+def _by_highest_office(entity: Entity, register: Register) -> Entity:
+    """A link describes someone as on its day, and the explorer spans all days."""
+    record = register.record(*entity.uris)
+    return replace(entity, description=record.at_highest().description) if record and not record.is_party else entity
 
 
 def _name_key(text: str, is_party: bool) -> tuple[str, bool]:

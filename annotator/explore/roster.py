@@ -1,10 +1,12 @@
 """Who the speakers are, and for which party they speak, by the register."""
 
 import datetime
+from functools import cache, partial
 from typing import NamedTuple
 
 from annotator.corpus import models as corpus
 from annotator.corpus.debates import as_speaker
+from annotator.corpus.parliaments import part_of
 from annotator.explore.columns import CHAIR, GOVERNMENT
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
 from linkers.links import Entity, EntityType
@@ -22,12 +24,14 @@ class Person(NamedTuple):
 
 class Roster:
     def __init__(self, register: Register) -> None:
-        self._register = register
+        self._part = cache(partial(part_of, register))
         self._spellings = _party_spellings(register)
 
     def speakers(self, debate: corpus.Debate) -> dict[int, Person]:
         """By the ids of their rows."""
-        occasion = Debate(debate.sitting or debate.key, (), date=debate.date, house=House(debate.house))
+        occasion = Debate(
+            debate.sitting or debate.key, (), date=debate.date, house=House(debate.house), parliament=debate.parliament
+        )
         rows = debate.speakers.filter(words__gt=0).order_by("pk")
         return {row.pk: self._person(as_speaker(row), occasion, row.words) for row in rows}
 
@@ -36,15 +40,16 @@ class Roster:
         return GOVERNMENT if governs else self._party(record, day)
 
     def _person(self, speaker: Speaker, occasion: Debate, words: int) -> Person:
-        known = self._register.identify(speaker, occasion)
-        record = self._register.record(known.uri) if known else None
+        register = self._part(occasion.parliament)
+        known = register.identify(speaker, occasion)
+        record = register.record(known.uri) if known else None
         if speaker.role is Role.CHAIR:
             party = CHAIR
         elif speaker.role in GOVERNMENT_ROLES:
             party = GOVERNMENT
         else:
             party = speaker.party or (self._party(record, occasion.date) if record else "")
-        return Person(record.on(None) if record else _stranger(speaker, occasion.id), party, speaker.role, words)
+        return Person(record.entity if record else _stranger(speaker, occasion.id), party, speaker.role, words)
 
     def _party(self, record: Record, day: datetime.date | None) -> str:
         listed = record.party_on(day)

@@ -2,19 +2,26 @@
 
 import datetime
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from annotator.corpus import models as corpus
-from annotator.corpus.debates import as_speaker
+from annotator.corpus.parliaments import part_of
 from annotator.corpus.registers import open_register
 from benchmark.sampling import NO_DEPARTMENT, Plan, Sample, SceneOutline, draw_sample
-from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role
+from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
 from linkers.errors import UserError
-from linkers.register import Register
+from linkers.register import Register, Term
 from linkers.specialist.departments import department_name
+
+
+class _Minister(NamedTuple):
+    person: str
+    portfolio: str
+    words: int
 
 
 def choose_debates(
@@ -53,29 +60,43 @@ def outline_scenes(debates: QuerySet[corpus.Debate], register: Register) -> list
 
 def _departments(debates: QuerySet[corpus.Debate], register: Register) -> dict[int, str]:
     """For each debate, the department of the member of government who speaks most in it."""
-    speakers = corpus.Speaker.objects.filter(debate__in=debates, role__in=GOVERNMENT_ROLES, words__gt=0)
-    rows: dict[int, list[corpus.Speaker]] = defaultdict(list)
-    for row in speakers.select_related("debate").order_by("pk"):
-        rows[row.debate_id].append(row)
     department = cache(department_name)
     spellings: dict[str, str] = {}
     departments = {}
-    for debate, government in rows.items():
+    for debate, government in _governments(debates, register):
         words: Counter[str] = Counter()
-        for row in government:
-            words[row.uri or row.name] += row.words
+        for each in government:
+            words[each.person] += each.words
         [(most, _)] = words.most_common(1)
-        portfolios = (_portfolio(row, register) for row in government if (row.uri or row.name) == most)
-        if portfolio := next(filter(None, portfolios), ""):
-            name = department(portfolio, government[0].debate.parliament, government[0].debate.language)
-            departments[debate] = spellings.setdefault(name.casefold(), name)
+        if portfolio := next((each.portfolio for each in government if each.person == most and each.portfolio), ""):
+            name = department(portfolio, debate.parliament, debate.language)
+            departments[debate.pk] = spellings.setdefault(name.casefold(), name)
     return departments
 
 
-def _portfolio(row: corpus.Speaker, register: Register) -> str:
-    if row.portfolio:
-        return row.portfolio
-    day = row.debate.date
-    person = register.identify(as_speaker(row), Debate(row.debate.key, (), date=day, house=House(row.debate.house)))
-    terms = register.terms(person.uri) if person else []
-    return next((term.portfolio for term in reversed(terms) if term.portfolio and term.covers(day)), "")
+def _governments(
+    debates: QuerySet[corpus.Debate], register: Register
+) -> Iterator[tuple[corpus.Debate, list[_Minister]]]:
+    """The members of government who speak in each debate: by its file, or by the register if the file names none."""
+    part = cache(partial(part_of, register))
+
+    @cache
+    def posts(speaker: Speaker, parliament: str, day: datetime.date, house: str) -> list[Term]:
+        person = part(parliament).identify(speaker, Debate("", (), date=day, house=House(house)))
+        terms = part(parliament).terms(person.uri) if person else []
+        return [term for term in reversed(terms) if term.role in GOVERNMENT_ROLES and term.covers(day)]
+
+    spoken = corpus.Speaker.objects.filter(debate__in=debates, words__gt=0).exclude(role=Role.CHAIR)
+    named = spoken.filter(role__in=GOVERNMENT_ROLES)
+    asked = named | spoken.exclude(debate__in=named.values("debate"))
+    fields = ("debate", "words", "name", "uri", "role", "party", "portfolio", "surname", "same_as")
+    by_id = {debate.pk: debate for debate in debates.only("date", "house", "parliament", "language")}
+    governments: dict[int, list[_Minister]] = defaultdict(list)
+    for id, words, name, uri, role, party, portfolio, surname, same_as in asked.order_by("pk").values_list(*fields):
+        debate = by_id[id]
+        speaker = Speaker(name, uri, Role(role), party, portfolio, surname, same_as=tuple(same_as))
+        held = posts(speaker, debate.parliament, debate.date, debate.house)
+        if held or speaker.role in GOVERNMENT_ROLES:
+            portfolio = portfolio or next((term.portfolio for term in held if term.portfolio), "")
+            governments[id].append(_Minister(uri or name, portfolio, words))
+    return ((by_id[id], government) for id, government in governments.items())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from linkers.debate import GOVERNMENT_ROLES, House, Role
 from linkers.links import Entity, EntityType
 from linkers.register.names import words
-from linkers.register.term import Term
+from linkers.register.term import LONGEST_ABSENCE, Term
 
 # Lists have gaps and stop at some day, so a full name is trusted this far from a known term.
 CAREER_GAP_DAYS = 12 * 365
@@ -74,7 +74,21 @@ class Record:
 
     def on(self, day: datetime.date | None) -> Entity:
         """The entity, described by its office and party on a day, or else by the nearest."""
-        term = _nearest(self._telling_terms, day)
+        return self._described(_nearest(self._telling_terms, day), day)
+
+    def at_highest(self) -> Entity:
+        """The entity, described by the highest office that it ever held, with the terms that led up to its last."""
+        terms = self._telling_terms
+        highest = min(map(_height, terms))
+        held = [term for term in terms if _height(term) == highest]
+        last = _nearest(held, None)
+        for term in sorted(held, key=Term.sort_key, reverse=True):
+            is_same_post = last.role is Role.PRIME_MINISTER or _office(term) == _office(last)
+            if is_same_post and term.start and last.start and _days_between(term, last.start) <= LONGEST_ABSENCE.days:
+                last = replace(last, start=min(term.start, last.start))
+        return self._described(last, last.end)
+
+    def _described(self, term: Term, day: datetime.date | None) -> Entity:
         office = " ".join(filter(None, [_office(term), _years(term)]))
         return replace(self.entity, description=" · ".join(filter(None, [office, self.party_on(day)])))
 
@@ -83,12 +97,16 @@ def _days_between(term: Term, day: datetime.date) -> int:
     return max(0, ((term.start or day) - day).days, (day - (term.end or day)).days)
 
 
+def _height(term: Term) -> tuple[bool, int]:
+    """The highest office sorts first. Many members take the chair for a while, so being seen in it says least."""
+    return term.is_seen and term.role is Role.CHAIR, _PRECEDENCE.index(term.role)
+
+
 def _nearest(terms: list[Term], day: datetime.date | None) -> Term:
     def rank(term: Term) -> tuple[int, ...]:
         return (
             _days_between(term, day or datetime.date.max),
-            term.is_seen and term.role is Role.CHAIR,  # many members take the chair for a while
-            _PRECEDENCE.index(term.role),
+            *_height(term),
             not term.portfolio,
             term.is_seen,  # debates show part of a term, and a list the whole
             -(term.start or datetime.date.min).toordinal(),
