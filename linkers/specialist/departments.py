@@ -15,6 +15,8 @@ def department_name(portfolio: str, parliament: str, language: str) -> str:
         return department.name
     title = posts[-1].title
     rest = posts[-1].portfolio.strip(" ,") or (title.names[0] if title else "")
+    if "(" in portfolio and rest.count(")") > rest.count("("):  # that title was only part of a remark in brackets
+        rest = portfolio.partition("(")[2].partition(")")[0]
     if department := profile.department_called.get(profile.subjects(rest)):
         return department.name
     name = " ".join(dropwhile(lambda word: word.lower() in profile.fillers, rest.split())).strip(" ,.:;")

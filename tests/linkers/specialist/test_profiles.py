@@ -87,6 +87,7 @@ def test_a_mistake_is_one_line_that_names_its_place(tmp_path, text, cause):
         ("The Chancellor of the Exchequer", "GB", "Treasury"),
         ("The Prime Minister", "GB", "Prime Minister"),
         ("Minister for Women and Equalities", "GB", "Women and Equalities"),
+        ("Lord in Waiting (HM Household) (Whip)", "GB", "HM Household"),
         ("finance", "SI", "Finance"),
         ("", "NL", ""),
     ],
