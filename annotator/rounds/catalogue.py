@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from annotator.corpus import models as corpus
+from annotator.corpus.parliaments import part_of
 from annotator.corpus.registers import open_register
 from annotator.rounds.models import Project
 from annotator.rounds.records import Json, entity_as_json, entity_from_json
@@ -26,6 +27,9 @@ class Catalogue:
 
     def __init__(self, project: Project) -> None:
         self.register = open_register(project.register_files.values_list("pk", flat=True))
+        parliaments = set(project.scenes.values_list("scene__debate__parliament", flat=True))
+        if len(parliaments) == 1:
+            self.register = part_of(self.register, *parliaments)
         # Annotating goes on if someone moves the knowledge base: answers and candidates hold their own entities.
         self.kb = KnowledgeBase(project.kb) if project.kb and Path(project.kb).is_file() else None
         self._project = project

@@ -14,7 +14,7 @@ from annotator.rounds.catalogue import is_uri, open_catalogue
 from annotator.rounds.records import Json, answers_by_scene, entity_as_json, entity_from_json, pooled_by_scene
 from annotator.rounds.stages import open_consensus_if_complete
 from annotator.site.models import User
-from benchmark.answers import Answer, Place, Pooled, Step, latest, reading
+from benchmark.answers import Answer, Place, Pooled, Step, reading
 from linkers.errors import UserError
 from linkers.identity import Identity
 from linkers.links import Entity, Verdict
@@ -109,18 +109,14 @@ def _save(scene: models.SampleScene, seat: models.Seat | None, author: User, giv
     text = Speech.objects.filter(pk=given.speech, scene=scene.scene_id).values_list("text", flat=True).first()
     if text is None or given.end > len(text):
         raise UserError("That span is not in this scene.")
-    near = Q(speech=given.speech, start__lt=given.end, end__gt=given.start)
-    phrases = list(scene.phrases.filter(near))
-    pooled = {Place(phrase.speech_id, phrase.start, phrase.end): phrase.revision for phrase in phrases}
-    entities = _entities(scene, given.uris, [candidate for phrase in phrases for candidate in phrase.candidates])
+    near = scene.phrases.filter(speech=given.speech, start__lt=given.end, end__gt=given.start)
+    phrases = list(near.values_list("start", "end", "revision", "candidates"))
+    pooled = {Place(given.speech, start, end): revision for start, end, revision, _ in phrases}
+    entities = _entities(scene, given.uris, [candidate for *_, candidates in phrases for candidate in candidates])
     revision = min(given.revision, scene.revision)
     if given.step == Step.INDEPENDENT:
         assert seat
-        refusal = _refuse_independent(scene, given, pooled, _own_answers(scene, seat, near))
-        if refusal == OVERLAP:  # the mention in its way may itself have given way to a phrase further off
-            in_speech = Q(speech=given.speech)
-            pooled = pooled_by_scene(scene.phrases.filter(in_speech))[scene.pk]
-            refusal = _refuse_independent(scene, given, pooled, _own_answers(scene, seat, in_speech))
+        refusal = _refuse_independent(scene, seat, given, pooled)
         may_leave_a_phrase_open = not given.verdict or given.parts or revision < pooled.get(given.place, 0)
         if may_leave_a_phrase_open and not refusal:
             scene.submissions.filter(seat=seat).update(revision=0)
@@ -160,18 +156,17 @@ def _entities(scene: models.SampleScene, uris: Sequence[str], candidates: Sequen
     return Identity(entities).distinct(entities)
 
 
-def _refuse_independent(scene: models.SampleScene, given: Given, pooled: Pooled, earlier: Sequence[Answer]) -> str:
+def _refuse_independent(scene: models.SampleScene, seat: models.Seat, given: Given, pooled: Pooled) -> str:
     if scene.frozen_revision and all(revision <= scene.frozen_revision for revision in pooled.values()):
         return FROZEN
-    last = latest(earlier).get(given.place)
-    if last and last.key != given.replaces:
+    if _missed_an_answer(scene, given, seat=seat, step=Step.INDEPENDENT):
         return CONFLICT
     if not given.verdict or given.place in pooled:
         return ""
-    others = (place for place, answer in reading(pooled, earlier).items() if not (answer and answer.parts))
-    return (
-        OVERLAP if given.parts or any(place != given.place and place.overlaps(given.place) for place in others) else ""
-    )
+    in_speech = Q(speech=given.speech)
+    own = reading(pooled_by_scene(scene.phrases.filter(in_speech))[scene.pk], _own_answers(scene, seat, in_speech))
+    others = (place for place, answer in own.items() if place != given.place and not (answer and answer.parts))
+    return OVERLAP if given.parts or any(map(given.place.overlaps, others)) else ""
 
 
 def _refuse_in_consensus(scene: models.SampleScene, given: Given, pooled: Pooled) -> str:
@@ -179,7 +174,11 @@ def _refuse_in_consensus(scene: models.SampleScene, given: Given, pooled: Pooled
         return NOT_OPEN
     if given.parts and given.place not in pooled:
         return OVERLAP
-    said = visible_answers(None).exclude(step=Step.INDEPENDENT)
-    here = said.filter(scene=scene, speech=given.speech, start=given.start, end=given.end)
+    return CONFLICT if _missed_an_answer(scene, given, step__in=[Step.PROPOSAL, Step.RULING]) else ""
+
+
+def _missed_an_answer(scene: models.SampleScene, given: Given, **whose: object) -> bool:
+    """Whether the last answer on this phrase is another than the one that its author knew of."""
+    here = models.Answer.objects.filter(scene=scene, refusal="", **given.place._asdict(), **whose)
     last = here.order_by("pk").values_list("key", flat=True).last()
-    return CONFLICT if last and last != given.replaces else ""
+    return bool(last) and last != given.replaces

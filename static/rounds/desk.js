@@ -3,7 +3,7 @@
 import { byId, make, plural } from "./dom.js";
 import { TROUBLES, discard, newKey, outbox, post, refused, send, waiting } from "./outbox.js";
 import { describe, entities } from "./panel.js";
-import { selection, textOf } from "./text.js";
+import { selection, showWholeDebate, textOf } from "./text.js";
 
 export const urls = document.querySelector(".desk").dataset;
 export const initialState = JSON.parse(byId("state").textContent);
@@ -66,6 +66,7 @@ export function start(page, panel) {
   for (const parcel of [...waiting(urls.answers), ...refused(urls.answers)]) Object.assign(entities, parcel.entities);
   page.load(initialState, pendingAnswers());
   showSaving(page);
+  requestAnimationFrame(() => setTimeout(showWholeDebate, 50));
   return keepUp(page);
 }
 

@@ -71,6 +71,14 @@ export function reveal(place, { atOnce = false } = {}) {
   pane.scrollBy({ top: box.top - view.top - view.height / 4, behavior: atOnce || CALM.matches ? "instant" : "smooth" });
 }
 
+// Put the rest of the debate around the scene, without moving what is in view.
+export function showWholeDebate() {
+  const scene = pane.querySelector(".in-scene");
+  const { top } = scene.getBoundingClientRect();
+  for (const far of pane.querySelectorAll("template")) far.replaceWith(far.content);
+  pane.scrollTop += scene.getBoundingClientRect().top - top;
+}
+
 export function onClick(listener) {
   pane.addEventListener("click", ({ target }) => {
     if (target.dataset.place && getSelection().isCollapsed) listener(target.dataset.place);

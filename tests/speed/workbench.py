@@ -59,7 +59,7 @@ def measure(folder):
             WHERE d.words >= 30000 GROUP BY s.id ORDER BY count(*)"""
         )
         figures = {}
-        for suffix, (scene, words, phrases) in (("_largest", scenes[-1]), ("", scenes[len(scenes) // 2])):
+        for suffix, (scene, words, phrases) in (("", scenes[len(scenes) // 2]), ("_largest", scenes[-1])):
             url = f"{server.url}/projects/1/scenes/{scene}/"
             found = {"debate_words": words, "scene_phrases": phrases, **opening(browser, page, url)}
             figures |= {name + suffix: figure for name, figure in found.items()}
@@ -78,12 +78,12 @@ def measure(folder):
             )
         owner.close()
         with crowd:
-            time.sleep(20)
+            while server.rows("SELECT is_linking FROM rounds_project") == [(1,)]:
+                time.sleep(0.5)
         figures |= {
             "crowd_save_p95_ms": p95(crowd.times),
             "crowd_answers": len(crowd.times),
             "crowd_errors": crowd.errors,
-            "still_linking": bool(server.rows("SELECT is_linking FROM rounds_project")[0][0]),
         }
         return figures | killing(server, crowd, page, url)
 

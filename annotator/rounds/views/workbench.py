@@ -21,6 +21,7 @@ from benchmark.answers import Step
 from linkers.errors import UserError
 
 LONGEST_QUERY = 2_000
+SPEECHES_IN_VIEW = 3  # on each side of the scene
 
 
 class Delivery(BaseModel):
@@ -119,12 +120,15 @@ def _page(request: HttpRequest, template: str, scene: SampleScene, state: Json, 
         return JsonResponse(state)
     speeches = Speech.objects.filter(debate=scene.scene.debate_id).order_by("position")
     columns = ("pk", "scene", "text", "speaker__name", "speaker__party", "speaker__role", "speaker__portfolio")
+    rows = list(speeches.values_list(*columns))
+    inside = [at for at, (_, scene_id, *_) in enumerate(rows) if scene_id == scene.scene_id]
+    first, last = max(0, inside[0] - SPEECHES_IN_VIEW), inside[-1] + 1 + SPEECHES_IN_VIEW
     context = {
         "project": scene.project,
         "scene": scene,
         "scenes": scene.project.scenes.count(),
         "debate": scene.scene.debate,
-        "speeches": speeches.values_list(*columns),
+        "stretches": [(True, rows[:first]), (False, rows[first:last]), (True, rows[last:])],
         "searches_wikimedia": bool(choice_of(scene.project_id)),
         "guidelines": as_html(scene.project.guidelines.latest().text),
         "state": {**state, **extra},
