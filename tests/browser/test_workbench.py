@@ -220,9 +220,11 @@ def test_an_expired_login_says_so_and_keeps_the_answer(page):
 
 
 def test_an_answer_whose_reply_was_lost_is_stored_once(page):
-    page.route("**/answers/", lambda route: (route.fetch(), route.abort()), times=1)
+    page.route("**/answers/", lambda route: (route.fetch(), route.abort()))
     press(page, "1")
     expect(page.locator("#saving")).to_have_text("1 not saved")
+    assert page.stored() == [("Daylight", "link")]
+    page.unroute_all(behavior="wait")
     wait_until_saved(page)
     assert page.stored() == [("Daylight", "link")]
 

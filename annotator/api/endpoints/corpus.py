@@ -105,7 +105,7 @@ def start_load(
     date: Form[str] = "",
     language: Form[str] = "",
 ) -> models.Load:
-    """Proceedings and registers: `uploads`, or a `path` on the server.
+    """Proceedings and registers: `uploads`, a `path` on the server, or both.
 
     `date` (YYYY-MM-DD) and `language` are for the debates that do not state their own.
     """

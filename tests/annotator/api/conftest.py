@@ -35,7 +35,9 @@ class Script:
         """The JSON or the file of a reply that must be a success."""
         response = self.send(method, path, json, **query)
         assert response.status_code < 300, response.content
-        return response.getvalue() if response.streaming else response.json() if response.content else None
+        if response.has_header("Content-Disposition"):
+            return response.getvalue()
+        return response.json() if response.content else None
 
     def items(self, path, **query):
         return self("GET", path, **query)["items"]

@@ -40,7 +40,6 @@ def test_an_upload_is_asked_for_what_it_lacks(owner, work):
         ({}, "Choose files"),
         ({"uploads": [UNDATED], "lang": "nl"}, "no parameter 'lang'"),
         ({"path": "/no/such/folder"}, "has no file or folder"),
-        ({"uploads": [UNDATED], "path": str(DEMO)}, "not both"),
         ({"uploads": [UNDATED], "date": "soon"}, "date: "),
         ({"uploads": [UNDATED], "language": "12345"}, "language: "),
     ],

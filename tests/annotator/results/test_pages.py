@@ -73,7 +73,7 @@ def test_the_command_on_the_downloads_prints_the_dashboards_figures(project, get
     make_release(project, None)
     files = []
     for download in (get("release-gold", 1), get("release-run", 1, "members"), get("release-run", 1, "generalist")):
-        files.append(tmp_path / download.filename)
+        files.append(tmp_path / download["Content-Disposition"].split('"')[1])
         files[-1].write_bytes(download.getvalue())
     overall = tellers("score", *files, "--orders").stdout.split("\n\n")[1]
     printed = [re.split(r"  +", line) for line in overall.splitlines()[1:]]
@@ -114,7 +114,7 @@ def test_caveats_are_on_every_page_and_in_the_download(project, settle, get):
         for caveat in ("model-labelled", "Scene 2 (<b>Tides</b>): still open", "parties"):
             assert caveat in text
     gold = get("release-gold", 1)
-    assert "model-labelled" in gold.filename
+    assert "model-labelled" in gold["Content-Disposition"]
     assert json.loads(gold.getvalue()) == json.loads(archive.read(f"{folder}/gold.jsonl"))
 
 
