@@ -1,0 +1,46 @@
+"""What users stored with an earlier version opens whole in this one."""
+
+import json
+import sqlite3
+import zipfile
+from contextlib import closing
+
+from linkers.generalist.kb import KnowledgeBase
+from tests.environment import FIXTURES
+
+STORED = FIXTURES / "stored"
+CHECKSUM = "97ab5516765111682e7a67b2673a9e13d6b1a5b2c800e4f9ca3cf4e01892e7f1"
+COUNTS = {"members": (3, 0, 4), "parties": (4, 1, 3)}
+
+
+def counts_in(folder, tellers):
+    scored = tellers("score", folder / "gold.jsonl", *sorted(folder.glob("runs/*.jsonl")), "--json")
+    return {run["name"]: (run["tp"], run["fp"], run["fn"]) for run in json.loads(scored.stdout)["runs"]}
+
+
+def test_a_stored_database_keeps_its_answers_its_release_and_its_explorer(tellers, home, tmp_path):
+    tellers("restore", STORED / "backup.zip")
+    shown = tellers("project", "show", "Ferry").stdout
+    assert "In consensus: 2 scenes, with 0 phrases to settle" in shown
+    assert "Ada (8 phrases answered" in shown
+    with closing(sqlite3.connect(home / "tellers.sqlite3")) as database:
+        assert database.execute("SELECT count(*) FROM rounds_answer").fetchone() == (18,)
+        assert database.execute("SELECT checksum FROM results_release").fetchall() == [(CHECKSUM,)]
+    tellers("export", "Ferry", "--release", "1", "--out", tmp_path / "stored")
+    assert counts_in(tmp_path / "stored", tellers) == COUNTS
+    assert "Daylight" in tellers("explore", "find", "daylight").stdout
+
+    tellers("release", "Ferry")
+    tellers("export", "Ferry", "--out", tmp_path / "afresh")
+    assert counts_in(tmp_path / "afresh", tellers) == COUNTS, "its answers still merge into the same gold"
+
+
+def test_a_stored_release_scores_the_same_and_imports_whole(tellers, tmp_path):
+    with zipfile.ZipFile(STORED / "release.zip") as archive:
+        archive.extractall(tmp_path / "unpacked")
+    assert counts_in(tmp_path / "unpacked", tellers) == COUNTS
+    assert CHECKSUM in tellers("import", STORED / "release.zip", "--name", "Ferry").stdout
+
+
+def test_a_stored_knowledge_base_opens():
+    assert [entity.label for entity in KnowledgeBase(STORED / "places.kb").search("rotterdam")] == ["Rotterdam"]
