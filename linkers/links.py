@@ -41,6 +41,14 @@ class Verdict(StrEnum):
     NOT_A_MENTION = "not-a-mention"
 
 
+class Learned(StrEnum):
+    """Whether a link's system had learned from the very text in which the link stands."""
+
+    NO = ""
+    YES = "yes"
+    MAYBE = "maybe"  # it learned from gold, and its knowledge base does not record which
+
+
 @dataclass(frozen=True, slots=True)
 class Entity:
     uri: str
@@ -80,6 +88,7 @@ class Link:
     # links. As in ELEVANT's own files, one label can be a part of two others; it is then equal in both places.
     parts: tuple["Link", ...] = ()
     phrase: str = field(default="", compare=False)  # what a file without the text says that the span selects
+    learned: Learned = Learned.NO
 
     @property
     def abstains(self) -> bool:

@@ -13,7 +13,8 @@ T = TypeVar("T")
 WORD = re.compile(r"[^\W_]+")
 LONGEST_PARTICLE = 3  # "van", "der", "von", "el"
 
-_UNACCENTED = {**dict.fromkeys(range(0x300, 0x370)), **str.maketrans("ıøłđ", "iold")}
+_PLAIN = {"ı": "i", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ŧ": "t", "æ": "ae", "œ": "oe", "þ": "th"}
+_UNACCENTED = dict.fromkeys(range(0x300, 0x370), "") | {ord(letter): plain for letter, plain in _PLAIN.items()}
 
 
 class Fit(IntEnum):
@@ -22,9 +23,14 @@ class Fit(IntEnum):
     FULL = 3
 
 
+def folded(text: str) -> str:
+    """Without case or accents, also those that Unicode does not take apart: "Støre" is "store"."""
+    return unicodedata.normalize("NFKD", text).casefold().translate(_UNACCENTED)
+
+
 def passage_words(text: str) -> Words:
     """Without case, accents or punctuation."""
-    return tuple(WORD.findall(unicodedata.normalize("NFKD", text.casefold()).translate(_UNACCENTED)))
+    return tuple(WORD.findall(folded(text)))
 
 
 words = lru_cache(maxsize=1 << 16)(passage_words)  # for names, which are short and come again
