@@ -11,6 +11,7 @@ from benchmark.clusters import Clusterer
 from benchmark.combinations import Orders
 from benchmark.counts import Counts, Error, Ratios, ratios_of
 from benchmark.fitting import LinkSet, fit_run
+from benchmark.learning import Learning, learning_of, worst
 from benchmark.measures import OVERLAP, Measure, Nil
 from benchmark.parts import FORM_PARTS, NO_DEPARTMENT, PAPER_TYPES, TYPE_PARTS, WHOLE, Part, department_part
 from benchmark.tally import REFERENCES, Tally
@@ -28,10 +29,17 @@ class Score:
     runs: tuple[str, ...]  # empty for a reference
     row: int
     tally: Tally = field(repr=False)
+    learning: Learning | None = None  # if any of its runs learned from the text that is scored
 
     @property
     def label(self) -> str:
-        return " → ".join(self.runs) or self.name
+        label = " → ".join(self.runs) or self.name
+        return f"{label} ({self.learning.remark})" if self.learning else label
+
+    @property
+    def is_fair(self) -> bool:
+        """Only a fair score can be the best, or be tested against another."""
+        return not self.learning or self.learning.is_harmless
 
     @cached_property
     def overall(self) -> Counts:
@@ -83,8 +91,8 @@ class Report:
         return [*types, *(FORM_PARTS if all(map(occurs, FORM_PARTS)) else ()), *self.departments]
 
     def ranked(self) -> list[Score]:
-        """The highest F1 first. Of equals, the order with the fewest runs comes first."""
-        return sorted(self.scores, key=lambda score: -(score.overall.f1 or 0))
+        """The highest F1 first, but unfair scores last. Of equals, the order with the fewest runs comes first."""
+        return sorted(self.scores, key=lambda score: (not score.is_fair, -(score.overall.f1 or 0)))
 
     def by_debate(self, scores: Sequence[Score], part: Part = WHOLE) -> NDArray[np.int32]:
         """Debates × scores × the fields of `Counts`."""
@@ -127,13 +135,21 @@ def score_runs(
     speeches = [(speech, clusterer.cut(speech, others)) for speech, *others in zip(gold.speeches, *fitted, strict=True)]
     tally = Tally(speeches, clusterer.shapes, orders, measure, nil, with_references=is_combined)
     names = [tuple(runs[run].name for run in order) for order in orders.all]
+    learnings = {run.name: learning_of(speeches) for run, speeches in zip(runs, fitted, strict=True)}
     return Report(
         gold,
         [LinkSet(run.name, run.file, speeches) for run, speeches in zip(runs, fitted, strict=True)],
         measure,
         nil,
-        scores=[Score(",".join(order), order, row, tally) for row, order in enumerate(names)],
-        references=[Score(name, (), row, tally) for row, name in enumerate(REFERENCES, len(names)) if is_combined],
+        scores=[
+            Score(",".join(order), order, row, tally, worst(map(learnings.get, order)))
+            for row, order in enumerate(names)
+        ],
+        references=[
+            Score(name, (), row, tally, worst(learnings.values()))
+            for row, name in enumerate(REFERENCES, len(names))
+            if is_combined
+        ],
         notes=notes + [note for fit in fits for note in fit.notes],
         tally=tally,
     )

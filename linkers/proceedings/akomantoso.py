@@ -1,7 +1,6 @@
 """Akoma Ntoso debate records, in any of the standard's namespaces. Each outermost section is a debate."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -15,6 +14,7 @@ from linkers.parsing.xml import Element, all_text, find_line, local_name, remove
 from linkers.proceedings.contents import Contents
 from linkers.proceedings.languages import language_code, main_language, parliament_code
 from linkers.proceedings.scenes import derive_scenes
+from linkers.register.names import folded
 
 ROOT = "akomaNtoso"
 
@@ -126,5 +126,4 @@ def _name_and_office(label: Element) -> tuple[str, str]:
 
 def _words(name: str) -> set[str]:
     """Without their accents, on which label and reference often differ."""
-    bare = unicodedata.normalize("NFKD", _HONORIFIC.sub("", name)).encode("ascii", "ignore").decode()
-    return set(re.findall("[a-z]{2,}", bare.lower()))
+    return set(re.findall(r"[^\W\d_]{2,}", folded(_HONORIFIC.sub("", name))))
