@@ -2,13 +2,19 @@
 
 import datetime
 import random
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
+from itertools import accumulate
+from typing import Any, NamedTuple, TypeVar
+
+from linkers.debate import Role, Speaker, Speech, count_words
 
 NO_DEPARTMENT = "Without department"
 NO_PARTY = "Without party"
+
+T = TypeVar("T")
 
 
 class Strata(StrEnum):
@@ -17,9 +23,14 @@ class Strata(StrEnum):
     PARTY = "party"
 
 
+class SpeechOutline(NamedTuple):
+    speaker: Speaker
+    words: int
+
+
 @dataclass(frozen=True, slots=True)
 class SceneOutline:
-    """As much of a scene as sampling needs."""
+    """As much of a scene, or of a piece of one, as sampling needs."""
 
     id: int
     debate: int
@@ -28,6 +39,13 @@ class SceneOutline:
     department: str = NO_DEPARTMENT  # of its debate
     party: str = ""  # of whoever says most in it
     is_procedure: bool = False  # only the chair speaks
+    speaker: str = ""  # the name of whoever says most in it
+    speeches: tuple[SpeechOutline, ...] = ()  # of the whole scene; without them it cannot be cut
+    piece: tuple[int, int] | None = None  # which of those a piece has: from 0, end exclusive
+
+    def select(self, speeches: Sequence[T]) -> Sequence[T]:
+        """Of the whole scene's speeches, in order, those that this outline covers."""
+        return speeches[slice(*self.piece)] if self.piece else speeches
 
     def stratum(self, strata: Strata) -> str:
         if strata == Strata.YEAR:
@@ -42,12 +60,31 @@ class Plan:
     strata: Strata = Strata.DEPARTMENT
     whole_debates: bool = False
     shortest: int = 50
-    longest: int | None = None
+    longest: int | None = None  # longer scenes are cut
+    longest_speech: int | None = None  # a speech cannot be cut, so a longer one is left out
 
-    @property
-    def longest_scene(self) -> int:
-        """By default a tenth of the sample, which is about one department's quota."""
-        return self.longest or max(1_000, self.words // 10)
+    def as_used(self) -> "Plan":
+        """With the limits and the strata that the draw really has."""
+        if self.whole_debates:
+            strata = Strata.DEPARTMENT if self.strata == Strata.PARTY else self.strata
+            return replace(self, strata=strata, shortest=0, longest=None, longest_speech=None)
+        # A tenth of the sample is about one department's quota. Opening speeches are often longer, and can hold half
+        # of a debate's words, so they are left out only if one would swamp the sample, or the user set a limit.
+        longest = self.longest or max(1_000, self.words // 10)
+        longest_speech = self.longest_speech or self.longest or max(longest, self.words // 3)
+        return replace(self, longest=longest, longest_speech=longest_speech)
+
+
+@dataclass
+class Coverage:
+    """How many words the debates have, and how many of those cannot be drawn, by cause."""
+
+    words: int = 0
+    procedure: int = 0
+    too_short: int = 0
+    long_speeches: int = 0
+    uncut: int = 0  # in long scenes whose outlines have no speeches
+    cut_scenes: int = 0  # the number of scenes that were cut into pieces
 
 
 @dataclass
@@ -67,15 +104,13 @@ class Stratum:
 class Sample:
     plan: Plan
     strata: Sequence[Stratum]
-    procedure: int  # scenes left out, by cause
-    too_short: int
-    too_long: int
+    coverage: Coverage
 
     @property
     def scenes(self) -> list[SceneOutline]:
         """In the order in which they were spoken, so that annotators stay within one debate as long as they can."""
         drawn = (scene for stratum in self.strata for scene in stratum.scenes)
-        return sorted(drawn, key=lambda scene: (scene.date, scene.debate, scene.id))
+        return sorted(drawn, key=lambda scene: (scene.date, scene.debate, scene.id, scene.piece))
 
     @property
     def words(self) -> int:
@@ -86,10 +121,7 @@ class Sample:
         """Whatever a researcher should know before accepting it."""
         plan, notes = self.plan, []
         if not plan.whole_debates:
-            notes.append(
-                f"Scenes left out: {self.procedure:,} with only the chair speaking, {self.too_short:,} under "
-                f"{plan.shortest:,} words and {self.too_long:,} over {plan.longest_scene:,} words."
-            )
+            notes.append(" ".join(_describe_coverage(plan, self.coverage)))
             if any(stratum.sampled_debates < len(stratum.scenes) for stratum in self.strata):
                 notes.append("There are too few debates for one scene from each, so some debates give several.")
         if self.words < plan.words:
@@ -99,22 +131,32 @@ class Sample:
         return notes
 
 
+def outline_speeches(speeches: Iterable[Speech]) -> tuple[SpeechOutline, ...]:
+    return tuple(SpeechOutline(speech.speaker, count_words(speech.text)) for speech in speeches)
+
+
 def draw_sample(scenes: Sequence[SceneOutline], plan: Plan) -> Sample:
     """The same scenes, in the same order, and the same plan always give the same sample."""
-    strata_of = Strata.DEPARTMENT if plan.whole_debates and plan.strata == Strata.PARTY else plan.strata
+    plan, coverage = plan.as_used(), Coverage()
     fitting: dict[str, dict[int, list[SceneOutline]]] = defaultdict(dict)
-    procedure = too_short = too_long = 0
-    for scene in scenes:
-        if scene.is_procedure and not plan.whole_debates:
-            procedure += 1
-            continue
-        # A debate counts towards its stratum's quota even if none of its scenes has a fitting length.
-        of_debate = fitting[scene.stratum(strata_of)].setdefault(scene.debate, [])
-        if plan.whole_debates or plan.shortest <= scene.words <= plan.longest_scene:
-            of_debate.append(scene)
-        else:
-            too_short += scene.words < plan.shortest
-            too_long += scene.words >= plan.shortest
+    for whole in scenes:
+        pieces = cut_scene(whole, plan.longest) if plan.longest else [whole]
+        coverage.words += whole.words
+        coverage.cut_scenes += len(pieces) > 1
+        for scene in pieces:
+            if scene.is_procedure and not plan.whole_debates:
+                coverage.procedure += scene.words
+                continue
+            # A debate counts towards its stratum's quota even if none of its scenes has a fitting length.
+            of_debate = fitting[scene.stratum(plan.strata)].setdefault(scene.debate, [])
+            if scene.words < plan.shortest:
+                coverage.too_short += scene.words
+            elif plan.longest and scene.words > plan.longest and not scene.speeches:
+                coverage.uncut += scene.words
+            elif plan.longest_speech and any(s.words > plan.longest_speech for s in scene.select(scene.speeches)):
+                coverage.long_speeches += scene.words
+            else:
+                of_debate.append(scene)
 
     total = sum(map(len, fitting.values()))
     strata = [Stratum(name, len(debates), plan.words * len(debates) / total) for name, debates in fitting.items()]
@@ -122,7 +164,86 @@ def draw_sample(scenes: Sequence[SceneOutline], plan: Plan) -> Sample:
     chance = random.Random(plan.seed)
     draws = {stratum.name: _draws(fitting[stratum.name].values(), plan.whole_debates, chance) for stratum in strata}
     _fill(strata, draws, plan.words)
-    return Sample(plan, strata, procedure, too_short, too_long)
+    return Sample(plan, strata, coverage)
+
+
+def cut_scene(scene: SceneOutline, longest: int) -> list[SceneOutline]:
+    """Halve it between two speeches, again and again, until each piece fits or is a single speech."""
+    if scene.words <= longest or len(scene.speeches) < 2:
+        return [scene]
+    before = [0, *accumulate(speech.words for speech in scene.speeches)]  # the words before each speech
+    pieces, waiting = [], [(0, len(scene.speeches))]
+    while waiting:
+        start, end = waiting.pop()
+        if before[end] - before[start] <= longest or end - start == 1:
+            pieces.append(_piece(scene, start, end))
+        else:
+            middle = (before[start] + before[end]) / 2
+            _, cut = min((abs(before[at] - middle), at) for at in range(start + 1, end))
+            waiting += [(cut, end), (start, cut)]
+    return pieces
+
+
+def sampling_record(plan: Plan, coverage: Coverage | None) -> dict[str, Any]:
+    """What a project and its releases keep of the draw."""
+    return asdict(plan.as_used()) | ({"coverage": asdict(coverage)} if coverage else {})
+
+
+def describe_sampling(record: Mapping[str, Any]) -> Iterator[str]:
+    """A `sampling_record` in sentences. There are none for scenes that were not drawn at random."""
+    if not {"strata", "seed"} <= record.keys():
+        return
+    plan = Plan(**{name: record[name] for name in asdict(Plan()) if name in record}).as_used()
+    unit = "Whole debates" if plan.whole_debates else "Scenes"
+    yield f"{unit} were sampled at random, stratified by {plan.strata} (seed {plan.seed})."
+    if plan.whole_debates:
+        return
+    if "coverage" in record:
+        yield from _describe_coverage(plan, Coverage(**record["coverage"]))
+    else:  # version 0.1.0 neither cut scenes nor counted words
+        yield (
+            f"Scenes over {plan.longest:,} words, scenes under {plan.shortest:,} words and those in which only the "
+            "chair speaks could not be drawn. Their share of the debates' words was not recorded."
+        )
+
+
+def _describe_coverage(plan: Plan, coverage: Coverage) -> Iterator[str]:
+    if cut := coverage.cut_scenes:
+        scenes = f"{cut:,} scenes over {plan.longest:,} words were"
+        scenes = scenes if cut > 1 else f"One scene over {plan.longest:,} words was"
+        yield f"{scenes} cut between speeches, into pieces that count as scenes."
+    causes = {
+        f"in single speeches over {plan.longest_speech:,} words": coverage.long_speeches,
+        f"in uncut scenes over {plan.longest:,} words": coverage.uncut,
+        f"in scenes under {plan.shortest:,} words": coverage.too_short,
+        "in scenes where only the chair speaks": coverage.procedure,
+    }
+    if not (left_out := sum(causes.values())):
+        yield f"All {coverage.words:,} words of the debates could be drawn."
+        return
+    drawable = coverage.words - left_out
+    yield f"Of the debates' {coverage.words:,} words, {_share(drawable, coverage.words)} could be drawn."
+    shares = (f"{_share(words, coverage.words)} {cause}" for cause, words in causes.items() if words)
+    yield f"Left out were {'; '.join(shares)}."
+
+
+def _share(words: int, total: int) -> str:
+    return f"{words:,} ({words / total:.1%})"
+
+
+def _piece(scene: SceneOutline, start: int, end: int) -> SceneOutline:
+    said: Counter[Speaker] = Counter()
+    for speech in scene.speeches[start:end]:
+        said[speech.speaker] += speech.words
+    lead = max(said, key=lambda speaker: (speaker.role != Role.CHAIR, said[speaker]))
+    return replace(
+        scene,
+        words=said.total(),
+        party=lead.party,
+        is_procedure=lead.role == Role.CHAIR,
+        speaker=lead.name,
+        piece=(start, end),
+    )
 
 
 def _draws(debates: Iterable[list[SceneOutline]], whole: bool, chance: random.Random) -> list[list[SceneOutline]]:

@@ -39,7 +39,7 @@ class Person:
     def place(self, words, scene=1):
         """Where these words first stand, as a pooled phrase if there is one."""
         sampled = self.project.scenes.get(number=scene)
-        speech = next(speech for speech in sampled.scene.speeches.order_by("position") if words in speech.text)
+        speech = next(speech for speech in sampled.speeches.order_by("position") if words in speech.text)
         start = speech.text.index(words)
         phrase = sampled.phrases.filter(speech=speech, start__lt=start + len(words), end__gt=start).first()
         start, end = (phrase.start, phrase.end) if phrase else (start, start + len(words))
@@ -98,7 +98,13 @@ def project(db, tmp_path, systems):
     registers = list(RegisterFile.objects.all())
     sample = sample_debates(choose_debates(), registers, Plan(shortest=0))
     project = create_project(
-        "Ferry", owners=[], scenes=sample.scenes, plan=sample.plan, register_files=registers, systems=systems
+        "Ferry",
+        owners=[],
+        scenes=sample.scenes,
+        plan=sample.plan,
+        coverage=sample.coverage,
+        register_files=registers,
+        systems=systems,
     )
     link_project(project)
     return project

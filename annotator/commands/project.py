@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     create.add_argument("--strata", type=str.lower, choices=[strata.value for strata in Strata], default=Plan.strata)
     create.add_argument("--seed", type=int, default=Plan.seed)
     create.add_argument("--shortest", type=int, default=Plan.shortest, metavar="WORDS", help="of a scene")
-    create.add_argument("--longest", type=int, metavar="WORDS", help="of a scene")
+    create.add_argument("--longest", type=int, metavar="WORDS", help="longer scenes are cut between speeches")
     create.add_argument("--whole-debates", action="store_true")
     create.add_argument("--system", action="append", help=f"may repeat (default: {', '.join(DEFAULT_SYSTEMS)})")
     create.add_argument("--kb", type=Path, metavar="FILE", help="a knowledge base")
@@ -85,7 +85,8 @@ def _create(args: argparse.Namespace) -> None:
         args.name,
         owners=owners,
         scenes=sample.scenes,
-        plan=plan,
+        plan=sample.plan,
+        coverage=sample.coverage,
         register_files=register_files,
         kb=str(KnowledgeBase(args.kb).path.resolve()) if args.kb else "",
         systems=args.system or DEFAULT_SYSTEMS,

@@ -34,7 +34,7 @@ def answer_from_labels(seat: Seat, file: Path) -> None:
         pooled = [Place(*place) for place in scene.phrases.values_list("speech", "start", "end")]
         answers = [
             given
-            for speech, key in scene.scene.speeches.values_list("pk", "key")
+            for speech, key in scene.speeches.values_list("pk", "key")
             for given in _answers(scene, speech, [place for place in pooled if place.speech == speech], labels[key])
         ]
         save_answers(scene, seat, seat.user, answers)

@@ -20,7 +20,7 @@ from annotator.rounds.samples import choose_debates, outline_scenes
 from annotator.rounds.seats import take_seat
 from annotator.site.home import HOME, SHIPPED
 from annotator.site.models import User
-from benchmark.sampling import Plan, SceneOutline
+from benchmark.sampling import SceneOutline
 from linkers.generalist.build import build_kb
 
 DEMO = SHIPPED / "fixtures" / "demo"
@@ -46,7 +46,7 @@ def set_up_demo(tell: Tell) -> None:
                 name,
                 owners=[],
                 scenes=scenes,
-                plan=Plan(words=sum(scene.words for scene in scenes)),
+                plan=None,
                 register_files=register_files,
                 kb=str(KB),
                 annotators=annotators,

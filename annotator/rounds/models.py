@@ -11,7 +11,7 @@ class Project(models.Model):
     name = models.CharField(max_length=200, unique=True)
     owners = models.ManyToManyField(User, related_name="owned_projects")
     created = models.DateTimeField(auto_now_add=True)
-    sampling = models.JSONField()  # the plan by which its sample was drawn
+    sampling = models.JSONField()  # a `sampling_record`; empty if its scenes were not drawn at random
     register_files = models.ManyToManyField(RegisterFile, related_name="+")
     kb = models.TextField(blank=True)  # the path of its knowledge base
     runs = models.ManyToManyField(Run, related_name="projects")
@@ -87,10 +87,16 @@ class Invitation(OneTimeLink):
 
 
 class SampleScene(models.Model):
+    """What annotators get at a time: a scene of the corpus, or a piece of a long one."""
+
     IN_CONSENSUS = Q(revision__gt=0, frozen_revision=F("revision"))
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="scenes")
-    scene = models.ForeignKey(Scene, models.PROTECT, related_name="+")
+    scene = models.ForeignKey(Scene, models.PROTECT, related_name="+")  # the whole of it
+    speeches = models.ManyToManyField(Speech, related_name="samples")  # those to annotate
+    key = models.TextField()  # its id in a release: the scene's, and for a piece also which speeches it has
+    speaker = models.TextField(blank=True)  # the name of whoever says most in it
+    words = models.PositiveIntegerField()
     number = models.PositiveIntegerField()  # in the sample, from 1
     department = models.TextField()
     revision = models.PositiveIntegerField(default=0)  # of the last pooling that changed its phrases
@@ -103,6 +109,10 @@ class SampleScene(models.Model):
     @property
     def in_consensus(self) -> bool:
         return 0 < self.revision == self.frozen_revision
+
+    @property
+    def is_piece(self) -> bool:
+        return self.key != self.scene.key
 
 
 class Phrase(models.Model):

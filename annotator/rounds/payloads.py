@@ -108,7 +108,7 @@ def _answer(answer: Answer, entities: Entities) -> Json:
 
 def _earlier_choices(scene: models.SampleScene, seat: models.Seat, entities: Entities) -> list[Json]:
     """What this seat chose for the same words in other scenes, oldest first."""
-    spoken = "\n".join(scene.scene.speeches.values_list("text", flat=True)).lower()
+    spoken = "\n".join(scene.speeches.values_list("text", flat=True)).lower()
     rows = visible_answers(seat).filter(seat=seat, step=Step.INDEPENDENT).exclude(scene=scene)
     columns = ("speech", "start", "text", "entities", "scene__scene__debate")
     standing = {(row[0], row[1]): row for row in rows.order_by("pk").values_list(*columns)}

@@ -107,11 +107,11 @@ def _phrases(
     debate: Debate, scenes: Sequence[SampleScene], runs: Sequence[corpus.Run], catalogue: Catalogue, revision: int
 ) -> Iterator[Phrase]:
     """The phrases of one debate's scenes. Those that are new, or gain a pooled candidate, get this revision."""
-    sampled = {scene.scene_id: scene for scene in scenes}
-    speeches = list(corpus.Speech.objects.filter(scene__in=sampled).order_by("position"))
+    spoken = {scene: list(scene.speeches.order_by("position")) for scene in scenes}
+    sampled = {speech: scene for scene, speeches in spoken.items() for speech in speeches}
     links: dict[int, list[Link]] = defaultdict(list)
     for run in runs:
-        for speech_id, found in run_links(run, [speech.pk for speech in speeches]).items():
+        for speech_id, found in run_links(run, [speech.pk for speech in sampled]).items():
             links[speech_id] += found if run.system in SYSTEMS else map(_without_same_as, found)
     earlier: dict[int, dict[tuple[int, int], Phrase]] = defaultdict(dict)
     for row in Phrase.objects.filter(scene__in=scenes):
@@ -119,18 +119,16 @@ def _phrases(
 
     linked = (e for found in links.values() for link in found for e in (link.entity, *link.contenders) if e)
     identity = catalogue.identity_of(linked)
-    present = {scene.scene_id: _present(debate, scene.scene.key, catalogue) for scene in scenes}
+    present = {scene: _present(debate, speeches, catalogue) for scene, speeches in spoken.items()}
     look_up = cache(catalogue.look_up)
-    for speech in speeches:
+    for speech, scene in sampled.items():
         for phrase in pooling.pool(links[speech.pk], identity, earlier[speech.pk]):
             text = speech.text[phrase.start : phrase.end]
             pooled = [catalogue.complete(entity, debate.date) for entity in phrase.candidates]
-            listed = order_candidates(
-                text, pooled, look_up(text, debate.date, debate.language), present[speech.scene_id]
-            )
+            listed = order_candidates(text, pooled, look_up(text, debate.date, debate.language), present[scene])
             before = earlier[speech.pk].get((phrase.start, phrase.end))
             yield Phrase(
-                scene=sampled[speech.scene_id],
+                scene=scene,
                 speech=speech,
                 start=phrase.start,
                 end=phrase.end,
@@ -149,8 +147,8 @@ def _offered_all(phrase: Phrase, entities: Sequence[Entity]) -> bool:
     return all(any(map(offered.knows, entity.uris)) for entity in entities)
 
 
-def _present(debate: Debate, scene: str, catalogue: Catalogue) -> list[Presence]:
-    in_scene = {speech.speaker for speech in debate.speeches if speech.scene == scene}
+def _present(debate: Debate, scene: Sequence[corpus.Speech], catalogue: Catalogue) -> list[Presence]:
+    in_scene = {debate.speeches[speech.position].speaker for speech in scene}
 
     def party(speaker: Speaker, entity: Entity) -> str:
         record = catalogue.register.record(entity.uri)

@@ -65,7 +65,7 @@ class Progress:
 
 def measure_progress(projects: Sequence[Project]) -> list[Progress]:
     """For each project, in the same number of queries however many they are."""
-    scenes = list(SampleScene.objects.filter(project__in=projects).select_related("scene__debate", "scene__speaker"))
+    scenes = list(SampleScene.objects.filter(project__in=projects).select_related("scene__debate"))
     seats = list(Seat.objects.filter(project__in=projects, is_active=True).select_related("user", "invitation"))
     pooled = pooled_by_scene(Phrase.objects.filter(scene__project__in=projects))
     submitted = set(Submission.objects.filter(scene__project__in=projects).values_list("scene", "seat", "revision"))

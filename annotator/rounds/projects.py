@@ -1,17 +1,16 @@
 """Starting a project, and finding it again."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 
 from django.db import transaction
 
-from annotator.corpus.models import RegisterFile
+from annotator.corpus.models import RegisterFile, Scene
 from annotator.rounds.guidelines import STARTING_GUIDELINES, revise_guidelines
 from annotator.rounds.models import Project, SampleScene
 from annotator.rounds.pools import add_systems
 from annotator.rounds.seats import add_seat
 from annotator.site.models import User
-from benchmark.sampling import Plan, SceneOutline
+from benchmark.sampling import Coverage, Plan, SceneOutline, sampling_record
 from linkers.errors import UserError
 
 DEFAULT_SYSTEMS = ("members", "parties", "generalist")
@@ -24,23 +23,26 @@ def create_project(
     *,
     owners: Iterable[User],
     scenes: Sequence[SceneOutline],
-    plan: Plan,
+    plan: Plan | None,
+    coverage: Coverage | None = None,
     register_files: Iterable[RegisterFile],
     kb: str = "",
     systems: Sequence[str] = DEFAULT_SYSTEMS,
     guidelines: str = STARTING_GUIDELINES,
     annotators: int = 2,
 ) -> Project:
-    """A project with an invitation for each seat, and runs that wait for `link_project`."""
+    """A project with an invitation for each seat, and runs that wait for `link_project`.
+
+    `plan` and `coverage` are those of the sample. Scenes that were not drawn at random have neither.
+    """
     if not 0 < annotators <= MOST_ANNOTATORS:
         raise UserError(f"A project has 1 to {MOST_ANNOTATORS} annotators.")
-    project = Project.objects.create(name=_free_name(name), sampling=asdict(plan), kb=kb)
+    sampling = sampling_record(plan, coverage) if plan else {}
+    project = Project.objects.create(name=_free_name(name), sampling=sampling, kb=kb)
     project.owners.set(owners)
     project.register_files.set(register_files)
-    SampleScene.objects.bulk_create(
-        SampleScene(project=project, scene_id=scene.id, number=number, department=scene.department)
-        for number, scene in enumerate(scenes, 1)
-    )
+    for number, scene in enumerate(scenes, 1):
+        _add_scene(project, number, scene)
     revise_guidelines(project, guidelines, author=None)
     for _ in range(annotators):
         add_seat(project)
@@ -54,6 +56,21 @@ def create_imported_project(name: str, owner: User | None) -> Project:
     project = Project.objects.create(name=_free_name(name), sampling={}, is_linking=False, is_imported=True)
     project.owners.set([owner] if owner else User.objects.filter(is_superuser=True))
     return project
+
+
+def _add_scene(project: Project, number: int, outline: SceneOutline) -> None:
+    scene = Scene.objects.get(pk=outline.id)
+    key = f"{scene.key}.speeches-{outline.piece[0] + 1}-{outline.piece[1]}" if outline.piece else scene.key
+    sampled = SampleScene.objects.create(
+        project=project,
+        scene=scene,
+        key=key,
+        speaker=outline.speaker,
+        words=outline.words,
+        number=number,
+        department=outline.department,
+    )
+    sampled.speeches.add(*outline.select(list(scene.speeches.order_by("position").values_list("pk", flat=True))))
 
 
 def _free_name(name: str) -> str:

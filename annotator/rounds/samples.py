@@ -9,10 +9,11 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from annotator.corpus import models as corpus
+from annotator.corpus.debates import as_speaker
 from annotator.corpus.parliaments import part_of
 from annotator.corpus.registers import open_register
-from benchmark.sampling import NO_DEPARTMENT, Plan, Sample, SceneOutline, draw_sample
-from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
+from benchmark.sampling import NO_DEPARTMENT, Plan, Sample, SceneOutline, SpeechOutline, draw_sample
+from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker, count_words
 from linkers.errors import UserError
 from linkers.register import Register, Term
 from linkers.specialist.departments import department_name
@@ -40,22 +41,49 @@ def choose_debates(
 def sample_debates(
     debates: QuerySet[corpus.Debate], register_files: Iterable[corpus.RegisterFile], plan: Plan
 ) -> Sample:
-    sample = draw_sample(outline_scenes(debates, open_register(file.pk for file in register_files)), plan)
+    register = open_register(file.pk for file in register_files)
+    sample = draw_sample(outline_scenes(debates, register, plan.as_used().longest), plan)
     if not sample.scenes:
         cause = sample.notes[0] if debates.exists() else "No debate fits this choice."
         raise UserError(f"There is nothing to sample. {cause}")
     return sample
 
 
-def outline_scenes(debates: QuerySet[corpus.Debate], register: Register) -> list[SceneOutline]:
-    """In an order that does not depend on the order of loading, so that a seed means the same everywhere."""
+def outline_scenes(
+    debates: QuerySet[corpus.Debate], register: Register, longest: int | None = None
+) -> list[SceneOutline]:
+    """In an order that does not depend on the order of loading, so that a seed means the same everywhere.
+
+    Only the scenes over `longest` words are to be cut, so only their speeches are read.
+    """
     departments = _departments(debates, register)
     scenes = corpus.Scene.objects.filter(debate__in=debates).order_by("position")
-    rows = scenes.values_list("debate__key", "pk", "debate", "debate__date", "words", "speaker__party", "speaker__role")
+    speeches = _outline_speeches(scenes.filter(words__gt=longest)) if longest else {}
+    lead = ("speaker__party", "speaker__role", "speaker__name")
+    rows = scenes.values_list("debate__key", "pk", "debate", "debate__date", "words", *lead)
     return [
-        SceneOutline(scene, debate, date, words, departments.get(debate, NO_DEPARTMENT), party, role == Role.CHAIR)
-        for _, scene, debate, date, words, party, role in sorted(rows, key=lambda row: row[0])
+        SceneOutline(
+            scene,
+            debate,
+            date,
+            words,
+            departments.get(debate, NO_DEPARTMENT),
+            party,
+            is_procedure=role == Role.CHAIR,
+            speaker=name,
+            speeches=tuple(speeches.get(scene, ())),
+        )
+        for _, scene, debate, date, words, party, role, name in sorted(rows, key=lambda row: row[0])
     ]
+
+
+def _outline_speeches(scenes: QuerySet[corpus.Scene]) -> dict[int, list[SpeechOutline]]:
+    speeches = corpus.Speech.objects.filter(scene__in=scenes)
+    speakers = {row.pk: as_speaker(row) for row in corpus.Speaker.objects.filter(pk__in=speeches.values("speaker"))}
+    outlines = defaultdict(list)
+    for scene, speaker, text in speeches.order_by("position").values_list("scene", "speaker", "text").iterator():
+        outlines[scene].append(SpeechOutline(speakers[speaker], count_words(text)))
+    return outlines
 
 
 def _departments(debates: QuerySet[corpus.Debate], register: Register) -> dict[int, str]:

@@ -7,7 +7,6 @@ from django.db import transaction
 from django.db.models import Q
 from pydantic import BaseModel, Field, field_validator, model_validator
 
-from annotator.corpus.models import Speech
 from annotator.rounds import models
 from annotator.rounds.access import visible_answers
 from annotator.rounds.catalogue import is_uri, open_catalogue
@@ -106,7 +105,7 @@ def _own_answers(scene: models.SampleScene, seat: models.Seat, *only: Q) -> list
 
 
 def _save(scene: models.SampleScene, seat: models.Seat | None, author: User, given: Given) -> str:
-    text = Speech.objects.filter(pk=given.speech, scene=scene.scene_id).values_list("text", flat=True).first()
+    text = scene.speeches.filter(pk=given.speech).values_list("text", flat=True).first()
     if text is None or given.end > len(text):
         raise UserError("That span is not in this scene.")
     near = scene.phrases.filter(speech=given.speech, start__lt=given.end, end__gt=given.start)

@@ -46,7 +46,9 @@ def test_procedure_and_scenes_of_unfitting_length_are_left_out_and_counted():
     sample = draw_sample(scenes, Plan())
     assert sample.scenes == [fitting]
     assert sample.notes == [
-        "Scenes left out: 1 with only the chair speaking, 1 under 50 words and 1 over 2,500 words.",
+        "Of the debates' 3,550 words, 500 (14.1%) could be drawn. Left out were 2,501 (70.5%) in uncut "
+        "scenes over 2,500 words; 49 (1.4%) in scenes under 50 words; "
+        "500 (14.1%) in scenes where only the chair speaks.",
         "These debates have only 500 words to sample, not 25,000.",
     ]
     assert draw_sample(scenes, Plan(whole_debates=True)).scenes == scenes

@@ -46,7 +46,7 @@ class SampleChoice(Given):
     strata: Strata = Plan.strata
     seed: int = Plan.seed
     shortest: int = Field(Plan.shortest, description="Of a scene, in words.")
-    longest: int | None = None
+    longest: int | None = Field(None, description="A scene of more words is cut into pieces, between speeches.")
     whole_debates: bool = False
     registers: list[int] | None = Field(None, description="The ids of register files. By default, all.")
 
@@ -66,6 +66,7 @@ class DrawnScene(Schema):
     debate: int
     date: datetime.date
     words: int
+    piece: tuple[int, int] | None = Field(description="Of a cut scene, which speeches: from 0, end exclusive.")
 
 
 class Stratum(Schema):
@@ -127,11 +128,13 @@ def preview_sample(request: HttpRequest, choice: SampleChoice) -> sampling.Sampl
 def create_project(request: HttpRequest, new: NewProject) -> models.Project:
     """You own it, each seat gets an invitation, and its systems start to run."""
     form = _filled_in(**new.dict(exclude_none=True))
+    sample = _draw(new, form)
     project = projects.create_project(
         new.name,
         owners=[user_of(request)],
-        scenes=_draw(new, form).scenes,
-        plan=form.plan,
+        scenes=sample.scenes,
+        plan=sample.plan,
+        coverage=sample.coverage,
         register_files=_register_files(form),
         **{name: form.cleaned_data[name] for name in ("kb", "systems", "guidelines", "annotators")},
     )

@@ -76,11 +76,11 @@ class SeatInScene(Schema):
 
 class Scene(Schema):
     number: int = Field(validation_alias="scene.number")
-    key: str = Field(validation_alias="scene.scene.key")
+    key: str = Field(validation_alias="scene.key")
     debate: str = Field(validation_alias="scene.scene.debate.key")
     date: datetime.date = Field(validation_alias="scene.scene.debate.date")
     department: str = Field(validation_alias="scene.department")
-    words: int = Field(validation_alias="scene.scene.words")
+    words: int = Field(validation_alias="scene.words")
     phrases: int
     in_consensus: bool = Field(validation_alias="scene.in_consensus")
     unsettled: int | None = Field(None, validation_alias="revealed.unsettled")

@@ -42,6 +42,7 @@ class ProjectForm(forms.Form):
         label="Longest scene, in words",
         min_value=1,
         required=False,
+        help_text="A longer scene is cut between speeches. If you set a limit, a longer speech is left out.",
         widget=forms.NumberInput(attrs={"placeholder": "a tenth of the length, or 1,000"}),
     )
     whole_debates = forms.BooleanField(label="Take whole debates instead of single scenes", required=False)
@@ -109,7 +110,7 @@ def _parliaments(demo: bool) -> list[str]:
 
 
 def _fingerprint(sample: Sample) -> str:
-    return digest_of([scene.id for scene in sample.scenes])
+    return digest_of([(scene.id, scene.piece) for scene in sample.scenes])
 
 
 def _describe_debate(debate: Debate) -> str:
@@ -142,6 +143,7 @@ def new_project(request: HttpRequest) -> HttpResponse:
                     owners=[user_of(request)],
                     scenes=sample.scenes,
                     plan=sample.plan,
+                    coverage=sample.coverage,
                     register_files=register_files,
                     **{name: chosen[name] for name in ("kb", "systems", "guidelines", "annotators")},
                 )

@@ -1,5 +1,6 @@
 """The pages on which answers are given, and the addresses that their scripts talk to."""
 
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -118,10 +119,11 @@ def _page(request: HttpRequest, template: str, scene: SampleScene, state: Json, 
     """The page with its state inside, or the state alone for a page that wants to catch up."""
     if "state" in request.GET:
         return JsonResponse(state)
-    speeches = Speech.objects.filter(debate=scene.scene.debate_id).order_by("position")
-    columns = ("pk", "scene", "text", "speaker__name", "speaker__party", "speaker__role", "speaker__portfolio")
+    in_scene = Exists(scene.speeches.filter(pk=OuterRef("pk")))
+    speeches = Speech.objects.filter(debate=scene.scene.debate_id).annotate(in_scene=in_scene).order_by("position")
+    columns = ("pk", "in_scene", "text", "speaker__name", "speaker__party", "speaker__role", "speaker__portfolio")
     rows = list(speeches.values_list(*columns))
-    inside = [at for at, (_, scene_id, *_) in enumerate(rows) if scene_id == scene.scene_id]
+    inside = [at for at, (_, is_inside, *_) in enumerate(rows) if is_inside]
     first, last = max(0, inside[0] - SPEECHES_IN_VIEW), inside[-1] + 1 + SPEECHES_IN_VIEW
     context = {
         "project": scene.project,
