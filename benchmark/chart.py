@@ -55,7 +55,7 @@ def chart_of(report: Report) -> Chart:
     for order in report.orders:
         orders[_point(order.overall)].append(order)
     marks = [Mark(Kind.ORDER, point, equals) for point, equals in orders.items() if point]
-    if point := _point(best.overall):
+    if best.is_fair and (point := _point(best.overall)):
         marks.append(Mark(Kind.BEST, point, [best]))
     for number, system in enumerate(report.singles, 1):
         if anchor := _point(system.overall):

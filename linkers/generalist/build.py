@@ -15,6 +15,7 @@ import orjson
 
 from linkers.errors import BadFile, UserError
 from linkers.generalist import dump, sums
+from linkers.generalist.fingerprints import fingerprints
 from linkers.generalist.gold import Gold
 from linkers.generalist.kb import SCHEMA, KnowledgeBase, is_knowledge_base
 from linkers.generalist.languages import language_code
@@ -91,6 +92,7 @@ class _Build:
         entities, mentions, with_contexts = self._database.execute(sums.SUMMARY).fetchone()
         if not entities:
             raise UserError("The sources name no entity. Add a dump, gold, or a table of anchors or of entities.")
+        self._record_texts(golds)
         if golds or articles:
             self._learn(golds, articles, models)
         return f"{entities:,} entities, {mentions:,} mentions, {with_contexts:,} of them with a context model"
@@ -149,6 +151,13 @@ class _Build:
         for part in contexts:
             self._add(part).unlink()
         self._database.executemany("INSERT INTO occurrences VALUES (?, ?)", zip(hashes.data, totals.data, strict=True))
+
+    def _record_texts(self, golds: Sequence[Gold]) -> None:
+        for gold in golds:
+            for document in gold.documents:
+                hashes = fingerprints(text for text, _ in document)
+                self._database.executemany("INSERT INTO scratch.hashes VALUES (?)", zip(hashes))
+        self._database.executescript(sums.SORT_FINGERPRINTS)
 
     def _learn(self, golds: Sequence[Gold], articles: Sequence[Path], models: Path | None) -> None:
         from linkers.generalist.training import common_words, learn

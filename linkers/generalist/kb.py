@@ -18,7 +18,7 @@ from linkers.identity import WIKIDATA, canonical, wikipedia_page, wikipedia_uri
 from linkers.links import Entity, EntityType
 
 APPLICATION_ID = int.from_bytes(b"TlKb")
-FORMAT_VERSION = 3  # changes with the schema, and with the features that contexts count and weights weigh
+FORMAT_VERSION = 3  # changes with what its tables mean, such as the features that contexts count and weights weigh
 
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -64,6 +64,7 @@ CREATE TABLE contexts (
 );
 
 CREATE TABLE common_words (word TEXT PRIMARY KEY) WITHOUT ROWID;  -- those that gold writes in lower case
+CREATE TABLE fingerprints (hash INTEGER PRIMARY KEY);  -- of the gold's text; version 0.1.0 wrote no such table
 CREATE TABLE weights (model TEXT, feature TEXT, weight REAL NOT NULL, PRIMARY KEY (model, feature)) WITHOUT ROWID;
 """
 
@@ -152,6 +153,8 @@ class KnowledgeBase:
         self.language: str = settings["language"]
         self.has_anchors = bool(settings["has_anchors"])
         self.has_pages = bool(settings["has_pages"])  # or else it was built from gold alone
+        self.records_texts = bool(self._rows("SELECT 1 FROM sqlite_master WHERE name = 'fingerprints'"))
+        self.has_texts = self.records_texts and bool(self._rows("SELECT 1 FROM fingerprints LIMIT 1"))
 
     def entity(self, uri: str) -> Entity | None:
         """The entity behind a Wikipedia, DBpedia or Wikidata URI, after redirects, or behind a URI of its gold."""
@@ -205,6 +208,14 @@ class KnowledgeBase:
 
     def common_words(self) -> frozenset[str]:
         return frozenset(word for (word,) in self._rows("SELECT word FROM common_words"))
+
+    def has_gold(self) -> bool:
+        """Without any, this reads every sense."""
+        return bool(self._rows("SELECT 1 FROM senses WHERE gold LIMIT 1"))
+
+    def known_fingerprints(self, fingerprints: Sequence[int]) -> set[int]:
+        query = "SELECT hash FROM json_each(?) CROSS JOIN fingerprints ON hash = value"
+        return {hash for (hash,) in self._rows(query, orjson.dumps(fingerprints).decode())}
 
     def weights(self, model: Model) -> dict[str, float]:
         """Empty if there was too little to learn that model from."""

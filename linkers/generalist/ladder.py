@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from linkers.debate import Debate
 from linkers.generalist.bayes import ContextModel, features
+from linkers.generalist.fingerprints import LearnedText
 from linkers.generalist.kb import KnowledgeBase
 from linkers.generalist.languages import LANGUAGES
 from linkers.generalist.models import load_recogniser
@@ -50,6 +51,19 @@ class ByPrior(ByTitle):
         super().__init__(resources)
         self._kb = required_kb(resources, self.system)
         self._mention = lru_cache(1 << 14)(self._kb.mention)
+        self._learned = LearnedText(self._kb, resources.tell)
+
+    def link(self, debate: Debate) -> list[list[Link]]:
+        links = super().link(debate)
+        return [
+            [
+                marked if self._draws_on_gold(speech.text[link.start : link.end]) else link
+                for link, marked in zip(as_found, as_marked, strict=True)
+            ]
+            for speech, as_found, as_marked in zip(
+                debate.speeches, links, self._learned.mark(debate, links), strict=True
+            )
+        ]
 
     def link_name(self, text: str, name: Name, language: str) -> Link:
         mention = self._mention(text[name.start : name.end])
@@ -69,6 +83,14 @@ class ByPrior(ByTitle):
             reason=share if best == commonest else f"its context outweighs {senses[commonest].entity.label} ({share})",
             contenders=tuple(senses[id].entity for id in others[:CONTENDERS]),
         )
+
+    def _draws_on_gold(self, name: str) -> bool:
+        """Beside anchors, gold only settles a tie between the commonest senses."""
+        if not self._kb.has_anchors:
+            return True
+        mention = self._mention(plain(name))
+        first, second, *_ = [*(mention.senses if mention else ()), None, None]
+        return bool(first and second and first.links == second.links > 0 and first.gold)
 
     def _probabilities(self, mention: int, priors: dict[int, float], words: list[str]) -> dict[int, float]:
         return priors

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from linkers.debate import Debate
 from linkers.generalist.candidates import find_candidates
 from linkers.generalist.document import Document
+from linkers.generalist.fingerprints import LearnedText
 from linkers.generalist.kb import KnowledgeBase, Model
 from linkers.generalist.lexicon import Lexicon
 from linkers.generalist.models import load_recogniser
@@ -30,6 +31,7 @@ class Generalist:
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
         self._kb = KnowledgeBase(resources.kb) if resources.kb else None
+        self._learned = LearnedText(self._kb, resources.tell) if self._kb else None
         self._knowledge_of = cache(self._gather)
 
     def link(self, debate: Debate) -> list[list[Link]]:
@@ -44,7 +46,9 @@ class Generalist:
             ranked = choices.ranked(place, ranker)
             choices.settle(place, ranked[0][0])
             links[place.text].append(_link(place.name, ranked))
-        return [sorted(found, key=lambda link: link.start) for found in links]
+        links = [sorted(found, key=lambda link: link.start) for found in links]
+        is_used = self._kb and self._kb.language == language
+        return self._learned.mark(debate, links) if self._learned and is_used else links
 
     def _gather(self, language: str) -> Knowledge:
         if self._kb and self._kb.language == language:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from linkers.debate import Debate
 from linkers.generalist.anchors import Proposal, describe, propose
 from linkers.generalist.bayes import softmax
+from linkers.generalist.fingerprints import LearnedText
 from linkers.generalist.kb import Model
 from linkers.generalist.lexicon import Lexicon
 from linkers.generalist.models import load_tagger
@@ -32,6 +33,7 @@ class Phrases:
         self._kb = required_kb(resources, SYSTEM)
         self._lexicon = Lexicon(self._kb.language, self._kb)
         self._re_ranker = self._kb.weights(Model.PHRASES)
+        self._learned = LearnedText(self._kb, resources.tell)
 
     def link(self, debate: Debate) -> list[list[Link]]:
         check_language(debate, self._kb)
@@ -53,7 +55,7 @@ class Phrases:
             if ranked[0][1] >= THRESHOLD and taken[at].isdisjoint(range(start, end)):
                 taken[at].update(range(start, end))
                 links[at].append(_link(ranked))
-        return [sorted(found, key=lambda link: link.start) for found in links]
+        return self._learned.mark(debate, [sorted(found, key=lambda link: link.start) for found in links])
 
     def _noun_phrases(self, texts: Sequence[str]) -> dict[tuple[int, int], int]:
         """By text and offset, a number for the phrase whose nouns and adjectives hold that character."""

@@ -17,6 +17,7 @@ CREATE TABLE scratch.pages (
 CREATE TABLE scratch.properties (id INTEGER PRIMARY KEY, wikidata, is_disambiguation);
 CREATE TABLE scratch.moves (title PRIMARY KEY, target) WITHOUT ROWID;
 CREATE TABLE scratch.occurrences (hash INTEGER PRIMARY KEY, count);
+CREATE TABLE scratch.hashes (hash);
 """
 
 ADD_PART = """
@@ -133,6 +134,8 @@ ORDER BY 1, 2;
 INSERT INTO settings SELECT 'has_anchors', EXISTS (SELECT 1 FROM senses WHERE links > 0);
 INSERT INTO settings SELECT 'has_pages', EXISTS (SELECT 1 FROM entities WHERE is_listed);
 """
+
+SORT_FINGERPRINTS = "INSERT OR IGNORE INTO fingerprints SELECT hash FROM hashes ORDER BY hash;"
 
 SUMMARY = """
 SELECT (SELECT count(*) FROM entities), (SELECT count(*) FROM mentions), (SELECT count(DISTINCT mention) FROM contexts)

@@ -66,6 +66,7 @@ class Link(models.Model):
     score = models.FloatField(null=True)
     reason = models.TextField(blank=True)
     contenders = models.JSONField(default=list)  # the ids of entities of this run
+    learned = models.CharField(max_length=5, blank=True, db_default="")  # a value of `linkers.links.Learned`
 
     class Meta:
         indexes = [models.Index(fields=["run", "speech"])]
