@@ -31,6 +31,7 @@ class Resources:
     profiles: tuple[Path, ...] = ()  # the user's own, which go before the shipped ones
     cache: Path | None = None  # where the replies of outside services are kept
     tell: Callable[[str], None] = lambda message: None  # hears what is being downloaded
+    before_sending: Callable[[], None] | None = None  # called for each speech that goes to a service; raise to stop
 
 
 @dataclass(frozen=True)

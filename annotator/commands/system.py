@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for word, action, summary in (
         ("try", lambda args: print(definitions.try_service(args.name)), "send a service one invented line"),
         ("forget", lambda args: definitions.forget_replies(args.name), "drop a service's cached replies"),
-        ("remove", lambda args: definitions.remove_system(args.name), "stop offering a system; its runs stay"),
+        ("remove", lambda args: definitions.remove_system(args.name), "stop using a system; its links stay"),
     ):
         by_name = actions.add_parser(word, help=summary)
         by_name.set_defaults(action=action)

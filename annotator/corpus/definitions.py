@@ -51,7 +51,7 @@ def define_output(name: str, file: Path) -> Definition:
 
 
 def remove_system(name: str) -> None:
-    """Runs that have it keep their own copy, and its file."""
+    """Runs that have it keep their own copy, and its file. A service gets no more text, from any of them."""
     if not Definition.objects.filter(name=name.strip().lower()).delete()[0]:
         raise UserError(f"No system {name!r} was defined here.")
 
@@ -86,7 +86,8 @@ def _service(name: str) -> Choice:
 def _free_name(typed: str) -> str:
     """A name stays with its runs, so that in scores and releases it means one thing."""
     name = checked_name(typed)
-    if name in {system.name for system in available_systems()} or Run.objects.filter(system=name).exists():
+    in_runs = {system["name"] for systems in Run.objects.values_list("definition", flat=True) for system in systems}
+    if name in {*in_runs, *Run.objects.values_list("system", flat=True), *(each.name for each in available_systems())}:
         raise UserError(f"The name {name} belongs to another system or its runs. Choose another.")
     return name
 

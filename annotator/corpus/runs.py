@@ -3,7 +3,8 @@
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from annotator.corpus.jobs import Tell, Unfinished, others_are_waiting, performi
 from annotator.corpus.outputs import check_coverage
 from annotator.corpus.registers import open_register
 from annotator.corpus.resources import dask_address, home_resources
-from annotator.corpus.systems import Choice, choose, run_name
+from annotator.corpus.systems import Choice, choose, refuse_removed, run_name
 from annotator.site.inserting import insert_rows
 from linkers.debate import Debate
 from linkers.links import Entity, EntityType, Link
@@ -101,6 +102,8 @@ class _Turn:
         run, words = self._run, sum(step.debate.words for step in steps)
         register = open_register(run.register_files.values_list("pk", flat=True))
         resources = home_resources(register, Path(run.kb) if run.kb else None, self._report)
+        if services := [each for each in systems if each.sends_to]:
+            resources = replace(resources, before_sending=partial(refuse_removed, services))
         linked = link_all(
             Recipe(tuple(each.system for each in systems), resources),
             self._read(steps),

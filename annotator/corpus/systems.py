@@ -69,6 +69,13 @@ def choose(names: str) -> list[Choice]:
         ) from None
 
 
+def refuse_removed(services: Sequence[Choice]) -> None:
+    """A run keeps its own copy of a service's address, but may use it only while the service is still defined."""
+    for service in services:
+        if not Definition.objects.filter(name=service.name, kind=service.kind, argument=service.argument).exists():
+            raise UserError(f"The service {service.name} was removed, so no more text is sent to {service.sends_to}.")
+
+
 def run_name(systems: Sequence[Choice]) -> str:
     return "-then-".join(system.name for system in systems)
 

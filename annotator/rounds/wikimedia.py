@@ -69,11 +69,10 @@ def fetch_ahead(choice: models.Wikimedia) -> bool:
     with performing(choice):
         record(choice, done=len(wordings) - len(wanted), total=len(wordings))
         for text, language in wanted:
-            ask(choice, text, language)
-            # An update of no row means that the owner has switched it off meanwhile, and nothing more may be sent.
-            if not models.Wikimedia.objects.filter(pk=choice.pk, is_on=True).update(done=choice.done + 1):
+            if not choice_of(choice.project_id):  # the owner has switched it off meanwhile
                 break
-            choice.done += 1
+            ask(choice, text, language)
+            record(choice, done=choice.done + 1)
             time.sleep(PAUSE_SECONDS)
     return bool(wanted)
 

@@ -1,7 +1,8 @@
 """What the linkers that ask an outside service share: a speech a request, and no span taken on trust."""
 
 from abc import ABC, abstractmethod
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from queue import SimpleQueue
 
 from linkers.debate import Debate
@@ -17,7 +18,7 @@ REQUESTS_AT_ONCE = 4
 class Service(ABC):
     def __init__(self, resources: Resources, address: str) -> None:
         self.url = web_address(address)
-        self._tell = resources.tell
+        self._tell, self._before_sending = resources.tell, resources.before_sending
         self._news: SimpleQueue[str] = SimpleQueue()  # `tell` may write to a database, which only one thread should
         self.client = Client(cache=resources.cache, tell=self._news.put)
         self._tell(f"Sending the text to {public_address(self.url)}")
@@ -30,16 +31,34 @@ class Service(ABC):
         ids = {speech.text: speech.id for speech in debate.speeches if speech.text.strip()}
         links = {}
         with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
-            replies = pool.map(lambda text: self.ask(text, debate.language), ids)
-            for text, id in ids.items():
+            for text, reply in self._send(pool, ids, debate.language).items():
                 try:
-                    links[text] = sorted(next(replies), key=lambda link: (link.start, link.end))
+                    links[text] = sorted(reply.result(), key=lambda link: (link.start, link.end))
                 except UserError as error:
-                    raise UserError(f"{error} (speech {id})") from error
+                    raise UserError(f"{error} (speech {ids[text]})") from error
                 finally:
-                    while not self._news.empty():
-                        self._tell(self._news.get())
+                    self._pass_on_news()
         return [list(links.get(speech.text, ())) for speech in debate.speeches]
+
+    def _send(self, pool: ThreadPoolExecutor, texts: Iterable[str], language: str) -> dict[str, Future[list[Link]]]:
+        """Up to the first failure. No text waits in the pool's queue, from where it would go out unchecked."""
+        replies: dict[str, Future[list[Link]]] = {}
+        under_way: set[Future[list[Link]]] = set()
+        for text in texts:
+            if len(under_way) == REQUESTS_AT_ONCE:
+                done, under_way = wait(under_way, return_when=FIRST_COMPLETED)
+                self._pass_on_news()
+                if any(reply.exception() for reply in done):
+                    break
+            if self._before_sending:
+                self._before_sending()
+            replies[text] = pool.submit(self.ask, text, language)
+            under_way.add(replies[text])
+        return replies
+
+    def _pass_on_news(self) -> None:
+        while not self._news.empty():
+            self._tell(self._news.get())
 
 
 def check_span(text: str, start: int, end: int, phrase: str) -> None:

@@ -6,7 +6,7 @@ from annotator.corpus.models.jobs import Job
 
 
 class Definition(models.Model):
-    """A system that an administrator defined. A run keeps a copy, so removing this changes no run."""
+    """A system that an administrator defined. A run keeps a copy, so removing this takes no links away."""
 
     class Kind(models.TextChoices):
         SPOTLIGHT = "spotlight", "DBpedia Spotlight"

@@ -73,12 +73,12 @@ def test_a_service_that_fails_makes_a_failed_run_that_resumes():
         assert choose("our-spotlight")[0].sends_to == f"{server.url}/rest" and not server.requests
         run = performed("our-spotlight")
         assert (run.status, run.done) == ("failed", 1) and "403 Forbidden (speech b1)" in run.message
-        definitions.remove_system("our-spotlight")
         server.answer, server.requests = stand_ins.spotlight, []
         perform_run(run)
     assert (run.status, len(server.requests)) == ("finished", 1)
     assert ("Duinen", "http://nl.dbpedia.org/resource/Duinen") in found(run)["b1"]
     assert set(run.links.values_list("system", flat=True)) == {"our-spotlight"}
+    definitions.remove_system("our-spotlight")
     with pytest.raises(UserError, match="or its runs"):
         definitions.define_service("our-spotlight", "rel", server.url)
 

@@ -64,3 +64,13 @@ def test_a_failing_service_leaves_search_working_and_says_so(service, owner, ada
     owner.post("wikimedia", contact="olga@example.org")
     found = ada.get("search", 1, q="Tidewell", wider="").json()
     assert (len(found["results"]), found["trouble"]) == (1, "Wikipedia did not answer.")
+
+
+def test_switching_off_during_a_pause_stops_the_next_phrase(service, project, owner, ada, monkeypatch):
+    scene = project.scenes.first()
+    for place in (ada.place("Rotterdam"), ada.place("Norway")):
+        Phrase.objects.create(scene=scene, speech_id=place.pop("speech"), **place, candidates=[], revision=1)
+    owner.post("wikimedia", contact="olga@example.org")
+    monkeypatch.setattr(wikimedia.time, "sleep", lambda seconds: wikimedia.switch_off(project))
+    link_project(project)
+    assert project.lookups.count() == 1
