@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from django.http import Http404, HttpRequest
-from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
 from annotator.api.tokens import owner_of
 from annotator.explore.explorer import open_explorer
-from annotator.rounds.access import is_blind, project_for, user_of
+from annotator.rounds.access import project_for, user_of
+from annotator.rounds.blindness import admit_to_results
 from annotator.site.models import User
 
 
@@ -45,8 +45,8 @@ def _in_project(*, owner: bool = False, unless_blind: bool = False) -> Token:
     def rule(request: HttpRequest) -> None:
         assert request.resolver_match
         project = project_for(request, request.resolver_match.kwargs["project_id"], owner=owner)
-        if unless_blind and is_blind(user_of(request), project):
-            raise HttpError(403, "You annotate this project, so this stays hidden until its independent round is over.")
+        if unless_blind:
+            admit_to_results(user_of(request), project)
 
     return Token(rule)
 

@@ -12,7 +12,8 @@ from annotator.corpus.queries import Accuracy
 from annotator.corpus.systems import Choice
 from annotator.results.dashboard import Study
 from annotator.results.models import Release
-from annotator.rounds.access import is_blind, projects_of
+from annotator.rounds.access import projects_of
+from annotator.rounds.blindness import Blind, admit_to_results
 from annotator.site.models import User
 
 
@@ -46,7 +47,9 @@ def accuracy_of(user: User, run: Run, **_: object) -> Accuracy | None:
     for release in Release.objects.filter(project__in=projects).select_related("project").order_by("-created"):
         if all(_was_scored(system["name"], system["version"], run.kb, release) for system in run.definition):
             names = [system["name"] for system in run.definition]
-            if is_blind(user, release.project):
+            try:
+                admit_to_results(user, release.project)
+            except Blind:
                 continue
             query = QueryDict(mutable=True)
             query.setlist("system", names)

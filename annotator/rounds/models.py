@@ -170,3 +170,14 @@ class Submission(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["scene", "seat"], name="one_submission_a_seat")]
+
+
+class Sight(models.Model):
+    """Someone was shown answers, links or gold on the text of one of `project`, `sampled` and `scene`."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+")  # its results
+    sampled = models.ForeignKey(SampleScene, models.CASCADE, null=True, related_name="+")
+    scene = models.ForeignKey(Scene, models.CASCADE, null=True, related_name="+")  # in the explorer
+    seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="+")  # if it was as a successor in it
+    created = models.DateTimeField(auto_now_add=True)

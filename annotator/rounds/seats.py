@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import Max
 
+from annotator.rounds.blindness import admit_to_seat
 from annotator.rounds.models import Invitation, Project, Seat
 from annotator.rounds.stages import lock_project, open_consensus_if_complete
 from annotator.site.models import User
@@ -24,8 +25,7 @@ def add_seat(project: Project) -> Seat:
 @transaction.atomic
 def take_seat(invitation: Invitation, user: User) -> None:
     seat = invitation.seat
-    if Seat.objects.filter(project=seat.project_id, holders=user).exclude(pk=seat.pk).exists():
-        raise UserError("You have had another seat of this project. The seats must be independent.")
+    admit_to_seat(user, seat)
     if not invitation.use():
         raise UserError("Someone else has just used this invitation.")
     Seat.objects.filter(pk=seat.pk).update(user=user)

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from annotator.corpus.models import Speech
 from annotator.rounds.access import is_owner, project_for, seat_of, user_of
+from annotator.rounds.blindness import Blind, admit_to_consensus
 from annotator.rounds.catalogue import is_uri
 from annotator.rounds.guidelines import as_html
 from annotator.rounds.models import SampleScene, Seat
@@ -17,6 +18,7 @@ from annotator.rounds.payloads import consensus_state, independent_state, search
 from annotator.rounds.progress import next_open_scene, next_unsettled_scene
 from annotator.rounds.records import Json
 from annotator.rounds.saving import Given, save_answers, submit_scene
+from annotator.rounds.views.blind import blind_page
 from annotator.rounds.wikimedia import ask, choice_of
 from benchmark.answers import Step
 from linkers.errors import UserError
@@ -66,6 +68,10 @@ def consensus(request: HttpRequest, project_id: int, number: int) -> HttpRespons
     if not scene.in_consensus:
         return redirect("project", project_id)
     user = user_of(request)
+    try:
+        admit_to_consensus(user, scene)
+    except Blind as blind:
+        return blind_page(request, {"project": scene.project, "tab": "consensus"}, blind, 403)
     partners = scene.project.seats.filter(is_active=True).exclude(user=user).exclude(user__is_model=True)
     may = {"propose": bool(seat), "rule": is_owner(user, scene.project), "decides_alone": not partners.exists()}
     return _page(request, "rounds/consensus.html", scene, consensus_state(scene, seat), may=may)

@@ -4,7 +4,7 @@ import pytest
 from django.apps import apps
 
 from annotator.results.releases import make_release
-from annotator.rounds.models import Answer
+from annotator.rounds.models import Answer, Sight
 from tests.ferry_debate import DAYLIGHT
 
 PAGES = ["project", "resume", "guidelines", "agreement", "entities", "releases", "dashboard"]
@@ -75,14 +75,16 @@ def test_a_stranger_gets_404_everywhere(stranger):
     assert {stranger.client.post(url).status_code for url in posts} == {404}
 
 
-def test_looking_changes_no_row(project, owner, ada, ben):
+def test_looking_changes_no_row_but_the_note_of_it(project, owner, ada, ben):
     ada.answer("Daylight")
     ada.finish(), ben.finish()
     project.refresh_from_db()
     make_release(project, owner.user)
 
+    models = set(apps.get_models()) - {Sight}
+
     def rows():
-        return {model: list(model._base_manager.order_by("pk").values()) for model in apps.get_models()}
+        return {model: list(model._base_manager.order_by("pk").values()) for model in models}
 
     before = rows()
     everything_seen_by(owner)

@@ -1,0 +1,23 @@
+"""What a project's pages show to someone who must stay blind."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotator.rounds.access import user_of
+from annotator.rounds.blindness import Blind, admit_to_results
+
+
+def refuse_if_blind(request: HttpRequest, context: Mapping[str, Any], status: int = 200) -> HttpResponse | None:
+    """The page to send instead of the results of `context["project"]`. With None, they count as seen."""
+    try:
+        admit_to_results(user_of(request), context["project"])
+    except Blind as blind:
+        return blind_page(request, context, blind, status)
+    return None
+
+
+def blind_page(request: HttpRequest, context: Mapping[str, Any], blind: Blind, status: int) -> HttpResponse:
+    return render(request, "rounds/blind.html", {**context, "annotated": blind.project}, status=status)
