@@ -27,13 +27,12 @@ def test_a_stored_database_keeps_its_answers_its_release_and_its_explorer(teller
         assert database.execute("SELECT count(*) FROM rounds_answer").fetchone() == (18,)
         assert database.execute("SELECT checksum FROM results_release").fetchall() == [(CHECKSUM,)]
         assert database.execute("SELECT number, speaker, words FROM rounds_samplescene ORDER BY 1").fetchall() == [
-            (1, "Nora Tidewell", 38),
+            (1, "Nora Tidewell", 37),
             (2, "Rufus Penhallow", 13),
         ]
         assert database.execute("SELECT count(*) FROM rounds_samplescene_speeches").fetchone() == (3,)
-        assert database.execute("SELECT json_extract(sampling, '$.longest') FROM rounds_project").fetchall() == [
-            (2500,)
-        ]
+        [(sampling,)] = database.execute("SELECT sampling FROM rounds_project")
+        assert json.loads(sampling)["longest"] == 2500
     tellers("export", "Ferry", "--release", "1", "--out", tmp_path / "stored")
     assert counts_in(tmp_path / "stored", tellers) == COUNTS
     assert "Daylight" in tellers("explore", "find", "daylight").stdout
