@@ -10,7 +10,8 @@ import numpy as np
 from benchmark.answers import Outcome
 from benchmark.significance import Floats, bootstrap_interval
 
-NAMES = ("Observed agreement", "Cohen's kappa", "Krippendorff's alpha", "Pairwise link F1")
+LINK_F1 = "Pairwise link F1"
+NAMES = ("Observed agreement", "Cohen's kappa", "Krippendorff's alpha", LINK_F1)
 # A debate's counts start with these, and go on with how often each seat chose each outcome.
 PHRASES, AGREEING, COINCIDING, LINKS, PAIRED_LINKS, SHARED_LINKS, CHOICES = range(7)
 
@@ -45,7 +46,7 @@ def measure_agreement(items: Sequence[Item]) -> list[Figure]:
     interval = bootstrap_interval(counts, lambda sums: _beyond_chance(*_shares(sums, seats)))
 
     def figure(at: int, name: str) -> Figure:
-        n = int(total[LINKS if name == NAMES[-1] else PHRASES])
+        n = int(total[LINKS if name == LINK_F1 else PHRASES])
         if not n:
             return Figure(name, n, why_undefined="there is nothing of this kind that two annotators have both judged")
         found = Figure(name, n)

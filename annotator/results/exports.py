@@ -11,10 +11,10 @@ from annotator.results.models import Release
 from annotator.results.releases import files_of, open_release
 from benchmark.formats.pooled import LABEL_STUDIO_CONFIG, Layer
 from benchmark.formats.writing import FORMATS, Format, write_links
-from benchmark.releases.archive import Edition
+from benchmark.releases.archive import FORMAT, Edition
 from benchmark.releases.contents import MODEL_LABELLED
-from benchmark.releases.files import Files, checksum_list
-from benchmark.releases.paths import EDITION, README, SUMS, run_path
+from benchmark.releases.files import Files, checksum_list, corrected_card
+from benchmark.releases.paths import CORRECTED_CARD, EDITION, README, SUMS, run_path
 from linkers.errors import BadFile
 
 
@@ -35,10 +35,13 @@ def whole_release(release: Release) -> Files:
         created=release.created,
         checksum=release.checksum,
         changes=release.changes,
+        format=FORMAT,
     )
-    readme = render_to_string("results/readme.txt", {"description": describe(release)})
+    card = corrected_card(files)
+    readme = render_to_string("results/readme.txt", {"description": describe(release), "is_corrected": bool(card)})
     return {
         **files,
+        **({CORRECTED_CARD: card} if card else {}),
         SUMS: checksum_list(files),
         EDITION: edition.model_dump_json(indent=2).encode(),
         README: readme.encode(),

@@ -12,8 +12,8 @@ from annotator.site.models import User
 from benchmark.releases.changes import summarise_changes
 from benchmark.releases.composition import total
 from benchmark.releases.contents import MODEL_LABELLED, AgreementFigure, Contents, Provenance, System
-from benchmark.releases.files import Files, as_files, checksum, from_files
-from benchmark.releases.paths import CARD, GOLD, run_path
+from benchmark.releases.files import Files, as_files, checksum, from_files, provenance_bytes, read_json
+from benchmark.releases.paths import CARD, GOLD, PROVENANCE, run_path
 from linkers.errors import UserError
 from linkers.links import LinkedSpeech
 
@@ -31,12 +31,17 @@ def make_release(project: Project, user: User | None) -> Release:
     if project.is_imported:
         raise UserError(f"{project.name!r} was imported, and has no scenes. Add runs with `tellers import --into`.")
     lock(project)
+    return freeze(project, next_contents(project), user)
+
+
+def next_contents(project: Project) -> Contents:
+    """What a release made now would hold."""
     gold = collect_gold(project)
     if not gold.speeches:
         raise UserError("There is nothing to release yet: no scene is settled. Finish the consensus on at least one.")
     if not any(link.entity for speech in gold.speeches for link in speech.links):
         raise UserError("There is nothing to score yet: no phrase in the settled scenes is linked to an entity.")
-    return freeze(project, _contents(gold), user)
+    return _contents(gold)
 
 
 def lock(project: Project) -> None:
@@ -48,11 +53,18 @@ def freeze(project: Project, contents: Contents, user: User | None) -> Release:
     files = as_files(project.name, contents)
     if not (latest := project.releases.first()):
         return store(Release(project=project, author=user, number=1), contents, files)
-    before = files_of(latest)
-    if not (different := sorted(path for path in {*before, *files} - {CARD} if before.get(path) != files.get(path))):
+    if not (different := differences(latest, files)):
         return latest
-    changes = summarise_changes(from_files(before), contents) or [f"Only details differ, in {', '.join(different)}"]
+    before = from_files(files_of(latest))
+    changes = summarise_changes(before, contents) or [f"Only details differ, in {', '.join(different)}"]
     return store(Release(project=project, author=user, number=latest.number + 1, changes=changes), contents, files)
+
+
+def differences(release: Release, files: Files) -> list[str]:
+    """The paths that differ. The card follows from the rest, and a provenance may omit what has its default."""
+    before = files_of(release)
+    before[PROVENANCE] = provenance_bytes(read_json(before, PROVENANCE, Provenance))
+    return sorted(path for path in {*before, *files} - {CARD} if before.get(path) != files.get(path))
 
 
 def store(release: Release, contents: Contents, files: Files) -> Release:
@@ -101,6 +113,8 @@ def _contents(gold: Gold) -> Contents:
         failed_systems=gold.failed_systems,
         model_labelled=gold.model_labelled,
         plan=gold.plan,
+        revised_answers=gold.revised_answers,
+        successors=gold.successors,
         agreement=[AgreementFigure(**row) for row in gold.agreement],
     )
     marked = _marked if gold.model_labelled else list

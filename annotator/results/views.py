@@ -15,7 +15,7 @@ from annotator.results.exports import download_name, in_format, whole_release
 from annotator.results.forms import ImportForm, RunsForm
 from annotator.results.imports import add_runs, import_benchmark
 from annotator.results.models import Release, ReleaseFile
-from annotator.results.releases import make_release
+from annotator.results.releases import files_of, make_release
 from annotator.rounds.access import is_blind, is_owner, project_for, user_of
 from annotator.rounds.guidelines import as_html
 from annotator.rounds.models import Project
@@ -25,7 +25,7 @@ from annotator.site.feedback import reporting_errors
 from benchmark.formats.writing import FORMATS
 from benchmark.releases.archive import as_zip
 from benchmark.releases.changes import PhraseChange, phrase_changes
-from benchmark.releases.files import Files
+from benchmark.releases.files import Files, corrected_card
 from benchmark.releases.paths import CARD
 from linkers.errors import UserError
 
@@ -73,9 +73,12 @@ def new_release(request: HttpRequest, project: Project) -> HttpResponse:
 @_unless_blind()
 def card(request: HttpRequest, project: Project, number: int) -> HttpResponse:
     release = get_object_or_404(project.releases, number=number)
-    markdown = bytes(get_object_or_404(release.documents, path=CARD).content).decode(errors="replace")
+    files = files_of(release)
+    corrected = corrected_card(files)
+    markdown = (corrected or files[CARD]).decode(errors="replace")
     body = as_html(markdown.partition("\n")[2])  # the page has the title already
-    return render(request, "results/card.html", _context(request, project, release=release, card=body))
+    context = _context(request, project, release=release, card=body, is_corrected=bool(corrected))
+    return render(request, "results/card.html", context)
 
 
 @require_safe

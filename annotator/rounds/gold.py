@@ -5,17 +5,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from django.db.models import F
+
 from annotator.corpus.debates import as_speaker
 from annotator.corpus.models import Run, Speech
 from annotator.corpus.runs import run_links
 from annotator.rounds.access import visible_answers
-from annotator.rounds.agreement import agreement_rows
+from annotator.rounds.agreement import agreement_rows, count_revised
 from annotator.rounds.entity_types import Typing
 from annotator.rounds.merging import Revealed, reveal
 from annotator.rounds.models import Project, SampleScene
 from annotator.rounds.records import Json
 from benchmark.answers import Answer, Place, Step, reading
 from benchmark.consensus import gold_answers
+from benchmark.releases.contents import WITH_UNSETTLED
 from linkers.debate import House
 from linkers.links import Link, LinkedSpeech
 
@@ -32,6 +35,8 @@ class Gold:
     plan: Json  # of the sample
     systems: dict[str, Json]  # version, kb, registers, and whether its links were pooled
     agreement: list[Json]  # period, grouping, group, and the fields of `benchmark.agreement.Figure`
+    revised_answers: int = 0  # as in `Provenance`
+    successors: int = 0
 
 
 def collect_gold(project: Project) -> Gold:
@@ -46,7 +51,7 @@ def collect_gold(project: Project) -> Gold:
         return [
             replace(speech, links=tuple(_complete(link, typing) for link in links.get(pk, ())))
             for found in scenes
-            for pk, speech in speeches[found.scene.scene_id].items()
+            for pk, speech in speeches[found.scene.pk].items()
         ]
 
     def independent(seat: int) -> list[LinkedSpeech]:
@@ -58,14 +63,20 @@ def collect_gold(project: Project) -> Gold:
     unpooled = set(project.unpooled_runs.all())
     speech_ids = [pk for of_scene in speeches.values() for pk in of_scene]
     seats = project.seats.filter(pk__in={seat for found in settled for seat in found.seats})
-    by_models = visible_answers(None).filter(scene__in=[found.scene for found in settled], author__is_model=True)
+    answers = visible_answers(None).filter(scene__in=[found.scene for found in settled])
+    given = answers.filter(step=Step.INDEPENDENT, scene__submissions__seat=F("seat"))
+    holders = set(given.values_list("seat", "author").distinct())
+    agreement = agreement_rows(project, settled, typing)
+    if len(settled) < len(revealed):  # leaving out the disputed scenes flatters the annotators
+        overall = (row for row in agreement_rows(project, list(revealed.values()), typing) if not row.grouping)
+        agreement += [replace(row, grouping=WITH_UNSETTLED) for row in overall]
     return Gold(
         speeches=with_links(_links(pair for found in settled for pair in gold_answers(found.entries).items())),
         runs={run.system: with_links(run_links(run, speech_ids)) for run in finished},
         independent={f"annotator-{seat.number}": independent(seat.pk) for seat in seats},
         left_out=[f"Scene {s.number} ({s.scene.debate.title}): {cause}" for s, cause in causes.items() if cause],
         failed_systems=[run.system for run in runs if run not in finished],
-        model_labelled=by_models.exists(),
+        model_labelled=answers.filter(author__is_model=True).exists(),
         guidelines=project.guidelines.latest().text,
         plan=project.sampling,
         systems={
@@ -79,9 +90,11 @@ def collect_gold(project: Project) -> Gold:
         },
         agreement=[
             {"period": row.period, "grouping": row.grouping, "group": row.group, **asdict(figure)}
-            for row in agreement_rows(project, settled, typing)
+            for row in agreement
             for figure in row.figures
         ],
+        revised_answers=sum(count_revised(project, found) for found in settled),
+        successors=len(holders) - len({seat for seat, _ in holders}),
     )
 
 
@@ -113,17 +126,18 @@ def _complete(link: Link, typing: Typing) -> Link:
 
 
 def _speeches(scenes: Iterable[SampleScene]) -> dict[int, dict[int, LinkedSpeech]]:
-    """By scene and by speech."""
-    by_id = {scene.scene_id: scene for scene in scenes}
+    """By sampled scene and by speech."""
+    by_id = {scene.pk: scene for scene in scenes}
     speeches: dict[int, dict[int, LinkedSpeech]] = defaultdict(dict)
-    for row in Speech.objects.filter(scene__in=by_id).select_related("speaker").order_by("position"):
-        sampled = by_id[row.scene_id]
+    rows = Speech.objects.filter(samples__in=by_id).annotate(sampled_id=F("samples"))
+    for row in rows.select_related("speaker").order_by("position"):
+        sampled = by_id[row.sampled_id]
         debate = sampled.scene.debate
-        speeches[row.scene_id][row.pk] = LinkedSpeech(
+        speeches[sampled.pk][row.pk] = LinkedSpeech(
             id=row.key,
             text=row.text,
             debate=debate.key,
-            scene=sampled.scene.key,
+            scene=sampled.key,
             date=debate.date,
             house=House(debate.house),
             language=debate.language,

@@ -9,6 +9,7 @@ from pathlib import Path
 from pydantic import AwareDatetime, BaseModel, Field
 
 from benchmark.formats.reading import MAX_MEGABYTES
+from benchmark.releases.changes import without_doubtful_changes
 from benchmark.releases.files import Files, checksum, needed, read_json, sha256
 from benchmark.releases.paths import EDITION, README, SUMS
 from linkers.errors import BadFile
@@ -16,6 +17,7 @@ from linkers.parsing.packed import DAMAGE
 from linkers.parsing.text import decode
 
 MAX_FILES = 1000
+FORMAT = 2
 _SUM = re.compile(r"([0-9a-f]{64})  ((?:runs/|answers/)?[\w%()+@,= -][\w%()+@,.= -]{0,240}\.\w+)")
 
 
@@ -27,13 +29,17 @@ class Edition(BaseModel):
     created: AwareDatetime
     checksum: str
     changes: list[str]
+    format: int = 1  # version 0.1.0 wrote none
 
 
 def as_zip(files: Files, folder: str) -> bytes:
+    """The same files always give the same bytes: nothing comes from the clock, the platform or their order."""
     out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
-        for path, content in files.items():
-            archive.writestr(f"{folder}/{path}", content)
+    with zipfile.ZipFile(out, "w") as archive:
+        for path in sorted(files):
+            member = zipfile.ZipInfo(f"{folder}/{path}", date_time=(1980, 1, 1, 0, 0, 0))
+            member.create_system, member.external_attr = 3, 0o100644 << 16  # Unix; a file that all may read
+            archive.writestr(member, files[path], zipfile.ZIP_DEFLATED, compresslevel=3)
     return out.getvalue()
 
 
@@ -81,4 +87,6 @@ def _checked(sizes: dict[str, int], read: Callable[[str], bytes], source: str) -
             raise BadFile(added[0], "this run is not part of the release; take it out, and give it as a further run")
     except BadFile as error:
         raise BadFile(source, str(error)) from None
+    if edition.format < FORMAT:
+        edition.changes = without_doubtful_changes(edition.changes)
     return edition, files

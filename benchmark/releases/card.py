@@ -2,9 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
+from benchmark.agreement import LINK_F1
+from benchmark.learning import learning_of
 from benchmark.releases.composition import HEADINGS, Row, composition
-from benchmark.releases.contents import AgreementFigure, Contents, System, counted
+from benchmark.releases.contents import WITH_UNSETTLED, AgreementFigure, Contents, Provenance, System, counted
+from benchmark.releases.judging import Judging, count_judging
+from benchmark.sampling import describe_sampling
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~]")
 
@@ -15,7 +20,7 @@ def dataset_card(name: str, contents: Contents) -> str:
         "Methods": [" ".join(_methods(contents, rows[-1]))],
         "Table 1. Composition of the sample": [_table(HEADINGS, rows, text_columns=1)],
         "Agreement": list(_agreement(contents.provenance.agreement)),
-        "Systems": list(_systems(contents.provenance.systems)),
+        "Systems": [*_systems(contents.provenance.systems), *_learned(contents)],
         "Left out": _bullets(_left_out(contents)),
         "Limits": _bullets(_limits(contents)),
     }
@@ -31,21 +36,19 @@ def _methods(contents: Contents, total: Row) -> Iterator[str]:
         yield f"It has {counted(len(contents.gold), 'text')}{size}."
     else:
         yield from _sampling(contents, total)
-        yield from _annotation(contents)
+        yield from _annotation(contents, total)
     if provenance.model_labelled:
         yield "The gold is **model-labelled**: a language model gave some or all of its answers."
+    untyped = sum(not link.entity.type for speech in contents.gold for link in speech.links if link.entity)
     yield (
-        f"Of its {counted(total.phrases, 'phrase')}, {total.linked:,} are linked to an entity ({total.persons:,} to a "
-        f"person, {total.organisations:,} to an organisation), {total.nil:,} name something that is in no knowledge "
-        f"base, and {total.rejected:,} were judged not to be a mention."
+        f"Of its {counted(total.phrases, 'phrase')}, {_are(total.linked)} linked to an entity ({total.persons:,} to a "
+        f"person, {total.organisations:,} to an organisation{f', {untyped:,} to one without a type' * bool(untyped)}), "
+        f"{_are(total.nil)} marked as in no knowledge base, and {_are(total.rejected)} judged not to be a mention."
     )
 
 
 def _sampling(contents: Contents, total: Row) -> Iterator[str]:
-    plan = contents.provenance.plan
-    if {"strata", "seed"} <= plan.keys():
-        unit = "Whole debates" if plan.get("whole_debates") else "Scenes"
-        yield f"{unit} were sampled at random, stratified by {_plain(plan['strata'])} (seed {_plain(plan['seed'])})."
+    yield from map(_plain, describe_sampling(contents.provenance.plan))
     dates = sorted({speech.date.isoformat() for speech in contents.gold if speech.date})
     period = f" held between {dates[0]} and {dates[-1]}" if len(dates) > 1 else "".join(f" held on {d}" for d in dates)
     debates = counted(len({speech.debate for speech in contents.gold}), "debate")
@@ -55,29 +58,73 @@ def _sampling(contents: Contents, total: Row) -> Iterator[str]:
         yield f"It leaves out {counted(left_out, 'sampled scene')} on which annotation was not finished."
 
 
-def _annotation(contents: Contents) -> Iterator[str]:
+def _annotation(contents: Contents, total: Row) -> Iterator[str]:
     provenance = contents.provenance
     if pooled := [_plain(name) for name, system in provenance.systems.items() if system.pooled]:
         yield f"The links of {counted(len(pooled), 'system')} ({', '.join(pooled)}) were pooled into phrases."
-    judges = counted(len(contents.independent), "annotation seat" if provenance.model_labelled else "annotator")
-    if len(contents.independent) > 1:
-        yield (
-            f"The phrases were judged independently by {judges}, who were not shown which system had proposed what and "
-            "could add mentions that no system had found. Disagreements were settled in a consensus round."
-        )
+    judging = count_judging(contents)
+    yield from _judges(judging, provenance, total)
+    overall = [row for row in provenance.agreement if not row.grouping]
+    for period, figures in _by_period(overall):
+        yield f"On the {period}, agreement was as follows. {figures}."
+    if not overall:
+        yield "There is no measure of agreement."
+    elif len(judging.scenes) > 2:
+        yield "Kappa is Conger's generalisation of Cohen's to more than two seats."
+    for period, figures in _by_period(row for row in provenance.agreement if row.grouping == WITH_UNSETTLED):
+        yield f"With the scenes that are left out as unsettled, it was as follows on the {period}. {figures}."
+
+
+def _judges(judging: Judging, provenance: Provenance, total: Row) -> Iterator[str]:
+    noun = "annotation seat" if provenance.model_labelled or provenance.successors else "annotator"
+    seats, phrases = len(judging.scenes), counted(total.phrases, "phrase")
+
+    def judged_by(judges: int) -> str:
+        if not judges:
+            return "only in the consensus round"
+        return f"independently by {counted(judges, noun)}" if judges > 1 else f"by 1 {noun} alone"
+
+    if len(judging.phrases) == 1:
+        subject = f"All {phrases} were" if total.phrases > 1 else "Its phrase was"
+        yield f"{subject} judged {judged_by(*judging.phrases)}."
     else:
-        yield f"The phrases were judged by {judges}, so there is no measure of agreement."
-    overall = [row for row in provenance.agreement if not row.grouping and row.value is not None]
-    if first := [row for row in overall if row.period == provenance.agreement[0].period]:
-        figures = "; ".join(f"{_plain(row.name)} {_value(row)}{_interval(row, ' (95% CI {})')}" for row in first)
-        yield f"On the {_plain(first[0].period.lower())}, agreement was as follows. {figures}."
+        shares = sorted(judging.phrases.items(), key=lambda share: (-share[1], -share[0]))
+        yield f"Of the {phrases}, " + "; ".join(f"{_were(n)} judged {judged_by(by)}" for by, n in shares) + "."
+    if set(judging.scenes.values()) - {total.scenes}:
+        done = ", ".join(f"seat {_plain(seat.rpartition('-')[2])} did {n:,}" for seat, n in judging.scenes.items())
+        yield f"Of the {counted(total.scenes, 'scene')}, {done}."
+    if provenance.successors:
+        yield f"Seats changed hands: {seats + provenance.successors} accounts answered in {counted(seats, 'seat')}."
+    yield "Whoever answered was not shown which system had proposed what, and could add mentions that none had found."
+    if provenance.revised_answers:
+        revised = counted(provenance.revised_answers, "of these answers was", "of these answers were")
+        yield f"After the answers on a scene had been revealed, {revised} changed, and so not given independently."
+    if judging.disputed:
+        yield (
+            f"The seats differed on {counted(judging.disputed, 'phrase')}, which the consensus round settled, by a "
+            "confirmed proposal or an owner's ruling."
+        )
+    if judging.overruled:
+        yield f"On {counted(judging.overruled, 'phrase')} the gold is an answer that was first given in that round."
+
+
+def _by_period(figures: Iterable[AgreementFigure]) -> Iterator[tuple[str, str]]:
+    def quote(row: AgreementFigure) -> str:
+        n = counted(row.n, "link" if row.name == LINK_F1 else "phrase")
+        return f"{_plain(row.name)} {_value(row)} ({_interval(row, '95% CI {}, ')}n = {n})"
+
+    for period, rows in groupby(figures, lambda row: row.period):
+        yield _plain(period.lower()), "; ".join(map(quote, rows))
 
 
 def _agreement(figures: Sequence[AgreementFigure]) -> Iterator[str]:
     if overall := [row for row in figures if not row.grouping]:
         rows = ((row.period, row.name, _value(row), _interval(row, "{}"), row.n) for row in overall)
         yield _table(("Answers", "Measure", "Value", "95% interval", "n"), rows, text_columns=2)
-        yield "`agreement.csv` also has these by entity type and by department."
+        yield (
+            "n counts the pooled phrases that two or more seats answered; for link F1 it counts their links, with the "
+            "mentions that they added. `agreement.csv` also has these by entity type and by department."
+        )
 
 
 def _systems(systems: dict[str, System]) -> Iterator[str]:
@@ -89,6 +136,13 @@ def _systems(systems: dict[str, System]) -> Iterator[str]:
         yield _table(("System", "Version", "Sources", "Pooled"), rows, text_columns=4)
 
 
+def _learned(contents: Contents) -> Iterator[str]:
+    for name, run in contents.runs.items():
+        if learning := learning_of(run):
+            consequence = "" if learning.is_harmless else ", so its scores here do not measure it"
+            yield f"The system {_plain(name)} {learning.remark}{consequence}."
+
+
 def _left_out(contents: Contents) -> Iterator[str]:
     yield from map(_plain, contents.provenance.left_out)
     yield from (f"The system {_plain(name)}, whose run did not finish" for name in contents.provenance.failed_systems)
@@ -97,8 +151,18 @@ def _left_out(contents: Contents) -> Iterator[str]:
 def _limits(contents: Contents) -> Iterator[str]:
     if not contents.provenance.imported_from:
         yield "Recall is relative to the mentions that the systems and the annotators found."
-        yield "A system that was not pooled can have right links that nobody judged. They count as wrong."
+        unpooled = [_plain(name) for name, system in contents.provenance.systems.items() if not system.pooled]
+        which = f", such as {', '.join(unpooled)}," if unpooled else ""
+        yield f"A system that was not pooled{which} can have right links that nobody judged. They count as wrong."
     yield "The text keeps the licence of its source. Check that before you publish these files."
+
+
+def _are(number: int) -> str:
+    return counted(number, "is", "are")
+
+
+def _were(number: int) -> str:
+    return counted(number, "was", "were")
 
 
 def _value(row: AgreementFigure) -> str:

@@ -1,12 +1,17 @@
 """How a release differs from the one before it."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from benchmark.releases.contents import Contents, counted, scene_of
 from linkers.identity import Identity
-from linkers.links import Link, LinkedSpeech
+from linkers.links import Entity, Link, LinkedSpeech
+
+RETYPED = "given another type"
+# The lines that version 0.1.0 also wrote when only an entity's type had changed.
+DOUBTFUL = re.compile(r"The run .+ changed in [\d,]+ links?|[\d,]+ independent answers? of .+ changed")
 
 
 @dataclass(frozen=True)
@@ -19,20 +24,28 @@ class PhraseChange:
     kind: str  # what happened to it, as the end of a sentence
 
 
+def identity_of(speeches: Iterable[LinkedSpeech]) -> Identity:
+    return Identity(entity for speech in speeches for link in speech.links for entity in _entities(link))
+
+
+def answer_of(link: Link, identity: Identity) -> Hashable:
+    """Equal for links that say the same. A type is the team's word on an entity, and no part of anyone's answer."""
+    return link.verdict, identity.keys(_entities(link))
+
+
 def phrase_changes(before: Sequence[LinkedSpeech], after: Sequence[LinkedSpeech]) -> list[PhraseChange]:
     """In the speeches that both have. Another URI of the same entity is no change."""
-    links = (link for speech in (*before, *after) for link in speech.links)
-    identity = Identity(entity for link in links for entity in (link.entity, *link.alternatives) if entity)
+    identity = identity_of((*before, *after))
 
-    def answer(link: Link) -> object:
-        return link.verdict, identity.keys(filter(None, (link.entity, *link.alternatives)))
+    def types(link: Link) -> dict[str, str]:
+        return {identity.key(entity.uri): entity.type for entity in _entities(link)}
 
     def kind(old: Link | None, new: Link | None) -> str:
         if not old or not new:
             return "added" if new else "removed"
-        if answer(old) != answer(new):
+        if answer_of(old, identity) != answer_of(new, identity):
             return "answered differently"
-        return "given another type" if old.entity and new.entity and old.entity.type != new.entity.type else ""
+        return RETYPED if types(old) != types(new) else ""
 
     changes = []
     for earlier, speech in _pairs(before, after):
@@ -48,6 +61,14 @@ def summarise_changes(before: Contents, after: Contents) -> list[str]:
     return [*_gold_changes(before.gold, after.gold), *_run_changes(before, after), *_other_changes(before, after)]
 
 
+def without_doubtful_changes(lines: Sequence[str]) -> list[str]:
+    """A summary by version 0.1.0, when the release before is not at hand to count again."""
+    sure = [line for line in lines if not DOUBTFUL.fullmatch(line)]
+    if len(sure) == len(lines) or not any(line.endswith(RETYPED) for line in lines):
+        return list(lines)
+    return [*sure, "Runs or independent answers differ, perhaps only in the types of their entities"]
+
+
 def _gold_changes(before: Sequence[LinkedSpeech], after: Sequence[LinkedSpeech]) -> Iterator[str]:
     for one, other, what in ((after, before, "added"), (before, after, "removed")):
         if scenes := set(map(scene_of, one)) - set(map(scene_of, other)):
@@ -61,8 +82,8 @@ def _run_changes(before: Contents, after: Contents) -> Iterator[str]:
     for system, run in after.runs.items():
         if system not in before.runs:
             yield f"The run {system} added"
-        elif changed := phrase_changes(before.runs[system], run):
-            yield f"The run {system} changed in {counted(len(changed), 'link')}"
+        elif changed := _answers_changed(before.runs[system], run):
+            yield f"The run {system} changed in {counted(changed, 'link')}"
         was, now = before.provenance.systems.get(system), after.provenance.systems.get(system)
         if was and now and now.pooled and not was.pooled:
             yield f"The links of {system} put to the annotators"
@@ -73,11 +94,19 @@ def _other_changes(before: Contents, after: Contents) -> Iterator[str]:
     if before.guidelines != after.guidelines:
         yield "The guidelines revised"
     for pseudonym, answers in after.independent.items():
-        if changed := phrase_changes(before.independent.get(pseudonym, ()), answers):
-            yield f"{counted(len(changed), 'independent answer')} of {pseudonym} changed"
+        if changed := _answers_changed(before.independent.get(pseudonym, ()), answers):
+            yield f"{counted(changed, 'independent answer')} of {pseudonym} changed"
     if before.provenance.left_out != after.provenance.left_out:
         was, now = len(before.provenance.left_out), len(after.provenance.left_out)
         yield f"{counted(now, 'scene')} left out, " + (f"against {was:,} before" if now != was else "not as before")
+
+
+def _answers_changed(before: Sequence[LinkedSpeech], after: Sequence[LinkedSpeech]) -> int:
+    return sum(change.kind != RETYPED for change in phrase_changes(before, after))
+
+
+def _entities(link: Link) -> list[Entity]:
+    return [entity for entity in (link.entity, *link.alternatives) if entity]
 
 
 def _pairs(before: Iterable[LinkedSpeech], after: Iterable[LinkedSpeech]) -> list[tuple[LinkedSpeech, LinkedSpeech]]:

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from linkers.links import LinkedSpeech
 
 MODEL_LABELLED = "model-labelled"
+WITH_UNSETTLED = "With the unsettled scenes"  # a grouping of agreement figures
 
 
 class System(BaseModel):
@@ -40,6 +41,8 @@ class Provenance(BaseModel):
     model_labelled: bool = False
     plan: dict[str, Any] = {}  # of the sample
     agreement: list[AgreementFigure] = []
+    revised_answers: int = 0  # independent answers that were changed after their scene's consensus had opened
+    successors: int = 0  # how many more people than seats gave the independent answers
     imported_from: str = ""  # a file's name, if the gold was not made with Tellers
 
 

@@ -36,7 +36,7 @@ def as_files(name: str, contents: Contents) -> dict[str, bytes]:
     files["sample.csv"] = csv_bytes([HEADINGS, *composition(contents.gold)])
     if provenance.agreement:
         files["agreement.csv"] = _agreement_table(provenance.agreement)
-    files[PROVENANCE] = provenance.model_dump_json(indent=2).encode()
+    files[PROVENANCE] = provenance_bytes(provenance)
     files[CARD] = dataset_card(name, contents).encode()
     return files
 
@@ -54,6 +54,19 @@ def from_files(files: Files) -> Contents:
         independent={match[1]: speeches(match[0]) for match in answers},
         guidelines=decode(files.get(GUIDELINES, b""), GUIDELINES),
     )
+
+
+def provenance_bytes(provenance: Provenance) -> bytes:
+    return provenance.model_dump_json(indent=2).encode()
+
+
+def corrected_card(files: Files) -> bytes | None:
+    """For a release of version 0.1.0, whose card did not count who judged what: the card that its files support."""
+    if CARD in files and "successors" in read_json(files, PROVENANCE, Provenance).model_fields_set:
+        return None
+    title, _, frozen = files.get(CARD, b"# Dataset card").partition(b"\n")
+    body = dataset_card("", from_files(files)).encode().partition(b"\n")[2]
+    return None if body == frozen else title + b"\n" + body
 
 
 def checksum_list(files: Files) -> bytes:

@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 GOLD = "gold.jsonl"
 CARD = "CARD.md"
+CORRECTED_CARD = "CARD-corrected.md"
 PROVENANCE = "provenance.json"
 GUIDELINES = "guidelines.md"
 SUMS = "SHA256SUMS"

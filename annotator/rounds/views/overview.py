@@ -12,7 +12,6 @@ from annotator.rounds.models import Project
 from annotator.rounds.pools import add_systems, link_project_task
 from annotator.rounds.progress import Progress, measure_progress
 from annotator.rounds.stages import finished_scenes, open_consensus, reopen_scene
-from annotator.rounds.unreleased import with_unreleased_work
 from annotator.rounds.wikimedia import addresses, choice_of, switch_off, switch_on
 from annotator.site.feedback import reporting_errors
 from annotator.site.models import User
@@ -88,7 +87,6 @@ def reopen(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
 
 
 def _standings(user: User, projects: list[Project]) -> list[dict[str, object]]:
-    unreleased = with_unreleased_work(projects)
     owned = set(user.owned_projects.values_list("pk", flat=True))
 
     def standing(project: Project, progress: Progress) -> dict[str, object]:
@@ -98,7 +96,6 @@ def _standings(user: User, projects: list[Project]) -> list[dict[str, object]]:
             "progress": progress,
             "mine": mine,
             "is_owner": project.pk in owned,
-            "is_unreleased": project.pk in unreleased,
             "empty_seats": sum(not row.seat.user for row in progress.seats),
             "scenes_left": len(progress.scenes) - mine.submitted if mine else 0,
             "my_move": any(found.waits_for(mine.seat if mine else None) for found in progress.revealed),

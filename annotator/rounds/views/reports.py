@@ -14,13 +14,23 @@ ENTITIES_PER_PAGE = 200
 
 
 def agreement(request: HttpRequest, project_id: int) -> HttpResponse:
-    from annotator.rounds.agreement import project_agreement  # numpy would slow every start of the server
+    from annotator.rounds.agreement import count_revised, project_agreement  # numpy would slow every start
 
     project = project_for(request, project_id)
     context = {"project": project, "tab": "agreement"}
     if is_blind(user_of(request), project):
         return render(request, "rounds/blind.html", context)
-    return render(request, "rounds/agreement.html", {**context, "rows": project_agreement(project)})
+    scenes = reveal(project.scenes.select_related("scene"))
+    pooled = [entry for found in scenes for entry in found.entries if entry.place in found.pooled]
+    figures = {
+        "rows": project_agreement(project, scenes),
+        "scenes": len(scenes),
+        "all_scenes": project.scenes.count(),
+        "phrases": len(pooled),
+        "compared": sum(len(entry.independent) > 1 for entry in pooled),
+        "revised": sum(count_revised(project, found) for found in scenes),
+    }
+    return render(request, "rounds/agreement.html", {**context, **figures})
 
 
 def entities(request: HttpRequest, project_id: int) -> HttpResponse:

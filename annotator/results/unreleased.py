@@ -1,0 +1,50 @@
+"""Whether a project has moved on since its gold was last frozen."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from django.db.models import Count, Max, Q
+
+from annotator.results.models import Release
+from annotator.results.releases import differences, next_contents
+from annotator.rounds.models import Answer, Project, Submission
+from benchmark.releases.files import as_files
+from linkers.errors import UserError
+
+
+def has_unreleased_work(project: Project) -> bool:
+    """Whether it has no release yet, or `make_release` would make a new one."""
+    if project.is_imported:
+        return False
+    latest = project.releases.first()
+    return not latest or _would_differ(latest, _state(project))
+
+
+@lru_cache(maxsize=256)
+def _would_differ(latest: Release, state: str) -> bool:
+    """This makes the release without storing it, so it is done once for each state of the project."""
+    try:
+        return bool(differences(latest, as_files(latest.project.name, next_contents(latest.project))))
+    except UserError:
+        return False
+
+
+def _state(project: Project) -> str:
+    """Changes whenever anything that a release is made from does."""
+    kb = Path(project.kb)
+    answers = Answer.objects.filter(scene__project=project, refusal="")
+    tables = (
+        Project.objects.filter(pk=project.pk).values(),
+        project.releases.values_list("checksum"),
+        project.scenes.values(),
+        project.seats.values(),
+        project.runs.values_list("pk", "status", "version"),
+        project.unpooled_runs.values_list("pk"),
+        project.register_files.values_list("pk"),
+        project.confirmed_types.values_list("uri", "type"),
+        project.guidelines.values_list("version"),
+        project.lookups.values_list("pk"),
+        Submission.objects.filter(scene__project=project).values_list("scene", "seat"),
+    )
+    totals = answers.aggregate(Count("pk"), Max("pk"), by_models=Count("pk", filter=Q(author__is_model=True)))
+    return str(hash(repr([totals, kb.is_file() and kb.stat().st_mtime_ns, *(list(t.order_by("pk")) for t in tables)])))
