@@ -19,7 +19,8 @@ from linkers.register.names import folded
 WINDOW = 5  # words in one fingerprint. Stored knowledge bases depend on it, and on how words are cut and hashed
 MAX_GAP = 3  # unknown words inside a known stretch, as where one file has "don't" and the other "do n't"
 MIN_STRETCH = 60  # words. Shorter stretches recur by themselves: the chair's formulas, the opening of a motion
-MOST = 0.8  # of a debate's words. With so many known, its short stretches are no coincidence either
+MOST = 0.8  # of the words of a debate or a speech. With so many known, all of it counts as learned
+MIN_SPEECH = 30  # words, for a speech to count by itself
 
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 
@@ -71,15 +72,22 @@ class LearnedText:
                 stretches[-1] = range(stretches[-1].start, max(stretches[-1].stop, places.stop))
             else:
                 stretches.append(places)
-        is_mostly_known = sum(map(len, stretches)) >= MOST * sum(map(len, speeches))
-        return {place for stretch in stretches if is_mostly_known or len(stretch) >= MIN_STRETCH for place in stretch}
+        seen = set(chain.from_iterable(stretches))
+        wholes = [range(sum(map(len, speeches))), *(each for each in _places(speeches) if len(each) >= MIN_SPEECH)]
+        return set().union(
+            *(stretch for stretch in stretches if len(stretch) >= MIN_STRETCH),
+            *(whole for whole in wholes if len(seen.intersection(whole)) >= MOST * len(whole)),
+        )
+
+
+def _places(texts: Sequence[Sequence[str]]) -> list[range]:
+    return [range(*ends) for ends in pairwise(accumulate(map(len, texts), initial=0))]
 
 
 def _windows(texts: Sequence[Sequence[str]]) -> Iterator[tuple[int, range]]:
     """Each fingerprint with the places of its words. A text that is shorter than a window also has one of its own."""
     words = list(map(folded, chain.from_iterable(texts)))
     sliding = (range(at, at + WINDOW) for at in range(len(words) - WINDOW + 1))
-    whole = (range(*ends) for ends in pairwise(accumulate(map(len, texts), initial=0)))
-    for places in chain(sliding, (places for places in whole if 0 < len(places) < WINDOW)):
+    for places in chain(sliding, (places for places in _places(texts) if 0 < len(places) < WINDOW)):
         digest = blake2b(" ".join(words[places.start : places.stop]).encode(), digest_size=8).digest()
         yield int.from_bytes(digest, signed=True), places
