@@ -22,14 +22,14 @@ from annotator.corpus.resources import dask_address, home_resources
 from annotator.corpus.systems import Choice, choose, refuse_removed, run_name
 from annotator.site.inserting import insert_rows
 from linkers.debate import Debate
-from linkers.links import Entity, EntityType, Link
+from linkers.links import Entity, EntityType, Learned, Link
 from linkers.parallel import Recipe, link_all
 
 Status = models.Run.Status
 
 TURN_SECONDS = 10  # that a run may work while others wait, so that two long runs both get on
 SETTLING_SECONDS = 2  # before its pace says anything about the time left
-_LINK_COLUMNS = ("speech_id", "start", "end", "entity_id", "system", "score", "reason", "contenders")
+_LINK_COLUMNS = ("speech_id", "start", "end", "entity_id", "system", "score", "reason", "contenders", "learned")
 _IDS_PER_QUERY = 10_000  # SQLite allows 32,766 parameters
 
 
@@ -84,7 +84,8 @@ def run_links(run: models.Run, speech_ids: Iterable[int]) -> dict[int, list[Link
     for row in rows:
         entity = None if row.entity_id is None else entities[row.entity_id]
         contenders = tuple(entities[id] for id in row.contenders)
-        links[row.speech_id].append(Link(row.start, row.end, entity, row.system, row.score, row.reason, contenders))
+        found = (row.start, row.end, entity, row.system, row.score, row.reason, contenders)
+        links[row.speech_id].append(Link(*found, learned=Learned(row.learned)))
     return links
 
 
@@ -136,6 +137,7 @@ class _Turn:
                 None if link.score is None else float(link.score),
                 link.reason,
                 orjson.dumps([ids[contender] for contender in link.contenders]).decode(),
+                link.learned.value,
             )
             for speech_id, speech_links in zip(speech_ids, links, strict=True)
             for link in speech_links
