@@ -48,7 +48,7 @@ def seat_annotator(project, client):
 def open_a_scene(project):
     debate = Debate.objects.create(load=Load.objects.create(paths=[]), key="d2", date=SPEECH.date, words=1)
     scene = Scene.objects.create(debate=debate, position=0, speaker=Speaker.objects.create(debate=debate), words=1)
-    project.scenes.create(scene=scene, number=1, revision=1)
+    project.scenes.create(scene=scene, words=scene.words, number=1, revision=1)
 
 
 def test_from_an_empty_dashboard_to_the_answer(client, project, get):
