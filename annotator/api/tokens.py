@@ -15,6 +15,8 @@ MOST_TOKENS = 100
 
 def make_token(user: User, name: str) -> str:
     """The secret, which cannot be had again."""
+    if not user.is_active:
+        raise UserError(f"{user}'s account is disabled. Enable it first.")
     name = one_line(name)
     if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
         raise UserError(f"A token's name has 1 to {LONGEST_NAME} printable characters.")

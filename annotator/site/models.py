@@ -2,11 +2,11 @@
 
 import datetime
 import secrets
-from typing import Self
+from typing import Any, Self
 
 from django.contrib.auth.models import AbstractUser
 from django.core.signing import BadSignature, Signer
-from django.db import models
+from django.db import models, transaction
 from django.utils import timezone
 
 
@@ -14,6 +14,14 @@ class User(AbstractUser):
     """`is_superuser` marks an administrator: someone who may load debates, name server paths and start projects."""
 
     is_model = models.BooleanField(default=False)  # a language model, whose answers are always called model-labelled
+    reset_nonce = models.CharField(max_length=16, blank=True)  # part of their password link, which a new one cancels
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """A new password ends the API tokens, however it is set. Django ends the logins."""
+        with transaction.atomic(kwargs.get("using")):
+            if self.pk and self._password is not None:
+                self.tokens.all().delete()
+            super().save(*args, **kwargs)
 
     @property
     def browser_key(self) -> str:
@@ -58,6 +66,9 @@ class OneTimeLink(models.Model):
     @property
     def has_expired(self) -> bool:
         return self.expires <= timezone.now()
+
+    def expire(self) -> None:
+        type(self)._default_manager.filter(pk=self.pk).update(expires=timezone.now())
 
     def use(self) -> bool:
         """False if someone else was first."""

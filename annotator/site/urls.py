@@ -10,6 +10,7 @@ urlpatterns = [
     path("logout/", auth.LogoutView.as_view(), name="logout"),
     path("welcome/<token>/", accounts.first_account, name="first-account"),
     path("people/", people.people, name="people"),
+    path("password/", people.ChangePassword.as_view(), name="password"),
     path("reset/<uidb64>/<token>/", people.reset, name="reset"),
     path("", include("annotator.corpus.urls")),
     path("", include("annotator.rounds.urls")),

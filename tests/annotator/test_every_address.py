@@ -36,7 +36,7 @@ class May(Enum):
 RULES = {
     May.ANYONE: "login reset",
     May.SECRET: "first-account join api-endpoint",
-    May.ACCOUNT: "home logout tokens api",
+    May.ACCOUNT: "home logout password tokens api",
     May.ADMINISTRATOR: """people corpus load debate register register-entry remove-register-file systems kb-build system
         new-project import-benchmark explore link-corpus explore-job explore-search explore-entity explore-questions
         explore-mentions explore-interruptions explore-graph explore-file""",
