@@ -45,8 +45,7 @@ def places_behind(report: Report, score: Score, figure: str, part: Part = WHOLE)
     def chosen(number: int) -> list[Finding]:
         shape = report.tally.shapes[number]
         kept, findings = report.tally.findings(shape, score.row)
-        claims = [shape.claims[index] for index in kept]
-        adding = [finding for finding in findings if not wanted.isdisjoint(events(finding, shape.targets, claims))]
+        adding = [finding for finding in findings if not wanted.isdisjoint(events(finding, shape.targets))]
         return [_renumbered(finding, kept) for finding in adding]
 
     return sorted(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmark.counts import Counts
+from benchmark.counts import Counts, Range
 from benchmark.parts import PAPER_TYPES, TYPE_PARTS, WHOLE, Part
 from benchmark.scoring import Report, Score
 
@@ -30,6 +30,7 @@ LEGEND = {
     Kind.ORDER: "Preference order",
     Kind.BEST: "Highest F1",
 }
+RANGE_LEGEND = "Range, from its mark upwards"
 
 
 class Mark(NamedTuple):
@@ -39,6 +40,12 @@ class Mark(NamedTuple):
     part: Part = WHOLE
     number: int = 0  # of its system, from 1. It tells systems apart without colour.
     anchor: Point | None = None  # its system's overall point
+    up_to: Point | None = None  # where a ratio is a range, `point` is the least that it can be and this the most
+
+
+def outline(point: Point, up_to: Point) -> list[Point]:
+    """Of a range: a box, or a line if only one ratio is a range."""
+    return [point, (up_to[0], point[1]), up_to, (point[0], up_to[1]), point]
 
 
 class Chart(NamedTuple):
@@ -62,7 +69,12 @@ def chart_of(report: Report) -> Chart:
             marks.append(Mark(Kind.SYSTEM, anchor, [system], WHOLE, number))
         for type in PAPER_TYPES:
             if point := _point(system.of_type(type)):
-                marks.append(Mark(Kind(type), point, [system], TYPE_PARTS[type], number, anchor))
+                precision, recall, _ = system.figures(TYPE_PARTS[type])
+                recalls_between = recall if isinstance(recall, Range) else (point[0], point[0])
+                precisions_between = precision if isinstance(precision, Range) else (point[1], point[1])
+                least, most = zip(recalls_between, precisions_between, strict=True)
+                up_to = most if most != least else None
+                marks.append(Mark(Kind(type), least, [system], TYPE_PARTS[type], number, anchor, up_to))
     marks.sort(key=lambda mark: list(Kind).index(mark.kind))
     recalls, precisions = (_ticks([mark.point[axis] for mark in marks]) for axis in (0, 1))
     contours = {tenths / 10: _contour(tenths / 10, recalls[0], precisions[0]) for tenths in range(1, 10)}

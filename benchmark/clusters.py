@@ -12,24 +12,23 @@ from benchmark.elevant_rules import widen
 from benchmark.fitting import unmasked
 from benchmark.formats.neleval import usual_tag
 from benchmark.measures import Measure, Nil, Placing
-from benchmark.parts import GROUPS, Form, form_of
+from benchmark.parts import GROUPS, Form, group_of
 from benchmark.shapes import Claim, Shape, Target
 from linkers.identity import Identity, wikipedia_page
 from linkers.links import Entity, EntityType, Link, LinkedSpeech
 
 _GOLD = -1  # in place of a run's number
-_GROUP_OF = {group: number for number, group in enumerate(GROUPS)}
 
 
 class _Meaning(NamedTuple):
-    group: int  # if it is mentioned by name
-    person: str  # the name, if it is a person's
+    type: EntityType
+    name: str
     key: str
     known: frozenset[str]  # the keys of the gold entities that it names
 
 
-_NIL = _Meaning(_GROUP_OF[EntityType.UNKNOWN, Form.NAME], "", "", frozenset({""}))
-_BY_OFFICE = _GROUP_OF[EntityType.PERSON, Form.OFFICE]
+_NIL = _Meaning(EntityType.UNKNOWN, "", "", frozenset({""}))
+_NIL_GROUP = GROUPS.index((EntityType.UNKNOWN, Form.NAME))
 
 # A link with what decides its score. These are plain tuples, as there is one for every link of every run:
 # start, end, group, run, the entity's key, the known keys, its widened span, its other traits, and the link.
@@ -80,16 +79,15 @@ class Clusterer:
 
     def _phrase_entries(self, root: Link, gold: LinkedSpeech) -> Iterator[_Entry]:
         for phrase in dict.fromkeys(_with_parts(root)) if root.parts else (root,):
-            group, person, key, known = self._meaning(phrase.entity) if phrase.entity else _NIL
+            type, name, key, known = self._meaning(phrase.entity) if phrase.entity else _NIL
             for other in map(self._meaning, phrase.alternatives):
-                group, person, known = group or other.group, person or other.person, known | other.known
+                if other.type and not type:
+                    type, name = other.type, other.name
+                elif other.type is type:
+                    name = name or other.name
+                known |= other.known
             start, end = phrase.start, phrase.end
-            if (
-                person
-                and GROUPS[group][0] is EntityType.PERSON
-                and form_of(gold.text[start:end], person) is Form.OFFICE
-            ):
-                group = _BY_OFFICE
+            group = group_of(type, name, gold.text[start:end]) if phrase.entity else _NIL_GROUP
             words = widen(gold.text, start, end) if self._measure.placing is Placing.WORDS else None
             counts = self._nil is not (Nil.ONLY if phrase.entity else Nil.IGNORE) and not phrase.rejected
             tag = usual_tag(phrase) if self._measure.needs_tag else phrase.tag if words else ""
@@ -104,12 +102,12 @@ class Clusterer:
         for link in run.links:
             start, end = link.start, link.end
             if entity := link.entity:
-                group, person, key, known = self._meaning(entity)
-                if person and form_of(text[start:end], person) is Form.OFFICE:
-                    group = _BY_OFFICE
+                type, name, key, known = self._meaning(entity)
+                group = group_of(type, name, text[start:end])
                 counts = scores_entities
             elif scores_nils or widens:  # in ELEVANT even an ignored NIL picks a nested label
-                (group, _, key, known), counts = _NIL, scores_nils and not link.abstains
+                group, key, known = _NIL_GROUP, _NIL.key, _NIL.known
+                counts = scores_nils and not link.abstains
             else:
                 continue
             if annotated and not annotated[0] <= start < end <= annotated[1]:
@@ -127,8 +125,8 @@ class Clusterer:
                 type = type or min(filter(None, (other.type for other in in_gold)), default=EntityType.UNKNOWN)
                 name = name or in_gold[0].label
             meaning = self._meanings[spelled] = _Meaning(
-                group=_GROUP_OF[type, Form.NAME],
-                person=(name or _title(entity)) if type is EntityType.PERSON else "",
+                type=type,
+                name=name or _title(entity),
                 key=self._voters.key(known[0] if known else entity.uri),
                 known=frozenset(map(self._identity.key, known)),
             )

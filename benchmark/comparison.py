@@ -8,13 +8,15 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmark.counts import Counts, Ratios, f1_of, ratios_of
+from benchmark.counts import Counts, Range, Ratios, f1_of, ratios_of
 from benchmark.parts import WHOLE, Part
 from benchmark.scoring import Report, Score
 from benchmark.significance import ALPHA, MIN_DEBATES, PERMUTATIONS, SEED, bootstrap_interval, holm, permutation_test
 
 Bounds = tuple[float, float]
 _TRIALS_PER_COMPARISON = 100  # so that a corrected p can go as low as 0.01
+_MOST_TRIALS = 1_000_000
+_MOST_COMPARISONS = 2**53  # the largest whole number that any reader of JSON holds
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,10 @@ class Difference:
 
     @property
     def is_significant(self) -> bool | None:
-        """None if the debates are so few that no difference at all could be."""
-        lowest_p = 2 * 0.5**self.debates
+        """None if the debates are so few, or the comparisons so many, that no difference at all could be."""
+        lowest_p = max(2 * 0.5**self.debates, 1 / _MOST_TRIALS)
+        if not (self.one.is_fair and self.other.is_fair):
+            return None
         if self.corrected_p is None or lowest_p * self.comparisons >= ALPHA:
             return None
         return self.corrected_p < ALPHA
@@ -43,8 +47,12 @@ class Difference:
     @property
     def verdict(self) -> str:
         debates = f"{self.debates:,} debate{'s' * (self.debates != 1)}"
+        if not (self.one.is_fair and self.other.is_fair):
+            return "No significance is claimed: one of the two learned from this text, or may have."
         if self.corrected_p is None:
             return f"Too few debates to claim significance: the gold has {debates}, and a test needs {MIN_DEBATES}."
+        if _are_too_many(self.comparisons):
+            return "No significance is claimed: these systems have too many preference orders for a test to allow for."
         if self.is_significant is None:
             return (
                 f"Too few debates to claim significance: {debates} cannot tell {self.comparisons:,} comparisons apart."
@@ -52,6 +60,10 @@ class Difference:
         corrected = f", corrected for {self.comparisons:,} comparisons" if self.comparisons > 1 else ""
         p = "p < 0.001" if self.corrected_p < 0.001 else f"p = {self.corrected_p:.3f}"
         return f"The difference is {'' if self.is_significant else 'not '}significant ({p}{corrected})."
+
+
+def _are_too_many(comparisons: int) -> bool:
+    return comparisons / _MOST_TRIALS >= ALPHA
 
 
 class Comparison:
@@ -69,21 +81,28 @@ class Comparison:
     def lead(self) -> Difference | None:
         """The best over the best single system or, if it is that system, over the next one."""
         rivals = [score for score in self.report.ranked() if len(score.runs) == 1 and score is not self.best]
+        rivals = [score for score in rivals if score.is_fair]
         return self.difference(self.best, rivals[0]) if rivals else None
 
     @cached_property
     def pairs(self) -> list[Difference]:
-        """Every two single systems, as one family of tests."""
-        pairs = list(combinations(self.report.singles, 2))
+        """Every two fair single systems, as one family of tests."""
+        pairs = list(combinations([score for score in self.report.singles if score.is_fair], 2))
         return self._test(pairs, len(pairs)) if pairs else []
 
     @cached_property
     def held_out_choices(self) -> list[Score]:
         """For each debate, the system or order that does best on all the others. Empty if there is no such choice."""
         counts = self._by_debate[:, : len(self.report.scores)]
-        if len(counts) < 2 or not self.report.orders:
+        if len(counts) < 2 or not self.best.is_fair or not (search := self.report.search):
             return []
-        return [self.report.scores[row] for row in np.nan_to_num(f1_of(counts.sum(axis=0) - counts)).argmax(axis=1)]
+        f1s = np.nan_to_num(f1_of(counts.sum(axis=0) - counts))
+        f1s[:, [score.row for score in self.report.scores if not score.is_fair]] = -1
+        if search.winners:  # the other listed orders were found with the help of the debate that is held out
+            row_of = {order: row for row, order in enumerate(self.report.tally.orders.all)}
+            for debate, winner in enumerate(search.winners[:-1]):
+                f1s[debate, [order.row for order in self.report.orders if order.row != row_of[winner]]] = -1
+        return [self.report.scores[row] for row in f1s.argmax(axis=1)]
 
     @cached_property
     def cross_validated(self) -> Counts | None:
@@ -95,8 +114,15 @@ class Comparison:
         for pair in self.pairs if len(one.runs) == len(other.runs) == 1 else ():
             if {pair.one, pair.other} == {one, other}:
                 return Difference(one, other, pair.debates, pair.comparisons, pair.p, pair.corrected_p)
-        distinct = {self._by_debate[:, order.row].tobytes() for order in self.report.orders}
-        return self._test([(one, other)], max(len(distinct), 1))[0]
+        return self._test([(one, other)], max(self._distinct_orders, 1))[0]
+
+    @cached_property
+    def _distinct_orders(self) -> int:
+        """A local search could have ended at any order, so there they all count."""
+        search = self.report.search
+        if search and search.winners:
+            return search.distinct if search.is_exhaustive else min(search.possible, _MOST_COMPARISONS)
+        return len({self._by_debate[:, order.row].tobytes() for order in self.report.orders})
 
     def gain_interval(self, difference: Difference) -> Bounds | None:
         counts = self._by_debate[:, [difference.one.row, difference.other.row]]
@@ -104,7 +130,7 @@ class Comparison:
         return None if not interval or np.isnan(interval.low) else (float(interval.low), float(interval.high))
 
     def intervals(self, score: Score, part: Part = WHOLE) -> dict[str, Bounds]:
-        """By the name of each ratio that has one."""
+        """By the name of each ratio that has one. A ratio that is only known as a range has none."""
         if part not in self._intervals:
             counts = self._by_debate if part == WHOLE else self.report.by_debate(self._rows, part)
             interval = bootstrap_interval(counts[..., :3], ratios_of, self.seed)
@@ -113,7 +139,8 @@ class Comparison:
                 {ratio: (low, high) for ratio, (low, high) in zip(Ratios._fields, row, strict=True) if low <= high}
                 for row in bounds.tolist()
             ]
-        return self._intervals[part][score.row]
+        intervals, figures = self._intervals[part][score.row], score.figures(part)
+        return {ratio: bounds for ratio, bounds in intervals.items() if not isinstance(getattr(figures, ratio), Range)}
 
     @property
     def _rows(self) -> list[Score]:
@@ -125,7 +152,8 @@ class Comparison:
 
     def _test(self, pairs: Sequence[tuple[Score, Score]], comparisons: int) -> list[Difference]:
         ones, others = (self._by_debate[:, [score.row for score in side]] for side in zip(*pairs, strict=True))
-        trials = max(PERMUTATIONS, _TRIALS_PER_COMPARISON * comparisons)
+        wanted = 0 if _are_too_many(comparisons) else _TRIALS_PER_COMPARISON * comparisons
+        trials = min(max(PERMUTATIONS, wanted), _MOST_TRIALS)
         debates = int((ones + others).any(axis=(1, 2)).sum())
         tested = permutation_test(ones, others, f1_of, trials, self.seed)
         if tested is None:

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+TOLERANCE = 0.02  # a ratio that what is unknown could move further than this is given as a range
+
 
 class Counts(NamedTuple):
     """Counts add up over debates and types. Ratios come last, and 0/0 is None."""
@@ -41,6 +43,40 @@ class Ratios(NamedTuple):
     precision: float | None
     recall: float | None
     f1: float | None
+
+
+class Range(NamedTuple):
+    """All that is known of a ratio, where some phrases or links may or may not belong to its part."""
+
+    low: float
+    high: float
+
+
+Figure = float | Range | None  # a ratio as it is shown
+
+
+class Figures(NamedTuple):
+    precision: Figure
+    recall: Figure
+    f1: Figure
+
+    @classmethod
+    def between(cls, counted: Ratios, worst: Ratios, best: Ratios) -> "Figures":
+        return cls(*map(_figure, counted, worst, best))
+
+
+def _figure(counted: float | None, low: float | None, high: float | None) -> Figure:
+    if low is None or high is None or low == high:
+        return counted
+    if counted is not None and round(max(counted - low, high - counted), 9) <= TOLERANCE:
+        return counted
+    return Range(low, high)
+
+
+def worst_and_best(certain: NDArray[Any], doubtful: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """A part's counts with only the doubtful errors, and with only the doubtful TP. `Counts` are on the last axis."""
+    is_right = np.array([field == "tp" for field in Counts._fields])
+    return certain + doubtful * ~is_right, certain + doubtful * is_right
 
 
 class Error(StrEnum):

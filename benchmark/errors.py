@@ -7,6 +7,7 @@ from benchmark import elevant_rules
 from benchmark.counts import Error
 from benchmark.matching import match, overlapped
 from benchmark.measures import Measure, Nil, Placing
+from benchmark.parts import has_type
 from benchmark.shapes import Claim, Target, bits
 
 
@@ -17,6 +18,7 @@ class Finding(NamedTuple):
     target: int | None  # the phrase that is a TP, or with an error an FN
     claim: int | None = None  # the link that is an FP
     unjudged: bool = False
+    claim_group: int = 0  # in `parts.GROUPS`: where the FP counts
 
 
 def judge(targets: Sequence[Target], claims: Sequence[Claim], measure: Measure, nil: Nil) -> list[Finding]:
@@ -33,13 +35,19 @@ def judge(targets: Sequence[Target], claims: Sequence[Claim], measure: Measure, 
         for index in sorted(marks.wrong, key=lambda index: not claims[index].names & touching[index] & missed):
             claim, touched = claims[index], touching[index]
             target = next(bits(touched & missed & claim.names or touched & missed), None)
+            group = _group_of_wrong_link(claim, [targets[at] for at in (target, *bits(touched)) if at is not None])
             if target is not None:
                 missed ^= 1 << target
-                findings.append(Finding(_mismatch(targets[target], claim, claim.names >> target & 1), target, index))
+                error = _mismatch(targets[target], claim, claim.names >> target & 1)
             else:
-                is_on_nil = claim.has_entity and touched & nils
-                findings.append(Finding(Error.LINKED_NIL if is_on_nil else Error.SPURIOUS, None, index, not touched))
+                error = Error.LINKED_NIL if claim.has_entity and touched & nils else Error.SPURIOUS
+            findings.append(Finding(error, target, index, not touched, group))
     return findings + [Finding(Error.MISSED, target) for target in bits(missed)]
+
+
+def _group_of_wrong_link(claim: Claim, overlapped: Sequence[Target]) -> int:
+    """Its own or, if it has no type, that of the first overlapped phrase that has one."""
+    return next(filter(has_type, [claim.group, *(target.group for target in overlapped)]), claim.group)
 
 
 def _mismatch(target: Target, claim: Claim, names_it: int) -> Error:

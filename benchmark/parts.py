@@ -1,18 +1,19 @@
 """The parts by which a score is broken down: entity type, form of mention and department."""
 
 import re
-import unicodedata
 from enum import StrEnum
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
 from linkers.links import EntityType
+from linkers.register.names import folded
 
 
 class Form(StrEnum):
     NAME = "name"
     OFFICE = "office"
+    UNKNOWN = "unknown"  # counted as by name, but it could be by office
 
 
 GROUPS = tuple(product(EntityType, Form))  # each phrase and link is in one
@@ -41,8 +42,25 @@ class Part(NamedTuple):
     @property
     def groups(self) -> list[int]:
         """Which of `GROUPS` it holds."""
-        held = ({"type": type or "unknown", "form": form} for type, form in GROUPS)
-        return [number for number, values in enumerate(held) if values.get(self.facet, self.value) == self.value]
+        return [number for number, (type, form) in enumerate(GROUPS) if self._holds(type, form)]
+
+    @property
+    def doubtful_groups(self) -> list[int]:
+        """Those whose phrases and links might turn out to be in it or not, were their type or form known."""
+        if self.facet == "form":
+            return [number for number, (_, form) in enumerate(GROUPS) if form is Form.UNKNOWN]
+        if self.facet == "type" and self.value != "unknown":
+            return [number for number, (type, _) in enumerate(GROUPS) if type is EntityType.UNKNOWN]
+        return []
+
+    @property
+    def certain_groups(self) -> list[int]:
+        return sorted(set(self.groups) - set(self.doubtful_groups))
+
+    def _holds(self, type: EntityType, form: Form) -> bool:
+        if self.facet == "form":
+            return self.value == (Form.NAME if form is Form.UNKNOWN else form)
+        return self.facet != "type" or self.value == (type or "unknown")
 
     @property
     def department(self) -> str | None:
@@ -60,6 +78,20 @@ def department_part(department: str) -> Part:
 
 
 @lru_cache(maxsize=1 << 14)
+def group_of(type: EntityType, name: str, phrase: str) -> int:
+    """The place in `GROUPS` of a phrase that mentions an entity of this type and name."""
+    if type not in (EntityType.PERSON, EntityType.UNKNOWN):
+        return GROUPS.index((type, Form.NAME))
+    form = form_of(phrase, name) if name else Form.UNKNOWN
+    if form is Form.OFFICE and type is EntityType.UNKNOWN:  # only if it is a person
+        form = Form.UNKNOWN
+    return GROUPS.index((type, form))
+
+
+def has_type(group: int) -> bool:
+    return GROUPS[group][0] is not EntityType.UNKNOWN
+
+
 def form_of(phrase: str, name: str) -> Form:
     """A person is mentioned by office when the phrase has no word of their name. That holds in any language."""
     *first, surname = _words(name.partition(" (")[0]) or [""]
@@ -71,6 +103,4 @@ def form_of(phrase: str, name: str) -> Form:
 
 
 def _words(text: str) -> list[str]:
-    if not text.isascii():
-        text = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
-    return _WORD.findall(text.casefold())
+    return _WORD.findall(folded(text))

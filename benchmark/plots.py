@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.legend_handler import HandlerTuple
 from matplotlib.lines import Line2D
 
-from benchmark.chart import LEGEND, Chart, Kind
+from benchmark.chart import LEGEND, RANGE_LEGEND, Chart, Kind, outline
 
 _INK, _MUTED, _FAINT = "#1f2422", "#5d6460", "#cfccc2"
 _COLOURS = ("#0072b2", "#c45500", "#00805a", "#b0539a", "#8f6900", "#6a5acd")
@@ -72,6 +72,9 @@ def _draw_marks(axes: Axes, chart: Chart) -> None:
         colour = _COLOURS[(mark.number - 1) % len(_COLOURS)] if mark.number else _MUTED
         if mark.anchor:
             axes.plot(*zip(mark.anchor, mark.point, strict=True), ":", color=colour, linewidth=0.7, zorder=1)
+        if mark.up_to:
+            corners = zip(*outline(mark.point, mark.up_to), strict=True)
+            axes.plot(*corners, color=colour, linewidth=0.9, clip_on=False, zorder=1)
         lines = axes.plot(*mark.point, linestyle="", clip_on=False, color=colour, **_STYLES[mark.kind])
         if mark.kind is Kind.SYSTEM:
             with matplotlib.rc_context({"text.parse_math": True}):
@@ -84,6 +87,8 @@ def _draw_marks(axes: Axes, chart: Chart) -> None:
         for kind, label in LEGEND.items()
         if kind in drawn
     ]
+    if any(mark.up_to for mark in chart.marks):
+        legend.append((RANGE_LEGEND, (Line2D([], [], color=_MUTED, linewidth=0.9),)))
     axes.legend(
         [handles for _, handles in legend],
         [label for label, _ in legend],

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import combinations
 
 from benchmark.comparison import Comparison, Difference
-from benchmark.counts import Counts
+from benchmark.counts import Counts, Figures, Range
 from benchmark.parts import FORM_PARTS, TYPE_PARTS, WHOLE, Part
 from benchmark.pool_bias import left_out_of_the_pool, unfound_phrases
 from benchmark.score_tables import exclusive_counts
@@ -17,6 +17,7 @@ def report_record(comparison: Comparison, *, with_significance: bool, pooled: Co
     report = comparison.report
     runs = _score_records(report, report.scores + report.references)
     for score, run in zip(report.scores + report.references, runs, strict=True):
+        run["learned_from_text"] = score.learning and score.learning._asdict()
         if with_significance:
             run["intervals"] = comparison.intervals(score) or None
         if score in report.singles and score.name in pooled:
@@ -24,12 +25,17 @@ def report_record(comparison: Comparison, *, with_significance: bool, pooled: Co
             run["left_out"] = without and _counts_record(without.scores[0].overall)
     record: Record = {"measure": report.measure.name, "nil": report.nil, "runs": runs[: len(report.scores)]}
     record["found_by_no_run"] = len(unfound_phrases(report))
-    if report.orders:
+    if search := report.search:
         counts = exclusive_counts(report)
         cross_validated = comparison.cross_validated
         record |= {
             "references": runs[len(report.scores) :],
-            "best": comparison.best.name,
+            "best": comparison.best.name if comparison.best.is_fair else None,
+            "search": {
+                "method": "exhaustive" if search.is_exhaustive else "local",
+                "orders_tried": search.tried,
+                "description": search.description,
+            },
             "cross_validated": cross_validated and _counts_record(cross_validated),
             "linked_by_only_one": [
                 {"runs": (one, other), "first": counts[one, other], "second": counts[other, one]}
@@ -49,7 +55,9 @@ def report_record(comparison: Comparison, *, with_significance: bool, pooled: Co
 def _score_records(report: Report, scores: list[Score]) -> list[Record]:
     def of(part: Part) -> list[Record]:
         return [
-            _counts_record(score.of(part)) | {"macro": macro._asdict(), "errors": score.errors(part)}
+            score.of(part)._asdict()
+            | _figures_record(score.figures(part))
+            | {"macro": _figures_record(macro), "errors": score.errors(part)}
             for score, macro in zip(scores, report.macro(scores, part), strict=True)
         ]
 
@@ -60,6 +68,13 @@ def _score_records(report: Report, scores: list[Score]) -> list[Record]:
         | {facet: {value: rows[number] for value, rows in parts.items()} for facet, parts in broken_down.items()}
         for number, (score, overall) in enumerate(zip(scores, of(WHOLE), strict=True))
     ]
+
+
+def _figures_record(figures: Figures) -> Record:
+    record: Record = {}
+    for name, figure in figures._asdict().items():
+        record |= {name: None, f"{name}_range": list(figure)} if isinstance(figure, Range) else {name: figure}
+    return record
 
 
 def _counts_record(counts: Counts) -> Record:

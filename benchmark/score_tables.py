@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import combinations
 
 from benchmark.comparison import Comparison
-from benchmark.counts import Counts, Error, Ratios
+from benchmark.counts import Error
 from benchmark.parts import Part
 from benchmark.pool_bias import left_out_of_the_pool, pooled_phrases, required_phrases, unfound_phrases
 from benchmark.scoring import Report, Score
@@ -23,29 +23,39 @@ ERRORS = {
 }
 FACETS = {"type": "Entity type", "form": "Form of mention", "department": "Department"}
 RELATIVE_RECALL = "Recall is relative to the mentions that the systems and the annotators found."
+RANGES = (
+    "A range in place of a ratio is the least and the most that it can be, "
+    "as some phrases or links are of unknown type or form."
+)
 
 
 def scores_table(report: Report, scores: Sequence[Score], part: Part, comparison: Comparison | None = None) -> Table:
     """With intervals, if there is a `comparison`."""
     rows, has_intervals = [], False
     for score, macro in zip(scores, report.macro(scores, part), strict=True):
-        counts = score.of(part)
+        values = score.of(part)._asdict() | score.figures(part)._asdict()
         intervals = comparison.intervals(score, part) if comparison else {}
         has_intervals |= bool(intervals)
         cells = [
-            Cell(getattr(counts, name), Behind(name, score.name, part.key), intervals.get(name))
-            for name in RATIOS | COUNTS
+            Cell(values[name], Behind(name, score.name, part.key), intervals.get(name)) for name in RATIOS | COUNTS
         ]
         section = ("For comparison", "Each system alone", "Preference orders")[min(len(score.runs), 2)]
         rows.append(Row(score.label, [*cells, Cell(macro.f1, Behind("f1", score.name, part.key))], score.name, section))
-    note = "Ranges are 95% bootstrap intervals over debates. " * has_intervals + RELATIVE_RECALL
-    return Table("scores", part.heading, "System", RATIOS | COUNTS | {"macro_f1": "Macro F1"}, rows, note)
+    note = "Beside a ratio is its 95% bootstrap interval over debates. " * has_intervals + RELATIVE_RECALL
+    if report.search and any(len(score.runs) > 1 for score in scores):
+        note += f" {report.search.description}"
+    columns = RATIOS | COUNTS | {"macro_f1": "Macro F1"}
+    return _explaining_ranges(Table("scores", part.heading, "System", columns, rows, note))
+
+
+def _explaining_ranges(table: Table) -> Table:
+    return table._replace(note=f"{RANGES} {table.note}".strip()) if table.has_ranges else table
 
 
 def averages_table(report: Report, scores: Sequence[Score]) -> Table:
     rows = []
     for score, macro in zip(scores, report.macro(scores), strict=True):
-        values = zip([*RATIOS, *RATIOS], [*score.overall.ratios, *macro], strict=True)
+        values = zip([*RATIOS, *RATIOS], [*score.figures(), *macro], strict=True)
         rows.append(Row(score.label, [Cell(value, Behind(name, score.name)) for name, value in values], score.name))
     note = "Micro ratios come from counts added up over all debates. Macro ratios are the mean of each debate's own."
     return Table("averages", "Micro and macro", "System", RATIOS | MACRO_RATIOS, rows, note)
@@ -56,16 +66,15 @@ def facet_table(report: Report, scores: Sequence[Score], facet: str, ratio: str)
     name = ratio.removeprefix("macro_")
     rows = []
     for part in (part for part in report.parts if part.facet == facet):
-        ratios: Sequence[Ratios | Counts] = (
-            report.macro(scores, part) if ratio in MACRO_RATIOS else [score.of(part) for score in scores]
-        )
+        ratios = report.macro(scores, part) if ratio in MACRO_RATIOS else [score.figures(part) for score in scores]
         first = scores[0].of(part)
         cells = [Cell(first.tp + first.fn, Behind("recall", scores[0].name, part.key))]
         for score, its in zip(scores, ratios, strict=True):
             cells.append(Cell(getattr(its, name), Behind(name, score.name, part.key)))
         rows.append(Row(part.heading, cells))
     columns = {"phrases": "Gold phrases"} | {f"system-{score.row}": score.label for score in scores}
-    return Table(facet, f"{(RATIOS | MACRO_RATIOS)[ratio]} by {FACETS[facet].lower()}", FACETS[facet], columns, rows)
+    title = f"{(RATIOS | MACRO_RATIOS)[ratio]} by {FACETS[facet].lower()}"
+    return _explaining_ranges(Table(facet, title, FACETS[facet], columns, rows))
 
 
 def errors_table(scores: Sequence[Score]) -> Table:

@@ -1,18 +1,19 @@
 """Runs scored against a gold standard. The command and the dashboard both come here."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from benchmark.clusters import Clusterer
-from benchmark.combinations import Orders
-from benchmark.counts import Counts, Error, Ratios, ratios_of
+from benchmark.combinations import MOST_RUNS_LISTED, EveryOrder, Order, Orders
+from benchmark.counts import Counts, Error, Figures, Ratios, ratios_of
 from benchmark.fitting import LinkSet, fit_run
 from benchmark.learning import Learning, learning_of, worst
-from benchmark.measures import OVERLAP, Measure, Nil
+from benchmark.measures import OVERLAP, Measure, Nil, Placing
+from benchmark.order_search import Search, search_orders
 from benchmark.parts import FORM_PARTS, NO_DEPARTMENT, PAPER_TYPES, TYPE_PARTS, WHOLE, Part, department_part
 from benchmark.tally import REFERENCES, Tally
 from linkers.errors import BadFile
@@ -48,6 +49,13 @@ class Score:
     def of(self, part: Part) -> Counts:
         return Counts(*self.tally.totals(part)[self.row][: len(Counts._fields)])
 
+    def figures(self, part: Part = WHOLE) -> Figures:
+        """The ratios to show. Those of `of(part)` leave out whatever is of unknown type or form."""
+        ratios = self.of(part).ratios
+        if not part.doubtful_groups:
+            return Figures(*ratios)
+        return Figures.between(ratios, *(counts.ratios for counts in self.tally.extremes(self.row, part)))
+
     def of_type(self, type: EntityType) -> Counts:
         return self.of(TYPE_PARTS[type])
 
@@ -65,6 +73,7 @@ class Report:
     references: list[Score]  # the votes and the best possible choice, if runs were combined
     notes: list[str]  # where a run and the gold do not cover the same speeches
     tally: Tally
+    search: Search | None = None  # for the best order, if runs were combined
 
     @property
     def singles(self) -> list[Score]:
@@ -98,14 +107,33 @@ class Report:
         """Debates × scores × the fields of `Counts`."""
         return self.tally.by_debate([score.row for score in scores], part)
 
-    def macro(self, scores: Sequence[Score], part: Part = WHOLE) -> list[Ratios]:
+    def macro(self, scores: Sequence[Score], part: Part = WHOLE) -> list[Figures]:
         """Each ratio's mean over the debates in which it is defined."""
-        ratios = ratios_of(self.by_debate(scores, part))
-        sums, sizes = np.nansum(ratios, axis=0).tolist(), (~np.isnan(ratios)).sum(axis=0).tolist()
-        return [
-            Ratios(*(total / size if size else None for total, size in zip(*each, strict=True)))
-            for each in zip(sums, sizes, strict=True)
-        ]
+        means = _mean_ratios(self.by_debate(scores, part))
+        if not part.doubtful_groups:
+            return [Figures(*ratios) for ratios in means]
+        extremes = self.tally.extremes_by_debate([score.row for score in scores], part)
+        return list(map(Figures.between, means, *map(_mean_ratios, extremes)))
+
+    def unlisted(self, orders: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
+        """Those of `orders` that are preference orders of these runs, but not among `scores`."""
+        names, listed = {run.name for run in self.runs}, {score.runs for score in self.scores}
+        return sorted(order for order in set(orders) - listed if len(names.intersection(order)) == len(order) > 1)
+
+    def with_orders(self, orders: Iterable[tuple[str, ...]]) -> "Report":
+        """The same report, with more preference orders, each given as the names of its runs."""
+        number_of = {run.name: number for number, run in enumerate(self.runs)}
+        added = [tuple(map(number_of.__getitem__, order)) for order in self.unlisted(orders)]
+        return _combined(self, [*self.tally.orders.all[len(self.runs) :], *added])
+
+
+def _mean_ratios(by_debate: NDArray[np.int32]) -> list[Ratios]:
+    ratios = ratios_of(by_debate)
+    sums, sizes = np.nansum(ratios, axis=0).tolist(), (~np.isnan(ratios)).sum(axis=0).tolist()
+    return [
+        Ratios(*(total / size if size else None for total, size in zip(*each, strict=True)))
+        for each in zip(sums, sizes, strict=True)
+    ]
 
 
 def score_runs(
@@ -120,7 +148,7 @@ def score_runs(
     if not _has_something_to_score(gold.speeches, nil):
         raise BadFile(gold.file, "this gold has no linked phrase, so there is nothing to score")
     is_combined = with_orders and len(runs) > 1
-    orders = Orders(len(runs), is_combined)
+    lists_all = is_combined and len(runs) <= MOST_RUNS_LISTED
     notes = []
     if measure.compares_sets and (unlisted := _unlisted_speeches(gold, runs)):
         gold = LinkSet(gold.name, gold.file, [*gold.speeches, *unlisted])
@@ -133,26 +161,42 @@ def score_runs(
     voters = (link for run in fitted if is_combined for speech in run for link in speech.links)
     clusterer = Clusterer(gold.speeches, voters, measure, nil)
     speeches = [(speech, clusterer.cut(speech, others)) for speech, *others in zip(gold.speeches, *fitted, strict=True)]
-    tally = Tally(speeches, clusterer.shapes, orders, measure, nil, with_references=is_combined)
-    names = [tuple(runs[run].name for run in order) for order in orders.all]
-    learnings = {run.name: learning_of(speeches) for run, speeches in zip(runs, fitted, strict=True)}
-    return Report(
-        gold,
-        [LinkSet(run.name, run.file, speeches) for run, speeches in zip(runs, fitted, strict=True)],
-        measure,
-        nil,
-        scores=[
-            Score(",".join(order), order, row, tally, worst(map(learnings.get, order)))
-            for row, order in enumerate(names)
-        ],
-        references=[
-            Score(name, (), row, tally, worst(learnings.values()))
-            for row, name in enumerate(REFERENCES, len(names))
-            if is_combined
-        ],
-        notes=notes + [note for fit in fits for note in fit.notes],
-        tally=tally,
-    )
+    orders = EveryOrder(len(runs)) if lists_all else Orders(len(runs))
+    tally = Tally(speeches, clusterer.shapes, orders, measure, nil, with_references=lists_all)
+    fitted_runs = [LinkSet(run.name, run.file, speeches) for run, speeches in zip(runs, fitted, strict=True)]
+    scores, references = _scores(tally, fitted_runs, [learning_of(speeches) for speeches in fitted])
+    notes += [note for fit in fits for note in fit.notes]
+    report = Report(gold, fitted_runs, measure, nil, scores, references, notes, tally)
+    if lists_all:
+        return replace(report, search=Search(possible=len(report.orders), tried=len(report.orders)))
+    return _searched(report) if is_combined else report
+
+
+def _searched(report: Report) -> Report:
+    """With the best order, and those that cross-validation chooses."""
+    fair = [score.row for score in report.singles if score.is_fair]
+    runs = fair if len(fair) > 1 else range(len(report.runs))
+    search = search_orders(report.tally, runs, has_small_clusters=report.measure.placing is not Placing.SPEECH)
+    return _combined(replace(report, search=search), search.winners)
+
+
+def _combined(report: Report, orders: Iterable[Order]) -> Report:
+    listed = Orders(len(report.runs), sorted(set(orders), key=lambda order: (len(order), order)))
+    tally = Tally(report.tally.speeches, report.tally.shapes, listed, report.measure, report.nil, with_references=True)
+    scores, references = _scores(tally, report.runs, [score.learning for score in report.singles])
+    return replace(report, scores=scores, references=references, tally=tally)
+
+
+def _scores(
+    tally: Tally, runs: Sequence[LinkSet], learnings: Sequence[Learning | None]
+) -> tuple[list[Score], list[Score]]:
+    """Those of the runs and their orders, and those of the references."""
+    scores = []
+    for row, order in enumerate(tally.orders.all):
+        names = tuple(runs[run].name for run in order)
+        scores.append(Score(",".join(names), names, row, tally, worst(learnings[run] for run in order)))
+    references = enumerate(REFERENCES if tally.with_references else (), len(scores))
+    return scores, [Score(name, (), row, tally, worst(learnings)) for row, name in references]
 
 
 def _has_something_to_score(gold: Sequence[LinkedSpeech], nil: Nil) -> bool:

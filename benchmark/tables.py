@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from benchmark.counts import Figure, Range
 from benchmark.formats.tables import csv_bytes
 
 _ROWS_ON_A_PAGE = 40
@@ -37,7 +38,7 @@ class Probability(float):
 
 
 class Cell(NamedTuple):
-    value: int | float | str | None
+    value: int | str | Figure
     behind: Behind | None = None
     interval: tuple[float, float] | None = None
 
@@ -67,9 +68,15 @@ class Table(NamedTuple):
     rows: list[Row]
     note: str = ""
 
+    @property
+    def has_ranges(self) -> bool:
+        return any(isinstance(cell.value, Range) for row in self.rows for cell in row.cells)
 
-def figure(ratio: float | None) -> str:
+
+def figure(ratio: Figure) -> str:
     """The one rounding that every table uses."""
+    if isinstance(ratio, Range):
+        return span(ratio)
     return "undefined" if ratio is None else f"{ratio:z.3f}"
 
 
@@ -90,16 +97,21 @@ def as_text(table: Table) -> str:
 
 
 def as_csv(table: Table) -> bytes:
-    """Unrounded, with each interval's bounds in columns of their own."""
-    bounded = [any(row.cells[column].interval for row in table.rows) for column in range(len(table.columns))]
-    lines: list[list[object]] = [[table.corner]]
-    for heading, has_bounds in zip(table.columns.values(), bounded, strict=True):
-        lines[0] += [heading, f"{heading} low", f"{heading} high"] if has_bounds else [heading]
-    for row in table.rows:
-        lines.append([row.run or row.label])
-        for cell, has_bounds in zip(row.cells, bounded, strict=True):
-            lines[-1] += [cell.value, *(cell.interval or (None, None))] if has_bounds else [cell.value]
-    return csv_bytes(lines)
+    """Unrounded, with the bounds of each range and interval in columns of their own."""
+    columns: list[list[object]] = [[table.corner, *(row.run or row.label for row in table.rows)]]
+    for number, heading in enumerate(table.columns.values()):
+        cells = [row.cells[number] for row in table.rows]
+        ranges = [cell.value if isinstance(cell.value, Range) else None for cell in cells]
+        columns.append([heading, *(None if isinstance(cell.value, Range) else cell.value for cell in cells)])
+        columns += _bounds_columns([f"{heading} at least", f"{heading} at most"], ranges)
+        columns += _bounds_columns([f"{heading} low", f"{heading} high"], [cell.interval for cell in cells])
+    return csv_bytes([list(line) for line in zip(*columns, strict=True)])
+
+
+def _bounds_columns(headings: list[str], bounds: Sequence[tuple[float, float] | None]) -> list[list[object]]:
+    if not any(bounds):
+        return []
+    return [[heading, *(pair[end] if pair else None for pair in bounds)] for end, heading in enumerate(headings)]
 
 
 def as_latex(table: Table, source: str) -> str:

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from benchmark.clusters import Cluster
 from benchmark.combinations import Orders, votes
-from benchmark.counts import Counts, Error
+from benchmark.counts import Counts, Error, worst_and_best
 from benchmark.errors import Finding, judge
 from benchmark.measures import Measure, Nil
 from benchmark.parts import GROUPS, NO_DEPARTMENT, Part
-from benchmark.shapes import Claim, Shape, Target, bits
+from benchmark.shapes import Shape, Target, bits
 from linkers.links import LinkedSpeech
 
 REFERENCES = ("plurality vote", "majority vote", "best choice per phrase")
@@ -22,13 +22,13 @@ _FIELD = {field: number for number, field in enumerate(FIELDS)}
 Event = tuple[int, int]  # one more of a field, in a group
 
 
-def events(finding: Finding, targets: Sequence[Target], claims: Sequence[Claim]) -> list[Event]:
+def events(finding: Finding, targets: Sequence[Target]) -> list[Event]:
     """What a finding adds. TP and FN go by the phrase's group, FP by the link's, and an error by the first of those."""
     added = []
     if finding.target is not None:
         added.append((targets[finding.target].group, _FIELD["fn" if finding.error else "tp"]))
     if finding.claim is not None:
-        group = claims[finding.claim].group
+        group = finding.claim_group
         added += [(group, _FIELD["fp"])] + [(group, _FIELD["unjudged"])] * finding.unjudged
     if finding.error:
         added.append((added[0][0], _FIELD[finding.error]))
@@ -48,8 +48,8 @@ class Tally:
         with_references: bool,
     ) -> None:
         self.speeches, self.shapes = speeches, shapes
-        self._orders, self._measure, self._nil = orders, measure, nil
-        self._with_references = with_references
+        self.orders, self._measure, self._nil = orders, measure, nil
+        self.with_references = with_references
         self._outcomes: dict[tuple[Event, ...], int] = {}
         self._judged: dict[object, tuple[list[Finding], int]] = {}
         self._outcome_of = np.empty((len(shapes), len(orders.all) + len(REFERENCES) * with_references), np.intp)
@@ -73,33 +73,60 @@ class Tally:
         self.departments = sorted({department for _, department in blocks})
         self._by_group: dict[str | None, NDArray[np.float64]] = {}
         self._totals: dict[Part, list[list[int]]] = {}
+        self._extremes: dict[Part, list[NDArray[np.int_]]] = {}
 
     def by_debate(self, rows: Sequence[int], part: Part) -> NDArray[np.int32]:
         """Debates × rows × the fields of `Counts`."""
-        table = self._table[:, part.groups, : len(Counts._fields)].sum(axis=1).astype(np.int32)
+        return self._by_debate(rows, part.groups, part.department)
+
+    def extremes_by_debate(self, rows: Sequence[int], part: Part) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """As `by_debate`, at worst and at best."""
+        certain = self._by_debate(rows, part.certain_groups, part.department)
+        return worst_and_best(certain, self._by_debate(rows, part.doubtful_groups, part.department))
+
+    def _by_debate(self, rows: Sequence[int], groups: list[int], only_department: str | None) -> NDArray[np.int32]:
+        table = self._table[:, groups, : len(Counts._fields)].sum(axis=1).astype(np.int32)
         counts_of = table.take(self._outcome_of[:, rows], axis=0)
         counts = np.zeros((self.debates, len(rows), len(Counts._fields)), np.int32)
         for (debate, department), shapes in self._blocks.items():
-            if part.department in (None, department):
+            if only_department in (None, department):
                 counts[debate] += counts_of[shapes].sum(axis=0, dtype=np.int32)
         return counts
 
     def findings(self, shape: Shape, row: int) -> tuple[list[int], list[Finding]]:
         """The claims that a row keeps, and how they fare. A finding's claim is an index into those kept."""
-        if row < len(self._orders.all):
-            selections, selection_of = self._orders.selections(shape)
+        if row < len(self.orders.all):
+            selections, selection_of = self.orders.selections(shape)
             selection = selections[selection_of[row]]
         else:
-            selection = self._references(shape)[row - len(self._orders.all)]
+            selection = self._references(shape)[row - len(self.orders.all)]
         return list(bits(selection)), self._judge(shape, selection)[0]
 
     def totals(self, part: Part) -> list[list[int]]:
         """Rows × `FIELDS`."""
         if part not in self._totals:
-            if part.department not in self._by_group:
-                self._by_group[part.department] = self._sum_by_group(part.department)
-            self._totals[part] = self._by_group[part.department][:, part.groups].sum(axis=1).astype(int).tolist()
+            self._totals[part] = self._sum(part.groups, part.department).tolist()
         return self._totals[part]
+
+    def extremes(self, row: int, part: Part) -> list[Counts]:
+        """A row's counts at worst and at best."""
+        if part not in self._extremes:
+            certain = self._sum(part.certain_groups, part.department)[:, : len(Counts._fields)]
+            doubtful = self._sum(part.doubtful_groups, part.department)[:, : len(Counts._fields)]
+            self._extremes[part] = list(worst_and_best(certain, doubtful))
+        return [Counts(*counts[row].tolist()) for counts in self._extremes[part]]
+
+    def counts_of(self, shape: Shape, selection: int) -> tuple[int, int, int]:
+        """The TP, FP and FN of some of a shape's claims."""
+        findings = self._judge(shape, selection)[0]
+        tp = sum(finding.error is None for finding in findings)
+        fp = sum(finding.claim is not None for finding in findings)
+        return tp, fp, sum(finding.target is not None for finding in findings) - tp
+
+    def _sum(self, groups: list[int], department: str | None) -> NDArray[np.int_]:
+        if department not in self._by_group:
+            self._by_group[department] = self._sum_by_group(department)
+        return np.asarray(self._by_group[department][:, groups].sum(axis=1), int)
 
     def _sum_by_group(self, department: str | None) -> NDArray[np.float64]:
         blocks = [shapes for (_, its), shapes in self._blocks.items() if department in (None, its)]
@@ -111,9 +138,9 @@ class Tally:
         return np.asarray(np.einsum("ro,ogf->rgf", times, self._table))
 
     def _references(self, shape: Shape) -> list[int]:
-        if not self._with_references:
+        if not self.with_references:
             return []
-        return [*votes(shape, self._orders.runs), self._best_choice(shape)]
+        return [*votes(shape, self.orders.runs), self._best_choice(shape)]
 
     def _best_choice(self, shape: Shape) -> int:
         """The right links, and no other. Dropping a wrong link can bare another that it was hiding."""
@@ -131,7 +158,7 @@ class Tally:
         key = (shape.targets, *claims)
         if (judged := self._judged.get(key)) is None:
             findings = judge(shape.targets, claims, self._measure, self._nil)
-            added = sorted(event for finding in findings for event in events(finding, shape.targets, claims))
+            added = sorted(event for finding in findings for event in events(finding, shape.targets))
             judged = self._judged[key] = findings, self._outcomes.setdefault(tuple(added), len(self._outcomes))
         return judged
 

@@ -11,8 +11,8 @@ from django.urls import reverse
 from annotator.results.models import Release
 from annotator.results.releases import OpenRelease, open_release
 from benchmark import score_tables
-from benchmark.combinations import MAX_COMBINED_RUNS
 from benchmark.comparison import Comparison
+from benchmark.counts import Range
 from benchmark.measures import MEASURES, OVERLAP, Nil
 from benchmark.parts import WHOLE, Part
 from benchmark.releases.paths import GOLD, run_path
@@ -49,7 +49,11 @@ class Study:
 
     @cached_property
     def comparison(self) -> Comparison:
-        return _compared(self.release, self.release.checksum, self.choice)
+        """With the orders that the address names, since many systems have too many to list them all."""
+        comparison = _compared(self.release, self.release.checksum, self.choice)
+        named = (tuple(self.query.get(parameter, "").split(",")) for parameter in ("order", "run", "other"))
+        unlisted = comparison.report.unlisted(named)
+        return _with_orders(comparison, tuple(unlisted)) if unlisted else comparison
 
     @property
     def report(self) -> Report:
@@ -168,13 +172,19 @@ def _compared(release: Release, checksum: str, choice: Choice) -> Comparison:
         runs,
         MEASURES[choice.measure],
         require_nil=choice.nil == Nil.REQUIRE,
-        with_orders=len(runs) <= MAX_COMBINED_RUNS,
+        with_orders=True,
     )
     return Comparison(report)
 
 
+@lru_cache(maxsize=4)
+@without_collecting()
+def _with_orders(comparison: Comparison, orders: tuple[tuple[str, ...], ...]) -> Comparison:
+    return Comparison(comparison.report.with_orders(orders))
+
+
 def _sorted(table: Table, sorting: str) -> Table:
-    """Within each section. Undefined is lowest, and equals stay in their order, which has the shortest first."""
+    """Within each section. Undefined is lowest, a range goes by its low end, and equals stay shortest first."""
     key, columns = sorting.removeprefix("-"), list(table.columns)
     if key != "name" and key not in columns:
         raise Http404
@@ -183,7 +193,7 @@ def _sorted(table: Table, sorting: str) -> Table:
         if key == "name":
             return row.label.casefold(), 0
         figure = row.cells[columns.index(key)].value
-        return "", -1 if figure is None else float(figure)
+        return "", -1 if figure is None else figure.low if isinstance(figure, Range) else float(figure)
 
     sections = list(dict.fromkeys(row.section for row in table.rows))
     rows = sorted(table.rows, key=value, reverse=sorting.startswith("-"))

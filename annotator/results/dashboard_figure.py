@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from annotator.results.dashboard import Study
-from benchmark.chart import LEGEND, Kind, Mark, Point, chart_of
+from benchmark.chart import LEGEND, RANGE_LEGEND, Kind, Mark, Point, chart_of, outline
 from benchmark.tables import Behind, figure
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 62, 582, 18, 458  # of the plotted area, in figure.html's view box
@@ -35,7 +35,7 @@ def figure_of(study: Study) -> dict[str, object]:
 
     def spot(mark: Mark) -> Spot:
         score, *equals = mark.scores
-        precision, recall, f1 = map(figure, score.of(mark.part).ratios)
+        precision, recall, f1 = map(figure, score.figures(mark.part))
         detail = f": {mark.part.heading.lower()}" if mark.part.key else f" and {len(equals)} more" if equals else ""
         return Spot(
             mark.kind,
@@ -57,6 +57,12 @@ def figure_of(study: Study) -> dict[str, object]:
             (" ".join(map(at, points)), f"{f1:.1f}", y(points[-1][1]) if points[-1][0] == 1 else "")
             for f1, points in chart.contours.items()
         ],
+        "ranges": [
+            (" ".join(map(at, outline(mark.point, mark.up_to))), mark.number, colour_of(mark.number))
+            for mark in chart.marks
+            if mark.up_to
+        ],
+        "range_legend": RANGE_LEGEND,
         "spots": list(map(spot, chart.marks)),
         "tried_at": next((at(mark.point) for mark in chart.marks if tried in mark.scores and not mark.part.key), ""),
         "legend": [(kind, label) for kind, label in LEGEND.items() if kind in drawn],

@@ -11,14 +11,13 @@ from annotator.results.applying import application_of
 from annotator.results.dashboard import Study
 from annotator.results.dashboard_figure import colour_of, figure_of
 from annotator.results.dashboard_phrases import excerpts, listing_of
-from benchmark.combinations import MAX_COMBINED_RUNS
 from benchmark.measures import MEASURES
 from benchmark.parts import WHOLE
-from benchmark.score_tables import FACETS, MACRO_RATIOS, RATIOS, RELATIVE_RECALL
+from benchmark.pool_bias import required_phrases
+from benchmark.score_tables import FACETS, MACRO_RATIOS, RANGES, RATIOS, RELATIVE_RECALL
 from benchmark.scoring import Score
 from benchmark.significance import MIN_DEBATES
 from benchmark.tables import Behind, Cell, figure, span
-from linkers.links import EntityType
 
 Context = dict[str, object]
 
@@ -35,8 +34,11 @@ _TABLE_FORMATS = {"CSV": "csv", "LaTeX": "tex"}
 
 def frame(study: Study) -> Context:
     chosen = [run.name for run in study.report.runs]
+    gold = study.report.gold.speeches
     return {
         "study": study,
+        "required_phrases": sum(len(required_phrases(speech)) for speech in gold),
+        "optional_phrases": sum(link.optional for speech in gold for link in speech.links if link.entity),
         "pages": [(view, title, study.address(view)) for view, title in _PAGES.items()],
         "measures": MEASURES.values(),
         "systems": [(name, name in chosen) for name in study.opened.runs],
@@ -47,15 +49,17 @@ def frame(study: Study) -> Context:
 def scores(study: Study) -> Context:
     comparison, report = study.comparison, study.report
     best, lead, cross_validated = comparison.best, comparison.lead, comparison.cross_validated
+    equals = [score for score in report.scores if score.overall.f1 == best.overall.f1 and score is not best]
+    equals = [score for score in equals if score.is_fair]
     context: Context = {
         "page": "release-dashboard",
         "best": best,
         "application": application_of(study),
         "best_ratios": _ratios(study, best),
-        "equals": sum(score.overall.f1 == best.overall.f1 for score in report.scores) - 1,
+        "equals": equals,
+        "equal_address": equals and study.address("dashboard-compare", run=best.name, other=equals[0].name),
         "cross_validated": cross_validated and figure(cross_validated.f1),
         "cross_validated_address": study.address_of(Behind("cross_validated")),
-        "has_untyped_errors": any(score.of_type(EntityType.UNKNOWN).fp for score in report.singles),
         "unpooled": _unpooled(study),
         "figure": figure_of(study),
         "downloads": {format.upper(): study.address("dashboard-figure", format) for format in ("svg", "pdf")},
@@ -63,7 +67,7 @@ def scores(study: Study) -> Context:
         "summary": _downloads(study, "summary"),
         "parts": [WHOLE, *report.parts],
         "relative_recall": RELATIVE_RECALL,
-        "most_runs": MAX_COMBINED_RUNS,
+        "ranges": RANGES,
         "fewest_debates": 0 if comparison.intervals(best) else MIN_DEBATES,
     }
     if lead:
@@ -154,6 +158,7 @@ def _table(study: Study, key: str, sortable: bool = False) -> Context:
         "note": table.note,
         "headings": [heading(*column) for column in ({"name": table.corner} | table.columns).items()],
         "sections": sections,
+        "has_ranges": table.has_ranges,
         "is_sortable": sortable,
         "downloads": _downloads(study, key),
     }

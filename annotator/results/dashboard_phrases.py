@@ -81,7 +81,7 @@ def listing_of(study: Study, show: str) -> Listing:
     if show == "gold":
         speeches = enumerate(report.gold.speeches)
         places = [Place(at, link.start, link.end) for at, speech in speeches for link in required_phrases(speech)]
-        return Listing("The gold's linked phrases", report, [], places)
+        return Listing("The gold's linked phrases to find", report, [], places)
     raise Http404
 
 
@@ -97,7 +97,8 @@ def _behind_a_figure(study: Study, report: Report, score: Score, show: str) -> L
     prefix = show.removesuffix(figure)
     part = WHOLE if prefix else study.part
     counts = score.of(part)._asdict() | {kind.value: count for kind, count in score.errors(part).items()}
-    sizes = {"f1": counts["tp"] + sum(score.errors(part).values())} | counts
+    # Not the sum of its TP and errors: a part also lists its wrong links on the phrases of another part.
+    sizes = {"f1": len(places_behind(report, score, "f1", part))} | counts
     filters = [
         Filter(_TITLES[key], size, study.address_of(Behind(prefix + key, score.name, part.key)), key == figure)
         for key, size in sizes.items()

@@ -113,11 +113,8 @@ def test_counts_are_kept_by_debate_and_unshared_speeches_are_named():
 
 
 def test_what_cannot_be_scored_is_refused():
-    gold = speech([at("Smit", SMIT)])
     with pytest.raises(UserError, match="nothing to score"):
         scored([at("Smit", None), at("wrote", None, rejected=True)], [])
-    with pytest.raises(UserError, match="at most 6"):
-        score_runs(gold, [gold] * 7, with_orders=True)
 
 
 def test_a_chain_of_thousands_of_links_is_matched():
@@ -139,7 +136,9 @@ def naive_counts(gold, run, measure, require_nil):
 
     def counted(links):
         links = [link for link in links if link.entity or (require_nil and not link.rejected and not link.abstains)]
-        return sorted(links, key=lambda link: (link.start, link.end, list(EntityType).index(type_of(link))))
+        return sorted(
+            links, key=lambda link: (link.start, link.end, list(EntityType).index(type_of(link)), bool(link.entity))
+        )
 
     def fits(link, phrase):
         if not (overlaps(link, phrase) if measure is OVERLAP else (link.start, link.end) == (phrase.start, phrase.end)):
@@ -157,9 +156,15 @@ def naive_counts(gold, run, measure, require_nil):
     best = min(matchings, key=lambda matching: (-len(matching), sorted(matching), sorted(matching.values())))
     counts = Counter((type_of(phrase), "tp" if j in best.values() else "fn") for j, phrase in enumerate(phrases))
     for link in (link for i, link in enumerate(links) if i not in best):
-        counts[type_of(link), "fp"] += 1
-        counts[type_of(link), "unjudged"] += not any(overlaps(link, phrase) for phrase in gold)
-    return {type: tuple(counts[type, field] for field in Counts._fields) for type in EntityType}
+        under = [phrase for phrase in gold if overlaps(link, phrase)]
+        types = {type_of(link)} if type_of(link) else set(filter(None, map(type_of, under))) or {EntityType.UNKNOWN}
+        for type in types:  # an untyped link on phrases of several types may go to any of them
+            counts[type, "fp"] += len(types) == 1
+            counts[type, "either"] += len(types) > 1
+            counts[type, "unjudged"] += not under
+        counts["fp"] += 1
+    by_type = {type: tuple(counts[type, field] for field in (*Counts._fields, "either")) for type in EntityType}
+    return by_type, counts["fp"]
 
 
 def links_of(*kinds):
@@ -190,7 +195,10 @@ def test_every_run_and_order_agrees_with_a_naive_scorer(gold, runs, measure, req
     for score in report.scores:
         order = [runs[int(name)] for name in score.runs]
         links = prefer(order) if len(order) > 1 else order[0]
-        assert {type: score.of_type(type) for type in EntityType} == naive_counts(gold, links, measure, require_nil)
+        by_type, all_fp = naive_counts(gold, links, measure, require_nil)
+        assert score.overall.fp == all_fp
+        for type, (tp, fp, fn, unjudged, either) in by_type.items():
+            assert score.of_type(type) in [(tp, fp + more, fn, unjudged) for more in range(either + 1)]
 
 
 @given(golds, runs, st.randoms())
@@ -214,7 +222,7 @@ def test_every_count_has_as_many_phrases_behind_it(gold, runs, measure, require_
 @given(golds, st.lists(runs, min_size=2, max_size=2), st.sampled_from([OVERLAP, EXACT, SPANS]))
 def test_no_choice_of_links_beats_the_best_choice(gold, runs, measure):
     report = score_runs(speech(gold), [speech(links) for links in runs], measure, with_orders=True)
-    most = sum(tp for tp, *_ in naive_counts(gold, runs[0] + runs[1], measure, False).values())
+    most = sum(tp for tp, *_ in naive_counts(gold, runs[0] + runs[1], measure, False)[0].values())
     assert report.references[-1].overall[:2] == (most, 0)
 
 

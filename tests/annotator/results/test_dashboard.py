@@ -83,6 +83,64 @@ def test_every_measure_has_a_dashboard(get, measure):
         assert f"Measure {measure} " in words(get(f"{address}measure={measure}"))
 
 
+def publish(settle, project, gold, runs):
+    settle(speeches=gold, runs=runs, independent={}, systems={})
+    return reverse("release-dashboard", args=(project.pk, make_release(project, None).number))
+
+
+def test_seven_systems_have_a_best_order_and_any_order_can_be_tried(get, settle, project):
+    runs = {f"s{n}": debates(*[links] * 3) for n, links in enumerate([[NAMESAKE]] * 4 + [[SMIT], [COAST], [OXMOOR]])}
+    base = publish(settle, project, debates(*[[SMIT, COAST, OXMOOR]] * 3), runs)
+    page = words(get(base))
+    assert "Best: s4 → s5 → s6 Its F1 is 0.500 above" in page
+    assert "All 13,692 preference orders were tried." in page
+    assert "cross-validated F1 of 1.000" in page
+    tried = tree(get(base + "order/?order=s0,s4,s5"))
+    assert tried.xpath("//dd/a/text()") == ["0.500", "0.333", "0.400"]
+    assert {get(address).status_code for address in tried.xpath("//a/@href")} == {200}
+    assert [get(f"{base}?order={order}").status_code for order in ("s0,s0", "s0,x")] == [404, 404]
+
+
+def test_a_ratio_that_unknown_types_could_move_is_a_range_everywhere(get, settle, project):
+    base = publish(settle, project, debates(*[[SMIT]] * 3), {"bare": debates(*[[SMIT, STRAY]] * 3)})
+    row = tree(get(base + "?part=type:person&sort=-precision")).xpath("//tr[@data-run]")[0]
+    assert [cell.text_content() for cell in row.findall("td")[:3]] == ["0.500–1.000", "1.0001.000–1.000", "0.667–1.000"]
+    assert "the least and the most" in words(get(base + "breakdown/"))
+    assert tree(get(base)).xpath("//a[contains(@class, 'person')]/@aria-label") == [
+        "bare: persons\nP 0.500–1.000, R 1.000, F1 0.667–1.000"
+    ]
+    persons = next(csv.DictReader(get(base + "tables/type.csv?ratio=precision").content.decode().splitlines()))
+    assert [persons[key] for key in ("bare", "bare at least", "bare at most")] == ["", "0.5", "1.0"]
+    assert "Persons & 12 & 0.667--1.000" in get(base + "tables/type.tex").content.decode()
+    assert b"Range, from its mark upwards" in get(base + "figure.svg").content
+
+
+def test_the_header_counts_the_phrases_that_it_opens(get, settle, project):
+    gold = debates(*[[SMIT, COAST, replace(OXMOOR, optional=True)]] * 3)
+    page = get(publish(settle, project, gold, {"members": debates(*[[SMIT]] * 3)}))
+    assert "24 linked phrases to find, and 12 optional, in" in words(page)
+    (address,) = tree(page).xpath("//a[contains(., 'linked phrases')]/@href")
+    assert tree(get(address)).get_element_by_id("total").text == "24"
+
+
+def test_each_link_to_a_comparison_opens_the_pair_that_its_sentence_names(get):
+    def opened(link):
+        return tree(get(link.get("href"))).xpath("//form[contains(@class, 'picker')]//option[@selected]/text()")
+
+    two, equal = tree(get()).xpath("//*[@class='answer']//a[contains(@href, 'compare/')]")
+    assert "above the best single system, members" in two.getparent().text_content()
+    assert opened(two) == ["members → generalist", "members"]
+    assert "the same F1" in equal.tail
+    assert opened(equal) == ["members → generalist", equal.text]
+
+
+def test_each_filter_of_a_part_opens_as_many_phrases(get, settle, project):
+    run = debates(*[[replace(COAST, entity=SMIT.entity)]] * 3)
+    base = publish(settle, project, debates(*[[SMIT, COAST]] * 3), {"a": run})
+    page = tree(get(base + "phrases/?show=f1&run=a&part=type:person"))
+    assert page.xpath("//a[@aria-current='true']/b/text()") == [page.get_element_by_id("total").text] == ["24"]
+
+
 def test_a_gold_without_text_shows_offsets(client, owner):
     gold, run = Given("gold.tsv", b"d\t3\t6\tQ1\n"), Given("run.tsv", b"d\t4\t6\tQ2\n")
     release = import_benchmark(gold, [run], "", owner, print)
