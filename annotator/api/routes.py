@@ -18,7 +18,6 @@ from pydantic import BaseModel
 from annotator.api.access import NOBODY
 from annotator.api.endpoints import corpus, explorer, projects, releases, rounds, scores, systems
 from annotator.api.shapes import Given
-from annotator.explore.explorer import Blind as BlindExplorer
 from annotator.explore.explorer import NotFound
 from annotator.rounds.blindness import Blind
 from linkers.errors import UserError
@@ -69,9 +68,7 @@ def _failure(status: int, detail: object) -> HttpResponse:
 @api.exception_handler(MultiPartParserError)
 @api.exception_handler(SuspiciousOperation)
 def _refused(request: HttpRequest, error: Exception) -> HttpResponse:
-    return _failure(
-        403 if isinstance(error, Blind | BlindExplorer) else 404 if isinstance(error, NotFound) else 400, error
-    )
+    return _failure(403 if isinstance(error, Blind) else 404 if isinstance(error, NotFound) else 400, error)
 
 
 @api.exception_handler(RequestDataTooBig)

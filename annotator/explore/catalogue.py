@@ -7,9 +7,9 @@ from urllib.parse import unquote
 from django.db import transaction
 
 from annotator.corpus.digests import digest_of
-from annotator.corpus.registers import open_register
 from annotator.explore.columns import NONE
 from annotator.explore.models import Alias, Index, Name, Subject
+from annotator.explore.parties import PartyName
 from linkers.identity import Identity, spelling_key, wikipedia_page
 from linkers.links import Entity, EntityType
 from linkers.register import Register
@@ -19,7 +19,7 @@ _PER_TRANSACTION = 2_000
 
 
 class Outdated(Exception):
-    """Two subjects have turned out to be one entity, so what was indexed under their numbers is wrong."""
+    """Two subjects have turned out to be one entity, or a party has another name, so what was indexed is wrong."""
 
 
 def folded(text: str) -> str:
@@ -36,7 +36,7 @@ def as_entity(subject: Subject) -> Entity:
 
 
 class Catalogue:
-    def __init__(self, index: Index, entities: Iterable[Entity]) -> None:
+    def __init__(self, index: Index, entities: Iterable[Entity], register: Register) -> None:
         """Stores those of the entities that are new, and any new URIs of the others."""
         self._index = index
         stored = {subject.pk: as_entity(subject) for subject in index.subjects.order_by("pk")}
@@ -45,7 +45,6 @@ class Catalogue:
         self._subjects = {self._identity.key(entity.uri): id for id, entity in stored.items()}
         if len(self._subjects) < len(stored):
             raise Outdated
-        register = open_register(index.run.register_files.values_list("pk", flat=True))
         changed = [
             entity
             for entity in (_by_highest_office(each, register) for each in self._identity.distinct(entities))
@@ -54,12 +53,19 @@ class Catalogue:
         for start in range(0, len(changed), _PER_TRANSACTION):
             self._store(changed[start : start + _PER_TRANSACTION])
         self._names = {_name_key(name.text, name.is_party): name.pk for name in index.names.all()}
+        self._aliases = {name.pk: set(name.aliases) for name in index.names.filter(is_party=True)}
 
     def subject(self, uri: str) -> int:
         return self._subjects[self._identity.key(uri)] if uri else NONE
 
-    def party(self, name: str) -> int:
-        return self._numbers([name], is_party=True)[name] if name else NONE
+    def party(self, name: PartyName | None) -> int:
+        if not name:
+            return NONE
+        id = self._numbers([name.text], is_party=True)[name.text]
+        if not (aliases := self._aliases.setdefault(id, set())).issuperset(name.aliases):
+            aliases.update(name.aliases)
+            Name.objects.filter(pk=id).update(aliases=sorted(aliases))
+        return id
 
     def wordings(self, texts: Iterable[str]) -> dict[str, int]:
         """Many at once, since every commit waits for the disk."""

@@ -11,8 +11,10 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 import numpy as np
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
+from annotator.corpus.corpus_runs import corpus_debates
 from annotator.explore.models import Name, Part
 from linkers.debate import House
 
@@ -59,11 +61,17 @@ class Columns:
     interruptions: Table
     shares: Table
     parties: dict[int, str]
+    party_ids: dict[str, int]  # by each of their names, in lower case
     debates: int
 
     def party_id(self, name: str) -> int:
         """-1, which no row has, if there is no such party."""
-        return next((id for id, party in self.parties.items() if party.casefold() == name.casefold()), -1)
+        return self.party_ids.get(name.casefold(), -1)
+
+
+def current_parts(index_id: int) -> QuerySet[Part]:
+    """A debate that a later version has replaced counts no more, even before its run is linked again."""
+    return Part.objects.filter(index_id=index_id, step__debate__in=corpus_debates())
 
 
 def pack(kind: type[Row], rows: Sequence[Row]) -> bytes:
@@ -71,10 +79,10 @@ def pack(kind: type[Row], rows: Sequence[Row]) -> bytes:
 
 
 @lru_cache(maxsize=3)
-def read_columns(index_id: int, stamp: UUID, debates: int) -> Columns:
-    """The stamp and the number of debates are only the cache's key."""
+def read_columns(index_id: int, stamp: UUID, part_ids: tuple[int, ...]) -> Columns:
+    """The stamp and the ids of the current parts are only the cache's key."""
     fields = ("step__debate__date", "step__debate_id", "step__debate__house", "mentions", "interruptions", "shares")
-    parts = sorted(Part.objects.filter(index_id=index_id).values_list(*fields))
+    parts = sorted(current_parts(index_id).values_list(*fields))
     days = np.array([part[0].toordinal() for part in parts], np.int32)
     houses = np.array([HOUSES.index(part[2]) for part in parts], np.int8)
 
@@ -86,11 +94,14 @@ def read_columns(index_id: int, stamp: UUID, debates: int) -> Columns:
 
     mentions = table(Mention, [part[3] for part in parts])
     mentions["sentence"] = mentions.pop("opens_sentence").cumsum(dtype=np.int32)
+    parties = list(Name.objects.filter(index_id=index_id, is_party=True).order_by("pk"))
+    aliases = {alias.casefold(): party.pk for party in parties for alias in party.aliases}
     return Columns(
         mentions,
         table(Interruption, [part[4] for part in parts]),
         table(Share, [part[5] for part in parts]),
-        dict(Name.objects.filter(index_id=index_id, is_party=True).values_list("pk", "text")),
+        {party.pk: party.text for party in parties},
+        aliases | {party.text.casefold(): party.pk for party in parties},
         len(parts),
     )
 

@@ -39,6 +39,7 @@ def mention_lines(explorer: Explorer, rows: Column) -> list[Line]:
     table = explorer.columns.mentions
     ids = table["id"][rows].tolist()
     links = {row[0]: row[1:] for row in Link.objects.filter(pk__in=ids).values_list("pk", "speech_id", "start", "end")}
+    explorer.note_shown([speech for speech, _, _ in links.values()])
     return _lines(explorer, table, rows, [links[id] for id in ids], table["is_question"][rows].tolist())
 
 

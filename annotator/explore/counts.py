@@ -5,18 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
-from django.db.models import Q
 
 from annotator.explore.columns import NONE, Column
-from annotator.explore.explorer import Explorer, NotFound
+from annotator.explore.explorer import Explorer
 from annotator.explore.selection import Selection
 from linkers.dates import read_period
 from linkers.links import Entity
-from linkers.register.names import words
 
 T = TypeVar("T", covariant=True)
 
-_SEARCH_WORDS = 10
 _MOST_DAYS, _MOST_MONTHS = 62, 72  # in a timeline, before it goes by the next unit
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
 
@@ -34,26 +31,18 @@ class Tally(Generic[T]):
 
 class Period(NamedTuple):
     name: str  # "2012", "2012-10" or "2012-10-02"
-    start: datetime.date
+    start: datetime.date  # no earlier than the selection's, and the end no later
     end: datetime.date
     place: int  # how many such periods it comes after the timeline's first
 
 
 def find_entities(explorer: Explorer, text: str = "", limit: int | None = None) -> list[Tally[Entity]]:
     """By a URI, or by the starts of words in a name or in any wording. The most mentioned come first."""
-    table = explorer.columns.mentions
-    subjects = table["subject"]
-    if text:
-        try:
-            subjects = subjects[subjects == explorer.subject(text)]
-        except NotFound:
-            fits = Q(*(Q(folded__contains=f" {word}") for word in words(text)[:_SEARCH_WORDS] or [text]))
-            named = list(explorer.index.subjects.filter(fits).values_list("pk", flat=True))
-            wordings = list(explorer.index.names.filter(fits).values_list("pk", flat=True))
-            worded = np.unique(subjects[np.isin(table["wording"], wordings)])
-            ranked = _ranked(subjects[np.isin(subjects, named)]) | _ranked(subjects[np.isin(subjects, worded)])
-            return _of_entities(explorer, dict(list(ranked.items())[:limit]))
-    return _of_entities(explorer, _ranked(subjects, limit))
+    subjects = explorer.columns.mentions["subject"]
+    if not text:
+        return _of_entities(explorer, _ranked(subjects, limit))
+    named, worded = (_ranked(subjects[np.isin(subjects, found)]) for found in explorer.found_by(text))
+    return _of_entities(explorer, dict(list((named | worded).items())[:limit]))
 
 
 def entities(explorer: Explorer, rows: Column, limit: int | None = None) -> list[Tally[Entity]]:
@@ -76,7 +65,7 @@ def timeline(explorer: Explorer, selection: Selection, rows: Column) -> list[Tal
     said = np.add.reduceat(explorer.columns.shares["words"][shares], days.searchsorted(starts), dtype=np.int64)
     counts = np.diff(explorer.columns.mentions["day"][rows].searchsorted(starts), append=len(rows))
     return [
-        Tally(Period(str(period), *read_period(str(period)), int((period - periods[0]).astype(int))), count, total)
+        Tally(_period(str(period), int((period - periods[0]).astype(int)), selection), count, total)
         for period, count, total in zip(periods, counts.tolist(), said.tolist(), strict=True)
     ]
 
@@ -122,6 +111,18 @@ def speaker_choices(explorer: Explorer, selection: Selection) -> list[tuple[str,
 def sitting_days(explorer: Explorer, selection: Selection) -> list[datetime.date]:
     days = np.unique(explorer.columns.shares["day"][explorer.shares(selection)])
     return list(map(datetime.date.fromordinal, days.tolist()))
+
+
+def party_choices(explorer: Explorer, selection: Selection) -> list[str]:
+    """Those for which anyone speaks."""
+    columns = explorer.columns
+    ids = {*np.unique(columns.shares["party"]).tolist(), columns.party_id(selection.party)}
+    return sorted((name for id, name in columns.parties.items() if id in ids), key=str.casefold)
+
+
+def _period(name: str, place: int, selection: Selection) -> Period:
+    start, end = read_period(name)
+    return Period(name, max(start, selection.start or start), min(end, selection.end or end), place)
 
 
 def _ranked(ids: Column, limit: int | None = None) -> dict[int, int]:

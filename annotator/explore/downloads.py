@@ -11,7 +11,7 @@ from annotator.corpus.debates import read_debate
 from annotator.corpus.models import Debate
 from annotator.corpus.runs import run_links
 from annotator.explore import counts
-from annotator.explore.columns import Column
+from annotator.explore.columns import Column, current_parts
 from annotator.explore.concordance import Line, interruption_lines, mention_lines
 from annotator.explore.drawing import Drawing
 from annotator.explore.explorer import Explorer, NotFound
@@ -113,12 +113,15 @@ def _gexf(explorer: Explorer, selection: Selection) -> Chunks:
 
     graph = graph_of(explorer, selection)
     network: networkx.DiGraph[str] = networkx.DiGraph(name=explorer.credit)
+    for node in graph.nodes(graph.counts).values():
+        network.add_node(node.key, label=node.label, party=node.party)
     for edge in graph.edges(graph.counts):
-        network.add_nodes_from((node.key, {"label": node.label, "party": node.party}) for node in edge[:2])
         network.add_edge(
             edge.source.key,
             edge.target.key,
             weight=edge.mentions + edge.interruptions,  # Gephi drops an edge that weighs nothing
+            source_party=edge.source.party,
+            target_party=edge.target.party,
             replies=edge.replies,
             other_mentions=edge.others,
             interruptions=edge.interruptions,
@@ -154,7 +157,9 @@ def _training_data(format: str, explorer: Explorer, selection: Selection) -> Chu
     from benchmark.formats.writing import FORMATS, write_links
 
     conditions = {"date__gte": selection.start, "date__lte": selection.end, "house": selection.house}
-    debates = Debate.objects.filter(pk__in=explorer.index.parts.values("step__debate")).order_by("date", "pk")
+    debates = Debate.objects.filter(pk__in=current_parts(explorer.index.pk).values("step__debate")).order_by(
+        "date", "pk"
+    )
     is_whole = replace(selection, start=None, end=None, house="") == Selection()
     chosen = set() if is_whole else set(explorer.columns.mentions["id"][explorer.mentions(selection)].tolist())
 
@@ -163,6 +168,7 @@ def _training_data(format: str, explorer: Explorer, selection: Selection) -> Chu
         places = explorer.run.links.filter(speech__in=ids).values_list("pk", "speech_id")
         if not (wanted := set(ids) if is_whole else {speech for link, speech in places if link in chosen}):
             return b""
+        explorer.note_shown(wanted)
         speeches = zip(ids, linked_speeches(read_debate(debate), run_links(explorer.run, ids).values()), strict=True)
         layer = Layer(explorer.run.system, [speech for id, speech in speeches if id in wanted])
         return write_links([layer], FORMATS[format])[0]

@@ -5,34 +5,35 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.corpus.corpus_runs import corpus_debates
 from annotator.corpus.models import Run, RunDebate
-from annotator.corpus.queries import Accuracy, blinding_project, measured_accuracy
 from annotator.explore.catalogue import alias_digest, as_entity
-from annotator.explore.columns import CHAIR, HOUSES, Column, Columns, Table, read_columns
+from annotator.explore.columns import CHAIR, HOUSES, Column, Columns, Table, current_parts, read_columns
+from annotator.explore.indexing import RULES, update_index
 from annotator.explore.models import Alias, Index, Surroundings
-from annotator.explore.selection import ONLY, PHRASES, URI_FIELDS, Selection
+from annotator.explore.selection import AND, ONLY, PHRASES, URI_FIELDS, Selection
+from annotator.results.applying import Accuracy, accuracy_of
+from annotator.rounds.blindness import admit_to_run, note_links_shown
 from annotator.site.models import User
 from linkers.debate import House
 from linkers.errors import UserError
 from linkers.links import Entity
 from linkers.register.names import words
 
+_SEARCH_WORDS = 10
+
 
 class NotFound(UserError):
     pass
-
-
-class Blind(UserError):
-    """The person still annotates text that the run has linked."""
 
 
 @dataclass(frozen=True)
 class Explorer:
     index: Index
     accuracy: Accuracy | None = None
+    user: User | None = None
 
     @property
     def run(self) -> Run:
@@ -40,17 +41,30 @@ class Explorer:
 
     @cached_property
     def columns(self) -> Columns:
-        return read_columns(self.index.pk, self.index.stamp, self.index.parts.count())
+        parts = current_parts(self.index.pk).order_by("pk").values_list("pk", flat=True)
+        return read_columns(self.index.pk, self.index.stamp, tuple(parts))
+
+    @cached_property
+    def missing(self) -> int:
+        """How many of the corpus's debates the counts leave out, since they are new or have been replaced."""
+        return corpus_debates().count() - self.columns.debates
 
     @property
     def credit(self) -> str:
         """One line for a file, on where its links came from."""
         made = f"Links by {self.run.system}, version {self.run.version}."
+        if self.missing:
+            made += f" They cover {self.columns.debates:,} of {self.columns.debates + self.missing:,} debates."
         if not self.accuracy:
             return made
         ratios = self.accuracy.precision, self.accuracy.recall
         precision, recall = ("undefined" if ratio is None else f"{ratio:.3f}" for ratio in ratios)
         return f"{made} Precision {precision}, recall {recall} on {self.accuracy.source}."
+
+    def note_shown(self, speeches: Iterable[int]) -> None:
+        """Whoever gets the links of these speeches can no longer answer them independently."""
+        if self.user:
+            note_links_shown(self.user, speeches)
 
     def subject(self, uri: str) -> int:
         aliases = Alias.objects.filter(digest=alias_digest(uri)).values_list("subject__index_id", "subject_id")
@@ -69,11 +83,24 @@ class Explorer:
         """Each part of it in words, by the name of its field."""
         return {
             name: PHRASES[name].format(
-                self.entity(value).label if name in URI_FIELDS else ONLY.get((name, value), value)
+                " and ".join(self.entity(uri).label for uri in value.split(AND))
+                if name in URI_FIELDS
+                else ONLY.get((name, value), value)
             )
             for name, value in vars(selection).items()
             if value
         }
+
+    def found_by(self, text: str) -> tuple[list[int], list[int]]:
+        """The subjects with this URI or with words in their name that start so, and those with such a wording."""
+        try:
+            return [self.subject(text)], []
+        except NotFound:
+            fits = Q(*(Q(folded__contains=f" {word}") for word in words(text)[:_SEARCH_WORDS] or [text]))
+        table = self.columns.mentions
+        wordings = list(self.index.names.filter(fits).values_list("pk", flat=True))
+        worded = np.unique(table["subject"][np.isin(table["wording"], wordings)])
+        return list(self.index.subjects.filter(fits).values_list("pk", flat=True)), worded.tolist()
 
     def mentions(self, selection: Selection) -> Column:
         """The numbers of its rows in `columns.mentions`."""
@@ -86,8 +113,8 @@ class Explorer:
             keep &= table["is_question"]
         elif selection.only:
             keep &= table["is_reply"] == (selection.only == "replies")
-        if selection.together:
-            keep &= self.in_sentences_of(np.flatnonzero(table["subject"] == self.subject(selection.together)))
+        for uri in filter(None, selection.together.split(AND)):
+            keep &= self.in_sentences_of(np.flatnonzero(table["subject"] == self.subject(uri)))
         rows = np.flatnonzero(keep)
         if selection.near:
             if not selection.entity and not selection.about:
@@ -128,6 +155,9 @@ class Explorer:
         keep = self._spoken(table, selection)
         if selection.entity:
             keep &= table["subject"] == self.subject(selection.entity)
+        if selection.q:
+            named, worded = self.found_by(selection.q)
+            keep &= np.isin(table["subject"], named + worded)
         if selection.about:
             keep &= table["subject_party"] == self.columns.party_id(selection.about)
         if selection.by:  # the graph's rows, so that an edge opens just what it counts
@@ -148,14 +178,12 @@ def open_explorer(user: User | None, run_id: int | None = None) -> Explorer:
     found = indexes() if run_id is None else indexes().filter(run_id=run_id)
     if not (index := found.first()):
         raise NotFound("The corpus is not linked yet." if run_id is None else f"There is no corpus run {run_id}.")
+    if index.rules != RULES and index.parts.exists():
+        update_index(index)
     if not user:
         return Explorer(index)
-    if project := blinding_project(user, index.run):
-        raise Blind(
-            f"You are still annotating {project}, and this run has links on its sample. "
-            "They stay hidden until you have submitted your last scene, so that they cannot sway your answers."
-        )
-    return Explorer(index, measured_accuracy(user, index.run))
+    admit_to_run(user, index.run)
+    return Explorer(index, accuracy_of(user, index.run), user)
 
 
 def _links_near(subjects: Column, near: str) -> Column:

@@ -1,6 +1,6 @@
 """Who mentions whom, and who interrupts whom."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from annotator.explore.selection import Selection
 class Node(NamedTuple):
     key: str  # a person's URI, or a party's name
     label: str
-    party: str  # for a person: one that they have in the selection
+    party: str  # for a person: every one that they have in the lines, the most frequent first
 
 
 class Edge(NamedTuple):
@@ -36,17 +36,30 @@ class Graph:
     explorer: Explorer
     selection: Selection
     counts: Column
-    parties: Column  # by the number of a person
+    lines: list[tuple[Table, Column]]  # the mentions and interruptions that it counts
 
-    def edges(self, counts: Column) -> list[Edge]:
-        """For some rows of `counts`."""
+    def nodes(self, counts: Column) -> dict[int, Node]:
+        """Those in some rows of `counts`, with their parties in all lines of those rows."""
         names, ids = self.explorer.columns.parties, np.unique(counts[:, :2]).tolist()
         if self.selection.by == "party":
-            nodes = {id: Node(names[id], names[id], "") for id in ids}
-        else:
-            people = self.explorer.entities(ids).items()
-            nodes = {id: Node(each.uri, each.label, names.get(int(self.parties[id]), "")) for id, each in people}
-        return [Edge(nodes[source], nodes[target], *figures) for source, target, *figures in counts.tolist()]
+            return {id: Node(names[id], names[id], "") for id in ids}
+        pairs, sources, targets = self._parties_in_lines(counts)
+        parties = self._named(np.concatenate([pairs >> 32, pairs & 0xFFFFFFFF]), np.concatenate([sources, targets]))
+        return {id: Node(each.uri, each.label, parties.get(id, "")) for id, each in self.explorer.entities(ids).items()}
+
+    def edges(self, counts: Column) -> list[Edge]:
+        """For some rows of `counts`. The two ends of each have the parties that they have in its own lines."""
+        nodes = self.nodes(counts)
+        pairs, *ends = self._parties_in_lines(counts)
+        sources, targets = (self._named(pairs, parties) for parties in ends)
+        return [
+            Edge(
+                nodes[source]._replace(party=sources.get(source << 32 | target, "")),
+                nodes[target]._replace(party=targets.get(source << 32 | target, "")),
+                *figures,
+            )
+            for source, target, *figures in counts.tolist()
+        ]
 
     def core(self, nodes: int) -> Column:
         """The rows of `counts` between those who take most part."""
@@ -60,6 +73,26 @@ class Graph:
         if self.selection.by == "party":
             return replace(self.selection, party=edge.source.key, about=edge.target.key)
         return replace(self.selection, speaker=edge.source.key, entity=edge.target.key)
+
+    def _parties_in_lines(self, counts: Column) -> list[Column]:
+        """For each line between people in these rows: its pair, and the parties of its source and its target."""
+        speakers, subjects, *parties = (
+            np.concatenate([table[column][rows] for table, rows in self.lines])
+            for column in ("speaker", "subject", "party", "subject_party")
+        )
+        pairs = speakers.astype(np.int64) << 32 | subjects
+        keep = np.isin(pairs, counts[:, 0] << 32 | counts[:, 1]) & (self.selection.by == "person")
+        return [column[keep] for column in (pairs, *parties)]
+
+    def _named(self, keys: Column, parties: Column) -> dict[int, str]:
+        """The parties that go with each key, the most frequent first."""
+        names, found = self.explorer.columns.parties, defaultdict(list)
+        distinct, numbers = np.unique(keys, return_inverse=True)
+        both, times = np.unique((numbers.astype(np.int64) << 32 | parties)[parties != NONE], return_counts=True)
+        both = both[np.argsort(-times, kind="stable")]
+        for key, party in zip(distinct[both >> 32].tolist(), (both & 0xFFFFFFFF).tolist(), strict=True):
+            found[key].append(names[party])
+        return {key: ", ".join(its) for key, its in found.items()}
 
 
 def graph_of(explorer: Explorer, selection: Selection) -> Graph:
@@ -80,11 +113,7 @@ def graph_of(explorer: Explorer, selection: Selection) -> Graph:
     for column, (found, times) in enumerate(tallies, 2):
         counts[pairs.searchsorted(found), column] = times
     order = np.lexsort((-counts[:, 2:].sum(axis=1), -counts[:, 3]))
-
-    parties = np.zeros(int(max(people.max(initial=0) for people, _ in _memberships(kinds))) + 1, np.int32)
-    for people, of_people in _memberships(kinds):
-        parties[people] = of_people
-    return Graph(explorer, selection, counts[order], parties)
+    return Graph(explorer, selection, counts[order], kinds)
 
 
 def _pairs(table: Table, rows: Column, by: str) -> Column:
@@ -92,10 +121,3 @@ def _pairs(table: Table, rows: Column, by: str) -> Column:
     sources, targets = (table[end][rows] for end in ends)
     pairs: Column = (sources.astype(np.int64) << 32 | targets)[(sources != NONE) & (targets != NONE)]
     return pairs
-
-
-def _memberships(kinds: list[tuple[Table, Column]]) -> Iterator[tuple[Column, Column]]:
-    """What someone is as a speaker comes last, since the proceedings know it better than the register."""
-    for person, party in (("subject", "subject_party"), ("speaker", "party")):
-        for table, rows in kinds:
-            yield table[person][rows], table[party][rows]

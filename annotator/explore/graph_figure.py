@@ -24,7 +24,9 @@ _STEPS = 16  # straight pieces in a curve
 
 
 def draw_graph(graph: Graph) -> Drawing:
-    edges = graph.edges(graph.core(NODES))
+    core = graph.core(NODES)
+    seats = graph.nodes(core)
+    edges = [Edge(seats[source], seats[target], *figures) for source, target, *figures in core.tolist()]
     arrows = sorted((edge for edge in edges if edge.mentions), key=lambda edge: -(edge.mentions + edge.others))[:ARROWS]
     between: Counter[frozenset[Node]] = Counter()
     for edge in edges:

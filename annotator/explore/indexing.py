@@ -1,9 +1,9 @@
 """Brings an index up to date with its run, in short transactions that each store whole debates."""
 
-import datetime
 import uuid
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -17,11 +17,13 @@ from annotator.explore.catalogue import Catalogue, Outdated, folded
 from annotator.explore.columns import NONE, Interruption, Mention, Share, pack
 from annotator.explore.conversation import Said, Turn, Voice, addressing, sentences, settings
 from annotator.explore.models import Index, Part, Surroundings
-from annotator.explore.roster import Person, Roster
+from annotator.explore.roster import Person, Roster, stand_ins
 from annotator.site.home import HOME
-from linkers.debate import GOVERNMENT_ROLES, Role
+from linkers.debate import GOVERNMENT_ROLES, STAND_IN, Role, one_line
 from linkers.links import Entity, EntityType
+from linkers.register.record import OWN_IDS
 
+RULES = 1  # raised when the same run would give another index, so that stored ones are made again
 NEARBY_WORDS = 10  # on each side of a mention
 _NEARBY_CHARACTERS = 30 * NEARBY_WORDS
 _LONGEST_WORDING = 200
@@ -35,17 +37,25 @@ def _linked_steps(index: Index) -> QuerySet[corpus.RunDebate]:
 def update_index(index: Index) -> None:
     """A failure is left in the index's status and message."""
     with FileLock(HOME / "index.lock"), performing(index):  # the worker and a command may both get here
+        index.refresh_from_db(fields=["rules"])
+        if index.rules != RULES:
+            _empty(index)
         with transaction.atomic():
             index.parts.exclude(step__in=_linked_steps(index)).only("pk").delete()
             record(index, stamp=uuid.uuid4(), done=index.parts.count(), total=_linked_steps(index).count())
         try:
             _add_debates(index)
         except Outdated:
-            with transaction.atomic():
-                index.parts.only("pk").delete()
-                index.subjects.all().delete()
-                record(index, stamp=uuid.uuid4(), done=0)
+            _empty(index)
             _add_debates(index)
+
+
+@transaction.atomic
+def _empty(index: Index) -> None:
+    index.parts.only("pk").delete()
+    index.subjects.all().delete()
+    index.names.all().delete()
+    record(index, stamp=uuid.uuid4(), done=0, rules=RULES)
 
 
 def _add_debates(index: Index) -> None:
@@ -72,19 +82,32 @@ class _Indexer:
         self.index = index
         register = open_register(index.run.register_files.values_list("pk", flat=True))
         self.roster = Roster(register)
-        self.people = {debate.pk: self.roster.speakers(debate) for debate in debates}
+        if not all(map(self.roster.is_party_name, index.names.filter(is_party=True).values_list("text", flat=True))):
+            raise Outdated
+        sittings = {debate.sitting for debate in debates if debate.sitting}
+        earlier = corpus.Debate.objects.filter(pk__in=index.parts.values("step__debate"))
+        related = [*debates, *(debate for debate in earlier if debate.sitting in sittings)]
+        self.people = {debate.pk: self.roster.speakers(debate) for debate in related}
         rows = index.run.entities.order_by("pk").values_list("pk", "uri", "label", "type", "same_as", "description")
         entities = {
             id: Entity(uri, label, EntityType(type), tuple(same_as), description)
             for id, uri, label, type, same_as, description in rows
         }
-        speakers = dict.fromkeys(person.entity for people in self.people.values() for person in people.values())
-        self.catalogue = Catalogue(index, [*filter(None, speakers), *entities.values()])
+        people = [person for people in self.people.values() for person in people.values()]
+        speakers = dict.fromkeys(person.entity for person in people if person.entity)
+        # The register may since have found out who is behind a file's own id.
+        local = (register.record(each.uri) for each in entities.values() if each.uri.startswith((STAND_IN, *OWN_IDS)))
+        linked = {each.uri for each in entities.values()}
+        bridges = [each for each in stand_ins(people) if linked.intersection(each.same_as)]
+        every = [*speakers, *(found.entity for found in local if found), *entities.values(), *bridges]
+        not_parties = self.roster.not_parties
+        self.catalogue = Catalogue(index, (_without(each, not_parties) for each in every), register)
         self.subjects = {id: self.catalogue.subject(entity.uri) for id, entity in entities.items()}
+        joined = {each.same_as[0]: each.uris for each in bridges}
         self.records = {
             self.subjects[id]: found
             for id, entity in entities.items()
-            if (found := register.record(*entity.uris)) and not found.is_party
+            if (found := register.record(*entity.uris, *joined.get(entity.uri, ()))) and not found.is_party
         }
 
     def part(self, step: corpus.RunDebate) -> tuple[Part, dict[int, list[str]]]:
@@ -104,7 +127,7 @@ class _Indexer:
                 addressed = addressing(sentence, turn.voice, setting, debaters)
                 for said in sentence.mentions:
                     if said.subject not in parties:
-                        parties[said.subject] = self._party_of(said.subject, debate.date)
+                        parties[said.subject] = self._party_of(said.subject, debate)
                     mention = Mention(
                         said.id,
                         *speaker,
@@ -143,17 +166,24 @@ class _Indexer:
         party = self.catalogue.party(person.party)
         return Voice(subject, party, person.role is Role.CHAIR, person.role in GOVERNMENT_ROLES)
 
-    def _party_of(self, subject: int, day: datetime.date) -> int:
+    def _party_of(self, subject: int, debate: corpus.Debate) -> int:
         """For someone who does not speak in the debate."""
         found = self.records.get(subject)
-        return self.catalogue.party(self.roster.party_of_absent(found, day)) if found else NONE
+        return self.catalogue.party(self.roster.party_of_absent(found, debate)) if found else NONE
 
 
 _NOBODY = Voice(NONE, NONE, is_chair=False, is_government=False)  # the speaker of a speech without words
 
 
+def _without(entity: Entity, not_parties: set[str]) -> Entity:
+    """A speaker's description ends in their label, which may be no party."""
+    rest, _, last = entity.description.rpartition(" · ")
+    return replace(entity, description=rest) if last in not_parties else entity
+
+
 def _wording(said: Said, text: str) -> str:
-    return text[said.start : said.end][:_LONGEST_WORDING]
+    """On one line, as a selection has it."""
+    return one_line(text[said.start : said.end][:_LONGEST_WORDING])
 
 
 def _words_near(said: Said, text: str) -> str:

@@ -10,6 +10,7 @@ from annotator.corpus.models import Job, Run, RunDebate
 class Index(Job):
     run = models.OneToOneField(Run, models.CASCADE, related_name="index")
     stamp = models.UUIDField(default=uuid.uuid4)  # changes with the contents, which tells a server to read them again
+    rules = models.PositiveSmallIntegerField(default=0)  # the `indexing.RULES` by which it was made
 
 
 class Subject(models.Model):
@@ -36,6 +37,7 @@ class Name(models.Model):
     is_party = models.BooleanField()
     text = models.TextField()
     folded = models.TextField()
+    aliases = models.JSONField(default=list)  # a party's other names
 
 
 class Part(models.Model):

@@ -1,73 +1,117 @@
-"""Who the speakers are, and for which party they speak, by the register."""
+"""Who the speakers are, and for which party they speak. A speaker is whom the member linker takes them for."""
 
 import datetime
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
 from annotator.corpus import models as corpus
-from annotator.corpus.debates import as_speaker
+from annotator.corpus.corpus_runs import corpus_debates
+from annotator.corpus.debates import as_speaker, read_debate
 from annotator.corpus.parliaments import part_of
+from annotator.corpus.resources import home_resources
 from annotator.explore.columns import CHAIR, GOVERNMENT
+from annotator.explore.parties import Label, PartyName, PartyNames
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
 from linkers.links import Entity, EntityType
 from linkers.register import Register
-from linkers.register.matching import may_be_one_party
+from linkers.register.names import first_name, words
 from linkers.register.record import Record
+from linkers.register.term import LONGEST_ABSENCE
+from linkers.specialist.cast import Cast
+from linkers.specialist.profile import NO_PROFILE
+from linkers.specialist.profile_files import Profiles
+from linkers.specialist.roll import Roll
 
 
 class Person(NamedTuple):
     entity: Entity | None
-    party: str
+    party: PartyName | None
     role: Role
     words: int
+    stand_in: str  # for a bare surname that the register alone cannot place: its URI within the sitting
 
 
 class Roster:
     def __init__(self, register: Register) -> None:
+        self._profiles = Profiles(home_resources(register, None, print).profiles)
         self._part = cache(partial(part_of, register))
-        self._spellings = _party_spellings(register)
+        self._roll = cache(Roll)
+        labels = defaultdict(list)
+        rows = corpus.Speaker.objects.filter(debate__in=corpus_debates(), words__gt=0)
+        for parliament, *label in rows.values_list("debate__parliament", "debate_id", "role", "party").iterator():
+            labels[parliament].append(Label(*label))
+        self._parties = cache(lambda parliament: self._party_names(parliament, labels[parliament]))
+        self._parliaments = list(labels)
 
     def speakers(self, debate: corpus.Debate) -> dict[int, Person]:
         """By the ids of their rows."""
-        occasion = Debate(
-            debate.sitting or debate.key, (), date=debate.date, house=House(debate.house), parliament=debate.parliament
-        )
-        rows = debate.speakers.filter(words__gt=0).order_by("pk")
-        return {row.pk: self._person(as_speaker(row), occasion, row.words) for row in rows}
+        register, sitting = self._part(debate.parliament), debate.sitting or debate.key
+        occasion = Debate(sitting, (), date=debate.date, house=House(debate.house), parliament=debate.parliament)
+        roll = self._roll(register, self._profiles.choose(debate.parliament, debate.language))
+        cast = cache(lambda: Cast(read_debate(debate), roll))  # it needs the text, so only for those in doubt
+        people = {}
+        for row in debate.speakers.filter(words__gt=0).order_by("pk"):
+            speaker, stand_in = as_speaker(row), ""
+            known = register.identify(speaker, occasion)
+            if not known and speaker.name and not speaker.uri and not first_name(speaker.name, speaker.surname):
+                person, stand_in = cast().speakers.get(speaker), speaker.uri_in(sitting)
+                known = person.entity if person else None
+            record = register.record(known.uri) if known else None
+            entity = record.entity if record else known or _stranger(speaker, sitting)
+            people[row.pk] = Person(entity, self._party(speaker, record, debate), speaker.role, row.words, stand_in)
+        return people
 
-    def party_of_absent(self, record: Record, day: datetime.date) -> str:
-        governs = any(term.role in GOVERNMENT_ROLES for term in record.terms_on(day))
-        return GOVERNMENT if governs else self._party(record, day)
+    def party_of_absent(self, record: Record, debate: corpus.Debate) -> PartyName | None:
+        if any(term.role in GOVERNMENT_ROLES for term in record.terms_on(debate.date)):
+            return PartyName(GOVERNMENT)
+        return self._parties(debate.parliament).of_record(record, debate.date)
 
-    def _person(self, speaker: Speaker, occasion: Debate, words: int) -> Person:
-        register = self._part(occasion.parliament)
-        known = register.identify(speaker, occasion)
-        record = register.record(known.uri) if known else None
+    def is_party_name(self, text: str) -> bool:
+        """Whether a party still goes by it. Later debates may have made another of its names the usual one."""
+        names = (self._parties(parliament).name(text) for parliament in self._parliaments)
+        return all(name and name.text.casefold() == text.casefold() for name in names)
+
+    @property
+    def not_parties(self) -> set[str]:
+        return {name for parliament in self._parliaments for name in self._parties(parliament).not_parties}
+
+    def _party(self, speaker: Speaker, record: Record | None, debate: corpus.Debate) -> PartyName | None:
         if speaker.role is Role.CHAIR:
-            party = CHAIR
-        elif speaker.role in GOVERNMENT_ROLES:
-            party = GOVERNMENT
-        else:
-            party = speaker.party or (self._party(record, occasion.date) if record else "")
-        return Person(record.entity if record else _stranger(speaker, occasion.id), party, speaker.role, words)
+            return PartyName(CHAIR)
+        if speaker.role in GOVERNMENT_ROLES:
+            return PartyName(GOVERNMENT)
+        parties = self._parties(debate.parliament)
+        stated = parties.name(speaker.party, debate.date)
+        if stated or not record or _is_a_guest(speaker, record, debate.date):
+            return stated
+        return parties.of_record(record, debate.date)
 
-    def _party(self, record: Record, day: datetime.date | None) -> str:
-        listed = record.party_on(day)
-        return self._spellings.get(listed, listed)
+    def _party_names(self, parliament: str, labels: list[Label]) -> PartyNames:
+        profile = self._profiles.choose(parliament, "")
+        if not parliament:  # then the parties that its speakers state may show whose profile it is
+            languages = corpus_debates().filter(parliament="").values_list("language", flat=True).distinct()
+            stated = {words(each.party) for each in labels}
+            profiles = (self._profiles.choose("", language) for language in sorted(languages))
+            profile = next((each for each in profiles if not stated.isdisjoint(each.party_names)), NO_PROFILE)
+        return PartyNames(self._part(parliament), profile, labels)
 
 
-def _party_spellings(register: Register) -> dict[str, str]:
-    """What the debates call the parties of the lists, where the same members show it: GroenLinks for GL."""
-    pairs = {
-        (listed.party, seen.party)
-        for record in register.records
-        for seen in record.terms
-        if seen.is_seen and seen.party
-        for listed in record.terms_on(seen.start)
-        if not listed.is_seen and listed.party
-    }
-    longest_first = sorted(pairs, key=lambda pair: (-len(pair[1]), pair))  # a joint group gives way to its part
-    return {listed: seen for listed, seen in longest_first if may_be_one_party(listed, seen)}
+def stand_ins(people: Iterable[Person]) -> Iterator[Entity]:
+    """Joins a surname's URI to the one person who speaks under it in that sitting, since links may carry either."""
+    bearers = defaultdict(set)
+    for person in people:
+        if person.stand_in and person.entity:
+            bearers[person.stand_in].add(person.entity.uri)
+    for stand_in, uris in bearers.items():
+        if len(uris) == 1 and stand_in not in uris:
+            yield Entity(uris.pop(), same_as=(stand_in,))
+
+
+def _is_a_guest(speaker: Speaker, record: Record, day: datetime.date) -> bool:
+    """A former member who is invited to speak does not do so for their old party."""
+    return speaker.role is not Role.MEMBER and record.days_from(day) > LONGEST_ABSENCE.days
 
 
 def _stranger(speaker: Speaker, sitting: str) -> Entity | None:

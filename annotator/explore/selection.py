@@ -11,17 +11,19 @@ from linkers.debate import one_line
 from linkers.errors import UserError
 
 MOST_NEARBY_WORDS = 10
+AND = "|"  # between several URIs; neither a URI nor a page's title has it
 CHOICES = {"house": ("lower", "upper"), "only": ("questions", "replies", "others"), "by": ("person", "party")}
 EXPLANATIONS = {
     "entity": "any URI of the entity that is mentioned, or of the person who is interrupted",
     "about": "in place of an entity: every member of this party",
+    "q": "in place of an entity: all that a search for this name, wording or URI finds",
     "start": "the first year, month or day",
     "end": "the last year, month or day",
     "house": "lower or upper",
     "speaker": "any URI of the speaker",
     "party": "the speaker's party, or Government, or Chair",
     "near": "words that are all near the mention; a final * stands for any ending",
-    "together": "any URI of another entity in the same sentence",
+    "together": "any URI of another entity in the same sentence; several with | between them",
     "wording": "the exact words of the mention",
     "only": "questions that are addressed to the entity, direct replies, or others than direct replies",
     "by": "for the graph: person or party",
@@ -30,6 +32,7 @@ URI_FIELDS = ("entity", "speaker", "together")
 PHRASES = {
     "entity": "about {}",
     "about": "about members of {}",
+    "q": "found by “{}”",
     "start": "from {}",
     "end": "until {}",
     "house": "{} house",
@@ -60,6 +63,7 @@ class Selection:
     wording: str = ""
     only: str = ""
     by: str = ""
+    q: str = ""
 
     def changed(self, name: str, value: Any) -> "Selection":
         return replace(self, **{name: value})

@@ -10,20 +10,21 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from annotator.corpus.corpus_runs import corpus_debates
 from annotator.explore import counts
 from annotator.explore.columns import Column
 from annotator.explore.concordance import Line, interruption_lines, mention_lines
 from annotator.explore.downloads import download
-from annotator.explore.explorer import Blind, Explorer, NotFound, open_explorer
+from annotator.explore.explorer import Explorer, NotFound, open_explorer
 from annotator.explore.graph import graph_of
 from annotator.explore.graph_figure import ARROWS, NODES, draw_graph
-from annotator.explore.selection import Selection, read_selection
+from annotator.explore.selection import AND, Selection, read_selection
 from annotator.explore.timeline_figure import draw_timeline
+from annotator.rounds.blindness import Blind
 from annotator.site.access import for_administrators
 from annotator.site.downloads import attachment
 from annotator.site.models import User
 from linkers.errors import UserError
+from linkers.links import Entity
 
 ROWS_PER_PAGE = 50
 TOP = 10
@@ -56,9 +57,8 @@ def explorer_page(view: Callable[..., Any]) -> Callable[..., HttpResponse]:
 
 @explorer_page
 def search(request: HttpRequest, explorer: Explorer, selection: Selection) -> HttpResponse:
-    text = request.GET.get("q", "").replace("\0", "").strip()
-    found = counts.find_entities(explorer, text, ROWS_PER_PAGE + 1)
-    context = {"text": text, "found": found[:ROWS_PER_PAGE], "has_more": len(found) > ROWS_PER_PAGE}
+    found = counts.find_entities(explorer, selection.q, ROWS_PER_PAGE + 1)
+    context = {"text": selection.q, "searched": Selection(q=selection.q), **_first(found)}
     return _show(request, explorer, Selection(), "search", context)
 
 
@@ -72,8 +72,8 @@ def questions(request: HttpRequest, explorer: Explorer, selection: Selection) ->
     selection = replace(selection, only="questions")
     if selection.entity:
         return _show(request, explorer, selection, "entity", _overview(explorer, selection))
-    found = counts.entities(explorer, explorer.mentions(selection), ROWS_PER_PAGE)
-    return _show(request, explorer, selection, "asked", {"found": found, **_filters(explorer, selection)})
+    found = counts.entities(explorer, explorer.mentions(selection), ROWS_PER_PAGE + 1)
+    return _show(request, explorer, selection, "asked", _first(found) | _filters(explorer, selection))
 
 
 @explorer_page
@@ -109,6 +109,10 @@ def file(request: HttpRequest, explorer: Explorer, selection: Selection, name: s
     return attachment(download(explorer, selection, name), f"{explorer.run.system}-{name}")
 
 
+def _first(found: list[counts.Tally[Entity]]) -> dict[str, Any]:
+    return {"found": found[:ROWS_PER_PAGE], "has_more": len(found) > ROWS_PER_PAGE}
+
+
 def _overview(explorer: Explorer, selection: Selection) -> dict[str, Any]:
     if not selection.entity:
         raise UserError("Choose an entity first.")
@@ -121,6 +125,7 @@ def _overview(explorer: Explorer, selection: Selection) -> dict[str, Any]:
         "speakers": counts.speakers(explorer, selection, rows, TOP),
         "parties": counts.parties(explorer, selection, rows, TOP),
         "companions": counts.companions(explorer, selection, rows, TOP),
+        "already_together": selection.together + AND if selection.together else "",
         "wordings": counts.wordings(explorer, rows, TOP),
         "lines": mention_lines(explorer, rows[:TOP]),
         **_filters(explorer, selection),
@@ -138,7 +143,8 @@ def _filters(explorer: Explorer, selection: Selection) -> dict[str, Any]:
     return {
         "speaker_choices": counts.speaker_choices(explorer, selection),
         "speaker": explorer.entity(selection.speaker) if selection.speaker else None,
-        "party_choices": sorted(explorer.columns.parties.values(), key=str.casefold),
+        "party_choices": counts.party_choices(explorer, selection),
+        "party": explorer.columns.parties.get(explorer.columns.party_id(selection.party), ""),
     }
 
 
@@ -153,7 +159,7 @@ def _show(
         "run": explorer.run,
         "accuracy": explorer.accuracy,
         "linked": explorer.columns.debates,
-        "debates": corpus_debates().count(),
+        "missing": explorer.missing,
         "selection": selection,
         "entity": explorer.entity(selection.entity) if selection.entity else None,
         "without": without,

@@ -18,6 +18,7 @@ PM = "{http://www.politicalmashup.nl}"
 ROOT = "root"
 MEMBERS = "http://resolver.politicalmashup.nl/"
 
+_SCANNED = ".proc.sgd."  # in the ids of Staten-Generaal Digitaal
 _HOUSES = {"commons": House.LOWER, "senate": House.UPPER, "lords": House.UPPER}
 _ROLES = {"mp": Role.MEMBER, "chair": Role.CHAIR}
 
@@ -76,10 +77,17 @@ def _speaker(element: Element) -> Speaker:
         name=_attribute(element, "speaker"),
         uri=MEMBERS + quote(member) if member and ":" not in member else member,
         role=role,
-        party=_attribute(element, "party"),
+        party=_party(element),
         portfolio=portfolio,
         address=function,
     )
+
+
+def _party(element: Element) -> str:
+    """In scanned proceedings it is whatever stood in brackets: also a footnote's number, or a namesake's district."""
+    party = _attribute(element, "party")
+    is_unresolved = _SCANNED in _attribute(element, "id") and not _attribute(element, "party-ref")
+    return "" if is_unresolved or not any(map(str.isalpha, party)) else party
 
 
 def _attribute(element: Element, name: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 
-from linkers.debate import STAND_IN
+from linkers.debate import GOVERNMENT_ROLES, STAND_IN
 from linkers.identity import WIKIDATA, canonical, spelling_key, wikipedia_page
 from linkers.register.matching import may_be_one_party
 from linkers.register.names import first_name, forms, surname_in, words
@@ -14,6 +14,7 @@ from linkers.register.record import CAREER_GAP_DAYS, Record
 from linkers.register.term import Term
 
 _LOCAL_ID = re.compile(r"(?<=^urn:popolo:).*|[^/:#]*$")
+_SHORTEST_MISSPELT = 5  # Jan and Jon are two names, Jetta and Jette one
 Name = tuple[str, str]  # the full name and the surname
 
 
@@ -23,15 +24,43 @@ def full_names(record: Record) -> set[Name]:
 
 
 def are_spellings(one: Record, other: Record) -> bool:
-    for name, other_name in product(full_names(one), full_names(other)):
-        if words(name[1]) not in dict(forms(*other_name)) and words(other_name[1]) not in dict(forms(*name)):
-            continue
-        short, long = sorted((first_name(*name)[0], first_name(*other_name)[0]), key=len)
+    for short, long in _first_names(one, other):
         if short == long and len(short) > 1 and are_contemporaries(one, other) and _share_a_party(one, other):
             return True
-        if long.startswith(short) and share_an_office(one, other):
+        is_misspelt = len(long) >= _SHORTEST_MISSPELT and _are_a_letter_apart(short, long)
+        if (long.startswith(short) or is_misspelt) and share_an_office(one, other):
             return True
-    return False
+    return _held_one_post(one, other)
+
+
+def _first_names(one: Record, other: Record) -> Iterator[list[str]]:
+    """The shorter and the longer, for each two of their names with fitting surnames."""
+    for name, other_name in product(full_names(one), full_names(other)):
+        if words(name[1]) in dict(forms(*other_name)) or words(other_name[1]) in dict(forms(*name)):
+            yield sorted((first_name(*name)[0], first_name(*other_name)[0]), key=len)
+
+
+def _are_a_letter_apart(short: str, long: str) -> bool:
+    """Or the same."""
+    at = next((at for at, letter in enumerate(short) if letter != long[at]), len(short))
+    return long[at + 1 :] in (short[at:], short[at + 1 :])
+
+
+def _held_one_post(one: Record, other: Record) -> bool:
+    """The same government post from day to day, under all but the same name. Even one list then has someone twice."""
+    posts, others = (
+        [
+            term
+            for term in record.terms
+            if term.role in GOVERNMENT_ROLES and term.start and term.end and not term.is_seen
+        ]
+        for record in (one, other)
+    )
+    return any(
+        (a.role, a.start, a.end) == (b.role, b.start, b.end)
+        and (not (a.portfolio and b.portfolio) or _is_same(a.portfolio, b.portfolio))
+        for a, b in product(posts, others)
+    ) and any(_are_a_letter_apart(*names) for names in _first_names(one, other))
 
 
 def are_contemporaries(one: Record, other: Record) -> bool:
@@ -74,7 +103,10 @@ def share_an_office(one: Record, other: Record) -> bool:
 
 def are_two_people(one: Record, other: Record) -> bool:
     """A list has everyone once. Proceedings give a new id with a new office, so there it takes two at one time."""
-    return bool(_lists(one) & _lists(other)) or any(
+    shared = _lists(one) & _lists(other)
+    if _kind(WIKIDATA + "Q1") not in shared and _held_one_post(one, other):
+        return False
+    return bool(shared) or any(
         _clash(a, b) or (a.role == b.role and _kind(a.uri) == _kind(b.uri) and not a.uri.startswith(STAND_IN))
         for a, b in _at_one_time(one, other)
         if a.is_seen and b.is_seen

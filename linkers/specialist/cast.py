@@ -188,15 +188,25 @@ class Cast:
         return namesakes.pop() if len(namesakes) == 1 else None
 
     def _past_the_lists(self, speaker: Speaker) -> Person | None:
-        """A bare surname on a day that the lists just miss, if party or government vouches for it."""
+        """A bare surname on a day that the lists miss, if party, office or the debate's own words vouch for it."""
         if not _is_only_a_surname(speaker):
             return None
-        near = [self.known(record) for record in self.roll.bearers(words(speaker.surname or surname_in(speaker.name)))]
-        near = [person for person in near if person.standing >= Standing.RECENT]
+        bearers = list(map(self.known, self.roll.bearers(words(speaker.surname or surname_in(speaker.name)))))
+        near = [each for each in bearers if each.standing >= Standing.RECENT] or [
+            each for each in bearers if each.standing is Standing.FORMER and self._is_back(each, speaker)
+        ]
         if len(near) != 1:
             return None
         in_party = speaker.party and near[0].party and may_abbreviate(speaker.party, near[0].party)
-        return near[0] if in_party or (speaker.role in GOVERNMENT_ROLES and self.has_held(near[0])) else None
+        governs = speaker.role in GOVERNMENT_ROLES and self.has_held(near[0])
+        return near[0] if in_party or governs or self._is_back(near[0], speaker) else None
+
+    def _is_back(self, person: Person, speaker: Speaker) -> bool:
+        """Whether the speaker has a post that this person had, or is a guest of whom the debate says the full name."""
+        if speaker.role in GOVERNMENT_ROLES:
+            subjects = self.profile.subjects(speaker.portfolio)
+            return bool(subjects) and any(self.profile.subjects(each.portfolio) == subjects for each in person.terms)
+        return not speaker.party and bool(first_name(person.name, "")) and person.name in self._text
 
     def _stranger(self, speaker: Speaker) -> Person:
         """A speaker whom the register lacks."""

@@ -36,7 +36,7 @@ class PartyLinker:
         key = profile, is_theirs, year
         if key not in self._dictionaries:
             profile = profile if is_theirs else replace(profile, parties=())
-            parties = [each for each in _parties(self._register, profile) if not year or each.start <= year]
+            parties = [each for each in known_parties(self._register, profile) if not year or each.start <= year]
             self._dictionaries[key] = Dictionary(_entries(parties, self._register, profile))
         return self._dictionaries[key]
 
@@ -61,7 +61,7 @@ def _has_these_parties(debate: Debate, profile: Profile) -> bool:
     return not parties or not parties.isdisjoint(profile.party_names)
 
 
-def _parties(register: Register, profile: Profile) -> list[Party]:
+def known_parties(register: Register, profile: Profile) -> list[Party]:
     """The register's parties and the profile's. One that both know has the register's URI, and the names of both."""
     bridges = [
         Entity(record.entity.uri, same_as=party.entity.uris)

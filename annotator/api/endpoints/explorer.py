@@ -80,6 +80,7 @@ class Found(Schema, Generic[T]):
     system: str = Field(description="Which made the links.")
     accuracy: Accuracy | None = Field(description="The system's, in the latest release that has it.")
     linked_debates: int
+    missing_debates: int = Field(description="Those that the counts leave out: new, replaced or not linked yet.")
 
 
 class Count(Schema, Generic[T]):
@@ -249,4 +250,5 @@ def _found(explorer: Explorer, page: Paging.Input, rows: Any, read: Callable[[An
         "system": explorer.run.system,
         "accuracy": explorer.accuracy,
         "linked_debates": explorer.columns.debates,
+        "missing_debates": explorer.missing,
     }

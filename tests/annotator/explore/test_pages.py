@@ -10,10 +10,12 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django_tasks_db.models import DBTaskResult
 
-from annotator.corpus import queries
 from annotator.corpus.models import Run
 from annotator.explore.downloads import FILES
 from annotator.explore.linking import link_and_index
+from annotator.results.applying import Accuracy
+from annotator.rounds.blindness import Blind
+from annotator.rounds.models import Project
 from benchmark.formats.jsonl import parse_jsonl
 from tests.annotator.explore.sittings import DEMIRANT, MARCH, NOVEMBER
 from tests.ferry_debate import PENHALLOW, TIDEWELL
@@ -25,20 +27,6 @@ EVERYTHING = [*PAGES, *(f"files/{name}" for name in FILES)]
 @pytest.fixture
 def get(admin, explorer):
     return lambda page, /, **query: admin.get(f"/explore/{explorer.run.pk}/{page}", {"entity": PENHALLOW} | query)
-
-
-@pytest.fixture
-def answer():
-    """Has a signal answered, as the apps above the corpus do."""
-    receivers = []
-
-    def connect(signal, value):
-        receivers.append((signal, lambda **_: value))
-        signal.connect(receivers[-1][1])
-
-    yield connect
-    for signal, receiver in receivers:
-        signal.disconnect(receiver)
 
 
 def work():
@@ -77,8 +65,9 @@ def test_only_what_the_installation_has_can_be_chosen(admin, load, posted):
     assert not Run.objects.exists()
 
 
-def test_every_view_says_where_its_links_come_from(get, answer):
-    answer(queries.accuracy, queries.Accuracy(0.9876, None, "release 2 of Ferries", "/scores/"))
+def test_every_view_says_where_its_links_come_from(get, monkeypatch):
+    accuracy = Accuracy(0.9876, None, "release 2 of Ferries", "/scores/")
+    monkeypatch.setattr("annotator.explore.explorer.accuracy_of", lambda *_: accuracy)
     for page in PAGES:
         text = get(page).text
         assert all(part in text for part in ("<b>specialist</b>", "Precision 0.988, recall undefined", "release 2"))
@@ -86,8 +75,11 @@ def test_every_view_says_where_its_links_come_from(get, answer):
         assert b"Precision 0.988" in get(f"files/{name}").getvalue()
 
 
-def test_someone_who_still_annotates_sees_nothing(get, answer):
-    answer(queries.blindness, "Ferries")
+def test_someone_who_still_annotates_sees_nothing(get, monkeypatch):
+    def refuse(user, run):
+        raise Blind(Project(name="Ferries"))
+
+    monkeypatch.setattr("annotator.explore.explorer.admit_to_run", refuse)
     for page in EVERYTHING:
         response = get(page)
         assert response.status_code == 403

@@ -6,7 +6,7 @@ from annotator.explore import counts
 from annotator.explore.concordance import interruption_lines, mention_lines
 from annotator.explore.conversation import Said, sentences
 from annotator.explore.graph import graph_of
-from annotator.explore.roster import Roster
+from annotator.explore.parties import PartyNames
 from annotator.explore.selection import Selection, read_selection
 from linkers.debate import Role
 from linkers.errors import UserError
@@ -171,4 +171,4 @@ def test_a_lists_party_is_spelled_as_the_debates_spell_it():
             Term("urn:a", "Ada Visser", role=Role.MEMBER, party="Green Shore", start=day, end=day, is_seen=True),
         ]
     )
-    assert Roster(register).party_of_absent(register.record("urn:b"), day) == "Green Shore"
+    assert PartyNames(register).of_record(register.record("urn:b"), day).text == "Green Shore"
