@@ -105,7 +105,9 @@ def _blocks(comparison: Comparison, with_significance: bool, pooled: Collection[
         tables.append(score_tables.tests_table(comparison))
     yield from map(as_text, tables)
 
-    if report.orders and (lead := comparison.lead):
+    for score in (score for score in report.singles if not score.is_fair):
+        yield f"{score.label}: its figures here do not measure it, so neither it nor an order with it is ranked."
+    if report.orders and comparison.best.is_fair and (lead := comparison.lead):
         summary = [
             f"Best: {lead.one.name}, F1 {figure(lead.one.overall.f1)}, {figure(lead.gain)} above {lead.other.name}."
         ]

@@ -10,8 +10,11 @@ from linkers.systems import Resources
 
 
 def home_resources(register: Register, kb: Path | None, tell: Callable[[str], None]) -> Resources:
-    profiles = tuple(sorted(PROFILES.glob("*.toml")))
-    return Resources(register, kb=kb, models=MODELS, profiles=profiles, cache=CACHE, tell=tell)
+    return Resources(register, kb=kb, models=MODELS, profiles=home_profiles(), cache=CACHE, tell=tell)
+
+
+def home_profiles() -> tuple[Path, ...]:
+    return tuple(sorted(PROFILES.glob("*.toml")))
 
 
 def dask_address() -> str:

@@ -5,8 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from annotator.corpus.digests import digest_of
 from annotator.corpus.models import Definition
 from annotator.corpus.outputs import OutputLinker
+from annotator.corpus.resources import home_profiles
 from annotator.site.home import HOME, KNOWLEDGE_BASES
 from linkers.errors import BadFile, UserError
 from linkers.generalist.kb import KnowledgeBase
@@ -51,11 +53,18 @@ class Choice:
 
 def available_systems() -> list[Choice]:
     """The built-in systems, then plug-ins, then those that an administrator defined."""
-    choices = {name: Choice(name, system.summary, system.version) for name, system in (SYSTEMS | plug_ins()).items()}
+    choices = {name: Choice(name, system.summary, _version(system)) for name, system in (SYSTEMS | plug_ins()).items()}
     for row in Definition.objects.order_by("name"):
         version = KINDS[row.kind].version if row.kind in Definition.SERVICES else Path(row.argument).stem
         choices[row.name] = Choice(row.name, row.summary, version, row.kind, row.argument)
     return list(choices.values())
+
+
+def _version(system: System) -> str:
+    """A specialist with other profiles gives other links, so no earlier run or score may pass for its own."""
+    if not system.builder.startswith("linkers.specialist:") or not (profiles := home_profiles()):
+        return system.version
+    return f"{system.version}+{digest_of([file.read_bytes().hex() for file in profiles], size=4)}"
 
 
 def choose(names: str) -> list[Choice]:

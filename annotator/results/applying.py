@@ -27,8 +27,10 @@ class Application:
 
 
 def application_of(study: Study) -> Application | None:
-    """None where the best cannot run here: an imported run, or a demo that real debates have replaced."""
+    """None without a best, or where it cannot run here: an imported run, or a demo that real debates replaced."""
     project = study.release.project
+    if not study.comparison.best.is_fair:
+        return None
     runs = {run.system: run for run in project.runs.all()}
     best = study.comparison.best.runs
     is_demo = corpus_debates().filter(load__is_demo=True).exists()
@@ -54,7 +56,8 @@ def accuracy_of(user: User, run: Run, **_: object) -> Accuracy | None:
             query = QueryDict(mutable=True)
             query.setlist("system", names)
             study = Study(release, query)
-            if score := next((score for score in study.report.scores if list(score.runs) == names), None):
+            score = next((score for score in study.report.scores if list(score.runs) == names), None)
+            if score and score.is_fair:  # what it scores on text that it learned says nothing of the corpus
                 source = f"release {release.number} of {release.project.name}"
                 labelled = ", which is model-labelled" * release.model_labelled
                 precision, recall, _f1 = score.overall.ratios

@@ -1,7 +1,7 @@
 import pytest
 from django.template.loader import render_to_string
 
-from annotator.corpus import models, runs
+from annotator.corpus import models, resources, runs
 from annotator.corpus.corpus_runs import cancel_run, seconds_left, start_corpus_run
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.runs import perform_run
@@ -70,6 +70,16 @@ def test_other_settings_make_another_run():
     started = [start(), start("parties"), start(kb="other.kb"), start_corpus_run("specialist", [], "")]
     load(REGISTER)
     assert len({*started, start()}) == 5
+
+
+def test_a_changed_profile_makes_another_run_of_a_specialist(monkeypatch, tmp_path):
+    monkeypatch.setattr(resources, "PROFILES", tmp_path)
+    load(VLOS)
+    started = {start(), start("titles")}
+    for text in 'language = "nl"', 'language = "nl"', 'language = "en"':
+        (tmp_path / "mine.toml").write_text(text)
+        started |= {start(), start("titles")}
+    assert sorted(run.system for run in started) == ["specialist", "specialist", "specialist", "titles"]
 
 
 def test_a_debate_that_leaves_the_corpus_takes_its_links_along(linker, tmp_path):
