@@ -11,8 +11,9 @@ from django.views.decorators.http import require_safe
 from annotator.results import dashboard_pages
 from annotator.results.dashboard import Study
 from annotator.results.dashboard_pages import Context
-from annotator.rounds.access import is_blind, is_owner, project_for, user_of
+from annotator.rounds.access import is_owner, project_for, user_of
 from annotator.rounds.unreleased import with_unreleased_work
+from annotator.rounds.views.blind import refuse_if_blind
 from annotator.site.downloads import attachment
 from benchmark.chart import chart_of
 from benchmark.tables import as_csv, as_latex
@@ -28,8 +29,8 @@ def _studying(view: Callable[..., HttpResponseBase | Context], template: str = "
     def guarded(request: HttpRequest, project_id: int, number: int | None = None, **arguments: str) -> HttpResponseBase:
         project = project_for(request, project_id)
         context: Context = {"project": project, "tab": "dashboard", "is_owner": is_owner(user_of(request), project)}
-        if is_blind(user_of(request), project):
-            return render(request, "rounds/blind.html", context, status=200 if number is None else 403)
+        if refusal := refuse_if_blind(request, context, 200 if number is None else 403):
+            return refusal
         releases = list(project.releases.all())
         release = next((release for release in releases if number in (None, release.number)), None)
         if number is not None and not release:

@@ -16,9 +16,10 @@ from annotator.results.forms import ImportForm, RunsForm
 from annotator.results.imports import add_runs, import_benchmark
 from annotator.results.models import Release, ReleaseFile
 from annotator.results.releases import files_of, make_release
-from annotator.rounds.access import is_blind, is_owner, project_for, user_of
+from annotator.rounds.access import is_owner, project_for, user_of
 from annotator.rounds.guidelines import as_html
 from annotator.rounds.models import Project
+from annotator.rounds.views.blind import refuse_if_blind
 from annotator.site.access import for_administrators
 from annotator.site.downloads import attachment
 from annotator.site.feedback import reporting_errors
@@ -42,8 +43,8 @@ def _unless_blind(*, owner: bool = False, status: int = 403) -> Callable[[View],
         @wraps(view)
         def guarded(request: HttpRequest, project_id: int, **arguments: Any) -> HttpResponseBase:
             project = project_for(request, project_id, owner=owner)
-            if is_blind(user_of(request), project):
-                return render(request, "rounds/blind.html", _context(request, project), status=status)
+            if refusal := refuse_if_blind(request, _context(request, project), status):
+                return refusal
             return view(request, project, **arguments)
 
         return guarded

@@ -37,11 +37,6 @@ def seat_of(user: User, project_id: int) -> Seat | None:
     return Seat.objects.filter(project=project_id, user=user).first()
 
 
-def is_blind(user: User, project: Project) -> bool:
-    """While someone can still give an independent answer, they see no run, gold, score or agreement. Nor do owners."""
-    return bool(seat_of(user, project.pk)) and project.scenes.exclude(SampleScene.IN_CONSENSUS).exists()
-
-
 def project_that_blinds(user: User, run: Run, **_: object) -> str | None:
     """A project whose independent round this person is in, and on whose open scenes the run has links."""
     open_scenes = SampleScene.objects.filter(project__seats__user=user).exclude(SampleScene.IN_CONSENSUS)

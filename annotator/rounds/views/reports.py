@@ -5,9 +5,10 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from annotator.rounds.access import is_blind, project_for, user_of
+from annotator.rounds.access import project_for, user_of
 from annotator.rounds.entity_types import Typing, confirm_types
 from annotator.rounds.merging import reveal
+from annotator.rounds.views.blind import refuse_if_blind
 from linkers.links import EntityType
 
 ENTITIES_PER_PAGE = 200
@@ -18,8 +19,8 @@ def agreement(request: HttpRequest, project_id: int) -> HttpResponse:
 
     project = project_for(request, project_id)
     context = {"project": project, "tab": "agreement"}
-    if is_blind(user_of(request), project):
-        return render(request, "rounds/blind.html", context)
+    if refusal := refuse_if_blind(request, context):
+        return refusal
     scenes = reveal(project.scenes.select_related("scene"))
     pooled = [entry for found in scenes for entry in found.entries if entry.place in found.pooled]
     figures = {
@@ -36,8 +37,8 @@ def agreement(request: HttpRequest, project_id: int) -> HttpResponse:
 def entities(request: HttpRequest, project_id: int) -> HttpResponse:
     project = project_for(request, project_id)
     context = {"project": project, "tab": "entities"}
-    if is_blind(user_of(request), project):
-        return render(request, "rounds/blind.html", context)
+    if refusal := refuse_if_blind(request, context):
+        return refusal
     found = Typing(project, reveal(project.scenes.all())).gold_entities()
     if request.method == "POST":
         # Only what this person changed or was the first to confirm, so that an old window undoes nobody's work.
