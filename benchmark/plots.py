@@ -80,7 +80,7 @@ def _draw_marks(axes: Axes, chart: Chart) -> None:
             with matplotlib.rc_context({"text.parse_math": True}):
                 digits: dict[str, Any] = {"marker": f"${mark.number}$", "markersize": 5, "markeredgewidth": 0.3}
                 lines += axes.plot(*mark.point, linestyle="", clip_on=False, color="white", **digits)
-            legend.append((mark.scores[0].name, tuple(lines)))
+            legend.append((mark.scores[0].label, tuple(lines)))
     drawn = {mark.kind for mark in chart.marks}
     legend += [
         (label, (Line2D([], [], linestyle="", color=_MUTED, **_STYLES[kind]),))
