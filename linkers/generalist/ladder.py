@@ -89,8 +89,8 @@ class ByPrior(ByTitle):
         if not self._kb.has_anchors:
             return True
         mention = self._mention(plain(name))
-        first, second, *_ = [*(mention.senses if mention else ()), None, None]
-        return bool(first and second and first.links == second.links > 0 and first.gold)
+        senses = mention.senses if mention else []
+        return len(senses) > 1 and senses[0].links == senses[1].links and senses[0].gold > 0
 
     def _probabilities(self, mention: int, priors: dict[int, float], words: list[str]) -> dict[int, float]:
         return priors
