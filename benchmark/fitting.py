@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from benchmark.formats.records import check_word_edges
 from linkers.errors import BadFile
 from linkers.links import LinkedSpeech
 
@@ -49,6 +50,7 @@ def fit_run(run: LinkSet, gold: Sequence[LinkedSpeech]) -> Fit:
         notes.append(f"lacks {missing:,} of the gold's {len(gold):,} speeches, whose phrases count as misses")
     if shared and not any(speech.links for speech in shared.values()):
         notes.append("has no links in the gold's speeches")
+    check_word_edges(((speech, expected[id].text) for id, speech in shared.items() if not speech.text), run.file)
     return Fit(shared, [f"{run.file}: {note}" for note in notes])
 
 
@@ -70,11 +72,11 @@ def _misfit(speech: LinkedSpeech, gold: LinkedSpeech, row: int) -> str:
         for link in speech.links:
             if link.end > len(gold.text):
                 place = f"the row with the link at {link.start}-{link.end} of speech {speech.id!r} is past its end"
-                return f"{place}: expected offsets within the gold's {len(gold.text)} characters but found {link.end}"
+                return f"{place}: expected offsets within the text's {len(gold.text)} characters but found {link.end}"
             selected = gold.text[link.start : link.end]
             if link.phrase and _first_difference(selected, link.phrase) is not None:
                 place = f"the link at {link.start}-{link.end} of speech {speech.id!r} is not at its phrase"
-                return f"{place}: expected {_excerpt(link.phrase, 0)} but the gold has {_excerpt(selected, 0)}"
+                return f"{place}: expected {_excerpt(link.phrase, 0)} but the text has {_excerpt(selected, 0)}"
     elif speech.text and (end := max((link.end for link in gold.links), default=0)) > len(speech.text):
         place = f"the text of speech {speech.id!r} in row {row} is too short for the gold's phrases"
         return f"{place}: expected at least {end} characters but found {len(speech.text)}"

@@ -8,6 +8,8 @@ from enum import StrEnum
 from itertools import groupby
 from urllib.parse import quote
 
+from linkers.parsing.fillers import ends_in_filler, identifiers
+
 STAND_IN = "urn:tellers:speaker:"  # starts the URI of a speaker who has no identifier at all
 
 
@@ -43,6 +45,12 @@ class Speaker:
     surname: str = ""  # with its particles: "van der Wal"
     address: str = ""  # the form of address or the office, as printed
     same_as: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.uri and ends_in_filler(self.uri):
+            object.__setattr__(self, "uri", "")
+        if self.same_as:
+            object.__setattr__(self, "same_as", identifiers(self.same_as))
 
     def uri_in(self, sitting: str) -> str:
         """For someone whom the register lacks. A name alone identifies them only within a sitting."""

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Protocol
 
 from linkers.debate import Debate, House, Speaker
+from linkers.parsing.fillers import identifiers, is_filler
 
 
 class EntityType(StrEnum):
@@ -57,6 +58,11 @@ class Entity:
     same_as: tuple[str, ...] = ()
     description: str = ""  # one line that tells it from its namesakes
 
+    def __post_init__(self) -> None:
+        # Here and in `Link`, so that it holds for every reader, service and plug-in, and for what is stored.
+        if self.same_as and any(map(is_filler, self.same_as)):
+            object.__setattr__(self, "same_as", identifiers(self.same_as))
+
     @property
     def uris(self) -> tuple[str, ...]:
         return (self.uri, *self.same_as)
@@ -87,7 +93,16 @@ class Link:
     # In gold: ELEVANT's nested labels, which together are as right as this link. They are not among the speech's
     # links. As in ELEVANT's own files, one label can be a part of two others; it is then equal in both places.
     parts: tuple["Link", ...] = ()
-    phrase: str = field(default="", compare=False)  # what a file without the text says that the span selects
+    phrase: str = field(default="", compare=False)  # what the link's file says that the span selects
+
+    def __post_init__(self) -> None:
+        if self.alternatives or (self.entity and is_filler(self.entity.uri)):
+            valid = _identified((self.entity, *self.alternatives))
+            object.__setattr__(self, "entity", valid[0] if valid else None)
+            object.__setattr__(self, "alternatives", valid[1:])
+        if self.contenders:
+            object.__setattr__(self, "contenders", _identified(self.contenders))
+
     learned: Learned = Learned.NO
 
     @property
@@ -115,6 +130,10 @@ class LinkedSpeech:
     speaker: Speaker = field(default_factory=Speaker)
     department: str = ""  # in a sample: the department that its debate was counted under
     evaluation_span: tuple[int, int] | None = None  # in gold: the part that was annotated, if not the whole text
+
+
+def _identified(entities: Iterable[Entity | None]) -> tuple[Entity, ...]:
+    return tuple(entity for entity in entities if entity and not is_filler(entity.uri))
 
 
 def overlaps(one: Span, other: Span) -> bool:

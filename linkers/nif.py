@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote
 from linkers.errors import BadFile
 from linkers.identity import canonical
 from linkers.links import Entity, EntityType, Link, LinkedSpeech, entity_type
+from linkers.parsing.fillers import is_filler
 from linkers.parsing.text import HAS_NUL
 
 PREFIXES = {
@@ -43,8 +44,8 @@ Node = dict[str, list[str]]  # a subject's values, by the local name of their pr
 
 
 def is_nil(uri: str) -> bool:
-    """By the conventions of GERBIL and VoxEL."""
-    return "/notInWiki/" in uri or uri.endswith("/NotInLexico")
+    """A filler, or NIL by the conventions of GERBIL and VoxEL."""
+    return is_filler(_uri(uri)) or "/notInWiki/" in uri or uri.endswith("/NotInLexico")
 
 
 def write_nif(speeches: Iterable[LinkedSpeech]) -> str:
@@ -228,9 +229,9 @@ def _link(start: int, end: int, node: Node, nodes: dict[str, Node], gold: bool) 
     for uri in node.get("taIdentRef", ()):
         about = nodes.get(uri, {})
         # OKE makes up an individual for each entity, and ties it to a knowledge base if it can. VoxEL leaves a blank.
-        is_made_up = (uri.startswith("_:") or "Individual" in _values(about, "type")) and "sameAs" not in about
-        if uri and uri not in named and not is_nil(uri) and not is_made_up:
-            same_as = dict.fromkeys(about.get("sameAs", ()))
+        same_as = dict.fromkeys(other for other in about.get("sameAs", ()) if not is_nil(other))
+        is_made_up = (uri.startswith("_:") or "Individual" in _values(about, "type")) and not same_as
+        if uri not in named and not is_nil(uri) and not is_made_up:
             named |= {uri, *same_as}
             classes = _values(about, "type", "entityType") + ([] if entities else _values(node, "taClassRef"))
             type = next(filter(None, map(entity_type, classes)), EntityType.UNKNOWN)
@@ -244,6 +245,7 @@ def _link(start: int, end: int, node: Node, nodes: dict[str, Node], gold: bool) 
         system=node.get("taAnnotatorsRef", [""])[0],
         score=_confidence(node["taConfidence"][0]) if "taConfidence" in node else None,
         alternatives=tuple(entities[1:]),
+        phrase=node.get("anchorOf", [""])[0],
     )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from annotator.corpus import models
+from benchmark.fitting import LinkSet, fit_run
 from benchmark.formats.jsonl import read_jsonl
 from linkers.debate import Debate
 from linkers.errors import BadFile, UserError
@@ -93,16 +94,12 @@ def _with_texts(rows: Sequence[LinkedSpeech], file: Path) -> list[LinkedSpeech]:
         return list(rows)
     current = models.Speech.objects.filter(debate__is_current=True).values_list("key", "text")
     texts = {key: text for key, text in current.iterator() if key in ids}
-    filled = []
     for number, row in enumerate(rows, 1):
         if not row.text and row.id not in texts:
             raise BadFile(file, f"{_place(number, row)} has no text, and no stored speech has its id")
-        text = row.text or texts[row.id]
-        if beyond := next((link for link in row.links if link.end > len(text)), None):
-            cause = f"expected offsets up to {len(text)}, the speech's length, found {beyond.start}-{beyond.end}"
-            raise BadFile(file, f"{_place(number, row)}: {cause}")
-        filled.append(replace(row, text=text))
-    return filled
+    stored = [LinkedSpeech(row.id, row.text or texts[row.id]) for row in rows]
+    fit_run(LinkSet(file.name, str(file), rows), stored)  # the checks that the file would meet in `tellers score`
+    return [replace(row, text=speech.text) for row, speech in zip(rows, stored, strict=True)]
 
 
 def _place(number: int, row: LinkedSpeech) -> str:

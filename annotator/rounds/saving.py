@@ -17,6 +17,7 @@ from benchmark.answers import Answer, Place, Pooled, Step, reading
 from linkers.errors import UserError
 from linkers.identity import Identity
 from linkers.links import Entity, Verdict
+from linkers.parsing.fillers import is_filler
 
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 
@@ -51,7 +52,7 @@ class Given(BaseModel):
     @field_validator("uris")
     @classmethod
     def _are_uris(cls, uris: list[str]) -> list[str]:
-        if not all(uri.strip() and uri.isprintable() and (is_uri(uri) or " " not in uri) for uri in uris):
+        if not all(not is_filler(uri) and uri.isprintable() and (is_uri(uri) or " " not in uri) for uri in uris):
             raise ValueError("not a URI")
         return uris
 

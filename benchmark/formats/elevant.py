@@ -143,7 +143,7 @@ def _span(record: Record, text: str | None) -> tuple[int, int]:
 def _uri(record: Record, key: str) -> str:
     """Empty for an unknown entity. The simple form refers to an entity in any spelling."""
     reference = field(record, "entity_reference" if "entity_reference" in record else key, "").strip()
-    return "" if reference in ("", "NIL", _NIL, "<NO_MAPPING>") or is_nil(reference) else canonical(reference)
+    return "" if is_nil(reference) else canonical(reference)
 
 
 def _label_records(links: Iterable[Link]) -> list[Record]:

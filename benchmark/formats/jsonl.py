@@ -26,6 +26,7 @@ from benchmark.formats.records import (
 )
 from linkers.debate import House, Role, Speaker
 from linkers.links import Entity, Link, LinkedSpeech, Verdict, entity_type
+from linkers.parsing.fillers import identifiers, is_filler
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
@@ -139,10 +140,12 @@ def link_from(record: Record, text: str | None, depth: int = 0) -> Link:
     if "uri" not in record:
         raise BadRecord(f'the link at {start}-{end} needs "uri", which is null for NIL')
     entity = None if record["uri"] is None else _entity(record)
+    alternatives = _alternatives(record) if "alternatives" in record else ()
+    if entity and not alternatives and is_filler(entity.uri):
+        entity = None
     verdict = _choice(record, "verdict", Verdict.LINK if entity else Verdict.NIL)
     if (verdict is Verdict.LINK) != bool(entity):
         raise BadRecord(f'the link at {start}-{end} has the verdict "{verdict}" but {"a" if entity else "no"} URI')
-    alternatives = _alternatives(record) if "alternatives" in record else ()
     if alternatives and not entity:
         raise BadRecord(f'the link at {start}-{end} has "alternatives" but no URI')
     score = record.get("score")
@@ -156,7 +159,7 @@ def link_from(record: Record, text: str | None, depth: int = 0) -> Link:
         contenders=tuple(map(_entity, items(record, "contenders", dict))),
         alternatives=alternatives,
         rejected=verdict is Verdict.NOT_A_MENTION,
-        phrase=field(record, "text", "") if text is None else "",
+        phrase=field(record, "text", ""),
         tag=field(record, "tag", ""),
         optional=field(record, "optional", False),
         parts=tuple(link_from(part, text, depth + 1) for part in items(record, "parts", dict))
@@ -198,8 +201,9 @@ def _date(text: str) -> datetime.date | None:
 
 
 def _uris(record: Record, key: str) -> tuple[str, ...]:
-    """Without blanks, which would make one entity of all that have one."""
-    return tuple(filter(str.strip, items(record, key, str)))
+    if not (value := record.get(key)) or value == [None] or (isinstance(value, str) and is_filler(value)):
+        return ()
+    return identifiers(items(record, key, str))
 
 
 def _choice(record: Record, key: str, default: Choice) -> Choice:

@@ -8,6 +8,7 @@ from benchmark.formats.records import BadRecord
 from linkers.errors import BadFile
 from linkers.identity import canonical, wikipedia_page, wikipedia_uri
 from linkers.links import Entity, Link, LinkedSpeech
+from linkers.parsing.fillers import is_no_title
 from linkers.parsing.tables import Table, unquoted
 from linkers.parsing.text import decode, lines_of
 
@@ -71,7 +72,7 @@ def _span(text: str, first: str, last: str) -> tuple[int, int]:
 def _entity(label: str) -> Entity | None:
     if not label:
         raise BadRecord(f"expected a page's title or {NIL} as the label, found nothing")
-    if label.upper() == NIL:
+    if is_no_title(label):
         return None
     uri = canonical(label) if "://" in label else wikipedia_uri("en", label)
     page = wikipedia_page(uri)

@@ -13,6 +13,7 @@ from benchmark.formats.tables import csv_bytes, unguarded
 from linkers.dates import day_comes_first, read_period
 from linkers.errors import BadFile
 from linkers.links import Entity, Link, LinkedSpeech
+from linkers.parsing.fillers import identifiers_in, is_filler, is_missing
 from linkers.parsing.tables import Row, Table
 from linkers.parsing.text import decode
 
@@ -43,6 +44,7 @@ def parse_table(content: bytes, file: str) -> list[LinkedSpeech]:
     rows_by_speech: dict[str, dict[int, Row]] = defaultdict(dict)
     for line, cells in TABLE.rows(text, header, file):
         row = {column: unguarded(cell) for column, cell in cells.items()}
+        row.update((column, "") for column in ("start", "end", "text") if is_missing(cells[column]))
         rows_by_speech[row["speech"].strip()][line] = row
     day_first = day_comes_first(row["date"].strip() for rows in rows_by_speech.values() for row in rows.values())
     return [_speech(id, rows, day_first, file) for id, rows in rows_by_speech.items()]
@@ -71,7 +73,7 @@ def _speech(id: str, rows: dict[int, Row], day_first: bool | None, file: str) ->
         for line, row in rows.items():  # noqa: B007 (the message names it)
             if row["text"] not in ("", text):
                 raise BadRecord(f"the speech {id[:80]!r} has another text on an earlier row")
-            if any(row[key].strip() for key in ("start", "end", "uri")):
+            if row["start"].strip() or row["end"].strip() or not is_filler(row["uri"]):
                 links.append(link_from(_link_record(row), text))
     except (BadRecord, ValueError) as error:
         raise BadFile(file, str(error), line) from None
@@ -80,10 +82,12 @@ def _speech(id: str, rows: dict[int, Row], day_first: bool | None, file: str) ->
 
 def _link_record(row: Row) -> Record:
     record: Record = {key: row[key].strip() for key in ("uri", "verdict", "label", "type", "system")}
-    if record["uri"].upper() in ("", "NIL"):
+    if is_filler(record["uri"]):
         record["uri"] = None
-    record |= {key: row[key].split() for key in ("same_as", "alternatives")}
-    return record | {key: _number(row, key) for key in ("start", "end", "score")} | {"text": row["phrase"]}
+    record |= {key: list(identifiers_in(row[key])) for key in ("same_as", "alternatives")}
+    record |= {key: _number(row, key) for key in ("start", "end", "score")}
+    length = (record["end"] or 0) - (record["start"] or 0)
+    return record | {"text": "" if is_missing(row["phrase"]) and len(row["phrase"]) != length else row["phrase"]}
 
 
 def _number(row: Row, column: str) -> float | None:

@@ -13,6 +13,7 @@ from benchmark.formats.records import BadRecord, check_span
 from linkers.errors import BadFile
 from linkers.identity import canonical
 from linkers.links import Entity, EntityType, Link, LinkedSpeech, entity_type
+from linkers.parsing.fillers import is_missing
 from linkers.parsing.tables import CUT_OFF, is_cut_off, is_total, unquoted
 from linkers.parsing.text import decode, lines_of
 
@@ -67,6 +68,7 @@ def _link(cells: list[str]) -> Link:
 
 
 def _candidate(id: str, score: str = "", tag: str = "") -> tuple[str, float | None, str]:
+    score, tag = ("" if is_missing(cell) else cell for cell in (score, tag))
     try:
         if score and not math.isfinite(float(score)):
             raise ValueError

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -10,9 +11,11 @@ import orjson
 
 from benchmark.formats import elevant, lab, link_table, neleval, webanno
 from benchmark.formats.jsonl import parse_jsonl
+from benchmark.formats.records import check_word_edges
 from linkers.errors import BadFile
-from linkers.links import LinkedSpeech
+from linkers.links import Entity, Link, LinkedSpeech
 from linkers.nif import parse_nif
+from linkers.parsing.fillers import shared_fillers
 from linkers.parsing.packed import decompressed, unpacked, unpacking
 from linkers.parsing.text import HEAD_BYTES, as_head, decode
 
@@ -38,7 +41,15 @@ def parse_links(
     """As `read_links`, for an upload. `file` is the name that messages use."""
     with unpacking(file):
         content = _within_limit(decompressed(io.BytesIO(content)), file)
-    match _format_of(io.BytesIO(content)):
+    format = _format_of(io.BytesIO(content))
+    speeches = _without_shared_fillers(_parse(format, content, file, gold, tell))
+    if not gold and format != "webanno":  # whose tokens are its phrases
+        check_word_edges(((speech, speech.text) for speech in speeches), file)
+    return speeches
+
+
+def _parse(format: str, content: bytes, file: str, gold: bool, tell: Tell) -> list[LinkedSpeech]:
+    match format:
         case "elevant":
             return elevant.parse_elevant(content, file, gold)
         case "neleval":
@@ -66,6 +77,21 @@ def is_links_file(path: str | Path) -> bool:
             return _format_of(content) not in ("", "json")
     except BadFile:
         return False
+
+
+def _without_shared_fillers(speeches: list[LinkedSpeech]) -> list[LinkedSpeech]:
+    entities = (link.entity for speech in speeches for link in speech.links if link.entity)
+    if not (fillers := shared_fillers((entity.uri, entity.same_as) for entity in entities)):
+        return speeches
+
+    def cleaned(entity: Entity) -> Entity:
+        return replace(entity, same_as=tuple(uri for uri in entity.same_as if uri not in fillers))
+
+    def relinked(link: Link) -> Link:
+        entity = link.entity and cleaned(link.entity)
+        return replace(link, entity=entity, alternatives=tuple(map(cleaned, link.alternatives)))
+
+    return [replace(speech, links=tuple(map(relinked, speech.links))) for speech in speeches]
 
 
 def _within_limit(source: BinaryIO, file: str) -> bytes:

@@ -16,6 +16,7 @@ Value = TypeVar("Value")
 
 MAX_NESTING = 20
 MAX_OFFSET = 10_000_000  # in a speech without text, where nothing else bounds a span
+_FEWEST_INSIDE_WORDS = 2  # one link into a compound says nothing about a file
 _KINDS: dict[type, str] = {
     str: "text",
     int: "a whole number",
@@ -64,6 +65,25 @@ def check_span(start: int, end: int, text: str | None, phrase: str = "") -> None
             f"the link at {start}-{end} should select {phrase[:80]!r} but selects {text[start:end][:80]!r}; "
             "offsets count code points from 0, the end exclusive"
         )
+
+
+def check_word_edges(speeches: Iterable[tuple[LinkedSpeech, str]], file: str) -> None:
+    """Where a file gives no phrases, shifted offsets show only by cutting words. Each speech comes with its text."""
+    links = [(link, speech.id, text) for speech, text in speeches if text for link in speech.links if not link.phrase]
+    cutting = [(link, id, text) for link, id, text in links if _cuts(text, link.start) or _cuts(text, link.end)]
+    if len(cutting) >= _FEWEST_INSIDE_WORDS and 2 * len(cutting) > len(links):
+        link, id, text = cutting[0]
+        raise BadFile(
+            file,
+            f"{len(cutting):,} of its {len(links):,} links begin or end inside a word, as "
+            f"{text[link.start : link.end][:80]!r} at {link.start}-{link.end} of speech {id!r}. Offsets count "
+            "code points from 0 in the speech's own text. If these are meant, give each link its phrase",
+        )
+
+
+def _cuts(text: str, at: int) -> bool:
+    """Only between letters that have case: Chinese and Thai put no spaces between words."""
+    return 0 < at < len(text) and all(each.islower() or each.isupper() for each in text[at - 1 : at + 1])
 
 
 def filled(**fields: object) -> Record:

@@ -187,7 +187,7 @@ def _values(cell: str) -> list[tuple[str, str]]:
 def _links(start: int, end: int, stack: list[tuple[str, str]], gold: bool) -> list[Link]:
     """A type in one layer and a URI in another are one link."""
     any_tag = next((tag for _, tag in stack if tag), "")
-    tags = {uri: tag or any_tag for uri, tag in stack if uri and not is_nil(uri)}
+    tags = {uri: tag or any_tag for uri, tag in stack if not is_nil(uri)}
     entities = [Entity(uri, type=entity_type(tag)) for uri, tag in tags.items()]
     if not entities:
         return [Link(start, end, None, tag=any_tag)]

@@ -16,6 +16,7 @@ from linkers.generalist.facts import Anchor, Context, Fact, Page, Redirect
 from linkers.generalist.words import page_title, plain
 from linkers.identity import WIKIDATA, canonical, wikipedia_page
 from linkers.links import EntityType
+from linkers.parsing.fillers import is_filler, is_missing, is_no_title
 from linkers.parsing.packed import first_bytes, unpacked
 from linkers.parsing.tables import Header, Table, unquoted
 from linkers.parsing.text import as_head
@@ -23,6 +24,13 @@ from linkers.parsing.text import as_head
 MAX_LINE = 100_000  # characters
 
 _COLUMN_SYNONYMS = {"entity": ("page",)}
+_EMPTY: dict[str, Callable[[str], bool]] = {
+    "entity": is_no_title,
+    "wikidata": is_filler,
+    "type": is_filler,
+    "description": is_missing,
+    "redirect": is_missing,
+}
 _TYPES = {type.value: type for type in EntityType} | {
     "organization": EntityType.ORGANISATION,
     "location": EntityType.PLACE,
@@ -51,6 +59,7 @@ def read_table(path: Path, language: str, tell: Callable[[str], None]) -> Iterat
             if any(cells[len(header) :]) or (len(cells) < len(header) and line.count('"') % 2):
                 raise ValueError(f"the row has {len(cells)} cells, and the header {len(header)}")
             row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
+            row.update((column, "") for column, is_empty in _EMPTY.items() if column in row and is_empty(row[column]))
             if all(row[column] for column in kind.filled):
                 yield kind.fact(row, language)
             elif any(cells):

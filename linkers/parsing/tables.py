@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from linkers.errors import BadFile
+from linkers.parsing.fillers import is_missing
 from linkers.parsing.text import HEAD_BYTES, lines_of
 
 LINES_ABOVE_HEADER = 20
@@ -17,6 +18,7 @@ CUT_OFF = "the last row seems cut off; if it is whole, end it with a line break"
 
 _SEPARATORS = ",;\t|"
 _TOTAL = re.compile(r"(?:grand |eind)?(?:totaa?l|sum|summe|gesamt)s?:?(?: [-\d.,]+)*", re.I)
+_LITERAL = ("text", "phrase", "parliament")  # where "NA" can be meant: it is Namibia's code
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 Row = dict[str, str]
@@ -83,7 +85,11 @@ class Table:
             ):
                 raise BadFile(file, "a quote is not closed, and swallows the row after it", line)
             widths.add(len(cells))
-            yield line, row
+            yield line, self.emptied(row)
+
+    def emptied(self, row: Row) -> Row:
+        """Without the "NA" or "None" that a program wrote in the optional cells that it had no value for."""
+        return row | {name: "" for name in self.optional if is_missing(row[name]) and name not in _LITERAL}
 
 
 def first_rows(text: str) -> Iterator[Header]:

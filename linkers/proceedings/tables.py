@@ -87,7 +87,7 @@ def _json_rows(content: str, path: Path) -> Iterator[tuple[int, Row]]:
         if "text" not in cells:
             raise BadFile(path, "each line must be an object with a text", line)
         try:
-            row = {name: _text(name, cells.get(name)) for name in (*_TABLE.required, *_TABLE.optional)}
+            row = _TABLE.emptied({name: _text(name, cells.get(name)) for name in (*_TABLE.required, *_TABLE.optional)})
         except ValueError as error:
             raise BadFile(path, str(error), line) from None
         yield line, row

@@ -9,6 +9,7 @@ from typing import TextIO, TypeVar
 from linkers.dates import day_comes_first, read_period
 from linkers.debate import House, Role, one_line
 from linkers.errors import BadFile
+from linkers.parsing.fillers import identifiers_in, is_filler, shared_fillers
 from linkers.parsing.tables import Header, Row, Table
 from linkers.parsing.text import decode
 from linkers.register.term import Term
@@ -26,10 +27,11 @@ def read_table(path: Path, header: Header) -> list[Term]:
     typed = TABLE.rows(decode(path.read_bytes(), path), header, path)
     rows = {line: {column: one_line(cell) for column, cell in row.items()} for line, row in typed}
     day_first = day_comes_first(row[side] for row in rows.values() for side in ("start", "end"))
+    fillers = shared_fillers((row["uri"], identifiers_in(row["same_as"])) for row in rows.values())
     terms = []
     for line, row in rows.items():
         try:
-            terms.append(_term(row, day_first, path.name))
+            terms.append(_term(row, day_first, fillers, path.name))
         except ValueError as error:
             raise BadFile(path, str(error), line) from None
     return terms
@@ -43,10 +45,12 @@ def write_table(terms: Iterable[Term], file: TextIO) -> None:
         writer.writerow([*(str(cell or "").lstrip(_FORMULA_SIGNS) for cell in cells), " ".join(same_as)])
 
 
-def _term(row: Row, day_first: bool | None, source: str) -> Term:
+def _term(row: Row, day_first: bool | None, fillers: set[str], source: str) -> Term:
     for column in ("uri", "name"):
         if not row[column]:
             raise ValueError(f"the {column} is empty")
+    if is_filler(row["uri"]):
+        raise ValueError(f"the uri is empty: {row['uri'][:80]!r} is no identifier")
     start = read_period(row["start"], day_first)[0] if row["start"] else None
     end = read_period(row["end"], day_first)[1] if row["end"] else None
     return Term(
@@ -60,7 +64,7 @@ def _term(row: Row, day_first: bool | None, source: str) -> Term:
         constituency=row["constituency"],
         start=start,
         end=end,
-        same_as=tuple(row["same_as"].split()),
+        same_as=tuple(uri for uri in identifiers_in(row["same_as"]) if uri not in fillers),
         source=source,
     )
 

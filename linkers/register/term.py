@@ -2,8 +2,10 @@
 
 import datetime
 from dataclasses import dataclass
+from urllib.parse import quote
 
-from linkers.debate import House, Role
+from linkers.debate import STAND_IN, House, Role
+from linkers.parsing.fillers import identifiers, is_filler
 
 # Someone who is not seen for longer may have been out of office meanwhile.
 LONGEST_ABSENCE = datetime.timedelta(days=366)
@@ -30,6 +32,12 @@ class Term:
     is_seen: bool = False  # debates show it on its first and last day, so it may have lasted longer; else a list has it
     is_outdated: bool = False  # its list left it open, and it has its end from a later source
     parliament: str = ""  # its code, where the source says
+
+    def __post_init__(self) -> None:
+        if self.uri and is_filler(self.uri):  # in a stored register: its people stay, each under their own name
+            object.__setattr__(self, "uri", STAND_IN + quote(self.name, safe=""))
+        if self.same_as:
+            object.__setattr__(self, "same_as", identifiers(self.same_as))
 
     @property
     def origin(self) -> Origin:

@@ -5,6 +5,7 @@ from pydantic import FiniteFloat, TypeAdapter
 
 from linkers.identity import wikipedia_uri
 from linkers.links import Link, entity_type
+from linkers.parsing.fillers import is_no_title
 from linkers.remote.replies import read_json
 from linkers.remote.service import Service, check_span, named_entity
 
@@ -26,6 +27,6 @@ def _links(reply: bytes, text: str) -> list[Link]:
     links = []
     for start, length, mention, title, confidence, _, tag in read_json(_REPLY, reply):
         check_span(text, start, start + length, mention)
-        entity = named_entity(wikipedia_uri("en", title), entity_type(tag))
+        entity = None if is_no_title(title) else named_entity(wikipedia_uri("en", title), entity_type(tag))
         links.append(Link(start, start + length, entity, "rel", confidence))
     return links

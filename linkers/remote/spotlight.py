@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, model_validator
 
 from linkers.links import Entity, EntityType, Link, entity_type
+from linkers.parsing.fillers import is_no_title
 from linkers.remote.replies import read_json
 from linkers.remote.service import Service, check_span, named_entity
 from linkers.systems import Resources
@@ -98,6 +99,8 @@ def _code_points(text: str) -> list[int]:
 
 def _entity(resource: _Resource, language: str) -> Entity:
     uri = resource.uri
+    if is_no_title(uri):
+        return Entity("")  # which a link takes for NIL
     if not uri.startswith(("http://", "https://")):  # `candidates` leaves out the namespace
         if not language:
             raise ValueError("its names need a language, and the debate states none")

@@ -8,6 +8,7 @@ from linkers.debate import one_line
 from linkers.errors import BadFile
 from linkers.identity import canonical
 from linkers.links import Entity, EntityType, entity_type
+from linkers.parsing.fillers import identifiers_in, is_filler, shared_fillers
 from linkers.parsing.tables import Header, Table, first_rows
 from linkers.parsing.text import decode
 from linkers.specialist.dictionary import Entry
@@ -30,9 +31,11 @@ def read_name_table(path: Path) -> list[Entry[Entity]]:
     if not (header := _TABLE.header(text) or _implied_header(text)):
         raise BadFile(path, "not a table with the columns name and uri")
     entries: list[Entry[Entity]] = []
-    for line, row in _TABLE.rows(text, header, path):
+    rows = list(_TABLE.rows(text, header, path))
+    fillers = shared_fillers((row["uri"].strip(), identifiers_in(row["same_as"])) for _, row in rows)
+    for line, row in rows:
         try:
-            entries += _entries({column: one_line(row[column]) for column in header.names if column in row})
+            entries += _entries({column: one_line(row[column]) for column in header.names if column in row}, fillers)
         except ValueError as error:
             raise BadFile(path, str(error), line) from None
     if not entries:
@@ -58,16 +61,16 @@ def _implied_header(text: str) -> Header | None:
     return None
 
 
-def _entries(row: dict[str, str]) -> Iterator[Entry[Entity]]:
+def _entries(row: dict[str, str], fillers: set[str]) -> Iterator[Entry[Entity]]:
     for column in ("name", "uri"):
         if not row.get(column):
             raise ValueError(f"the {column} is empty")
-    if not _URI.fullmatch(uri := canonical(row["uri"])):
+    if not _URI.fullmatch(uri := canonical(row["uri"])) or is_filler(uri):
         raise ValueError(f"{uri[:80]!r} is not a URI, such as https://example.org/1, urn:example:1 or Q42")
     exact = _YES_OR_NO.get(row.get("exact", "").lower())
     if exact is None:
         raise ValueError(f"exact is {row['exact']!r}, but must be yes or no")
-    same_as = tuple(map(canonical, row.get("same_as", "").split()))
+    same_as = tuple(canonical(other) for other in identifiers_in(row.get("same_as", "")) if other not in fillers)
     entity = Entity(
         uri, row.get("label") or row["name"], _type(row.get("type", "")), same_as, row.get("description", "")
     )

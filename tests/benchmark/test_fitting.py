@@ -34,7 +34,7 @@ def test_a_mask_matches_anything_and_no_text_is_scored_by_offsets(gold, run):
         ("Minister Smit", "Minister Bos", (), "'s1' in row 2 .* offset 9, expected 'Smit' but found 'Bos'"),
         ("******** Smit", "Minister Smid", (), "offset 12, expected 't' but found 'd'"),
         ("Minister Smit", "*" * 14, (), r"offset 13, expected the end of the text but found '\*'"),
-        ("Minister Smit", "", (Link(9, 14, SMIT),), "9-14 of speech 's1' .* gold's 13 characters but found 14"),
+        ("Minister Smit", "", (Link(9, 14, SMIT),), "9-14 of speech 's1' .* text's 13 characters but found 14"),
         ("", "Smit", (), "'s1' in row 2 .* expected at least 13 characters but found 4"),
     ],
 )

@@ -154,7 +154,7 @@ def test_output_without_text_goes_by_id(output):
         (line("1", THANKS, (8, 16, "urn:a")) + line("2", THANKS, (8, 16, "urn:b")), "Give it its stored id"),
         (line("b1", "Over Duinen."), "no links"),
         ("", "no links"),
-        ("b1\t5\t40\turn:d\n", "expected offsets up to 12, .* found 5-41"),
+        ("b1\t5\t40\turn:d\n", "5-41 .* the text's 12 characters"),
         ("c1\t5\t10\turn:d\n", "no stored speech has its id"),
     ],
 )

@@ -13,5 +13,5 @@ def fit(row):
 
 def test_a_phrase_without_its_text_is_checked_against_the_golds():
     assert fit("s,3,9,Kuster,Q1").speeches
-    with pytest.raises(BadFile, match="expected 'Kuster' but the gold has 'uster '"):
+    with pytest.raises(BadFile, match="expected 'Kuster' but the text has 'uster '"):
         fit("s,4,10,Kuster,Q1")
