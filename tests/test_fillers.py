@@ -11,10 +11,10 @@ from linkers.errors import BadFile
 from linkers.generalist.tables import read_table
 from linkers.links import Entity, Link
 from linkers.parsing.fillers import is_filler
-from linkers.register import Register, read_register
+from linkers.register import Register
 from linkers.register.term import Term
 from linkers.remote import rel
-from linkers.sources import read_debates
+from linkers.sources import read_register, read_sources
 from linkers.specialist.name_table import read_name_table
 
 FILLERS = ["NA", "-", "None", "nan", "NULL", "N/A", "#N/A", "<NA>", "?", "n.v.t.", "not found", "\\N", "wd:NA"]
@@ -86,9 +86,12 @@ urn:kustpartij,Kustpartij,{empty},party,{empty},{empty},1998,{empty},{filler}
 
 @pytest.mark.parametrize("filler", FILLERS + UNFORESEEN)
 def test_a_register_with_fillers_reads_as_the_clean_one(tmp_path, filler):
-    filled = read_register([written(tmp_path, REGISTER.format(filler=filler, empty="NA"))]).records
-    assert filled == read_register([written(tmp_path, REGISTER.format(filler="", empty=""))]).records
-    assert len(filled) == 3
+    def records(**cells):
+        register = read_register([written(tmp_path, REGISTER.format(**cells))])
+        return [(record.entity, record.terms) for record in register.records]
+
+    assert records(filler=filler, empty="NA") == records(filler="", empty="")
+    assert len(records(filler=filler, empty="NA")) == 3
 
 
 def test_a_register_row_without_an_identifier_is_refused(tmp_path):
@@ -107,7 +110,8 @@ def test_stored_terms_with_fillers_stay_separate_people():
 @pytest.mark.parametrize("filler", [*FILLERS, "urn:member:NA"])
 def test_a_speaker_has_no_filler_for_a_uri(tmp_path, filler):
     rows = "".join(f"2012-10-03,en,{name},{filler},NA,Thank you.\n" for name in ("Ann Lee", "Bob Smith"))
-    [debate] = read_debates([written(tmp_path, "date,language,speaker,uri,party,text\n" + rows)])
+    [source] = read_sources([written(tmp_path, "date,language,speaker,uri,party,text\n" + rows)])
+    [debate] = source.debates
     assert debate.speakers == [Speaker("Ann Lee"), Speaker("Bob Smith")]
     assert [speaker.uri for speaker in debate.speakers] == ["", ""]
 

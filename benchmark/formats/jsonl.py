@@ -25,7 +25,7 @@ from benchmark.formats.records import (
     span_field,
 )
 from linkers.debate import House, Role, Speaker
-from linkers.links import Entity, Link, LinkedSpeech, Verdict, entity_type
+from linkers.links import Entity, Learned, Link, LinkedSpeech, Verdict, entity_type
 from linkers.parsing.fillers import identifiers, is_filler
 
 Choice = TypeVar("Choice", bound=StrEnum)
@@ -83,6 +83,8 @@ def _link_record(link: Link, text: str) -> Record:
     if link.alternatives:
         record["alternatives"] = [entity.uri for entity in link.alternatives]
         record["alternative_entities"] = [_entity_record(entity) for entity in link.alternatives]
+    if link.learned:
+        record["learned_from_text"] = link.learned
     if link.contenders:
         record["contenders"] = [_entity_record(entity) for entity in link.contenders]
     if link.tag or link.optional or link.parts:
@@ -160,6 +162,7 @@ def link_from(record: Record, text: str | None, depth: int = 0) -> Link:
         alternatives=alternatives,
         rejected=verdict is Verdict.NOT_A_MENTION,
         phrase=field(record, "text", ""),
+        learned=_choice(record, "learned_from_text", Learned.NO),
         tag=field(record, "tag", ""),
         optional=field(record, "optional", False),
         parts=tuple(link_from(part, text, depth + 1) for part in items(record, "parts", dict))

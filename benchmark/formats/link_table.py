@@ -19,21 +19,27 @@ from linkers.parsing.text import decode
 
 _OF_LINK = ("start", "end", "phrase", "uri", "verdict", "label", "type", "same_as", "alternatives", "system", "score")
 _OF_SPEECH = ("debate", "scene", "department", "date", "house", "language", "speaker", "party", "text")
+_LEARNED = "learned_from_text"  # a last column, written only where a link has the mark
 _REQUIRED = ("speech", "start", "end", "uri")
 _SYNONYMS = {"speech": ("speech_id", "id"), "phrase": ("mention",), "same_as": ("sameas",)}
 TABLE = Table(
-    _REQUIRED, tuple(name for name in _OF_LINK + _OF_SPEECH if name not in _REQUIRED), _SYNONYMS, is_verbatim=True
+    _REQUIRED,
+    tuple(name for name in (*_OF_LINK, *_OF_SPEECH, _LEARNED) if name not in _REQUIRED),
+    _SYNONYMS,
+    is_verbatim=True,
 )
 
 
 def write_table(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
-    rows: list[Sequence[object]] = [("speech", *_OF_LINK, *_OF_SPEECH)]
+    is_marked = any(link.learned for speech in speeches for link in speech.links)
+    rows: list[Sequence[object]] = [("speech", *_OF_LINK, *_OF_SPEECH, *[_LEARNED] * is_marked)]
     for speech in speeches:
         about = (speech.debate, speech.scene, speech.department, speech.date, speech.house, speech.language)
         cells = [_link_cells(link, speech.text) for link in speech.links] or [[""] * len(_OF_LINK)]
         for number, of_link in enumerate(cells):
             text = "" if number else speech.text
-            rows.append((speech.id, *of_link, *about, speech.speaker.name, speech.speaker.party, text))
+            mark = [speech.links[number].learned if speech.links else ""] * is_marked
+            rows.append((speech.id, *of_link, *about, speech.speaker.name, speech.speaker.party, text, *mark))
     out.write(csv_bytes(rows))
 
 
@@ -81,7 +87,7 @@ def _speech(id: str, rows: dict[int, Row], day_first: bool | None, file: str) ->
 
 
 def _link_record(row: Row) -> Record:
-    record: Record = {key: row[key].strip() for key in ("uri", "verdict", "label", "type", "system")}
+    record: Record = {key: row[key].strip() for key in ("uri", "verdict", "label", "type", "system", _LEARNED)}
     if is_filler(record["uri"]):
         record["uri"] = None
     record |= {key: list(identifiers_in(row[key])) for key in ("same_as", "alternatives")}

@@ -9,7 +9,7 @@ from benchmark.formats.elevant import NUMERIC
 from benchmark.formats.pooled import NOT_IN_XML
 from linkers.debate import House, Speaker
 from linkers.identity import WIKIDATA, canonical
-from linkers.links import Entity, EntityType, Link, LinkedSpeech
+from linkers.links import Entity, EntityType, Learned, Link, LinkedSpeech
 
 Holder = TypeVar("Holder", LinkedSpeech, Link, Entity)
 # Takes it out of one speech, and says in how many places. None is a speech that cannot be written at all.
@@ -147,6 +147,7 @@ TAGS_BUT_NUMERIC = _each_link(
 )
 SCORES = _link_fields("scores", score=None)
 SYSTEMS = _link_fields("names of who made a link", system="")
+LEARNED = _link_fields("marks of text that the system learned from", learned=Learned.NO)
 REASONS = _link_fields("reasons and contenders", reason="", contenders=())
 
 TEXTS = _speech_fields("texts", text="")

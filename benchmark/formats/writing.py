@@ -43,7 +43,8 @@ def _alone(write: Callable[[Sequence[LinkedSpeech], BinaryIO], object]) -> Write
     return lambda layers, out: write(layers[0].speeches, out)
 
 
-_OURS = (lost.ABSTENTIONS, lost.REASONS, lost.DESCRIPTIONS)
+_NOT_IN_CSV = (lost.ABSTENTIONS, lost.REASONS, lost.DESCRIPTIONS)
+_OURS = (*_NOT_IN_CSV, lost.LEARNED)
 _ELEVANTS = (lost.OPTIONAL, lost.PARTS, lost.EVALUATION_SPANS)
 _SETTING = (lost.SPEAKERS, lost.DATES, lost.LANGUAGES)
 _ONE_ID = (*_OURS, *_ELEVANTS, *_SETTING, lost.SAME_AS, lost.LABELS, lost.SYSTEMS)
@@ -56,7 +57,7 @@ FORMATS = {
         "a spreadsheet",
         ".csv",
         _alone(write_table),
-        [*_OURS, *_ELEVANTS, lost.TAGS, lost.ALTERNATIVE_DETAILS, lost.SPEAKER_DETAILS],
+        [*_NOT_IN_CSV, *_ELEVANTS, lost.TAGS, lost.ALTERNATIVE_DETAILS, lost.SPEAKER_DETAILS],
         needs_text=False,
     ),
     "nif": Format(
