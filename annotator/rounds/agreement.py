@@ -1,9 +1,9 @@
 """The agreement in a project's revealed scenes, by entity type and department."""
 
+import datetime
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from math import inf
+from dataclasses import dataclass
 
 from annotator.rounds.entity_types import Typing
 from annotator.rounds.merging import Revealed, reveal
@@ -49,52 +49,46 @@ def project_agreement(project: Project, scenes: list[Revealed] | None = None) ->
     return agreement_rows(project, scenes, Typing(project, scenes))
 
 
-def count_revised(project: Project, revealed: Revealed) -> int:
+def count_revised(revealed: Revealed) -> int:
     """How many of the scene's independent answers now say something else than when they were revealed."""
+    unswayed, revised = _unswayed(revealed), 0
     given = [answer for answer in revealed.answers if answer.step == Step.INDEPENDENT]
-    pooled_then = min(revealed.pooled.values(), default=0)
-    first = replace(revealed, pooled={p: n for p, n in revealed.pooled.items() if n == pooled_then})
-    if _at_first_reveal(project, first)[1] and not all(_is_late(project, answer) for answer in given):
-        shown = [answer for answer in given if not _is_late(project, answer)]
-    else:  # it opened later, at the latest when someone first spoke in its consensus
-        spoken = min((answer.order for answer in revealed.answers if answer.step != Step.INDEPENDENT), default=inf)
-        shown = [answer for answer in given if answer.order < spoken]
-    revised = 0
     for seat in revealed.seats:
-        then, now = (latest(answer for answer in answers if answer.seat == seat) for answers in (shown, given))
-        revised += sum(
-            then[place].outcome(revealed.identity) != answer.outcome(revealed.identity)
-            if place in then
-            else bool(answer.verdict) and place not in revealed.pooled  # a mention that was added afterwards
-            for place, answer in now.items()
+        then, now = (
+            {place: a.outcome(revealed.identity) for place, a in latest(of_seat).items() if a.verdict}
+            for of_seat in ((a for a in answers if a.seat == seat) for answers in (unswayed, given))
         )
+        revised += sum(then.get(place) != now.get(place) for place in {*then, *now})
     return revised
 
 
 def _by_period(project: Project, revealed: Revealed) -> Iterator[tuple[str, Entry]]:
-    """The first period is read as it stood then, so that changing an answer later cannot flatter it."""
+    """A scene is read as it stood when it was revealed, so that changing an answer later cannot flatter its period."""
 
-    entries, was_finished = _at_first_reveal(project, revealed)
-    for entry in entries:
-        if entry.place in revealed.pooled or was_finished:
+    def is_late(answer: Answer | None) -> bool:
+        return _is_after(answer, project.first_revealed)
+
+    def entries_of(answers: list[Answer]) -> list[Entry]:
+        return merge(dict.fromkeys(revealed.pooled, 0), answers, revealed.seats, revealed.identity)
+
+    is_first = revealed.scene.first_revealed == project.first_revealed
+    for entry in entries_of([a for a in revealed.answers if a.step == Step.INDEPENDENT and not is_late(a)]):
+        # Someone who had not submitted the scene yet did not overlook what another had added to it.
+        if is_first or entry.place in revealed.pooled:
             yield BEFORE, entry
-    for entry in revealed.entries:
-        is_extra = entry.place not in revealed.pooled and any(entry.independent.values())
-        if any(_is_late(project, answer) for answer in entry.independent.values()) or (is_extra and not was_finished):
+    for entry in revealed.entries if is_first else entries_of(_unswayed(revealed)):
+        if any(map(is_late, entry.independent.values())) or not (is_first or entry.place in revealed.pooled):
             yield AFTER, entry
 
 
-def _is_late(project: Project, answer: Answer | None) -> bool:
-    return bool(answer and answer.created and project.first_revealed and answer.created > project.first_revealed)
+def _unswayed(revealed: Revealed) -> list[Answer]:
+    """The independent answers from before the scene was revealed, and those to phrases that were pooled since."""
+    given = [answer for answer in revealed.answers if answer.step == Step.INDEPENDENT]
+    moment = revealed.scene.first_revealed
+    shown = {answer.place for answer in given if not _is_after(answer, moment)}
+    new = revealed.pooled.keys() - shown
+    return [answer for answer in given if not _is_after(answer, moment) or answer.place in new]
 
 
-def _at_first_reveal(project: Project, revealed: Revealed) -> tuple[list[Entry], bool]:
-    """The scene's entries when consensus first opened in the project, and whether every seat had finished it."""
-    early = [answer for answer in revealed.answers if answer.step == Step.INDEPENDENT and not _is_late(project, answer)]
-    entries = merge(dict.fromkeys(revealed.pooled, 0), early, revealed.seats, revealed.identity)
-    # Someone who had not been through the scene yet did not overlook what another had added to it.
-    starters = {answer.seat for answer in revealed.answers if answer.step == Step.INDEPENDENT} & revealed.seats
-    was_finished = {answer.seat for answer in early} >= starters and all(
-        len(entry.independent) in (0, len(revealed.seats)) for entry in entries
-    )
-    return entries, was_finished
+def _is_after(answer: Answer | None, moment: datetime.datetime | None) -> bool:
+    return bool(answer and answer.created and moment and answer.created > moment)

@@ -93,7 +93,7 @@ def collect_gold(project: Project) -> Gold:
             for row in agreement
             for figure in row.figures
         ],
-        revised_answers=sum(count_revised(project, found) for found in settled),
+        revised_answers=sum(count_revised(found) for found in settled),
         successors=len(holders) - len({seat for seat, _ in holders}),
     )
 

@@ -101,6 +101,7 @@ class SampleScene(models.Model):
     department = models.TextField()
     revision = models.PositiveIntegerField(default=0)  # of the last pooling that changed its phrases
     frozen_revision = models.PositiveIntegerField(default=0)  # answers to phrases up to this one have been revealed
+    first_revealed = models.DateTimeField(null=True)  # it stays when the scene is reopened
 
     class Meta:
         ordering = ["number"]

@@ -22,7 +22,9 @@ def open_consensus(project_id: int) -> int:
     finished = list(finished_scenes(project_id).values_list("pk", flat=True))
     if finished:
         SampleScene.objects.filter(pk__in=finished).update(frozen_revision=F("revision"))
-        Project.objects.filter(pk=project_id, first_revealed=None).update(first_revealed=timezone.now())
+        now = timezone.now()
+        SampleScene.objects.filter(pk__in=finished, first_revealed=None).update(first_revealed=now)
+        Project.objects.filter(pk=project_id, first_revealed=None).update(first_revealed=now)
     return len(finished)
 
 

@@ -208,3 +208,32 @@ for name, format in FORMATS.items():
 
     first = written("1")
     assert len(first) == 1 + len(FORMATS) and first == written("2")
+
+
+def test_a_change_after_the_reveal_does_not_flatter_the_main_round(project, owner, ada, ben):
+    ada.finish(2), ben.finish(2)
+    owner.post("pilot")
+    ada.answer("Daylight", HARBOUR)
+    ada.finish(1), ben.finish(1)
+    owner.post("reopen", 1)
+    ada.answer("Daylight", DAYLIGHT)
+    ada.finish(1), ben.finish(1)
+    card = card_of(project)
+    assert "after consensus had opened, agreement was as follows. Observed agreement 0.833 (n = 6 phrases)" in card
+    assert "1 of these answers was changed" in card
+
+
+def test_upgrading_dates_the_scenes_that_were_revealed(project, owner, ada, ben):
+    def upgrade():
+        project.scenes.update(first_revealed=None)
+        migration = importlib.import_module("annotator.rounds.migrations.0006_scene_first_revealed")
+        migration.date_revealed_scenes(apps, SimpleNamespace(connection=connection))
+        project.refresh_from_db()
+        return list(project.scenes.values_list("first_revealed", flat=True))
+
+    ada.finish(2), ben.finish(2)
+    owner.post("pilot")
+    assert upgrade() == [None, project.first_revealed]
+    ada.finish(1), ben.finish(1)
+    main, pilot = upgrade()
+    assert main > pilot == project.first_revealed
