@@ -12,7 +12,6 @@ from annotator.results import dashboard_pages
 from annotator.results.dashboard import Study
 from annotator.results.dashboard_pages import Context
 from annotator.rounds.access import is_owner, project_for, user_of
-from annotator.rounds.unreleased import with_unreleased_work
 from annotator.rounds.views.blind import refuse_if_blind
 from annotator.site.downloads import attachment
 from benchmark.chart import chart_of
@@ -44,7 +43,6 @@ def _studying(view: Callable[..., HttpResponseBase | Context], template: str = "
             return render(request, "results/dashboard/empty.html", context | {"problem": error}, status=400)
         if isinstance(shown, HttpResponseBase):
             return shown
-        context["is_unreleased"] = release == releases[0] and bool(with_unreleased_work([project]))
         return render(request, f"results/dashboard/{template}.html", context | dashboard_pages.frame(study) | shown)
 
     return guarded

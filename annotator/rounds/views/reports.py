@@ -29,7 +29,7 @@ def agreement(request: HttpRequest, project_id: int) -> HttpResponse:
         "all_scenes": project.scenes.count(),
         "phrases": len(pooled),
         "compared": sum(len(entry.independent) > 1 for entry in pooled),
-        "revised": sum(count_revised(project, found) for found in scenes),
+        "revised": sum(count_revised(found) for found in scenes),
     }
     return render(request, "rounds/agreement.html", {**context, **figures})
 
