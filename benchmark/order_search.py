@@ -31,6 +31,7 @@ class Search:
     tried: int
     distinct: int = 0  # of those tried, how many differ in their counts; 0 if they are all listed
     winners: tuple[Order, ...] = ()  # for each fold; empty if all orders are listed
+    is_of_all_runs: bool = True  # or only of the fair ones
 
     @property
     def is_exhaustive(self) -> bool:
@@ -38,10 +39,11 @@ class Search:
 
     @property
     def description(self) -> str:
+        which = "" if self.is_of_all_runs else " of the systems that can be compared fairly"
         if self.is_exhaustive:
-            return f"All {self.possible:,} preference orders were tried."
+            return f"All {self.possible:,} preference orders{which} were tried."
         return (
-            f"There are too many preference orders to try them all, so a local search tried {self.tried:,}. "
+            f"There are too many preference orders{which} to try them all, so a local search tried {self.tried:,}. "
             "No adding, dropping, moving or swapping of a system improves the order that it found, "
             "but a better one may exist."
         )
@@ -55,7 +57,8 @@ def search_orders(tally: Tally, runs: Sequence[int], *, has_small_clusters: bool
         winners = trials.best_of(order for length in lengths for order in permutations(runs, length))
     else:
         winners = _climb(tally, runs, trials)
-    return Search(possible, len(trials.tried), len(trials.outcomes), tuple(order for _, order in winners))
+    orders = tuple(order for _, order in winners)
+    return Search(possible, len(trials.tried), len(trials.outcomes), orders, len(runs) == tally.orders.runs)
 
 
 def _climb(tally: Tally, runs: Sequence[int], trials: "_Trials") -> list[tuple[float, Order]]:

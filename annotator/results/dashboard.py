@@ -48,12 +48,15 @@ class Study:
         return Choice(measure, nil, chosen if len(chosen) < len(self.opened.runs) else ())
 
     @cached_property
+    def searched(self) -> Comparison:
+        return _compared(self.release, self.release.checksum, self.choice)
+
+    @cached_property
     def comparison(self) -> Comparison:
         """With the orders that the address names, since many systems have too many to list them all."""
-        comparison = _compared(self.release, self.release.checksum, self.choice)
         named = (tuple(self.query.get(parameter, "").split(",")) for parameter in ("order", "run", "other"))
-        unlisted = comparison.report.unlisted(named)
-        return _with_orders(comparison, tuple(unlisted)) if unlisted else comparison
+        unlisted = self.searched.report.unlisted(named)
+        return _with_orders(self.searched, tuple(unlisted)) if unlisted else self.searched
 
     @property
     def report(self) -> Report:

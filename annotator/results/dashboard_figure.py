@@ -22,7 +22,9 @@ class Spot(NamedTuple):
 
 
 def figure_of(study: Study) -> dict[str, object]:
-    chart = chart_of(study.report)
+    chart = chart_of(study.searched.report)
+    if study.comparison is not study.searched:  # trying an order moves its cross, and must not move the axes
+        chart = chart._replace(marks=chart_of(study.report).marks)
 
     def x(recall: float) -> str:
         return f"{_LEFT + (_RIGHT - _LEFT) * (recall - chart.recalls[0]) / (1 - chart.recalls[0]):.1f}"

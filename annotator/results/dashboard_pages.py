@@ -80,6 +80,7 @@ def _order(study: Study) -> Context:
     tried = study.score("order", best)
     systems = {score.name: (number, colour_of(number)) for number, score in enumerate(study.report.singles, 1)}
     return {
+        "tried": tried,
         "is_as_good": tried.overall.f1 == best.overall.f1,
         "tried_ratios": _ratios(study, tried),
         "behind_best": figure((best.overall.f1 or 0) - (tried.overall.f1 or 0)),
