@@ -8,13 +8,20 @@ from django.http import QueryDict
 
 from annotator.corpus.corpus_runs import corpus_debates
 from annotator.corpus.models import RegisterFile, Run
-from annotator.corpus.queries import Accuracy
 from annotator.corpus.systems import Choice
 from annotator.results.dashboard import Study
 from annotator.results.models import Release
 from annotator.rounds.access import projects_of
 from annotator.rounds.blindness import Blind, admit_to_results
 from annotator.site.models import User
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    precision: float | None
+    recall: float | None
+    source: str  # "release 2 of Tweede Kamer", and whether it is model-labelled
+    url: str
 
 
 @dataclass(frozen=True)
@@ -43,7 +50,7 @@ def application_of(study: Study) -> Application | None:
     return Application(systems, list(RegisterFile.objects.filter(wanted).values_list("pk", flat=True)), project.kb)
 
 
-def accuracy_of(user: User, run: Run, **_: object) -> Accuracy | None:
+def accuracy_of(user: User, run: Run) -> Accuracy | None:
     """From the latest release of a sample of the run's debates that scored these very systems."""
     projects = projects_of(user).filter(scenes__scene__debate__runs=run)
     for release in Release.objects.filter(project__in=projects).select_related("project").order_by("-created"):

@@ -1,12 +1,11 @@
-"""Who may see what. Every page, reply and export gets its answers from `visible_answers`."""
+"""Who belongs to a project, and whose answers are open. `blindness` decides who must not see results yet."""
 
 from typing import cast
 
 from django.db.models import F, Q, QuerySet
 from django.http import Http404, HttpRequest
 
-from annotator.corpus.models import Run
-from annotator.rounds.models import Answer, Project, SampleScene, Seat
+from annotator.rounds.models import Answer, Project, Seat
 from annotator.site.models import User
 
 
@@ -37,14 +36,8 @@ def seat_of(user: User, project_id: int) -> Seat | None:
     return Seat.objects.filter(project=project_id, user=user).first()
 
 
-def project_that_blinds(user: User, run: Run, **_: object) -> str | None:
-    """A project whose independent round this person is in, and on whose open scenes the run has links."""
-    open_scenes = SampleScene.objects.filter(project__seats__user=user).exclude(SampleScene.IN_CONSENSUS)
-    return open_scenes.filter(scene__debate__runs=run).values_list("project__name", flat=True).first()
-
-
 def visible_answers(seat: Seat | None) -> QuerySet[Answer]:
-    """One's own seat's answers, and everyone's in the scenes whose consensus has opened."""
+    """One's own seat's, and everyone's where consensus has opened. Every page and export gets its answers here."""
     visible = Q(scene__frozen_revision=F("scene__revision"))
     if seat:
         visible |= Q(seat=seat)

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from annotator.corpus.models import Run
-from annotator.corpus.queries import blinding_project, measured_accuracy
 from annotator.explore.linking import link_and_index, link_corpus_now
+from annotator.results.applying import accuracy_of
 from annotator.results.releases import make_release
 from annotator.rounds.pools import add_systems, link_project
 
@@ -31,18 +31,20 @@ def test_one_click_applies_the_best_order_and_the_explorer_gives_its_scores(proj
     link_and_index.call(run.pk)
 
     assert run.system == "members-then-parties"
-    found = measured_accuracy(owner.user, run)
+    found = accuracy_of(owner.user, run)
     assert (found.precision, found.recall, found.source) == (7 / 8, 1, "release 1 of Ferry")
     assert "release 1 of Ferry" in owner.client.get(f"/explore/{run.pk}/").text
-    assert not measured_accuracy(owner.user, link_corpus_now("paper", [], "")), "the release did not score it"
+    assert not accuracy_of(owner.user, link_corpus_now("paper", [], "")), "the release did not score it"
 
 
 def test_an_administrator_who_annotates_sees_no_links_in_the_explorer(project, owner):
     run = link_corpus_now("parties", project.register_files.all(), "")
-    assert "Daylight" in owner.client.get(f"/explore/{run.pk}/").text
     owner.post("change-seat", 1, action="take")
-    assert blinding_project(owner.user, run) == "Ferry"
-    assert "Daylight" not in owner.client.get(f"/explore/{run.pk}/").text
+    page = owner.client.get(f"/explore/{run.pk}/").text
+    assert "still annotating Ferry" in page and "Daylight" not in page
+    owner.post("change-seat", 1, action="vacate")
+    assert "Daylight" in owner.client.get(f"/explore/{run.pk}/").text
+    assert "cannot answer it independently" in owner.post("change-seat", 1, action="take").text
 
 
 @pytest.mark.parametrize("systems", [["members"]])
