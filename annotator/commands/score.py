@@ -41,7 +41,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="whether mentions of things in no knowledge base are scored; neleval's measures settle it themselves "
         "(default: %(default)s)",
     )
-    parser.add_argument("--orders", action="store_true", help="also score every preference order, and votes")
+    parser.add_argument(
+        "--orders", action="store_true", help="also score preference orders and votes, and find the best"
+    )
     parser.add_argument("--significance", action="store_true", help="add intervals, and test each two runs")
     parser.add_argument("--seed", type=int, default=SEED, help="of the resampling (default: %(default)s)")
     parser.add_argument(
@@ -104,15 +106,18 @@ def _blocks(comparison: Comparison, with_significance: bool, pooled: Collection[
     if with_significance and comparison.pairs:
         tables.append(score_tables.tests_table(comparison))
     yield from map(as_text, tables)
+    if any(table.has_ranges for table in tables):
+        yield score_tables.RANGES
 
     for score in (score for score in report.singles if not score.is_fair):
         yield f"{score.label}: its figures here do not measure it, so neither it nor an order with it is ranked."
-    if report.orders and comparison.best.is_fair and (lead := comparison.lead):
+    if report.search and comparison.best.is_fair and (lead := comparison.lead):
         summary = [
             f"Best: {lead.one.name}, F1 {figure(lead.one.overall.f1)}, {figure(lead.gain)} above {lead.other.name}."
         ]
         if with_significance:
             summary.append(lead.verdict)
+        summary.append(report.search.description)
         if comparison.cross_validated:
             summary.append(f"Cross-validated, choosing the best gives F1 {figure(comparison.cross_validated.f1)}.")
         yield " ".join(summary)

@@ -68,6 +68,17 @@ def test_the_table_has_a_block_for_each_type_that_occurs(tellers, files):
     assert blocks[2][1] == ["members.v2", "undefined", "0.000", "0.000", "0", "0", "1", "0", "0.000"]
 
 
+def test_the_table_gives_ranges_and_says_how_seven_runs_were_searched(tellers, files):
+    links = [SMIT, {"start": 14, "end": 19, "uri": "urn:letter"}]
+    runs = [files[0].with_name(f"r{number}.jsonl") for number in range(6)]
+    for run in runs:
+        run.write_text(json.dumps({"id": "s1", "text": TEXT, "links": links}))
+    blocks = tellers("score", files[0], *runs, files[2], "--orders").stdout.split("\n\n")
+    assert blocks[2].splitlines()[1].split()[:4] == ["r0", "0.500–1.000", "1.000", "0.667–1.000"]
+    assert blocks[-2].startswith("A range in place of a ratio")
+    assert blocks[-1] == "Best: r0,generalist, F1 0.800, 0.300 above r0. All 13,692 preference orders were tried."
+
+
 def test_messages_stay_out_of_the_result(tellers, files):
     files[1].write_text('{"id": "s2", "text": "Order."}')
     result = tellers("score", *files, "--json")
