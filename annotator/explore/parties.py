@@ -94,7 +94,7 @@ def _spellings(register: Register) -> dict[str, str]:
         for seen in record.terms
         if seen.is_seen and seen.party
         for listed in record.terms_on(seen.start)
-        if not listed.is_seen and listed.party and words(listed.party) != words(seen.party)
+        if not listed.is_seen and listed.party
     }
     longest_first = sorted(pairs, key=lambda pair: (-len(pair[1]), pair))  # a joint group gives way to its part
     spellings = {listed: seen for listed, seen in longest_first if may_be_one_party(listed, seen)}

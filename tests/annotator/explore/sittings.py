@@ -24,8 +24,8 @@ NOVEMBER = [
 
 
 def write_sitting(folder, name, date, scenes):
-    def speech(who, text):
-        return f'<speech pm:speaker="{who}" {(SPEAKERS | _OTHERS)[who]}><p>{escape(text)}</p></speech>'
+    def speech(who, text, attributes=""):
+        return f'<speech pm:speaker="{who}" {attributes or (SPEAKERS | _OTHERS)[who]}><p>{escape(text)}</p></speech>'
 
     body = "".join(f'<scene pm:type="speaker">{"".join(speech(*said) for said in scene)}</scene>' for scene in scenes)
     path = folder / f"{name}.xml"
