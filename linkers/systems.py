@@ -56,10 +56,10 @@ class System:
 SYSTEMS = {
     system.name: system
     for system in (
-        System("specialist", "2", "Members, ministers and parties", "linkers.specialist:specialist"),
-        System("members", "2", "Members and ministers, by name or office", "linkers.specialist:members"),
+        System("specialist", "3", "Members, ministers and parties", "linkers.specialist:specialist"),
+        System("members", "3", "Members and ministers, by name or office", "linkers.specialist:members"),
         System("parties", "2", "Political parties, by their names", "linkers.specialist:parties"),
-        System("paper", "1", "Members and parties, by the rules of Olieman et al.", "linkers.specialist:paper"),
+        System("paper", "2", "Members and parties, by the rules of Olieman et al.", "linkers.specialist:paper"),
         System("generalist", "2", "Any named entity, to Wikipedia", "linkers.generalist:generalist"),
         System("titles", "1", "Names, to the page with that title", "linkers.generalist:titles"),
         System("prior", "1", "Names, to the entity that they most often mean", "linkers.generalist:prior"),
