@@ -59,6 +59,11 @@ class Row(NamedTuple):
     run: str = ""  # the score that the whole row is of
     section: str = ""
 
+    @property
+    def name(self) -> str:
+        """As a command takes it, with any remark that the label has."""
+        return self.label.replace(" → ", ",") if self.run else self.label
+
 
 class Table(NamedTuple):
     key: str
@@ -88,7 +93,7 @@ def as_text(table: Table) -> str:
     lines = [[table.title, *table.columns.values()]]
     for row in table.rows:
         cells = (f"{cell.text} ({cell.bounds})" if cell.interval else cell.text for cell in row.cells)
-        lines.append([row.run or row.label, *cells])
+        lines.append([row.name, *cells])
     first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
     return "\n".join(
         label.ljust(first) + "".join(cell.rjust(width + 3) for cell, width in zip(cells, widths, strict=True))
@@ -98,7 +103,7 @@ def as_text(table: Table) -> str:
 
 def as_csv(table: Table) -> bytes:
     """Unrounded, with the bounds of each range and interval in columns of their own."""
-    columns: list[list[object]] = [[table.corner, *(row.run or row.label for row in table.rows)]]
+    columns: list[list[object]] = [[table.corner, *(row.name for row in table.rows)]]
     for number, heading in enumerate(table.columns.values()):
         cells = [row.cells[number] for row in table.rows]
         ranges = [cell.value if isinstance(cell.value, Range) else None for cell in cells]

@@ -76,7 +76,7 @@ def test_the_table_gives_ranges_and_says_how_seven_runs_were_searched(tellers, f
     blocks = tellers("score", files[0], *runs, files[2], "--orders").stdout.split("\n\n")
     assert blocks[2].splitlines()[1].split()[:4] == ["r0", "0.500–1.000", "1.000", "0.667–1.000"]
     assert blocks[-2].startswith("A range in place of a ratio")
-    assert blocks[-1] == "Best: r0,generalist, F1 0.800, 0.300 above r0. All 13,692 preference orders were tried."
+    assert blocks[-1] == "Best: r0,generalist, F1 0.800, 0.300 above r0. All 13,692 preference orders were tried.\n"
 
 
 def test_messages_stay_out_of_the_result(tellers, files):
