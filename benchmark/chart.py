@@ -28,7 +28,7 @@ LEGEND = {
     Kind.PERSON: "Persons only",
     Kind.ORGANISATION: "Organisations only",
     Kind.ORDER: "Preference order",
-    Kind.BEST: "Highest F1",
+    Kind.BEST: "The best",
 }
 RANGE_LEGEND = "Range, from its mark upwards"
 

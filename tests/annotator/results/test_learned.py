@@ -111,6 +111,7 @@ def dashboard(client, project):
 def test_a_release_shows_it_on_the_dashboard_in_the_api_in_downloads_and_on_the_card(client, owner, project, released):
     release = released(members=debates(SMIT), generalist=debates(SMIT, COAST, OXMOOR, learned=12))
     page = dashboard(client, project)
+    assert "generalist learned from this text, so its figures here do not measure it." in page
     assert "Best: members" in page and f"members → generalist {REMARK}" in page
 
     def api(path):
