@@ -50,6 +50,8 @@ class Graph:
     def edges(self, counts: Column) -> list[Edge]:
         """For some rows of `counts`. The two ends of each have the parties that they have in its own lines."""
         nodes = self.nodes(counts)
+        if self.selection.by == "party":
+            return [Edge(nodes[source], nodes[target], *figures) for source, target, *figures in counts.tolist()]
         pairs, *ends = self._parties_in_lines(counts)
         sources, targets = (self._named(pairs, parties) for parties in ends)
         return [
@@ -76,13 +78,14 @@ class Graph:
 
     def _parties_in_lines(self, counts: Column) -> list[Column]:
         """For each line between people in these rows: its pair, and the parties of its source and its target."""
-        speakers, subjects, *parties = (
-            np.concatenate([table[column][rows] for table, rows in self.lines])
-            for column in ("speaker", "subject", "party", "subject_party")
-        )
-        pairs = speakers.astype(np.int64) << 32 | subjects
-        keep = np.isin(pairs, counts[:, 0] << 32 | counts[:, 1]) & (self.selection.by == "person")
-        return [column[keep] for column in (pairs, *parties)]
+        wanted, found = counts[:, 0] << 32 | counts[:, 1], []
+        for table, rows in self.lines:
+            rows = rows[np.isin(table["speaker"][rows], counts[:, 0])]  # quick, and leaves few for the slow test
+            rows = rows[np.isin(table["subject"][rows], counts[:, 1])]
+            pairs = table["speaker"][rows].astype(np.int64) << 32 | table["subject"][rows]
+            keep = np.isin(pairs, wanted)
+            found.append((pairs[keep], table["party"][rows[keep]], table["subject_party"][rows[keep]]))
+        return [np.concatenate(column) for column in zip(*found, strict=True)]
 
     def _named(self, keys: Column, parties: Column) -> dict[int, str]:
         """The parties that go with each key, the most frequent first."""

@@ -21,6 +21,7 @@ from annotator.explore.roster import Person, Roster, stand_ins
 from annotator.site.home import HOME
 from linkers.debate import GOVERNMENT_ROLES, STAND_IN, Role, one_line
 from linkers.links import Entity, EntityType
+from linkers.parsing.fillers import is_filler
 from linkers.register.record import OWN_IDS
 
 RULES = 1  # raised when the same run would give another index, so that stored ones are made again
@@ -92,6 +93,7 @@ class _Indexer:
         entities = {
             id: Entity(uri, label, EntityType(type), tuple(same_as), description)
             for id, uri, label, type, same_as, description in rows
+            if not is_filler(uri)
         }
         people = [person for people in self.people.values() for person in people.values()]
         speakers = dict.fromkeys(person.entity for person in people if person.entity)
@@ -157,7 +159,7 @@ class _Indexer:
         links = self.index.run.links.filter(speech__in=debate.speeches.values("pk"))
         said = defaultdict(list)
         for speech, start, end, id, entity in sorted(links.values_list("speech_id", "start", "end", "pk", "entity_id")):
-            if entity:
+            if entity in self.subjects:
                 said[speech].append(Said(id, start, end, self.subjects[entity]))
         return [Turn(id, scene, voices.get(speaker, _NOBODY), text, said[id]) for id, scene, speaker, text in speeches]
 

@@ -40,8 +40,8 @@ class Roster:
         self._roll = cache(Roll)
         labels = defaultdict(list)
         rows = corpus.Speaker.objects.filter(debate__in=corpus_debates(), words__gt=0)
-        for parliament, *label in rows.values_list("debate__parliament", "debate_id", "role", "party").iterator():
-            labels[parliament].append(Label(*label))
+        for parliament, debate, role, party in rows.values_list("debate__parliament", "debate_id", "role", "party"):
+            labels[parliament].append(Label(debate, role, party))
         self._parties = cache(lambda parliament: self._party_names(parliament, labels[parliament]))
         self._parliaments = list(labels)
 

@@ -176,14 +176,15 @@ class Cast:
         return person
 
     def _listed_namesake(self, speaker: Speaker) -> Person | None:
-        """Files sometimes give one speaker both in full and by surname alone."""
+        """Files sometimes give one speaker both in full and by surname alone, and a scan may break a surname in two."""
         if not _is_only_a_surname(speaker):
             return None
         surname = words(speaker.name)
         namesakes = {
             person
             for other, person in self._listed.items()
-            if words(other.name)[-len(surname) :] == surname and speaker.party in ("", other.party)
+            if (words(other.name)[-len(surname) :] == surname or "".join(words(other.name)) == "".join(surname))
+            and speaker.party in ("", other.party)
         }
         return namesakes.pop() if len(namesakes) == 1 else None
 

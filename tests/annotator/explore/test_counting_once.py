@@ -133,3 +133,16 @@ def test_an_edge_has_the_parties_of_its_own_lines(load, link):
         YUSUF: "Daylight",
         RUFUS: "Daylight, Green Shore",
     }
+
+
+def test_a_surname_that_a_scan_broke_in_two_is_one_speaker(load, link):
+    load("old", "1911-05-10", [[(name, "Ask Daylight.", member())] for name in ("ter Duin", "te r Duin")])
+    explorer = link()
+    speakers = counts.speakers(explorer, Selection(), explorer.mentions(Selection()))
+    assert [(each.value.label, each.count) for each in speakers] == [("ter Duin", 2)]
+
+
+def test_a_filler_that_an_earlier_run_stored_as_a_uri_is_no_entity(explorer):
+    explorer.run.entities.filter(uri=DAYLIGHT).update(uri="NA")
+    Index.objects.update(rules=0)
+    assert found(open_explorer(None), "Daylight") == []
