@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmark.formats.records import check_word_edges
+from benchmark.identifiers import Translation, Translator
 from linkers.errors import BadFile
 from linkers.links import LinkedSpeech
 
@@ -22,6 +23,8 @@ class LinkSet:
     name: str
     file: str  # what messages call it
     speeches: Sequence[LinkedSpeech]
+    knowledge_bases: Sequence[Translator] = ()  # of a run: they translate between its identifiers and the gold's
+    is_accepted: bool = False  # of a run: annotators judged its links, or a release holds it
 
 
 class Fit(NamedTuple):
@@ -29,8 +32,8 @@ class Fit(NamedTuple):
     notes: list[str]  # where the two do not cover the same speeches
 
 
-def fit_run(run: LinkSet, gold: Sequence[LinkedSpeech]) -> Fit:
-    """Raises `BadFile` for the first speech whose text or offsets do not fit the gold's."""
+def fit_run(run: LinkSet, gold: Sequence[LinkedSpeech], compares_entities: bool = True) -> Fit:
+    """Raises `BadFile` if its texts or offsets do not fit the gold's, or its identifiers cannot be compared."""
     expected = {speech.id: speech for speech in gold}
     ids = [speech.id for speech in run.speeches]
     notes = []
@@ -51,6 +54,13 @@ def fit_run(run: LinkSet, gold: Sequence[LinkedSpeech]) -> Fit:
     if shared and not any(speech.links for speech in shared.values()):
         notes.append("has no links in the gold's speeches")
     check_word_edges(((speech, expected[id].text) for id, speech in shared.items() if not speech.text), run.file)
+    if compares_entities:
+        translation = Translation(shared, expected, run.knowledge_bases)
+        if doubt := translation.doubt():
+            if doubt.is_decisive and not run.is_accepted:
+                raise BadFile(run.file, doubt.cause)
+            notes.append(f"{doubt.cause}. Until then they count as wrong")
+        shared = translation.speeches()
     return Fit(shared, [f"{run.file}: {note}" for note in notes])
 
 

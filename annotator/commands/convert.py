@@ -10,6 +10,7 @@ from benchmark.formats.naming import name_of
 from benchmark.formats.pooled import Layer
 from benchmark.formats.writing import FORMATS, write_links
 from benchmark.releases.outside_runs import fitted
+from benchmark.fitting import LinkSet
 from linkers.errors import BadFile, UserError
 
 
@@ -34,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
         is_gold = args.gold and not layers
         speeches = read_links(path, gold=is_gold, tell=tell)
         if basis := layers[0].speeches if layers else texts:
-            speeches = fitted(speeches, basis, str(path), tell)
+            speeches = fitted(LinkSet(path.stem, str(path), speeches), basis, tell, compares_entities=False)
         if not speeches:
             raise BadFile(path, "it holds no speeches")
         layers.append(Layer(name_of(str(path)), speeches, is_gold))

@@ -9,6 +9,7 @@ from annotator.results.imports import Given, add_runs, import_benchmark, import_
 from annotator.rounds.projects import find_project
 from benchmark.formats.reading import read_content
 from benchmark.releases.archive import read_folder
+from linkers.generalist.kb import KnowledgeBase
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,19 +18,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     project = parser.add_mutually_exclusive_group()
     project.add_argument("--name", default="", help="of the new project (default: the release's own, or the file's)")
     project.add_argument("--into", metavar="PROJECT", help="add the runs to a project that was imported earlier")
+    what = "a knowledge base that translates between the runs' and the gold's titles and ids; give it once for each"
+    parser.add_argument("--kb", type=Path, action="append", default=[], metavar="FILE", help=what)
 
 
 def run(args: argparse.Namespace) -> None:
     first, *rest = args.files
-    runs = list(map(_given, rest))
+    knowledge_bases = list(map(KnowledgeBase, args.kb))
+
+    def given(path: Path) -> Given:
+        return Given(str(path), read_content(path), knowledge_bases)
+
+    runs = list(map(given, rest))
     if args.into:
-        release = add_runs(find_project(args.into), [_given(first), *runs], None, tell)
+        release = add_runs(find_project(args.into), [given(first), *runs], None, tell)
     elif first.is_dir():
         release = import_release(*read_folder(first), runs, args.name, None, tell)
     else:
-        release = import_benchmark(_given(first), runs, args.name, None, tell)
+        release = import_benchmark(given(first), runs, args.name, None, tell)
     print(describe(release))
-
-
-def _given(path: Path) -> Given:
-    return Given(str(path), read_content(path))

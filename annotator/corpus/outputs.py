@@ -98,7 +98,7 @@ def _with_texts(rows: Sequence[LinkedSpeech], file: Path) -> list[LinkedSpeech]:
         if not row.text and row.id not in texts:
             raise BadFile(file, f"{_place(number, row)} has no text, and no stored speech has its id")
     stored = [LinkedSpeech(row.id, row.text or texts[row.id]) for row in rows]
-    fit_run(LinkSet(file.name, str(file), rows), stored)  # the checks that the file would meet in `tellers score`
+    fit_run(LinkSet(file.name, str(file), rows), stored, compares_entities=False)  # as in `tellers score`
     return [replace(row, text=speech.text) for row, speech in zip(rows, stored, strict=True)]
 
 

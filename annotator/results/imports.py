@@ -18,6 +18,8 @@ from benchmark.releases.archive import Edition, is_zip, read_zip
 from benchmark.releases.contents import MODEL_LABELLED, Contents, Provenance, System
 from benchmark.releases.files import Files, from_files
 from benchmark.releases.outside_runs import check_gold, fitted
+from benchmark.fitting import LinkSet
+from benchmark.identifiers import Translator
 from linkers.errors import BadFile, UserError
 
 MAX_RUNS = 100
@@ -26,6 +28,7 @@ MAX_RUNS = 100
 class Given(NamedTuple):
     file: str
     content: bytes
+    knowledge_bases: Sequence[Translator] = ()  # of a run: they translate its identifiers into the gold's
 
 
 def import_benchmark(gold: Given, runs: Sequence[Given], name: str, user: User | None, tell: Tell) -> Release:
@@ -48,7 +51,7 @@ def import_release(
     contents = from_files(files)
     check_gold(contents.gold, "gold.jsonl")
     for system, run in contents.runs.items():
-        fitted(run, contents.gold, system, lambda note: None)
+        fitted(LinkSet(system, system, run), contents.gold, lambda note: None, compares_entities=False)
     extended = _with_runs(contents, runs, tell)
     with transaction.atomic():
         project = create_imported_project(name or _free(edition.name), user)
@@ -69,14 +72,14 @@ def add_runs(project: Project, runs: Sequence[Given], user: User | None, tell: T
 def _with_runs(contents: Contents, given: Sequence[Given], tell: Tell) -> Contents:
     runs, systems = dict(contents.runs), dict(contents.provenance.systems)
     files: dict[str, str] = {}
-    for file, content in given:
+    for file, content, knowledge_bases in given:
         name = next((known for known in runs if known.casefold() == name_of(file).casefold()), name_of(file))
         if name in files:
             raise BadFile(file, f"it would be called {name!r}, as {files[name]} is; rename one of them")
         if len({*runs, name}) > MAX_RUNS:
             raise BadFile(file, f"a release has at most {MAX_RUNS} runs")
         files[name] = file
-        run = fitted(parse_links(content, file, tell=tell), contents.gold, file, tell)
+        run = fitted(LinkSet(name, file, parse_links(content, file, tell=tell), knowledge_bases), contents.gold, tell)
         if run != runs.get(name):
             runs[name], systems[name] = run, System(imported_from=Path(file).name)
     return replace(contents, runs=runs, provenance=contents.provenance.model_copy(update={"systems": systems}))

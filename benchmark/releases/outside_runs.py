@@ -14,12 +14,13 @@ def check_gold(gold: Sequence[LinkedSpeech], file: str) -> None:
         raise BadFile(file, "this gold has no linked phrase, so there is nothing to score")
 
 
-def fitted(run: Sequence[LinkedSpeech], gold: Sequence[LinkedSpeech], file: str, tell: Tell) -> list[LinkedSpeech]:
+def fitted(run: LinkSet, gold: Sequence[LinkedSpeech], tell: Tell, compares_entities: bool = True) -> list[LinkedSpeech]:
     """The gold's speeches, all of them and in its order, with the run's links."""
-    found, notes = fit_run(LinkSet(file, file, run), gold)
+    found, notes = fit_run(run, gold, compares_entities)
     if not found:
-        ids = f": expected an id such as {gold[0].id[:80]!r} but found {run[0].id[:80]!r}" if run and gold else ""
-        raise BadFile(file, f"it has none of the gold's speeches{ids}")
+        given = run.speeches
+        ids = f": expected an id such as {gold[0].id[:80]!r} but found {given[0].id[:80]!r}" if given and gold else ""
+        raise BadFile(run.file, f"it has none of the gold's speeches{ids}")
     for note in notes:
         tell(note)
     theirs = (found.get(speech.id, LinkedSpeech(speech.id, "")) for speech in gold)
@@ -31,4 +32,4 @@ def fitted(run: Sequence[LinkedSpeech], gold: Sequence[LinkedSpeech], file: str,
         return speeches
     # A gold in neleval's format cannot list a speech without phrases, and neleval counts a run's links there as wrong.
     used = {speech.id for speech in found.values()}
-    return speeches + [speech for speech in run if speech.id not in used]
+    return speeches + [speech for speech in run.speeches if speech.id not in used]

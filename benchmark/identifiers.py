@@ -1,0 +1,212 @@
+"""A run and a gold may name entities in different ways. What can be translated is; what cannot is not called wrong."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple, Protocol
+
+from linkers.debate import STAND_IN
+from linkers.identity import WIKIDATA, Identity, canonical, spelling_key, wikipedia_page, wikipedia_uri
+from linkers.links import Entity, Link, LinkedSpeech, overlaps
+
+TOLERANCE = 0.02  # how far links that cannot be judged may move a recall
+
+_ITEMS, _BARE, _OTHER = "Wikidata ids", "bare titles or ids", "other URIs"
+_PAGES = "addresses of the {!r} Wikipedia"
+_URI = re.compile(r"(?i:https?://|urn:)|[a-z][a-z\d+.-]*:[^\s_]")
+_NAMESPACE = re.compile(r"//[^/]+|urn:[^:]+(?=:)")
+_LOCAL_ID = re.compile(r"[^\s_(]*\d[^\s_]*|[a-z/].*")  # "m1", "E0042", "/m/0k3p". A title starts with a capital.
+
+
+class Translator(Protocol):
+    """A knowledge base."""
+
+    language: str
+
+    def entity(self, uri: str) -> Entity | None: ...
+
+
+class Doubt(NamedTuple):
+    """About the links that may be right under another kind of identifier."""
+
+    cause: str
+    is_decisive: bool  # the score would mean nothing
+
+
+class _Names:
+    """The identifiers of a run or a gold, each with what else it can be called."""
+
+    def __init__(self, own: Collection[str], others: Collection[str], translators: Sequence[Translator]) -> None:
+        self.keys = set(map(spelling_key, own))
+        self.kinds = set(map(kind_of, own))
+        language = _language_of_titles(own, others, translators) if _BARE in self.kinds else ""
+        self._translations: dict[str, list[str]] = {}
+        for uri in own if language or translators else ():
+            pages = [wikipedia_uri(language, uri)] if language and kind_of(uri) == _BARE else []
+            found = (translator.entity(name) for name in (uri, *pages) for translator in translators)
+            self._translations[uri] = pages + [name for entity in found if entity for name in entity.uris]
+
+    @property
+    def translates(self) -> bool:
+        return any(self._translations.values())
+
+    def of(self, uris: Sequence[str]) -> list[str]:
+        return [*uris, *(name for uri in uris for name in self._translations.get(uri, ()))]
+
+
+class Translation:
+    """Of one run into one gold's identifiers. The gold never changes, so no run can change another's score."""
+
+    def __init__(
+        self, run: Mapping[str, LinkedSpeech], gold: Mapping[str, LinkedSpeech], translators: Sequence[Translator]
+    ) -> None:
+        self._run, self._gold = run, gold
+        linked = {uri for speech in run.values() for link in speech.links if link.entity for uri in link.entity.uris}
+        self._valid = {uri for speech in gold.values() for entity in _entities(speech.links) for uri in entity.uris}
+        self._linked = linked
+        self._classes: dict[str, tuple[str, ...]] = {}
+        self._ours, self._golds = _Names(linked, self._valid, translators), _Names(self._valid, linked, translators)
+
+    def speeches(self) -> dict[str, LinkedSpeech]:
+        if not (self._ours.translates or self._golds.translates):
+            return dict(self._run)
+        return {id: self._translated(speech, self._gold[id]) for id, speech in self._run.items()}
+
+    def doubt(self) -> Doubt | None:
+        is_apart = _in_other_namespaces(self._linked, self._valid)
+        if len(self._ours.kinds | self._golds.kinds) < 2 and not is_apart:
+            return None
+        contested = decisive = 0
+        doubtful: list[tuple[str, str]] = []
+        for link, entity, phrases in self._contested():
+            contested += 1
+            if entity.uri.startswith(STAND_IN) or not self._golds.keys.isdisjoint(map(spelling_key, entity.uris)):
+                continue
+            valid = [uri for each in _entities(phrases) for uri in self._all_uris(each.uri)]
+            ours, theirs = set(map(kind_of, self._ours.of(entity.uris))), set(map(kind_of, self._golds.of(valid)))
+            is_foreign = self._golds.kinds.isdisjoint(map(kind_of, entity.uris))
+            # Where a gold has both, someone chose the register's person over the page: that is a judgement.
+            is_wikimedias = ours - {_BARE, _OTHER} and theirs - {_BARE, _OTHER}
+            if is_apart or (ours.isdisjoint(theirs) and (is_foreign or is_wikimedias)):
+                doubtful.append((entity.uri, valid[0]))
+                decisive += is_foreign and any((link.start, link.end) == (each.start, each.end) for each in phrases)
+        if not doubtful:
+            return None
+        linked = sum(bool(phrase.entity) for speech in self._gold.values() for phrase in speech.links)
+        is_decisive = decisive > TOLERANCE * linked or 2 * len(doubtful) > contested
+        return Doubt(_cause(*doubtful[0], len(doubtful), contested), is_decisive)
+
+    def _contested(self) -> Iterator[tuple[Link, Entity, list[Link]]]:
+        """Links on linked phrases. Any other link is wrong whatever it names."""
+        for id, speech in self._run.items():
+            under = _phrases_under(self._gold[id])
+            for link in speech.links:
+                if link.entity and (phrases := under(link)):
+                    yield link, link.entity, phrases
+
+    def _all_uris(self, uri: str) -> tuple[str, ...]:
+        if uri not in self._classes:
+            self._classes[uri] = self._identity.complete(Entity(uri)).uris
+        return self._classes[uri]
+
+    @cached_property
+    def _identity(self) -> Identity:
+        return Identity(entity for speech in self._gold.values() for entity in _entities(speech.links))
+
+    @cached_property
+    def _gold_uris(self) -> dict[str, list[str]]:
+        """By the key of anything that they can be called."""
+        found: dict[str, list[str]] = {}
+        for uri in sorted(self._valid):
+            for name in self._golds.of([uri]):
+                found.setdefault(spelling_key(name), []).append(uri)
+        return found
+
+    def _translated(self, speech: LinkedSpeech, gold: LinkedSpeech) -> LinkedSpeech:
+        under = _phrases_under(gold)
+        links = (replace(link, entity=link.entity and self._entity(link.entity, under(link))) for link in speech.links)
+        return replace(speech, links=tuple(links))
+
+    def _entity(self, entity: Entity, phrases: list[Link]) -> Entity:
+        """It names one gold entity at most: a gold may have a page and its redirect, and naming both is hedging."""
+        names = self._ours.of(entity.uris)
+        here = self._identity.keys(_entities(phrases))
+        meant = [uri for name in names for uri in self._gold_uris.get(spelling_key(name), ())]
+        fitting = [uri for uri in meant if self._identity.key(uri) in here]
+        known = [uri for uri in entity.uris if self._identity.knows(uri)]
+        if known and (not fitting or len(set(map(self._identity.key, known))) > 1 or known[0] in fitting):
+            return entity
+        unknown = [name for name in names if not self._identity.knows(name)]
+        uri, *same_as = dict.fromkeys(unknown + (fitting or meant)[:1])
+        return replace(entity, uri=uri, same_as=tuple(same_as))
+
+
+@lru_cache(maxsize=1 << 16)
+def kind_of(uri: str) -> str:
+    """As messages call it. Two identifiers of one kind that differ name two entities."""
+    if (uri := canonical(uri)).startswith(WIKIDATA):
+        return _ITEMS
+    if page := wikipedia_page(uri):
+        return _PAGES.format(page[0])
+    return _OTHER if _URI.match(uri) else _BARE
+
+
+def _language_of_titles(own: Iterable[str], others: Collection[str], translators: Sequence[Translator]) -> str:
+    """The Wikipedia in which to read the bare identifiers. Empty if they are no titles, or if nothing says which."""
+    bare = [uri for uri in own if kind_of(uri) == _BARE]
+    keys = set(map(spelling_key, others))
+    used = Counter(page[0] for page in map(wikipedia_page, others) if page)
+    known = {
+        language: {title for title in bare if spelling_key(wikipedia_uri(language, title)) in keys}
+        for language in sorted(used) or [translator.language for translator in translators]
+    }
+    language = max(known, key=lambda language: (len(known[language]), used[language]), default="")
+    titles = sum(not _LOCAL_ID.fullmatch(uri) or uri in known.get(language, ()) for uri in bare)
+    return language if 2 * titles >= len(bare) else ""
+
+
+def _in_other_namespaces(linked: Collection[str], valid: Collection[str]) -> bool:
+    """As the ids of two registers of one parliament are."""
+    if not linked or any(kind_of(uri) != _OTHER for uri in linked):
+        return False
+    ours, theirs = ({_namespace(uri) for uri in uris if kind_of(uri) == _OTHER} for uris in (linked, valid))
+    return bool(theirs) and "" not in ours | theirs and ours.isdisjoint(theirs)
+
+
+def _namespace(uri: str) -> str:
+    return found[0] if (found := _NAMESPACE.match(spelling_key(uri))) else ""
+
+
+def _entities(phrases: Iterable[Link]) -> Iterator[Entity]:
+    for phrase in phrases:
+        if phrase.entity:
+            yield phrase.entity
+            yield from phrase.alternatives
+        if phrase.parts:
+            yield from _entities(phrase.parts)
+
+
+def _phrases_under(gold: LinkedSpeech) -> Callable[[Link], list[Link]]:
+    phrases = sorted((phrase for phrase in gold.links if phrase.entity), key=lambda phrase: phrase.start)
+    starts = [phrase.start for phrase in phrases]
+    longest = max((phrase.end - phrase.start for phrase in phrases), default=0)
+
+    def under(link: Link) -> list[Link]:
+        near = phrases[bisect_left(starts, link.start - longest) : bisect_left(starts, link.end)]
+        return [phrase for phrase in near if overlaps(phrase, link)]
+
+    return under
+
+
+def _cause(linked: str, valid: str, count: int, contested: int) -> str:
+    ours, theirs = kind_of(linked), kind_of(valid)
+    needed = "Give the run or the gold the other's identifiers in same_as"
+    if _OTHER not in (ours, theirs):
+        needed += ", or give a knowledge base that has both (--kb, in `tellers score` and `tellers import`)"
+    return (
+        f"{count:,} of its {contested:,} links on the gold's phrases cannot be judged: it has {ours}, such as "
+        f"{linked[:80]!r}, where the gold has {theirs}, such as {valid[:80]!r}. {needed}"
+    )

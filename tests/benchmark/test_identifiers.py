@@ -1,0 +1,76 @@
+"""A run and a gold that name entities in different ways."""
+
+
+import pytest
+
+from benchmark.measures import MEASURES
+from benchmark.scoring import LinkSet, score_runs
+from linkers.errors import BadFile
+from linkers.links import Entity, Link, LinkedSpeech
+
+EN, NL = "https://en.wikipedia.org/wiki/", "https://nl.wikipedia.org/wiki/"
+PAGES = [EN + "Joost_Smit", EN + "European_Union"]
+ITEMS = ["Q1", "Q458"]
+TITLES = ["Joost_Smit", "European Union"]
+
+
+def link_set(uris, **fields):
+    entities = (Entity(uri) if isinstance(uri, str) else uri for uri in uris)
+    links = tuple(Link(2 * at, 2 * at + 1, entity) for at, entity in enumerate(entities))
+    return LinkSet("run", "run.tsv", [LinkedSpeech("s1", "", links)], **fields)
+
+
+def counts(gold, run, **fields):
+    return score_runs(link_set(gold), [link_set(run, **fields)]).scores[0].overall[:3]
+
+
+@pytest.mark.parametrize(
+    ("gold", "run", "expected"),
+    [
+        (PAGES, TITLES, (2, 0, 0)),
+        (TITLES, PAGES, (2, 0, 0)),
+        (PAGES, TITLES[::-1], (0, 2, 2)),
+        (PAGES, ["Joost_Bos", "Brussels"], (0, 2, 2)),
+        ([NL + "U2", NL + "Mission:_Impossible", EN + "Oxmoor"], ["U2", "Mission: Impossible"], (2, 0, 1)),
+        ([Entity("Q1", same_as=(PAGES[0],))], TITLES[:1], (1, 0, 0)),
+        (ITEMS, [Entity(page, same_as=(item,)) for page, item in zip(PAGES, ITEMS, strict=True)], (2, 0, 0)),
+        (["m1", "nl.m.02682", "17"], ["m1", "nl.m.02682", "18"], (2, 1, 1)),
+        (["urn:example:smit", PAGES[1]], [EN + "Smit", PAGES[1]], (1, 1, 1)),
+    ],
+)
+def test_what_can_be_compared_is(gold, run, expected):
+    assert counts(gold, run) == expected
+
+
+@pytest.mark.parametrize(
+    ("gold", "run", "cause"),
+    [
+        (PAGES, ITEMS, "it has Wikidata ids, such as 'Q1', where the gold has addresses of the 'en' Wikipedia.*--kb"),
+        (ITEMS, PAGES, "where the gold has Wikidata ids"),
+        (ITEMS, TITLES, "it has bare titles"),
+        (PAGES, ["m1", "m2"], "it has bare titles or ids"),
+        (PAGES, [NL + "Joost_Smit", NL + "Europese_Unie"], "the 'nl' Wikipedia"),
+        (["urn:example:smit"], ["https://example.org/people/7"], "same_as$"),
+        (PAGES * 5, [*PAGES * 4, *ITEMS], "2 of its 10 links"),
+    ],
+)
+def test_what_cannot_be_compared_is_refused(gold, run, cause):
+    with pytest.raises(BadFile, match=cause):
+        counts(gold, run)
+
+
+def test_links_too_few_to_matter_are_told():
+    report = score_runs(link_set(PAGES * 50), [link_set([*PAGES * 49, "Q1"])])
+    assert report.scores[0].overall[:3] == (98, 1, 2)
+    assert "1 of its 99 links" in report.notes[0]
+
+
+def test_a_run_that_annotators_judged_is_scored():
+    assert counts(ITEMS, PAGES, is_accepted=True) == (0, 2, 2)
+
+
+def test_a_measure_of_spans_needs_no_identifiers():
+    report = score_runs(link_set(ITEMS), [link_set(PAGES)], MEASURES["strong_mention_match"])
+    assert report.scores[0].overall.f1 == 1
+
+
