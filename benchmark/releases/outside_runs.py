@@ -14,7 +14,9 @@ def check_gold(gold: Sequence[LinkedSpeech], file: str) -> None:
         raise BadFile(file, "this gold has no linked phrase, so there is nothing to score")
 
 
-def fitted(run: LinkSet, gold: Sequence[LinkedSpeech], tell: Tell, compares_entities: bool = True) -> list[LinkedSpeech]:
+def fitted(
+    run: LinkSet, gold: Sequence[LinkedSpeech], tell: Tell, compares_entities: bool = True
+) -> list[LinkedSpeech]:
     """The gold's speeches, all of them and in its order, with the run's links."""
     found, notes = fit_run(run, gold, compares_entities)
     if not found:

@@ -47,3 +47,12 @@ def test_predictions_without_ids_follow_the_golds_lines():
     report = score("Minister Smit", "", ids="01")
     assert report.scores[0].overall.tp == 1
     assert "in the gold's order" in report.notes[0]
+
+
+def test_offsets_that_mostly_cut_words_are_refused():
+    with pytest.raises(BadFile, match="2 of its 2 links begin or end inside a word, as 'ister' at 3-8"):
+        score("Minister Smit", "", (Link(3, 8, SMIT), Link(10, 13, SMIT)))
+
+
+def test_a_script_without_spaces_has_no_words_to_cut():
+    assert score("他们昨天给海岸党的史密斯部长写信", "", (Link(5, 8, SMIT), *NAMED)).scores[0].overall.tp == 1

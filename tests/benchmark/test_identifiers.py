@@ -1,6 +1,5 @@
 """A run and a gold that name entities in different ways."""
 
-
 import pytest
 
 from benchmark.measures import MEASURES
@@ -72,5 +71,3 @@ def test_a_run_that_annotators_judged_is_scored():
 def test_a_measure_of_spans_needs_no_identifiers():
     report = score_runs(link_set(ITEMS), [link_set(PAGES)], MEASURES["strong_mention_match"])
     assert report.scores[0].overall.f1 == 1
-
-

@@ -177,3 +177,21 @@ def test_only_administrators_come_here(client, django_user_model):
     assert client.get(reverse("systems")).status_code == 404
     for address in (reverse("systems"), reverse("system", args=["a"]), reverse("kb-build", args=[1])):
         assert client.post(address, {"action": "remove"}).status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("speech,start,end,phrase,uri\na1,20,27,Zeewijk,urn:z\n", "expected 'Zeewijk' but the text has 'wijk va'"),
+        ("a1\t6\t13\turn:v\na1\t20\t26\turn:z\nb1\t5\t10\turn:d\n", "2 of its 3 links begin or end inside a word"),
+        (line("a1", TEXTS["a"][0], (6, 14, "urn:v"), (20, 27, "urn:z")), "2 of its 2 links begin or end inside"),
+    ],
+)
+def test_an_output_with_shifted_offsets_is_refused(output, content, cause):
+    with pytest.raises(UserError, match=cause):
+        output(content)
+
+
+def test_links_inside_words_are_taken_with_their_phrases(output):
+    output("speech,start,end,phrase,uri\na1,3,7,veer,urn:v\na1,17,20,Zee,urn:z\n")
+    assert found(performed("tool")) == {"a1": [("veer", "urn:v"), ("Zee", "urn:z")]}

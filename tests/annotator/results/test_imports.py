@@ -153,3 +153,18 @@ def test_only_administrators_import(client, owner):
     assert "Choose the files" in client.post(reverse("new-runs", args=[project.pk]), follow=True).text
     download = client.get(reverse("release-zip", args=[project.pk, 1])).getvalue()
     assert "coast-release-1/runs/a.jsonl" in zipfile.ZipFile(io.BytesIO(download)).namelist()
+
+
+def test_the_page_translates_with_a_chosen_knowledge_base(db, admin_client, tmp_path, monkeypatch, tellers):
+    (tmp_path / "anchors.csv").write_text("mention,entity,count,wikidata\nSmit,Joost Smit,3,Q1\n")
+    tellers("kb", "build", tmp_path / "anchors.csv", "--language", "en", "--out", tmp_path / "en.kb")
+    monkeypatch.setattr("annotator.corpus.systems.KNOWLEDGE_BASES", tmp_path)
+
+    def post(kb):
+        gold = SimpleUploadedFile("gold.tsv", b"s\t0\t3\tQ1\n")
+        runs = [SimpleUploadedFile("tool.tsv", b"s\t0\t3\tJoost_Smit\n")]
+        return admin_client.post(reverse("import"), {"gold": gold, "runs": runs, "kb": kb})
+
+    assert "cannot be judged" in post("").text
+    post("en")
+    assert figures(Project.objects.get().releases.get()) == {"tool": (1, 0, 0)}
