@@ -155,7 +155,7 @@ def score_runs(
         notes.append(
             f"{gold.file}: lacks {len(unlisted):,} of the runs' speeches; as in neleval, their links are wrong"
         )
-    fits = [fit_run(run, gold.speeches) for run in runs]
+    fits = [fit_run(run, gold.speeches, measure.needs_entity) for run in runs]
     fitted = [[fit.speeches.get(speech.id) or LinkedSpeech(speech.id, "") for speech in gold.speeches] for fit in fits]
 
     voters = (link for run in fitted if is_combined for speech in run for link in speech.links)
@@ -163,7 +163,9 @@ def score_runs(
     speeches = [(speech, clusterer.cut(speech, others)) for speech, *others in zip(gold.speeches, *fitted, strict=True)]
     orders = EveryOrder(len(runs)) if lists_all else Orders(len(runs))
     tally = Tally(speeches, clusterer.shapes, orders, measure, nil, with_references=lists_all)
-    fitted_runs = [LinkSet(run.name, run.file, speeches) for run, speeches in zip(runs, fitted, strict=True)]
+    fitted_runs = [
+        LinkSet(run.name, run.file, speeches, is_accepted=True) for run, speeches in zip(runs, fitted, strict=True)
+    ]
     scores, references = _scores(tally, fitted_runs, [learning_of(speeches) for speeches in fitted])
     notes += [note for fit in fits for note in fit.notes]
     report = Report(gold, fitted_runs, measure, nil, scores, references, notes, tally)

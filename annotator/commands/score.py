@@ -12,6 +12,7 @@ from benchmark import score_tables
 from benchmark.comparison import Comparison
 from benchmark.formats import read_links
 from benchmark.formats.naming import name_of
+from benchmark.identifiers import Translator
 from benchmark.measures import MEASURES, OVERLAP, Nil
 from benchmark.parts import WHOLE
 from benchmark.score_records import report_record
@@ -53,6 +54,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="a run whose links the annotators saw, to score as if they had not; give it once for each",
     )
+    what = "a knowledge base that translates between the runs' and the gold's titles and ids; give it once for each"
+    parser.add_argument("--kb", type=Path, action="append", default=[], metavar="FILE", help=what)
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of tables")
 
 
@@ -63,7 +66,11 @@ def run(args: argparse.Namespace) -> None:
     if unknown := [name for name in args.pooled if name not in names]:
         raise UserError(f"--pooled {unknown[0]} names none of the runs, which are {', '.join(names)}.")
     gold = LinkSet(args.gold.stem, str(args.gold), read_links(args.gold, gold=True, tell=tell))
-    runs = [LinkSet(name, str(path), read_links(path, tell=tell)) for name, path in zip(names, args.runs, strict=True)]
+    knowledge_bases = list(map(_knowledge_base, args.kb))
+    runs = [
+        LinkSet(name, str(path), read_links(path, tell=tell), knowledge_bases, is_accepted=name in args.pooled)
+        for name, path in zip(names, args.runs, strict=True)
+    ]
     report = score_runs(
         gold, runs, MEASURES[args.measure], require_nil=args.nil == Nil.REQUIRE, with_orders=args.orders
     )
@@ -77,6 +84,12 @@ def run(args: argparse.Namespace) -> None:
         sys.stdout.buffer.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS))
     else:
         print("\n\n".join(_blocks(comparison, args.significance, args.pooled)))
+
+
+def _knowledge_base(path: Path) -> Translator:
+    from linkers.generalist.kb import KnowledgeBase  # most scoring needs no SQLite
+
+    return KnowledgeBase(path)
 
 
 def _names(paths: list[Path]) -> list[str]:

@@ -2,17 +2,39 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
 from annotator.corpus.forms import FilesField
+from annotator.corpus.systems import knowledge_bases
 from annotator.results.imports import Given
 from benchmark.formats.reading import MAX_MEGABYTES
 
 _RUNS_HELP = "One file for each system, which is named after it."
 
 
-class ImportForm(forms.Form):
+class _WithRuns(forms.Form):
+    """Offers the knowledge bases in the data folder, if there are any."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._knowledge_bases = {kb.path.stem: kb for kb in knowledge_bases()}
+        if self._knowledge_bases or self.data.get("kb"):
+            self.fields["kb"] = forms.ChoiceField(
+                label="Knowledge base",
+                choices=[("", "None"), *((name, name) for name in self._knowledge_bases)],
+                required=False,
+                help_text="Translates where a run has Wikipedia's titles and the gold Wikidata's ids, or the reverse.",
+            )
+
+    def _runs(self) -> list[Given]:
+        chosen = [kb for name, kb in self._knowledge_bases.items() if name == self.data.get("kb")]
+        return [run._replace(knowledge_bases=chosen) for run in _given(self.cleaned_data["runs"])]
+
+
+class ImportForm(_WithRuns):
     gold = forms.FileField(
         label="Gold standard, or a release's zip",
         help_text="JSON Lines, NIF, neleval TSV, ELEVANT JSONL, WebAnno TSV 3 or CSV, plain or compressed.",
@@ -24,16 +46,16 @@ class ImportForm(forms.Form):
         return _given([self.cleaned_data["gold"]])[0]
 
     def clean_runs(self) -> list[Given]:
-        return _given(self.cleaned_data["runs"])
+        return self._runs()
 
 
-class RunsForm(forms.Form):
+class RunsForm(_WithRuns):
     runs = FilesField(label="More runs", help_text=f"{_RUNS_HELP} A run of the same name is replaced.")
 
     def clean_runs(self) -> list[Given]:
         if not self.cleaned_data["runs"]:
             raise forms.ValidationError("Choose the files of the runs.")
-        return _given(self.cleaned_data["runs"])
+        return self._runs()
 
 
 def _given(uploads: list[UploadedFile[bytes]]) -> list[Given]:

@@ -10,6 +10,7 @@ from annotator.rounds.records import Json, answers_by_scene, entity_from_json
 from benchmark.answers import Answer, Step, latest
 from linkers.identity import wikipedia_page
 from linkers.links import Entity, EntityType
+from linkers.parsing.fillers import is_filler
 
 
 class Entities:
@@ -84,8 +85,12 @@ def search_results(scene: models.SampleScene, text: str) -> Json:
 
 
 def _phrases(scene: models.SampleScene, entities: Entities) -> list[Json]:
+    def offered(candidates: list[Json]) -> list[str]:
+        """A stored pool can hold a filler such as "NA", which is no answer."""
+        return [entities.add_candidate(candidate) for candidate in candidates if not is_filler(candidate["uri"])]
+
     return [
-        {**phrase, "candidates": list(map(entities.add_candidate, phrase["candidates"]))}
+        {**phrase, "candidates": offered(phrase["candidates"])}
         for phrase in scene.phrases.values("speech", "start", "end", "revision", "candidates")
     ]
 

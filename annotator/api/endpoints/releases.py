@@ -107,17 +107,23 @@ def download_in_format(request: HttpRequest, project_id: int, number: int, forma
 
 @router.post("/imports", response={201: Imported}, auth=ADMINISTRATOR)
 def import_benchmark(
-    request: HttpRequest, gold: File[UploadedFile], runs: File[list[UploadedFile] | None] = None, name: Form[str] = ""
+    request: HttpRequest,
+    gold: File[UploadedFile],
+    runs: File[list[UploadedFile] | None] = None,
+    name: Form[str] = "",
+    kb: Form[str] = "",
 ) -> dict[str, object]:
     """A gold standard in any format, or a release's zip, becomes a project. Each run is named after its file."""
-    given, warnings = checked(ImportForm({"name": name}, request.FILES)).cleaned_data, list[str]()
+    given, warnings = checked(ImportForm({"name": name, "kb": kb}, request.FILES)).cleaned_data, list[str]()
     release = imports.import_benchmark(given["gold"], given["runs"], given["name"], user_of(request), warnings.append)
     return {"release": release, "warnings": warnings}
 
 
 @router.post("/projects/{int:project_id}/releases/runs", response=Imported, auth=OWNER_UNLESS_BLIND)
-def import_runs(request: HttpRequest, project_id: int, runs: File[list[UploadedFile]]) -> dict[str, object]:
+def import_runs(
+    request: HttpRequest, project_id: int, runs: File[list[UploadedFile]], kb: Form[str] = ""
+) -> dict[str, object]:
     """The next release of an imported benchmark: its latest with these runs, which replace any of the same name."""
-    given, warnings = checked(RunsForm({}, request.FILES)).cleaned_data, list[str]()
+    given, warnings = checked(RunsForm({"kb": kb}, request.FILES)).cleaned_data, list[str]()
     release = imports.add_runs(project_for(request, project_id), given["runs"], user_of(request), warnings.append)
     return {"release": release, "warnings": warnings}

@@ -163,7 +163,7 @@ def test_the_page_translates_with_a_chosen_knowledge_base(db, admin_client, tmp_
     def post(kb):
         gold = SimpleUploadedFile("gold.tsv", b"s\t0\t3\tQ1\n")
         runs = [SimpleUploadedFile("tool.tsv", b"s\t0\t3\tJoost_Smit\n")]
-        return admin_client.post(reverse("import"), {"gold": gold, "runs": runs, "kb": kb})
+        return admin_client.post(reverse("import-benchmark"), {"gold": gold, "runs": runs, "kb": kb})
 
     assert "cannot be judged" in post("").text
     post("en")
