@@ -169,7 +169,9 @@ def _opened(release: Release, checksum: str) -> OpenRelease:
 @without_collecting()
 def _compared(release: Release, checksum: str, choice: Choice) -> Comparison:
     opened = _opened(release, checksum)
-    runs = [LinkSet(name, run_path(name), opened.runs[name]) for name in choice.systems or opened.runs]
+    runs = [
+        LinkSet(name, run_path(name), opened.runs[name], is_accepted=True) for name in choice.systems or opened.runs
+    ]
     report = score_runs(
         LinkSet("gold", GOLD, opened.gold),
         runs,
