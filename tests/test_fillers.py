@@ -135,3 +135,9 @@ def test_a_knowledge_bases_table_has_no_page_for_a_filler(tmp_path):
 def test_a_services_filler_is_nil(title):
     [link] = rel._links(json.dumps([[0, 4, "Smit", title, 0.5, 0.5, "PER"]]).encode(), "Smit")
     assert link.entity is None
+
+
+@pytest.mark.parametrize("columns", ["start_date,end_date", "From,To"])
+def test_a_registers_dates_under_their_other_names_are_not_left_open(tmp_path, columns):
+    [record] = read_register([written(tmp_path, f"uri,name,{columns}\nurn:a,Ada Zeegers,2002,2006\n")]).records
+    assert [(term.start.year, term.end.year) for term in record.terms] == [(2002, 2006)]

@@ -24,16 +24,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     first, *rest = args.files
-    knowledge_bases = list(map(KnowledgeBase, args.kb))
-
-    def given(path: Path) -> Given:
-        return Given(str(path), read_content(path), knowledge_bases)
-
-    runs = list(map(given, rest))
+    runs, kbs = list(map(_given, rest)), list(map(KnowledgeBase, args.kb))
     if args.into:
-        release = add_runs(find_project(args.into), [given(first), *runs], None, tell)
+        release = add_runs(find_project(args.into), [_given(first), *runs], None, tell, kbs)
     elif first.is_dir():
-        release = import_release(*read_folder(first), runs, args.name, None, tell)
+        release = import_release(*read_folder(first), runs, args.name, None, tell, kbs)
     else:
-        release = import_benchmark(given(first), runs, args.name, None, tell)
+        release = import_benchmark(_given(first), runs, args.name, None, tell, kbs)
     print(describe(release))
+
+
+def _given(path: Path) -> Given:
+    return Given(str(path), read_content(path))

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import UploadedFile
 
 from annotator.corpus.forms import FilesField
 from annotator.corpus.systems import knowledge_bases
-from annotator.results.imports import Given
+from annotator.results.imports import Given, KnowledgeBases
 from benchmark.formats.reading import MAX_MEGABYTES
 
 _RUNS_HELP = "One file for each system, which is named after it."
@@ -29,9 +29,9 @@ class _WithRuns(forms.Form):
                 help_text="Translates where a run has Wikipedia's titles and the gold Wikidata's ids, or the reverse.",
             )
 
-    def _runs(self) -> list[Given]:
-        chosen = [kb for name, kb in self._knowledge_bases.items() if name == self.data.get("kb")]
-        return [run._replace(knowledge_bases=chosen) for run in _given(self.cleaned_data["runs"])]
+    @property
+    def chosen_kbs(self) -> KnowledgeBases:
+        return [kb for name, kb in self._knowledge_bases.items() if name == self.cleaned_data.get("kb")]
 
 
 class ImportForm(_WithRuns):
@@ -46,7 +46,7 @@ class ImportForm(_WithRuns):
         return _given([self.cleaned_data["gold"]])[0]
 
     def clean_runs(self) -> list[Given]:
-        return self._runs()
+        return _given(self.cleaned_data["runs"])
 
 
 class RunsForm(_WithRuns):
@@ -55,7 +55,7 @@ class RunsForm(_WithRuns):
     def clean_runs(self) -> list[Given]:
         if not self.cleaned_data["runs"]:
             raise forms.ValidationError("Choose the files of the runs.")
-        return self._runs()
+        return _given(self.cleaned_data["runs"])
 
 
 def _given(uploads: list[UploadedFile[bytes]]) -> list[Given]:

@@ -24,35 +24,44 @@ from linkers.errors import BadFile, UserError
 
 MAX_RUNS = 100
 
+KnowledgeBases = Sequence[Translator]  # they translate the runs' identifiers into the gold's
+
 
 class Given(NamedTuple):
     file: str
     content: bytes
-    knowledge_bases: Sequence[Translator] = ()  # of a run: they translate its identifiers into the gold's
 
 
-def import_benchmark(gold: Given, runs: Sequence[Given], name: str, user: User | None, tell: Tell) -> Release:
+def import_benchmark(
+    gold: Given, runs: Sequence[Given], name: str, user: User | None, tell: Tell, kbs: KnowledgeBases = ()
+) -> Release:
     """All of it or nothing. `gold` may be a release's zip. Without a name, the project is called after it."""
     if is_zip(gold.content):
-        return import_release(*read_zip(gold.content, gold.file), runs, name, user, tell)
+        return import_release(*read_zip(gold.content, gold.file), runs, name, user, tell, kbs)
     speeches = parse_links(gold.content, gold.file, gold=True, tell=tell)
     check_gold(speeches, gold.file)
     by_model = any(link.system == MODEL_LABELLED for speech in speeches for link in speech.links)
     provenance = Provenance(imported_from=Path(gold.file).name, model_labelled=by_model)
-    contents = _with_runs(Contents(speeches, {}, provenance), runs, tell)
+    contents = _with_runs(Contents(speeches, {}, provenance), runs, tell, kbs)
     with transaction.atomic():
         return freeze(create_imported_project(name or _free(name_of(gold.file)), user), contents, user)
 
 
 def import_release(
-    edition: Edition, files: Files, runs: Sequence[Given], name: str, user: User | None, tell: Tell
+    edition: Edition,
+    files: Files,
+    runs: Sequence[Given],
+    name: str,
+    user: User | None,
+    tell: Tell,
+    kbs: KnowledgeBases = (),
 ) -> Release:
     """It keeps its number, date, checksum and every byte. Further runs make the next release."""
     contents = from_files(files)
     check_gold(contents.gold, "gold.jsonl")
     for system, run in contents.runs.items():
         fitted(LinkSet(system, system, run), contents.gold, lambda note: None, compares_entities=False)
-    extended = _with_runs(contents, runs, tell)
+    extended = _with_runs(contents, runs, tell, kbs)
     with transaction.atomic():
         project = create_imported_project(name or _free(edition.name), user)
         release = Release(project=project, number=edition.number, created=edition.created, changes=edition.changes)
@@ -61,25 +70,27 @@ def import_release(
 
 
 @transaction.atomic
-def add_runs(project: Project, runs: Sequence[Given], user: User | None, tell: Tell) -> Release:
+def add_runs(
+    project: Project, runs: Sequence[Given], user: User | None, tell: Tell, kbs: KnowledgeBases = ()
+) -> Release:
     """The next release: the latest with these runs, which replace any of the same name."""
     lock(project)
     if not project.is_imported or not (latest := project.releases.first()):
         raise UserError(f"{project.name!r} was not imported. Give it another tool's output with `tellers system`.")
-    return freeze(project, _with_runs(from_files(files_of(latest)), runs, tell), user)
+    return freeze(project, _with_runs(from_files(files_of(latest)), runs, tell, kbs), user)
 
 
-def _with_runs(contents: Contents, given: Sequence[Given], tell: Tell) -> Contents:
+def _with_runs(contents: Contents, given: Sequence[Given], tell: Tell, kbs: KnowledgeBases) -> Contents:
     runs, systems = dict(contents.runs), dict(contents.provenance.systems)
     files: dict[str, str] = {}
-    for file, content, knowledge_bases in given:
+    for file, content in given:
         name = next((known for known in runs if known.casefold() == name_of(file).casefold()), name_of(file))
         if name in files:
             raise BadFile(file, f"it would be called {name!r}, as {files[name]} is; rename one of them")
         if len({*runs, name}) > MAX_RUNS:
             raise BadFile(file, f"a release has at most {MAX_RUNS} runs")
         files[name] = file
-        run = fitted(LinkSet(name, file, parse_links(content, file, tell=tell), knowledge_bases), contents.gold, tell)
+        run = fitted(LinkSet(name, file, parse_links(content, file, tell=tell), kbs), contents.gold, tell)
         if run != runs.get(name):
             runs[name], systems[name] = run, System(imported_from=Path(file).name)
     return replace(contents, runs=runs, provenance=contents.provenance.model_copy(update={"systems": systems}))

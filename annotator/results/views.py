@@ -134,7 +134,9 @@ def import_page(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         given, notes = form.cleaned_data, list[str]()
         try:
-            release = import_benchmark(given["gold"], given["runs"], given["name"], user_of(request), notes.append)
+            release = import_benchmark(
+                given["gold"], given["runs"], given["name"], user_of(request), notes.append, form.chosen_kbs
+            )
         except UserError as error:
             form.add_error(None, str(error))
         else:
@@ -150,8 +152,9 @@ def new_runs(request: HttpRequest, project: Project) -> HttpResponse:
     form, previous, notes = RunsForm(request.POST, request.FILES), project.releases.first(), list[str]()
     with reporting_errors(request):
         if not form.is_valid():
-            raise UserError(form.errors["runs"][0])
-        _announce(request, add_runs(project, form.cleaned_data["runs"], user_of(request), notes.append), previous)
+            raise UserError(next(iter(form.errors.values()))[0])
+        release = add_runs(project, form.cleaned_data["runs"], user_of(request), notes.append, form.chosen_kbs)
+        _announce(request, release, previous)
         _warn(request, notes)
     return redirect("releases", project.pk)
 

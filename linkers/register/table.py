@@ -15,7 +15,12 @@ from linkers.parsing.text import decode
 from linkers.register.term import Term
 
 COLUMNS = ("uri", "name", "surname", "role", "house", "party", "portfolio", "constituency", "start", "end", "same_as")
-TABLE = Table(COLUMNS[:2], COLUMNS[2:], {"same_as": ("sameas",)})
+_SYNONYMS = {
+    "same_as": ("sameas",),
+    "start": ("start_date", "startdate", "date_start", "from", "date_from", "valid_from", "begin", "since"),
+    "end": ("end_date", "enddate", "date_end", "to", "date_to", "valid_to", "until"),
+}
+TABLE = Table(COLUMNS[:2], COLUMNS[2:], _SYNONYMS)
 
 _FORMULA_SIGNS = "=+-@ "  # no name starts with these, and a spreadsheet would run the cell
 

@@ -114,8 +114,11 @@ def import_benchmark(
     kb: Form[str] = "",
 ) -> dict[str, object]:
     """A gold standard in any format, or a release's zip, becomes a project. Each run is named after its file."""
-    given, warnings = checked(ImportForm({"name": name, "kb": kb}, request.FILES)).cleaned_data, list[str]()
-    release = imports.import_benchmark(given["gold"], given["runs"], given["name"], user_of(request), warnings.append)
+    form = checked(ImportForm({"name": name, "kb": kb}, request.FILES))
+    given, warnings = form.cleaned_data, list[str]()
+    release = imports.import_benchmark(
+        given["gold"], given["runs"], given["name"], user_of(request), warnings.append, form.chosen_kbs
+    )
     return {"release": release, "warnings": warnings}
 
 
@@ -124,6 +127,9 @@ def import_runs(
     request: HttpRequest, project_id: int, runs: File[list[UploadedFile]], kb: Form[str] = ""
 ) -> dict[str, object]:
     """The next release of an imported benchmark: its latest with these runs, which replace any of the same name."""
-    given, warnings = checked(RunsForm({"kb": kb}, request.FILES)).cleaned_data, list[str]()
-    release = imports.add_runs(project_for(request, project_id), given["runs"], user_of(request), warnings.append)
+    form = checked(RunsForm({"kb": kb}, request.FILES))
+    given, warnings = form.cleaned_data, list[str]()
+    release = imports.add_runs(
+        project_for(request, project_id), given["runs"], user_of(request), warnings.append, form.chosen_kbs
+    )
     return {"release": release, "warnings": warnings}
