@@ -1,5 +1,6 @@
 """A client of DBpedia Spotlight's `annotate` and `candidates`."""
 
+import re
 from typing import Annotated, Any, TypeVar
 from urllib.parse import urlencode
 
@@ -65,11 +66,12 @@ class Spotlight(Service):
         if not path.endswith(("/annotate", "/candidates")):
             path += "/annotate"
         self._endpoint = str(self.url.copy_with(path=path, query=None))
+        self._language = named[1] if (named := re.search(r"/([a-z]{2})/candidates$", path)) else ""
 
     def ask(self, text: str, language: str) -> list[Link]:
         return self.client.post(
             self._endpoint,
-            lambda reply: _links(read_json(_REPLY, reply), text, language),
+            lambda reply: _links(read_json(_REPLY, reply), text, self._language or language),
             body=urlencode({**self.url.params, "text": text}).encode(),
             content_type="application/x-www-form-urlencoded; charset=UTF-8",
             accept="application/json",

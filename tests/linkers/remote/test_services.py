@@ -67,6 +67,13 @@ def test_spotlights_candidates_come_in_any_shape_and_order():
     assert canonical(cafe.entity.uri) == "https://nl.wikipedia.org/wiki/Café"
 
 
+def test_spotlights_candidates_are_in_the_language_of_its_address():
+    spot = {"name": "Zeewijk", "offset": 0, "resource": {"uri": "Zeewijk", "finalScore": 1}}
+    with serving(in_turn({"annotation": {"@text": "", "surfaceForm": [spot]}})) as server:
+        [[town]] = link(f"spotlight={server.url}/en/candidates", "Zeewijk")
+    assert town.entity.uri == "http://dbpedia.org/resource/Zeewijk"
+
+
 def test_a_nif_service_is_asked_as_gerbil_asks():
     with serving(in_turn(NIF)) as server:
         [[found]] = link(f"nif={server.url}/annotate", "Naar Zeewijk")
