@@ -31,6 +31,8 @@ def test_a_stored_database_keeps_its_answers_its_release_and_its_explorer(teller
             (2, "Rufus Penhallow", 13),
         ]
         assert database.execute("SELECT count(*) FROM rounds_samplescene_speeches").fetchone() == (3,)
+        seen_by = database.execute("SELECT username FROM rounds_sight JOIN site_user ON user_id = site_user.id")
+        assert {("Ada",), ("Ben",)} <= set(seen_by), "they may have seen its results"
         [(sampling,)] = database.execute("SELECT sampling FROM rounds_project")
         assert json.loads(sampling)["longest"] == 2500
     tellers("export", "Ferry", "--release", "1", "--out", tmp_path / "stored")

@@ -52,7 +52,7 @@ def admit_to_run(user: User, run: Run) -> None:
     _admit(user, to_answer, lambda: passages(near), "sampled", set(linked.values_list("pk", flat=True)))
 
 
-def note_links_shown(user: User, speeches: Iterable[int] | QuerySet[Speech]) -> None:
+def note_links_shown(user: User, speeches: Iterable[int]) -> None:
     """Someone who was admitted to a run gets its links in these speeches."""
     _note(user, "scene", set(Speech.objects.filter(pk__in=speeches).values_list("scene", flat=True)))
 

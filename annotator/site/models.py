@@ -19,7 +19,7 @@ class User(AbstractUser):
     def save(self, *args: Any, **kwargs: Any) -> None:
         """A new password ends the API tokens, however it is set. Django ends the logins."""
         with transaction.atomic(kwargs.get("using")):
-            if self.pk and self._password is not None:
+            if self.pk and getattr(self, "_password", None) is not None:  # set by `set_password` alone
                 self.tokens.all().delete()
             super().save(*args, **kwargs)
 

@@ -28,7 +28,7 @@ from linkers.errors import UserError
 class ResetTokens(PasswordResetTokenGenerator):
     """Only a person's latest link works."""
 
-    def _make_hash_value(self, user: User, timestamp: int) -> str:  # type: ignore[override]
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         return super()._make_hash_value(user, timestamp) + user.reset_nonce
 
 
