@@ -91,6 +91,7 @@ def test_a_pilot_opens_the_finished_scenes(owner, project, team):
 
 
 def test_agreement_is_the_pages(owner, project, team):
+    project.refresh_from_db()
     rows = owner.items(f"/projects/{project.pk}/agreement")
     expected = [(row.group, figure.n, figure.value) for row in project_agreement(project) for figure in row.figures]
     assert [(row["group"], each["n"], each["value"]) for row in rows for each in row["figures"]] == expected != []
