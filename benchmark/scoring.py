@@ -35,7 +35,8 @@ class Score:
     @property
     def label(self) -> str:
         label = " → ".join(self.runs) or self.name
-        return f"{label} ({self.learning.remark})" if self.learning else label
+        subject = "" if len(self.runs) == 1 else "one of its systems "
+        return f"{label} ({subject}{self.learning.remark})" if self.learning else label
 
     @property
     def is_fair(self) -> bool:

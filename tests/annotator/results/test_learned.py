@@ -30,6 +30,7 @@ from tests.annotator.results.conftest import COAST, OXMOOR, SMIT, SPEECH
 from tests.ferry_debate import write_debate
 
 REMARK = "(learned from this text)"
+IN_AN_ORDER = "(one of its systems learned from this text)"
 
 
 def debates(*links, learned=0, mark=Learned.YES, count=12):
@@ -61,7 +62,7 @@ def test_from_the_knowledge_base_to_the_commands_tables_and_json(tellers, tmp_pa
     assert all(row["learned_from_text"] == whole for row in scored["references"])
     assert scored["runs"][0]["f1"] > scored["runs"][1]["f1"] and scored["best"] == "plain"
     printed = tellers("score", gold, run, plain, "--orders").stdout
-    assert f"plain,ours {REMARK}" in printed and "Best: ours" not in printed
+    assert f"plain,ours {IN_AN_ORDER}" in printed and "Best: ours" not in printed
 
 
 @pytest.mark.parametrize(
@@ -112,7 +113,7 @@ def test_a_release_shows_it_on_the_dashboard_in_the_api_in_downloads_and_on_the_
     release = released(members=debates(SMIT), generalist=debates(SMIT, COAST, OXMOOR, learned=12))
     page = dashboard(client, project)
     assert "generalist learned from this text, so its figures here do not measure it." in page
-    assert "Best: members" in page and f"members → generalist {REMARK}" in page
+    assert "Best: members" in page and f"members → generalist {IN_AN_ORDER}" in page
 
     def api(path):
         headers = {"Authorization": f"Bearer {make_token(owner, path)}"}
