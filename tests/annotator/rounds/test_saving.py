@@ -91,6 +91,8 @@ def test_search_describes_a_member_as_on_the_day(ada):
         {"verdict": "nil"},
         {"uris": []},
         {"uris": ["two words"]},
+        {"uris": ["NA"]},
+        {"uris": ["https://www.wikidata.org/wiki/None"]},
         {"note": "\0"},
         {"key": "short"},
         {"verdict": "not-a-mention", "uris": [], "parts": [[0, 1]]},
