@@ -12,8 +12,9 @@ from benchmark.significance import Floats, bootstrap_interval
 
 LINK_F1 = "Pairwise link F1"
 NAMES = ("Observed agreement", "Cohen's kappa", "Krippendorff's alpha", LINK_F1)
-# A debate's counts start with these, and go on with how often each seat chose each outcome.
-PHRASES, AGREEING, COINCIDING, LINKS, PAIRED_LINKS, SHARED_LINKS, CHOICES = range(7)
+# A debate's counts start with these. They go on with each pair of seats' share in the phrases, and end with how often
+# each seat chose each outcome.
+PHRASES, AGREEING, COINCIDING, LINKS, PAIRED_LINKS, SHARED_LINKS, PAIRS = range(7)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +67,9 @@ def _count(items: Sequence[Item]) -> tuple[Floats, int]:
     rows = _numbered(item.debate for item in items)
     seats = _numbered(seat for item in pooled for seat in item.outcomes)
     outcomes = _numbered(outcome for item in pooled for outcome in item.outcomes.values())
-    counts = np.zeros((len(rows), CHOICES + len(seats) * len(outcomes)))
+    size = max(len(seats), 1)
+    choices = PAIRS + size**2
+    counts = np.zeros((len(rows), choices + size * len(outcomes)))
     for item in pooled:
         row, judges = counts[rows[item.debate]], len(item.outcomes)
         equal_pairs = sum(count * (count - 1) for count in Counter(item.outcomes.values()).values())
@@ -74,14 +77,16 @@ def _count(items: Sequence[Item]) -> tuple[Floats, int]:
         row[AGREEING] += equal_pairs / (judges * (judges - 1))
         row[COINCIDING] += equal_pairs / (judges - 1)
         for seat, outcome in item.outcomes.items():
-            row[CHOICES + seats[seat] * len(outcomes) + outcomes[outcome]] += 1
+            row[choices + seats[seat] * len(outcomes) + outcomes[outcome]] += 1
+        for first, second in combinations(item.outcomes, 2):
+            row[PAIRS + seats[first] * size + seats[second]] += 2 / (judges * (judges - 1))
     for item in items:
         row = counts[rows[item.debate]]
         linked = [outcome.entities for outcome in item.outcomes.values() if outcome and outcome.entities]
         row[LINKS] += len(linked)
         row[PAIRED_LINKS] += len(linked) * (len(item.outcomes) - 1)
         row[SHARED_LINKS] += sum(not one.isdisjoint(other) for one, other in combinations(linked, 2))
-    return counts, max(len(seats), 1)
+    return counts, size
 
 
 def _numbered(things: Iterable[Hashable]) -> dict[Hashable, int]:
@@ -90,14 +95,13 @@ def _numbered(things: Iterable[Hashable]) -> dict[Hashable, int]:
 
 def _shares(sums: Floats, seats: int) -> tuple[Floats, Floats]:
     """The observed and the expected agreement behind each figure. The first and the last expect nothing."""
-    choices = sums[..., CHOICES:].reshape(*sums.shape[:-1], seats, -1)
+    pairs = sums[..., PAIRS : PAIRS + seats**2].reshape(*sums.shape[:-1], seats, seats)
+    choices = sums[..., PAIRS + seats**2 :].reshape(*sums.shape[:-1], seats, -1)
 
-    # Each annotator chooses by their own habits; with more than two, the mean over pairs (Conger 1980).
+    # Each annotator chooses by their own habits; with more than two, the mean over pairs (Conger 1980). A pair weighs
+    # what it does in the observed agreement, so a seat that left early counts only for the phrases that it answered.
     habits = np.nan_to_num(choices / choices.sum(axis=-1, keepdims=True))
-    judges = choices.any(axis=-1).sum(axis=-1)
-    by_habit = (np.square(habits.sum(axis=-2)).sum(axis=-1) - np.square(habits).sum(axis=(-2, -1))) / (
-        judges**2 - judges
-    )
+    by_habit = (pairs * np.einsum("...ak,...bk->...ab", habits, habits)).sum(axis=(-2, -1)) / sums[..., PHRASES]
 
     # Krippendorff draws pairs from all answers together, without putting the first back.
     together = choices.sum(axis=-2)

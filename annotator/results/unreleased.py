@@ -39,7 +39,7 @@ def _state(project: Project) -> str:
         project.scenes.values(),
         project.seats.values(),
         project.runs.values_list("pk", "status", "version"),
-        project.unpooled_runs.values_list("pk"),
+        project.pooled_runs.values_list("pk"),
         project.register_files.values_list("pk"),
         project.confirmed_types.values_list("uri", "type"),
         project.guidelines.values_list("version"),

@@ -60,7 +60,7 @@ def collect_gold(project: Project) -> Gold:
 
     runs = list(project.runs.order_by("pk").prefetch_related("register_files"))
     finished = [run for run in runs if run.status == Run.Status.FINISHED]
-    unpooled = set(project.unpooled_runs.all())
+    pooled = set(project.pooled_runs.all())
     speech_ids = [pk for of_scene in speeches.values() for pk in of_scene]
     seats = project.seats.filter(pk__in={seat for found in settled for seat in found.seats})
     answers = visible_answers(None).filter(scene__in=[found.scene for found in settled])
@@ -84,7 +84,7 @@ def collect_gold(project: Project) -> Gold:
                 "version": run.version,
                 "kb": Path(run.kb).name,
                 "registers": [file.name for file in run.register_files.all()],
-                "pooled": run not in unpooled,
+                "pooled": run in pooled,
             }
             for run in finished
         },

@@ -16,6 +16,7 @@ class Project(models.Model):
     kb = models.TextField(blank=True)  # the path of its knowledge base
     runs = models.ManyToManyField(Run, related_name="projects")
     unpooled_runs = models.ManyToManyField(Run, related_name="+")  # those that are only scored
+    pooled_runs = models.ManyToManyField(Run, related_name="+")  # those whose links are in its phrases by now
     is_linking = models.BooleanField(default=True)  # its runs are under way, or their links not yet pooled
     revision = models.PositiveIntegerField(default=0)  # how often its links have been pooled
     first_revealed = models.DateTimeField(null=True)  # from then on, annotators may have learnt from each other

@@ -98,6 +98,7 @@ def _try_pooling(project: Project) -> bool:
             unique_fields=["scene", "speech", "start"],
             update_fields=["candidates", "revision"],
         )
+        project.pooled_runs.add(*runs)
         changed = {phrase.scene_id for phrase in phrases if phrase.revision == revision}
         project.scenes.filter(Q(revision=0) | Q(pk__in=changed)).update(revision=revision)
     return True

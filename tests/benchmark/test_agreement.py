@@ -54,6 +54,21 @@ def test_kappa_equals_scikit_learns(pairs):
     assert figures(one, other)[1].value == pytest.approx(cohen_kappa_score(one, other))
 
 
+def test_kappa_of_a_full_team_expects_the_mean_over_its_pairs():
+    assert figures("aabb", "aaab", "abcc")[1].expected == pytest.approx((8 / 16 + 4 / 16 + 4 / 16) / 3)
+
+
+def test_a_seat_that_left_early_hardly_moves_kappa():
+    one, other = "a" * 90 + "b" * 10, "a" * 85 + "b" * 10 + "a" * 5
+    of_two, of_three = figures(one, other)[1], figures(one, other, "." * 99 + "b")[1]
+    assert of_three.expected == pytest.approx((99 * 0.82 + (0.82 + 0.1 + 0.1) / 3) / 100)
+    assert of_three.value == pytest.approx(of_two.value, abs=0.04)
+
+
+def test_seats_that_shared_no_phrase_are_no_pair():
+    assert figures("abab", "aa..", "..aa")[1].expected == pytest.approx(0.5)
+
+
 def test_link_f1_counts_added_mentions_and_shared_entities():
     nil = Outcome(Verdict.NIL, frozenset())
     items = [

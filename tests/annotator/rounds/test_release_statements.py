@@ -14,10 +14,12 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
+from annotator.corpus.runs import perform_run
 from annotator.results.exports import whole_release
 from annotator.results.imports import Given, import_benchmark
 from annotator.results.releases import files_of, make_release
 from annotator.rounds.guidelines import revise_guidelines
+from annotator.rounds.pools import add_systems, link_project
 from annotator.rounds.seats import close_seat, take_seat, vacate_seat
 from benchmark.formats.writing import FORMATS
 from benchmark.releases.archive import as_zip
@@ -112,6 +114,31 @@ def test_a_successor_is_counted(project, ada, ben):
     cleo.finish(2)
     card = card_of(project)
     assert "3 accounts answered in 2 seats" in card and "2 annotators" not in card
+
+
+@pytest.mark.parametrize("only_scored_at_first", [False, True])
+def test_a_run_is_called_pooled_only_once_it_is(project, ada, ben, only_scored_at_first):
+    ada.finish(), ben.finish()
+    if only_scored_at_first:
+        add_systems(project, ["parties,members"], pooled=False)
+        link_project(project)
+    add_systems(project, ["parties,members"])
+    for run in project.runs.exclude(status="finished"):
+        perform_run(run)
+    assert "The links of 2 systems (members, parties) were pooled" in card_of(project)
+    link_project(project)
+    assert "The links of 3 systems" in card_of(project)
+    assert release_of(project).changes == ["The links of parties-then-members put to the annotators"]
+
+
+def test_upgrading_notes_which_runs_were_pooled(project):
+    add_systems(project, ["paper"], pooled=False)
+    link_project(project)
+    add_systems(project, ["parties,members"])
+    project.pooled_runs.clear()
+    migration = importlib.import_module("annotator.rounds.migrations.0007_pooled_runs")
+    migration.note_pooled_runs(apps, SimpleNamespace(connection=connection))
+    assert {run.system for run in project.pooled_runs.all()} == {"members", "parties"}
 
 
 def test_a_type_is_no_part_of_an_answer_or_a_run(project, ada, ben):
