@@ -7,7 +7,8 @@ from django.db.models import Count, Max, Q
 
 from annotator.results.models import Release
 from annotator.results.releases import differences, next_contents
-from annotator.rounds.models import Answer, Project, Submission
+from annotator.rounds.gold import sort_scenes
+from annotator.rounds.models import Answer, Project, SampleScene, Submission
 from benchmark.releases.files import as_files
 from linkers.errors import UserError
 
@@ -23,6 +24,10 @@ def has_unreleased_work(project: Project) -> bool:
 @lru_cache(maxsize=256)
 def _would_differ(latest: Release, state: str) -> bool:
     """This makes the release without storing it, so it is done once for each state of the project."""
+    revealed, left_out = sort_scenes(latest.project)
+    if left_out != latest.left_out:  # as it mostly is while people settle phrases, and far quicker to find out
+        settled = (entry.gold for found in revealed if not found.unsettled for entry in found.entries)
+        return any(gold and gold.entities for gold in settled)
     try:
         return bool(differences(latest, as_files(latest.project.name, next_contents(latest.project))))
     except UserError:
@@ -30,9 +35,10 @@ def _would_differ(latest: Release, state: str) -> bool:
 
 
 def _state(project: Project) -> str:
-    """Changes whenever anything that a release is made from does."""
+    """Changes whenever anything that a release is made from does. Work on a scene that is not revealed is not."""
     kb = Path(project.kb)
-    answers = Answer.objects.filter(scene__project=project, refusal="")
+    revealed = project.scenes.filter(SampleScene.IN_CONSENSUS)
+    answers = Answer.objects.filter(scene__in=revealed, refusal="")
     tables = (
         Project.objects.filter(pk=project.pk).values(),
         project.releases.values_list("checksum"),
@@ -44,7 +50,7 @@ def _state(project: Project) -> str:
         project.confirmed_types.values_list("uri", "type"),
         project.guidelines.values_list("version"),
         project.lookups.values_list("pk"),
-        Submission.objects.filter(scene__project=project).values_list("scene", "seat"),
+        Submission.objects.filter(scene__in=revealed).values_list("scene", "seat"),
     )
     totals = answers.aggregate(Count("pk"), Max("pk"), by_models=Count("pk", filter=Q(author__is_model=True)))
     return str(hash(repr([totals, kb.is_file() and kb.stat().st_mtime_ns, *(list(t.order_by("pk")) for t in tables)])))

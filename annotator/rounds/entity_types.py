@@ -32,6 +32,7 @@ class Typing:
         confirmed = project.confirmed_types.order_by("pk").values_list("uri", "type")
         self._confirmed = {self.identity.key(uri): EntityType(type) for uri, type in confirmed}
         self._types: dict[str, EntityType] = {}
+        self._completed: dict[Entity, Entity] = {}
 
     def type_of(self, entity: Entity) -> EntityType:
         """A run's link may name an answered entity by one of its other URIs only."""
@@ -45,8 +46,10 @@ class Typing:
 
     def complete(self, entity: Entity) -> Entity:
         """With all its URIs and its type, so that a release needs nothing else to be scored."""
-        entity = self.identity.complete(self._catalogue.complete(entity))
-        return replace(entity, type=self.type_of(entity))
+        if entity not in self._completed:
+            whole = self.identity.complete(self._catalogue.complete(entity))
+            self._completed[entity] = replace(whole, type=self.type_of(whole))
+        return self._completed[entity]
 
     def gold_entities(self) -> list[GoldEntity]:
         """Those without a type first, then the unconfirmed, then by how often they are mentioned."""

@@ -40,11 +40,9 @@ class Gold:
 
 
 def collect_gold(project: Project) -> Gold:
-    scenes = list(project.scenes.select_related("scene__debate"))
-    revealed = {found.scene: found for found in reveal(scenes)}
-    causes = {scene: _why_unsettled(revealed.get(scene)) for scene in scenes}
-    settled = [revealed[scene] for scene in scenes if not causes[scene]]
-    typing = Typing(project, revealed.values())
+    revealed, left_out = sort_scenes(project)
+    settled = [found for found in revealed if not found.unsettled]
+    typing = Typing(project, revealed)
     speeches = _speeches(found.scene for found in settled)
 
     def with_links(links: Mapping[int, Sequence[Link]], scenes: Iterable[Revealed] = settled) -> list[LinkedSpeech]:
@@ -68,13 +66,13 @@ def collect_gold(project: Project) -> Gold:
     holders = set(given.values_list("seat", "author").distinct())
     agreement = agreement_rows(project, settled, typing)
     if len(settled) < len(revealed):  # leaving out the disputed scenes flatters the annotators
-        overall = (row for row in agreement_rows(project, list(revealed.values()), typing) if not row.grouping)
+        overall = (row for row in agreement_rows(project, revealed, typing) if not row.grouping)
         agreement += [replace(row, grouping=WITH_UNSETTLED) for row in overall]
     return Gold(
         speeches=with_links(_links(pair for found in settled for pair in gold_answers(found.entries).items())),
         runs={run.system: with_links(run_links(run, speech_ids)) for run in finished},
         independent={f"annotator-{seat.number}": independent(seat.pk) for seat in seats},
-        left_out=[f"Scene {s.number} ({s.scene.debate.title}): {cause}" for s, cause in causes.items() if cause],
+        left_out=left_out,
         failed_systems=[run.system for run in runs if run not in finished],
         model_labelled=answers.filter(author__is_model=True).exists(),
         guidelines=project.guidelines.latest().text,
@@ -96,6 +94,15 @@ def collect_gold(project: Project) -> Gold:
         revised_answers=sum(count_revised(found) for found in settled),
         successors=len(holders) - len({seat for seat, _ in holders}),
     )
+
+
+def sort_scenes(project: Project) -> tuple[list[Revealed], list[str]]:
+    """The revealed scenes, and a line for each scene that a release would leave out."""
+    scenes = list(project.scenes.select_related("scene__debate"))
+    revealed = {found.scene: found for found in reveal(scenes)}
+    causes = {scene: _why_unsettled(revealed.get(scene)) for scene in scenes}
+    left_out = [f"Scene {s.number} ({s.scene.debate.title}): {cause}" for s, cause in causes.items() if cause]
+    return list(revealed.values()), left_out
 
 
 def _why_unsettled(found: Revealed | None) -> str:

@@ -15,6 +15,7 @@ from django.apps import apps
 from django.db import connection
 
 from annotator.corpus.runs import perform_run
+from annotator.results import unreleased
 from annotator.results.exports import whole_release
 from annotator.results.imports import Given, import_benchmark
 from annotator.results.releases import files_of, make_release
@@ -185,6 +186,24 @@ def test_a_release_is_asked_for_exactly_when_it_would_differ(project, owner, ada
     assert asked() == {differs}
     assert release_of(project).number == 1 + differs
     assert asked() == {False}
+
+
+def test_the_notice_builds_no_release_while_people_answer(project, owner, ada, ben, monkeypatch):
+    def asked():
+        return "Make a release" in owner.get("dashboard").text
+
+    ada.finish(2), ben.finish(2)
+    owner.post("pilot")
+    release_of(project)
+    assert not asked()
+    monkeypatch.setattr(unreleased, "next_contents", lambda project: pytest.fail("it built a release"))
+    ada.answer("Daylight", HARBOUR)
+    ada.finish(1)
+    assert not asked()
+    ben.finish(1)
+    assert asked()
+    assert not owner.answer("Daylight", step="ruling")
+    assert asked()
 
 
 def test_a_release_of_the_first_version_gets_a_card_that_its_files_support(owner):
