@@ -24,7 +24,7 @@ class LinkSet:
     file: str  # what messages call it
     speeches: Sequence[LinkedSpeech]
     knowledge_bases: Sequence[Translator] = ()  # of a run: they translate between its identifiers and the gold's
-    is_accepted: bool = False  # of a run: annotators judged its links, or a release holds it
+    is_accepted: bool = False  # of a run: it is scored whatever its kind of identifier, as when annotators judged it
 
 
 class Fit(NamedTuple):
@@ -33,7 +33,7 @@ class Fit(NamedTuple):
 
 
 def fit_run(run: LinkSet, gold: Sequence[LinkedSpeech], compares_entities: bool = True) -> Fit:
-    """Raises `BadFile` if its texts or offsets do not fit the gold's, or its identifiers cannot be compared."""
+    """Raises `BadFile` if its speeches, texts or offsets do not fit, or its identifiers cannot be compared."""
     expected = {speech.id: speech for speech in gold}
     ids = [speech.id for speech in run.speeches]
     notes = []
@@ -47,11 +47,15 @@ def fit_run(run: LinkSet, gold: Sequence[LinkedSpeech], compares_entities: bool 
             shared[id] = speech
             if cause := _misfit(speech, expected[id], row):
                 raise BadFile(run.file, cause)
+    # Under neleval's measures a gold also has every speech of the runs, as a bare id.
+    if ({speech.id for speech in gold if speech.text or speech.links} or expected.keys()).isdisjoint(shared):
+        example = f": expected an id such as {gold[0].id[:80]!r} but found {ids[0][:80]!r}" if ids and gold else ""
+        raise BadFile(run.file, f"it has none of the gold's speeches{example}")
     if extra := len(ids) - len(shared):
         notes.append(f"left out {extra:,} of its {len(ids):,} speeches, which the gold lacks")
     if missing := len(gold) - len(shared):
         notes.append(f"lacks {missing:,} of the gold's {len(gold):,} speeches, whose phrases count as misses")
-    if shared and not any(speech.links for speech in shared.values()):
+    if not any(speech.links for speech in shared.values()):
         notes.append("has no links in the gold's speeches")
     check_word_edges(((speech, expected[id].text) for id, speech in shared.items() if not speech.text), run.file)
     if compares_entities:

@@ -19,6 +19,7 @@ from linkers.specialist.name_table import read_name_table
 
 FILLERS = ["NA", "-", "None", "nan", "NULL", "N/A", "#N/A", "<NA>", "?", "n.v.t.", "not found", "\\N", "wd:NA"]
 UNFORESEEN = ["aucun", "see above", "0", "https://example.org/id/NA"]
+SAID = "I thank the minister for the answer that she gave to this house."
 HEADER = "speech,start,end,uri,same_as\n"
 
 
@@ -141,3 +142,25 @@ def test_a_services_filler_is_nil(title):
 def test_a_registers_dates_under_their_other_names_are_not_left_open(tmp_path, columns):
     [record] = read_register([written(tmp_path, f"uri,name,{columns}\nurn:a,Ada Zeegers,2002,2006\n")]).records
     assert [(term.start.year, term.end.year) for term in record.terms] == [(2002, 2006)]
+
+
+@pytest.mark.parametrize(
+    ("content", "party"),
+    [
+        ("date,speaker,party,text\nDAY,Ann Lee,NA,Yes.\nDAY,Chair,,Order.\n", "NA"),
+        ("date;speaker;party;portfolio;text\r\nDAY;Ann Lee;NA;;Yes.\r\n", "NA"),
+        ('"date","speaker","party","text"\nDAY,"Ann Lee","NA","Yes."\n', "NA"),
+        ('{"date": "DAY", "speaker": "Ann Lee", "party": "NA", "text": "Yes."}\n', "NA"),
+        ('"date","speaker","party","portfolio","text"\nDAY,"Ann Lee",NA,"","Yes."\n', ""),
+        ("date,speaker,party,uri,portfolio,text\nDAY,Ann Lee,NA,NA,,Yes.\n", ""),
+        ("date,speaker,party,text\nDAY,Ann Lee,NA,Yes.\n", ""),
+    ],
+)
+def test_na_is_a_party_where_the_file_writes_an_empty_cell_in_another_way(tmp_path, content, party):
+    [source] = read_sources([written(tmp_path, content.replace("DAY", "2012-10-03").replace("Yes.", SAID))])
+    assert source.debates[0].speakers[0].party == party
+
+
+def test_a_register_keeps_its_party_called_na(tmp_path):
+    table = "uri,name,role,party\nurn:a,Ada Zeegers,member,NA\nurn:na,NA,party,\n"
+    assert read_register([written(tmp_path, table)]).record("urn:a").terms[0].party == "NA"

@@ -15,6 +15,7 @@ from benchmark.formats.naming import name_of
 from benchmark.identifiers import Translator
 from benchmark.measures import MEASURES, OVERLAP, Nil
 from benchmark.parts import WHOLE
+from benchmark.releases.outside_runs import accepted_runs
 from benchmark.score_records import report_record
 from benchmark.scoring import LinkSet, score_runs
 from benchmark.significance import MIN_DEBATES, SEED
@@ -67,8 +68,13 @@ def run(args: argparse.Namespace) -> None:
         raise UserError(f"--pooled {unknown[0]} names none of the runs, which are {', '.join(names)}.")
     gold = LinkSet(args.gold.stem, str(args.gold), read_links(args.gold, gold=True, tell=tell))
     knowledge_bases = list(map(_knowledge_base, args.kb))
+    released = accepted_runs(args.gold)
+    accepted = {
+        *args.pooled,
+        *(name for name, path in zip(names, args.runs, strict=True) if path.resolve() in released),
+    }
     runs = [
-        LinkSet(name, str(path), read_links(path, tell=tell), knowledge_bases, is_accepted=name in args.pooled)
+        LinkSet(name, str(path), read_links(path, tell=tell), knowledge_bases, is_accepted=name in accepted)
         for name, path in zip(names, args.runs, strict=True)
     ]
     report = score_runs(

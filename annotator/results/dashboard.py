@@ -1,6 +1,6 @@
 """A release as the dashboard studies it: with one measure, and some of its systems."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
@@ -13,11 +13,14 @@ from annotator.results.releases import OpenRelease, open_release
 from benchmark import score_tables
 from benchmark.comparison import Comparison
 from benchmark.counts import Range
+from benchmark.fitting import fit_run
 from benchmark.measures import MEASURES, OVERLAP, Nil
 from benchmark.parts import WHOLE, Part
+from benchmark.releases.contents import System
 from benchmark.releases.paths import GOLD, run_path
 from benchmark.scoring import LinkSet, Report, Score, score_runs
 from benchmark.tables import Behind, Row, Table
+from linkers.errors import UserError
 from linkers.garbage import without_collecting
 
 
@@ -169,9 +172,17 @@ def _opened(release: Release, checksum: str) -> OpenRelease:
 @without_collecting()
 def _compared(release: Release, checksum: str, choice: Choice) -> Comparison:
     opened = _opened(release, checksum)
-    runs = [
-        LinkSet(name, run_path(name), opened.runs[name], is_accepted=True) for name in choice.systems or opened.runs
-    ]
+    runs, refusals = [], []
+    for name in choice.systems or opened.runs:
+        run = LinkSet(name, run_path(name), opened.runs[name])
+        try:
+            if MEASURES[choice.measure].needs_entity and not System(**release.systems.get(name, {})).is_accepted:
+                fit_run(run, opened.gold)  # an older release may hold what an import refuses
+            runs.append(replace(run, is_accepted=True))
+        except UserError as error:
+            refusals.append(f"No score for {error}")
+    if refusals and not runs:
+        raise UserError(". ".join(refusals))
     report = score_runs(
         LinkSet("gold", GOLD, opened.gold),
         runs,
@@ -179,7 +190,7 @@ def _compared(release: Release, checksum: str, choice: Choice) -> Comparison:
         require_nil=choice.nil == Nil.REQUIRE,
         with_orders=True,
     )
-    return Comparison(report)
+    return Comparison(replace(report, notes=refusals + report.notes))
 
 
 @lru_cache(maxsize=4)

@@ -92,7 +92,7 @@ def _with_runs(contents: Contents, given: Sequence[Given], tell: Tell, kbs: Know
         files[name] = file
         run = fitted(LinkSet(name, file, parse_links(content, file, tell=tell), kbs), contents.gold, tell)
         if run != runs.get(name):
-            runs[name], systems[name] = run, System(imported_from=Path(file).name)
+            runs[name], systems[name] = run, System(imported_from=Path(file).name, translated=bool(kbs))
     return replace(contents, runs=runs, provenance=contents.provenance.model_copy(update={"systems": systems}))
 
 

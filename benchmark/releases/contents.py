@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from linkers.links import LinkedSpeech
 
@@ -17,6 +17,12 @@ class System(BaseModel):
     registers: list[str] = []
     pooled: bool = False  # the annotators saw its links
     imported_from: str = ""  # a file's name
+    translated: bool = Field(False, exclude_if=lambda value: not value)  # by a knowledge base, when it was imported
+
+    @property
+    def is_accepted(self) -> bool:
+        """Whether its run is scored whatever its kind of identifier. A knowledge base's check cannot be repeated."""
+        return not self.imported_from or self.translated
 
 
 class AgreementFigure(BaseModel):

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from benchmark.fitting import LinkSet, fit_run, unmasked
 from benchmark.formats.reading import Tell
+from benchmark.releases.contents import Provenance
+from benchmark.releases.paths import GOLD, PROVENANCE, run_path
 from linkers.errors import BadFile
 from linkers.links import LinkedSpeech
 
@@ -14,15 +17,22 @@ def check_gold(gold: Sequence[LinkedSpeech], file: str) -> None:
         raise BadFile(file, "this gold has no linked phrase, so there is nothing to score")
 
 
+def accepted_runs(gold: Path) -> set[Path]:
+    """If the gold is an unpacked release's, the files of the runs that its dashboard scores without question."""
+    if gold.name != GOLD:
+        return set()
+    try:
+        systems = Provenance.model_validate_json(gold.with_name(PROVENANCE).read_bytes()).systems
+    except (OSError, ValueError):  # it is no release
+        return set()
+    return {(gold.parent / run_path(name)).resolve() for name, system in systems.items() if system.is_accepted}
+
+
 def fitted(
     run: LinkSet, gold: Sequence[LinkedSpeech], tell: Tell, compares_entities: bool = True
 ) -> list[LinkedSpeech]:
     """The gold's speeches, all of them and in its order, with the run's links."""
     found, notes = fit_run(run, gold, compares_entities)
-    if not found:
-        given = run.speeches
-        ids = f": expected an id such as {gold[0].id[:80]!r} but found {given[0].id[:80]!r}" if given and gold else ""
-        raise BadFile(run.file, f"it has none of the gold's speeches{ids}")
     for note in notes:
         tell(note)
     theirs = (found.get(speech.id, LinkedSpeech(speech.id, "")) for speech in gold)

@@ -66,8 +66,10 @@ class Table:
         width, separator = len(header.names), header.separator
         empty = dict.fromkeys((*self.required, *self.optional), "")
         places = {name: place for place, name in enumerate(header.names) if name in empty}
-        records = _records(text, header, header.is_spaced or not self.is_verbatim, file)
+        skips_spaces = header.is_spaced or not self.is_verbatim
+        records = _records(text, header, skips_spaces, file)
         widths: set[int] = set()
+        has_party_na = "party" in places and _has_party_called_na(text, header, skips_spaces, places, file)
         for (line, cells), (next_line, _) in pairwise(chain(records, [(0, [])])):
             if not next_line and is_total(cells):
                 return
@@ -85,11 +87,12 @@ class Table:
             ):
                 raise BadFile(file, "a quote is not closed, and swallows the row after it", line)
             widths.add(len(cells))
-            yield line, self.emptied(row)
+            yield line, self.emptied(row, has_party_na)
 
-    def emptied(self, row: Row) -> Row:
+    def emptied(self, row: Row, has_party_na: bool) -> Row:
         """Without the "NA" or "None" that a program wrote in the optional cells that it had no value for."""
-        return row | {name: "" for name in self.optional if is_missing(row[name]) and name not in _LITERAL}
+        literal = (*_LITERAL, "party") if has_party_na and row["party"].strip() == "NA" else _LITERAL
+        return row | {name: "" for name in self.optional if is_missing(row[name]) and name not in literal}
 
 
 def first_rows(text: str) -> Iterator[Header]:
@@ -114,6 +117,25 @@ def unquoted(cell: str) -> str:
     """For tab-separated text with stray quotation marks, which CSV's rules would let swallow the rows below."""
     quoted = _QUOTED.fullmatch(cell)
     return quoted[1].replace('""', '"') if quoted else cell
+
+
+def _has_party_called_na(
+    text: str, header: Header, skips_spaces: bool, places: Mapping[str, int], file: str | Path
+) -> bool:
+    """As Latvia has. The file must show that "NA" is not how it writes an empty cell."""
+    if "NA" not in text:
+        return False
+    edge = re.escape(header.separator) + r"\r\n"
+    is_bare = re.search(rf"(?<![^{edge}]) ?NA(?![^{edge}])", text)
+    if is_bare and next(islice(lines_of(text), header.line - 1, None)).startswith('"'):
+        return False  # R puts quotes around all text, and none around a missing value
+    others = [place for name, place in places.items() if name not in (*_LITERAL, "party", "name", "label")]
+    has_empty = False
+    for _, cells in _records(text, header, skips_spaces, file):
+        if any(cells[place].strip() == "NA" for place in others if place < len(cells)):
+            return False
+        has_empty = has_empty or not all(map(str.strip, cells[: len(header.names)]))
+    return has_empty or not is_bare
 
 
 def _records(text: str, header: Header, skips_spaces: bool, file: str | Path) -> Iterator[tuple[int, list[str]]]:

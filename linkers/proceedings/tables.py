@@ -87,10 +87,10 @@ def _json_rows(content: str, path: Path) -> Iterator[tuple[int, Row]]:
         if "text" not in cells:
             raise BadFile(path, "each line must be an object with a text", line)
         try:
-            row = _TABLE.emptied({name: _text(name, cells.get(name)) for name in (*_TABLE.required, *_TABLE.optional)})
+            row = {name: _text(name, cells.get(name)) for name in (*_TABLE.required, *_TABLE.optional)}
         except ValueError as error:
             raise BadFile(path, str(error), line) from None
-        yield line, row
+        yield line, _TABLE.emptied(row, has_party_na=True)  # JSON has null for what is missing
 
 
 def _cells(record: object) -> dict[str, object]:

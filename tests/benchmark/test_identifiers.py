@@ -71,3 +71,10 @@ def test_a_run_that_annotators_judged_is_scored():
 def test_a_measure_of_spans_needs_no_identifiers():
     report = score_runs(link_set(ITEMS), [link_set(PAGES)], MEASURES["strong_mention_match"])
     assert report.scores[0].overall.f1 == 1
+
+
+@pytest.mark.parametrize("measure", MEASURES.values(), ids=MEASURES)
+def test_a_run_with_none_of_the_golds_speeches_is_refused(measure):
+    gold, run = (LinkSet(id, id, [LinkedSpeech(id, "", (Link(0, 4, Entity("Q1")),))]) for id in ("s1", "s1-txt"))
+    with pytest.raises(BadFile, match="such as 's1' but found 's1-txt'"):
+        score_runs(gold, [run], measure)

@@ -81,10 +81,11 @@ def test_the_table_gives_ranges_and_says_how_seven_runs_were_searched(tellers, f
 
 def test_messages_stay_out_of_the_result(tellers, files):
     files[1].write_text('{"id": "s2", "text": "Order."}')
+    assert "expected an id such as 's1' but found 's2'" in tellers("score", *files, status=1).stderr
+    files[1].write_text('{"id": "s2", "text": "Order."}\n' + json.dumps({"id": "s1", "text": TEXT}))
     result = tellers("score", *files, "--json")
     assert json.loads(result.stdout)["runs"][0]["fn"] == 2
-    assert "left out 1 of its 1 speeches" in result.stderr
-    assert "lacks 1 of the gold's 1 speeches" in result.stderr
+    assert "left out 1 of its 2 speeches" in result.stderr
 
 
 def test_bad_input_gives_one_line_that_names_the_file(tellers, files):

@@ -4,18 +4,21 @@ from dataclasses import replace
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.http import QueryDict
 from django.urls import reverse
 
+from annotator.results.dashboard import Study
 from annotator.results.exports import whole_release
 from annotator.results.imports import Given, add_runs, import_benchmark
-from annotator.results.releases import files_of, make_release, open_release
+from annotator.results.releases import files_of, freeze, make_release, open_release
 from annotator.rounds.models import Project
 from benchmark.formats import read_links
 from benchmark.measures import MEASURES
 from benchmark.releases.archive import as_zip
+from benchmark.releases.contents import Contents, Provenance, System
 from benchmark.scoring import LinkSet, score_runs
 from linkers.errors import UserError
-from linkers.links import Link
+from linkers.links import Entity, Link
 from tests.annotator.results.conftest import COAST, OXMOOR, SMIT, SPEECH, speeches
 from tests.benchmark.formats.examples import READ_BACK, written
 
@@ -168,3 +171,37 @@ def test_the_page_translates_with_a_chosen_knowledge_base(db, admin_client, tmp_
     assert "cannot be judged" in post("").text
     post("en")
     assert figures(Project.objects.get().releases.get()) == {"tool": (1, 0, 0)}
+
+
+LOCAL = speeches(replace(SMIT, entity=Entity("urn:member:1")))
+PAGES = speeches(replace(SMIT, entity=Entity("https://en.wikipedia.org/wiki/Joost_Smit")))
+
+
+def released(project, system):
+    provenance = Provenance(systems={"local": System(imported_from="local.jsonl"), "pages": system})
+    return freeze(project, Contents(LOCAL, {"local": LOCAL, "pages": PAGES}, provenance), None)
+
+
+def test_a_stored_run_that_an_import_would_refuse_gets_no_number(client, owner, project):
+    release = released(project, System(imported_from="pages.jsonl"))
+    client.force_login(owner)
+    address = reverse("release-dashboard", args=(project.pk, 1))
+    for view in ("", "breakdown/", "compare/", "pool/"):
+        page = client.get(address + view).text
+        assert "No score for runs/pages.jsonl" in page and 'data-run="pages"' not in page
+    assert "cannot be judged" in client.get(address + "?system=pages").text
+    assert [score.name for score in Study(release, QueryDict()).report.scores] == ["local"]
+    assert len(Study(release, QueryDict("measure=strong_mention_match")).report.singles) == 2
+
+
+@pytest.mark.parametrize("system", [System(pooled=True), System(imported_from="pages.jsonl", translated=True)])
+def test_a_releases_own_runs_are_scored_on_the_dashboard_and_in_the_download(tellers, tmp_path, project, system):
+    release = released(project, system)
+    assert Study(release, QueryDict()).report.singles[1].overall[:3] == (0, 1, 1)
+    (tmp_path / "runs").mkdir()
+    for path, content in files_of(release).items():
+        (tmp_path / path).write_bytes(content)
+    files = tmp_path / "gold.jsonl", tmp_path / "runs/pages.jsonl"
+    assert "0.000" in tellers("score", *files).stdout
+    (tmp_path / "provenance.json").unlink()
+    assert "cannot be judged" in tellers("score", *files, status=1).stderr
