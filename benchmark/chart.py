@@ -68,11 +68,10 @@ def chart_of(report: Report) -> Chart:
         if anchor := _point(system.overall):
             marks.append(Mark(Kind.SYSTEM, anchor, [system], WHOLE, number))
         for type in PAPER_TYPES:
-            if point := _point(system.of_type(type)):
-                precision, recall, _ = system.figures(TYPE_PARTS[type])
-                recalls_between = recall if isinstance(recall, Range) else (point[0], point[0])
-                precisions_between = precision if isinstance(precision, Range) else (point[1], point[1])
-                least, most = zip(recalls_between, precisions_between, strict=True)
+            precision, recall, _ = system.figures(TYPE_PARTS[type])
+            if _point(Counts(*system.of_type(type))) and precision is not None and recall is not None:
+                ends = (ratio if isinstance(ratio, Range) else (ratio, ratio) for ratio in (recall, precision))
+                least, most = zip(*ends, strict=True)
                 up_to = most if most != least else None
                 marks.append(Mark(Kind(type), least, [system], TYPE_PARTS[type], number, anchor, up_to))
     marks.sort(key=lambda mark: list(Kind).index(mark.kind))

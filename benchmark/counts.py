@@ -9,13 +9,19 @@ from numpy.typing import NDArray
 TOLERANCE = 0.02  # a ratio that what is unknown could move further than this is given as a range
 
 
-class Counts(NamedTuple):
-    """Counts add up over debates and types. Ratios come last, and 0/0 is None."""
+class PartCounts(NamedTuple):
+    """These have no ratios: what is of unknown type or form may belong to the part too."""
 
     tp: int
     fp: int
     fn: int
     unjudged: int  # the part of `fp` that overlaps no gold phrase
+
+
+class Counts(PartCounts):
+    """Counts add up over debates and types. Ratios come last, and 0/0 is None."""
+
+    __slots__ = ()
 
     @property
     def precision(self) -> float | None:

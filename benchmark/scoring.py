@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from benchmark.clusters import Clusterer
 from benchmark.combinations import MOST_RUNS_LISTED, EveryOrder, Order, Orders
-from benchmark.counts import Counts, Error, Figures, Ratios, ratios_of
+from benchmark.counts import Counts, Error, Figures, PartCounts, Ratios, ratios_of
 from benchmark.fitting import LinkSet, fit_run
 from benchmark.learning import Learning, learning_of, worst
 from benchmark.measures import OVERLAP, Measure, Nil, Placing
@@ -45,19 +45,19 @@ class Score:
 
     @cached_property
     def overall(self) -> Counts:
-        return self.of(WHOLE)
+        return Counts(*self.of(WHOLE))
 
-    def of(self, part: Part) -> Counts:
-        return Counts(*self.tally.totals(part)[self.row][: len(Counts._fields)])
+    def of(self, part: Part) -> PartCounts:
+        return PartCounts(*self.tally.totals(part)[self.row][: len(Counts._fields)])
 
     def figures(self, part: Part = WHOLE) -> Figures:
-        """The ratios to show. Those of `of(part)` leave out whatever is of unknown type or form."""
-        ratios = self.of(part).ratios
+        """Each ratio, or its range where what is of unknown type or form could move it."""
+        ratios = Counts(*self.of(part)).ratios
         if not part.doubtful_groups:
             return Figures(*ratios)
         return Figures.between(ratios, *(counts.ratios for counts in self.tally.extremes(self.row, part)))
 
-    def of_type(self, type: EntityType) -> Counts:
+    def of_type(self, type: EntityType) -> PartCounts:
         return self.of(TYPE_PARTS[type])
 
     def errors(self, part: Part = WHOLE) -> dict[Error, int]:

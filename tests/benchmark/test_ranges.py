@@ -41,6 +41,14 @@ def test_a_wrong_link_on_no_phrase_makes_precision_a_range():
     ]
 
 
+def test_the_library_gives_no_flattering_ratio_for_a_part():
+    score = scored([PERSON], [PERSON, at("wrote", UNTYPED)])
+    assert score.figures(PERSONS).precision == Range(0.5, 1)
+    for counts in (score.of(PERSONS), score.of_type(EntityType.PERSON)):
+        assert counts == (1, 0, 0, 0)
+        assert not any(hasattr(counts, name) for name in ("precision", "recall", "f1", "ratios", "upper_bound"))
+
+
 def test_untyped_gold_makes_recall_a_range():
     gold = [PERSON, at("Minister", Entity("urn:bos", type=EntityType.PERSON))]
     gold += [at("Coast", UNTYPED), at("Brussels", Entity("urn:city"))]

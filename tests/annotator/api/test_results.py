@@ -60,6 +60,23 @@ def test_scores_are_those_of_the_command(owner, tellers, tmp_path):
     assert difference["f1_difference"] == pytest.approx(7 / 12)
 
 
+def test_a_ratio_that_is_only_known_as_a_range_is_one_in_every_download(owner):
+    ada, stray = {"start": 0, "end": 3, "uri": "urn:ada", "type": "person"}, {"start": 4, "end": 9, "uri": "urn:eve"}
+    gold, run = (
+        (f"{name}.jsonl", json.dumps({"id": "s", "text": "Ada spoke.", "links": links}).encode())
+        for name, links in {"gold": [ada], "run": [ada, stray]}.items()
+    )
+    project = owner.upload("/imports", gold=gold, runs=[run]).json()["release"]["project_id"]
+    release = f"/projects/{project}/releases/1"
+
+    persons = owner("GET", f"{release}/scores")["runs"][0]["by_type"]["person"]
+    assert (persons["precision"], persons["precision_range"], persons["recall"]) == (None, [0.5, 1], 1)
+    table = owner("GET", f"{release}/tables/type.csv", ratio="precision").decode("utf-8-sig")
+    row = next(csv.DictReader(io.StringIO(table)))
+    assert [float(row[column] or -1) for column in ("run", "run at least", "run at most")] == [-1, 0.5, 1]
+    assert b"0.500--1.000" in owner("GET", f"{release}/tables/type.tex", ratio="precision")
+
+
 def test_tables_and_the_figure_are_the_dashboards(owner, release, browser):
     for file in ("tables/scores.csv", "tables/errors.tex", "figure.svg"):
         page = browser.get(f"{release}/dashboard/{file}", {"measure": "exact"})
