@@ -17,6 +17,8 @@ from numpy.typing import NDArray
 from annotator.corpus.corpus_runs import corpus_debates
 from annotator.explore.models import Name, Part
 from linkers.debate import House
+from linkers.errors import UserError
+from linkers.register.names import words
 
 Column = NDArray[Any]
 Table = dict[str, Column]  # the fields of its kind of row, and the `day` and `house` of each row's debate
@@ -61,12 +63,22 @@ class Columns:
     interruptions: Table
     shares: Table
     parties: dict[int, str]
-    party_ids: dict[str, int]  # by each of their names, in lower case
+    party_ids: dict[str, int]  # by each of their names, as typed and by its `_letters`
     debates: int
 
     def party_id(self, name: str) -> int:
-        """-1, which no row has, if there is no such party."""
-        return self.party_ids.get(name.casefold(), -1)
+        """An unknown name is refused, since a count of 0 for a misspelt one would be believed."""
+        if id := self.party_ids.get(name.casefold()) or self.party_ids.get(_letters(name)):
+            return id
+        if name.capitalize() in ("", GOVERNMENT, CHAIR):
+            return -1  # which no row has
+        choices = ", ".join(sorted(self.parties.values(), key=str.casefold))
+        raise UserError(f"This run has no party {name!r}." + f" Choose from: {choices}." * bool(choices))
+
+
+def _letters(name: str) -> str:
+    """So that "Christen-Unie" is "ChristenUnie"."""
+    return "".join(words(name)) or name
 
 
 def current_parts(index_id: int) -> QuerySet[Part]:
@@ -95,13 +107,14 @@ def read_columns(index_id: int, stamp: UUID, part_ids: tuple[int, ...]) -> Colum
     mentions = table(Mention, [part[3] for part in parts])
     mentions["sentence"] = mentions.pop("opens_sentence").cumsum(dtype=np.int32)
     parties = list(Name.objects.filter(index_id=index_id, is_party=True).order_by("pk"))
-    aliases = {alias.casefold(): party.pk for party in parties for alias in party.aliases}
+    names = [(alias, party.pk) for party in parties for alias in party.aliases]
+    names += [(party.text, party.pk) for party in parties]
     return Columns(
         mentions,
         table(Interruption, [part[4] for part in parts]),
         table(Share, [part[5] for part in parts]),
         {party.pk: party.text for party in parties},
-        aliases | {party.text.casefold(): party.pk for party in parties},
+        {key(name): id for key in (_letters, str.casefold) for name, id in names},
         len(parts),
     )
 

@@ -82,6 +82,7 @@ def read_selection(typed: Mapping[str, Any]) -> Selection:
             raise UserError(f"For {name!r}, choose from: {', '.join(choices)}.")
     if len(given["near"].split()) > MOST_NEARBY_WORDS:
         raise UserError(f"Give at most {MOST_NEARBY_WORDS} words nearby.")
+    given["together"] = AND.join(filter(None, map(str.strip, given["together"].split(AND))))
     first, last = given.pop("start"), given.pop("end")
     day_first = day_comes_first([first, last])
     try:

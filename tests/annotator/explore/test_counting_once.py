@@ -8,7 +8,7 @@ from annotator.explore import counts
 from annotator.explore.explorer import open_explorer
 from annotator.explore.graph import graph_of
 from annotator.explore.models import Index, Name
-from annotator.explore.selection import Selection
+from annotator.explore.selection import Selection, read_selection
 from tests.annotator.explore.sittings import NORA, RUFUS, STRANGER, YUSUF, write_sitting
 from tests.ferry_debate import DAYLIGHT, TIDEWELL
 
@@ -48,10 +48,20 @@ def test_a_party_counts_under_its_usual_name_and_is_selected_by_any(load, link, 
     load("june", "2011-06-10", [[("Ivo Marram", "Ask Daylight.", whole)], [("Una Sedge", "Not Daylight.", whole)]])
     explorer = link()
     assert parties(explorer) == {"Dyke and Polder Union": 3}
-    for name in ("dpu", "Dyke and Polder Union"):
+    for name in ("dpu", "D.P.U.", "Dyke and Polder Union", "Dyke-and-Polder Unión"):
         assert len(explorer.mentions(Selection(party=name))) == 3
     page = admin.get(f"/explore/{explorer.run.pk}/mentions/?party=DPU").text
     assert "<option selected>Dyke and Polder Union<" in page and "<option>DPU" not in page
+
+
+@pytest.mark.parametrize("view", ["mentions/?party=", "mentions/?about=", "graph/?party=", "files/mentions.csv?party="])
+def test_a_misspelt_party_is_refused_and_not_counted_as_nothing(explorer, admin, view):
+    page = admin.get(f"/explore/{explorer.run.pk}/{view}Daylite")
+    assert page.status_code == 400 and "Choose from: Chair, Daylight, Government" in page.text
+
+
+def test_a_stray_separator_names_no_entity():
+    assert read_selection({"together": f"{DAYLIGHT} | {TIDEWELL}|"}).together == f"{DAYLIGHT}|{TIDEWELL}"
 
 
 def test_a_member_under_a_name_and_its_initials_joins_them(load, link):

@@ -96,7 +96,7 @@ def test_each_release_keeps_its_own_dashboard(project, settle, get):
     [
         ({}, "no run to score"),
         ({"members": speeches()}, "No system has a right link"),
-        (dict.fromkeys("abcdefg", speeches(SMIT)), "too many preference orders"),
+        (dict.fromkeys("abcdefg", speeches(SMIT)), "All 13,692 preference orders were tried"),
     ],
 )
 def test_a_dashboard_without_a_comparison_says_why(project, settle, get, runs, message):
