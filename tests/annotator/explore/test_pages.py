@@ -92,7 +92,7 @@ def test_it_is_for_administrators(get, admin, django_user_model):
     assert {response.status_code for response in responses} == {404}
 
 
-@pytest.mark.parametrize("query", [{"house": "upper"}, {"party": "\0?"}, {"page": "-1"}, {"by": "party"}])
+@pytest.mark.parametrize("query", [{"house": "upper"}, {"party": "\0", "q": "\0?"}, {"page": "-1"}, {"by": "party"}])
 def test_an_empty_or_odd_selection_is_shown(get, query):
     for page in EVERYTHING:
         response = get(page, **query)

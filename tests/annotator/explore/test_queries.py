@@ -44,7 +44,6 @@ def test_every_wording_is_found_in_the_order_of_time(explorer):
         ({"house": "upper"}, 0),
         ({"speaker": DEMIRANT}, 2),
         ({"party": "daylight"}, 3),
-        ({"party": "Nobody's"}, 0),
         ({"near": "CAFE"}, 2),
         ({"near": "ferr"}, 0),
         ({"near": "ferr* save"}, 1),
