@@ -69,6 +69,7 @@ tsv_rows = st.lists(st.builds(tsv_row, *map(st.sampled_from, choices)), max_size
 @given(gold=tsv_rows, run=tsv_rows)
 def test_set_measures_agree_with_neleval(name, gold, run):
     gold = [*gold, tsv_row("c", 0, 0, "Q1", "GPE"), tsv_row("c", 2, 0, "Paris", "GPE")]
+    run = [*run, tsv_row("c", 4, 0, "NIL1", "LOC")]  # a run that shares no document with the gold is refused
     ours = [LinkSet("", "", parse_neleval("\n".join(rows).encode(), "")) for rows in (gold, run)]
     theirs = [list(map(neleval("annotation").Annotation.from_string, rows)) for rows in (run, gold)]
     expected = neleval("configs").get_measure(name).count_matches(*theirs)
