@@ -19,7 +19,7 @@ from annotator.explore.graph import graph_of
 from annotator.explore.graph_figure import ARROWS, NODES, draw_graph
 from annotator.explore.selection import AND, Selection, read_selection
 from annotator.explore.timeline_figure import draw_timeline
-from annotator.rounds.blindness import Blind
+from annotator.rounds.blindness import Blind, has_read_links
 from annotator.site.access import for_administrators
 from annotator.site.downloads import attachment
 from annotator.site.models import User
@@ -127,7 +127,8 @@ def _overview(explorer: Explorer, selection: Selection) -> dict[str, Any]:
         "companions": counts.companions(explorer, selection, rows, TOP),
         "already_together": selection.together + AND if selection.together else "",
         "wordings": counts.wordings(explorer, rows, TOP),
-        "lines": mention_lines(explorer, rows[:TOP]),
+        # Lines rule their reader out as an annotator of those speeches, so the first are shown only on request.
+        "lines": mention_lines(explorer, rows[:TOP]) if explorer.user and has_read_links(explorer.user) else [],
         **_filters(explorer, selection),
     }
 

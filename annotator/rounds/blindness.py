@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 from itertools import chain
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -16,6 +17,7 @@ from annotator.corpus.models import Debate, Run, Scene, Speech
 from annotator.rounds.models import Project, SampleScene, Seat, Sight
 from annotator.rounds.same_text import FIELDS, Passage, Text, passages
 from annotator.site.models import User
+from benchmark.sampling import SceneOutline
 from linkers.errors import UserError
 
 
@@ -26,6 +28,13 @@ class Blind(UserError):
             "It stays hidden until that independent round is over."
         )
         self.project = project
+
+
+def check_scores(user: User, project: Project) -> None:
+    """Before a score alone is quoted. It shows no link, so nothing counts as seen."""
+    if _to_answer(user).filter(project=project).exists():
+        raise Blind(project)
+    _refuse_if_covered(_to_answer(user), lambda: _text_of(project))
 
 
 def admit_to_results(user: User, project: Project) -> None:
@@ -42,19 +51,39 @@ def admit_to_consensus(user: User, scene: SampleScene) -> None:
 
 
 def admit_to_run(user: User, run: Run) -> None:
-    """To a run over the corpus. Its counts weigh only against the open scenes of this person's own projects."""
-    own = Q(project__owners=user) | Q(project__seats__holders=user)
-    linked = _open(SampleScene.objects.filter(own, scene__debate__key__in=run.debates.values("key")))
+    """To a run over the corpus. Its counts weigh only against a seat that this person left, which had hidden them."""
+    linked = left_open(user).filter(scene__debate__key__in=run.debates.values("key"))
     to_answer = _to_answer(user)
     if scene := to_answer.filter(scene__debate__key__in=run.debates.values("key")).first():
         raise Blind(scene.project)
-    near = Speech.objects.filter(debate__in=_akin(to_answer).filter(runs=run))
+    near = Speech.objects.filter(debate__in=_akin(to_answer.values("scene")).filter(runs=run))
     _admit(user, to_answer, lambda: passages(near), "sampled", set(linked.values_list("pk", flat=True)))
 
 
 def note_links_shown(user: User, speeches: Iterable[int]) -> None:
     """Someone who was admitted to a run gets its links in these speeches."""
-    _note(user, "scene", set(Speech.objects.filter(pk__in=speeches).values_list("scene", flat=True)))
+    _note(user, "speech", set(speeches))
+
+
+def has_read_links(user: User) -> bool:
+    return Sight.objects.filter(user=user, speech__isnull=False).exists()
+
+
+def left_open(user: User) -> QuerySet[SampleScene]:
+    """The open scenes of the seats that this person has left, and might return to."""
+    return _open(SampleScene.objects.filter(project__seats__holders=user).exclude(project__seats__user=user))
+
+
+def count_seen(user: User, drawn: Collection[SceneOutline]) -> int:
+    """How many scenes of a sample this person could not answer independently."""
+    if not Sight.objects.filter(user=user).exists():
+        return 0
+    ids = {outline.id for outline in drawn}
+    seen = Text(_seen(Sight.objects.filter(user=user), ids))
+    by_scene = defaultdict(list)
+    for scene, *speech in Speech.objects.filter(scene__in=ids).order_by("position").values_list("scene", *FIELDS):
+        by_scene[scene].append(Passage.of(*speech))
+    return sum(seen.covers(list(outline.select(by_scene[outline.id]))) for outline in drawn)
 
 
 def admit_to_seat(user: User, seat: Seat) -> None:
@@ -67,10 +96,12 @@ def admit_to_seat(user: User, seat: Seat) -> None:
     if inherited and project.owners.filter(pk=user.pk).exists():
         raise UserError("This seat holds someone else's answers, so an owner cannot take it. Invite a successor.")
     to_answer = _open(project.scenes.all())
-    if scene := _first_covered(to_answer, lambda: _seen(user, seat, to_answer)):
+    sights = Sight.objects.filter(user=user).exclude(seat=seat)  # apart from what they found in the seat itself
+    if scene := _first_covered(to_answer, lambda: _seen(sights, to_answer.values("scene"))):
         raise UserError(
             f"You have been shown answers, links or results for the text of scene {scene.number}, "
-            "so you cannot answer it independently. Someone else must take this seat."
+            "so you cannot answer it independently. Someone else must take this seat. "
+            "To annotate yourself, start a project on other scenes: its preview says whether you have seen any."
         )
     shown = Speech.objects.filter(samples__in=inherited)
     if scene := _first_covered(_to_answer(user).exclude(project=project), lambda: passages(shown)):
@@ -119,18 +150,17 @@ def _to_answer(user: User) -> QuerySet[SampleScene]:
     return _open(SampleScene.objects.filter(project__seats__user=user))
 
 
-def _akin(scenes: QuerySet[SampleScene]) -> QuerySet[Debate]:
+def _akin(scene_ids: Iterable[Any]) -> QuerySet[Debate]:
     """The debates that may hold these scenes' text, so that a whole corpus need not be read."""
-    same_id, same_day = Q(key__in=scenes.values("scene__debate__key")), Q(date__in=scenes.values("scene__debate__date"))
+    scenes = Scene.objects.filter(pk__in=scene_ids)
+    same_id, same_day = Q(key__in=scenes.values("debate__key")), Q(date__in=scenes.values("debate__date"))
     return Debate.objects.filter(same_id | same_day)
 
 
-def _seen(user: User, seat: Seat, to_answer: QuerySet[SampleScene]) -> Iterable[Passage]:
-    """Apart from what this person found in the seat itself."""
-    sights = Sight.objects.filter(user=user).exclude(seat=seat)
-    explored = Scene.objects.filter(pk__in=sights.values("scene"), debate__in=_akin(to_answer))
+def _seen(sights: QuerySet[Sight], scene_ids: Iterable[Any]) -> Iterable[Passage]:
+    """As far as it may be the text of these scenes of the corpus."""
     return chain(
-        passages(Speech.objects.filter(scene__in=explored)),
+        passages(Speech.objects.filter(pk__in=sights.values("speech"), debate__in=_akin(scene_ids))),
         passages(Speech.objects.filter(samples__in=sights.values("sampled"))),
         *map(_text_of, Project.objects.filter(pk__in=sights.values("project"))),
     )

@@ -175,11 +175,11 @@ class Submission(models.Model):
 
 
 class Sight(models.Model):
-    """Someone was shown answers, links or gold on the text of one of `project`, `sampled` and `scene`."""
+    """Someone was shown answers, links or gold on the text of one of `project`, `sampled` and `speech`."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+")  # its results
     sampled = models.ForeignKey(SampleScene, models.CASCADE, null=True, related_name="+")
-    scene = models.ForeignKey(Scene, models.CASCADE, null=True, related_name="+")  # in the explorer
+    speech = models.ForeignKey(Speech, models.CASCADE, null=True, related_name="+")  # in the explorer
     seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="+")  # if it was as a successor in it
     created = models.DateTimeField(auto_now_add=True)

@@ -7,6 +7,8 @@ const RETRY_MS = 2000;
 const TIMEOUT_MS = 15000;
 
 const unstored = new Map(); // what the browser refused to keep: sent all the same, but lost with this page
+const fromHere = new Set(); // the ids of the parcels that this page posted
+let followsLink = false;
 let sending = null;
 let retry = null;
 
@@ -42,7 +44,9 @@ export const refused = (url) => stored().filter((parcel) => parcel.refused && (!
 
 export function post(url, content) {
   const order = Math.max(Date.now(), ...stored().map((parcel) => parcel.order + 1));
-  keep({ id: PREFIX + newKey(), order, url, page: location.pathname, answers: [], ...content });
+  const id = PREFIX + newKey();
+  fromHere.add(id);
+  keep({ id, order, url, page: location.pathname, answers: [], ...content });
   send();
 }
 
@@ -102,4 +106,15 @@ export const TROUBLES = {
 
 addEventListener("online", send);
 addEventListener("storage", () => outbox.dispatchEvent(new Event("change")));
-addEventListener("beforeunload", (event) => unstored.size && event.preventDefault());
+
+// A private window forgets what it stored when it closes, and a page cannot tell that it is in one.
+// A link within Tellers keeps the window, so it needs no warning.
+addEventListener("click", ({ target }) => {
+  followsLink = target.closest?.("a[href]")?.origin === location.origin;
+  setTimeout(() => (followsLink = false), 500);
+});
+addEventListener("beforeunload", (event) => {
+  const isStuck = outbox.trouble === "offline" || outbox.trouble === "login";
+  const isUnsent = waiting().some(({ id }) => isStuck || fromHere.has(id));
+  if (unstored.size || (isUnsent && !followsLink)) event.preventDefault();
+});

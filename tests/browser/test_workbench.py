@@ -210,6 +210,22 @@ def test_answers_outlive_a_dead_server_a_closed_window_and_a_new_login(server, p
     assert len(page.stored()) == 2
 
 
+def test_closing_a_window_with_unsent_answers_asks_first(page):
+    asked = []
+    page.on("dialog", lambda dialog: asked.append(dialog.type))
+    press(page, "1")
+    wait_until_saved(page)
+    page.reload()
+    wait_for_desk(page)
+    assert not asked
+    page.context.set_offline(True)
+    press(page, "1")
+    expect(page.locator("#saving")).to_have_text("1 not saved")
+    with page.expect_event("close"):
+        page.close(run_before_unload=True)
+    assert asked == ["beforeunload"]
+
+
 def test_an_expired_login_says_so_and_keeps_the_answer(page):
     page.context.clear_cookies()
     press(page, "1")

@@ -34,9 +34,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "scene",
+                    "speech",
                     models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="corpus.scene"
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="corpus.speech"
                     ),
                 ),
                 (

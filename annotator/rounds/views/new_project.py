@@ -12,6 +12,7 @@ from annotator.corpus.models import Debate, RegisterFile
 from annotator.corpus.parliaments import registers_of
 from annotator.corpus.systems import Choice, available_systems, knowledge_bases
 from annotator.rounds.access import user_of
+from annotator.rounds.blindness import count_seen
 from annotator.rounds.guidelines import LONGEST_GUIDELINES, STARTING_GUIDELINES
 from annotator.rounds.pools import link_project_task
 from annotator.rounds.projects import DEFAULT_SYSTEMS, MOST_ANNOTATORS, create_project
@@ -154,6 +155,7 @@ def new_project(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "sample": sample,
+        "seen": sample and count_seen(user_of(request), sample.scenes),
         "demo": demo,
         "parliaments": sorted(parliaments),
         "parliament": parliament,

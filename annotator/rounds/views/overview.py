@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from annotator.corpus.models import Debate, Run
 from annotator.corpus.systems import available_systems
 from annotator.rounds.access import project_for, projects_of, user_of
+from annotator.rounds.blindness import left_open
 from annotator.rounds.models import Project
 from annotator.rounds.pools import add_systems, link_project_task
 from annotator.rounds.progress import Progress, measure_progress
@@ -37,6 +38,7 @@ def project(request: HttpRequest, project_id: int) -> HttpResponse:
         **_standings(user_of(request), [project])[0],
         "tab": "overview",
         "origin": address_of("/", request).rstrip("/"),
+        "has_left_seat": left_open(user_of(request)).filter(project=project).exists(),
         "runs": runs,
         "has_failed_run": any(run.status == Run.Status.FAILED for run in runs),
         "links_by_title": not project.kb and any(run.system == "generalist" for run in runs),

@@ -49,9 +49,13 @@ def change_seat(request: HttpRequest, project_id: int, number: int) -> HttpRespo
     seat = get_object_or_404(project.seats, number=number)
     with reporting_errors(request):
         match request.POST.get("action"):
+            case "take" if seat.user == request.user:
+                pass  # a double click
+            case "take" | "renew" if seat.user:
+                messages.warning(request, f"{seat.name} has taken this seat meanwhile.")
             case "take":
                 take_seat(get_object_or_404(Invitation, seat=seat), user_of(request))
-            case "vacate":
+            case "vacate" | "renew":
                 vacate_seat(seat)
             case "close":
                 close_seat(seat)

@@ -7,10 +7,11 @@ from django.test import Client
 
 from annotator.api.tokens import make_token
 from annotator.corpus.loading import create_load, perform_load
-from annotator.corpus.models import Debate
+from annotator.corpus.models import Debate, Speech
 from annotator.explore.linking import link_corpus_now
 from annotator.results.imports import Given, import_benchmark
 from annotator.results.releases import make_release
+from annotator.rounds.blindness import count_seen, note_links_shown
 from annotator.rounds.models import Answer, Invitation
 from annotator.rounds.pools import add_systems, link_project
 from annotator.rounds.projects import create_project
@@ -88,7 +89,7 @@ LOOKS = {
 @pytest.mark.parametrize("look", LOOKS)
 def test_an_owner_who_leaves_their_seat_and_looks_cannot_return(project, owner, piloted, look):
     stored = Answer.objects.count()
-    owner.post("change-seat", 1, action="vacate")
+    assert "You cannot return to it once" in owner.post("change-seat", 1, action="vacate").text
     assert LOOKS[look](owner).status_code == 200
     assert SEEN in owner.post("change-seat", 1, action="take").text
     assert SEEN in join(owner, project)
@@ -201,6 +202,39 @@ def test_exploring_rules_out_the_scenes_whose_links_were_shown(project, page, ma
     assert b"Daylight" in explorer.client.get(f"/explore/{run.pk}/{page}").getvalue()
     join(explorer, project)
     assert has_seat(explorer, project) == may_annotate
+
+
+@pytest.mark.parametrize("reads_lines", [False, True])
+def test_an_owner_who_explores_is_told_first_and_can_annotate_after_counts_alone(project, owner, reads_lines):
+    run = link_corpus_now("parties", project.register_files.all(), "")
+    assert "Do you plan to annotate" in owner.client.get("/explore/").text
+    assert "Do you plan to annotate" in owner.client.get(f"/explore/{run.pk}/graph/").text
+    if reads_lines:
+        owner.client.get(f"/explore/{run.pk}/mentions/")
+    overview = owner.client.get(f"/explore/{run.pk}/entity/", {"entity": DAYLIGHT})
+    assert overview.context["count"]
+    assert bool(overview.context["lines"]) == reads_lines
+    owner.post("change-seat", 1, action="take")
+    assert has_seat(owner, project) != reads_lines
+
+
+def test_a_line_rules_out_only_the_piece_that_has_its_speech(project, owner):
+    plan = Plan(shortest=0, longest=30)
+    pieces = sample_debates(choose_debates(), [], plan).scenes
+    first, second = (piece for piece in pieces if piece.piece)
+    note_links_shown(owner.user, [Speech.objects.filter(scene=first.id).earliest("position").pk])
+    assert (count_seen(owner.user, [first]), count_seen(owner.user, pieces)) == (1, 1)
+    for name, piece in (("First", first), ("Second", second)):
+        made = create_project(name, owners=[], scenes=[piece], plan=plan, register_files=[], systems=["parties"])
+        join(owner, made)
+        assert has_seat(owner, made) == (piece is second)
+
+
+def test_a_double_click_or_an_old_page_unseats_nobody(project, owner, ada):
+    assert "Ada has taken this seat meanwhile" in owner.post("change-seat", 1, action="renew").text
+    assert [owner.post("change-seat", 2, action="take").status_code for _ in range(2)] == [200, 200]
+    assert has_seat(ada, project)
+    assert has_seat(owner, project)
 
 
 @pytest.mark.parametrize("systems", [["members"]])
