@@ -12,7 +12,7 @@ from annotator.corpus.systems import Choice
 from annotator.results.dashboard import Study
 from annotator.results.models import Release
 from annotator.rounds.access import projects_of
-from annotator.rounds.blindness import Blind, admit_to_results
+from annotator.rounds.blindness import Blind, check_scores
 from annotator.site.models import User
 
 
@@ -57,7 +57,7 @@ def accuracy_of(user: User, run: Run) -> Accuracy | None:
         if all(_was_scored(system["name"], system["version"], run.kb, release) for system in run.definition):
             names = [system["name"] for system in run.definition]
             try:
-                admit_to_results(user, release.project)
+                check_scores(user, release.project)
             except Blind:
                 continue
             query = QueryDict(mutable=True)

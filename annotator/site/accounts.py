@@ -5,7 +5,7 @@ from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.password_validation import validate_password
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.dispatch import Signal
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from annotator.site.models import FirstAccountLink, User
+from linkers.errors import UserError
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
 
@@ -41,7 +42,10 @@ class AccountForm(forms.Form):
         return name
 
     def save(self, **flags: bool) -> User:
-        return User.objects.create_user(self.cleaned_data["username"], None, self.cleaned_data["password"], **flags)
+        try:
+            return User.objects.create_user(self.cleaned_data["username"], None, self.cleaned_data["password"], **flags)
+        except IntegrityError:
+            raise UserError("This name has just been taken. If that was you, log in with it.") from None
 
 
 class LoginForm(AuthenticationForm):

@@ -26,7 +26,13 @@ document.addEventListener("click", async ({ target }) => {
   }
 });
 
+// The second click of a double click would act twice, or find a one-time link used and drop the login that the first got.
+const DOUBLE_CLICK_MS = 1000;
+const pressed = new WeakMap();
 document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const button = event.submitter ?? event.target;
+  const isRepeat = event.target.getAttribute("method") === "post" && Date.now() - pressed.get(button) < DOUBLE_CLICK_MS;
+  const question = button.dataset.confirm;
+  if (isRepeat || (question && !confirm(question))) event.preventDefault();
+  else pressed.set(button, Date.now());
 });

@@ -210,6 +210,17 @@ def test_answers_outlive_a_dead_server_a_closed_window_and_a_new_login(server, p
     assert len(page.stored()) == 2
 
 
+def test_a_double_click_on_an_invitation_joins_once(invitations, new_page):
+    page, posted = new_page(), []
+    page.on("request", lambda request: request.method == "POST" and posted.append(request.url))
+    page.goto(invitations[0])
+    page.get_by_label("Your name").fill("Hasty")
+    page.get_by_label("Password").fill("ayes-to-the-right")
+    page.locator("main button").evaluate("(button) => { button.click(); setTimeout(() => button.click(), 50); }")
+    expect(page.get_by_role("link", name="Start annotating")).to_be_visible()
+    assert posted == [invitations[0]]
+
+
 def test_closing_a_window_with_unsent_answers_asks_first(page):
     asked = []
     page.on("dialog", lambda dialog: asked.append(dialog.type))

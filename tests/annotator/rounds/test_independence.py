@@ -218,6 +218,14 @@ def test_an_owner_who_explores_is_told_first_and_can_annotate_after_counts_alone
     assert has_seat(owner, project) != reads_lines
 
 
+def test_a_score_that_the_explorer_quotes_rules_nothing_out(project, release, owner):
+    run = link_corpus_now("parties", project.register_files.all(), "")
+    assert "release 1 of Ferry" in owner.client.get(f"/explore/{run.pk}/").text
+    again = another_project(project)
+    join(owner, again)
+    assert has_seat(owner, again)
+
+
 def test_a_line_rules_out_only_the_piece_that_has_its_speech(project, owner):
     plan = Plan(shortest=0, longest=30)
     pieces = sample_debates(choose_debates(), [], plan).scenes
