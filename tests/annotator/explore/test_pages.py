@@ -129,7 +129,8 @@ def test_files_are_read_back(get, explorer):
 
 def test_more_debates_cost_no_more_queries(get, load, link):
     def queries_by_page():
-        get("")
+        for page in ("", *PAGES):  # the first look also notes what was seen
+            get(page)
         for page in PAGES:
             with CaptureQueriesContext(connection) as made:
                 get(page)
