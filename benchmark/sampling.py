@@ -201,9 +201,10 @@ def describe_sampling(record: Mapping[str, Any]) -> Iterator[str]:
     if "coverage" in record:
         yield from _describe_coverage(plan, Coverage(**record["coverage"]))
     else:  # version 0.1.0 neither cut scenes nor counted words
+        short = f", scenes under {plan.shortest:,} words" if plan.shortest else ""
         yield (
-            f"Scenes over {plan.longest:,} words, scenes under {plan.shortest:,} words and those in which only the "
-            "chair speaks could not be drawn. Their share of the debates' words was not recorded."
+            f"Scenes over {plan.longest:,} words{short} and those in which only the chair speaks could not be drawn. "
+            "Their share of the debates' words was not recorded."
         )
 
 

@@ -39,9 +39,7 @@ def test_a_stored_database_keeps_its_answers_its_release_and_its_explorer(teller
     assert counts_in(tmp_path / "stored", tellers) == COUNTS
     assert "Daylight" in tellers("explore", "find", "daylight").stdout
 
-    tellers("release", "Ferry")
-    tellers("export", "Ferry", "--out", tmp_path / "afresh")
-    assert counts_in(tmp_path / "afresh", tellers) == COUNTS, "its answers still merge into the same gold"
+    assert CHECKSUM in tellers("release", "Ferry").stdout, "its answers still give the same release, so none is made"
 
 
 def test_a_stored_release_scores_the_same_and_imports_whole(tellers, tmp_path):

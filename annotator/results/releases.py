@@ -1,5 +1,6 @@
 """Freezing a project's gold and runs, and opening what was frozen."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -12,8 +13,9 @@ from annotator.site.models import User
 from benchmark.releases.changes import summarise_changes
 from benchmark.releases.composition import total
 from benchmark.releases.contents import MODEL_LABELLED, AgreementFigure, Contents, Provenance, System
-from benchmark.releases.files import Files, as_files, checksum, from_files, provenance_bytes, read_json
+from benchmark.releases.files import Files, as_files, checksum, from_files, read_json
 from benchmark.releases.paths import CARD, GOLD, PROVENANCE, run_path
+from benchmark.sampling import describe_sampling
 from linkers.errors import UserError
 from linkers.links import LinkedSpeech
 
@@ -61,10 +63,16 @@ def freeze(project: Project, contents: Contents, user: User | None) -> Release:
 
 
 def differences(release: Release, files: Files) -> list[str]:
-    """The paths that differ. The card follows from the rest, and a provenance may omit what has its default."""
-    before = files_of(release)
-    before[PROVENANCE] = provenance_bytes(read_json(before, PROVENANCE, Provenance))
-    return sorted(path for path in {*before, *files} - {CARD} if before.get(path) != files.get(path))
+    """The paths that differ. The card follows from the rest."""
+    before, after = ({**each, PROVENANCE: _meaning(each)} for each in (files_of(release), files))
+    return sorted(path for path in {*before, *after} - {CARD} if before.get(path) != after.get(path))
+
+
+def _meaning(files: Files) -> object:
+    """Of the provenance, whichever version wrote it: defaults may be omitted, and a float's last digits vary."""
+    provenance = read_json(files, PROVENANCE, Provenance)
+    rest = json.loads(provenance.model_dump_json(exclude={"plan"}), parse_float=lambda text: round(float(text), 9))
+    return rest, list(describe_sampling(provenance.plan))
 
 
 def store(release: Release, contents: Contents, files: Files) -> Release:

@@ -36,7 +36,7 @@ def as_files(name: str, contents: Contents) -> dict[str, bytes]:
     files["sample.csv"] = csv_bytes([HEADINGS, *composition(contents.gold)])
     if provenance.agreement:
         files["agreement.csv"] = _agreement_table(provenance.agreement)
-    files[PROVENANCE] = provenance_bytes(provenance)
+    files[PROVENANCE] = provenance.model_dump_json(indent=2).encode()
     files[CARD] = dataset_card(name, contents).encode()
     return files
 
@@ -54,10 +54,6 @@ def from_files(files: Files) -> Contents:
         independent={match[1]: speeches(match[0]) for match in answers},
         guidelines=decode(files.get(GUIDELINES, b""), GUIDELINES),
     )
-
-
-def provenance_bytes(provenance: Provenance) -> bytes:
-    return provenance.model_dump_json(indent=2).encode()
 
 
 def corrected_card(files: Files) -> bytes | None:

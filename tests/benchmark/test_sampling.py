@@ -150,3 +150,7 @@ def test_nearly_all_words_of_the_dutch_debates_can_be_drawn():
         print(f"{len(debates)} debates, a sample of {words:,} words: {sample.notes[0]}")
     left = sample.coverage
     assert left.procedure + left.too_short + left.long_speeches + left.uncut < 0.02 * left.words
+
+
+def test_a_limit_of_no_words_is_not_said_to_leave_anything_out():
+    assert "under" not in " ".join(describe_sampling({"seed": 1, "strata": "year", "shortest": 0}))
