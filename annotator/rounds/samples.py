@@ -41,8 +41,11 @@ def choose_debates(
 def sample_debates(
     debates: QuerySet[corpus.Debate], register_files: Iterable[corpus.RegisterFile], plan: Plan
 ) -> Sample:
+    longest = plan.as_used().longest
+    if longest and plan.shortest > longest:  # the pieces would all be too short, and only single speeches be drawn
+        raise UserError(f"The shortest scene ({plan.shortest:,} words) cannot exceed the longest ({longest:,}).")
     register = open_register(file.pk for file in register_files)
-    sample = draw_sample(outline_scenes(debates, register, plan.as_used().longest), plan)
+    sample = draw_sample(outline_scenes(debates, register, longest), plan)
     if not sample.scenes:
         cause = sample.notes[0] if debates.exists() else "No debate fits this choice."
         raise UserError(f"There is nothing to sample. {cause}")

@@ -26,6 +26,7 @@ def test_the_researchers_steps_as_commands(tellers, tmp_path):
     assert tellers("project", "invite", "Ferry", "2").stdout.strip() not in created
     for arguments, cause in (
         (["project", "create", "FERRY", "--shortest=0"], "already a project"),
+        (["project", "create", "Other", "--shortest=3000"], "cannot exceed the longest (2,500)"),
         (["project", "create", "Later", "--from", "2020-01-01"], "No debate fits"),
         (["project", "create", "Other", "--shortest=0", "--system=magic"], "no system 'magic'"),
         (["run", "Barge"], "Projects: 1 (Ferry)"),
