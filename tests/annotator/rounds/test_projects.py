@@ -77,3 +77,18 @@ def test_a_department_is_one_across_formats_and_spellings(data):
     assert {"Financiën", "Economische Zaken", "Without department"} <= set(names)
     assert len({name.casefold() for name in names}) == len(names) < 20
     assert 25_000 <= sample.words < 27_500
+
+
+@pytest.mark.parametrize("limits", [{"shortest": 3000}, {"shortest": 50, "longest": 30}])
+def test_the_limits_that_a_refusal_names_are_in_sight(owner, limits):
+    data = {
+        "name": "Second",
+        "words": 25_000,
+        "seed": 1,
+        "strata": "department",
+        "annotators": 2,
+        "guidelines": "Link.",
+    }
+    page = owner.client.post("/projects/new/", data | limits | {"systems": ["parties"]}).text
+    assert "cannot exceed the longest" in page
+    assert "<details open> <summary>Which scenes qualify" in " ".join(page.split())
