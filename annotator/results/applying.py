@@ -62,6 +62,7 @@ def accuracy_of(user: User, run: Run) -> Accuracy | None:
                 continue
             query = QueryDict(mutable=True)
             query.setlist("system", names)
+            query["order"] = ",".join(names)  # among many systems, only the orders that are asked for are scored
             study = Study(release, query)
             score = next((score for score in study.report.scores if list(score.runs) == names), None)
             if score and score.is_fair:  # what it scores on text that it learned says nothing of the corpus
