@@ -18,7 +18,7 @@ PHRASES, AGREEING, COINCIDING, LINKS, PAIRED_LINKS, SHARED_LINKS, PAIRS = range(
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class JudgedPhrase:
     """One phrase, and what each annotator made of it."""
 
     debate: Hashable
@@ -27,7 +27,7 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Figure:
+class AgreementFigure:
     name: str
     n: int  # phrases; for link F1, links
     value: float | None = None
@@ -37,7 +37,7 @@ class Figure:
     why_undefined: str = ""
 
 
-def measure_agreement(items: Sequence[Item]) -> list[Figure]:
+def measure_agreement(items: Sequence[JudgedPhrase]) -> list[AgreementFigure]:
     """One figure for each of `NAMES`."""
     counts, seats = _count([item for item in items if len(item.outcomes) > 1])
     total = counts.sum(axis=0)
@@ -46,11 +46,13 @@ def measure_agreement(items: Sequence[Item]) -> list[Figure]:
         values = _beyond_chance(observed, expected)
     interval = bootstrap_interval(counts, lambda sums: _beyond_chance(*_shares(sums, seats)))
 
-    def figure(at: int, name: str) -> Figure:
+    def figure(at: int, name: str) -> AgreementFigure:
         n = int(total[LINKS if name == LINK_F1 else PHRASES])
         if not n:
-            return Figure(name, n, why_undefined="there is nothing of this kind that two annotators have both judged")
-        found = Figure(name, n)
+            return AgreementFigure(
+                name, n, why_undefined="there is nothing of this kind that two annotators have both judged"
+            )
+        found = AgreementFigure(name, n)
         if name in NAMES[1:3]:
             found = replace(found, observed=float(observed[at]), expected=float(expected[at]))
         if np.isnan(values[at]):
@@ -61,7 +63,7 @@ def measure_agreement(items: Sequence[Item]) -> list[Figure]:
     return [figure(at, name) for at, name in enumerate(NAMES)]
 
 
-def _count(items: Sequence[Item]) -> tuple[Floats, int]:
+def _count(items: Sequence[JudgedPhrase]) -> tuple[Floats, int]:
     """Addable counts with a row for each debate, and the number of seats."""
     pooled = [item for item in items if item.is_pooled]
     rows = _numbered(item.debate for item in items)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from benchmark.clusters import Cluster
 from benchmark.counts import Error
-from benchmark.errors import Finding
+from benchmark.errors import Judgement
 from benchmark.parts import WHOLE, Part
 from benchmark.pool_bias import Place
 from benchmark.scoring import Report, Score
@@ -42,7 +42,7 @@ def places_behind(report: Report, score: Score, figure: str, part: Part = WHOLE)
     wanted = {(group, FIELDS.index(field)) for group in part.groups for field in MADE_OF[figure]}
 
     @cache
-    def chosen(number: int) -> list[Finding]:
+    def chosen(number: int) -> list[Judgement]:
         shape = report.tally.shapes[number]
         kept, findings = report.tally.findings(shape, score.row)
         adding = [finding for finding in findings if not wanted.isdisjoint(events(finding, shape.targets))]
@@ -71,7 +71,7 @@ def places_by_agreement(report: Report, one: Score, other: Score) -> dict[str, l
     places: dict[tuple[bool, bool], list[Place]] = {agreement: [] for agreement in AGREEMENTS.values()}
     for speech, cluster in _clusters(report, WHOLE):
         for target, agreement in rights(cluster.shape).items():
-            places[agreement].append(_place(speech, cluster, Finding(None, target)))
+            places[agreement].append(_place(speech, cluster, Judgement(None, target)))
     return {key: sorted(places[agreement]) for key, agreement in AGREEMENTS.items()}
 
 
@@ -96,11 +96,11 @@ def _clusters(report: Report, part: Part) -> Iterator[tuple[int, Cluster]]:
             yield from ((number, cluster) for cluster in clusters)
 
 
-def _renumbered(finding: Finding, kept: list[int]) -> Finding:
+def _renumbered(finding: Judgement, kept: list[int]) -> Judgement:
     """With its claim counted among all the cluster's."""
     return finding if finding.claim is None else finding._replace(claim=kept[finding.claim])
 
 
-def _place(speech: int, cluster: Cluster, finding: Finding) -> Place:
+def _place(speech: int, cluster: Cluster, finding: Judgement) -> Place:
     link = cluster.links[finding.claim or 0] if finding.target is None else cluster.phrases[finding.target]
     return Place(speech, link.start, link.end)

@@ -14,7 +14,7 @@ from benchmark.scoring import Report, Score
 Point = tuple[float, float]  # recall and precision
 
 
-class Kind(StrEnum):
+class MarkKind(StrEnum):
     """In the order in which they are drawn."""
 
     ORDER = "order"
@@ -25,16 +25,16 @@ class Kind(StrEnum):
 
 
 LEGEND = {
-    Kind.PERSON: "Persons only",
-    Kind.ORGANISATION: "Organisations only",
-    Kind.ORDER: "Preference order",
-    Kind.BEST: "The best",
+    MarkKind.PERSON: "Persons only",
+    MarkKind.ORGANISATION: "Organisations only",
+    MarkKind.ORDER: "Preference order",
+    MarkKind.BEST: "The best",
 }
 RANGE_LEGEND = "Range, from its mark upwards"
 
 
 class Mark(NamedTuple):
-    kind: Kind
+    kind: MarkKind
     point: Point
     scores: list[Score]  # several, where orders fall on one point
     part: Part = WHOLE
@@ -61,20 +61,20 @@ def chart_of(report: Report) -> Chart:
     orders: defaultdict[Point | None, list[Score]] = defaultdict(list)
     for order in report.orders:
         orders[_point(order.overall)].append(order)
-    marks = [Mark(Kind.ORDER, point, equals) for point, equals in orders.items() if point]
+    marks = [Mark(MarkKind.ORDER, point, equals) for point, equals in orders.items() if point]
     if best.is_fair and (point := _point(best.overall)):
-        marks.append(Mark(Kind.BEST, point, [best]))
+        marks.append(Mark(MarkKind.BEST, point, [best]))
     for number, system in enumerate(report.singles, 1):
         if anchor := _point(system.overall):
-            marks.append(Mark(Kind.SYSTEM, anchor, [system], WHOLE, number))
+            marks.append(Mark(MarkKind.SYSTEM, anchor, [system], WHOLE, number))
         for type in PAPER_TYPES:
             precision, recall, _ = system.figures(TYPE_PARTS[type])
             if _point(Counts(*system.of_type(type))) and precision is not None and recall is not None:
                 ends = (ratio if isinstance(ratio, Range) else (ratio, ratio) for ratio in (recall, precision))
                 least, most = zip(*ends, strict=True)
                 up_to = most if most != least else None
-                marks.append(Mark(Kind(type), least, [system], TYPE_PARTS[type], number, anchor, up_to))
-    marks.sort(key=lambda mark: list(Kind).index(mark.kind))
+                marks.append(Mark(MarkKind(type), least, [system], TYPE_PARTS[type], number, anchor, up_to))
+    marks.sort(key=lambda mark: list(MarkKind).index(mark.kind))
     recalls, precisions = (_ticks([mark.point[axis] for mark in marks]) for axis in (0, 1))
     contours = {tenths / 10: _contour(tenths / 10, recalls[0], precisions[0]) for tenths in range(1, 10)}
     return Chart(recalls, precisions, {f1: points for f1, points in contours.items() if points}, marks)

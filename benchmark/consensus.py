@@ -26,7 +26,7 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ConsensusPhrase:
     """One phrase on its way into the gold."""
 
     place: Place
@@ -43,7 +43,7 @@ class Entry:
 
 def merge(
     pooled: Pooled, answers: Iterable[Answer], seats: Collection[int], identity: Identity, *, alone: int | None = None
-) -> list[Entry]:
+) -> list[ConsensusPhrase]:
     """The entries of one scene in reading order, given the seats that submitted it.
 
     A proposal needs another seat to confirm it, unless it comes from the seat that works `alone`.
@@ -62,7 +62,7 @@ def merge(
     ]
 
 
-def gold_answers(entries: Iterable[Entry]) -> dict[Place, Answer]:
+def gold_answers(entries: Iterable[ConsensusPhrase]) -> dict[Place, Answer]:
     """In reading order, without overlap: its parts stand for a split phrase, and a rejection gives way to a mention."""
     settled = {entry.place: entry.gold for entry in entries if entry.gold and not entry.gold.parts}
     mentions_first = sorted(settled, key=lambda place: settled[place].verdict == Verdict.NOT_A_MENTION)
@@ -83,7 +83,7 @@ def _pair_up(marks: Mapping[int, Iterable[Answer]]) -> dict[Place, Independent]:
     return dict(paired)
 
 
-def _without_overlap(entries: Sequence[Entry]) -> list[Entry]:
+def _without_overlap(entries: Sequence[ConsensusPhrase]) -> list[ConsensusPhrase]:
     orders = {e.place: e.gold.order for e in entries if e.gold and e.gold.verdict != Verdict.NOT_A_MENTION}
     later = orders.keys() - clear_of_each_other(sorted(orders, key=orders.__getitem__))
     return [replace(e, status=Status.OVERLAPPING, gold=None) if e.place in later else e for e in entries]
@@ -101,7 +101,7 @@ class _Speech:
             if answer.step != Step.INDEPENDENT:
                 self.histories[answer.place].append(answer)
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ConsensusPhrase]:
         entries = [
             self._entry(place, {seat: found[place] for seat, found in self.readings.items() if found[place]})
             for place in self.pooled
@@ -132,14 +132,14 @@ class _Speech:
             added[place] = added.pop(marked, dict.fromkeys(marks))
         return added
 
-    def _entry(self, place: Place, independent: Independent) -> Entry:
+    def _entry(self, place: Place, independent: Independent) -> ConsensusPhrase:
         history = tuple(self.histories.get(place, ()))
         agreed = self._agreed(independent)
         status, gold = self._decided(history) if history else self._merged(independent, agreed)
         if gold and history and any(a.order > gold.order and a.place.overlaps(place) for a in self.given):
             still_holds = agreed and agreed.outcome(self.identity) == gold.outcome(self.identity)
             status, gold = (status, gold) if still_holds else (Status.STALE, None)
-        return Entry(place, independent, history, status, gold)
+        return ConsensusPhrase(place, independent, history, status, gold)
 
     def _agreed(self, independent: Independent) -> Answer | None:
         outcomes = {answer and answer.outcome(self.identity) for answer in independent.values()}

@@ -11,7 +11,7 @@ from benchmark.parts import has_type
 from benchmark.shapes import Claim, Target, bits
 
 
-class Finding(NamedTuple):
+class Judgement(NamedTuple):
     """One right link or one error. A wrong link on a phrase that it should have found is one error: an FP and an FN."""
 
     error: Error | None
@@ -21,12 +21,12 @@ class Finding(NamedTuple):
     claim_group: int = 0  # in `parts.GROUPS`: where the FP counts
 
 
-def judge(targets: Sequence[Target], claims: Sequence[Claim], measure: Measure, nil: Nil) -> list[Finding]:
+def judge(targets: Sequence[Target], claims: Sequence[Claim], measure: Measure, nil: Nil) -> list[Judgement]:
     if measure.placing is Placing.WORDS:
         marks = elevant_rules.mark(targets, claims, nil is Nil.REQUIRE)
     else:
         marks = match(targets, claims, measure)
-    findings = [Finding(None, target) for target in marks.found]
+    findings = [Judgement(None, target) for target in marks.found]
     missed = sum(1 << target for target in marks.missed)
     if marks.wrong:
         nils = sum(1 << index for index, target in enumerate(targets) if not target.has_entity and not target.rejected)
@@ -41,8 +41,8 @@ def judge(targets: Sequence[Target], claims: Sequence[Claim], measure: Measure, 
                 error = _mismatch(targets[target], claim, claim.names >> target & 1)
             else:
                 error = Error.LINKED_NIL if claim.has_entity and touched & nils else Error.SPURIOUS
-            findings.append(Finding(error, target, index, not touched, group))
-    return findings + [Finding(Error.MISSED, target) for target in bits(missed)]
+            findings.append(Judgement(error, target, index, not touched, group))
+    return findings + [Judgement(Error.MISSED, target) for target in bits(missed)]
 
 
 def _group_of_wrong_link(claim: Claim, overlapped: Sequence[Target]) -> int:

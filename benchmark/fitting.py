@@ -27,12 +27,12 @@ class LinkSet:
     is_accepted: bool = False  # of a run: it is scored whatever its kind of identifier, as when annotators judged it
 
 
-class Fit(NamedTuple):
+class Alignment(NamedTuple):
     speeches: dict[str, LinkedSpeech]  # the run's, by the gold's ids
     notes: list[str]  # where the two do not cover the same speeches
 
 
-def fit_run(run: LinkSet, gold: Sequence[LinkedSpeech], compares_entities: bool = True) -> Fit:
+def align_run(run: LinkSet, gold: Sequence[LinkedSpeech], compares_entities: bool = True) -> Alignment:
     """Raises `BadFile` if its speeches, texts or offsets do not fit, or its identifiers cannot be compared."""
     expected = {speech.id: speech for speech in gold}
     ids = [speech.id for speech in run.speeches]
@@ -65,7 +65,7 @@ def fit_run(run: LinkSet, gold: Sequence[LinkedSpeech], compares_entities: bool 
                 raise BadFile(run.file, doubt.cause)
             notes.append(f"{doubt.cause}. Until then they count as wrong")
         shared = translation.speeches()
-    return Fit(shared, [f"{run.file}: {note}" for note in notes])
+    return Alignment(shared, [f"{run.file}: {note}" for note in notes])
 
 
 def unmasked(text: str, other: str) -> str:

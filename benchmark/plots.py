@@ -11,16 +11,16 @@ from matplotlib.figure import Figure
 from matplotlib.legend_handler import HandlerTuple
 from matplotlib.lines import Line2D
 
-from benchmark.chart import LEGEND, RANGE_LEGEND, Chart, Kind, outline
+from benchmark.chart import LEGEND, RANGE_LEGEND, Chart, MarkKind, outline
 
 _INK, _MUTED, _FAINT = "#1f2422", "#5d6460", "#cfccc2"
 _COLOURS = ("#0072b2", "#c45500", "#00805a", "#b0539a", "#8f6900", "#6a5acd")
-_STYLES: dict[Kind, dict[str, Any]] = {
-    Kind.ORDER: {"marker": "D", "markersize": 2.6, "markeredgewidth": 0, "alpha": 0.6},
-    Kind.BEST: {"marker": "o", "markersize": 16, "markerfacecolor": "none", "markeredgecolor": _INK},
-    Kind.PERSON: {"marker": "^", "markersize": 6, "markerfacecolor": "white"},
-    Kind.ORGANISATION: {"marker": "s", "markersize": 5.2, "markerfacecolor": "white"},
-    Kind.SYSTEM: {"marker": "o", "markersize": 10},
+_STYLES: dict[MarkKind, dict[str, Any]] = {
+    MarkKind.ORDER: {"marker": "D", "markersize": 2.6, "markeredgewidth": 0, "alpha": 0.6},
+    MarkKind.BEST: {"marker": "o", "markersize": 16, "markerfacecolor": "none", "markeredgecolor": _INK},
+    MarkKind.PERSON: {"marker": "^", "markersize": 6, "markerfacecolor": "white"},
+    MarkKind.ORGANISATION: {"marker": "s", "markersize": 5.2, "markerfacecolor": "white"},
+    MarkKind.SYSTEM: {"marker": "o", "markersize": 10},
 }
 _SETTINGS: Any = {
     "svg.fonttype": "none",
@@ -76,7 +76,7 @@ def _draw_marks(axes: Axes, chart: Chart) -> None:
             corners = zip(*outline(mark.point, mark.up_to), strict=True)
             axes.plot(*corners, color=colour, linewidth=0.9, clip_on=False, zorder=1)
         lines = axes.plot(*mark.point, linestyle="", clip_on=False, color=colour, **_STYLES[mark.kind])
-        if mark.kind is Kind.SYSTEM:
+        if mark.kind is MarkKind.SYSTEM:
             with matplotlib.rc_context({"text.parse_math": True}):
                 digits: dict[str, Any] = {"marker": f"${mark.number}$", "markersize": 5, "markeredgewidth": 0.3}
                 lines += axes.plot(*mark.point, linestyle="", clip_on=False, color="white", **digits)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from benchmark.clusters import Clusterer
 from benchmark.combinations import MOST_RUNS_LISTED, EveryOrder, Order, Orders
 from benchmark.counts import Counts, Error, Figures, PartCounts, Ratios, ratios_of
-from benchmark.fitting import LinkSet, fit_run
+from benchmark.fitting import LinkSet, align_run
 from benchmark.learning import Learning, learning_of, worst
 from benchmark.measures import OVERLAP, Measure, Nil, Placing
 from benchmark.order_search import Search, search_orders
@@ -156,7 +156,7 @@ def score_runs(
         notes.append(
             f"{gold.file}: lacks {len(unlisted):,} of the runs' speeches; as in neleval, their links are wrong"
         )
-    fits = [fit_run(run, gold.speeches, measure.needs_entity) for run in runs]
+    fits = [align_run(run, gold.speeches, measure.needs_entity) for run in runs]
     fitted = [[fit.speeches.get(speech.id) or LinkedSpeech(speech.id, "") for speech in gold.speeches] for fit in fits]
 
     voters = (link for run in fitted if is_combined for speech in run for link in speech.links)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from benchmark.clusters import Cluster
 from benchmark.combinations import Orders, votes
 from benchmark.counts import Counts, Error, worst_and_best
-from benchmark.errors import Finding, judge
+from benchmark.errors import Judgement, judge
 from benchmark.measures import Measure, Nil
 from benchmark.parts import GROUPS, NO_DEPARTMENT, Part
 from benchmark.shapes import Shape, Target, bits
@@ -22,7 +22,7 @@ _FIELD = {field: number for number, field in enumerate(FIELDS)}
 Event = tuple[int, int]  # one more of a field, in a group
 
 
-def events(finding: Finding, targets: Sequence[Target]) -> list[Event]:
+def events(finding: Judgement, targets: Sequence[Target]) -> list[Event]:
     """What a finding adds. TP and FN go by the phrase's group, FP by the link's, and an error by the first of those."""
     added = []
     if finding.target is not None:
@@ -51,7 +51,7 @@ class Tally:
         self.orders, self._measure, self._nil = orders, measure, nil
         self.with_references = with_references
         self._outcomes: dict[tuple[Event, ...], int] = {}
-        self._judged: dict[object, tuple[list[Finding], int]] = {}
+        self._judged: dict[object, tuple[list[Judgement], int]] = {}
         self._outcome_of = np.empty((len(shapes), len(orders.all) + len(REFERENCES) * with_references), np.intp)
         for shape, row in zip(shapes, self._outcome_of, strict=True):
             selections, selection_of = orders.selections(shape)
@@ -93,7 +93,7 @@ class Tally:
                 counts[debate] += counts_of[shapes].sum(axis=0, dtype=np.int32)
         return counts
 
-    def findings(self, shape: Shape, row: int) -> tuple[list[int], list[Finding]]:
+    def findings(self, shape: Shape, row: int) -> tuple[list[int], list[Judgement]]:
         """The claims that a row keeps, and how they fare. A finding's claim is an index into those kept."""
         if row < len(self.orders.all):
             selections, selection_of = self.orders.selections(shape)
@@ -152,7 +152,7 @@ class Tally:
                 return selection
             kept = [index for at, index in enumerate(kept) if at not in wrong]
 
-    def _judge(self, shape: Shape, selection: int) -> tuple[list[Finding], int]:
+    def _judge(self, shape: Shape, selection: int) -> tuple[list[Judgement], int]:
         """Different runs often make the same claims, so this is seldom new."""
         claims = [claim for index, claim in enumerate(shape.claims) if selection >> index & 1]
         key = (shape.targets, *claims)

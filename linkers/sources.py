@@ -10,7 +10,7 @@ from pathlib import Path
 from linkers.debate import Debate, Speaker
 from linkers.errors import BadFile
 from linkers.parsing.text import printable
-from linkers.proceedings.contents import Contents
+from linkers.proceedings.contents import FileContents
 from linkers.proceedings.files import File, find_files
 from linkers.proceedings.recognition import Reader
 from linkers.proceedings.versions import Version, version_of
@@ -33,7 +33,7 @@ class MissingDate(BadFile):
 
 
 @dataclass(frozen=True, slots=True)
-class Given:
+class DebateDefaults:
     """What the user says about debates that do not state it themselves."""
 
     date: datetime.date | None = None
@@ -58,7 +58,7 @@ def read_sources(
 ) -> Iterator[SourceFile]:
     """Every file at or under `paths`. `date` and `language` are for the debates that do not state their own."""
     with find_files(paths) as files:
-        yield from read_files(files, lambda file: Given(date, language))
+        yield from read_files(files, lambda file: DebateDefaults(date, language))
 
 
 def read_register(paths: Iterable[Path]) -> Register:
@@ -73,7 +73,7 @@ def read_register(paths: Iterable[Path]) -> Register:
     return Register([term for path in paths for term in _terms_at(path, source_for)])
 
 
-def read_files(files: Iterable[File], given: Callable[[File], Given]) -> Iterator[SourceFile]:
+def read_files(files: Iterable[File], given: Callable[[File], DebateDefaults]) -> Iterator[SourceFile]:
     """One result for each file. Of two with the same debate the later version counts, or else the first."""
     reader = Reader()
     debates_read: dict[str, str] = {}
@@ -115,7 +115,7 @@ def _latest_first(files: Iterable[File]) -> Iterator[tuple[File, Version | None]
         yield from sorted(versions, key=lambda each: each[1].rank if each[1] else "", reverse=True)
 
 
-def _complete(contents: Contents, file: File, given: Given) -> list[Debate]:
+def _complete(contents: FileContents, file: File, given: DebateDefaults) -> list[Debate]:
     debates = []
     for debate in contents.debates:
         if not debate.speeches:
@@ -140,7 +140,7 @@ def _check_ids(debates: Sequence[Debate], path: Path) -> None:
             raise BadFile(path, f"more than one {kind} has the id {Counter(used).most_common(1)[0][0][:80]!r}")
 
 
-def _check_lengths(contents: Contents, version: Version | None, path: Path) -> None:
+def _check_lengths(contents: FileContents, version: Version | None, path: Path) -> None:
     ids = [debate.id for debate in contents.debates] + ([version.report] if version else [])
     people: list[Speaker | Term] = [*contents.terms]
     for debate in contents.debates:

@@ -17,7 +17,7 @@ from pydantic import BaseModel
 
 from annotator.api.access import NOBODY
 from annotator.api.endpoints import corpus, explorer, projects, releases, rounds, scores, systems
-from annotator.api.shapes import Given
+from annotator.api.shapes import RequestBody
 from annotator.explore.explorer import NotFound
 from annotator.rounds.blindness import Blind
 from linkers.errors import UserError
@@ -45,7 +45,7 @@ def _refusing_unknown_parameters(endpoint: Callable[..., Any]) -> Callable[..., 
     @wraps(endpoint)
     def guarded(request: HttpRequest, **arguments: Any) -> Any:
         groups = [type(value).model_fields for value in arguments.values() if isinstance(value, BaseModel)]
-        is_json = any(isinstance(value, Given) for value in arguments.values())  # whatever its content type says
+        is_json = any(isinstance(value, RequestBody) for value in arguments.values())  # whatever its content type says
         sent = {*request.GET} if is_json else {*request.GET, *request.POST, *request.FILES}
         if unknown := sent.difference(arguments, *groups):
             raise UserError(f"This endpoint has no parameter {min(unknown)!r}.")

@@ -28,7 +28,7 @@ def _storable(text: str) -> str:
 Text = Annotated[str, AfterValidator(_storable)]
 
 
-class Given(Schema):
+class RequestBody(Schema):
     """A request's JSON. A misspelt key is refused, since its default would quietly take its place."""
 
     model_config = ConfigDict(extra="forbid")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from annotator.commands.main import tell
 from annotator.results.exports import describe
-from annotator.results.imports import Given, add_runs, import_benchmark, import_release
+from annotator.results.imports import ImportedFile, add_runs, import_benchmark, import_release
 from annotator.rounds.projects import find_project
 from benchmark.formats.reading import read_content
 from benchmark.releases.archive import read_folder
@@ -34,5 +34,5 @@ def run(args: argparse.Namespace) -> None:
     print(describe(release))
 
 
-def _given(path: Path) -> Given:
-    return Given(str(path), read_content(path))
+def _given(path: Path) -> ImportedFile:
+    return ImportedFile(str(path), read_content(path))

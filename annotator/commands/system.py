@@ -6,7 +6,7 @@ from pathlib import Path
 from annotator.commands.main import tell
 from annotator.corpus import definitions
 from annotator.corpus.models import Definition
-from annotator.corpus.systems import Choice, available_systems, choose, knowledge_bases
+from annotator.corpus.systems import SystemChoice, available_systems, choose, knowledge_bases
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -59,6 +59,6 @@ def _add(args: argparse.Namespace) -> None:
     print(_line(choose(definition.name)[0]))
 
 
-def _line(system: Choice, width: int = 0) -> str:
+def _line(system: SystemChoice, width: int = 0) -> str:
     sends = f"; sends the text to {system.sends_to}" if system.sends_to else ""
     return f"{system.name:<{width}}  {system.summary}{sends}"

@@ -9,7 +9,7 @@ from django.template.defaultfilters import pluralize
 
 from annotator.corpus.models import Definition, Run
 from annotator.corpus.outputs import fit_output
-from annotator.corpus.systems import SYSTEM_FILES, Choice, available_systems, choose
+from annotator.corpus.systems import SYSTEM_FILES, SystemChoice, available_systems, choose
 from annotator.site.home import CACHE
 from benchmark import formats
 from benchmark.formats.jsonl import write_jsonl
@@ -76,7 +76,7 @@ def checked_name(typed: str) -> str:
     return name
 
 
-def _service(name: str) -> Choice:
+def _service(name: str) -> SystemChoice:
     system, *others = choose(name)
     if others or not system.sends_to:
         raise UserError(f"{name!r} is not an outside service.")

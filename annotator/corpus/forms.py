@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.template.defaultfilters import filesizeformat
 
 from linkers.proceedings.languages import language_code
-from linkers.sources import Given
+from linkers.sources import DebateDefaults
 
 
 class FilesInput(forms.FileInput):
@@ -38,8 +38,8 @@ class GivenForm(forms.Form):
             raise forms.ValidationError("Give a language code, such as nl or en.")
         return language_code(typed)
 
-    def given(self) -> Given:
-        return Given(self.cleaned_data["date"], self.cleaned_data["language"])
+    def given(self) -> DebateDefaults:
+        return DebateDefaults(self.cleaned_data["date"], self.cleaned_data["language"])
 
 
 class LoadForm(GivenForm):

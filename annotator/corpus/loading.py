@@ -15,7 +15,7 @@ from annotator.corpus.questions import drop_questions, loads_with_questions
 from annotator.corpus.registers import store_register, store_speakers
 from linkers.errors import UserError
 from linkers.proceedings.files import File, find_files
-from linkers.sources import Given, MissingDate, SourceFile, read_files
+from linkers.sources import DebateDefaults, MissingDate, SourceFile, read_files
 
 Outcome = LoadedFile.Outcome
 
@@ -64,9 +64,9 @@ def perform_load(load: Load, tell: Tell = silent) -> None:
         record(load, message=_summary(load))
 
 
-def _given(load: Load, answered: Mapping[str, LoadedFile], file: File) -> Given:
+def _given(load: Load, answered: Mapping[str, LoadedFile], file: File) -> DebateDefaults:
     answer = answered.get(file.name, load)
-    return Given(answer.date or load.date, answer.language or load.language)
+    return DebateDefaults(answer.date or load.date, answer.language or load.language)
 
 
 def _lacks_language(source: SourceFile) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from annotator.corpus import models
-from benchmark.fitting import LinkSet, fit_run
+from benchmark.fitting import LinkSet, align_run
 from benchmark.formats.jsonl import read_jsonl
 from linkers.debate import Debate
 from linkers.errors import BadFile, UserError
@@ -98,7 +98,7 @@ def _with_texts(rows: Sequence[LinkedSpeech], file: Path) -> list[LinkedSpeech]:
         if not row.text and row.id not in texts:
             raise BadFile(file, f"{_place(number, row)} has no text, and no stored speech has its id")
     stored = [LinkedSpeech(row.id, row.text or texts[row.id]) for row in rows]
-    fit_run(LinkSet(file.name, str(file), rows), stored, compares_entities=False)  # as in `tellers score`
+    align_run(LinkSet(file.name, str(file), rows), stored, compares_entities=False)  # as in `tellers score`
     return [replace(row, text=speech.text) for row, speech in zip(rows, stored, strict=True)]
 
 

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 from annotator.corpus.jobs import record
 from annotator.corpus.models import Load, LoadedFile
 from annotator.corpus.uploads import remove_uploads
-from linkers.sources import Given
+from linkers.sources import DebateDefaults
 
 Outcome = LoadedFile.Outcome
 
@@ -23,11 +23,11 @@ def loads_with_questions() -> QuerySet[Load]:
     return Load.objects.filter(pk__in=asking, status=Load.Status.FINISHED).defer("paths").order_by("-pk")
 
 
-def answer_questions(load: Load, by_position: Mapping[int, Given], otherwise: Given) -> bool:
+def answer_questions(load: Load, by_position: Mapping[int, DebateDefaults], otherwise: DebateDefaults) -> bool:
     """Note the answers. True if a file can now be read again, which performing the load does."""
     files = list(open_questions(load))
     for file in files:
-        own = by_position.get(file.position, Given())
+        own = by_position.get(file.position, DebateDefaults())
         file.language = own.language or otherwise.language or file.language
         if file.outcome == Outcome.WITHOUT_A_DATE:
             file.date = own.date or otherwise.date

@@ -19,7 +19,7 @@ from annotator.corpus.jobs import Tell, Unfinished, others_are_waiting, performi
 from annotator.corpus.outputs import check_coverage
 from annotator.corpus.registers import open_register
 from annotator.corpus.resources import dask_address, home_resources
-from annotator.corpus.systems import Choice, choose, refuse_removed, run_name
+from annotator.corpus.systems import SystemChoice, choose, refuse_removed, run_name
 from annotator.site.inserting import insert_rows
 from linkers.debate import Debate
 from linkers.links import Entity, EntityType, Learned, Link
@@ -59,8 +59,8 @@ def perform_run(run: models.Run, tell: Tell = silent, *, make_way: bool = False)
     enqueues it again. A cancelled run stops within a second or so, and is not started.
     """
     with performing(run):
-        turn = _Turn(run, tell, make_way)
-        systems = [Choice(**fields) for fields in run.definition]
+        turn = RunExecutor(run, tell, make_way)
+        systems = [SystemChoice(**fields) for fields in run.definition]
         gaps = [check_coverage(each.name, each.file, run) for each in systems if each.is_output]
         while steps := list(run.steps.filter(is_linked=False).select_related("debate").order_by("pk")):
             turn.link(systems, steps)  # a load may add steps meanwhile
@@ -89,7 +89,7 @@ def run_links(run: models.Run, speech_ids: Iterable[int]) -> dict[int, list[Link
     return links
 
 
-class _Turn:
+class RunExecutor:
     """One stretch of work on a run."""
 
     def __init__(self, run: models.Run, tell: Tell, make_way: bool) -> None:
@@ -98,7 +98,7 @@ class _Turn:
         self._words = 0  # since then
         self._entity_ids: dict[Entity, int] = {}
 
-    def link(self, systems: Sequence[Choice], steps: Sequence[models.RunDebate]) -> None:
+    def link(self, systems: Sequence[SystemChoice], steps: Sequence[models.RunDebate]) -> None:
         self._check()
         run, words = self._run, sum(step.debate.words for step in steps)
         register = open_register(run.register_files.values_list("pk", flat=True))

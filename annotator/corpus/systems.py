@@ -21,7 +21,7 @@ _OUTPUT = System("output", "1", "Another tool's output", f"{__name__}:replay", t
 
 
 @dataclass(frozen=True)
-class Choice:
+class SystemChoice:
     name: str
     summary: str
     version: str
@@ -51,12 +51,14 @@ class Choice:
         return replace(kind, name=self.name, argument=argument, is_plug_in=True)
 
 
-def available_systems() -> list[Choice]:
+def available_systems() -> list[SystemChoice]:
     """The built-in systems, then plug-ins, then those that an administrator defined."""
-    choices = {name: Choice(name, system.summary, _version(system)) for name, system in (SYSTEMS | plug_ins()).items()}
+    choices = {
+        name: SystemChoice(name, system.summary, _version(system)) for name, system in (SYSTEMS | plug_ins()).items()
+    }
     for row in Definition.objects.order_by("name"):
         version = KINDS[row.kind].version if row.kind in Definition.SERVICES else Path(row.argument).stem
-        choices[row.name] = Choice(row.name, row.summary, version, row.kind, row.argument)
+        choices[row.name] = SystemChoice(row.name, row.summary, version, row.kind, row.argument)
     return list(choices.values())
 
 
@@ -67,7 +69,7 @@ def _version(system: System) -> str:
     return f"{system.version}+{digest_of([file.read_bytes().hex() for file in profiles], size=4)}"
 
 
-def choose(names: str) -> list[Choice]:
+def choose(names: str) -> list[SystemChoice]:
     """The available systems with these names, which are separated by commas. An address or a path is no name."""
     available = {choice.name: choice for choice in available_systems()}
     try:
@@ -78,14 +80,14 @@ def choose(names: str) -> list[Choice]:
         ) from None
 
 
-def refuse_removed(services: Sequence[Choice]) -> None:
+def refuse_removed(services: Sequence[SystemChoice]) -> None:
     """A run keeps its own copy of a service's address, but may use it only while the service is still defined."""
     for service in services:
         if not Definition.objects.filter(name=service.name, kind=service.kind, argument=service.argument).exists():
             raise UserError(f"The service {service.name} was removed, so no more text is sent to {service.sends_to}.")
 
 
-def run_name(systems: Sequence[Choice]) -> str:
+def run_name(systems: Sequence[SystemChoice]) -> str:
     return "-then-".join(system.name for system in systems)
 
 

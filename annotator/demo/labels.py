@@ -10,7 +10,7 @@ from pathlib import Path
 from django.db import transaction
 
 from annotator.rounds.models import SampleScene, Seat
-from annotator.rounds.saving import Given, save_answers, submit_scene
+from annotator.rounds.saving import SubmittedAnswer, save_answers, submit_scene
 from benchmark.answers import Place
 from linkers.links import Verdict
 
@@ -41,14 +41,16 @@ def answer_from_labels(seat: Seat, file: Path) -> None:
         submit_scene(scene, seat)
 
 
-def _answers(scene: SampleScene, speech: int, phrases: Iterable[Place], labels: Sequence[Label]) -> Iterator[Given]:
+def _answers(
+    scene: SampleScene, speech: int, phrases: Iterable[Place], labels: Sequence[Label]
+) -> Iterator[SubmittedAnswer]:
     """As an annotator would: answer a phrase that holds one mention, split one that holds more, add what is left."""
 
-    def given(place: Place, verdict: Verdict, **rest: object) -> Given:
+    def given(place: Place, verdict: Verdict, **rest: object) -> SubmittedAnswer:
         fields = {"key": secrets.token_hex(16), "verdict": verdict, "revision": scene.revision, **place._asdict()}
-        return Given.model_validate(fields | rest)
+        return SubmittedAnswer.model_validate(fields | rest)
 
-    def labelled(place: Place, label: Label) -> Given:
+    def labelled(place: Place, label: Label) -> SubmittedAnswer:
         return given(place, Verdict.LINK if label.uris else Verdict.NIL, uris=label.uris)
 
     left = {Place(speech, label.start, label.end): label for label in labels}

@@ -35,7 +35,7 @@ def as_entity(subject: Subject) -> Entity:
     return Entity(subject.uri, subject.label, EntityType(subject.type), tuple(subject.same_as), subject.description)
 
 
-class Catalogue:
+class IdTables:
     def __init__(self, index: Index, entities: Iterable[Entity], register: Register) -> None:
         """Stores those of the entities that are new, and any new URIs of the others."""
         self._index = index

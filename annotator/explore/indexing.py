@@ -13,7 +13,7 @@ from annotator.corpus import models as corpus
 from annotator.corpus.corpus_runs import corpus_debates
 from annotator.corpus.jobs import performing, record
 from annotator.corpus.registers import open_register
-from annotator.explore.catalogue import Catalogue, Outdated, folded
+from annotator.explore.catalogue import IdTables, Outdated, folded
 from annotator.explore.columns import NONE, Interruption, Mention, Share, pack
 from annotator.explore.conversation import Said, Turn, Voice, addressing, sentences, settings
 from annotator.explore.models import Index, Part, Surroundings
@@ -103,7 +103,7 @@ class _Indexer:
         bridges = [each for each in stand_ins(people) if linked.intersection(each.same_as)]
         every = [*speakers, *(found.entity for found in local if found), *entities.values(), *bridges]
         not_parties = self.roster.not_parties
-        self.catalogue = Catalogue(index, (_without(each, not_parties) for each in every), register)
+        self.catalogue = IdTables(index, (_without(each, not_parties) for each in every), register)
         self.subjects = {id: self.catalogue.subject(entity.uri) for id, entity in entities.items()}
         joined = {each.same_as[0]: each.uris for each in bridges}
         self.records = {

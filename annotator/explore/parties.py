@@ -10,7 +10,7 @@ from linkers.debate import Role
 from linkers.register import Register
 from linkers.register.matching import may_be_one_party
 from linkers.register.names import Words, words
-from linkers.register.record import Record
+from linkers.register.record import RegisterEntry
 from linkers.specialist.party_linker import known_parties
 from linkers.specialist.profile import NO_PROFILE, Party, Profile
 
@@ -64,9 +64,9 @@ class PartyNames:
         _, best = min(self._in_use.get(words(name), (len(self._in_use) << 8, name)) for name in names)
         return PartyName(best, tuple(sorted({text, *names} - {best})))
 
-    def of_record(self, record: Record, day: datetime.date | None) -> PartyName | None:
+    def of_record(self, record: RegisterEntry, day: datetime.date | None) -> PartyName | None:
         terms = tuple(term for term in record.terms if term.party not in self.not_parties)
-        return self.name(Record(record.entity, terms).party_on(day), day)
+        return self.name(RegisterEntry(record.entity, terms).party_on(day), day)
 
     def _stray(self, labels: list[Label]) -> set[str]:
         """Old proceedings tell namesakes apart by a town in brackets. They name no known party, and label few."""

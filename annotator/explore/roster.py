@@ -17,12 +17,12 @@ from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
 from linkers.links import Entity, EntityType
 from linkers.register import Register
 from linkers.register.names import first_name, words
-from linkers.register.record import Record
+from linkers.register.record import RegisterEntry
 from linkers.register.term import LONGEST_ABSENCE
-from linkers.specialist.cast import Cast
+from linkers.specialist.cast import DebatePeople
 from linkers.specialist.profile import NO_PROFILE
 from linkers.specialist.profile_files import Profiles
-from linkers.specialist.roll import Roll
+from linkers.specialist.roll import RegisterIndex
 
 
 class Person(NamedTuple):
@@ -37,7 +37,7 @@ class Roster:
     def __init__(self, register: Register) -> None:
         self._profiles = Profiles(home_resources(register, None, print).profiles)
         self._part = cache(partial(part_of, register))
-        self._roll = cache(Roll)
+        self._roll = cache(RegisterIndex)
         labels = defaultdict(list)
         rows = corpus.Speaker.objects.filter(debate__in=corpus_debates(), words__gt=0)
         for parliament, debate, role, party in rows.values_list("debate__parliament", "debate_id", "role", "party"):
@@ -50,7 +50,7 @@ class Roster:
         register, sitting = self._part(debate.parliament), debate.sitting or debate.key
         occasion = Debate(sitting, (), date=debate.date, house=House(debate.house), parliament=debate.parliament)
         roll = self._roll(register, self._profiles.choose(debate.parliament, debate.language))
-        cast = cache(lambda: Cast(read_debate(debate), roll))  # it needs the text, so only for those in doubt
+        cast = cache(lambda: DebatePeople(read_debate(debate), roll))  # it needs the text, so only for those in doubt
         people = {}
         for row in debate.speakers.filter(words__gt=0).order_by("pk"):
             speaker, stand_in = as_speaker(row), ""
@@ -63,7 +63,7 @@ class Roster:
             people[row.pk] = Person(entity, self._party(speaker, record, debate), speaker.role, row.words, stand_in)
         return people
 
-    def party_of_absent(self, record: Record, debate: corpus.Debate) -> PartyName | None:
+    def party_of_absent(self, record: RegisterEntry, debate: corpus.Debate) -> PartyName | None:
         if any(term.role in GOVERNMENT_ROLES for term in record.terms_on(debate.date)):
             return PartyName(GOVERNMENT)
         return self._parties(debate.parliament).of_record(record, debate.date)
@@ -77,7 +77,7 @@ class Roster:
     def not_parties(self) -> set[str]:
         return {name for parliament in self._parliaments for name in self._parties(parliament).not_parties}
 
-    def _party(self, speaker: Speaker, record: Record | None, debate: corpus.Debate) -> PartyName | None:
+    def _party(self, speaker: Speaker, record: RegisterEntry | None, debate: corpus.Debate) -> PartyName | None:
         if speaker.role is Role.CHAIR:
             return PartyName(CHAIR)
         if speaker.role in GOVERNMENT_ROLES:
@@ -109,7 +109,7 @@ def stand_ins(people: Iterable[Person]) -> Iterator[Entity]:
             yield Entity(uris.pop(), same_as=(stand_in,))
 
 
-def _is_a_guest(speaker: Speaker, record: Record, day: datetime.date) -> bool:
+def _is_a_guest(speaker: Speaker, record: RegisterEntry, day: datetime.date) -> bool:
     """A former member who is invited to speak does not do so for their old party."""
     return speaker.role is not Role.MEMBER and record.days_from(day) > LONGEST_ABSENCE.days
 

@@ -8,8 +8,8 @@ from django.http import QueryDict
 
 from annotator.corpus.corpus_runs import corpus_debates
 from annotator.corpus.models import RegisterFile, Run
-from annotator.corpus.systems import Choice
-from annotator.results.dashboard import Study
+from annotator.corpus.systems import SystemChoice
+from annotator.results.dashboard import DashboardQuery
 from annotator.results.models import Release
 from annotator.rounds.access import projects_of
 from annotator.rounds.blindness import Blind, check_scores
@@ -28,12 +28,12 @@ class Accuracy:
 class Application:
     """What the explorer needs to link the corpus as the project linked its sample."""
 
-    systems: list[Choice]
+    systems: list[SystemChoice]
     registers: list[int]
     kb: str
 
 
-def application_of(study: Study) -> Application | None:
+def application_of(study: DashboardQuery) -> Application | None:
     """None without a best, or where it cannot run here: an imported run, or a demo that real debates replaced."""
     project = study.release.project
     if not study.comparison.best.is_fair:
@@ -43,7 +43,7 @@ def application_of(study: Study) -> Application | None:
     is_demo = corpus_debates().filter(load__is_demo=True).exists()
     if not runs.keys() >= set(best) or project.register_files.exclude(load__is_demo=is_demo).exists():
         return None
-    systems = [Choice(**fields) for name in best for fields in runs[name].definition]
+    systems = [SystemChoice(**fields) for name in best for fields in runs[name].definition]
     if any(system.is_output for system in systems):
         return None
     wanted = Q(pk__in=project.register_files.all()) | Q(is_from_debates=True, load__is_demo=is_demo)
@@ -63,7 +63,7 @@ def accuracy_of(user: User, run: Run) -> Accuracy | None:
             query = QueryDict(mutable=True)
             query.setlist("system", names)
             query["order"] = ",".join(names)  # among many systems, only the orders that are asked for are scored
-            study = Study(release, query)
+            study = DashboardQuery(release, query)
             score = next((score for score in study.report.scores if list(score.runs) == names), None)
             if score and score.is_fair:  # what it scores on text that it learned says nothing of the corpus
                 source = f"release {release.number} of {release.project.name}"

@@ -13,10 +13,10 @@ from annotator.results.releases import OpenRelease, open_release
 from benchmark import score_tables
 from benchmark.comparison import Comparison
 from benchmark.counts import Range
-from benchmark.fitting import fit_run
+from benchmark.fitting import align_run
 from benchmark.measures import MEASURES, OVERLAP, Nil
 from benchmark.parts import WHOLE, Part
-from benchmark.releases.contents import System
+from benchmark.releases.contents import ReleasedSystem
 from benchmark.releases.paths import GOLD, run_path
 from benchmark.scoring import LinkSet, Report, Score, score_runs
 from benchmark.tables import Behind, Row, Table
@@ -24,7 +24,7 @@ from linkers.errors import UserError
 from linkers.garbage import without_collecting
 
 
-class Choice(NamedTuple):
+class ScoringChoice(NamedTuple):
     """What every address of the dashboard carries along."""
 
     measure: str = OVERLAP.name
@@ -33,7 +33,7 @@ class Choice(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Study:
+class DashboardQuery:
     release: Release
     query: QueryDict
 
@@ -42,13 +42,13 @@ class Study:
         return _opened(self.release, self.release.checksum)
 
     @cached_property
-    def choice(self) -> Choice:
-        default, named = Choice(), set(self.query.getlist("system"))
+    def choice(self) -> ScoringChoice:
+        default, named = ScoringChoice(), set(self.query.getlist("system"))
         measure, nil = self.query.get("measure", default.measure), self.query.get("nil", default.nil)
         if measure not in MEASURES or nil not in (Nil.IGNORE, Nil.REQUIRE) or named - self.opened.runs.keys():
             raise Http404
         chosen = tuple(name for name in self.opened.runs if name in named)
-        return Choice(measure, nil, chosen if len(chosen) < len(self.opened.runs) else ())
+        return ScoringChoice(measure, nil, chosen if len(chosen) < len(self.opened.runs) else ())
 
     @cached_property
     def searched(self) -> Comparison:
@@ -157,7 +157,7 @@ class Study:
     @cached_property
     def _carried(self) -> list[tuple[str, str]]:
         measure, nil, systems = self.choice
-        changed = [(key, value) for key, value in [("measure", measure), ("nil", nil)] if value not in Choice()]
+        changed = [(key, value) for key, value in [("measure", measure), ("nil", nil)] if value not in ScoringChoice()]
         return changed + [("system", name) for name in systems]
 
 
@@ -170,14 +170,17 @@ def _opened(release: Release, checksum: str) -> OpenRelease:
 
 @lru_cache(maxsize=6)
 @without_collecting()
-def _compared(release: Release, checksum: str, choice: Choice) -> Comparison:
+def _compared(release: Release, checksum: str, choice: ScoringChoice) -> Comparison:
     opened = _opened(release, checksum)
     runs, refusals = [], []
     for name in choice.systems or opened.runs:
         run = LinkSet(name, run_path(name), opened.runs[name])
         try:
-            if MEASURES[choice.measure].needs_entity and not System(**release.systems.get(name, {})).is_accepted:
-                fit_run(run, opened.gold)  # an older release may hold what an import refuses
+            if (
+                MEASURES[choice.measure].needs_entity
+                and not ReleasedSystem(**release.systems.get(name, {})).is_accepted
+            ):
+                align_run(run, opened.gold)  # an older release may hold what an import refuses
             runs.append(replace(run, is_accepted=True))
         except UserError as error:
             refusals.append(f"No score for {error}")

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from annotator.results.dashboard import Study
-from benchmark.chart import LEGEND, RANGE_LEGEND, Kind, Mark, Point, chart_of, outline
+from annotator.results.dashboard import DashboardQuery
+from benchmark.chart import LEGEND, RANGE_LEGEND, Mark, MarkKind, Point, chart_of, outline
 from benchmark.tables import Behind, figure
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 62, 582, 18, 458  # of the plotted area, in figure.html's view box
@@ -11,7 +11,7 @@ _COLOURS = 6  # in dashboard.css
 
 
 class Spot(NamedTuple):
-    kind: Kind
+    kind: MarkKind
     at: str
     line_from: str
     number: int
@@ -21,7 +21,7 @@ class Spot(NamedTuple):
     address: str
 
 
-def figure_of(study: Study) -> dict[str, object]:
+def figure_of(study: DashboardQuery) -> dict[str, object]:
     chart = chart_of(study.searched.report)
     if study.comparison is not study.searched:  # trying an order moves its cross, and must not move the axes
         chart = chart._replace(marks=chart_of(study.report).marks)

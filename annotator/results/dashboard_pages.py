@@ -8,7 +8,7 @@ from django.core.paginator import Paginator
 from django.utils.safestring import SafeString
 
 from annotator.results.applying import application_of
-from annotator.results.dashboard import Study
+from annotator.results.dashboard import DashboardQuery
 from annotator.results.dashboard_figure import colour_of, figure_of
 from annotator.results.dashboard_phrases import excerpts, listing_of
 from benchmark.measures import MEASURES
@@ -32,7 +32,7 @@ _EXAMPLES = 5
 _TABLE_FORMATS = {"CSV": "csv", "LaTeX": "tex"}
 
 
-def frame(study: Study) -> Context:
+def frame(study: DashboardQuery) -> Context:
     chosen = [run.name for run in study.report.runs]
     gold = study.report.gold.speeches
     return {
@@ -46,7 +46,7 @@ def frame(study: Study) -> Context:
     }
 
 
-def scores(study: Study) -> Context:
+def scores(study: DashboardQuery) -> Context:
     comparison, report = study.comparison, study.report
     best, lead, cross_validated = comparison.best, comparison.lead, comparison.cross_validated
     equals = [score for score in report.scores if score.overall.f1 == best.overall.f1 and score is not best]
@@ -75,7 +75,7 @@ def scores(study: Study) -> Context:
     return context | _order(study)
 
 
-def _order(study: Study) -> Context:
+def _order(study: DashboardQuery) -> Context:
     best = study.comparison.best
     tried = study.score("order", best)
     systems = {score.name: (number, colour_of(number)) for number, score in enumerate(study.report.singles, 1)}
@@ -90,11 +90,11 @@ def _order(study: Study) -> Context:
     }
 
 
-def tried(study: Study) -> Context:
+def tried(study: DashboardQuery) -> Context:
     return _order(study) | {"figure": figure_of(study)}
 
 
-def breakdown(study: Study) -> Context:
+def breakdown(study: DashboardQuery) -> Context:
     facets = [facet for facet in FACETS if any(part.facet == facet for part in study.report.parts)]
     return {
         "page": "dashboard-breakdown",
@@ -104,7 +104,7 @@ def breakdown(study: Study) -> Context:
     }
 
 
-def compare(study: Study) -> Context:
+def compare(study: DashboardQuery) -> Context:
     one, other = study.pair
     report = study.report
     context: Context = {
@@ -124,7 +124,7 @@ def compare(study: Study) -> Context:
     return context | {"tables": [_table(study, key) for key in ("tests", "exclusive") if len(report.runs) > 1]}
 
 
-def pool(study: Study) -> Context:
+def pool(study: DashboardQuery) -> Context:
     return {
         "page": "dashboard-pool",
         "unpooled": _unpooled(study),
@@ -132,13 +132,13 @@ def pool(study: Study) -> Context:
     }
 
 
-def phrases(study: Study) -> Context:
+def phrases(study: DashboardQuery) -> Context:
     listing = listing_of(study, study.query.get("show", ""))
     sheet = Paginator(listing.places, _PHRASES_A_PAGE).get_page(study.query.get("page"))
     return {"listing": listing, "sheet": sheet, "excerpts": excerpts(listing, list(sheet))}
 
 
-def _table(study: Study, key: str, sortable: bool = False) -> Context:
+def _table(study: DashboardQuery, key: str, sortable: bool = False) -> Context:
     table = study.table(key)
 
     def heading(column: str, text: str) -> Context:
@@ -165,12 +165,12 @@ def _table(study: Study, key: str, sortable: bool = False) -> Context:
     }
 
 
-def _downloads(study: Study, key: str) -> dict[str, str]:
+def _downloads(study: DashboardQuery, key: str) -> dict[str, str]:
     kept = {name: study.query.get(name, "") for name in ("part", "sort", "ratio", "run", "other")}
     return {label: study.address("dashboard-table", key, format, **kept) for label, format in _TABLE_FORMATS.items()}
 
 
-def _cell(study: Study, column: str, cell: Cell) -> SafeString:
+def _cell(study: DashboardQuery, column: str, cell: Cell) -> SafeString:
     """A page has thousands of these, which would take a template a third of a second."""
     marks = f'data-figure="{escape(column)}"' + ' class="undefined"' * (cell.value is None)
     tag, link = ("a", f' href="{escape(study.address_of(cell.behind))}"') if cell.behind else ("span", "")
@@ -178,7 +178,7 @@ def _cell(study: Study, column: str, cell: Cell) -> SafeString:
     return SafeString(f"<td><{tag} {marks}{link}>{escape(cell.text)}</{tag}>{bounds}</td>")
 
 
-def _ratios(study: Study, score: Score) -> list[tuple[str, str, str, str]]:
+def _ratios(study: DashboardQuery, score: Score) -> list[tuple[str, str, str, str]]:
     intervals = study.comparison.intervals(score)
     cells = {key: Cell(getattr(score.overall, key), None, intervals.get(key)) for key in RATIOS}
     return [
@@ -186,7 +186,7 @@ def _ratios(study: Study, score: Score) -> list[tuple[str, str, str, str]]:
     ]
 
 
-def _gain(study: Study, one: Score, other: Score) -> Context:
+def _gain(study: DashboardQuery, one: Score, other: Score) -> Context:
     difference = study.comparison.difference(one, other)
     interval = study.comparison.gain_interval(difference)
     return {
@@ -197,7 +197,7 @@ def _gain(study: Study, one: Score, other: Score) -> Context:
     }
 
 
-def _unpooled(study: Study) -> list[Context]:
+def _unpooled(study: DashboardQuery) -> list[Context]:
     """The systems whose unjudged links the annotators could still judge."""
     if study.release.project.is_imported:
         return []

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.http import Http404
 
-from annotator.results.dashboard import Study
+from annotator.results.dashboard import DashboardQuery
 from benchmark.cases import AGREEMENTS, MADE_OF, Side, case_at, places_behind, places_by_agreement
 from benchmark.fitting import unmasked
 from benchmark.parts import WHOLE
@@ -57,7 +57,7 @@ class Said(NamedTuple):
     remark: str
 
 
-def listing_of(study: Study, show: str) -> Listing:
+def listing_of(study: DashboardQuery, show: str) -> Listing:
     report = study.report
     if show in MADE_OF:
         return _behind_a_figure(study, report, study.score("run"), show)
@@ -92,7 +92,7 @@ def excerpts(listing: Listing, places: Sequence[Place]) -> list[dict[str, object
     return [_excerpt(report, place, listing.scores_at(place), names) for place in places]
 
 
-def _behind_a_figure(study: Study, report: Report, score: Score, show: str) -> Listing:
+def _behind_a_figure(study: DashboardQuery, report: Report, score: Score, show: str) -> Listing:
     figure = show.removeprefix(_LEFT_OUT)
     prefix = show.removesuffix(figure)
     part = WHOLE if prefix else study.part
@@ -120,7 +120,7 @@ def _cross_validated(report: Report, choices: list[Score]) -> Listing:
     return Listing("Each debate, linked by what does best on the others", report, [], sorted(places), by_debate=choices)
 
 
-def _side_by_side(study: Study, show: str) -> Listing:
+def _side_by_side(study: DashboardQuery, show: str) -> Listing:
     one, other = study.pair
     places = places_by_agreement(study.report, one, other)
     places["differ"] = sorted(places["first"] + places["second"])

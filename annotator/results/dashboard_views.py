@@ -9,7 +9,7 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
 from annotator.results import dashboard_pages
-from annotator.results.dashboard import Study
+from annotator.results.dashboard import DashboardQuery
 from annotator.results.dashboard_pages import Context
 from annotator.rounds.access import is_owner, project_for, user_of
 from annotator.rounds.views.blind import refuse_if_blind
@@ -35,7 +35,7 @@ def _studying(view: Callable[..., HttpResponseBase | Context], template: str = "
         if number is not None and not release:
             raise Http404
         context |= {"releases": releases, "release": release}
-        if not release or not (study := Study(release, request.GET)).opened.runs:
+        if not release or not (study := DashboardQuery(release, request.GET)).opened.runs:
             return render(request, "results/dashboard/empty.html", context, status=200 if template else 404)
         try:
             shown = view(study, **arguments)
@@ -48,18 +48,18 @@ def _studying(view: Callable[..., HttpResponseBase | Context], template: str = "
     return guarded
 
 
-def _download_table(study: Study, key: str, format: str) -> HttpResponseBase:
+def _download_table(study: DashboardQuery, key: str, format: str) -> HttpResponseBase:
     table = study.table(key)
     return _download(study, key, format, as_csv(table) if format == "csv" else as_latex(table, study.source).encode())
 
 
-def _download_figure(study: Study, format: str) -> HttpResponseBase:
+def _download_figure(study: DashboardQuery, format: str) -> HttpResponseBase:
     from benchmark.plots import print_chart  # matplotlib would slow down every start of the server
 
     return _download(study, "figure", format, print_chart(chart_of(study.report), format))
 
 
-def _download(study: Study, what: str, format: str, content: bytes) -> HttpResponseBase:
+def _download(study: DashboardQuery, what: str, format: str, content: bytes) -> HttpResponseBase:
     release = study.release
     words = [release.project.name, "release", release.number, "model-labelled" * release.model_labelled]
     name = slugify(" ".join(map(str, [*words, study.choice.measure, what])))

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import UploadedFile
 
 from annotator.corpus.forms import FilesField
 from annotator.corpus.systems import knowledge_bases
-from annotator.results.imports import Given, KnowledgeBases
+from annotator.results.imports import ImportedFile, KnowledgeBases
 from benchmark.formats.reading import MAX_MEGABYTES
 
 _RUNS_HELP = "One file for each system, which is named after it."
@@ -42,23 +42,23 @@ class ImportForm(_WithRuns):
     runs = FilesField(label="Runs", required=False, help_text=f"{_RUNS_HELP} You can add more later.")
     name = forms.CharField(required=False, max_length=200, help_text="By default the release's own, or the file's.")
 
-    def clean_gold(self) -> Given:
+    def clean_gold(self) -> ImportedFile:
         return _given([self.cleaned_data["gold"]])[0]
 
-    def clean_runs(self) -> list[Given]:
+    def clean_runs(self) -> list[ImportedFile]:
         return _given(self.cleaned_data["runs"])
 
 
 class RunsForm(_WithRuns):
     runs = FilesField(label="More runs", help_text=f"{_RUNS_HELP} A run of the same name is replaced.")
 
-    def clean_runs(self) -> list[Given]:
+    def clean_runs(self) -> list[ImportedFile]:
         if not self.cleaned_data["runs"]:
             raise forms.ValidationError("Choose the files of the runs.")
         return _given(self.cleaned_data["runs"])
 
 
-def _given(uploads: list[UploadedFile[bytes]]) -> list[Given]:
+def _given(uploads: list[UploadedFile[bytes]]) -> list[ImportedFile]:
     if sum(upload.size or 0 for upload in uploads) > MAX_MEGABYTES * 1_000_000:
         raise forms.ValidationError(f"One import holds at most {MAX_MEGABYTES} MB.")
-    return [Given(upload.name or "upload", upload.read()) for upload in uploads]
+    return [ImportedFile(upload.name or "upload", upload.read()) for upload in uploads]

@@ -17,7 +17,7 @@ from benchmark.formats.naming import name_of
 from benchmark.formats.reading import Tell, parse_links
 from benchmark.identifiers import Translator
 from benchmark.releases.archive import Edition, is_zip, read_zip
-from benchmark.releases.contents import MODEL_LABELLED, Contents, Provenance, System
+from benchmark.releases.contents import MODEL_LABELLED, Provenance, ReleaseContents, ReleasedSystem
 from benchmark.releases.files import Files, from_files
 from benchmark.releases.outside_runs import check_gold, fitted
 from linkers.errors import BadFile, UserError
@@ -27,13 +27,13 @@ MAX_RUNS = 100
 KnowledgeBases = Sequence[Translator]  # they translate the runs' identifiers into the gold's
 
 
-class Given(NamedTuple):
+class ImportedFile(NamedTuple):
     file: str
     content: bytes
 
 
 def import_benchmark(
-    gold: Given, runs: Sequence[Given], name: str, user: User | None, tell: Tell, kbs: KnowledgeBases = ()
+    gold: ImportedFile, runs: Sequence[ImportedFile], name: str, user: User | None, tell: Tell, kbs: KnowledgeBases = ()
 ) -> Release:
     """All of it or nothing. `gold` may be a release's zip. Without a name, the project is called after it."""
     if is_zip(gold.content):
@@ -42,7 +42,7 @@ def import_benchmark(
     check_gold(speeches, gold.file)
     by_model = any(link.system == MODEL_LABELLED for speech in speeches for link in speech.links)
     provenance = Provenance(imported_from=Path(gold.file).name, model_labelled=by_model)
-    contents = _with_runs(Contents(speeches, {}, provenance), runs, tell, kbs)
+    contents = _with_runs(ReleaseContents(speeches, {}, provenance), runs, tell, kbs)
     with transaction.atomic():
         return freeze(create_imported_project(name or _free(name_of(gold.file)), user), contents, user)
 
@@ -50,7 +50,7 @@ def import_benchmark(
 def import_release(
     edition: Edition,
     files: Files,
-    runs: Sequence[Given],
+    runs: Sequence[ImportedFile],
     name: str,
     user: User | None,
     tell: Tell,
@@ -71,7 +71,7 @@ def import_release(
 
 @transaction.atomic
 def add_runs(
-    project: Project, runs: Sequence[Given], user: User | None, tell: Tell, kbs: KnowledgeBases = ()
+    project: Project, runs: Sequence[ImportedFile], user: User | None, tell: Tell, kbs: KnowledgeBases = ()
 ) -> Release:
     """The next release: the latest with these runs, which replace any of the same name."""
     lock(project)
@@ -80,7 +80,9 @@ def add_runs(
     return freeze(project, _with_runs(from_files(files_of(latest)), runs, tell, kbs), user)
 
 
-def _with_runs(contents: Contents, given: Sequence[Given], tell: Tell, kbs: KnowledgeBases) -> Contents:
+def _with_runs(
+    contents: ReleaseContents, given: Sequence[ImportedFile], tell: Tell, kbs: KnowledgeBases
+) -> ReleaseContents:
     runs, systems = dict(contents.runs), dict(contents.provenance.systems)
     files: dict[str, str] = {}
     for file, content in given:
@@ -92,7 +94,7 @@ def _with_runs(contents: Contents, given: Sequence[Given], tell: Tell, kbs: Know
         files[name] = file
         run = fitted(LinkSet(name, file, parse_links(content, file, tell=tell), kbs), contents.gold, tell)
         if run != runs.get(name):
-            runs[name], systems[name] = run, System(imported_from=Path(file).name, translated=bool(kbs))
+            runs[name], systems[name] = run, ReleasedSystem(imported_from=Path(file).name, translated=bool(kbs))
     return replace(contents, runs=runs, provenance=contents.provenance.model_copy(update={"systems": systems}))
 
 

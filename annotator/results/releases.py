@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from django.db import transaction
 
 from annotator.results.models import Release, ReleaseDocument, ReleaseFile
-from annotator.rounds.gold import Gold, collect_gold
+from annotator.rounds.gold import ProjectGold, collect_gold
 from annotator.rounds.models import Project
 from annotator.site.models import User
 from benchmark.releases.changes import summarise_changes
 from benchmark.releases.composition import total
-from benchmark.releases.contents import MODEL_LABELLED, AgreementFigure, Contents, Provenance, System
+from benchmark.releases.contents import MODEL_LABELLED, AgreementFigure, Provenance, ReleaseContents, ReleasedSystem
 from benchmark.releases.files import Files, as_files, checksum, from_files, read_json
 from benchmark.releases.paths import CARD, GOLD, PROVENANCE, run_path
 from benchmark.sampling import describe_sampling
@@ -36,7 +36,7 @@ def make_release(project: Project, user: User | None) -> Release:
     return freeze(project, next_contents(project), user)
 
 
-def next_contents(project: Project) -> Contents:
+def next_contents(project: Project) -> ReleaseContents:
     """What a release made now would hold."""
     gold = collect_gold(project)
     if not gold.speeches:
@@ -51,7 +51,7 @@ def lock(project: Project) -> None:
     Project.objects.select_for_update().get(pk=project.pk)
 
 
-def freeze(project: Project, contents: Contents, user: User | None) -> Release:
+def freeze(project: Project, contents: ReleaseContents, user: User | None) -> Release:
     files = as_files(project.name, contents)
     if not (latest := project.releases.first()):
         return store(Release(project=project, author=user, number=1), contents, files)
@@ -75,7 +75,7 @@ def _meaning(files: Files) -> object:
     return rest, list(describe_sampling(provenance.plan))
 
 
-def store(release: Release, contents: Contents, files: Files) -> Release:
+def store(release: Release, contents: ReleaseContents, files: Files) -> Release:
     """Saves a release whose project and number are set, with `files`, which are its contents as bytes."""
     provenance, size = contents.provenance, total(contents.gold)
     release.checksum = checksum(files)
@@ -114,9 +114,9 @@ def open_release(release: Release) -> OpenRelease:
     return OpenRelease(runs.pop(""), runs, {name for name in runs if release.systems.get(name, {}).get("pooled")})
 
 
-def _contents(gold: Gold) -> Contents:
+def _contents(gold: ProjectGold) -> ReleaseContents:
     provenance = Provenance(
-        systems={name: System(**gold.systems.get(name, {})) for name in gold.runs},
+        systems={name: ReleasedSystem(**gold.systems.get(name, {})) for name in gold.runs},
         left_out=gold.left_out,
         failed_systems=gold.failed_systems,
         model_labelled=gold.model_labelled,
@@ -127,7 +127,7 @@ def _contents(gold: Gold) -> Contents:
     )
     marked = _marked if gold.model_labelled else list
     independent = {pseudonym: marked(answers) for pseudonym, answers in gold.independent.items()}
-    return Contents(marked(gold.speeches), gold.runs, provenance, independent, gold.guidelines)
+    return ReleaseContents(marked(gold.speeches), gold.runs, provenance, independent, gold.guidelines)
 
 
 def _marked(speeches: Iterable[LinkedSpeech]) -> list[LinkedSpeech]:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from annotator.rounds.entity_types import Typing
 from annotator.rounds.merging import Revealed, reveal
 from annotator.rounds.models import Project
-from benchmark.agreement import Figure, Item, measure_agreement
+from benchmark.agreement import AgreementFigure, JudgedPhrase, measure_agreement
 from benchmark.answers import Answer, Step, latest
-from benchmark.consensus import Entry, merge
+from benchmark.consensus import ConsensusPhrase, merge
 
 BEFORE = "Answers given before any consensus opened"
 AFTER = "Answers given after consensus had opened"
@@ -22,18 +22,18 @@ class AgreementRow:
     period: str
     grouping: str  # "", "Entity type" or "Department"
     group: str
-    figures: list[Figure]
+    figures: list[AgreementFigure]
 
 
 def agreement_rows(project: Project, scenes: list[Revealed], typing: Typing) -> list[AgreementRow]:
-    groups: dict[tuple[str, str, str], list[Item]] = defaultdict(list)
+    groups: dict[tuple[str, str, str], list[JudgedPhrase]] = defaultdict(list)
     for revealed in scenes:
         settled = {entry.place: entry.gold for entry in revealed.entries}
         for period, entry in _by_period(project, revealed):
             if len(entry.independent) < 2:
                 continue
             outcomes = {seat: a.outcome(typing.identity) if a else None for seat, a in entry.independent.items()}
-            item = Item(revealed.scene.scene.debate_id, outcomes, entry.place in revealed.pooled)
+            item = JudgedPhrase(revealed.scene.scene.debate_id, outcomes, entry.place in revealed.pooled)
             answers = filter(None, [settled.get(entry.place), *entry.independent.values()])
             entity = next((answer.entities[0] for answer in answers if answer.entities), None)
             kind = (typing.type_of(entity) or "unknown type") if entity else "no entity"
@@ -62,13 +62,13 @@ def count_revised(revealed: Revealed) -> int:
     return revised
 
 
-def _by_period(project: Project, revealed: Revealed) -> Iterator[tuple[str, Entry]]:
+def _by_period(project: Project, revealed: Revealed) -> Iterator[tuple[str, ConsensusPhrase]]:
     """A scene is read as it stood when it was revealed, so that changing an answer later cannot flatter its period."""
 
     def is_late(answer: Answer | None) -> bool:
         return _is_after(answer, project.first_revealed)
 
-    def entries_of(answers: list[Answer]) -> list[Entry]:
+    def entries_of(answers: list[Answer]) -> list[ConsensusPhrase]:
         return merge(dict.fromkeys(revealed.pooled, 0), answers, revealed.seats, revealed.identity)
 
     is_first = revealed.scene.first_revealed == project.first_revealed

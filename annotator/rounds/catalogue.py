@@ -22,7 +22,7 @@ SEARCH_RESULTS = 9
 _URI = re.compile(r"(https?://[^\s/]+\.[^\s/]+(/\S*)?|urn:\S+:\S+)", re.IGNORECASE)
 
 
-class Catalogue:
+class EntityLookup:
     """It holds nothing that an annotator entered, so it can tell none of them about another."""
 
     def __init__(self, project: Project) -> None:
@@ -111,13 +111,13 @@ class Catalogue:
         return Identity(self._linked_entities)
 
 
-def open_catalogue(project: Project) -> Catalogue:
+def open_catalogue(project: Project) -> EntityLookup:
     return _catalogue(project, project.created, project.revision, project.lookups.count())
 
 
 @lru_cache(maxsize=8)
-def _catalogue(project: Project, *version: object) -> Catalogue:
-    return Catalogue(project)
+def _catalogue(project: Project, *version: object) -> EntityLookup:
+    return EntityLookup(project)
 
 
 def is_uri(text: str) -> bool:

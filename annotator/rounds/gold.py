@@ -24,7 +24,7 @@ from linkers.links import Link, LinkedSpeech
 
 
 @dataclass(frozen=True)
-class Gold:
+class ProjectGold:
     speeches: list[LinkedSpeech]  # every speech of the settled scenes
     runs: dict[str, list[LinkedSpeech]]  # the finished runs, on the same speeches
     independent: dict[str, list[LinkedSpeech]]  # by pseudonym, on the speeches of the scenes that the seat submitted
@@ -39,7 +39,7 @@ class Gold:
     successors: int = 0
 
 
-def collect_gold(project: Project) -> Gold:
+def collect_gold(project: Project) -> ProjectGold:
     revealed, left_out = sort_scenes(project)
     settled = [found for found in revealed if not found.unsettled]
     typing = Typing(project, revealed)
@@ -68,7 +68,7 @@ def collect_gold(project: Project) -> Gold:
     if len(settled) < len(revealed):  # leaving out the disputed scenes flatters the annotators
         overall = (row for row in agreement_rows(project, revealed, typing) if not row.grouping)
         agreement += [replace(row, grouping=WITH_UNSETTLED) for row in overall]
-    return Gold(
+    return ProjectGold(
         speeches=with_links(_links(pair for found in settled for pair in gold_answers(found.entries).items())),
         runs={run.system: with_links(run_links(run, speech_ids)) for run in finished},
         independent={f"annotator-{seat.number}": independent(seat.pk) for seat in seats},

@@ -8,7 +8,7 @@ from annotator.rounds.access import visible_answers
 from annotator.rounds.models import Phrase, SampleScene, Seat, Submission
 from annotator.rounds.records import answers_by_scene, pooled_by_scene
 from benchmark.answers import Answer, Pooled
-from benchmark.consensus import Entry, merge
+from benchmark.consensus import ConsensusPhrase, merge
 from linkers.garbage import without_collecting
 from linkers.identity import Identity
 
@@ -22,7 +22,7 @@ class Revealed:
     answers: list[Answer]
     seats: set[int]  # those that submitted it
     identity: Identity  # of its own answers, so that it merges the same alone as with all other scenes
-    entries: list[Entry]
+    entries: list[ConsensusPhrase]
 
     @property
     def unsettled(self) -> int:

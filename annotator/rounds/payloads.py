@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from annotator.rounds import models
 from annotator.rounds.access import visible_answers
-from annotator.rounds.catalogue import Catalogue, open_catalogue
+from annotator.rounds.catalogue import EntityLookup, open_catalogue
 from annotator.rounds.merging import reveal
 from annotator.rounds.records import Json, answers_by_scene, entity_from_json
 from benchmark.answers import Answer, Step, latest
@@ -16,7 +16,7 @@ from linkers.parsing.fillers import is_filler
 class Entities:
     """Each entity is sent once, and named by its URI everywhere else."""
 
-    def __init__(self, catalogue: Catalogue) -> None:
+    def __init__(self, catalogue: EntityLookup) -> None:
         self._catalogue = catalogue
         self.by_uri: dict[str, Json] = {}
 

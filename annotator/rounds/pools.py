@@ -15,7 +15,7 @@ from annotator.corpus.debates import read_debate
 from annotator.corpus.jobs import Tell, silent
 from annotator.corpus.runs import create_run, perform_run, run_links
 from annotator.corpus.systems import choose, run_name
-from annotator.rounds.catalogue import Catalogue
+from annotator.rounds.catalogue import EntityLookup
 from annotator.rounds.models import Phrase, Project, SampleScene
 from annotator.rounds.records import entity_from_json
 from annotator.rounds.wikimedia import choice_of, fetch_ahead
@@ -82,7 +82,7 @@ def _try_pooling(project: Project) -> bool:
     if not runs:
         return True
     revision = project.revision + 1
-    catalogue = Catalogue(project)
+    catalogue = EntityLookup(project)
     scenes = project.scenes.select_related("scene__debate").order_by("scene__debate", "number")
     phrases = [
         phrase
@@ -105,7 +105,7 @@ def _try_pooling(project: Project) -> bool:
 
 
 def _phrases(
-    debate: Debate, scenes: Sequence[SampleScene], runs: Sequence[corpus.Run], catalogue: Catalogue, revision: int
+    debate: Debate, scenes: Sequence[SampleScene], runs: Sequence[corpus.Run], catalogue: EntityLookup, revision: int
 ) -> Iterator[Phrase]:
     """The phrases of one debate's scenes. Those that are new, or gain a pooled candidate, get this revision."""
     spoken = {scene: list(scene.speeches.order_by("position")) for scene in scenes}
@@ -148,7 +148,7 @@ def _offered_all(phrase: Phrase, entities: Sequence[Entity]) -> bool:
     return all(any(map(offered.knows, entity.uris)) for entity in entities)
 
 
-def _present(debate: Debate, scene: Sequence[corpus.Speech], catalogue: Catalogue) -> list[Presence]:
+def _present(debate: Debate, scene: Sequence[corpus.Speech], catalogue: EntityLookup) -> list[Presence]:
     in_scene = {debate.speeches[speech.position].speaker for speech in scene}
 
     def party(speaker: Speaker, entity: Entity) -> str:

@@ -27,7 +27,7 @@ OVERLAP = "overlap"
 NOT_OPEN = "not open"
 
 
-class Given(BaseModel):
+class SubmittedAnswer(BaseModel):
     """An answer as it arrives."""
 
     key: str = Field(pattern=r"^[0-9a-f]{32}$")
@@ -70,7 +70,7 @@ class Given(BaseModel):
 
 @transaction.atomic
 def save_answers(
-    scene: models.SampleScene, seat: models.Seat | None, author: User, answers: Sequence[Given]
+    scene: models.SampleScene, seat: models.Seat | None, author: User, answers: Sequence[SubmittedAnswer]
 ) -> dict[str, str]:
     """The refusals, by key. Giving the same answers again changes nothing, and returns the same."""
     _lock(scene)
@@ -105,7 +105,7 @@ def _own_answers(scene: models.SampleScene, seat: models.Seat, *only: Q) -> list
     return answers_by_scene(rows)[scene.pk]
 
 
-def _save(scene: models.SampleScene, seat: models.Seat | None, author: User, given: Given) -> str:
+def _save(scene: models.SampleScene, seat: models.Seat | None, author: User, given: SubmittedAnswer) -> str:
     text = scene.speeches.filter(pk=given.speech).values_list("text", flat=True).first()
     if text is None or given.end > len(text):
         raise UserError("That span is not in this scene.")
@@ -156,7 +156,7 @@ def _entities(scene: models.SampleScene, uris: Sequence[str], candidates: Sequen
     return Identity(entities).distinct(entities)
 
 
-def _refuse_independent(scene: models.SampleScene, seat: models.Seat, given: Given, pooled: Pooled) -> str:
+def _refuse_independent(scene: models.SampleScene, seat: models.Seat, given: SubmittedAnswer, pooled: Pooled) -> str:
     if scene.frozen_revision and all(revision <= scene.frozen_revision for revision in pooled.values()):
         return FROZEN
     if _missed_an_answer(scene, given, seat=seat, step=Step.INDEPENDENT):
@@ -169,7 +169,7 @@ def _refuse_independent(scene: models.SampleScene, seat: models.Seat, given: Giv
     return OVERLAP if given.parts or any(map(given.place.overlaps, others)) else ""
 
 
-def _refuse_in_consensus(scene: models.SampleScene, given: Given, pooled: Pooled) -> str:
+def _refuse_in_consensus(scene: models.SampleScene, given: SubmittedAnswer, pooled: Pooled) -> str:
     if not scene.in_consensus:
         return NOT_OPEN
     if given.parts and given.place not in pooled:
@@ -177,7 +177,7 @@ def _refuse_in_consensus(scene: models.SampleScene, given: Given, pooled: Pooled
     return CONFLICT if _missed_an_answer(scene, given, step__in=[Step.PROPOSAL, Step.RULING]) else ""
 
 
-def _missed_an_answer(scene: models.SampleScene, given: Given, **whose: object) -> bool:
+def _missed_an_answer(scene: models.SampleScene, given: SubmittedAnswer, **whose: object) -> bool:
     """Whether the last answer on this phrase is another than the one that its author knew of."""
     here = models.Answer.objects.filter(scene=scene, refusal="", **given.place._asdict(), **whose)
     last = here.order_by("pk").values_list("key", flat=True).last()

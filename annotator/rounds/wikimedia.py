@@ -13,7 +13,7 @@ from annotator.rounds.records import entity_as_json
 from linkers.errors import UserError
 
 if TYPE_CHECKING:
-    from linkers.remote.wikimedia import Wikimedia
+    from linkers.remote.wikimedia import WikimediaClient
 
 # A search takes up to four requests. Wikimedia allows 200 a minute, and annotators need some of those.
 PAUSE_SECONDS = 1.5
@@ -78,7 +78,7 @@ def fetch_ahead(choice: models.Wikimedia) -> bool:
 
 
 @lru_cache(maxsize=8)
-def _client(language: str, contact: str) -> "Wikimedia":
-    from linkers.remote.wikimedia import Wikimedia  # httpx would slow every start of the server
+def _client(language: str, contact: str) -> "WikimediaClient":
+    from linkers.remote.wikimedia import WikimediaClient
 
-    return Wikimedia(language, contact=contact, cache=None)
+    return WikimediaClient(language, contact=contact, cache=None)

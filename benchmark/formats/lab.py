@@ -9,7 +9,7 @@ from linkers.errors import BadFile
 from linkers.identity import canonical, wikipedia_page, wikipedia_uri
 from linkers.links import Entity, Link, LinkedSpeech
 from linkers.parsing.fillers import is_no_title
-from linkers.parsing.tables import Table, unquoted
+from linkers.parsing.tables import TableLayout, unquoted
 from linkers.parsing.text import decode, lines_of
 
 COLUMNS = ("sentence_id", "sentence", "beg", "end", "label")
@@ -17,7 +17,7 @@ NIL = "--NME--"
 
 _TOKEN = re.compile(r"[^ ]+")
 _BOUNDS = re.compile(r"([0-9]{1,9})(?:\.0)? ([0-9]{1,9})(?:\.0)?")
-_TABLE = Table(COLUMNS)
+_TABLE = TableLayout(COLUMNS)
 
 
 def is_lab(text: str) -> bool:

@@ -14,7 +14,7 @@ from linkers.dates import day_comes_first, read_period
 from linkers.errors import BadFile
 from linkers.links import Entity, Link, LinkedSpeech
 from linkers.parsing.fillers import identifiers_in, is_filler, is_missing
-from linkers.parsing.tables import Row, Table
+from linkers.parsing.tables import Row, TableLayout
 from linkers.parsing.text import decode
 
 _OF_LINK = ("start", "end", "phrase", "uri", "verdict", "label", "type", "same_as", "alternatives", "system", "score")
@@ -22,7 +22,7 @@ _OF_SPEECH = ("debate", "scene", "department", "date", "house", "language", "spe
 _LEARNED = "learned_from_text"  # a last column, written only where a link has the mark
 _REQUIRED = ("speech", "start", "end", "uri")
 _SYNONYMS = {"speech": ("speech_id", "id"), "phrase": ("mention",), "same_as": ("sameas",)}
-TABLE = Table(
+TABLE = TableLayout(
     _REQUIRED,
     tuple(name for name in (*_OF_LINK, *_OF_SPEECH, _LEARNED) if name not in _REQUIRED),
     _SYNONYMS,

@@ -7,14 +7,21 @@ from itertools import groupby
 from benchmark.agreement import LINK_F1
 from benchmark.learning import learning_of
 from benchmark.releases.composition import HEADINGS, Row, composition
-from benchmark.releases.contents import WITH_UNSETTLED, AgreementFigure, Contents, Provenance, System, counted
+from benchmark.releases.contents import (
+    WITH_UNSETTLED,
+    AgreementFigure,
+    Provenance,
+    ReleaseContents,
+    ReleasedSystem,
+    counted,
+)
 from benchmark.releases.judging import Judging, count_judging
 from benchmark.sampling import describe_sampling
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~]")
 
 
-def dataset_card(name: str, contents: Contents) -> str:
+def dataset_card(name: str, contents: ReleaseContents) -> str:
     rows = composition(contents.gold)
     sections = {
         "Methods": [" ".join(_methods(contents, rows[-1]))],
@@ -28,7 +35,7 @@ def dataset_card(name: str, contents: Contents) -> str:
     return "\n\n".join([f"# {_plain(name)}", *blocks]) + "\n"
 
 
-def _methods(contents: Contents, total: Row) -> Iterator[str]:
+def _methods(contents: ReleaseContents, total: Row) -> Iterator[str]:
     provenance = contents.provenance
     if provenance.imported_from:
         yield f"The gold standard was imported from {_plain(provenance.imported_from)}."
@@ -47,7 +54,7 @@ def _methods(contents: Contents, total: Row) -> Iterator[str]:
     )
 
 
-def _sampling(contents: Contents, total: Row) -> Iterator[str]:
+def _sampling(contents: ReleaseContents, total: Row) -> Iterator[str]:
     yield from map(_plain, describe_sampling(contents.provenance.plan))
     dates = sorted({speech.date.isoformat() for speech in contents.gold if speech.date})
     period = f" held between {dates[0]} and {dates[-1]}" if len(dates) > 1 else "".join(f" held on {d}" for d in dates)
@@ -58,7 +65,7 @@ def _sampling(contents: Contents, total: Row) -> Iterator[str]:
         yield f"It leaves out {counted(left_out, 'sampled scene')} on which annotation was not finished."
 
 
-def _annotation(contents: Contents, total: Row) -> Iterator[str]:
+def _annotation(contents: ReleaseContents, total: Row) -> Iterator[str]:
     provenance = contents.provenance
     if pooled := [_plain(name) for name, system in provenance.systems.items() if system.pooled]:
         yield f"The links of {counted(len(pooled), 'system')} ({', '.join(pooled)}) were pooled into phrases."
@@ -127,7 +134,7 @@ def _agreement(figures: Sequence[AgreementFigure]) -> Iterator[str]:
         )
 
 
-def _systems(systems: dict[str, System]) -> Iterator[str]:
+def _systems(systems: dict[str, ReleasedSystem]) -> Iterator[str]:
     rows = []
     for name, system in systems.items():
         sources = ", ".join(filter(None, [system.imported_from, system.kb, *system.registers]))
@@ -136,19 +143,19 @@ def _systems(systems: dict[str, System]) -> Iterator[str]:
         yield _table(("System", "Version", "Sources", "Pooled"), rows, text_columns=4)
 
 
-def _learned(contents: Contents) -> Iterator[str]:
+def _learned(contents: ReleaseContents) -> Iterator[str]:
     for name, run in contents.runs.items():
         if learning := learning_of(run):
             consequence = "" if learning.is_harmless else ", so its scores here do not measure it"
             yield f"The system {_plain(name)} {learning.remark}{consequence}."
 
 
-def _left_out(contents: Contents) -> Iterator[str]:
+def _left_out(contents: ReleaseContents) -> Iterator[str]:
     yield from map(_plain, contents.provenance.left_out)
     yield from (f"The system {_plain(name)}, whose run did not finish" for name in contents.provenance.failed_systems)
 
 
-def _limits(contents: Contents) -> Iterator[str]:
+def _limits(contents: ReleaseContents) -> Iterator[str]:
     if not contents.provenance.imported_from:
         yield "Recall is relative to the mentions that the systems and the annotators found."
         unpooled = [_plain(name) for name, system in contents.provenance.systems.items() if not system.pooled]

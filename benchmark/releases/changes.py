@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from benchmark.releases.contents import Contents, counted, scene_of
+from benchmark.releases.contents import ReleaseContents, counted, scene_of
 from linkers.identity import Identity
 from linkers.links import Entity, Link, LinkedSpeech
 
@@ -56,7 +56,7 @@ def phrase_changes(before: Sequence[LinkedSpeech], after: Sequence[LinkedSpeech]
     return changes
 
 
-def summarise_changes(before: Contents, after: Contents) -> list[str]:
+def summarise_changes(before: ReleaseContents, after: ReleaseContents) -> list[str]:
     """One line for each kind of change."""
     return [*_gold_changes(before.gold, after.gold), *_run_changes(before, after), *_other_changes(before, after)]
 
@@ -78,7 +78,7 @@ def _gold_changes(before: Sequence[LinkedSpeech], after: Sequence[LinkedSpeech])
         yield f"{counted(number, 'phrase')} {what}"
 
 
-def _run_changes(before: Contents, after: Contents) -> Iterator[str]:
+def _run_changes(before: ReleaseContents, after: ReleaseContents) -> Iterator[str]:
     for system, run in after.runs.items():
         if system not in before.runs:
             yield f"The run {system} added"
@@ -90,7 +90,7 @@ def _run_changes(before: Contents, after: Contents) -> Iterator[str]:
     yield from (f"The run {system} removed" for system in before.runs if system not in after.runs)
 
 
-def _other_changes(before: Contents, after: Contents) -> Iterator[str]:
+def _other_changes(before: ReleaseContents, after: ReleaseContents) -> Iterator[str]:
     if before.guidelines != after.guidelines:
         yield "The guidelines revised"
     for pseudonym, answers in after.independent.items():

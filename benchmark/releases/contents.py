@@ -11,7 +11,7 @@ MODEL_LABELLED = "model-labelled"
 WITH_UNSETTLED = "With the unsettled scenes"  # a grouping of agreement figures
 
 
-class System(BaseModel):
+class ReleasedSystem(BaseModel):
     version: str = ""
     kb: str = ""
     registers: list[str] = []
@@ -41,7 +41,7 @@ class AgreementFigure(BaseModel):
 class Provenance(BaseModel):
     """How the gold and the runs came about."""
 
-    systems: dict[str, System] = {}  # one for each run, in order
+    systems: dict[str, ReleasedSystem] = {}  # one for each run, in order
     left_out: list[str] = []  # the open and disputed scenes, in words
     failed_systems: list[str] = []
     model_labelled: bool = False
@@ -53,7 +53,7 @@ class Provenance(BaseModel):
 
 
 @dataclass(frozen=True)
-class Contents:
+class ReleaseContents:
     gold: list[LinkedSpeech]
     runs: dict[str, list[LinkedSpeech]]
     provenance: Provenance

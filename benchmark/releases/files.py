@@ -13,7 +13,7 @@ from benchmark.formats.jsonl import parse_jsonl, write_jsonl
 from benchmark.formats.tables import csv_bytes
 from benchmark.releases.card import dataset_card
 from benchmark.releases.composition import HEADINGS, composition
-from benchmark.releases.contents import AgreementFigure, Contents, Provenance
+from benchmark.releases.contents import AgreementFigure, Provenance, ReleaseContents
 from benchmark.releases.paths import CARD, GOLD, GUIDELINES, PROVENANCE, run_path
 from linkers.errors import BadFile
 from linkers.links import LinkedSpeech
@@ -23,7 +23,7 @@ Files = Mapping[str, bytes]  # by path
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def as_files(name: str, contents: Contents) -> dict[str, bytes]:
+def as_files(name: str, contents: ReleaseContents) -> dict[str, bytes]:
     """The same contents always give the same bytes."""
     provenance = contents.provenance
     files = {GOLD: _jsonl(contents.gold)}
@@ -41,13 +41,13 @@ def as_files(name: str, contents: Contents) -> dict[str, bytes]:
     return files
 
 
-def from_files(files: Files) -> Contents:
+def from_files(files: Files) -> ReleaseContents:
     def speeches(path: str) -> list[LinkedSpeech]:
         return parse_jsonl(io.BytesIO(needed(files, path)), path)
 
     provenance = read_json(files, PROVENANCE, Provenance)
     answers = filter(None, (re.fullmatch(r"answers/(.+)\.jsonl", path) for path in files))
-    return Contents(
+    return ReleaseContents(
         gold=speeches(GOLD),
         runs={system: speeches(run_path(system)) for system in provenance.systems},
         provenance=provenance,

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from benchmark.releases.changes import answer_of, identity_of
-from benchmark.releases.contents import Contents, scene_of
+from benchmark.releases.contents import ReleaseContents, scene_of
 from linkers.links import Link, overlaps
 
 
@@ -16,7 +16,7 @@ class Judging:
     overruled: int = 0  # phrases whose gold is none of their independent answers
 
 
-def count_judging(contents: Contents) -> Judging:
+def count_judging(contents: ReleaseContents) -> Judging:
     """A seat has answered a phrase if it has an answer on any of its words: seats may choose different spans."""
     answered = contents.independent
     judging = Judging({seat: len(set(map(scene_of, speeches))) for seat, speeches in sorted(answered.items())})

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from benchmark.fitting import LinkSet, fit_run, unmasked
+from benchmark.fitting import LinkSet, align_run, unmasked
 from benchmark.formats.reading import Tell
 from benchmark.releases.contents import Provenance
 from benchmark.releases.paths import GOLD, PROVENANCE, run_path
@@ -32,7 +32,7 @@ def fitted(
     run: LinkSet, gold: Sequence[LinkedSpeech], tell: Tell, compares_entities: bool = True
 ) -> list[LinkedSpeech]:
     """The gold's speeches, all of them and in its order, with the run's links."""
-    found, notes = fit_run(run, gold, compares_entities)
+    found, notes = align_run(run, gold, compares_entities)
     for note in notes:
         tell(note)
     theirs = (found.get(speech.id, LinkedSpeech(speech.id, "")) for speech in gold)

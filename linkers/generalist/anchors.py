@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from math import log, log1p
 from typing import NamedTuple
 
-from linkers.generalist.kb import Mention, Sense
+from linkers.generalist.kb import MentionCounts, Sense
 from linkers.generalist.lexicon import Lexicon
 from linkers.generalist.weights import Features, magnitude, tenth
 from linkers.generalist.words import WORD, name_key
@@ -18,7 +18,7 @@ class Proposal(NamedTuple):
     text: int  # its place among the texts
     start: int
     end: int
-    mention: Mention
+    mention: MentionCounts
     sense: Sense
     commonness: float
 

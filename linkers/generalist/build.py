@@ -16,7 +16,7 @@ import orjson
 from linkers.errors import BadFile, UserError
 from linkers.generalist import dump, sums
 from linkers.generalist.fingerprints import fingerprints
-from linkers.generalist.gold import Gold
+from linkers.generalist.gold import TrainingGold
 from linkers.generalist.kb import SCHEMA, KnowledgeBase, is_knowledge_base
 from linkers.generalist.languages import language_code
 from linkers.generalist.parts import on_all_cores, read_passages, write_part
@@ -75,7 +75,7 @@ class _Build:
 
     def run(self, sources: Sequence[Path | Sequence[LinkedSpeech]], models: Path | None) -> str:
         files = list({source.resolve(): source for source in sources if isinstance(source, Path)}.values())
-        golds = [Gold(source, self._language) for source in sources if not isinstance(source, Path)]
+        golds = [TrainingGold(source, self._language) for source in sources if not isinstance(source, Path)]
         starts = {file: first_bytes(file) for file in files}
         for file, start in starts.items():  # before hours go into the first
             dump.check_language(file, start, self._language)
@@ -152,14 +152,14 @@ class _Build:
             self._add(part).unlink()
         self._database.executemany("INSERT INTO occurrences VALUES (?, ?)", zip(hashes.data, totals.data, strict=True))
 
-    def _record_texts(self, golds: Sequence[Gold]) -> None:
+    def _record_texts(self, golds: Sequence[TrainingGold]) -> None:
         for gold in golds:
             for document in gold.documents:
                 hashes = fingerprints(text for text, _ in document)
                 self._database.executemany("INSERT INTO scratch.hashes VALUES (?)", zip(hashes))
         self._database.executescript(sums.SORT_FINGERPRINTS)
 
-    def _learn(self, golds: Sequence[Gold], articles: Sequence[Path], models: Path | None) -> None:
+    def _learn(self, golds: Sequence[TrainingGold], articles: Sequence[Path], models: Path | None) -> None:
         from linkers.generalist.training import common_words, learn
 
         self._tell("Learning from the links")

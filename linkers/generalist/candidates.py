@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from spacy.language import Language as Pipeline
 
 from linkers.generalist.document import Document, Line
-from linkers.generalist.kb import Mention
+from linkers.generalist.kb import MentionCounts
 from linkers.generalist.languages import LANGUAGES, PARTICLES
 from linkers.generalist.spans import Name, recognise, trim
 from linkers.generalist.words import MAX_NAME_WORDS, WORD
@@ -24,7 +24,7 @@ class Candidate:
     last: int
     name: Name
     text: str
-    mention: Mention | None
+    mention: MentionCounts | None
     is_known: bool  # as a mention, a title or a country
     is_recognised: bool = False  # by spaCy, with these very bounds
     is_run: bool = False  # a whole run of capitals

@@ -14,7 +14,7 @@ from linkers.links import Entity, LinkedSpeech
 MAX_PASSAGES = 100  # in one document, so that one long debate can still be learned from in folds
 
 
-class Gold:
+class TrainingGold:
     def __init__(self, speeches: Sequence[LinkedSpeech], language: str) -> None:
         entities = dict.fromkeys(link.entity for speech in speeches for link in speech.links if link.entity)
         identity = Identity(entities)

@@ -76,7 +76,7 @@ UNION ALL SELECT {_ENTITY} FROM redirects JOIN entities ON id = entity WHERE red
 _LAST_CHARACTER = "\U0010ffff"
 
 
-class Model(StrEnum):
+class ModelName(StrEnum):
     """What can be learned from links in running text."""
 
     SPANS = "span filter"
@@ -93,7 +93,7 @@ class Sense(NamedTuple):
     gold: int  # in gold and runs
 
 
-class Mention(NamedTuple):
+class MentionCounts(NamedTuple):
     id: int
     text: str
     senses: list[Sense]  # the commonest first
@@ -182,18 +182,20 @@ class KnowledgeBase:
             found |= dict.fromkeys(self._starting_with(name, limit + len(found)))
         return list(islice(found, limit))
 
-    def mention(self, text: str) -> Mention | None:
+    def mention(self, text: str) -> MentionCounts | None:
         """What exactly this text links to."""
         return next((mention for mention in self.mentions(name_key(text)) if mention.text == plain(text)), None)
 
-    def mentions(self, key: str) -> list[Mention]:
+    def mentions(self, key: str) -> list[MentionCounts]:
         """All that have this `name_key`."""
         query = f"""
             SELECT entity, senses.links, gold, {_ENTITY} FROM senses JOIN entities ON entities.id = entity
             WHERE mention = ? ORDER BY senses.links DESC, gold DESC, entities.links DESC, title"""
         mentions = self._rows("SELECT id, text, nil, linked, occurrences FROM mentions WHERE key = ?", key)
         return [
-            Mention(id, text, [Sense(row[0], self._entity(*row[3:]), *row[1:3]) for row in self._rows(query, id)], *use)
+            MentionCounts(
+                id, text, [Sense(row[0], self._entity(*row[3:]), *row[1:3]) for row in self._rows(query, id)], *use
+            )
             for id, text, *use in mentions
         ]
 
@@ -217,7 +219,7 @@ class KnowledgeBase:
         query = "SELECT hash FROM json_each(?) CROSS JOIN fingerprints ON hash = value"
         return {hash for (hash,) in self._rows(query, orjson.dumps(fingerprints).decode())}
 
-    def weights(self, model: Model) -> dict[str, float]:
+    def weights(self, model: ModelName) -> dict[str, float]:
         """Empty if there was too little to learn that model from."""
         return dict(self._rows("SELECT feature, weight FROM weights WHERE model = ?", model))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from linkers.generalist.bayes import ContextModel
 from linkers.generalist.facts import NIL, Passage
-from linkers.generalist.kb import KnowledgeBase, Mention, Sense
+from linkers.generalist.kb import KnowledgeBase, MentionCounts, Sense
 from linkers.generalist.languages import countries
 from linkers.generalist.words import MAX_NAME_WORDS, WORD, name_key, page_title, spelling
 
@@ -81,11 +81,11 @@ class Lexicon:
     def _has_longer(self, key: str) -> bool:
         return key in self._country_openings or bool(self.kb and self.kb.has_longer(key))
 
-    def _look_up(self, text: str) -> Mention | None:
+    def _look_up(self, text: str) -> MentionCounts | None:
         mention = self._spelled(spelling(text))
         return self._unhidden(mention) if mention and mention.text in self._hidden.occurrences else mention
 
-    def _merge(self, name: str) -> Mention | None:
+    def _merge(self, name: str) -> MentionCounts | None:
         """All mentions that differ from the name only in punctuation, as one, without its rarest senses."""
         variants = [mention for mention in self._mentions(name.casefold()) if spelling(mention.text) == name]
         if not variants:
@@ -97,7 +97,7 @@ class Lexicon:
                 same._replace(links=same.links + sense.links, gold=same.gold + sense.gold) if same else sense
             )
         ranked = sorted(senses.values(), key=_commonest_first)
-        return Mention(
+        return MentionCounts(
             id=max(variants, key=lambda variant: variant.links).id,
             text=name,
             senses=ranked[:MAX_SENSES] + [sense for sense in ranked[MAX_SENSES:] if sense.gold],
@@ -107,7 +107,7 @@ class Lexicon:
             rare_links=sum(sense.links for sense in ranked[MAX_SENSES:] if not sense.gold),
         )
 
-    def _unhidden(self, mention: Mention) -> Mention | None:
+    def _unhidden(self, mention: MentionCounts) -> MentionCounts | None:
         senses, hidden_nil = [], self._hidden.links[mention.text, NIL]
         linked, nil = mention.linked - hidden_nil, max(0, mention.nil - hidden_nil)
         for sense in mention.senses:
@@ -123,7 +123,7 @@ class Lexicon:
     def _usual_spelling(self, capitals: str) -> str | None:
         """Of a word in capitals, if it is a name. A long one is an acronym only if no other spelling is known."""
 
-        def preference(mention: Mention) -> tuple[bool, float]:
+        def preference(mention: MentionCounts) -> tuple[bool, float]:
             is_shouted = len(capitals) > 3 and mention.text.isupper()
             return not is_shouted, mention.links + mention.gold
 

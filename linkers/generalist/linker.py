@@ -7,7 +7,7 @@ from linkers.debate import Debate
 from linkers.generalist.candidates import find_candidates
 from linkers.generalist.document import Document
 from linkers.generalist.fingerprints import LearnedText
-from linkers.generalist.kb import KnowledgeBase, Model
+from linkers.generalist.kb import KnowledgeBase, ModelName
 from linkers.generalist.lexicon import Lexicon
 from linkers.generalist.models import load_recogniser
 from linkers.generalist.options import CONTENDERS, Choices, Option, Place, typed
@@ -52,7 +52,9 @@ class Generalist:
 
     def _gather(self, language: str) -> Knowledge:
         if self._kb and self._kb.language == language:
-            return Knowledge(Lexicon(language, self._kb), self._kb.weights(Model.SPANS), self._kb.weights(Model.SENSES))
+            return Knowledge(
+                Lexicon(language, self._kb), self._kb.weights(ModelName.SPANS), self._kb.weights(ModelName.SENSES)
+            )
         if self._kb:
             self._resources.tell(
                 f"The knowledge base {self._kb.path.name} is for the language {self._kb.language!r}, "

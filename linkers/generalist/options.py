@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from linkers.generalist.bayes import ContextModel, features, softmax
 from linkers.generalist.document import Document
-from linkers.generalist.kb import Mention
+from linkers.generalist.kb import MentionCounts
 from linkers.generalist.spans import Name
 from linkers.generalist.weights import Features, Weights, magnitude, score, tenth
 from linkers.generalist.words import WORD, page_title
@@ -158,11 +158,11 @@ class Choices:
     def _text(self, place: Place) -> str:
         return self._document.texts[place.text][place.name.start : place.name.end]
 
-    def _mention(self, place: Place) -> Mention | None:
+    def _mention(self, place: Place) -> MentionCounts | None:
         printed = self._document.printed[place.text][place.name.start : place.name.end]
         return self._lexicon.look_up(self._text(place)) or self._lexicon.look_up(printed)
 
-    def _senses(self, place: Place, mention: Mention, own_uri: str | None) -> list[Option]:
+    def _senses(self, place: Place, mention: MentionCounts, own_uri: str | None) -> list[Option]:
         """All of Wikipedia's links weigh as much as one in gold, which knows the domain."""
         senses, links, gold = mention.senses, mention.links, mention.gold
         commonness = {sense.id: sense.links / links for sense in senses if sense.links}

@@ -8,7 +8,7 @@ from linkers.debate import Debate
 from linkers.generalist.anchors import Proposal, describe, propose
 from linkers.generalist.bayes import softmax
 from linkers.generalist.fingerprints import LearnedText
-from linkers.generalist.kb import Model
+from linkers.generalist.kb import ModelName
 from linkers.generalist.lexicon import Lexicon
 from linkers.generalist.models import load_tagger
 from linkers.generalist.options import CONTENDERS
@@ -32,7 +32,7 @@ class Phrases:
         self._resources = resources
         self._kb = required_kb(resources, SYSTEM)
         self._lexicon = Lexicon(self._kb.language, self._kb)
-        self._re_ranker = self._kb.weights(Model.PHRASES)
+        self._re_ranker = self._kb.weights(ModelName.PHRASES)
         self._learned = LearnedText(self._kb, resources.tell)
 
     def link(self, debate: Debate) -> list[list[Link]]:

@@ -18,7 +18,7 @@ from linkers.identity import WIKIDATA, canonical, wikipedia_page
 from linkers.links import EntityType
 from linkers.parsing.fillers import is_filler, is_missing, is_no_title
 from linkers.parsing.packed import first_bytes, unpacked
-from linkers.parsing.tables import Header, Table, unquoted
+from linkers.parsing.tables import Header, TableLayout, unquoted
 from linkers.parsing.text import as_head
 
 MAX_LINE = 100_000  # characters
@@ -85,7 +85,7 @@ def _lines(path: Path) -> Lines:
 def _header(path: Path) -> tuple[Kind, Header]:
     head = as_head(first_bytes(path))
     for kind in _KINDS:
-        table = Table(kind.columns, synonyms=_COLUMN_SYNONYMS)
+        table = TableLayout(kind.columns, synonyms=_COLUMN_SYNONYMS)
         if header := table.header(head):
             table.check(header, path)
             if "page" in header.names:  # beside "entity": either could hold the titles

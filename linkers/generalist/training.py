@@ -7,8 +7,8 @@ from pathlib import Path
 
 from linkers.generalist.anchors import describe, propose
 from linkers.generalist.facts import Passage
-from linkers.generalist.gold import Gold
-from linkers.generalist.kb import KnowledgeBase, Model
+from linkers.generalist.gold import TrainingGold
+from linkers.generalist.kb import KnowledgeBase, ModelName
 from linkers.generalist.languages import LANGUAGES
 from linkers.generalist.lexicon import Lexicon
 from linkers.generalist.weights import Examples
@@ -26,7 +26,7 @@ EXHAUSTIVE = 0.75  # the share of the names found by rule that gold must have ju
 Passages = Sequence[Passage]
 
 
-def common_words(golds: Sequence[Gold]) -> list[str]:
+def common_words(golds: Sequence[TrainingGold]) -> list[str]:
     """Those that two documents have in lower case, so that none is known from one document alone."""
     documents = ("\n".join(text for text, _ in document) for gold in golds for document in gold.documents)
     counts = Counter(word for text in documents for word in dict.fromkeys(WORD.findall(text)) if word.islower())
@@ -34,8 +34,12 @@ def common_words(golds: Sequence[Gold]) -> list[str]:
 
 
 def learn(
-    kb: KnowledgeBase, golds: Sequence[Gold], articles: Passages, models: Path | None, tell: Callable[[str], None]
-) -> dict[Model, dict[str, float]]:
+    kb: KnowledgeBase,
+    golds: Sequence[TrainingGold],
+    articles: Passages,
+    models: Path | None,
+    tell: Callable[[str], None],
+) -> dict[ModelName, dict[str, float]]:
     """The weights of each model for which there is enough to learn from."""
     lexicon = Lexicon(kb.language, kb)
     phrases, spans, senses = Examples(), Examples(), Examples()
@@ -62,7 +66,7 @@ def learn(
     elif golds:
         cause = f"fewer than {MIN_LINKS} links" if links < MIN_LINKS else "no spaCy model for its language"
         tell(f"The gold has {cause}, so it gives its counts but trains no model.")
-    lessons = (Model.PHRASES, phrases, 0.1), (Model.SPANS, spans, 1.0), (Model.SENSES, senses, 0.1)
+    lessons = (ModelName.PHRASES, phrases, 0.1), (ModelName.SPANS, spans, 1.0), (ModelName.SENSES, senses, 0.1)
     return {
         model: examples.fit(strength)
         for model, examples, strength in lessons

@@ -32,7 +32,7 @@ class Header(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class TableLayout:
     """One kind of table, known by its required columns. Other columns than its own are ignored."""
 
     required: tuple[str, ...]

@@ -11,7 +11,7 @@ from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker, Speec
 from linkers.offices import in_office, is_chair, is_government_office
 from linkers.parsing.text import printable
 from linkers.parsing.xml import Element, all_text, find_line, local_name, remove
-from linkers.proceedings.contents import Contents
+from linkers.proceedings.contents import FileContents
 from linkers.proceedings.languages import language_code, main_language, parliament_code
 from linkers.proceedings.scenes import derive_scenes
 from linkers.register.names import folded
@@ -27,10 +27,10 @@ _MEMBER = re.compile(r"Deputy |Senator |Hon\. ")
 _HOUSES = {House.UPPER: r"\b(seanad|senat[eo]?|senado|lords)\b", House.LOWER: r"\b(dail|commons|assembly|camera)\b"}
 
 
-def read(root: Element, path: Path) -> Contents:
+def read(root: Element, path: Path) -> FileContents:
     body = root.find("{*}debate/{*}debateBody")
     if body is None:
-        return Contents(note="Akoma Ntoso, but not a debate")
+        return FileContents(note="Akoma Ntoso, but not a debate")
     work = _value(root, "FRBRWork/{*}FRBRuri", "value")
     country = _value(root, "FRBRcountry", "value").upper()
     language = language_code(_value(root, "FRBRlanguage", "language"))
@@ -41,7 +41,7 @@ def read(root: Element, path: Path) -> Contents:
     record = work.strip("/") or f"{printable(path.stem)}.{date or 'undated'}"
     remove(body, *_NOT_SPEECH)
     speakers = _speakers(root, body, country)
-    return Contents(
+    return FileContents(
         [
             Debate(
                 id=f"{record}.{number}",

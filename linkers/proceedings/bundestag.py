@@ -11,7 +11,7 @@ from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoke
 from linkers.offices import government_role, is_government_office, portfolio_of
 from linkers.parsing.text import printable
 from linkers.parsing.xml import Element, all_text, find_line
-from linkers.proceedings.contents import Contents
+from linkers.proceedings.contents import FileContents
 
 ROOT = "dbtplenarprotokoll"
 
@@ -19,7 +19,7 @@ _CHAIR = re.compile(r"((?:Vize|Alters)?präsident(?:in)?)\b ?(?:(?:Dr|Prof|h|c)\
 _SPOKEN = frozenset({"J", "J_1", "O", "Z", "T", ""})  # the other classes are titles, papers and referrals
 
 
-def read(root: Element, path: Path) -> Contents:
+def read(root: Element, path: Path) -> FileContents:
     numbers = root.get("wahlperiode"), root.get("sitzung-nr")
     sitting = "bundestag-{}-{}".format(*numbers) if all(numbers) else printable(path.stem)
     printed = root.find("vorspann/kopfdaten//datum")
@@ -36,7 +36,7 @@ def read(root: Element, path: Path) -> Contents:
                 speeches.append(Speech(f"{id}.{position}", f"{id}.scene{scene}", speaker, text))
         title = find_line(item, "p[@klasse='T_fett']") or one_line(item.get("top-id", item.tag.capitalize()))
         debates.append(Debate(id, tuple(speeches), title, date, House.LOWER, "de", "DE"))
-    return Contents(debates)
+    return FileContents(debates)
 
 
 def _turns(item: Element, chair: Speaker) -> Iterator[tuple[int, Speaker, list[str]]]:

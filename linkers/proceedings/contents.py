@@ -8,7 +8,7 @@ from linkers.register.term import Term
 
 
 @dataclass(frozen=True, slots=True)
-class Contents:
+class FileContents:
     debates: Sequence[Debate] = ()
     terms: Sequence[Term] = ()
     note: str = ""  # what the user should know: why the file gave nothing, or what it lacks

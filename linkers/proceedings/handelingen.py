@@ -13,7 +13,7 @@ from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker, Speec
 from linkers.offices import in_office
 from linkers.parsing.text import head_of, printable
 from linkers.parsing.xml import Element, all_text, find_line, parse, xml_files_in
-from linkers.proceedings.contents import Contents
+from linkers.proceedings.contents import FileContents
 from linkers.proceedings.scenes import derive_scenes
 
 ROOT = "officiele-publicatie"
@@ -39,17 +39,17 @@ class Reader:
         self._openings_in: dict[Path, dict[str, Path]] = {}
         self._latest: tuple[Path | None, _Opening] = None, _Opening()
 
-    def __call__(self, root: Element, path: Path) -> Contents:
+    def __call__(self, root: Element, path: Path) -> FileContents:
         report = root.find("handelingen")
         if report is None:
-            return Contents(note="an official publication, but not Handelingen")
+            return FileContents(note="an official publication, but not Handelingen")
         addresses = (meta.get("content", "") for meta in root.iterfind("metadata/meta"))
         named = _ID.search(" ".join([*addresses, path.name]))
         opening = _opening(report)
         if named and not opening.date:
             opening = self._opening_beside(path, named["sitting"])
         id = named[0] if named else printable(path.stem)
-        return Contents(
+        return FileContents(
             [
                 Debate(
                     id=id if number == 1 else f"{id}-{number}",

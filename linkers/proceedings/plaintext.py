@@ -11,7 +11,7 @@ from linkers.debate import Role, Speaker, count_words, one_line, spoken_text
 from linkers.errors import BadFile
 from linkers.offices import in_office, is_chair
 from linkers.parsing.text import decode, lines_of
-from linkers.proceedings.contents import Contents
+from linkers.proceedings.contents import FileContents
 from linkers.proceedings.conversations import Heading, Turn, as_debate
 from linkers.proceedings.languages import language_code
 
@@ -27,13 +27,13 @@ _WRAPPED_LINE = 50  # characters, below which a line was ended on purpose
 _LONGEST_TITLE = 200
 
 
-def read(path: Path) -> Contents:
+def read(path: Path) -> FileContents:
     lines = [one_line(line) for line in lines_of(decode(path.read_bytes(), path))]
     heading, start = _heading(lines, path)
     lines = lines[start:]
     labels = _labels(lines)
     if not labels:
-        return Contents([as_debate(heading, list(_passages(_paragraphs(lines))), path)])
+        return FileContents([as_debate(heading, list(_passages(_paragraphs(lines))), path)])
     first = min(labels)
     preamble = list(_paragraphs(lines[:first]))
     if preamble and not heading.title and len(preamble[0]) <= _LONGEST_TITLE:
@@ -44,7 +44,7 @@ def read(path: Path) -> Contents:
         said = (line for line in [lines[start][label.end() :], *lines[start + 1 : end]] if not _NOTE.fullmatch(line))
         speaker = _speaker(label["name"], label["aside"] or asides.get(label["name"], ""))
         turns.append(Turn(speaker, spoken_text(_paragraphs(said))))
-    return Contents([as_debate(heading, [turn for turn in turns if turn.text], path)])
+    return FileContents([as_debate(heading, [turn for turn in turns if turn.text], path)])
 
 
 def _heading(lines: list[str], path: Path) -> tuple[Heading, int]:

@@ -10,7 +10,7 @@ from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoke
 from linkers.offices import government_role, portfolio_of
 from linkers.parsing.text import printable
 from linkers.parsing.xml import Element, all_text, find_line
-from linkers.proceedings.contents import Contents
+from linkers.proceedings.contents import FileContents
 from linkers.proceedings.languages import language_code, parliament_code
 from linkers.proceedings.scenes import derive_scenes
 
@@ -23,10 +23,10 @@ _HOUSES = {"commons": House.LOWER, "senate": House.UPPER, "lords": House.UPPER}
 _ROLES = {"mp": Role.MEMBER, "chair": Role.CHAIR}
 
 
-def read(root: Element, path: Path) -> Contents:
+def read(root: Element, path: Path) -> FileContents:
     proceedings = root.find(PM + "proceedings")
     if proceedings is None:
-        return Contents(note="XML, but not proceedings")
+        return FileContents(note="XML, but not proceedings")
     document = find_line(root, "{*}meta/{*}identifier") or proceedings.get(PM + "id") or printable(path.stem)
     language = _meta(root, "{*}language/{*}language", "ISO639-2") or find_line(root, "{*}meta/{*}language")
     present = proceedings.iterfind(f".//{PM}stage-direction[@{PM}type='present']//{PM}person")
@@ -46,7 +46,7 @@ def read(root: Element, path: Path) -> Contents:
                 attendees=attendees,
             )
         )
-    return Contents(debates)
+    return FileContents(debates)
 
 
 def _speeches(topic: Element, debate: str) -> Iterator[Speech]:

@@ -20,7 +20,7 @@ from linkers.proceedings import (
     theyworkforyou,
     vlos,
 )
-from linkers.proceedings.contents import Contents
+from linkers.proceedings.contents import FileContents
 from linkers.proceedings.files import OFFICE_SUFFIXES, File
 from linkers.proceedings.parlamint import corpus, sitting
 from linkers.register.sources import is_list, read_list
@@ -40,7 +40,7 @@ class Reader:
 
     def __init__(self) -> None:
         self._companions = companions = corpus.Companions()
-        self._by_root: dict[str, Callable[[Element, Path], Contents]] = {
+        self._by_root: dict[str, Callable[[Element, Path], FileContents]] = {
             politicalmashup.ROOT: politicalmashup.read,
             vlos.ROOT: vlos.read,
             handelingen.ROOT: handelingen.Reader(),
@@ -53,7 +53,7 @@ class Reader:
             corpus.ORGANISATIONS: companions.read_list,
         }
 
-    def read(self, file: File) -> Contents:
+    def read(self, file: File) -> FileContents:
         path = file.path
         if file.refusal:
             raise BadFile(path, file.refusal)
@@ -62,12 +62,12 @@ class Reader:
         root = peek(path)
         read = self._text_reader(file) if root is None else self._xml_reader(root, file)
         if isinstance(read, str):
-            return Contents(note=read)
+            return FileContents(note=read)
         if status.st_size > MAX_FILE_MEGABYTES * 1_000_000:
             raise BadFile(path, f"larger than the limit of {MAX_FILE_MEGABYTES} MB for one file")
         return read(path)
 
-    def _xml_reader(self, root: Element, file: File) -> Callable[[Path], Contents] | str:
+    def _xml_reader(self, root: Element, file: File) -> Callable[[Path], FileContents] | str:
         """What reads the file, or why nothing does."""
         path = file.path
         if root.tag == corpus.ORGANISATIONS and not file.is_named and self._companions.has_persons(root, path):
@@ -78,7 +78,7 @@ class Reader:
             raise BadFile(path, "a web page saved as XML; download the file again", cast(int, root.sourceline))
         return f"XML of a kind that Tellers does not read (<{local_name(root)}>)"
 
-    def _text_reader(self, file: File) -> Callable[[Path], Contents] | str:
+    def _text_reader(self, file: File) -> Callable[[Path], FileContents] | str:
         path, suffix = file.path, file.path.suffix.lower()
         head = head_of(path)
         if _PARLAMINT_COPY.fullmatch(path.name):
@@ -98,11 +98,11 @@ class Reader:
         return "not proceedings, a UTF-8 table with the columns speaker and text, or a register with uri and name"
 
 
-def _read_register(path: Path) -> Contents:
+def _read_register(path: Path) -> FileContents:
     listing = read_list(path)
-    return Contents(terms=listing.terms, note=listing.note) if listing else Contents()
+    return FileContents(terms=listing.terms, note=listing.note) if listing else FileContents()
 
 
-def _report_damage(path: Path) -> Contents:
+def _report_damage(path: Path) -> FileContents:
     parse(path)
-    return Contents(note="XML whose root element comes too late to be recognised")
+    return FileContents(note="XML whose root element comes too late to be recognised")

@@ -15,9 +15,9 @@ from linkers.dates import day_comes_first, read_day, read_period
 from linkers.debate import House, Role, Speaker, one_line, spoken_text
 from linkers.errors import BadFile
 from linkers.offices import in_office, is_chair
-from linkers.parsing.tables import Row, Table
+from linkers.parsing.tables import Row, TableLayout
 from linkers.parsing.text import check_json, decode, lines_of
-from linkers.proceedings.contents import Contents
+from linkers.proceedings.contents import FileContents
 from linkers.proceedings.conversations import Heading, Turn, as_debate
 from linkers.proceedings.languages import language_code, parliament_code
 
@@ -35,7 +35,7 @@ _SYNONYMS = {
 }
 _CARRIED_DOWN = ("debate", "title", "date", "house", "language", "parliament", "scene")
 _OF_SPEAKER = ("uri", "role", "party", "portfolio")
-_TABLE = Table(("speaker", "text"), (*_OF_SPEAKER, *_CARRIED_DOWN), _SYNONYMS)
+_TABLE = TableLayout(("speaker", "text"), (*_OF_SPEAKER, *_CARRIED_DOWN), _SYNONYMS)
 _JSON_KEY = re.compile(r'"(\w+)"\s*:')
 
 
@@ -44,7 +44,7 @@ def is_table(head: str) -> bool:
     return _is_json(head) or _TABLE.header(head) is not None
 
 
-def read(path: Path, head: str) -> Contents:
+def read(path: Path, head: str) -> FileContents:
     content = decode(path.read_bytes(), path)
     header = None if _is_json(head) else _TABLE.header(head)
     rows = list(_TABLE.rows(content, header, path) if header else _json_rows(content, path))
@@ -63,7 +63,7 @@ def read(path: Path, head: str) -> Contents:
         if text := spoken_text(row.get("text", "").splitlines()):
             speaker = _speaker(*(row.get(column, "") for column in ("speaker", *_OF_SPEAKER)))
             conversations[heading].append(Turn(speaker, text, above["scene"]))
-    return Contents([as_debate(heading, turns, path) for heading, turns in conversations.items()])
+    return FileContents([as_debate(heading, turns, path) for heading, turns in conversations.items()])
 
 
 def _is_json(head: str) -> bool:

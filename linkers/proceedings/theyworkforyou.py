@@ -10,7 +10,7 @@ from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoke
 from linkers.offices import government_role, portfolio_of
 from linkers.parsing.text import printable
 from linkers.parsing.xml import Element, all_text
-from linkers.proceedings.contents import Contents
+from linkers.proceedings.contents import FileContents
 from linkers.proceedings.scenes import derive_scenes
 
 ROOT = "publicwhip"
@@ -40,13 +40,13 @@ class _Item:
     subjects: list[list[Element]] = field(default_factory=lambda: [[]])
 
 
-def read(root: Element, path: Path) -> Contents:
+def read(root: Element, path: Path) -> FileContents:
     if root.get("latest") == "no":
-        return Contents(note="superseded by a later version of that day")
+        return FileContents(note="superseded by a later version of that day")
     day = first_id(root)
     parliament, house = _CHAMBERS.get(day["chamber"] if day else "", ("GB", House.UNKNOWN))
     speakers = _speakers(root, house)
-    return Contents(
+    return FileContents(
         [
             Debate(
                 id=item.id or f"{printable(path.stem)}.{number}",

@@ -11,7 +11,7 @@ from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoke
 from linkers.offices import government_role, portfolio_of
 from linkers.parsing.text import printable
 from linkers.parsing.xml import Element, all_text, find_line
-from linkers.proceedings.contents import Contents
+from linkers.proceedings.contents import FileContents
 
 VLOS = "{http://www.tweedekamer.nl/ggm/vergaderverslag/v1.0}"
 ROOT = VLOS + "vlosCoreDocument"
@@ -20,7 +20,7 @@ _HOUSES = {"Tweede Kamer": House.LOWER, "Eerste Kamer": House.UPPER}
 _ATTENDEES = f"{VLOS}activiteit[@soort='Opening']/{VLOS}activiteithoofd/{VLOS}sprekers/{VLOS}spreker"
 
 
-def read(root: Element, path: Path) -> Contents:
+def read(root: Element, path: Path) -> FileContents:
     debates = []
     for meeting in root.iterchildren(VLOS + "vergadering"):
         attendees = tuple(dict.fromkeys(map(_speaker, meeting.iterfind(_ATTENDEES))))
@@ -38,7 +38,7 @@ def read(root: Element, path: Path) -> Contents:
                     attendees=attendees,
                 )
             )
-    return Contents(debates)
+    return FileContents(debates)
 
 
 def _speeches(item: Element, debate: str) -> Iterator[Speech]:

@@ -12,7 +12,7 @@ from linkers.register.matching import Matcher
 from linkers.register.merging import merge
 from linkers.register.names import Fit, NameIndex, Words, words
 from linkers.register.parliaments import Parliaments
-from linkers.register.record import Record
+from linkers.register.record import RegisterEntry
 from linkers.register.search import WordIndex
 from linkers.register.term import Origin, Term
 
@@ -51,7 +51,7 @@ class Register:
         """People and parties by a name or part of one. Of equal matches, those in office on that day come first."""
         return [record.on(day) for record in self._words.search(text, day)[:limit]]
 
-    def find(self, text: str, day: datetime.date | None = None) -> list[Record]:
+    def find(self, text: str, day: datetime.date | None = None) -> list[RegisterEntry]:
         """All that `search` finds. Without a text, everyone in office on that day, or everyone."""
         if text:
             return self._words.search(text, day)
@@ -64,24 +64,24 @@ class Register:
             record = self._matcher.match(speaker, debate.date, debate.house) or record
         return record.on(debate.date) if record else None
 
-    def record(self, *uris: str) -> Record | None:
+    def record(self, *uris: str) -> RegisterEntry | None:
         """The record of the first of these URIs that has one."""
         return next(filter(None, (self._by_uri.get(spelling_key(uri)) for uri in uris if uri)), None)
 
-    def bearers(self, form: Words) -> dict[Record, Fit]:
+    def bearers(self, form: Words) -> dict[RegisterEntry, Fit]:
         """Who has this name. Someone without dates would seem always in office, so gives way to anyone with them."""
         return self._matcher.bearers(form)
 
-    def government(self, day: datetime.date) -> list[tuple[Record, Term]]:
+    def government(self, day: datetime.date) -> list[tuple[RegisterEntry, Term]]:
         """The posts that are held on a day."""
         return [(record, term) for record, term in self._posts if term.covers(day)]
 
     @cached_property
-    def parties(self) -> list[Record]:
+    def parties(self) -> list[RegisterEntry]:
         return [record for record in self.records if record.is_party]
 
     @property
-    def names(self) -> NameIndex[Record]:
+    def names(self) -> NameIndex[RegisterEntry]:
         return self._matcher.names
 
     def _foreign(self, debate: Debate, parties: Set[Words]) -> frozenset[Origin]:
@@ -113,5 +113,5 @@ class Register:
         return WordIndex(self.records)
 
     @cached_property
-    def _posts(self) -> list[tuple[Record, Term]]:
+    def _posts(self) -> list[tuple[RegisterEntry, Term]]:
         return [(record, term) for record in self.records for term in record.terms if term.role in GOVERNMENT_ROLES]

@@ -10,7 +10,7 @@ from linkers.debate import GOVERNMENT_ROLES, STAND_IN
 from linkers.identity import WIKIDATA, canonical, spelling_key, wikipedia_page
 from linkers.register.matching import may_be_one_party
 from linkers.register.names import first_name, forms, surname_in, words
-from linkers.register.record import CAREER_GAP_DAYS, Record
+from linkers.register.record import CAREER_GAP_DAYS, RegisterEntry
 from linkers.register.term import Term
 
 _LOCAL_ID = re.compile(r"(?<=^urn:popolo:).*|[^/:#]*$")
@@ -18,12 +18,12 @@ _SHORTEST_MISSPELT = 5  # Jan and Jon are two names, Jetta and Jette one
 Name = tuple[str, str]  # the full name and the surname
 
 
-def full_names(record: Record) -> set[Name]:
+def full_names(record: RegisterEntry) -> set[Name]:
     names = set() if record.is_party else {(term.name, term.surname) for term in record.terms}
     return {(name, surname or surname_in(name)) for name, surname in names if first_name(name, surname)}
 
 
-def are_spellings(one: Record, other: Record) -> bool:
+def are_spellings(one: RegisterEntry, other: RegisterEntry) -> bool:
     for short, long in _first_names(one, other):
         if short == long and len(short) > 1 and are_contemporaries(one, other) and _share_a_party(one, other):
             return True
@@ -33,7 +33,7 @@ def are_spellings(one: Record, other: Record) -> bool:
     return _held_one_post(one, other)
 
 
-def _first_names(one: Record, other: Record) -> Iterator[list[str]]:
+def _first_names(one: RegisterEntry, other: RegisterEntry) -> Iterator[list[str]]:
     """The shorter and the longer, for each two of their names with fitting surnames."""
     for name, other_name in product(full_names(one), full_names(other)):
         if words(name[1]) in dict(forms(*other_name)) or words(other_name[1]) in dict(forms(*name)):
@@ -46,7 +46,7 @@ def _are_a_letter_apart(short: str, long: str) -> bool:
     return long[at + 1 :] in (short[at:], short[at + 1 :])
 
 
-def _held_one_post(one: Record, other: Record) -> bool:
+def _held_one_post(one: RegisterEntry, other: RegisterEntry) -> bool:
     """The same government post from day to day, under all but the same name. Even one list then has someone twice."""
     posts, others = (
         [
@@ -63,7 +63,7 @@ def _held_one_post(one: Record, other: Record) -> bool:
     ) and any(_are_a_letter_apart(*names) for names in _first_names(one, other))
 
 
-def are_contemporaries(one: Record, other: Record) -> bool:
+def are_contemporaries(one: RegisterEntry, other: RegisterEntry) -> bool:
     """Without dates there would be only the name to go by, so then it takes a shared party."""
     if not (one.is_dated and other.is_dated):
         return _share_a_party(one, other)
@@ -71,7 +71,7 @@ def are_contemporaries(one: Record, other: Record) -> bool:
     return any(day and record.days_from(day) <= CAREER_GAP_DAYS for record, day in days)
 
 
-def periods_of(records: list[Record]) -> dict[str, Term]:
+def periods_of(records: list[RegisterEntry]) -> dict[str, Term]:
     """The time that each source is about."""
     days: dict[str, list[datetime.date]] = {}
     for term in (term for record in records if not record.is_party for term in record.terms):
@@ -79,19 +79,19 @@ def periods_of(records: list[Record]) -> dict[str, Term]:
     return {source: Term("", "", start=min(its), end=max(its)) for source, its in days.items() if source and its}
 
 
-def fit_periods(one: Record, other: Record, periods: dict[str, Term]) -> bool:
+def fit_periods(one: RegisterEntry, other: RegisterEntry, periods: dict[str, Term]) -> bool:
     """Someone whom a list gives no dates belongs to the time of that list."""
     undated, dated = (other, one) if one.is_dated else (one, other)
     listed_in = [periods[term.source] for term in undated.terms if not undated.is_dated and term.source in periods]
     return any(term.start and term.overlaps(period) for term in dated.terms for period in listed_in)
 
 
-def _share_a_party(one: Record, other: Record) -> bool:
+def _share_a_party(one: RegisterEntry, other: RegisterEntry) -> bool:
     parties = ({term.party for term in record.terms if term.party} for record in (one, other))
     return any(may_be_one_party(*pair) for pair in product(*parties))
 
 
-def share_an_office(one: Record, other: Record) -> bool:
+def share_an_office(one: RegisterEntry, other: RegisterEntry) -> bool:
     """The same role at the same time, and for the same party, portfolio or constituency."""
     return any(
         a.role == b.role
@@ -101,7 +101,7 @@ def share_an_office(one: Record, other: Record) -> bool:
     )
 
 
-def are_two_people(one: Record, other: Record) -> bool:
+def are_two_people(one: RegisterEntry, other: RegisterEntry) -> bool:
     """A list has everyone once. Proceedings give a new id with a new office, so there it takes two at one time."""
     shared = _lists(one) & _lists(other)
     if _kind(WIKIDATA + "Q1") not in shared and _held_one_post(one, other):
@@ -113,7 +113,7 @@ def are_two_people(one: Record, other: Record) -> bool:
     )
 
 
-def _at_one_time(one: Record, other: Record) -> Iterator[tuple[Term, Term]]:
+def _at_one_time(one: RegisterEntry, other: RegisterEntry) -> Iterator[tuple[Term, Term]]:
     return ((a, b) for a, b in product(one.terms, other.terms) if a.start and b.start and a.overlaps(b))
 
 
@@ -127,7 +127,7 @@ def _is_same(one: str, other: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 10)
-def _lists(record: Record) -> set[str]:
+def _lists(record: RegisterEntry) -> set[str]:
     """The files that list someone, and the kinds of identifier that they give. Wikipedia's pages move, so say less."""
     listed = [term for term in record.terms if not term.is_seen]
     uris = {term.uri for term in listed} | {uri for term in listed for uri in term.same_as if not wikipedia_page(uri)}

@@ -6,14 +6,14 @@ from typing import TypeVar
 
 from linkers.debate import GOVERNMENT_ROLES, House, Speaker
 from linkers.register.names import Fit, NameIndex, Words, first_name, forms, may_abbreviate, surname_in, words
-from linkers.register.record import CAREER_GAP_DAYS, Record
+from linkers.register.record import CAREER_GAP_DAYS, RegisterEntry
 
 T = TypeVar("T")
 Day = datetime.date | None
 
 
 class Matcher:
-    def __init__(self, records: Iterable[Record]) -> None:
+    def __init__(self, records: Iterable[RegisterEntry]) -> None:
         self.names = NameIndex(
             (name, surname, record)
             for record in records
@@ -21,13 +21,13 @@ class Matcher:
             for name, surname in dict.fromkeys((term.name, term.surname) for term in record.terms)
         )
 
-    def bearers(self, form: Words) -> dict[Record, Fit]:
+    def bearers(self, form: Words) -> dict[RegisterEntry, Fit]:
         bearers = self.names.find(form)
         if any(record.is_dated for record in bearers):
             return {record: fit for record, fit in bearers.items() if record.is_dated}
         return bearers
 
-    def match(self, speaker: Speaker, day: Day, house: House) -> Record | None:
+    def match(self, speaker: Speaker, day: Day, house: House) -> RegisterEntry | None:
         """The one person that fits, if there is no doubt."""
         namesakes = narrow(
             self._by_full_name(speaker, day) or self._by_surname(speaker, day, house),
@@ -38,7 +38,7 @@ class Matcher:
         )
         return namesakes[0] if len(namesakes) == 1 else None
 
-    def _by_full_name(self, speaker: Speaker, day: Day) -> list[Record]:
+    def _by_full_name(self, speaker: Speaker, day: Day) -> list[RegisterEntry]:
         full_names = [form for form, fit in forms(speaker.name, speaker.surname) if fit is Fit.FULL]
         for form in sorted(full_names, key=len, reverse=True):
             bearers = [record for record, fit in self.names.find(form).items() if fit is Fit.FULL]
@@ -46,7 +46,7 @@ class Matcher:
                 return near
         return []
 
-    def _by_surname(self, speaker: Speaker, day: Day, house: House) -> list[Record]:
+    def _by_surname(self, speaker: Speaker, day: Day, house: House) -> list[RegisterEntry]:
         """A surname proves less, so the date must be known and nothing else may disagree."""
         if not day:
             return []
@@ -79,18 +79,18 @@ def may_be_one_party(one: str, other: str) -> bool:
     return may_abbreviate(one, other) or any("".join(long[at:]) == "".join(short) for at in range(1, len(long)))
 
 
-def _has_role(record: Record, speaker: Speaker, day: Day, house: House) -> bool:
+def _has_role(record: RegisterEntry, speaker: Speaker, day: Day, house: House) -> bool:
     if speaker.role in GOVERNMENT_ROLES:
         return any(term.role in GOVERNMENT_ROLES or not term.role for term in record.terms_on(day))
     return record.sits(day, house)
 
 
-def _in_other_party(record: Record, speaker: Speaker, day: Day) -> bool:
+def _in_other_party(record: RegisterEntry, speaker: Speaker, day: Day) -> bool:
     parties = [term.party for term in record.terms_on(day) if term.party]
     return bool(speaker.party and parties) and not any(may_be_one_party(party, speaker.party) for party in parties)
 
 
-def _may_be_called(record: Record, first: str, day: Day) -> bool:
+def _may_be_called(record: RegisterEntry, first: str, day: Day) -> bool:
     """Lists differ on first names: Robert or Rob, Teun or Tony. But beside an open term, Tony may be a newcomer."""
     short, long = sorted((first, "".join(words(record.entity.label)[:1])), key=len)
     is_known_to_sit = any(term.role and term.end for term in record.terms_on(day))

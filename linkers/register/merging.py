@@ -19,16 +19,16 @@ from linkers.register.likeness import (
 )
 from linkers.register.matching import Matcher
 from linkers.register.names import Words, words
-from linkers.register.record import OWN_IDS, Record
+from linkers.register.record import OWN_IDS, RegisterEntry
 from linkers.register.succession import end_outdated
 from linkers.register.term import Term
 
 MOST_NAMESAKES = 100  # a name that more people have is no evidence
 
-Pair = tuple[Record, Record]
+Pair = tuple[RegisterEntry, RegisterEntry]
 
 
-def merge(terms: Iterable[Term]) -> list[Record]:
+def merge(terms: Iterable[Term]) -> list[RegisterEntry]:
     """Terms go together by a shared identifier, or across lists by a full name with fitting dates."""
     rows = {term: position for position, term in enumerate(terms)}
     identity = Identity(Entity(uri, same_as=same_as) for uri, same_as in {(row.uri, row.same_as) for row in rows})
@@ -44,7 +44,7 @@ def merge(terms: Iterable[Term]) -> list[Record]:
     return end_outdated(records)
 
 
-def _record(terms: list[Term]) -> Record:
+def _record(terms: list[Term]) -> RegisterEntry:
     ranked = sorted(terms, key=_standing)
     uris: dict[str, str] = {}
     for uri in (ranked[0].uri, *(uri for term in ranked for uri in (term.uri, *term.same_as))):
@@ -53,7 +53,7 @@ def _record(terms: list[Term]) -> Record:
     type = EntityType.ORGANISATION if any(term.role is Role.PARTY for term in terms) else EntityType.PERSON
     uri, *same_as = uris.values()
     terms = [term if term.name else replace(term, name=named.name, surname=named.surname) for term in ranked]
-    return Record(Entity(uri, named.name, type, tuple(same_as)), tuple(terms))
+    return RegisterEntry(Entity(uri, named.name, type, tuple(same_as)), tuple(terms))
 
 
 def _standing(term: Term) -> tuple[object, ...]:
@@ -72,12 +72,12 @@ def _standing(term: Term) -> tuple[object, ...]:
     return (*authority, True, not term.role, -(term.start or datetime.date.min).toordinal(), term.sort_key())
 
 
-def _join(records: list[Record], pairs: Iterable[Pair]) -> list[Record]:
+def _join(records: list[RegisterEntry], pairs: Iterable[Pair]) -> list[RegisterEntry]:
     """Join the pairs, except where a chain of them would make one person of two."""
     if not (pairs := list(pairs)):
         return records
     identity = Identity(Entity(one.entity.uri, same_as=(other.entity.uri,)) for one, other in pairs)
-    groups: dict[str, list[Record]] = {}
+    groups: dict[str, list[RegisterEntry]] = {}
     for record in records:
         groups.setdefault(identity.key(record.entity.uri), []).append(record)
     joined = []
@@ -89,9 +89,9 @@ def _join(records: list[Record], pairs: Iterable[Pair]) -> list[Record]:
     return joined
 
 
-def _by_same_name(records: list[Record]) -> Iterator[Pair]:
+def _by_same_name(records: list[RegisterEntry]) -> Iterator[Pair]:
     periods = periods_of(records)
-    bearers: dict[Words, list[Record]] = {}
+    bearers: dict[Words, list[RegisterEntry]] = {}
     for record in records:
         for name in {words(name) for name, _ in full_names(record)}:
             bearers.setdefault(name, []).append(record)
@@ -102,9 +102,9 @@ def _by_same_name(records: list[Record]) -> Iterator[Pair]:
         yield from pairs
 
 
-def _by_other_spelling(records: list[Record]) -> Iterator[Pair]:
+def _by_other_spelling(records: list[RegisterEntry]) -> Iterator[Pair]:
     """Lists differ on second names, initials and double surnames. Such a match needs more than fitting dates."""
-    bearers: dict[tuple[str, str], list[Record]] = {}
+    bearers: dict[tuple[str, str], list[RegisterEntry]] = {}
     for record in records:
         for key in {key for name in full_names(record) for key in _initial_and_surnames(*name)}:
             bearers.setdefault(key, []).append(record)
@@ -112,7 +112,7 @@ def _by_other_spelling(records: list[Record]) -> Iterator[Pair]:
         yield from (pair for pair in _pairs(relatives) if not are_two_people(*pair) and are_spellings(*pair))
 
 
-def _as_speakers(records: list[Record], is_sought: Callable[[Record], bool]) -> Iterator[Pair]:
+def _as_speakers(records: list[RegisterEntry], is_sought: Callable[[RegisterEntry], bool]) -> Iterator[Pair]:
     """Someone whom only proceedings know is the listed person whom a linker would take them for."""
     sought = [record for record in records if is_sought(record) and not record.is_party]
     matcher = Matcher(record for record in records if sought and not is_sought(record))
@@ -127,7 +127,7 @@ def _as_speakers(records: list[Record], is_sought: Callable[[Record], bool]) -> 
             yield record, found[0]
 
 
-def _pairs(records: list[Record]) -> Iterable[Pair]:
+def _pairs(records: list[RegisterEntry]) -> Iterable[Pair]:
     return combinations(records, 2) if len(records) <= MOST_NAMESAKES else ()
 
 

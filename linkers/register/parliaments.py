@@ -10,7 +10,7 @@ from itertools import product
 
 from linkers.debate import House, Role
 from linkers.register.names import Words, words
-from linkers.register.record import Record
+from linkers.register.record import RegisterEntry
 from linkers.register.term import Origin, Term
 
 A_HOUSE = 20  # members at one time; fewer may be an addition to another list
@@ -24,7 +24,7 @@ class _Source:
 
     name: str
     parliament: str
-    terms: dict[Record, list[Term]] = field(default_factory=dict)  # of people, not parties
+    terms: dict[RegisterEntry, list[Term]] = field(default_factory=dict)  # of people, not parties
 
     def goes_with(self, other: "_Source") -> bool:
         shared = len(self.terms.keys() & other.terms.keys())
@@ -59,7 +59,7 @@ class _Source:
         return Counter(party for terms in self.terms.values() for party in {words(t.party) for t in terms if t.party})
 
     @cached_property
-    def _premiers(self) -> list[tuple[Record, Term]]:
+    def _premiers(self) -> list[tuple[RegisterEntry, Term]]:
         held = self._held(Role.PRIME_MINISTER)
         return [(record, replace(term, end=end)) for record, term, _, end in held]
 
@@ -70,7 +70,7 @@ class _Source:
         periods = {house: [(start, end) for of, _, start, end in seats if of is house] for house in House}
         return {house: (sorted(p[0] for p in its), sorted(p[1] for p in its)) for house, its in periods.items()}
 
-    def _held(self, role: Role) -> list[tuple[Record, Term, datetime.date, datetime.date]]:
+    def _held(self, role: Role) -> list[tuple[RegisterEntry, Term, datetime.date, datetime.date]]:
         """An open term is certain only until its list was made."""
         dated = [(record, term, term.start) for record, terms in self.terms.items() for term in terms if term.start]
         made = max((start for _, _, start in dated), default=datetime.date.min)
@@ -91,7 +91,7 @@ def _within(one: Term, other: Term) -> bool:
 
 
 class Parliaments:
-    def __init__(self, records: Iterable[Record]) -> None:
+    def __init__(self, records: Iterable[RegisterEntry]) -> None:
         sources: dict[Origin, _Source] = {}
         for record in records:
             for term in record.terms:
@@ -112,7 +112,9 @@ class Parliaments:
         """A quick answer, which spares most registers a look at each debate's speakers."""
         return len(self._codes | {parliament} - {""}) > 1 or self._has_rivals
 
-    def foreign(self, parliament: str, speakers: Collection[Record], parties: Collection[Words]) -> frozenset[Origin]:
+    def foreign(
+        self, parliament: str, speakers: Collection[RegisterEntry], parties: Collection[Words]
+    ) -> frozenset[Origin]:
         """The sources that are shown not to be about the parliament with this code, these speakers and parties."""
         codes = {parliament} if parliament else {source.parliament for source in _knowing(self._stated, speakers, 1)}
         codes |= {code.partition("-")[0] for code in codes}  # a region talks of its country's government
@@ -148,7 +150,7 @@ class Parliaments:
         )
 
 
-def _knowing(sources: set[_Source], speakers: Collection[Record], least: int) -> set[_Source]:
+def _knowing(sources: set[_Source], speakers: Collection[RegisterEntry], least: int) -> set[_Source]:
     """Those that know about as many of the speakers as any does, since a few may be namesakes."""
     known = {source: sum(speaker in source.terms for speaker in speakers) for source in sources}
     enough = max(least, max(known.values(), default=0) / 3)

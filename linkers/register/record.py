@@ -28,7 +28,7 @@ _PRECEDENCE = (
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Record:
+class RegisterEntry:
     entity: Entity  # without a description, which depends on the day
     terms: tuple[Term, ...]
 

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from linkers.register.names import LONGEST_PARTICLE, words
-from linkers.register.record import Record
+from linkers.register.record import RegisterEntry
 
 
 class WordIndex:
-    def __init__(self, records: Iterable[Record]) -> None:
-        self._bearers: dict[str, set[Record]] = {}
+    def __init__(self, records: Iterable[RegisterEntry]) -> None:
+        self._bearers: dict[str, set[RegisterEntry]] = {}
         self._particles: set[str] = set()
         for record in records:
             for name in {term.name for term in record.terms}:
@@ -22,7 +22,7 @@ class WordIndex:
                     self._bearers.setdefault(word, set()).add(record)
         self._sorted = sorted(self._bearers)
 
-    def search(self, text: str, day: datetime.date | None) -> list[Record]:
+    def search(self, text: str, day: datetime.date | None) -> list[RegisterEntry]:
         """The records that have most words of the text. Other words, such as a form of address, do no harm."""
         typed = list(dict.fromkeys(words(text)))
         telling = [word for word in typed if word not in self._particles] or typed
@@ -43,9 +43,9 @@ class WordIndex:
             ),
         )
 
-    def _count(self, wanted: Iterable[str]) -> Counter[Record]:
+    def _count(self, wanted: Iterable[str]) -> Counter[RegisterEntry]:
         return Counter(record for word in wanted for record in self._bearers.get(word, ()))
 
-    def _completions(self, start: str) -> set[Record]:
+    def _completions(self, start: str) -> set[RegisterEntry]:
         longer = self._sorted[bisect_left(self._sorted, start) : bisect_left(self._sorted, start + "\U0010ffff")]
         return {record for word in longer for record in self._bearers[word]} - self._bearers.get(start, set())

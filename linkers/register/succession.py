@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from linkers.debate import GOVERNMENT_ROLES, Role
 from linkers.register.names import LONGEST_PARTICLE, may_abbreviate, words
-from linkers.register.record import Record
+from linkers.register.record import RegisterEntry
 from linkers.register.term import LONGEST_ABSENCE, Term
 
 _DAY = datetime.timedelta(days=1)
@@ -18,7 +18,7 @@ _HAND_OVER = datetime.timedelta(days=31)  # a seat that is given up for a post m
 _PREMIERS = (Role.PRIME_MINISTER, Role.DEPUTY_PRIME_MINISTER)
 
 
-def end_outdated(records: list[Record]) -> list[Record]:
+def end_outdated(records: list[RegisterEntry]) -> list[RegisterEntry]:
     evidence = _Evidence(records)
     return [
         replace(record, terms=tuple(each for term in record.terms for each in evidence.revise(term, record)))
@@ -29,9 +29,9 @@ def end_outdated(records: list[Record]) -> list[Record]:
 
 
 class _Evidence:
-    def __init__(self, records: list[Record]) -> None:
+    def __init__(self, records: list[RegisterEntry]) -> None:
         self._made: dict[str, datetime.date] = {}  # a list is no older than the last term that starts in it
-        self._holders: dict[tuple[Role, str], list[tuple[Record, Term]]] = {}
+        self._holders: dict[tuple[Role, str], list[tuple[RegisterEntry, Term]]] = {}
         for record in records:
             for term in record.terms:
                 if term.start and not term.is_seen:
@@ -39,7 +39,7 @@ class _Evidence:
                 if term.role in GOVERNMENT_ROLES:
                     self._holders.setdefault((term.role, term.portfolio), []).append((record, term))
 
-    def revise(self, term: Term, record: Record) -> list[Term]:
+    def revise(self, term: Term, record: RegisterEntry) -> list[Term]:
         if term.end or not (term.role or term.party):
             return [term]
         made = self._made.get(term.source, datetime.date.min)
@@ -56,7 +56,7 @@ class _Evidence:
                 return [ended, replace(term, party="", start=day)] if keeps_seat else [ended]
         return [term]
 
-    def _against(self, term: Term, record: Record, made: datetime.date) -> Iterator[Term]:
+    def _against(self, term: Term, record: RegisterEntry, made: datetime.date) -> Iterator[Term]:
         """The terms that cannot begin while this one lasts."""
         if term.role not in GOVERNMENT_ROLES:
             yield from (other for other in record.terms if _changes_party(other, term) or _changes_house(other, term))
@@ -71,7 +71,9 @@ class _Evidence:
             yield from _newcomers(premiers, made, but=None)
 
 
-def _newcomers(holders: list[tuple[Record, Term]], day: datetime.date, but: Record | None) -> Iterator[Term]:
+def _newcomers(
+    holders: list[tuple[RegisterEntry, Term]], day: datetime.date, but: RegisterEntry | None
+) -> Iterator[Term]:
     """Posts can be shared, so whoever had it on that day already is no successor."""
     sitting = {but, *(holder for holder, term in holders if term.covers(day))}
     return (term for holder, term in holders if holder not in sitting)
@@ -112,7 +114,7 @@ def _changes_post(other: Term, term: Term) -> bool:
     return bool(other.portfolio and term.portfolio) or Role.STATE_SECRETARY in (other.role, term.role)
 
 
-def _has_seat_beside(post: Term, record: Record) -> bool:
+def _has_seat_beside(post: Term, record: RegisterEntry) -> bool:
     """In some countries ministers are members, and in others a member is no longer a minister."""
     seats = [term for term in record.terms if term.role is Role.MEMBER and not term.is_seen]
     return any(

@@ -10,7 +10,7 @@ from linkers.dates import day_comes_first, read_period
 from linkers.debate import House, Role, one_line
 from linkers.errors import BadFile
 from linkers.parsing.fillers import identifiers_in, is_filler, shared_fillers
-from linkers.parsing.tables import Header, Row, Table
+from linkers.parsing.tables import Header, Row, TableLayout
 from linkers.parsing.text import decode
 from linkers.register.term import Term
 
@@ -20,7 +20,7 @@ _SYNONYMS = {
     "start": ("start_date", "startdate", "date_start", "from", "date_from", "valid_from", "begin", "since"),
     "end": ("end_date", "enddate", "date_end", "to", "date_to", "valid_to", "until"),
 }
-TABLE = Table(COLUMNS[:2], COLUMNS[2:], _SYNONYMS)
+TABLE = TableLayout(COLUMNS[:2], COLUMNS[2:], _SYNONYMS)
 
 _FORMULA_SIGNS = "=+-@ "  # no name starts with these, and a spreadsheet would run the cell
 

@@ -26,7 +26,7 @@ _BY_NUMBER = re.compile(r"(?:https?://)?([a-z-]+)\.(?:m\.)?wikipedia\.org/[^?#]*
 _HOUSEKEEPING = re.compile(r"Wiki[mp]edia.?(disambiguation|category|template|module|project page)", re.IGNORECASE)
 
 
-class Wikimedia:
+class WikimediaClient:
     """Threads may share one. It fails within seconds, with a `UserError`, because someone may be waiting."""
 
     def __init__(

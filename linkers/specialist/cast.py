@@ -7,20 +7,20 @@ from itertools import chain
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
 from linkers.links import Entity, EntityType
 from linkers.register.names import Fit, NameIndex, Words, first_name, may_abbreviate, surname_in, words
-from linkers.register.record import Record
+from linkers.register.record import RegisterEntry
 from linkers.specialist.person import Person, Standing, days_after
 from linkers.specialist.posts import Post, read_posts
 from linkers.specialist.profile import Office
-from linkers.specialist.roll import Roll
+from linkers.specialist.roll import RegisterIndex
 from linkers.specialist.sitting import sitting_of
 
 LEAST_COALITION_POSTS = 4
 
 
-class Cast:
+class DebatePeople:
     """People are looked up when a mention asks for them, since most of those present are never mentioned."""
 
-    def __init__(self, debate: Debate, roll: Roll) -> None:
+    def __init__(self, debate: Debate, roll: RegisterIndex) -> None:
         self.debate, self.roll, self.profile = debate, roll, roll.profile
         self._sitting = sitting_of(roll, debate.date, debate.house)
         self._people: dict[str, Person] = {}
@@ -98,7 +98,7 @@ class Cast:
             ]
         return self._answering[office]
 
-    def known(self, record: Record) -> Person:
+    def known(self, record: RegisterEntry) -> Person:
         if record.entity.uri not in self._people:
             listed, presumed = self.government.listed.get(record), self.government.presumed.get(record)
             person = Person(record, self.debate.date, self._sitting.standing(record), list(listed or presumed or ()))

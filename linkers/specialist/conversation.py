@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from linkers.debate import Role
-from linkers.specialist.cast import Cast
+from linkers.specialist.cast import DebatePeople
 from linkers.specialist.person import Person
 
 LOOK_AROUND = 40  # speeches
@@ -20,7 +20,7 @@ class Naming:
 
 
 class Conversation:
-    def __init__(self, cast: Cast) -> None:
+    def __init__(self, cast: DebatePeople) -> None:
         self.cast = cast
         self._speeches = cast.debate.speeches
         self._speakers = [cast.speakers.get(speech.speaker) for speech in self._speeches]

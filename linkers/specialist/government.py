@@ -6,31 +6,31 @@ from functools import cached_property
 from linkers.debate import GOVERNMENT_ROLES, Role, Speaker
 from linkers.register import Term
 from linkers.register.names import words
-from linkers.register.record import Record
+from linkers.register.record import RegisterEntry
 from linkers.specialist.person import LIST_LAG_DAYS, days_after
 from linkers.specialist.posts import Post, read_posts
 from linkers.specialist.profile import Office, Profile
-from linkers.specialist.roll import Roll
+from linkers.specialist.roll import RegisterIndex
 
 SEEN_DAYS = 120  # how long before and after a debate someone is taken to hold the post that it shows
 
 
 class Government:
-    def __init__(self, roll: Roll, day: datetime.date | None, present: frozenset[Speaker]) -> None:
+    def __init__(self, roll: RegisterIndex, day: datetime.date | None, present: frozenset[Speaker]) -> None:
         """`present` are the members of the government whom the debate shows."""
         self._roll, self._day, self._present = roll, day, present
-        self._past: dict[Office, list[tuple[Record, Post]]] = {}
+        self._past: dict[Office, list[tuple[RegisterEntry, Post]]] = {}
         self._terms = [(record, term, days_after(term, day)) for record, term in roll.posts] if day else []
 
     @cached_property
-    def listed(self) -> dict[Record, list[Post]]:
+    def listed(self) -> dict[RegisterEntry, list[Post]]:
         """The posts that the register gives for the day."""
         return self._by_holder(
             [(record, term) for record, term, gap in self._terms if not gap and not self._is_stale(term)]
         )
 
     @cached_property
-    def presumed(self) -> dict[Record, list[Post]]:
+    def presumed(self) -> dict[RegisterEntry, list[Post]]:
         """The posts of others that were seen around the day, or still lasted when their list stopped."""
         ends = {term.source: term.end for _, term, gap in sorted(self._terms, key=lambda each: -each[2]) if gap >= 0}
         reaching = {term.source for _, term, gap in self._terms if gap <= 0}
@@ -44,7 +44,7 @@ class Government:
                 presumed.append((record, term))
         return self._by_holder(presumed)
 
-    def past(self, office: Office) -> list[tuple[Record, Post]]:
+    def past(self, office: Office) -> list[tuple[RegisterEntry, Post]]:
         """The posts with this office that have ended, the latest first."""
         if office not in self._past:
             ended = sorted((each for each in self._terms if each[2] > 0), key=lambda each: each[2])
@@ -55,8 +55,8 @@ class Government:
     def _posts(self, term: Term) -> tuple[Post, ...]:
         return read_posts(term.role, term.portfolio, self._roll.profile)
 
-    def _by_holder(self, terms: list[tuple[Record, Term]]) -> dict[Record, list[Post]]:
-        posts: dict[Record, list[Post]] = {}
+    def _by_holder(self, terms: list[tuple[RegisterEntry, Term]]) -> dict[RegisterEntry, list[Post]]:
+        posts: dict[RegisterEntry, list[Post]] = {}
         for record, term in terms:
             posts.setdefault(record, []).extend(self._posts(term))
         return posts
@@ -83,7 +83,7 @@ class Government:
             and (term.is_outdated and term.end - day < age if term.end else self._has_successor_present(record, term))
         }
 
-    def _has_successor_present(self, record: Record, term: Term) -> bool:
+    def _has_successor_present(self, record: RegisterEntry, term: Term) -> bool:
         name = set(words(record.entity.label))
         return any(
             speaker.role is term.role and _is_one_post(speaker, term, self._roll.profile)
@@ -99,7 +99,7 @@ def _is_one_post(speaker: Speaker, term: Term, profile: Profile) -> bool:
     return term.role is Role.MINISTER and one is other is not None
 
 
-def _is_followed(record: Record, term: Term, gap: int) -> bool:
+def _is_followed(record: RegisterEntry, term: Term, gap: int) -> bool:
     """Whether another list knows how this term went on."""
     posts = (other for other in record.terms if other.role in GOVERNMENT_ROLES and not other.is_seen)
     return gap > 0 and any(term.end and other.end and other.end > term.end for other in posts)

@@ -3,13 +3,13 @@
 from linkers.debate import Debate
 from linkers.links import Link
 from linkers.register import Register
-from linkers.specialist.cast import Cast
+from linkers.specialist.cast import DebatePeople
 from linkers.specialist.conversation import Conversation
 from linkers.specialist.dictionary import Dictionary, Hit
 from linkers.specialist.mentions import LOOK_BACK, Cue, Kind, Mention, add_bare_names, cue_dictionary, next_in_list
 from linkers.specialist.profile import Profile
 from linkers.specialist.profile_files import Profiles
-from linkers.specialist.roll import Roll
+from linkers.specialist.roll import RegisterIndex
 from linkers.specialist.rules import Rules
 from linkers.specialist.rules.finding import Finding
 from linkers.specialist.rules.offices import by_apposition
@@ -22,7 +22,7 @@ class MemberLinker:
     def __init__(self, register: Register, profiles: Profiles, rules: Rules) -> None:
         self._register, self._profiles, self._rules = register, profiles, rules
         self._goes_further = Kind.NAME in rules  # than the paper, which needs a form of address or an office
-        self._rolls: dict[Profile, Roll] = {}
+        self._rolls: dict[Profile, RegisterIndex] = {}
 
     def link(self, debate: Debate) -> list[list[Link]]:
         return self.link_hits(debate, self.dictionary(debate).find_in_each([each.text for each in debate.speeches]))
@@ -33,8 +33,8 @@ class MemberLinker:
     def link_hits(self, debate: Debate, mentions: list[list[Hit[Cue]]]) -> list[list[Link]]:
         profile = self._profiles.choose(debate.parliament, debate.language)
         if profile not in self._rolls:
-            self._rolls[profile] = Roll(self._register, profile)
-        talk = Conversation(Cast(debate, self._rolls[profile]))
+            self._rolls[profile] = RegisterIndex(self._register, profile)
+        talk = Conversation(DebatePeople(debate, self._rolls[profile]))
         texts = [speech.text for speech in debate.speeches]
         if self._goes_further:
             add_bare_names(mentions, texts, talk.cast.name_starts)

@@ -9,14 +9,14 @@ from linkers.errors import BadFile
 from linkers.identity import canonical
 from linkers.links import Entity, EntityType, entity_type
 from linkers.parsing.fillers import identifiers_in, is_filler, shared_fillers
-from linkers.parsing.tables import Header, Table, first_rows
+from linkers.parsing.tables import Header, TableLayout, first_rows
 from linkers.parsing.text import decode
 from linkers.specialist.dictionary import Entry
 
 MAX_MEGABYTES = 50
 LONGEST_NAME = 200  # characters
 
-_TABLE = Table(
+_TABLE = TableLayout(
     ("name", "uri"),
     ("aliases", "label", "type", "description", "same_as", "exact"),
     {"uri": ("url",), "same_as": ("sameas",), "aliases": ("alias",)},

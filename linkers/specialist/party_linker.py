@@ -9,7 +9,7 @@ from linkers.identity import Identity, wikipedia_page
 from linkers.links import Entity, Link
 from linkers.register import Register
 from linkers.register.names import Fit, words
-from linkers.register.record import Record
+from linkers.register.record import RegisterEntry
 from linkers.specialist.dictionary import Dictionary, Entry, Hit
 from linkers.specialist.profile import Party, Profile
 from linkers.specialist.profile_files import Profiles
@@ -93,17 +93,17 @@ def known_parties(register: Register, profile: Profile) -> list[Party]:
     return parties
 
 
-def _names(record: Record) -> list[str]:
+def _names(record: RegisterEntry) -> list[str]:
     return list(dict.fromkeys(name for term in record.terms for name in (term.name, term.party) if name))
 
 
-def _dated(record: Record) -> Party:
+def _dated(record: RegisterEntry) -> Party:
     """Lists date a party by its seats, and it is talked of before that, so only its end counts."""
     party = Party(record.entity, (), ())
     return replace(party, end=max(term.end.year if term.end else party.end for term in record.terms))
 
 
-def _counterpart(record: Record, profile: Profile) -> Party | None:
+def _counterpart(record: RegisterEntry, profile: Profile) -> Party | None:
     """The profile's one party with the same name, unless the register gives another page."""
     if any(page and page[0] == profile.language for page in map(wikipedia_page, record.entity.uris)):
         return None

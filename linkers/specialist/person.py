@@ -8,7 +8,7 @@ from functools import cached_property
 from linkers.debate import House, Role
 from linkers.links import Entity
 from linkers.register import Term
-from linkers.register.record import CAREER_GAP_DAYS, Record
+from linkers.register.record import CAREER_GAP_DAYS, RegisterEntry
 from linkers.specialist.posts import Post, Rank
 from linkers.specialist.profile import Office
 
@@ -29,7 +29,7 @@ class Standing(IntEnum):
 
 @dataclass(eq=False)
 class Person:
-    source: Record | Entity  # an entity for a speaker whom the register lacks
+    source: RegisterEntry | Entity  # an entity for a speaker whom the register lacks
     day: datetime.date | None
     standing: Standing
     posts: list[Post] = field(default_factory=list)  # on the day of the debate
@@ -40,19 +40,19 @@ class Person:
 
     @cached_property
     def entity(self) -> Entity:
-        return self.source.on(self.day) if isinstance(self.source, Record) else self.source
+        return self.source.on(self.day) if isinstance(self.source, RegisterEntry) else self.source
 
     @cached_property
     def party(self) -> str:
-        return self.stated_party or (self.source.party_on(self.day) if isinstance(self.source, Record) else "")
+        return self.stated_party or (self.source.party_on(self.day) if isinstance(self.source, RegisterEntry) else "")
 
     @property
     def name(self) -> str:
-        return (self.source.entity if isinstance(self.source, Record) else self.source).label
+        return (self.source.entity if isinstance(self.source, RegisterEntry) else self.source).label
 
     @property
     def terms(self) -> tuple[Term, ...]:
-        return self.source.terms if isinstance(self.source, Record) else ()
+        return self.source.terms if isinstance(self.source, RegisterEntry) else ()
 
     @property
     def is_premier(self) -> bool:
@@ -80,7 +80,7 @@ class Person:
         return any(not self.day or term.covers(self.day) for term in seats)
 
 
-def standing_of(record: Record, day: datetime.date | None, house: House) -> Standing:
+def standing_of(record: RegisterEntry, day: datetime.date | None, house: House) -> Standing:
     if record.sits(day, house):
         return Standing.SITS
     if not day or record.sits(day):

@@ -6,18 +6,18 @@ from functools import cached_property, lru_cache
 from linkers.debate import GOVERNMENT_ROLES
 from linkers.register import Register, Term
 from linkers.register.names import Fit, NameIndex, Words, words
-from linkers.register.record import Record
+from linkers.register.record import RegisterEntry
 from linkers.specialist.profile import Profile
 
-Holding = tuple[Record, Term]
+Holding = tuple[RegisterEntry, Term]
 
 
-class Roll:
+class RegisterIndex:
     def __init__(self, register: Register, profile: Profile) -> None:
         self.register, self.profile = register, profile
         self.name_start = lru_cache(maxsize=1 << 16)(self._name_start)
 
-    def bearers(self, form: Words) -> dict[Record, Fit]:
+    def bearers(self, form: Words) -> dict[RegisterEntry, Fit]:
         return self.register.bearers(form) | self._titled.find(form)
 
     def untitled(self, name: str, surname: str) -> tuple[str, str]:
@@ -47,7 +47,7 @@ class Roll:
         return [(record, term) for record, term in self._holdings() if term.role in GOVERNMENT_ROLES]
 
     @cached_property
-    def _titled(self) -> NameIndex[Record]:
+    def _titled(self) -> NameIndex[RegisterEntry]:
         names = ((record, self.untitled(record.entity.label, "")) for record in self.register.records)
         return NameIndex((*name, record) for record, name in names if name[0] != record.entity.label)
 

@@ -7,11 +7,11 @@ from linkers.debate import Debate, House, Speaker
 from linkers.register.names import NameIndex
 from linkers.specialist.government import Government
 from linkers.specialist.person import standing_of
-from linkers.specialist.roll import Roll
+from linkers.specialist.roll import RegisterIndex
 
 
 class Sitting:
-    def __init__(self, roll: Roll, day: datetime.date | None, house: House) -> None:
+    def __init__(self, roll: RegisterIndex, day: datetime.date | None, house: House) -> None:
         self._roll = roll
         self.standing = cache(partial(standing_of, day=day, house=house))
         self.identify = cache(partial(roll.register.identify, debate=Debate("", (), date=day, house=house)))

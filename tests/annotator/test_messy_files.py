@@ -16,7 +16,7 @@ from annotator.corpus.debates import read_debate, store_debates
 from annotator.corpus.loading import create_load
 from annotator.corpus.registers import store_register
 from annotator.results.exports import whole_release
-from annotator.results.imports import Given, import_benchmark
+from annotator.results.imports import ImportedFile, import_benchmark
 from benchmark.formats import parse_links
 from benchmark.releases.archive import as_zip
 from benchmark.releases.files import checksum, checksum_list
@@ -79,7 +79,7 @@ def load(path):
 
 
 def take_in(gold, *runs):
-    return import_benchmark(Given("gold", gold), [Given("run", run) for run in runs], "", None, print)
+    return import_benchmark(ImportedFile("gold", gold), [ImportedFile("run", run) for run in runs], "", None, print)
 
 
 @pytest.mark.parametrize("file", FILES, ids=str)

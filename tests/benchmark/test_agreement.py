@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
-from benchmark.agreement import Item, measure_agreement
+from benchmark.agreement import JudgedPhrase, measure_agreement
 from benchmark.answers import Outcome
 from linkers.links import Verdict
 
@@ -17,7 +17,7 @@ def link(*entities):
 def figures(*by_seat, debates=1):
     """Each string holds one annotator's answers, with a dot for a missing one."""
     items = [
-        Item(at % debates, {seat: link(value) for seat, value in enumerate(values) if value != "."})
+        JudgedPhrase(at % debates, {seat: link(value) for seat, value in enumerate(values) if value != "."})
         for at, values in enumerate(zip(*by_seat, strict=True))
     ]
     return measure_agreement(items)
@@ -72,10 +72,10 @@ def test_seats_that_shared_no_phrase_are_no_pair():
 def test_link_f1_counts_added_mentions_and_shared_entities():
     nil = Outcome(Verdict.NIL, frozenset())
     items = [
-        Item(1, {1: link("x"), 2: link("x", "y")}),
-        Item(1, {1: link("x"), 2: nil}),
-        Item(1, {1: nil, 2: nil}),
-        Item(1, {1: link("z"), 2: None}, is_pooled=False),
+        JudgedPhrase(1, {1: link("x"), 2: link("x", "y")}),
+        JudgedPhrase(1, {1: link("x"), 2: nil}),
+        JudgedPhrase(1, {1: nil, 2: nil}),
+        JudgedPhrase(1, {1: link("z"), 2: None}, is_pooled=False),
     ]
     observed, *_, f1 = measure_agreement(items)
     assert (observed.n, observed.value, f1.n, f1.value) == pytest.approx((3, 1 / 3, 4, 2 * 1 / 4))

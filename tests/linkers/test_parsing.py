@@ -2,10 +2,10 @@ import pytest
 
 from linkers.errors import BadFile
 from linkers.parsing import tables
-from linkers.parsing.tables import Table
+from linkers.parsing.tables import TableLayout
 from linkers.parsing.text import check_json, decode
 
-PORTS = Table(("name", "uri"), ("boats", "text"), {"uri": ("url",)})
+PORTS = TableLayout(("name", "uri"), ("boats", "text"), {"uri": ("url",)})
 
 
 def rows(text):

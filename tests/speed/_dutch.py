@@ -10,7 +10,7 @@ from dataclasses import replace
 from unittest.mock import patch
 
 from linkers.generalist.build import build_kb
-from linkers.generalist.kb import Model
+from linkers.generalist.kb import ModelName
 from linkers.identity import canonical, wikipedia_uri
 from linkers.links import Entity, Link, LinkedSpeech
 from tests.environment import MODELS, SHARED
@@ -28,7 +28,7 @@ def wiki_links(folder):
     train = [article for article in articles if zlib.crc32(article.id.encode()) % 5]
     build_kb([train], "nl", kb := folder / "wiki.kb", models=MODELS)
     with closing(sqlite3.connect(bare := shutil.copy(kb, folder / "bare.kb"))) as database, database:
-        database.execute("DELETE FROM weights WHERE model = ?", [Model.PHRASES])
+        database.execute("DELETE FROM weights WHERE model = ?", [ModelName.PHRASES])
     linkers = {system: linker(system, kb) for system in ("titles", "prior", "phrases", "generalist")}
     runs = {name: run(each, test, "nl") for name, each in linkers.items()}
     for threshold in 0.2, 0.3, 0.4, 0.5:  # so that the re-ranker is not compared with a badly set baseline

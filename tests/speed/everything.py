@@ -84,13 +84,15 @@ def study(folder, scale):
 
 def annotate(project):
     """Two annotators take the first candidate. One rejects every tenth phrase, and the owner settles most of those."""
-    from annotator.rounds.saving import Given, save_answers, submit_scene
+    from annotator.rounds.saving import SubmittedAnswer, save_answers, submit_scene
     from annotator.rounds.seats import take_seat
     from annotator.site.models import User
 
     def given(phrase, uris, **fields):
         place = {"speech": phrase.speech_id, "start": phrase.start, "end": phrase.end, "revision": phrase.revision}
-        return Given(key=secrets.token_hex(16), verdict="link" if uris else "nil", uris=uris, **place, **fields)
+        return SubmittedAnswer(
+            key=secrets.token_hex(16), verdict="link" if uris else "nil", uris=uris, **place, **fields
+        )
 
     for seat in project.seats.all():
         take_seat(seat.invitation, user := User.objects.create_user(f"Annotator {seat.pk}"))

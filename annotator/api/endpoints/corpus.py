@@ -11,7 +11,7 @@ from ninja import Field, File, Form, Router, Schema, UploadedFile
 from ninja.pagination import paginate
 
 from annotator.api.access import ADMINISTRATOR
-from annotator.api.shapes import Entity, Given, Job, Paging, Text, checked
+from annotator.api.shapes import Entity, Job, Paging, RequestBody, Text, checked
 from annotator.corpus import models, tasks
 from annotator.corpus.debates import read_debate
 from annotator.corpus.forms import GivenForm, LoadForm
@@ -38,7 +38,7 @@ class LoadedFile(Schema):
     lacks_language: bool
 
 
-class Missing(Given):
+class Missing(RequestBody):
     """For the files that do not state their own."""
 
     date: datetime.date | None = None
@@ -139,7 +139,7 @@ def give_what_is_missing(request: HttpRequest, load_id: int, missing: Missing) -
     positions = open_questions(load).values_list("position", flat=True)
     answers = {position: given for position in positions if missing.position in (None, position)}
     with transaction.atomic():
-        if not answer_questions(load, answers, sources.Given()):
+        if not answer_questions(load, answers, sources.DebateDefaults()):
             raise UserError("No file lacks what was given.")
         load_files.enqueue(load.pk)
     return load

@@ -12,7 +12,7 @@ from ninja.pagination import paginate
 from pydantic import ConfigDict, create_model
 
 from annotator.api.access import ADMINISTRATOR, ADMINISTRATOR_UNLESS_BLIND
-from annotator.api.shapes import FILE, Entity, Given, Job, Paging, Text
+from annotator.api.shapes import FILE, Entity, Job, Paging, RequestBody, Text
 from annotator.corpus.corpus_runs import cancel_run, seconds_left
 from annotator.explore import counts, downloads, linking
 from annotator.explore.concordance import interruption_lines, mention_lines
@@ -38,7 +38,7 @@ class Search(Paging.Input):
     q: Text = Field("", description="A URI, or the starts of words in a name or in any wording.")
 
 
-class NewRun(Given):
+class NewRun(RequestBody):
     model_config = ConfigDict(json_schema_extra={"examples": [{"system": "members,parties"}]})
 
     system: Text = Field(linking.DEFAULT_SYSTEM, description="A name, or a preference order with commas.")

@@ -10,7 +10,7 @@ from ninja.pagination import paginate
 from pydantic import ConfigDict
 
 from annotator.api.access import ADMINISTRATOR, ANYONE, OWNER, TEAM
-from annotator.api.shapes import Given, Job, Paging, Text, checked
+from annotator.api.shapes import Job, Paging, RequestBody, Text, checked
 from annotator.corpus.models import RegisterFile
 from annotator.rounds import models, projects, wikimedia
 from annotator.rounds.access import project_for, projects_of, user_of
@@ -30,7 +30,7 @@ class Me(Schema):
     is_administrator: bool = Field(validation_alias="is_superuser")
 
 
-class SampleChoice(Given):
+class SampleChoice(RequestBody):
     """The same choice of the same debates always gives the same sample."""
 
     model_config = ConfigDict(json_schema_extra={"examples": [{"words": 10_000, "strata": "year"}]})
@@ -99,12 +99,12 @@ class Run(Job):
     is_pooled: bool
 
 
-class MoreSystems(Given):
+class MoreSystems(RequestBody):
     systems: list[Text] = Field([], max_length=100, description="Names, or preference orders with commas.")
     only_score: bool = Field(False, description="Do not put their links to the annotators.")
 
 
-class Contact(Given):
+class Contact(RequestBody):
     contact: str = Field(description="An e-mail address, which Wikimedia gets with each request.")
 
 

@@ -12,7 +12,7 @@ from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
 from annotator.api.access import OWNER, TEAM, TEAM_UNLESS_BLIND
-from annotator.api.shapes import Entity, Given, Paging, Text
+from annotator.api.shapes import Entity, Paging, RequestBody, Text
 from annotator.rounds import entity_types, models, seats, stages
 from annotator.rounds.access import is_owner, project_for, user_of
 from annotator.rounds.agreement import AgreementRow, project_agreement
@@ -46,7 +46,7 @@ class Guidelines(Schema):
     created: datetime.datetime
 
 
-class NewGuidelines(Given):
+class NewGuidelines(RequestBody):
     text: Text = Field(description="In Markdown.")
 
 
@@ -114,7 +114,7 @@ class GoldEntity(Schema):
     is_confirmed: bool
 
 
-class Types(Given):
+class Types(RequestBody):
     types: dict[str, Literal["person", "organisation", "place", "other"]] = Field(description="By URI.")
 
 

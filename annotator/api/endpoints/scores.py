@@ -8,7 +8,7 @@ from ninja import Field, Query, Router, Schema
 from annotator.api.access import TEAM_UNLESS_BLIND
 from annotator.api.endpoints.releases import RELEASE, release_for
 from annotator.api.shapes import FILE
-from annotator.results.dashboard import Study
+from annotator.results.dashboard import DashboardQuery
 from annotator.results.exports import download_name
 from annotator.site.downloads import attachment
 from benchmark.chart import chart_of
@@ -21,7 +21,7 @@ router = Router(tags=["Scores"], auth=TEAM_UNLESS_BLIND)
 
 
 class Scoring(Schema):
-    """`Study` reads these from the query itself."""
+    """`DashboardQuery` reads these from the query itself."""
 
     measure: str = Field(OVERLAP.name, json_schema_extra={"enum": list(MEASURES)})
     nil: Literal["ignore", "require"] = "ignore"
@@ -87,8 +87,8 @@ def download_figure(
     return _download(study, print_chart(chart_of(study.report), format), "figure", format)
 
 
-def _study(request: HttpRequest, project_id: int, number: int, scoring: Scoring) -> Study:
-    study = Study(release_for(request, project_id, number), request.GET)
+def _study(request: HttpRequest, project_id: int, number: int, scoring: Scoring) -> DashboardQuery:
+    study = DashboardQuery(release_for(request, project_id, number), request.GET)
     if not (systems := study.opened.runs):
         raise UserError(f"Release {number} has no runs to score.")
     if scoring.measure not in MEASURES:
@@ -98,5 +98,5 @@ def _study(request: HttpRequest, project_id: int, number: int, scoring: Scoring)
     return study
 
 
-def _download(study: Study, content: bytes, what: str, format: str) -> HttpResponseBase:
+def _download(study: DashboardQuery, content: bytes, what: str, format: str) -> HttpResponseBase:
     return attachment(content, f"{download_name(study.release)}-{study.choice.measure}-{what}.{format}")

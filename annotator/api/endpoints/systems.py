@@ -9,12 +9,12 @@ from ninja import Field, File, Form, Router, Schema, UploadedFile
 from ninja.pagination import paginate
 
 from annotator.api.access import ADMINISTRATOR
-from annotator.api.shapes import Given, Job, Messages, Paging, checked
+from annotator.api.shapes import Job, Messages, Paging, RequestBody, checked
 from annotator.corpus import definitions
 from annotator.corpus.knowledge_bases import discard_build, resume_build
 from annotator.corpus.models import KnowledgeBaseBuild
 from annotator.corpus.system_forms import AddForm, DownloadForm, KnowledgeBaseForm, OutputForm, ServiceForm, TableForm
-from annotator.corpus.systems import Choice, available_systems, knowledge_bases
+from annotator.corpus.systems import SystemChoice, available_systems, knowledge_bases
 from linkers.generalist import kb
 
 router = Router(tags=["Systems"], auth=ADMINISTRATOR)
@@ -28,7 +28,7 @@ class System(Schema):
     sends_to: str = Field(description="The outside address to which a run sends the debates' text, if any.")
 
 
-class Service(Given):
+class Service(RequestBody):
     name: str
     kind: Literal["spotlight", "nif", "rel"]
     address: str
@@ -43,7 +43,7 @@ class KnowledgeBase(Schema):
         return str(found.path)
 
 
-class Wikipedia(Given):
+class Wikipedia(RequestBody):
     language: str
 
 
@@ -54,7 +54,7 @@ class Build(Job):
 
 @router.get("/systems", response=list[System])
 @paginate(Paging)
-def list_systems(request: HttpRequest) -> list[Choice]:
+def list_systems(request: HttpRequest) -> list[SystemChoice]:
     return available_systems()
 
 

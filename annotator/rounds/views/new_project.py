@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from annotator.corpus.digests import digest_of
 from annotator.corpus.models import Debate, RegisterFile
 from annotator.corpus.parliaments import registers_of
-from annotator.corpus.systems import Choice, available_systems, knowledge_bases
+from annotator.corpus.systems import SystemChoice, available_systems, knowledge_bases
 from annotator.rounds.access import user_of
 from annotator.rounds.blindness import count_seen
 from annotator.rounds.guidelines import LONGEST_GUIDELINES, STARTING_GUIDELINES
@@ -118,7 +118,7 @@ def _describe_debate(debate: Debate) -> str:
     return f"{debate.date.day} {debate.date:%b %Y} · {debate.title or debate.key} · {debate.words:,} words"
 
 
-def _describe(system: Choice) -> str:
+def _describe(system: SystemChoice) -> str:
     return f"{system.name}: {system.summary}" + (f". Sends the text to {system.sends_to}" if system.sends_to else "")
 
 

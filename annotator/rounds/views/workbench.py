@@ -17,7 +17,7 @@ from annotator.rounds.models import SampleScene, Seat
 from annotator.rounds.payloads import consensus_state, independent_state, search_results
 from annotator.rounds.progress import next_open_scene, next_unsettled_scene
 from annotator.rounds.records import Json
-from annotator.rounds.saving import Given, save_answers, submit_scene
+from annotator.rounds.saving import SubmittedAnswer, save_answers, submit_scene
 from annotator.rounds.views.blind import blind_page
 from annotator.rounds.wikimedia import ask, choice_of
 from benchmark.answers import Step
@@ -31,7 +31,7 @@ class Delivery(BaseModel):
     """One action of an annotator: answers that are stored together, or the submission of the scene."""
 
     user: str  # whose browser key it was filed under
-    answers: list[Given] = Field(default=[], max_length=2_000)
+    answers: list[SubmittedAnswer] = Field(default=[], max_length=2_000)
     submit: bool = False
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from linkers.parsing.xml import XML_ID, XML_LANG, Element, parse, peek, xml_files_in
-from linkers.proceedings.contents import Contents
+from linkers.proceedings.contents import FileContents
 from linkers.proceedings.languages import language_code
 from linkers.register.sources.parlamint import TEI, People, house_in
 
@@ -83,7 +83,7 @@ class Companions:
         roots = map(peek, self._lists(path, parliament_of(root)))
         return any(each is not None and each.tag == PERSONS for each in roots)
 
-    def read_list(self, root: Element, path: Path) -> Contents:
+    def read_list(self, root: Element, path: Path) -> FileContents:
         """The terms in a corpus root, a list of persons or a list of organisations."""
         terms = []
         if root.find(f".//{TEI}person") is not None:
@@ -100,7 +100,7 @@ class Companions:
             )
             if names
         )
-        return Contents(
+        return FileContents(
             terms=terms, note=note or ("" if terms else "part of a ParlaMint corpus, read with its sittings")
         )
 

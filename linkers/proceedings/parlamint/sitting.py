@@ -11,7 +11,7 @@ from linkers.dates import read_day
 from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoken_text
 from linkers.parsing.text import printable
 from linkers.parsing.xml import XML_ID, XML_LANG, Element, all_text, find_line
-from linkers.proceedings.contents import Contents
+from linkers.proceedings.contents import FileContents
 from linkers.proceedings.parlamint.corpus import Companions, language_of, parliament_of
 from linkers.proceedings.scenes import derive_scenes
 from linkers.register.sources.parlamint import OFFICES, TEI, People, house_in
@@ -25,7 +25,7 @@ _DATES = (f"{TEI}teiHeader/{TEI}profileDesc/{TEI}settingDesc//{TEI}date", f"{_FI
 _LONGEST_TITLE = 200
 
 
-def read(root: Element, path: Path, companions: Companions) -> Contents:
+def read(root: Element, path: Path, companions: Companions) -> FileContents:
     people = companions.people(root, path)
     sitting = (root.get(XML_ID) or printable(path.name)).removesuffix(".xml").removesuffix(".ana")
     date, house = _date(root), _house(root, people)
@@ -55,7 +55,7 @@ def read(root: Element, path: Path, companions: Companions) -> Contents:
         )
     nameless = {each.uri for debate in debates for each in debate.speakers if each.uri and not each.name}
     note = f"no name for {len(nameless)} of its speakers: give the corpus's root or listPerson file with it"
-    return Contents(debates, note=note if nameless else "")
+    return FileContents(debates, note=note if nameless else "")
 
 
 def _in_capacity(speaker: Speaker, capacities: list[str]) -> Speaker:

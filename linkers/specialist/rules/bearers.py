@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from linkers.register.matching import narrow
 from linkers.register.names import Fit, passage_words, words
-from linkers.specialist.cast import Cast
+from linkers.specialist.cast import DebatePeople
 from linkers.specialist.conversation import Conversation
 from linkers.specialist.mentions import Kind, Mention, Reading, names_at
 from linkers.specialist.person import Person, Standing
@@ -34,7 +34,7 @@ class Name:
     fits: dict[Person, Fit]
 
 
-def name_after_cue(mention: Mention, cast: Cast) -> Name | None:
+def name_after_cue(mention: Mention, cast: DebatePeople) -> Name | None:
     text, position = mention.text, mention.end
     if position > mention.start:  # else it is a later item of a list
         joint = text[position : position + 1]
@@ -46,7 +46,7 @@ def name_after_cue(mention: Mention, cast: Cast) -> Name | None:
     return name_at(text, position, cast)
 
 
-def name_at(text: str, position: int, cast: Cast) -> Name | None:
+def name_at(text: str, position: int, cast: DebatePeople) -> Name | None:
     """The longest known name, but not a stranger's first name that happens to be someone's surname."""
     position, readings = names_at(text, position, cast.profile)
     for reading in readings:
@@ -56,11 +56,11 @@ def name_at(text: str, position: int, cast: Cast) -> Name | None:
     return None
 
 
-def _goes_on(reading: Reading, cast: Cast) -> bool:
+def _goes_on(reading: Reading, cast: DebatePeople) -> bool:
     return reading.words[-1] in cast.roll.register.names.particles or cast.is_first_name(reading.words)
 
 
-def _possessors(reading: Reading, cast: Cast) -> dict[Person, Fit]:
+def _possessors(reading: Reading, cast: DebatePeople) -> dict[Person, Fit]:
     last = reading.words[-1]
     for ending in cast.profile.possessives:
         if last.endswith(ending) and (fits := cast.named((*reading.words[:-1], last.removesuffix(ending)))):
@@ -94,7 +94,7 @@ def choose(mention: Mention, name: Name, bearers: list[Person], talk: Conversati
     return Finding(name.end, bearers, *_REASONS[bearers[0].standing])
 
 
-def _has_party_beside(person: Person, mention: Mention, name: Name, cast: Cast) -> bool:
+def _has_party_beside(person: Person, mention: Mention, name: Name, cast: DebatePeople) -> bool:
     """As in "Mrs Vale (Coast Party)", "Mrs Vale of the Coast Party" and "Coast Party colleague Vale"."""
     if not person.party:
         return False

@@ -4,7 +4,7 @@ import difflib
 
 from linkers.register.matching import narrow
 from linkers.register.names import Fit
-from linkers.specialist.cast import Cast
+from linkers.specialist.cast import DebatePeople
 from linkers.specialist.conversation import Conversation
 from linkers.specialist.mentions import Kind, Mention, names_at
 from linkers.specialist.person import Person, Standing
@@ -59,7 +59,9 @@ def _is_near(person: Person, fit: Fit) -> bool:
     return person.standing >= Standing.FORMER
 
 
-def _title_bearers(mention: Mention, office: Office, name: Name, near: list[Person], cast: Cast) -> list[Person]:
+def _title_bearers(
+    mention: Mention, office: Office, name: Name, near: list[Person], cast: DebatePeople
+) -> list[Person]:
     """Those who hold the office, or else held it. Lists miss posts, so a whole surname may do without one."""
     holders = [person for person in near if person.rank(office) is not None]
     past = [person for person in name.fits if cast.has_held(person, office) and person not in holders]

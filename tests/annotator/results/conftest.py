@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 import pytest
 
 from annotator.results import releases
-from annotator.rounds.gold import Gold
+from annotator.rounds.gold import ProjectGold
 from annotator.rounds.models import Project
 from annotator.site.models import User
 from benchmark.sampling import Plan
@@ -30,7 +30,7 @@ def speeches(*links):
 @pytest.fixture
 def settle(monkeypatch):
     """Set what the project's rounds have come to. tests/annotator/rounds checks how they get there."""
-    gold = Gold(
+    gold = ProjectGold(
         speeches=speeches(SMIT, COAST, OXMOOR),
         runs={"members": speeches(SMIT), "generalist": speeches(NAMESAKE, COAST, OXMOOR)},
         left_out=[],

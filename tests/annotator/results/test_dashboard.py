@@ -8,7 +8,7 @@ from django.urls import reverse
 from lxml import html
 
 from annotator.results.dashboard_views import urlpatterns
-from annotator.results.imports import Given, import_benchmark
+from annotator.results.imports import ImportedFile, import_benchmark
 from annotator.results.releases import make_release
 from annotator.site.models import User
 from benchmark.measures import MEASURES
@@ -142,7 +142,7 @@ def test_each_filter_of_a_part_opens_as_many_phrases(get, settle, project):
 
 
 def test_a_gold_without_text_shows_offsets(client, owner):
-    gold, run = Given("gold.tsv", b"d\t3\t6\tQ1\n"), Given("run.tsv", b"d\t4\t6\tQ2\n")
+    gold, run = ImportedFile("gold.tsv", b"d\t3\t6\tQ1\n"), ImportedFile("run.tsv", b"d\t4\t6\tQ2\n")
     release = import_benchmark(gold, [run], "", owner, print)
     client.force_login(owner)
     page = client.get(reverse("dashboard-phrases", args=(release.project_id, 1)), {"show": "fp", "run": "run"})

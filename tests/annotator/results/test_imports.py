@@ -7,22 +7,22 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.http import QueryDict
 from django.urls import reverse
 
-from annotator.results.dashboard import Study
+from annotator.results.dashboard import DashboardQuery
 from annotator.results.exports import whole_release
-from annotator.results.imports import Given, add_runs, import_benchmark
+from annotator.results.imports import ImportedFile, add_runs, import_benchmark
 from annotator.results.releases import files_of, freeze, make_release, open_release
 from annotator.rounds.models import Project
 from benchmark.formats import read_links
 from benchmark.measures import MEASURES
 from benchmark.releases.archive import as_zip
-from benchmark.releases.contents import Contents, Provenance, System
+from benchmark.releases.contents import Provenance, ReleaseContents, ReleasedSystem
 from benchmark.scoring import LinkSet, score_runs
 from linkers.errors import UserError
 from linkers.links import Entity, Link
 from tests.annotator.results.conftest import COAST, OXMOOR, SMIT, SPEECH, speeches
 from tests.benchmark.formats.examples import READ_BACK, written
 
-GOLD = Given("coast.jsonl", written("jsonl", speeches(SMIT, COAST, OXMOOR)))
+GOLD = ImportedFile("coast.jsonl", written("jsonl", speeches(SMIT, COAST, OXMOOR)))
 
 
 def take_in(gold, *runs, name=""):
@@ -30,7 +30,7 @@ def take_in(gold, *runs, name=""):
 
 
 def run(file, links, format="jsonl"):
-    return Given(file, written(format, links, gold=False))
+    return ImportedFile(file, written(format, links, gold=False))
 
 
 def counts(gold, runs, measure="overlap"):
@@ -47,7 +47,7 @@ def test_a_release_comes_back_byte_for_byte_and_scores_the_same(project, settle)
     make_release(project, None)
     settle(model_labelled=True, left_out=["Scene 2 (Tides): still open"], runs={"nif:http://a/b": speeches(SMIT)})
     original = make_release(project, None)
-    copy = take_in(Given("release.zip", as_zip(whole_release(original), "any")))
+    copy = take_in(ImportedFile("release.zip", as_zip(whole_release(original), "any")))
     copy.refresh_from_db()
     assert (copy.project.name, copy.project.is_imported) == (f"{project.name} (imported)", True)
     for field in ("number", "created", "checksum", "left_out", "model_labelled", "systems", "changes", "scenes"):
@@ -57,7 +57,7 @@ def test_a_release_comes_back_byte_for_byte_and_scores_the_same(project, settle)
 
 
 def test_further_runs_are_not_taken_for_pooled(project):
-    archive = Given("release.zip", as_zip(whole_release(make_release(project, None)), "any"))
+    archive = ImportedFile("release.zip", as_zip(whole_release(make_release(project, None)), "any"))
     release = take_in(archive, run("new.tsv", speeches(COAST), "neleval"))
     opened = open_release(release)
     assert (release.number, release.changes) == (2, ["The run new added"])
@@ -81,18 +81,20 @@ def test_further_runs_are_not_taken_for_pooled(project):
 def test_a_release_that_was_changed_is_refused(project, change, cause):
     files = {**whole_release(make_release(project, None)), **change}
     with pytest.raises(UserError, match=cause):
-        take_in(Given("release.zip", as_zip({path: file for path, file in files.items() if file is not None}, "any")))
+        take_in(
+            ImportedFile("release.zip", as_zip({path: file for path, file in files.items() if file is not None}, "any"))
+        )
     assert Project.objects.count() == 1
 
 
 def test_a_zip_that_is_cut_off_is_refused(project):
     with pytest.raises(UserError, match="damaged, cut off"):
-        take_in(Given("release.zip", as_zip(whole_release(make_release(project, None)), "any")[:900]))
+        take_in(ImportedFile("release.zip", as_zip(whole_release(make_release(project, None)), "any")[:900]))
 
 
 @pytest.mark.parametrize("format", READ_BACK)
 def test_gold_and_runs_come_in_any_format(db, format):
-    gold = Given("coast", written(format, speeches(SMIT, COAST, OXMOOR)))
+    gold = ImportedFile("coast", written(format, speeches(SMIT, COAST, OXMOOR)))
     release = take_in(gold, run("same", speeches(SMIT), format), run("ours.jsonl", speeches(SMIT, COAST)))
     assert figures(release) == {"same": (1, 0, 2), "ours": (2, 0, 1)}
 
@@ -101,8 +103,8 @@ def test_gold_and_runs_come_in_any_format(db, format):
     ("gold", "runs", "cause"),
     [
         (GOLD, [run("a.jsonl", [replace(SPEECH, text="Minister Smid")])], "row 1 .* expected 't wrote.* found 'd'"),
-        (GOLD, [Given("a.tsv", b"d1.1.1\t50\t60\tQ1\n")], "a.tsv: .* 52 characters but found 61"),
-        (GOLD, [Given("a.tsv", b"other\t0\t2\tQ1\n")], "expected an id such as 'd1.1.1' but found 'other'"),
+        (GOLD, [ImportedFile("a.tsv", b"d1.1.1\t50\t60\tQ1\n")], "a.tsv: .* 52 characters but found 61"),
+        (GOLD, [ImportedFile("a.tsv", b"other\t0\t2\tQ1\n")], "expected an id such as 'd1.1.1' but found 'other'"),
         (GOLD, [run("a.jsonl", speeches()), run("a.csv", speeches(), "csv")], "would be called 'a', as a.jsonl is"),
         (run("gold.jsonl", speeches(Link(0, 13, None))), [], "nothing to score"),
     ],
@@ -135,7 +137,7 @@ def test_runs_are_added_and_replaced_in_new_releases(db, project):
 )
 def test_a_public_benchmark_scores_as_its_files_do(db, data, gold, system, measure):
     files = [gold := data / "linking" / gold, next(gold.parent.glob(system))]
-    release = take_in(*(Given(str(file), file.read_bytes()) for file in files))
+    release = take_in(*(ImportedFile(str(file), file.read_bytes()) for file in files))
     direct = counts(read_links(gold, gold=True), [("", "", read_links(files[1]))], measure)
     assert list(figures(release, measure).values()) == list(direct.values())
     assert direct[""][0] > 100
@@ -150,7 +152,7 @@ def test_only_administrators_import(client, owner):
     assert post().status_code == client.get(reverse("import-benchmark")).status_code == 404
     owner.is_superuser = True
     owner.save()
-    assert "none of the gold" in post(Given("a.tsv", b"other\t0\t2\tQ1\n")).text
+    assert "none of the gold" in post(ImportedFile("a.tsv", b"other\t0\t2\tQ1\n")).text
     assert "coast is imported" in post(run("a.jsonl", speeches(SMIT))).text
     project = owner.owned_projects.get()
     assert "Choose the files" in client.post(reverse("new-runs", args=[project.pk]), follow=True).text
@@ -178,26 +180,28 @@ PAGES = speeches(replace(SMIT, entity=Entity("https://en.wikipedia.org/wiki/Joos
 
 
 def released(project, system):
-    provenance = Provenance(systems={"local": System(imported_from="local.jsonl"), "pages": system})
-    return freeze(project, Contents(LOCAL, {"local": LOCAL, "pages": PAGES}, provenance), None)
+    provenance = Provenance(systems={"local": ReleasedSystem(imported_from="local.jsonl"), "pages": system})
+    return freeze(project, ReleaseContents(LOCAL, {"local": LOCAL, "pages": PAGES}, provenance), None)
 
 
 def test_a_stored_run_that_an_import_would_refuse_gets_no_number(client, owner, project):
-    release = released(project, System(imported_from="pages.jsonl"))
+    release = released(project, ReleasedSystem(imported_from="pages.jsonl"))
     client.force_login(owner)
     address = reverse("release-dashboard", args=(project.pk, 1))
     for view in ("", "breakdown/", "compare/", "pool/"):
         page = client.get(address + view).text
         assert "No score for runs/pages.jsonl" in page and 'data-run="pages"' not in page
     assert "cannot be judged" in client.get(address + "?system=pages").text
-    assert [score.name for score in Study(release, QueryDict()).report.scores] == ["local"]
-    assert len(Study(release, QueryDict("measure=strong_mention_match")).report.singles) == 2
+    assert [score.name for score in DashboardQuery(release, QueryDict()).report.scores] == ["local"]
+    assert len(DashboardQuery(release, QueryDict("measure=strong_mention_match")).report.singles) == 2
 
 
-@pytest.mark.parametrize("system", [System(pooled=True), System(imported_from="pages.jsonl", translated=True)])
+@pytest.mark.parametrize(
+    "system", [ReleasedSystem(pooled=True), ReleasedSystem(imported_from="pages.jsonl", translated=True)]
+)
 def test_a_releases_own_runs_are_scored_on_the_dashboard_and_in_the_download(tellers, tmp_path, project, system):
     release = released(project, system)
-    assert Study(release, QueryDict()).report.singles[1].overall[:3] == (0, 1, 1)
+    assert DashboardQuery(release, QueryDict()).report.singles[1].overall[:3] == (0, 1, 1)
     (tmp_path / "runs").mkdir()
     for path, content in files_of(release).items():
         (tmp_path / path).write_bytes(content)

@@ -9,7 +9,7 @@ from annotator.api.tokens import make_token
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import Debate, Speech
 from annotator.explore.linking import link_corpus_now
-from annotator.results.imports import Given, import_benchmark
+from annotator.results.imports import ImportedFile, import_benchmark
 from annotator.results.releases import make_release
 from annotator.rounds.blindness import count_seen, note_links_shown
 from annotator.rounds.models import Answer, Invitation
@@ -172,7 +172,7 @@ def test_a_formula_that_recurs_in_another_debate_hides_nothing(project, release,
 
 def test_an_imported_copy_without_ids_is_the_same_text(project, release, stranger):
     gold = re.sub(rb'"(id|debate|scene)":"', rb'"\1":"copy-', bytes(release.files.get(system="").content))
-    copy = import_benchmark(Given("copy.jsonl", gold), [], "Copy", stranger.user, print).project
+    copy = import_benchmark(ImportedFile("copy.jsonl", gold), [], "Copy", stranger.user, print).project
     reader = Person("Cas", copy)
     copy.owners.add(reader.user)
     again = another_project(project)

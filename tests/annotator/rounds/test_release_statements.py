@@ -17,7 +17,7 @@ from django.db import connection
 from annotator.corpus.runs import perform_run
 from annotator.results import unreleased
 from annotator.results.exports import whole_release
-from annotator.results.imports import Given, import_benchmark
+from annotator.results.imports import ImportedFile, import_benchmark
 from annotator.results.releases import files_of, make_release
 from annotator.rounds.guidelines import revise_guidelines
 from annotator.rounds.pools import add_systems, link_project
@@ -159,7 +159,7 @@ def test_a_type_is_no_part_of_an_answer_or_a_run(project, ada, ben):
     edition = json.loads(files["release.json"]) | {"changes": as_stored}
     del edition["format"]
     files["release.json"] = json.dumps(edition).encode()
-    copy = import_benchmark(Given("old.zip", as_zip(files, "old")), [], "", None, print)
+    copy = import_benchmark(ImportedFile("old.zip", as_zip(files, "old")), [], "", None, print)
     assert copy.changes[1:] == ["Runs or independent answers differ, perhaps only in the types of their entities"]
 
 
@@ -207,14 +207,14 @@ def test_the_notice_builds_no_release_while_people_answer(project, owner, ada, b
 
 
 def test_a_release_of_the_first_version_gets_a_card_that_its_files_support(owner):
-    release = import_benchmark(Given("release.zip", STORED.read_bytes()), [], "Stored", owner.user, print)
+    release = import_benchmark(ImportedFile("release.zip", STORED.read_bytes()), [], "Stored", owner.user, print)
     owner.project = release.project
     page, files = owner.get("release-card", 1).text, unzipped(owner.get("release-zip", 1).content)
     for text in (page, files["CARD-corrected.md"].decode()):
         assert "kappa 0.822 (n = 8 phrases)" in text and "Scenes over 2,500 words" in text
     assert files["CARD.md"] == unzipped(STORED.read_bytes())["CARD.md"]
     assert b"Quote CARD-corrected.md" in files["README.txt"]
-    again = import_benchmark(Given("again.zip", owner.get("release-zip", 1).content), [], "Again", None, print)
+    again = import_benchmark(ImportedFile("again.zip", owner.get("release-zip", 1).content), [], "Again", None, print)
     assert again.checksum == release.checksum
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmark.fitting import LinkSet, fit_run
+from benchmark.fitting import LinkSet, align_run
 from benchmark.formats import parse_links
 from linkers.errors import BadFile
 from linkers.links import LinkedSpeech
@@ -8,7 +8,7 @@ from linkers.links import LinkedSpeech
 
 def fit(row):
     run = parse_links(f"speech,start,end,phrase,uri\n{row}\n".encode(), "run.csv")
-    return fit_run(LinkSet("run", "run.csv", run), [LinkedSpeech("s", "De Kuster zwijgt")])
+    return align_run(LinkSet("run", "run.csv", run), [LinkedSpeech("s", "De Kuster zwijgt")])
 
 
 def test_a_phrase_without_its_text_is_checked_against_the_golds():

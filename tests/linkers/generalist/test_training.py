@@ -2,7 +2,7 @@ import random
 import re
 
 from linkers.generalist.facts import Passage
-from linkers.generalist.kb import Model
+from linkers.generalist.kb import ModelName
 from linkers.generalist.lexicon import Lexicon
 from linkers.links import Entity, EntityType, Link, LinkedSpeech
 
@@ -80,7 +80,7 @@ def test_gold_teaches_what_is_a_name_and_which_sense_fits(link, build):
 def test_a_run_that_marks_only_some_names_does_not_teach_to_drop_the_others(link, build):
     told = []
     kb = build(gold=reports(*["We told [Visser|Ada_Visser] about Norway and Sweden."] * 6), tell=told.append)
-    assert kb.weights(Model.SPANS) == kb.weights(Model.SENSES) == {}
+    assert kb.weights(ModelName.SPANS) == kb.weights(ModelName.SENSES) == {}
     assert any("only 33% of the names" in message for message in told)
     assert ("Norway", "Norway") in link("generalist", kb, "We told Visser about Norway.")
     assert ("Dundee", "Dundee") in link("generalist", kb, "We told Visser about Dundee.")

@@ -5,7 +5,7 @@ import pytest
 from linkers.errors import UserError
 from linkers.identity import WIKIDATA
 from linkers.links import Entity
-from linkers.remote.wikimedia import Wikimedia
+from linkers.remote.wikimedia import WikimediaClient
 from tests.stand_ins import Response, StandInWikimedia, in_turn, serving
 
 WIKI = "https://nl.wikipedia.org/wiki/"
@@ -23,7 +23,7 @@ def recording(data):
 
 
 def client(server, language="nl", cache=None):
-    return Wikimedia(
+    return WikimediaClient(
         language, contact="ops@example.org", cache=cache, wikipedia_url=server.url, wikidata_url=server.url
     )
 
@@ -98,7 +98,7 @@ def test_a_revision_overrides_a_page_number_and_a_title(server):
 def test_the_environment_gives_the_addresses(server, monkeypatch):
     monkeypatch.setenv("TELLERS_WIKIPEDIA_URL", server.url + "/{language}/api.php")
     monkeypatch.setenv("TELLERS_WIKIDATA_URL", server.url)
-    wikimedia = Wikimedia("nl", contact="", cache=None)
+    wikimedia = WikimediaClient("nl", contact="", cache=None)
     assert (wikimedia.wikipedia_url, wikimedia.wikidata_url) == (f"{server.url}/nl/api.php", f"{server.url}/w/api.php")
 
 
