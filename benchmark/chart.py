@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmark.counts import Counts, Range
 from benchmark.parts import PAPER_TYPES, TYPE_PARTS, WHOLE, Part
-from benchmark.scoring import Report, Score
+from benchmark.scoring.counts import Counts, Range
+from benchmark.scoring.report import Report, Score
 
 Point = tuple[float, float]  # recall and precision
 

@@ -8,10 +8,18 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmark.counts import Counts, Range, Ratios, f1_of, ratios_of
 from benchmark.parts import WHOLE, Part
-from benchmark.scoring import Report, Score
-from benchmark.significance import ALPHA, MIN_DEBATES, PERMUTATIONS, SEED, bootstrap_interval, holm, permutation_test
+from benchmark.scoring.counts import Counts, Range, Ratios, f1_of, ratios_of
+from benchmark.scoring.report import Report, Score
+from benchmark.scoring.significance import (
+    ALPHA,
+    MIN_DEBATES,
+    PERMUTATIONS,
+    SEED,
+    bootstrap_interval,
+    holm,
+    permutation_test,
+)
 
 Bounds = tuple[float, float]
 _TRIALS_PER_COMPARISON = 100  # so that a corrected p can go as low as 0.01

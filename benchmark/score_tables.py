@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from itertools import combinations
 
 from benchmark.comparison import Comparison
-from benchmark.counts import Error
 from benchmark.parts import Part
-from benchmark.pool_bias import left_out_of_the_pool, pooled_phrases, required_phrases, unfound_phrases
-from benchmark.scoring import Report, Score
+from benchmark.scoring.counts import Error
+from benchmark.scoring.pool_bias import left_out_of_the_pool, pooled_phrases, required_phrases, unfound_phrases
+from benchmark.scoring.report import Report, Score
 from benchmark.tables import Behind, Cell, Probability, Row, Table
 
 RATIOS = {"precision": "Precision", "recall": "Recall", "f1": "F1"}

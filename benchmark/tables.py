@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from benchmark.counts import Figure, Range
-from benchmark.formats.tables import csv_bytes
+from benchmark.formats.spreadsheet import csv_bytes
+from benchmark.scoring.counts import Figure, Range
 
 _ROWS_ON_A_PAGE = 40
 _LONGEST_LABEL = 24

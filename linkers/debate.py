@@ -8,7 +8,7 @@ from enum import StrEnum
 from itertools import groupby
 from urllib.parse import quote
 
-from linkers.parsing.fillers import ends_in_filler, identifiers
+from linkers.readers.files.fillers import ends_in_filler, identifiers
 
 STAND_IN = "urn:tellers:speaker:"  # starts the URI of a speaker who has no identifier at all
 

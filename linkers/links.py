@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Protocol
 
 from linkers.debate import Debate, House, Speaker
-from linkers.parsing.fillers import identifiers, is_filler
+from linkers.readers.files.fillers import identifiers, is_filler
 
 
 class EntityType(StrEnum):

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from linkers.debate import Debate, Speaker
 from linkers.errors import BadFile
-from linkers.parsing.text import printable
-from linkers.proceedings.contents import FileContents
-from linkers.proceedings.files import File, find_files
-from linkers.proceedings.recognition import Reader
-from linkers.proceedings.versions import Version, version_of
+from linkers.readers.files.paths import File, find_files
+from linkers.readers.files.text import printable
+from linkers.readers.proceedings.contents import FileContents
+from linkers.readers.proceedings.recognition import Reader
+from linkers.readers.proceedings.versions import Version, version_of
+from linkers.readers.registers.speakers import terms_shown
 from linkers.register import Register
-from linkers.register.sources.speakers import terms_shown
 from linkers.register.term import Term
 
 # In characters. An id must fit in a database's index, and a name's forms grow with the square of its length.

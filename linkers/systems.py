@@ -56,14 +56,18 @@ class System:
 SYSTEMS = {
     system.name: system
     for system in (
-        System("specialist", "3", "Members, ministers and parties", "linkers.specialist:specialist"),
-        System("members", "3", "Members and ministers, by name or office", "linkers.specialist:members"),
-        System("parties", "2", "Political parties, by their names", "linkers.specialist:parties"),
-        System("paper", "2", "Members and parties, by the rules of Olieman et al.", "linkers.specialist:paper"),
+        System("specialist", "3", "Members, ministers and parties", "linkers.specialist.builders:specialist"),
+        System("members", "3", "Members and ministers, by name or office", "linkers.specialist.builders:members"),
+        System("parties", "2", "Political parties, by their names", "linkers.specialist.builders:parties"),
+        System(
+            "paper", "2", "Members and parties, by the rules of Olieman et al.", "linkers.specialist.builders:paper"
+        ),
         System("generalist", "2", "Any named entity, to Wikipedia", "linkers.generalist:generalist"),
         System("titles", "1", "Names, to the page with that title", "linkers.generalist:titles"),
         System("prior", "1", "Names, to the entity that they most often mean", "linkers.generalist:prior"),
-        System("context", "1", "Names, to the entity that fits their context", "linkers.generalist.ladder:ByContext"),
+        System(
+            "context", "1", "Names, to the entity that fits their context", "linkers.generalist.baselines:ByContext"
+        ),
         System("phrases", "1", "Noun phrases, by the Semanticizer's method", "linkers.generalist:phrases"),
     )
 }
@@ -72,7 +76,7 @@ SYSTEMS = {
 KINDS = {
     kind.name: kind
     for kind in (
-        System("dictionary", "1", "A table of names", "linkers.specialist:dictionary", takes="TABLE"),
+        System("dictionary", "1", "A table of names", "linkers.specialist.builders:dictionary", takes="TABLE"),
         System("spotlight", "1", "DBpedia Spotlight", "linkers.remote.spotlight:Spotlight", takes="URL"),
         System("nif", "1", "A NIF web service", "linkers.remote.nif:NifService", takes="URL"),
         System("rel", "1", "Radboud Entity Linker (REL)", "linkers.remote.rel:Rel", takes="URL"),

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from linkers.debate import GOVERNMENT_ROLES
-from linkers.generalist.build import build_kb
+from linkers.generalist.kb.build import build_kb
 from linkers.identity import wikipedia_page
 from linkers.links import EntityType
 from linkers.sources import read_register, read_sources

@@ -5,17 +5,17 @@ import json
 import pytest
 
 from benchmark.formats import parse_links
-from benchmark.scoring import LinkSet, score_runs
+from benchmark.scoring.report import LinkSet, score_runs
 from linkers.debate import Speaker
 from linkers.errors import BadFile
-from linkers.generalist.tables import read_table
+from linkers.generalist.kb.source_tables import read_table
 from linkers.links import Entity, Link
-from linkers.parsing.fillers import is_filler
+from linkers.readers.files.fillers import is_filler
+from linkers.readers.name_table import read_name_table
 from linkers.register import Register
 from linkers.register.term import Term
 from linkers.remote import rel
 from linkers.sources import read_register, read_sources
-from linkers.specialist.name_table import read_name_table
 
 FILLERS = ["NA", "-", "None", "nan", "NULL", "N/A", "#N/A", "<NA>", "?", "n.v.t.", "not found", "\\N", "wd:NA"]
 UNFORESEEN = ["aucun", "see above", "0", "https://example.org/id/NA"]

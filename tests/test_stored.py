@@ -5,7 +5,7 @@ import sqlite3
 import zipfile
 from contextlib import closing
 
-from linkers.generalist.kb import KnowledgeBase
+from linkers.generalist.kb.store import KnowledgeBase
 from tests.environment import FIXTURES
 
 STORED = FIXTURES / "stored"

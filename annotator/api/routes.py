@@ -17,7 +17,7 @@ from pydantic import BaseModel
 
 from annotator.api.access import NOBODY
 from annotator.api.endpoints import corpus, explorer, projects, releases, rounds, scores, systems
-from annotator.api.shapes import RequestBody
+from annotator.api.schemas import RequestBody
 from annotator.explore.explorer import NotFound
 from annotator.rounds.blindness import Blind
 from linkers.errors import UserError

@@ -5,12 +5,12 @@ import sys
 from pathlib import Path
 
 from annotator.commands.main import tell
-from benchmark.fitting import LinkSet
 from benchmark.formats import read_links
 from benchmark.formats.naming import name_of
 from benchmark.formats.pooled import Layer
 from benchmark.formats.writing import FORMATS, write_links
 from benchmark.releases.outside_runs import fitted
+from benchmark.scoring.alignment import LinkSet
 from linkers.errors import BadFile, UserError
 
 

@@ -16,7 +16,7 @@ from annotator.explore.explorer import indexes, open_explorer
 from annotator.explore.models import Index
 from annotator.explore.selection import EXPLANATIONS, read_selection
 from linkers.errors import UserError
-from linkers.generalist.kb import KnowledgeBase
+from linkers.generalist.kb.store import KnowledgeBase
 
 _REPORT_SECONDS = 2
 _FOUND = 50

@@ -9,7 +9,7 @@ from annotator.results.imports import ImportedFile, add_runs, import_benchmark, 
 from annotator.rounds.projects import find_project
 from benchmark.formats.reading import read_content
 from benchmark.releases.archive import read_folder
-from linkers.generalist.kb import KnowledgeBase
+from linkers.generalist.kb.store import KnowledgeBase
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

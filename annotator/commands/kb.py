@@ -8,7 +8,7 @@ from annotator.commands.main import tell
 from annotator.site.home import MODELS
 from benchmark.formats import is_links_file, read_links
 from linkers.errors import BadFile
-from linkers.generalist.build import build_kb
+from linkers.generalist.kb.build import build_kb
 from linkers.links import LinkedSpeech
 
 

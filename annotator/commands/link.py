@@ -102,6 +102,6 @@ def _debates(path: Path, args: argparse.Namespace) -> list[Debate]:
 
 
 def _language_of(kb: Path | None) -> str:
-    from linkers.generalist.kb import KnowledgeBase  # a specialist on proceedings needs no SQLite
+    from linkers.generalist.kb.store import KnowledgeBase
 
     return KnowledgeBase(kb).language if kb else ""

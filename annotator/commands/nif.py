@@ -7,12 +7,12 @@ from pathlib import Path
 from annotator.commands._listening import listen
 from annotator.commands.main import tell
 from annotator.corpus.resources import home_resources
-from linkers.dates import read_day
 from linkers.debate import Debate
 from linkers.errors import UserError
-from linkers.generalist.kb import KnowledgeBase
+from linkers.generalist.kb.store import KnowledgeBase
 from linkers.links import LinkedSpeech
-from linkers.proceedings.languages import language_code
+from linkers.readers.files.dates import read_day
+from linkers.readers.languages import language_code
 from linkers.remote.nif_server import NifApplication
 from linkers.sources import read_register
 from linkers.systems import build_linker

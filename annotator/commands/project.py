@@ -21,7 +21,7 @@ from annotator.site.people import address_of
 from benchmark.sampling import Plan, Sample, Strata
 from linkers.debate import House
 from linkers.errors import BadFile, UserError
-from linkers.generalist.kb import KnowledgeBase
+from linkers.generalist.kb.store import KnowledgeBase
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,12 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from annotator.commands.main import tell
-from linkers.dates import read_period
 from linkers.errors import BadFile, UserError
 from linkers.identity import WIKIDATA, canonical
-from linkers.register.sources.sparql import ENDPOINT, Service
-from linkers.register.sources.wikidata import PARLIAMENTS, Parliament, fetch_terms
-from linkers.register.table import write_table
+from linkers.readers.files.dates import read_period
+from linkers.readers.registers.sparql import ENDPOINT, Service
+from linkers.readers.registers.term_table import write_table
+from linkers.readers.registers.wikidata import PARLIAMENTS, Parliament, fetch_terms
 from linkers.remote.http import Client, public_address, web_address
 
 

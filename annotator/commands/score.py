@@ -12,13 +12,13 @@ from benchmark import score_tables
 from benchmark.comparison import Comparison
 from benchmark.formats import read_links
 from benchmark.formats.naming import name_of
-from benchmark.identifiers import Translator
 from benchmark.measures import MEASURES, OVERLAP, Nil
 from benchmark.parts import WHOLE
 from benchmark.releases.outside_runs import accepted_runs
-from benchmark.score_records import report_record
-from benchmark.scoring import LinkSet, score_runs
-from benchmark.significance import MIN_DEBATES, SEED
+from benchmark.scoring.identifiers import Translator
+from benchmark.scoring.json_report import report_record
+from benchmark.scoring.report import LinkSet, score_runs
+from benchmark.scoring.significance import MIN_DEBATES, SEED
 from benchmark.tables import as_text, figure
 from linkers.errors import UserError
 
@@ -93,7 +93,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _knowledge_base(path: Path) -> Translator:
-    from linkers.generalist.kb import KnowledgeBase  # most scoring needs no SQLite
+    from linkers.generalist.kb.store import KnowledgeBase
 
     return KnowledgeBase(path)
 

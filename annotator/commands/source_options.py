@@ -4,8 +4,8 @@ import argparse
 import datetime
 from pathlib import Path
 
-from linkers.dates import read_day
-from linkers.proceedings.languages import language_code
+from linkers.readers.files.dates import read_day
+from linkers.readers.languages import language_code
 
 
 def add_source_arguments(parser: argparse.ArgumentParser) -> None:

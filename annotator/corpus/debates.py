@@ -8,7 +8,7 @@ from django.db import IntegrityError, transaction
 from annotator.corpus import models
 from annotator.corpus.digests import digest_of
 from linkers.debate import Debate, House, Role, Speaker, Speech, count_words
-from linkers.proceedings.versions import Version
+from linkers.readers.proceedings.versions import Version
 
 
 def later_version(version: Version) -> str:

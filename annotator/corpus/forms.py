@@ -10,7 +10,7 @@ from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.template.defaultfilters import filesizeformat
 
-from linkers.proceedings.languages import language_code
+from linkers.readers.languages import language_code
 from linkers.sources import DebateDefaults
 
 

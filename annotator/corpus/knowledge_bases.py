@@ -13,8 +13,8 @@ from annotator.corpus.models import KnowledgeBaseBuild
 from annotator.corpus.wikipedia import build_from_wikipedia, discard_download
 from annotator.site.home import KNOWLEDGE_BASES
 from linkers.errors import BadFile, UserError
-from linkers.generalist.build import build_kb
-from linkers.generalist.kb import KnowledgeBase, is_knowledge_base
+from linkers.generalist.kb.build import build_kb
+from linkers.generalist.kb.store import KnowledgeBase, is_knowledge_base
 from linkers.generalist.languages import language_code
 
 Status = KnowledgeBaseBuild.Status

@@ -14,7 +14,7 @@ from annotator.corpus.models import Load, LoadedFile
 from annotator.corpus.questions import drop_questions, loads_with_questions
 from annotator.corpus.registers import store_register, store_speakers
 from linkers.errors import UserError
-from linkers.proceedings.files import File, find_files
+from linkers.readers.files.paths import File, find_files
 from linkers.sources import DebateDefaults, MissingDate, SourceFile, read_files
 
 Outcome = LoadedFile.Outcome

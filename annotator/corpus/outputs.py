@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from annotator.corpus import models
-from benchmark.fitting import LinkSet, align_run
 from benchmark.formats.jsonl import read_jsonl
+from benchmark.scoring.alignment import LinkSet, align_run
 from linkers.debate import Debate
 from linkers.errors import BadFile, UserError
 from linkers.links import Link, LinkedSpeech

@@ -7,7 +7,7 @@ from annotator.corpus.registers import open_register, source_names
 from linkers.debate import Debate
 from linkers.register import Register
 from linkers.specialist.own_parliament import parties_of
-from linkers.specialist.profile_files import Profiles
+from linkers.specialist.profiles.loading import Profiles
 
 
 def part_of(register: Register, parliament: str) -> Register:

@@ -12,9 +12,9 @@ from annotator.corpus import models
 from annotator.corpus.digests import digest_of
 from linkers.debate import House, Role, Speaker
 from linkers.errors import UserError
+from linkers.readers.registers.speakers import Sighting, stretches
+from linkers.readers.registers.term_table import COLUMNS
 from linkers.register import Register
-from linkers.register.sources.speakers import Sighting, stretches
-from linkers.register.table import COLUMNS
 from linkers.register.term import Term
 
 _FIELDS = (*COLUMNS, "parliament")

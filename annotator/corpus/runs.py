@@ -23,7 +23,7 @@ from annotator.corpus.systems import SystemChoice, choose, refuse_removed, run_n
 from annotator.site.inserting import insert_rows
 from linkers.debate import Debate
 from linkers.links import Entity, EntityType, Learned, Link
-from linkers.parallel import Recipe, link_all
+from linkers.parallel.linking import Recipe, link_all
 
 Status = models.Run.Status
 

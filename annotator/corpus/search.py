@@ -3,7 +3,7 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.corpus.models import Debate, Speaker
-from linkers.dates import read_period
+from linkers.readers.files.dates import read_period
 
 SEARCH_WORDS = 10
 

@@ -11,7 +11,7 @@ from annotator.corpus.outputs import OutputLinker
 from annotator.corpus.resources import home_profiles
 from annotator.site.home import HOME, KNOWLEDGE_BASES
 from linkers.errors import BadFile, UserError
-from linkers.generalist.kb import KnowledgeBase
+from linkers.generalist.kb.store import KnowledgeBase
 from linkers.remote.http import public_address
 from linkers.systems import KINDS, SYSTEMS, Linker, Resources, System, find_system, plug_ins
 
@@ -64,7 +64,7 @@ def available_systems() -> list[SystemChoice]:
 
 def _version(system: System) -> str:
     """A specialist with other profiles gives other links, so no earlier run or score may pass for its own."""
-    if not system.builder.startswith("linkers.specialist:") or not (profiles := home_profiles()):
+    if not system.builder.startswith("linkers.specialist.builders:") or not (profiles := home_profiles()):
         return system.version
     return f"{system.version}+{digest_of([file.read_bytes().hex() for file in profiles], size=4)}"
 

@@ -1,11 +1,11 @@
 from django.urls import path
 
-from annotator.corpus import register_views, system_views, views
+from annotator.corpus.views import debates, register, systems
 
 urlpatterns = [
-    path("corpus/", views.corpus, name="corpus"),
-    path("corpus/loads/<int:id>/", views.load, name="load"),
-    path("corpus/debates/<int:id>/", views.debate, name="debate"),
-    *register_views.urlpatterns,
-    *system_views.urlpatterns,
+    path("corpus/", debates.corpus, name="corpus"),
+    path("corpus/loads/<int:id>/", debates.load, name="load"),
+    path("corpus/debates/<int:id>/", debates.debate, name="debate"),
+    *register.urlpatterns,
+    *systems.urlpatterns,
 ]

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from annotator.site.home import HOME
 from linkers.errors import BadFile, UserError
-from linkers.generalist.build import build_kb
+from linkers.generalist.kb.build import build_kb
 from linkers.remote.dumps import Progress, download_dump
 
 DOWNLOADS = HOME / "downloads"

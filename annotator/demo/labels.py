@@ -11,7 +11,7 @@ from django.db import transaction
 
 from annotator.rounds.models import SampleScene, Seat
 from annotator.rounds.saving import SubmittedAnswer, save_answers, submit_scene
-from benchmark.answers import Place
+from benchmark.annotation.answers import Place
 from linkers.links import Verdict
 
 

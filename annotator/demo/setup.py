@@ -21,7 +21,7 @@ from annotator.rounds.seats import take_seat
 from annotator.site.home import HOME, SHIPPED
 from annotator.site.models import User
 from benchmark.sampling import SceneOutline
-from linkers.generalist.build import build_kb
+from linkers.generalist.kb.build import build_kb
 
 DEMO = SHIPPED / "fixtures" / "demo"
 KB = HOME / "demo.kb"  # apart from the user's own, so that no real project picks it by accident

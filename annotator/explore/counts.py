@@ -9,8 +9,8 @@ import numpy as np
 from annotator.explore.columns import NONE, Column
 from annotator.explore.explorer import Explorer
 from annotator.explore.selection import Selection
-from linkers.dates import read_period
 from linkers.links import Entity
+from linkers.readers.files.dates import read_period
 
 T = TypeVar("T", covariant=True)
 

@@ -19,7 +19,7 @@ from annotator.explore.graph import graph_of
 from annotator.explore.graph_figure import draw_graph
 from annotator.explore.selection import Selection
 from annotator.explore.timeline_figure import draw_timeline
-from benchmark.formats.tables import csv_bytes
+from benchmark.formats.spreadsheet import csv_bytes
 from linkers.links import Entity, linked_speeches
 
 Chunks = Iterable[bytes]

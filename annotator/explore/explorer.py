@@ -9,8 +9,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.corpus.corpus_runs import corpus_debates
 from annotator.corpus.models import Run, RunDebate
-from annotator.explore.catalogue import alias_digest, as_entity
 from annotator.explore.columns import CHAIR, HOUSES, Column, Columns, Table, current_parts, read_columns
+from annotator.explore.id_tables import alias_digest, as_entity
 from annotator.explore.indexing import RULES, update_index
 from annotator.explore.models import Alias, Index, Surroundings
 from annotator.explore.selection import AND, ONLY, PHRASES, URI_FIELDS, Selection

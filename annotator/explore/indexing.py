@@ -13,15 +13,15 @@ from annotator.corpus import models as corpus
 from annotator.corpus.corpus_runs import corpus_debates
 from annotator.corpus.jobs import performing, record
 from annotator.corpus.registers import open_register
-from annotator.explore.catalogue import IdTables, Outdated, folded
 from annotator.explore.columns import NONE, Interruption, Mention, Share, pack
 from annotator.explore.conversation import Said, Turn, Voice, addressing, sentences, settings
+from annotator.explore.id_tables import IdTables, Outdated, folded
 from annotator.explore.models import Index, Part, Surroundings
 from annotator.explore.roster import Person, Roster, stand_ins
 from annotator.site.home import HOME
 from linkers.debate import GOVERNMENT_ROLES, STAND_IN, Role, one_line
 from linkers.links import Entity, EntityType
-from linkers.parsing.fillers import is_filler
+from linkers.readers.files.fillers import is_filler
 from linkers.register.record import OWN_IDS
 
 RULES = 1  # raised when the same run would give another index, so that stored ones are made again

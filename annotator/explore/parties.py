@@ -11,8 +11,8 @@ from linkers.register import Register
 from linkers.register.matching import may_be_one_party
 from linkers.register.names import Words, words
 from linkers.register.record import RegisterEntry
-from linkers.specialist.party_linker import known_parties
-from linkers.specialist.profile import NO_PROFILE, Party, Profile
+from linkers.specialist.parties import known_parties
+from linkers.specialist.profiles.profile import NO_PROFILE, Party, Profile
 
 
 class Label(NamedTuple):

@@ -19,10 +19,10 @@ from linkers.register import Register
 from linkers.register.names import first_name, words
 from linkers.register.record import RegisterEntry
 from linkers.register.term import LONGEST_ABSENCE
-from linkers.specialist.cast import DebatePeople
-from linkers.specialist.profile import NO_PROFILE
-from linkers.specialist.profile_files import Profiles
-from linkers.specialist.roll import RegisterIndex
+from linkers.specialist.members.debate_people import DebatePeople
+from linkers.specialist.members.register_index import RegisterIndex
+from linkers.specialist.profiles.loading import Profiles
+from linkers.specialist.profiles.profile import NO_PROFILE
 
 
 class Person(NamedTuple):

@@ -6,9 +6,9 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 from urllib.parse import urlencode
 
-from linkers.dates import day_comes_first, read_period
 from linkers.debate import one_line
 from linkers.errors import UserError
+from linkers.readers.files.dates import day_comes_first, read_period
 
 MOST_NEARBY_WORDS = 10
 AND = "|"  # between several URIs; neither a URI nor a page's title has it

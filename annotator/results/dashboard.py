@@ -12,13 +12,13 @@ from annotator.results.models import Release
 from annotator.results.releases import OpenRelease, open_release
 from benchmark import score_tables
 from benchmark.comparison import Comparison
-from benchmark.counts import Range
-from benchmark.fitting import align_run
 from benchmark.measures import MEASURES, OVERLAP, Nil
 from benchmark.parts import WHOLE, Part
 from benchmark.releases.contents import ReleasedSystem
 from benchmark.releases.paths import GOLD, run_path
-from benchmark.scoring import LinkSet, Report, Score, score_runs
+from benchmark.scoring.alignment import align_run
+from benchmark.scoring.counts import Range
+from benchmark.scoring.report import LinkSet, Report, Score, score_runs
 from benchmark.tables import Behind, Row, Table
 from linkers.errors import UserError
 from linkers.garbage import without_collecting

@@ -13,10 +13,10 @@ from annotator.results.dashboard_figure import colour_of, figure_of
 from annotator.results.dashboard_phrases import excerpts, listing_of
 from benchmark.measures import MEASURES
 from benchmark.parts import WHOLE
-from benchmark.pool_bias import required_phrases
 from benchmark.score_tables import FACETS, MACRO_RATIOS, RANGES, RATIOS, RELATIVE_RECALL
-from benchmark.scoring import Score
-from benchmark.significance import MIN_DEBATES
+from benchmark.scoring.pool_bias import required_phrases
+from benchmark.scoring.report import Score
+from benchmark.scoring.significance import MIN_DEBATES
 from benchmark.tables import Behind, Cell, figure, span
 
 Context = dict[str, object]

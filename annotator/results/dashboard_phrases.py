@@ -6,12 +6,12 @@ from typing import NamedTuple
 from django.http import Http404
 
 from annotator.results.dashboard import DashboardQuery
-from benchmark.cases import AGREEMENTS, MADE_OF, Side, case_at, places_behind, places_by_agreement
-from benchmark.fitting import unmasked
 from benchmark.parts import WHOLE
-from benchmark.pool_bias import Place, left_out_of_the_pool, pooled_phrases, required_phrases, unfound_phrases
 from benchmark.score_tables import ERRORS
-from benchmark.scoring import Report, Score
+from benchmark.scoring.alignment import unmasked
+from benchmark.scoring.cases import AGREEMENTS, MADE_OF, Side, case_at, places_behind, places_by_agreement
+from benchmark.scoring.pool_bias import Place, left_out_of_the_pool, pooled_phrases, required_phrases, unfound_phrases
+from benchmark.scoring.report import Report, Score
 from benchmark.tables import Behind
 from linkers.identity import WIKIDATA, Identity, canonical, wikipedia_page
 from linkers.links import Entity, Link

@@ -12,14 +12,14 @@ from annotator.results.releases import files_of, freeze, lock, store
 from annotator.rounds.models import Project
 from annotator.rounds.projects import create_imported_project
 from annotator.site.models import User
-from benchmark.fitting import LinkSet
 from benchmark.formats.naming import name_of
 from benchmark.formats.reading import Tell, parse_links
-from benchmark.identifiers import Translator
 from benchmark.releases.archive import Edition, is_zip, read_zip
 from benchmark.releases.contents import MODEL_LABELLED, Provenance, ReleaseContents, ReleasedSystem
 from benchmark.releases.files import Files, from_files
 from benchmark.releases.outside_runs import check_gold, fitted
+from benchmark.scoring.alignment import LinkSet
+from benchmark.scoring.identifiers import Translator
 from linkers.errors import BadFile, UserError
 
 MAX_RUNS = 100

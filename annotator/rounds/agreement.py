@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from annotator.rounds.entity_types import Typing
 from annotator.rounds.merging import Revealed, reveal
 from annotator.rounds.models import Project
-from benchmark.agreement import AgreementFigure, JudgedPhrase, measure_agreement
-from benchmark.answers import Answer, Step, latest
-from benchmark.consensus import ConsensusPhrase, merge
+from benchmark.annotation.agreement import AgreementFigure, JudgedPhrase, measure_agreement
+from benchmark.annotation.answers import Answer, Step, latest
+from benchmark.annotation.consensus import ConsensusPhrase, merge
 
 BEFORE = "Answers given before any consensus opened"
 AFTER = "Answers given after consensus had opened"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from django.db import transaction
 
-from annotator.rounds.catalogue import open_catalogue
+from annotator.rounds.entity_lookup import open_catalogue
 from annotator.rounds.merging import Revealed
 from annotator.rounds.models import ConfirmedType, Project
 from annotator.site.models import User

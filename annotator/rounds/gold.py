@@ -16,8 +16,8 @@ from annotator.rounds.entity_types import Typing
 from annotator.rounds.merging import Revealed, reveal
 from annotator.rounds.models import Project, SampleScene
 from annotator.rounds.records import Json
-from benchmark.answers import Answer, Place, Step, reading
-from benchmark.consensus import gold_answers
+from benchmark.annotation.answers import Answer, Place, Step, reading
+from benchmark.annotation.consensus import gold_answers
 from benchmark.releases.contents import WITH_UNSETTLED
 from linkers.debate import House
 from linkers.links import Link, LinkedSpeech
@@ -34,7 +34,7 @@ class ProjectGold:
     guidelines: str
     plan: Json  # of the sample
     systems: dict[str, Json]  # version, kb, registers, and whether its links were pooled
-    agreement: list[Json]  # period, grouping, group, and the fields of `benchmark.agreement.Figure`
+    agreement: list[Json]  # period, grouping, group, and the fields of `benchmark.annotation.agreement.Figure`
     revised_answers: int = 0  # as in `Provenance`
     successors: int = 0
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from annotator.rounds.access import visible_answers
 from annotator.rounds.models import Phrase, SampleScene, Seat, Submission
 from annotator.rounds.records import answers_by_scene, pooled_by_scene
-from benchmark.answers import Answer, Pooled
-from benchmark.consensus import ConsensusPhrase, merge
+from benchmark.annotation.answers import Answer, Pooled
+from benchmark.annotation.consensus import ConsensusPhrase, merge
 from linkers.garbage import without_collecting
 from linkers.identity import Identity
 

@@ -136,7 +136,7 @@ class Phrase(models.Model):
 
 
 class Answer(models.Model):
-    """The columns of `benchmark.answers.Answer`, and how the answer came about."""
+    """The columns of `benchmark.annotation.answers.Answer`, and how the answer came about."""
 
     key = models.CharField(max_length=32, unique=True)  # made by the browser, so that sending twice stores once
     scene = models.ForeignKey(SampleScene, models.PROTECT, related_name="answers", db_index=False)

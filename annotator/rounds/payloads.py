@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from annotator.rounds import models
 from annotator.rounds.access import visible_answers
-from annotator.rounds.catalogue import EntityLookup, open_catalogue
+from annotator.rounds.entity_lookup import EntityLookup, open_catalogue
 from annotator.rounds.merging import reveal
 from annotator.rounds.records import Json, answers_by_scene, entity_from_json
-from benchmark.answers import Answer, Step, latest
+from benchmark.annotation.answers import Answer, Step, latest
 from linkers.identity import wikipedia_page
 from linkers.links import Entity, EntityType
-from linkers.parsing.fillers import is_filler
+from linkers.readers.files.fillers import is_filler
 
 
 class Entities:

@@ -15,12 +15,12 @@ from annotator.corpus.debates import read_debate
 from annotator.corpus.jobs import Tell, silent
 from annotator.corpus.runs import create_run, perform_run, run_links
 from annotator.corpus.systems import choose, run_name
-from annotator.rounds.catalogue import EntityLookup
+from annotator.rounds.entity_lookup import EntityLookup
 from annotator.rounds.models import Phrase, Project, SampleScene
 from annotator.rounds.records import entity_from_json
 from annotator.rounds.wikimedia import choice_of, fetch_ahead
 from benchmark import pooling
-from benchmark.evidence import Presence, order_candidates
+from benchmark.annotation.candidate_order import Presence, order_candidates
 from linkers.debate import Debate, Role, Speaker
 from linkers.errors import UserError
 from linkers.identity import Identity

@@ -8,7 +8,7 @@ from statistics import median
 from annotator.rounds.merging import Revealed, reveal
 from annotator.rounds.models import Answer, Phrase, Project, SampleScene, Seat, Submission
 from annotator.rounds.records import pooled_by_scene
-from benchmark.answers import Place, Step
+from benchmark.annotation.answers import Place, Step
 
 
 @dataclass(frozen=True)

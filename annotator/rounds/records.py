@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from annotator.rounds import models
-from benchmark.answers import Answer, Place, Step
+from benchmark.annotation.answers import Answer, Place, Step
 from linkers.links import Entity, EntityType, Verdict
 
 Json = dict[str, Any]

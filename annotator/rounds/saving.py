@@ -9,15 +9,15 @@ from pydantic import BaseModel, Field, field_validator, model_validator
 
 from annotator.rounds import models
 from annotator.rounds.access import visible_answers
-from annotator.rounds.catalogue import is_uri, open_catalogue
+from annotator.rounds.entity_lookup import is_uri, open_catalogue
 from annotator.rounds.records import Json, answers_by_scene, entity_as_json, entity_from_json, pooled_by_scene
 from annotator.rounds.stages import open_consensus_if_complete
 from annotator.site.models import User
-from benchmark.answers import Answer, Place, Pooled, Step, reading
+from benchmark.annotation.answers import Answer, Place, Pooled, Step, reading
 from linkers.errors import UserError
 from linkers.identity import Identity
 from linkers.links import Entity, Verdict
-from linkers.parsing.fillers import is_filler
+from linkers.readers.files.fillers import is_filler
 
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 

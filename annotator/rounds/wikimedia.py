@@ -8,7 +8,7 @@ from django.db.models import Count
 
 from annotator.corpus.jobs import performing, record
 from annotator.rounds import models
-from annotator.rounds.catalogue import is_uri, lookup_key
+from annotator.rounds.entity_lookup import is_uri, lookup_key
 from annotator.rounds.records import entity_as_json
 from linkers.errors import UserError
 

@@ -24,7 +24,7 @@ from benchmark.formats.records import (
 from linkers.errors import BadFile
 from linkers.identity import WIKIDATA, canonical
 from linkers.links import Entity, EntityType, Link, LinkedSpeech
-from linkers.nif import SPEECH_PREFIX, is_nil
+from linkers.readers.nif import SPEECH_PREFIX, is_nil
 
 KEYS = frozenset({"labels", "entity_mentions", "predictions"})
 _NIL = "<NIL>"

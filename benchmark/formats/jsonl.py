@@ -26,7 +26,7 @@ from benchmark.formats.records import (
 )
 from linkers.debate import House, Role, Speaker
 from linkers.links import Entity, Learned, Link, LinkedSpeech, Verdict, entity_type
-from linkers.parsing.fillers import identifiers, is_filler
+from linkers.readers.files.fillers import identifiers, is_filler
 
 Choice = TypeVar("Choice", bound=StrEnum)
 

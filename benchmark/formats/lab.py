@@ -8,9 +8,9 @@ from benchmark.formats.records import BadRecord
 from linkers.errors import BadFile
 from linkers.identity import canonical, wikipedia_page, wikipedia_uri
 from linkers.links import Entity, Link, LinkedSpeech
-from linkers.parsing.fillers import is_no_title
-from linkers.parsing.tables import TableLayout, unquoted
-from linkers.parsing.text import decode, lines_of
+from linkers.readers.files.fillers import is_no_title
+from linkers.readers.files.tables import TableLayout, unquoted
+from linkers.readers.files.text import decode, lines_of
 
 COLUMNS = ("sentence_id", "sentence", "beg", "end", "label")
 NIL = "--NME--"

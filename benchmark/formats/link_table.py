@@ -9,13 +9,13 @@ from typing import BinaryIO
 
 from benchmark.formats.jsonl import link_from, speech_from
 from benchmark.formats.records import BadRecord, Record
-from benchmark.formats.tables import csv_bytes, unguarded
-from linkers.dates import day_comes_first, read_period
+from benchmark.formats.spreadsheet import csv_bytes, unguarded
 from linkers.errors import BadFile
 from linkers.links import Entity, Link, LinkedSpeech
-from linkers.parsing.fillers import identifiers_in, is_filler, is_missing
-from linkers.parsing.tables import Row, TableLayout
-from linkers.parsing.text import decode
+from linkers.readers.files.dates import day_comes_first, read_period
+from linkers.readers.files.fillers import identifiers_in, is_filler, is_missing
+from linkers.readers.files.tables import Row, TableLayout
+from linkers.readers.files.text import decode
 
 _OF_LINK = ("start", "end", "phrase", "uri", "verdict", "label", "type", "same_as", "alternatives", "system", "score")
 _OF_SPEECH = ("debate", "scene", "department", "date", "house", "language", "speaker", "party", "text")

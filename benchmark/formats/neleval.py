@@ -13,9 +13,9 @@ from benchmark.formats.records import BadRecord, check_span
 from linkers.errors import BadFile
 from linkers.identity import canonical
 from linkers.links import Entity, EntityType, Link, LinkedSpeech, entity_type
-from linkers.parsing.fillers import is_missing
-from linkers.parsing.tables import CUT_OFF, is_cut_off, is_total, unquoted
-from linkers.parsing.text import decode, lines_of
+from linkers.readers.files.fillers import is_missing
+from linkers.readers.files.tables import CUT_OFF, is_cut_off, is_total, unquoted
+from linkers.readers.files.text import decode, lines_of
 
 ROW = re.compile(r'[^\t\n]+\t[ "]*\d+[ "]*\t[ "]*\d+[ "]*(?:\t|\r?$)', re.MULTILINE)
 _TAGS = {EntityType.PERSON: "PER", EntityType.ORGANISATION: "ORG", EntityType.PLACE: "LOC", EntityType.OTHER: "MISC"}

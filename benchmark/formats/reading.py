@@ -14,10 +14,10 @@ from benchmark.formats.jsonl import parse_jsonl
 from benchmark.formats.records import check_word_edges
 from linkers.errors import BadFile
 from linkers.links import Entity, Link, LinkedSpeech
-from linkers.nif import parse_nif
-from linkers.parsing.fillers import shared_fillers
-from linkers.parsing.packed import decompressed, unpacked, unpacking
-from linkers.parsing.text import HEAD_BYTES, as_head, decode
+from linkers.readers.files.compression import decompressed, unpacked, unpacking
+from linkers.readers.files.fillers import shared_fillers
+from linkers.readers.files.text import HEAD_BYTES, as_head, decode
+from linkers.readers.nif import parse_nif
 
 MAX_MEGABYTES = 500  # of one file, unpacked
 _TURTLE = re.compile(r"(?:\s*#.*\n)*+\s*(?:@prefix|@base|prefix\s|base\s|<\w+:[^\s<>]*>\s)", re.IGNORECASE)

@@ -9,7 +9,7 @@ import orjson
 
 from linkers.errors import BadFile
 from linkers.links import LinkedSpeech
-from linkers.parsing.text import check_json
+from linkers.readers.files.text import check_json
 
 Record = dict[str, Any]
 Value = TypeVar("Value")

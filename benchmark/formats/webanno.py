@@ -14,8 +14,8 @@ from benchmark.formats.records import MAX_OFFSET, BadRecord, filled
 from benchmark.formats.tokens import covered, tokens_of
 from linkers.errors import BadFile
 from linkers.links import Entity, Link, LinkedSpeech, entity_type
-from linkers.nif import SPEECH_PREFIX, is_nil
-from linkers.parsing.text import decode
+from linkers.readers.files.text import decode
+from linkers.readers.nif import SPEECH_PREFIX, is_nil
 
 FIRST_LINE = "#FORMAT=WebAnno TSV"
 _LAYER = "de.tudarmstadt.ukp.dkpro.core.api.ner.type.NamedEntity"

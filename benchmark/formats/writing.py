@@ -17,7 +17,7 @@ from benchmark.formats.training import write_conll, write_docbin
 from benchmark.formats.webanno import write_webanno
 from linkers.errors import UserError
 from linkers.links import LinkedSpeech
-from linkers.nif import write_nif
+from linkers.readers.nif import write_nif
 
 Writer = Callable[[Sequence[Layer], BinaryIO], object]
 

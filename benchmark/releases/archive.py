@@ -13,8 +13,8 @@ from benchmark.releases.changes import without_doubtful_changes
 from benchmark.releases.files import Files, checksum, needed, read_json, sha256
 from benchmark.releases.paths import EDITION, README, SUMS
 from linkers.errors import BadFile
-from linkers.parsing.packed import DAMAGE
-from linkers.parsing.text import decode
+from linkers.readers.files.compression import DAMAGE
+from linkers.readers.files.text import decode
 
 MAX_FILES = 1000
 FORMAT = 2

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from benchmark.agreement import LINK_F1
-from benchmark.learning import learning_of
+from benchmark.annotation.agreement import LINK_F1
 from benchmark.releases.composition import HEADINGS, Row, composition
 from benchmark.releases.contents import (
     WITH_UNSETTLED,
@@ -17,6 +16,7 @@ from benchmark.releases.contents import (
 )
 from benchmark.releases.judging import Judging, count_judging
 from benchmark.sampling import describe_sampling
+from benchmark.scoring.leakage import learning_of
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~]")
 

@@ -10,14 +10,14 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from benchmark.formats.jsonl import parse_jsonl, write_jsonl
-from benchmark.formats.tables import csv_bytes
+from benchmark.formats.spreadsheet import csv_bytes
 from benchmark.releases.card import dataset_card
 from benchmark.releases.composition import HEADINGS, composition
 from benchmark.releases.contents import AgreementFigure, Provenance, ReleaseContents
 from benchmark.releases.paths import CARD, GOLD, GUIDELINES, PROVENANCE, run_path
 from linkers.errors import BadFile
 from linkers.links import LinkedSpeech
-from linkers.parsing.text import check_json, decode
+from linkers.readers.files.text import check_json, decode
 
 Files = Mapping[str, bytes]  # by path
 Model = TypeVar("Model", bound=BaseModel)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from benchmark.fitting import LinkSet, align_run, unmasked
 from benchmark.formats.reading import Tell
 from benchmark.releases.contents import Provenance
 from benchmark.releases.paths import GOLD, PROVENANCE, run_path
+from benchmark.scoring.alignment import LinkSet, align_run, unmasked
 from linkers.errors import BadFile
 from linkers.links import LinkedSpeech
 

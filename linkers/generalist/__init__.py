@@ -10,19 +10,19 @@ if TYPE_CHECKING:
 
 
 def titles(resources: "Resources") -> "Linker":
-    from linkers.generalist.ladder import ByTitle
+    from linkers.generalist.baselines import ByTitle
 
     return ByTitle(resources)
 
 
 def prior(resources: "Resources") -> "Linker":
-    from linkers.generalist.ladder import ByPrior
+    from linkers.generalist.baselines import ByPrior
 
     return ByPrior(resources)
 
 
 def context(resources: "Resources") -> "Linker":
-    from linkers.generalist.ladder import ByContext
+    from linkers.generalist.baselines import ByContext
 
     return ByContext(resources)
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from math import log, log1p
 from typing import NamedTuple
 
-from linkers.generalist.kb import MentionCounts, Sense
+from linkers.generalist.kb.store import MentionCounts, Sense
 from linkers.generalist.lexicon import Lexicon
-from linkers.generalist.weights import Features, magnitude, tenth
+from linkers.generalist.linear_model import Features, magnitude, tenth
 from linkers.generalist.words import WORD, name_key
 
 MAX_SENSES = 5  # of one anchor

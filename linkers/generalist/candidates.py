@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from spacy.language import Language as Pipeline
 
 from linkers.generalist.document import Document, Line
-from linkers.generalist.kb import MentionCounts
+from linkers.generalist.kb.store import MentionCounts
 from linkers.generalist.languages import LANGUAGES, PARTICLES
 from linkers.generalist.spans import Name, recognise, trim
 from linkers.generalist.words import MAX_NAME_WORDS, WORD

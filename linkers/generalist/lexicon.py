@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from linkers.generalist.bayes import ContextModel
-from linkers.generalist.facts import NIL, Passage
-from linkers.generalist.kb import KnowledgeBase, MentionCounts, Sense
+from linkers.generalist.kb.facts import NIL, Passage
+from linkers.generalist.kb.store import KnowledgeBase, MentionCounts, Sense
 from linkers.generalist.languages import countries
 from linkers.generalist.words import MAX_NAME_WORDS, WORD, name_key, page_title, spelling
 

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from linkers.debate import Debate
 from linkers.generalist.candidates import find_candidates
+from linkers.generalist.disambiguation import CONTENDERS, Choices, Option, Place, typed
 from linkers.generalist.document import Document
-from linkers.generalist.fingerprints import LearnedText
-from linkers.generalist.kb import KnowledgeBase, ModelName
+from linkers.generalist.kb.fingerprints import LearnedText
+from linkers.generalist.kb.store import KnowledgeBase, ModelName
 from linkers.generalist.lexicon import Lexicon
-from linkers.generalist.models import load_recogniser
-from linkers.generalist.options import CONTENDERS, Choices, Option, Place, typed
+from linkers.generalist.linear_model import Weights
 from linkers.generalist.setting import language_of
+from linkers.generalist.spacy_models import load_recogniser
 from linkers.generalist.span_filter import SpanFilter
 from linkers.generalist.spans import Name
-from linkers.generalist.weights import Weights
 from linkers.links import Link
 from linkers.systems import Resources
 

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from linkers.debate import Debate
 from linkers.generalist.anchors import Proposal, describe, propose
 from linkers.generalist.bayes import softmax
-from linkers.generalist.fingerprints import LearnedText
-from linkers.generalist.kb import ModelName
+from linkers.generalist.disambiguation import CONTENDERS
+from linkers.generalist.kb.fingerprints import LearnedText
+from linkers.generalist.kb.store import ModelName
 from linkers.generalist.lexicon import Lexicon
-from linkers.generalist.models import load_tagger
-from linkers.generalist.options import CONTENDERS
+from linkers.generalist.linear_model import score
 from linkers.generalist.setting import check_language, required_kb
+from linkers.generalist.spacy_models import load_tagger
 from linkers.generalist.spans import analyse, paragraphs
-from linkers.generalist.weights import score
 from linkers.generalist.words import plain
 from linkers.links import Link
 from linkers.systems import Resources

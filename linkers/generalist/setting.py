@@ -2,7 +2,7 @@
 
 from linkers.debate import Debate
 from linkers.errors import UserError
-from linkers.generalist.kb import KnowledgeBase
+from linkers.generalist.kb.store import KnowledgeBase
 from linkers.generalist.languages import language_code
 from linkers.systems import Resources
 

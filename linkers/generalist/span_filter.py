@@ -8,7 +8,7 @@ from functools import lru_cache
 from linkers.generalist.candidates import Candidate
 from linkers.generalist.document import Document, Line
 from linkers.generalist.languages import LANGUAGES
-from linkers.generalist.weights import Features, Weights, magnitude, score, tenth
+from linkers.generalist.linear_model import Features, Weights, magnitude, score, tenth
 from linkers.links import EntityType
 
 RARELY_LINKED = 0.01  # a link probability below which an anchor is no evidence of a name

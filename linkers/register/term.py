@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from linkers.debate import STAND_IN, House, Role
-from linkers.parsing.fillers import identifiers, is_filler
+from linkers.readers.files.fillers import identifiers, is_filler
 
 # Someone who is not seen for longer may have been out of office meanwhile.
 LONGEST_ABSENCE = datetime.timedelta(days=366)

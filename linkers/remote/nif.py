@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from linkers.errors import BadFile
 from linkers.links import Link, LinkedSpeech
-from linkers.nif import parse_nif, write_nif
+from linkers.readers.nif import parse_nif, write_nif
 from linkers.remote.service import Service, named_entity
 
 CONTENT_TYPE = "text/turtle;charset=UTF-8"

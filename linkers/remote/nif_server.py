@@ -8,7 +8,7 @@ from linkers.debate import Debate, Speaker, Speech
 from linkers.errors import UserError
 from linkers.identity import WIKIDATA, canonical, wikipedia_page, wikipedia_uri
 from linkers.links import Entity, Link, LinkedSpeech, overlaps
-from linkers.nif import parse_nif, write_nif
+from linkers.readers.nif import parse_nif, write_nif
 from linkers.remote.nif import CONTENT_TYPE, TURTLE_TYPES
 from linkers.systems import Linker
 

@@ -5,7 +5,7 @@ from pydantic import FiniteFloat, TypeAdapter
 
 from linkers.identity import wikipedia_uri
 from linkers.links import Link, entity_type
-from linkers.parsing.fillers import is_no_title
+from linkers.readers.files.fillers import is_no_title
 from linkers.remote.replies import read_json
 from linkers.remote.service import Service, check_span, named_entity
 

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, model_validator
 
 from linkers.links import Entity, EntityType, Link, entity_type
-from linkers.parsing.fillers import is_no_title
+from linkers.readers.files.fillers import is_no_title
 from linkers.remote.replies import read_json
 from linkers.remote.service import Service, check_span, named_entity
 from linkers.systems import Resources

@@ -3,8 +3,8 @@
 from itertools import dropwhile
 
 from linkers.debate import Role, one_line
-from linkers.specialist.posts import read_posts
-from linkers.specialist.profile_files import Profiles
+from linkers.specialist.members.posts import read_posts
+from linkers.specialist.profiles.loading import Profiles
 
 
 def department_name(portfolio: str, parliament: str, language: str) -> str:

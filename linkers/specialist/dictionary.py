@@ -1,78 +1,49 @@
-"""Finding many names in a text at once, with the Aho-Corasick algorithm."""
+"""A specialist for any type of entity, from a user's table of names and URIs."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
-from itertools import accumulate
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Sequence
+from pathlib import Path
 
-import ahocorasick
+from linkers.debate import Debate
+from linkers.identity import Identity
+from linkers.links import Entity, Link
+from linkers.readers.name_table import read_name_table
+from linkers.specialist.name_search import Dictionary, Entry, fold
 
-T = TypeVar("T", covariant=True)
-
-
-class Entry(NamedTuple, Generic[T]):
-    name: str
-    value: T
-    exact: bool = False  # also a common word, so it matches only as written
+SYSTEM = "dictionary"
+SCORE = 0.9
+MOST_WARNINGS = 20
 
 
-Hit = tuple[int, int, list[T]]  # start, end, and several values if the name is ambiguous
+class TableLinker:
+    def __init__(self, path: Path) -> None:
+        rows = read_name_table(path)
+        identity = Identity(row.value for row in rows)
+        entities = {identity.key(entity.uri): entity for entity in identity.distinct(row.value for row in rows)}
+        entries = [row._replace(value=entities[identity.key(row.value.uri)]) for row in rows]
+        self.warnings = _ambiguities(entries, path.name)
+        self._dictionary = Dictionary(entries)
+
+    def link(self, debate: Debate) -> list[list[Link]]:
+        return [[_link(*hit) for hit in self._dictionary.find(speech.text)] for speech in debate.speeches]
 
 
-class Dictionary(Generic[T]):
-    def __init__(self, entries: Iterable[Entry[T]]) -> None:
-        self.entries = list(entries)
-        by_key: dict[str, list[Entry[T]]] = {}
-        for entry in self.entries:
-            by_key.setdefault(fold(entry.name), []).append(entry)
-        self._automaton = ahocorasick.Automaton()
-        for key, homonyms in by_key.items():
-            as_written = {
-                entry.name.replace("’", "'"): _values(homonyms, entry.name) for entry in homonyms if entry.exact
-            }
-            self._automaton.add_word(key, (len(key), _values(homonyms, ""), as_written))
-        self._automaton.make_automaton()
-
-    def find(self, text: str) -> list[Hit[T]]:
-        """The leftmost-longest matches that are not part of a longer token."""
-        if not len(self._automaton):
-            return []
-        # Not `iter_long`: a longest match that is then rejected would hide the shorter ones inside it.
-        matches, padded = [], f" {text} "
-        for last, (length, values, as_written) in self._automaton.iter(fold(text)):
-            if padded[last + 2].isalnum() or padded[last + 1 - length].isalnum():
-                continue
-            start = last + 1 - length
-            if as_written:
-                values = as_written.get(text[start : last + 1].replace("’", "'"), values)
-            if values:
-                matches.append((start, -length, values))
-        matches.sort()
-        hits, end = [], 0
-        for start, minus_length, values in matches:
-            if end <= start:
-                end = start - minus_length
-                hits.append((start, end, values))
-        return hits
-
-    def find_in_each(self, texts: Sequence[str]) -> list[list[Hit[T]]]:
-        """The same for many texts in one scan, which is quicker when they are short."""
-        found: list[list[Hit[T]]] = [[] for _ in texts]
-        starts = starts_when_joined(texts)
-        for start, end, values in self.find("\n".join(texts)):
-            at = bisect_right(starts, start) - 1
-            found[at].append((start - starts[at], end - starts[at], values))
-        return found
+def _link(start: int, end: int, entities: list[Entity]) -> Link:
+    if len(entities) > 1:
+        return Link(start, end, None, SYSTEM, None, "the table gives this name to several", tuple(entities))
+    return Link(start, end, entities[0], SYSTEM, SCORE, "a name in the table")
 
 
-def starts_when_joined(texts: Iterable[str]) -> list[int]:
-    return [0, *accumulate(len(text) + 1 for text in texts)]
-
-
-def _values(homonyms: list[Entry[T]], written: str) -> list[T]:
-    return list(dict.fromkeys(value for name, value, exact in homonyms if not exact or name == written))
-
-
-def fold(text: str) -> str:
-    """Lower case with one kind of apostrophe, and of the same length: only "İ" would become two characters."""
-    return text.replace("İ", "i").replace("’", "'").lower()
+def _ambiguities(entries: Sequence[Entry[Entity]], file: str) -> list[str]:
+    homonyms: dict[str, list[Entry[Entity]]] = {}
+    for entry in entries:
+        homonyms.setdefault(fold(entry.name), []).append(entry)
+    warnings = []
+    for group in homonyms.values():
+        for name in dict.fromkeys(entry.name for entry in group):
+            uris = list(dict.fromkeys(entry.value.uri for entry in group if entry.name == name or not entry.exact))
+            if len(uris) > 1:
+                warnings.append(f"{file}: {name!r} names {len(uris)} entities and is not linked: {', '.join(uris[:5])}")
+                break
+    if len(warnings) > MOST_WARNINGS:
+        warnings[MOST_WARNINGS:] = [f"{file}: {len(warnings) - MOST_WARNINGS} more names have several entities"]
+    return warnings

@@ -2,11 +2,11 @@
 
 from linkers.debate import Debate
 from linkers.links import Link, prefer
-from linkers.specialist.dictionary import Dictionary, Hit
-from linkers.specialist.member_linker import MemberLinker
-from linkers.specialist.mentions import Cue
-from linkers.specialist.party_linker import PartyLinker
-from linkers.specialist.profile import Party
+from linkers.specialist.members.linker import MemberLinker
+from linkers.specialist.members.mentions import Cue
+from linkers.specialist.name_search import Dictionary, Hit
+from linkers.specialist.parties import PartyLinker
+from linkers.specialist.profiles.profile import Party
 
 Cues = Dictionary[Cue]
 Parties = Dictionary[Party | None]

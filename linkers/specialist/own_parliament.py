@@ -6,7 +6,7 @@ from linkers.debate import Debate
 from linkers.links import Link
 from linkers.register import Register
 from linkers.register.names import Words
-from linkers.specialist.profile_files import Profiles
+from linkers.specialist.profiles.loading import Profiles
 from linkers.systems import Linker, Resources
 
 

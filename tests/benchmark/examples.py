@@ -1,7 +1,7 @@
 """One sentence, and short ways to link and score it."""
 
 from benchmark.measures import OVERLAP
-from benchmark.scoring import LinkSet, score_runs
+from benchmark.scoring.report import LinkSet, score_runs
 from linkers.links import Entity, EntityType, Link, LinkedSpeech
 
 TEXT = "Minister Smit wrote to the Coast Party about Brussels."

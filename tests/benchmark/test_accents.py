@@ -3,7 +3,7 @@
 import pytest
 
 from benchmark.parts import Form, form_of
-from linkers.proceedings.akomantoso import _words
+from linkers.readers.proceedings.akomantoso import _words
 from linkers.register.names import words
 
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
-from benchmark.agreement import JudgedPhrase, measure_agreement
-from benchmark.answers import Outcome
+from benchmark.annotation.agreement import JudgedPhrase, measure_agreement
+from benchmark.annotation.answers import Outcome
 from linkers.links import Verdict
 
 

@@ -4,8 +4,8 @@ from itertools import combinations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmark.answers import Answer, Place, Step, reading
-from benchmark.consensus import Status, merge
+from benchmark.annotation.answers import Answer, Place, Step, reading
+from benchmark.annotation.consensus import Status, merge
 from linkers.identity import Identity
 from linkers.links import Entity, Verdict
 

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmark.scoring import LinkSet, score_runs
+from benchmark.scoring.report import LinkSet, score_runs
 from linkers.errors import BadFile
 from linkers.links import Link, LinkedSpeech
 from tests.benchmark.examples import SMIT

@@ -3,7 +3,7 @@
 import pytest
 
 from benchmark.measures import MEASURES
-from benchmark.scoring import LinkSet, score_runs
+from benchmark.scoring.report import LinkSet, score_runs
 from linkers.errors import BadFile
 from linkers.links import Entity, Link, LinkedSpeech
 

@@ -3,11 +3,12 @@ from dataclasses import replace
 
 import pytest
 
-from benchmark import order_search, scoring
 from benchmark.comparison import Comparison
 from benchmark.measures import MEASURES
-from benchmark.score_records import report_record
-from benchmark.scoring import score_runs
+from benchmark.scoring import order_search
+from benchmark.scoring import report as scoring
+from benchmark.scoring.json_report import report_record
+from benchmark.scoring.report import score_runs
 from linkers.links import Entity, Link
 from tests.benchmark.examples import debates
 

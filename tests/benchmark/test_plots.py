@@ -3,7 +3,7 @@ from lxml import etree
 
 from benchmark.chart import chart_of
 from benchmark.plots import print_chart
-from benchmark.scoring import score_runs
+from benchmark.scoring.report import score_runs
 from tests.benchmark.examples import COAST, SMIT, at, speech
 
 PERSON, PARTY = at("Smit", SMIT), at("Coast", COAST)

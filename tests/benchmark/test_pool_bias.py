@@ -1,6 +1,6 @@
-from benchmark.pool_bias import left_out_of_the_pool, unfound_phrases
 from benchmark.score_tables import exclusive_counts
-from benchmark.scoring import score_runs
+from benchmark.scoring.pool_bias import left_out_of_the_pool, unfound_phrases
+from benchmark.scoring.report import score_runs
 from tests.benchmark.examples import BOS, COAST, SMIT, TEXT, UNTYPED, at, speech
 
 GOLD = speech([at("Minister Smit", SMIT), at("Coast Party", COAST), at("Brussels", UNTYPED)])

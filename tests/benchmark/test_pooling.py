@@ -3,7 +3,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmark.evidence import Presence, order_candidates
+from benchmark.annotation.candidate_order import Presence, order_candidates
 from benchmark.pooling import pool
 from linkers.identity import Identity
 from linkers.links import Entity, EntityType, Link, overlaps

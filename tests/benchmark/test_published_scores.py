@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmark.elevant_rules import widen
 from benchmark.formats import read_links
 from benchmark.formats.naming import name_of
 from benchmark.formats.neleval import parse_neleval
 from benchmark.measures import ELEVANT, MEASURES
-from benchmark.scoring import LinkSet, score_runs
+from benchmark.scoring.elevant_rules import widen
+from benchmark.scoring.report import LinkSet, score_runs
 from linkers.links import Entity, Link, LinkedSpeech, prefer
 from tests.benchmark.examples import BOS, COAST, SMIT, at, scored
 from tests.peers import neleval

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from benchmark.chart import chart_of
 from benchmark.comparison import Comparison
-from benchmark.counts import TOLERANCE, Range
 from benchmark.formats import read_links
 from benchmark.parts import FORM_PARTS, TYPE_PARTS
-from benchmark.score_records import report_record
-from benchmark.scoring import LinkSet, score_runs
+from benchmark.scoring.counts import TOLERANCE, Range
+from benchmark.scoring.json_report import report_record
+from benchmark.scoring.report import LinkSet, score_runs
 from linkers.links import Entity, EntityType
 from tests.benchmark.examples import COAST, SMIT, UNTYPED, at, debates, scored
 

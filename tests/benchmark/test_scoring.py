@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmark.cases import places_behind
-from benchmark.counts import Counts
 from benchmark.measures import EXACT, MEASURES, OVERLAP, SPANS
 from benchmark.parts import FORM_PARTS, form_of
-from benchmark.scoring import LinkSet, score_runs
+from benchmark.scoring.cases import places_behind
+from benchmark.scoring.counts import Counts
+from benchmark.scoring.report import LinkSet, score_runs
 from linkers.errors import UserError
 from linkers.links import Entity, EntityType, Link, LinkedSpeech, overlaps, prefer
 from tests.benchmark.examples import BOS, COAST, SMIT, TEXT, UNTYPED, at, debates, scored, speech

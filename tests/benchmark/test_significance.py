@@ -6,11 +6,11 @@ import pytest
 from scipy import stats
 
 from benchmark.comparison import Comparison
-from benchmark.counts import f1_of
 from benchmark.formats import read_links
 from benchmark.measures import MEASURES
-from benchmark.scoring import LinkSet, score_runs
-from benchmark.significance import MIN_DEBATES, bootstrap_interval, holm, permutation_test
+from benchmark.scoring.counts import f1_of
+from benchmark.scoring.report import LinkSet, score_runs
+from benchmark.scoring.significance import MIN_DEBATES, bootstrap_interval, holm, permutation_test
 from tests.benchmark.examples import BOS, COAST, SMIT, at, debates
 from tests.peers import neleval
 

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from linkers import parallel
 from linkers.errors import BadFile, UserError
-from linkers.parallel import Recipe, link_all
+from linkers.parallel import linking
+from linkers.parallel.linking import Recipe, link_all
 from linkers.sources import read_register
 from linkers.systems import SYSTEMS, Resources, System
 from tests.samples import DEBATE, REGISTER, VLOS, debate_of
@@ -22,12 +22,12 @@ def debates():
 
 @pytest.fixture
 def spreading(monkeypatch):
-    monkeypatch.setattr(parallel, "TRIAL_SECONDS", 0)
-    monkeypatch.setattr(parallel, "_pays", lambda *_: True)
+    monkeypatch.setattr(linking, "TRIAL_SECONDS", 0)
+    monkeypatch.setattr(linking, "_pays", lambda *_: True)
 
 
 def test_a_short_job_starts_no_processes(recipe, debates, monkeypatch):
-    monkeypatch.setattr(parallel, "open_workers", pytest.fail)
+    monkeypatch.setattr(linking, "open_workers", pytest.fail)
     assert [key for key, _ in link_all(recipe, debates.items(), words=2_000)] == list(debates)
 
 

@@ -1,9 +1,9 @@
 import pytest
 
 from linkers.errors import BadFile
-from linkers.parsing import tables
-from linkers.parsing.tables import TableLayout
-from linkers.parsing.text import check_json, decode
+from linkers.readers.files import tables
+from linkers.readers.files.tables import TableLayout
+from linkers.readers.files.text import check_json, decode
 
 PORTS = TableLayout(("name", "uri"), ("boats", "text"), {"uri": ("url",)})
 

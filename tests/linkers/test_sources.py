@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, strategies
 
 from linkers.errors import BadFile
-from linkers.proceedings import recognition
+from linkers.readers.proceedings import recognition
 from linkers.sources import read_register, read_sources
 from tests.samples import DEBATE, PARLAMINT, REGISTER, SAMPLES, SITTING, VLOS, debate_of, edited, source_of
 

@@ -4,8 +4,8 @@ import bz2
 from dataclasses import replace
 
 from benchmark.formats import read_links
-from linkers.generalist.build import build_kb
-from linkers.generalist.models import load_recogniser
+from linkers.generalist.kb.build import build_kb
+from linkers.generalist.spacy_models import load_recogniser
 from linkers.generalist.spans import Name, paragraphs, recognise
 from linkers.links import Link
 from tests.environment import MODELS

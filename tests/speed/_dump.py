@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from linkers.generalist.kb import KnowledgeBase
+from linkers.generalist.kb.store import KnowledgeBase
 from tests.environment import ROOT
 
 PAGES_PER_MEGABYTE = 290  # articles, each with 25 links in its text: as many links a megabyte as the real Dutch sample

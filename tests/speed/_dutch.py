@@ -9,8 +9,8 @@ from contextlib import closing
 from dataclasses import replace
 from unittest.mock import patch
 
-from linkers.generalist.build import build_kb
-from linkers.generalist.kb import ModelName
+from linkers.generalist.kb.build import build_kb
+from linkers.generalist.kb.store import ModelName
 from linkers.identity import canonical, wikipedia_uri
 from linkers.links import Entity, Link, LinkedSpeech
 from tests.environment import MODELS, SHARED

@@ -6,8 +6,8 @@ from statistics import median
 from benchmark.comparison import Comparison
 from benchmark.formats import read_links
 from benchmark.measures import MEASURES
-from benchmark.scoring import LinkSet, score_runs
-from benchmark.significance import PERMUTATIONS
+from benchmark.scoring.report import LinkSet, score_runs
+from benchmark.scoring.significance import PERMUTATIONS
 from linkers import identity
 from tests.browser.harness import Server, chromium, create_account
 from tests.environment import SHARED

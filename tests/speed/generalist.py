@@ -11,7 +11,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 from benchmark.formats import read_links
-from linkers.generalist.models import find_model
+from linkers.generalist.spacy_models import find_model
 from linkers.sources import read_sources
 from tests.environment import MODELS, SHARED
 from tests.speed import _aida, _dump, _dutch

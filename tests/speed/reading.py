@@ -13,7 +13,7 @@ from itertools import pairwise
 from lxml import etree
 
 from linkers.debate import Role
-from linkers.proceedings.scenes import derive_scenes
+from linkers.readers.proceedings.scenes import derive_scenes
 from linkers.sources import read_sources
 from tests.environment import ROOT, SHARED
 

@@ -6,8 +6,8 @@ import time
 from dataclasses import replace
 
 from linkers import identity
+from linkers.readers.registers import read_list
 from linkers.register import Register, names
-from linkers.register.sources import read_list
 from tests.environment import ROOT, SHARED
 
 DATA = SHARED / "data"

@@ -9,7 +9,7 @@ import spacy
 
 from linkers.debate import count_words
 from linkers.sources import read_register, read_sources
-from linkers.specialist.profile_files import Profiles
+from linkers.specialist.profiles.loading import Profiles
 from linkers.systems import Resources, build_linker
 from tests.environment import ROOT, SHARED
 

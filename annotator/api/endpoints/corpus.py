@@ -11,15 +11,15 @@ from ninja import Field, File, Form, Router, Schema, UploadedFile
 from ninja.pagination import paginate
 
 from annotator.api.access import ADMINISTRATOR
-from annotator.api.shapes import Entity, Job, Paging, RequestBody, Text, checked
+from annotator.api.schemas import Entity, Job, Paging, RequestBody, Text, checked
 from annotator.corpus import models, tasks
 from annotator.corpus.debates import read_debate
 from annotator.corpus.forms import GivenForm, LoadForm
 from annotator.corpus.questions import answer_questions, drop_questions, open_questions
-from annotator.corpus.register_views import whole_register
 from annotator.corpus.registers import remove_register
 from annotator.corpus.search import search_debates
 from annotator.corpus.tasks import load_files
+from annotator.corpus.views.register import whole_register
 from linkers import debate, links, sources
 from linkers.errors import UserError
 

@@ -12,7 +12,7 @@ from ninja.pagination import paginate
 from pydantic import ConfigDict, create_model
 
 from annotator.api.access import ADMINISTRATOR, ADMINISTRATOR_UNLESS_BLIND
-from annotator.api.shapes import FILE, Entity, Job, Paging, RequestBody, Text
+from annotator.api.schemas import FILE, Entity, Job, Paging, RequestBody, Text
 from annotator.corpus.corpus_runs import cancel_run, seconds_left
 from annotator.explore import counts, downloads, linking
 from annotator.explore.concordance import interruption_lines, mention_lines

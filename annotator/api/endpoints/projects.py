@@ -10,7 +10,7 @@ from ninja.pagination import paginate
 from pydantic import ConfigDict
 
 from annotator.api.access import ADMINISTRATOR, ANYONE, OWNER, TEAM
-from annotator.api.shapes import Job, Paging, RequestBody, Text, checked
+from annotator.api.schemas import Job, Paging, RequestBody, Text, checked
 from annotator.corpus.models import RegisterFile
 from annotator.rounds import models, projects, wikimedia
 from annotator.rounds.access import project_for, projects_of, user_of

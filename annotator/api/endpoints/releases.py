@@ -10,10 +10,11 @@ from ninja import Field, File, Form, Router, Schema, UploadedFile
 from ninja.pagination import paginate
 
 from annotator.api.access import ADMINISTRATOR, ANYONE, OWNER_UNLESS_BLIND, TEAM_UNLESS_BLIND
-from annotator.api.shapes import FILE, Paging, Text, checked
-from annotator.results import imports, models, releases, views
+from annotator.api.schemas import FILE, Paging, Text, checked
+from annotator.results import imports, models, releases
 from annotator.results.exports import download_name, in_format
 from annotator.results.forms import ImportForm, RunsForm
+from annotator.results.views import releases as views
 from annotator.rounds.access import project_for, user_of
 from annotator.site.downloads import attachment
 from benchmark.formats.writing import FORMATS

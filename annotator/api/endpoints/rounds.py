@@ -12,7 +12,7 @@ from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
 from annotator.api.access import OWNER, TEAM, TEAM_UNLESS_BLIND
-from annotator.api.shapes import Entity, Paging, RequestBody, Text
+from annotator.api.schemas import Entity, Paging, RequestBody, Text
 from annotator.rounds import entity_types, models, seats, stages
 from annotator.rounds.access import is_owner, project_for, user_of
 from annotator.rounds.agreement import AgreementRow, project_agreement

@@ -7,13 +7,13 @@ from ninja import Field, Query, Router, Schema
 
 from annotator.api.access import TEAM_UNLESS_BLIND
 from annotator.api.endpoints.releases import RELEASE, release_for
-from annotator.api.shapes import FILE
+from annotator.api.schemas import FILE
 from annotator.results.dashboard import DashboardQuery
 from annotator.results.exports import download_name
 from annotator.site.downloads import attachment
 from benchmark.chart import chart_of
 from benchmark.measures import MEASURES, OVERLAP
-from benchmark.score_records import difference_record, report_record
+from benchmark.scoring.json_report import difference_record, report_record
 from benchmark.tables import as_csv, as_latex
 from linkers.errors import UserError
 

@@ -9,13 +9,13 @@ from ninja import Field, File, Form, Router, Schema, UploadedFile
 from ninja.pagination import paginate
 
 from annotator.api.access import ADMINISTRATOR
-from annotator.api.shapes import Job, Messages, Paging, RequestBody, checked
+from annotator.api.schemas import Job, Messages, Paging, RequestBody, checked
 from annotator.corpus import definitions
 from annotator.corpus.knowledge_bases import discard_build, resume_build
 from annotator.corpus.models import KnowledgeBaseBuild
 from annotator.corpus.system_forms import AddForm, DownloadForm, KnowledgeBaseForm, OutputForm, ServiceForm, TableForm
 from annotator.corpus.systems import SystemChoice, available_systems, knowledge_bases
-from linkers.generalist import kb
+from linkers.generalist.kb import store
 
 router = Router(tags=["Systems"], auth=ADMINISTRATOR)
 
@@ -39,7 +39,7 @@ class KnowledgeBase(Schema):
     language: str
 
     @staticmethod
-    def resolve_path(found: kb.KnowledgeBase) -> str:
+    def resolve_path(found: store.KnowledgeBase) -> str:
         return str(found.path)
 
 
@@ -96,7 +96,7 @@ def remove_system(request: HttpRequest, name: str) -> None:
 
 @router.get("/knowledge-bases", response=list[KnowledgeBase])
 @paginate(Paging)
-def list_knowledge_bases(request: HttpRequest) -> list[kb.KnowledgeBase]:
+def list_knowledge_bases(request: HttpRequest) -> list[store.KnowledgeBase]:
     return knowledge_bases()
 
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 from annotator.corpus.models import Speech
 from annotator.rounds.access import is_owner, project_for, seat_of, user_of
 from annotator.rounds.blindness import Blind, admit_to_consensus
-from annotator.rounds.catalogue import is_uri
+from annotator.rounds.entity_lookup import is_uri
 from annotator.rounds.guidelines import as_html
 from annotator.rounds.models import SampleScene, Seat
 from annotator.rounds.payloads import consensus_state, independent_state, search_results
@@ -20,7 +20,7 @@ from annotator.rounds.records import Json
 from annotator.rounds.saving import SubmittedAnswer, save_answers, submit_scene
 from annotator.rounds.views.blind import blind_page
 from annotator.rounds.wikimedia import ask, choice_of
-from benchmark.answers import Step
+from benchmark.annotation.answers import Step
 from linkers.errors import UserError
 
 LONGEST_QUERY = 2_000

@@ -6,9 +6,9 @@ import sys
 import httpx
 import pytest
 
-from linkers.generalist.kb import KnowledgeBase
+from linkers.generalist.kb.store import KnowledgeBase
 from linkers.links import Link, LinkedSpeech
-from linkers.nif import parse_nif, write_nif
+from linkers.readers.nif import parse_nif, write_nif
 from tests import stand_ins
 from tests.environment import ROOT
 from tests.samples import DEBATE

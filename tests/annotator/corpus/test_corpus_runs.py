@@ -6,9 +6,9 @@ from annotator.corpus.corpus_runs import cancel_run, seconds_left, start_corpus_
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.runs import perform_run
 from annotator.corpus.tasks import load_files
-from linkers import parallel
 from linkers.errors import UserError
 from linkers.links import Link
+from linkers.parallel import linking
 from tests.samples import DEBATE, REGISTER, SITTING, VLOS, edited
 
 pytestmark = pytest.mark.django_db
@@ -33,8 +33,8 @@ class Watched:
 @pytest.fixture
 def linker(monkeypatch):
     linker = Watched()
-    monkeypatch.setattr(parallel.Recipe, "build", lambda recipe: linker)
-    monkeypatch.setattr(parallel, "_pays", lambda *_: False)
+    monkeypatch.setattr(linking.Recipe, "build", lambda recipe: linker)
+    monkeypatch.setattr(linking, "_pays", lambda *_: False)
     monkeypatch.setattr(runs, "time", linker)
     return linker
 
@@ -136,9 +136,9 @@ def test_a_run_with_an_outside_service_is_never_spread(linker, monkeypatch):
     def refuse(cluster):
         raise UserError("Spread.")
 
-    monkeypatch.setattr(parallel, "TRIAL_SECONDS", 0)
-    monkeypatch.setattr(parallel, "_pays", lambda *_: True)
-    monkeypatch.setattr(parallel, "open_workers", refuse)
+    monkeypatch.setattr(linking, "TRIAL_SECONDS", 0)
+    monkeypatch.setattr(linking, "_pays", lambda *_: True)
+    monkeypatch.setattr(linking, "open_workers", refuse)
     models.Definition.objects.create(name="far", kind="nif", argument="https://nif.example/")  # never built
     load(DEBATE, VLOS, SITTING)
     perform_run(alone := start("specialist"))

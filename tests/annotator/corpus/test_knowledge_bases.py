@@ -2,8 +2,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from annotator.corpus import knowledge_bases, system_views, systems
+from annotator.corpus import knowledge_bases, systems
 from annotator.corpus.models import KnowledgeBaseBuild
+from annotator.corpus.views import systems as system_views
 from annotator.site.home import UPLOADS
 
 ANCHORS = b"mention\tentity\tcount\nde stad\tZeewijk\t3\n"

@@ -18,7 +18,7 @@ DEBATES = 60
 # The specialist, but slow, and noting which process linked each debate.
 PLUG_IN = """
 import os, time
-from linkers.specialist import specialist
+from linkers.specialist.builders import specialist
 
 class Slow:
     def __init__(self, resources):

@@ -5,10 +5,10 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django_tasks_db.models import DBTaskResult
 
-from annotator.corpus import views
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import Debate, Load
 from annotator.corpus.tasks import load_files
+from annotator.corpus.views import debates
 from annotator.site.home import UPLOADS
 from tests.samples import DEBATE, PARLAMINT, SAMPLES, SITTING, VLOS, edited
 
@@ -68,7 +68,7 @@ def test_search(admin, query, titles):
 
 
 def test_paging_keeps_the_search(admin, monkeypatch):
-    monkeypatch.setattr(views, "ROWS_PER_PAGE", 1)
+    monkeypatch.setattr(debates, "ROWS_PER_PAGE", 1)
     perform_load(create_load([SAMPLES], "samples"))
     assert "?q=duinhof&amp;page=2" in admin.get(reverse("corpus"), {"q": "duinhof"}).text
 

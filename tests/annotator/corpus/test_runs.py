@@ -7,7 +7,7 @@ from annotator.corpus.registers import open_register
 from annotator.corpus.runs import create_run, perform_run, run_links
 from linkers.errors import UserError
 from linkers.links import Entity, EntityType, Link
-from linkers.parallel import Recipe
+from linkers.parallel.linking import Recipe
 from linkers.sources import read_register
 from linkers.systems import Resources, build_linker
 from tests.samples import DEBATE, REGISTER, VLOS

@@ -13,7 +13,7 @@ from annotator.site.home import UPLOADS
 from linkers.debate import Debate, Speaker, Speech
 from linkers.errors import UserError
 from linkers.links import Entity, Link, LinkedSpeech
-from linkers.nif import write_nif
+from linkers.readers.nif import write_nif
 from tests import stand_ins
 from tests.stand_ins import Response, serving
 

@@ -9,7 +9,7 @@ import pytest
 from lxml import html
 
 from annotator.explore.explorer import open_explorer
-from annotator.explore.views import ROWS_PER_PAGE
+from annotator.explore.views.pages import ROWS_PER_PAGE
 from tests.annotator.explore.sittings import MARCH, NORA, NOVEMBER, YUSUF
 from tests.ferry_debate import DAYLIGHT, PENHALLOW
 

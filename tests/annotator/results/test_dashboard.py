@@ -7,9 +7,9 @@ import pytest
 from django.urls import reverse
 from lxml import html
 
-from annotator.results.dashboard_views import urlpatterns
 from annotator.results.imports import ImportedFile, import_benchmark
 from annotator.results.releases import make_release
+from annotator.results.views.dashboard import urlpatterns
 from annotator.site.models import User
 from benchmark.measures import MEASURES
 from linkers.links import Entity, Link

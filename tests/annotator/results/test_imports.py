@@ -16,7 +16,7 @@ from benchmark.formats import read_links
 from benchmark.measures import MEASURES
 from benchmark.releases.archive import as_zip
 from benchmark.releases.contents import Provenance, ReleaseContents, ReleasedSystem
-from benchmark.scoring import LinkSet, score_runs
+from benchmark.scoring.report import LinkSet, score_runs
 from linkers.errors import UserError
 from linkers.links import Entity, Link
 from tests.annotator.results.conftest import COAST, OXMOOR, SMIT, SPEECH, speeches

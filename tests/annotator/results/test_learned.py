@@ -22,10 +22,10 @@ from benchmark.comparison import Comparison
 from benchmark.formats.jsonl import write_jsonl
 from benchmark.formats.writing import FORMATS
 from benchmark.releases.paths import CARD
-from benchmark.scoring import LinkSet, score_runs
-from linkers import parallel
-from linkers.generalist.build import build_kb
+from benchmark.scoring.report import LinkSet, score_runs
+from linkers.generalist.kb.build import build_kb
 from linkers.links import Learned, Link
+from linkers.parallel import linking
 from tests.annotator.results.conftest import COAST, OXMOOR, SMIT, SPEECH
 from tests.ferry_debate import write_debate
 
@@ -145,7 +145,7 @@ def stored_marks(db, tmp_path, monkeypatch):
 
     def stored_marks(links, kb=""):
         linker = SimpleNamespace(link=lambda debate: [links for _ in debate.speeches])
-        monkeypatch.setattr(parallel.Recipe, "build", lambda recipe: linker)
+        monkeypatch.setattr(linking.Recipe, "build", lambda recipe: linker)
         perform_run(run := start_corpus_run("generalist", [], str(kb)))
         first = models.Speech.objects.first().pk
         return lambda: [link.learned for link in run_links(run, [first])[first]]

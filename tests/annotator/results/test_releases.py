@@ -9,7 +9,7 @@ from annotator.commands import export, release
 from annotator.results.exports import whole_release, write_folder
 from annotator.results.releases import find_release, make_release, open_release
 from benchmark.formats.jsonl import read_jsonl
-from benchmark.scoring import LinkSet, score_runs
+from benchmark.scoring.report import LinkSet, score_runs
 from linkers.errors import UserError
 from linkers.links import Link
 from tests.annotator.results.conftest import COAST, OXMOOR, SMIT, speeches

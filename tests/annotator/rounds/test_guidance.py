@@ -6,8 +6,8 @@ from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import Load, RegisterFile
 from annotator.rounds.pools import add_systems, link_project
 from annotator.rounds.views import new_project
-from linkers.generalist.build import build_kb
-from linkers.generalist.kb import KnowledgeBase
+from linkers.generalist.kb.build import build_kb
+from linkers.generalist.kb.store import KnowledgeBase
 from tests.samples import SAMPLES
 
 

@@ -9,7 +9,7 @@ from annotator.rounds.agreement import project_agreement
 from annotator.rounds.gold import collect_gold
 from annotator.rounds.models import Answer
 from annotator.rounds.pools import add_systems, link_project
-from benchmark.answers import Place
+from benchmark.annotation.answers import Place
 from tests.ferry_debate import DAYLIGHT, HARBOUR
 
 

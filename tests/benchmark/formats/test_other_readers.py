@@ -11,7 +11,7 @@ import pytest
 from lxml import etree
 
 from benchmark.formats.pooled import LABEL_STUDIO_CONFIG, Layer
-from benchmark.formats.tables import csv_bytes, unguarded
+from benchmark.formats.spreadsheet import csv_bytes, unguarded
 from benchmark.formats.writing import FORMATS, write_links
 from linkers.links import Link, LinkedSpeech
 from tests.benchmark.formats.examples import GOLD, RUN, TEXT, written

@@ -1,7 +1,7 @@
 import pytest
 
-from benchmark.fitting import LinkSet, align_run
 from benchmark.formats import parse_links
+from benchmark.scoring.alignment import LinkSet, align_run
 from linkers.errors import BadFile
 from linkers.links import LinkedSpeech
 

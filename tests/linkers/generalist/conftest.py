@@ -2,9 +2,9 @@ import pytest
 
 from linkers.debate import Debate, Speaker, Speech
 from linkers.errors import UserError
-from linkers.generalist.build import build_kb
-from linkers.generalist.kb import KnowledgeBase
-from linkers.generalist.models import load_recogniser
+from linkers.generalist.kb.build import build_kb
+from linkers.generalist.kb.store import KnowledgeBase
+from linkers.generalist.spacy_models import load_recogniser
 from linkers.systems import Resources, build_linker
 from tests.environment import MODELS, require
 

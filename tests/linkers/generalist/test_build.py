@@ -5,8 +5,8 @@ import lzma
 import pytest
 
 from linkers.errors import BadFile, UserError
-from linkers.generalist.build import build_kb
-from linkers.generalist.kb import KnowledgeBase
+from linkers.generalist.kb.build import build_kb
+from linkers.generalist.kb.store import KnowledgeBase
 
 CLEAN = "mention\tentity\tcount\nPerth\tPerth\t3\nPerth\tPerth, Scotland\t1\n"
 PRIORS = {"Perth": 0.75, "Perth, Scotland": 0.25}

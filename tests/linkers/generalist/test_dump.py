@@ -5,10 +5,10 @@ from xml.sax.saxutils import escape
 import pytest
 
 from linkers.errors import BadFile
-from linkers.generalist import dump
-from linkers.generalist.build import build_kb
-from linkers.generalist.kb import KnowledgeBase
-from linkers.generalist.wikitext import describe, read_article
+from linkers.generalist.kb import dump
+from linkers.generalist.kb.build import build_kb
+from linkers.generalist.kb.store import KnowledgeBase
+from linkers.generalist.kb.wikitext import describe, read_article
 
 HEAD = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/"><siteinfo><dbname>nlwiki</dbname>
 <namespaces><namespace key="14" case="first-letter">Categorie</namespace></namespaces></siteinfo>

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from linkers.errors import BadFile
-from linkers.generalist.kb import KnowledgeBase
+from linkers.generalist.kb.store import KnowledgeBase
 from linkers.links import Entity, EntityType
 from tests.environment import ROOT
 
@@ -125,5 +125,5 @@ def test_another_format_version_is_refused(kb):
 
 
 def test_opening_and_building_load_no_heavy_library():
-    code = "import sys, linkers.generalist.build; print({'spacy', 'numpy', 'sklearn'} & set(sys.modules))"
+    code = "import sys, linkers.generalist.kb.build; print({'spacy', 'numpy', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"

@@ -2,7 +2,7 @@ import pytest
 
 from benchmark.formats import read_links
 from linkers.errors import UserError
-from linkers.generalist.build import build_kb
+from linkers.generalist.kb.build import build_kb
 from linkers.links import Entity, Link, LinkedSpeech
 from tests.speed._linking import linker, run, scores
 

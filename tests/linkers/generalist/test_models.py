@@ -13,7 +13,7 @@ import pytest
 import spacy
 
 from linkers.errors import UserError
-from linkers.generalist import models
+from linkers.generalist import spacy_models
 from linkers.generalist.languages import LANGUAGES
 from tests.environment import ROOT, require
 
@@ -35,7 +35,7 @@ def channel(tmp_path, monkeypatch):
     record |= {"size": 41_000_000, "sha256": hashlib.sha256(archive.read_bytes()).hexdigest()}
     too_new = {"too-new-99.0-0.tar.bz2": record | {"version": "99.0"}}
     (packages / "repodata.json").write_text(json.dumps({"packages": {archive.name: record} | too_new}))
-    monkeypatch.setattr(models, "CHANNEL", packages.parent.as_uri())
+    monkeypatch.setattr(spacy_models, "CHANNEL", packages.parent.as_uri())
     return packages
 
 
@@ -46,7 +46,7 @@ def contents(folder):
 def test_a_model_is_announced_and_fetched_once(channel, tmp_path):
     told = []
     for _ in range(2):
-        assert models.load_recogniser("fi", tmp_path / "models", told.append).lang == "fi"
+        assert spacy_models.load_recogniser("fi", tmp_path / "models", told.append).lang == "fi"
     [message] = told
     assert NAME in message
     assert "41 MB" in message
@@ -58,7 +58,7 @@ def test_two_processes_share_one_download(channel, tmp_path):
         "import sys, pathlib; from linkers.generalist import models; models.CHANNEL = sys.argv[1];"
         "print('ready', flush=True); input(); models.load_recogniser('fi', pathlib.Path(sys.argv[2]), print)"
     )
-    command = [sys.executable, "-c", code, models.CHANNEL, tmp_path / "models"]
+    command = [sys.executable, "-c", code, spacy_models.CHANNEL, tmp_path / "models"]
     with ExitStack() as stack:
         both = [stack.enter_context(Popen(command, cwd=ROOT, stdin=PIPE, stdout=PIPE, text=True)) for _ in range(2)]
         assert [process.stdout.readline() for process in both] == ["ready\n"] * 2
@@ -70,7 +70,7 @@ def test_two_processes_share_one_download(channel, tmp_path):
 
 def test_fetching_works_inside_an_event_loop(channel, tmp_path):
     async def notebook_cell():
-        return models.load_recogniser("fi", tmp_path / "models", print)
+        return spacy_models.load_recogniser("fi", tmp_path / "models", print)
 
     with ThreadPoolExecutor(1) as thread:
         assert thread.submit(asyncio.run, notebook_cell()).result().lang == "fi"
@@ -88,21 +88,21 @@ def test_fetching_works_inside_an_event_loop(channel, tmp_path):
 def test_a_failed_fetch_gives_the_way_out_and_leaves_nothing(channel, tmp_path, spoil):
     spoil(channel)
     with pytest.raises(UserError, match=f"^The spaCy model {NAME} could not be fetched.*spacy download {NAME}`.$"):
-        models.load_recogniser("fi", tmp_path / "models", print)
+        spacy_models.load_recogniser("fi", tmp_path / "models", print)
     assert contents(tmp_path / "models") == []
 
 
 def test_a_channel_that_never_answers_is_given_up_on(channel, tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        monkeypatch.setattr(models, "CHANNEL", f"http://127.0.0.1:{silent.getsockname()[1]}/channel")
-        monkeypatch.setattr(models, "LOOKUP_SECONDS", 0.2)
+        monkeypatch.setattr(spacy_models, "CHANNEL", f"http://127.0.0.1:{silent.getsockname()[1]}/channel")
+        monkeypatch.setattr(spacy_models, "LOOKUP_SECONDS", 0.2)
         with pytest.raises(UserError, match="did not answer in time"):
-            models.load_recogniser("fi", tmp_path / "models", print)
+            spacy_models.load_recogniser("fi", tmp_path / "models", print)
 
 
 def test_without_a_folder_nothing_is_fetched(channel):
     with pytest.raises(UserError, match="not installed"):
-        models.load_recogniser("fi", None, print)
+        spacy_models.load_recogniser("fi", None, print)
 
 
 def test_an_installed_package_comes_first(channel, tmp_path, monkeypatch):
@@ -111,5 +111,5 @@ def test_an_installed_package_comes_first(channel, tmp_path, monkeypatch):
     (site / f"{NAME}-{VERSION}.dist-info" / "METADATA").write_text(f"Name: {NAME}\nVersion: {VERSION}\n")
     (site / f"{NAME}.py").write_text("import spacy\nload = lambda **options: spacy.blank('et')\n")
     monkeypatch.syspath_prepend(site)
-    assert models.load_recogniser("fi", tmp_path / "models", print).lang == "et"
+    assert spacy_models.load_recogniser("fi", tmp_path / "models", print).lang == "et"
     assert not (tmp_path / "models").exists()

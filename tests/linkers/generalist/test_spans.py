@@ -1,7 +1,7 @@
 import pytest
 
 from linkers.generalist.languages import LANGUAGES
-from linkers.generalist.models import load_recogniser
+from linkers.generalist.spacy_models import load_recogniser
 from linkers.generalist.spans import Name, paragraphs, recognise, trim
 
 TITLES = {"The Hague", "Lloyd's"}

@@ -1,8 +1,8 @@
 import random
 import re
 
-from linkers.generalist.facts import Passage
-from linkers.generalist.kb import ModelName
+from linkers.generalist.kb.facts import Passage
+from linkers.generalist.kb.store import ModelName
 from linkers.generalist.lexicon import Lexicon
 from linkers.links import Entity, EntityType, Link, LinkedSpeech
 

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from hypothesis import given, strategies
 
-from linkers.proceedings import archives
+from linkers.readers.files import archives
 from linkers.sources import read_sources
 from tests.samples import DEBATE, PARLAMINT, SAMPLES, SITTING, VLOS, debate_of, source_of
 

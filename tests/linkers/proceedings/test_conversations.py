@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 from linkers.debate import Role
-from linkers.proceedings.plaintext import PASSAGE_WORDS
+from linkers.readers.proceedings.plaintext import PASSAGE_WORDS
 from linkers.sources import MissingDate, read_sources
 from tests.samples import SAMPLES, SITTING, debate_of, edited, source_of
 

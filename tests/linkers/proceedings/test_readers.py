@@ -4,8 +4,8 @@ from datetime import date
 import pytest
 
 from linkers.debate import House, Role, Speaker, Speech
-from linkers.offices import government_role, portfolio_of
-from linkers.proceedings.scenes import OPENING_WORDS, derive_scenes
+from linkers.readers.offices import government_role, portfolio_of
+from linkers.readers.proceedings.scenes import OPENING_WORDS, derive_scenes
 from linkers.sources import read_sources
 from tests.samples import DEBATE, PARLAMINT, SITTING, VLOS, debate_of, edited, source_of
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from lxml import etree
 
-from linkers.proceedings import politicalmashup
+from linkers.readers.proceedings import politicalmashup
 
 
 @pytest.mark.parametrize(

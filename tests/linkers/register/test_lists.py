@@ -6,8 +6,8 @@ import pytest
 from linkers.debate import House, Role
 from linkers.errors import BadFile
 from linkers.identity import WIKIDATA
+from linkers.readers.registers import read_list
 from linkers.register import Register
-from linkers.register.sources import read_list
 from linkers.sources import read_register
 from tests.samples import PARLAMINT
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from linkers.debate import Debate, House, Role, Speaker, Speech
 from linkers.identity import WIKIDATA
+from linkers.readers.registers.speakers import terms_shown
 from linkers.register import Register, Term
-from linkers.register.sources.speakers import terms_shown
 from linkers.sources import read_register
 
 ADA = WIKIDATA + "Q901"

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linkers.specialist.dictionary import Dictionary, Entry
+from linkers.specialist.name_search import Dictionary, Entry
 
 
 def found(text, *entries):

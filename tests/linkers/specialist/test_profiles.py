@@ -6,7 +6,7 @@ from linkers.debate import Role, Speaker
 from linkers.errors import BadFile
 from linkers.register import Register
 from linkers.specialist.departments import department_name
-from linkers.specialist.profile_files import FOLDER, read_profile
+from linkers.specialist.profiles.loading import FOLDER, read_profile
 from tests.environment import ROOT
 from tests.linkers.specialist.talk import link_turns, linked
 

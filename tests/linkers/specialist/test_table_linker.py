@@ -2,7 +2,7 @@ import pytest
 
 from linkers.debate import Debate, Speaker, Speech
 from linkers.errors import BadFile
-from linkers.specialist import check_dictionary, dictionary
+from linkers.specialist.builders import check_dictionary, dictionary
 from linkers.systems import Resources
 from tests.linkers.specialist.talk import linked
 

@@ -1,0 +1,137 @@
+"""The entities that a project knows of: from its register, its knowledge base, Wikimedia and its systems."""
+
+import datetime
+import re
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from annotator.corpus import models as corpus
+from annotator.corpus.parliaments import part_of
+from annotator.corpus.registers import open_register
+from annotator.rounds.models import Project
+from annotator.rounds.records import Json, entity_as_json, entity_from_json
+from benchmark.annotation.candidate_order import Match, name_match
+from linkers.generalist.kb.store import KnowledgeBase
+from linkers.identity import WIKIDATA, Identity, canonical, wikipedia_page
+from linkers.links import Entity
+from linkers.systems import SYSTEMS
+
+LONGEST_URI = 2_000
+SEARCH_RESULTS = 9
+_URI = re.compile(r"(https?://[^\s/]+\.[^\s/]+(/\S*)?|urn:\S+:\S+)", re.IGNORECASE)
+
+
+class EntityLookup:
+    """It holds nothing that an annotator entered, so it can tell none of them about another."""
+
+    def __init__(self, project: Project) -> None:
+        self.register = open_register(project.register_files.values_list("pk", flat=True))
+        parliaments = set(project.scenes.values_list("scene__debate__parliament", flat=True))
+        if len(parliaments) == 1:
+            self.register = part_of(self.register, *parliaments)
+        # Annotating goes on if someone moves the knowledge base: answers and candidates hold their own entities.
+        self.kb = KnowledgeBase(project.kb) if project.kb and Path(project.kb).is_file() else None
+        self._project = project
+        lookups = project.lookups.order_by("pk").values_list("query", "entities")
+        self._lookups = {query: list(map(entity_from_json, entities)) for query, entities in lookups}
+        self._fetched = Identity(entity for entities in self._lookups.values() for entity in entities)
+
+    def find(self, uri: str, day: datetime.date | None = None) -> Entity | None:
+        """With the URIs that the register, the knowledge base and Wikimedia have for it."""
+        found = [self._fetched.first(uri)]
+        found.insert(0, _first(map(self.kb.entity, _uris(uri, found))) if self.kb else None)
+        found.insert(0, _first(self.register.entity(known, day) for known in _uris(uri, found)))
+        if not (entities := list(filter(None, found))):
+            return None
+        bridge = Entity(canonical(uri), same_as=tuple(entity.uri for entity in entities))
+        return Identity([*entities, bridge]).complete(entities[0])
+
+    def complete(self, entity: Entity, day: datetime.date | None = None) -> Entity:
+        """Under our URI and in our words where we know it, since a system's own wording would give it away."""
+        found = _first(self.find(uri, day) for uri in entity.uris)
+        return Identity([found, entity]).complete(found) if found else entity
+
+    def resolve(self, uri: str, day: datetime.date | None) -> Entity:
+        """The entity that a URI stands for. One that nobody knows is taken at its word."""
+        uri = canonical(uri)
+        if found := self.find(uri, day):
+            return found
+        page = wikipedia_page(uri)
+        known = self._linked.complete(Entity(uri))
+        return known if known.label or not page else Entity(uri, label=page[1])
+
+    def identity_of(self, entities: Iterable[Entity]) -> Identity:
+        """The same-as classes of these entities, by their own word and by ours."""
+        entities = list(dict.fromkeys(entities))
+        uris = dict.fromkeys(uri for entity in entities for uri in entity.uris)
+        return Identity([*filter(None, map(self.find, uris)), *entities])
+
+    def look_up(self, text: str, day: datetime.date | None, language: str) -> list[Entity]:
+        """What is known under a name, the commonest first."""
+        pages = self.kb.search(text, SEARCH_RESULTS) if self.kb else []
+        found = [
+            *self.register.search(text, day, SEARCH_RESULTS),
+            *pages,
+            *self._lookups.get(lookup_key(text, language), ()),
+        ]
+        return [self.resolve(entity.uri, day) for entity in found]
+
+    def search(self, text: str, day: datetime.date | None, language: str) -> list[Entity]:
+        """For the field that takes both a name and a URI."""
+        if is_uri(text):
+            [page, *_] = self._lookups.get(lookup_key(text, language)) or [Entity(text)]
+            return [self.resolve(page.uri, day)]
+        linked = [entity for entity in self._linked_entities if entity.description and name_match(text, entity)]
+        found = [*self.look_up(text, day, language), *(self.resolve(entity.uri, day) for entity in linked)]
+        found.sort(key=lambda entity: -max(name_match(text, entity), Match.OFFICE))
+        return Identity(found).distinct(found)[: 2 * SEARCH_RESULTS]
+
+    def describe(self, entity: Entity) -> Json:
+        """A candidate as the workbench shows it. Its source says who knows it, never which system proposed it."""
+        if self.register.entity(entity.uri):
+            source = "Register"
+        elif wikipedia_page(entity.uri):
+            source = "Wikipedia"
+        else:
+            source = "Wikidata" if entity.uri.startswith(WIKIDATA) else "Other source"
+        is_verified = bool(entity.description or entity.same_as or self.find(entity.uri))
+        return {**entity_as_json(entity), "source": source, "verified": is_verified}
+
+    @cached_property
+    def _linked_entities(self) -> list[Entity]:
+        rows = corpus.Entity.objects.filter(run__projects=self._project).order_by("pk")
+        return [
+            entity_from_json(row if row["run__system"] in SYSTEMS else {**row, "same_as": ()})  # as in the pool
+            for row in rows.values("uri", "label", "type", "same_as", "description", "run__system")
+        ]
+
+    @cached_property
+    def _linked(self) -> Identity:
+        return Identity(self._linked_entities)
+
+
+def open_catalogue(project: Project) -> EntityLookup:
+    return _catalogue(project, project.created, project.revision, project.lookups.count())
+
+
+@lru_cache(maxsize=8)
+def _catalogue(project: Project, *version: object) -> EntityLookup:
+    return EntityLookup(project)
+
+
+def is_uri(text: str) -> bool:
+    """A web address, a URN or a Wikidata id, however a browser or a person spells it."""
+    return len(text) <= LONGEST_URI and text.isprintable() and bool(_URI.fullmatch(canonical(text)))
+
+
+def lookup_key(text: str, language: str) -> str:
+    return f"{language} {' '.join(text.split())[:500]}"
+
+
+def _uris(uri: str, entities: Iterable[Entity | None]) -> list[str]:
+    return [uri, *(known for entity in entities if entity for known in entity.uris)]
+
+
+def _first(entities: Iterable[Entity | None]) -> Entity | None:
+    return next(filter(None, entities), None)

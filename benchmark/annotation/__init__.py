@@ -1,0 +1,1 @@
+"""Annotators' answers, their agreement, and the consensus that turns them into gold."""

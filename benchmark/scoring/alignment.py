@@ -1,0 +1,114 @@
+"""Whether a run belongs to a gold standard. One that does not would get a score that means nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmark.formats.records import check_word_edges
+from benchmark.scoring.identifiers import Translation, Translator
+from linkers.errors import BadFile
+from linkers.links import LinkedSpeech
+
+MASK = "*"  # ELEVANT hides licensed text with it, so it stands for any character
+_SHOWN = 30  # characters of each text, where they differ
+
+
+@dataclass(frozen=True)
+class LinkSet:
+    """A run or a gold standard."""
+
+    name: str
+    file: str  # what messages call it
+    speeches: Sequence[LinkedSpeech]
+    knowledge_bases: Sequence[Translator] = ()  # of a run: they translate between its identifiers and the gold's
+    is_accepted: bool = False  # of a run: it is scored whatever its kind of identifier, as when annotators judged it
+
+
+class Alignment(NamedTuple):
+    speeches: dict[str, LinkedSpeech]  # the run's, by the gold's ids
+    notes: list[str]  # where the two do not cover the same speeches
+
+
+def align_run(run: LinkSet, gold: Sequence[LinkedSpeech], compares_entities: bool = True) -> Alignment:
+    """Raises `BadFile` if its speeches, texts or offsets do not fit, or its identifiers cannot be compared."""
+    expected = {speech.id: speech for speech in gold}
+    ids = [speech.id for speech in run.speeches]
+    notes = []
+    is_numbered = ids == list(map(str, range(len(gold)))) and set(ids) != expected.keys()
+    if is_numbered and any(speech.text for speech in gold):
+        ids = list(expected)  # ELEVANT's simple predictions, which the reader had to number
+        notes.append("has no ids of its own, so its lines are taken in the gold's order")
+    shared = {}
+    for row, (id, speech) in enumerate(zip(ids, run.speeches, strict=True), 1):
+        if id in expected:
+            shared[id] = speech
+            if cause := _misfit(speech, expected[id], row):
+                raise BadFile(run.file, cause)
+    # Under neleval's measures a gold also has every speech of the runs, as a bare id.
+    if ({speech.id for speech in gold if speech.text or speech.links} or expected.keys()).isdisjoint(shared):
+        example = f": expected an id such as {gold[0].id[:80]!r} but found {ids[0][:80]!r}" if ids and gold else ""
+        raise BadFile(run.file, f"it has none of the gold's speeches{example}")
+    if extra := len(ids) - len(shared):
+        notes.append(f"left out {extra:,} of its {len(ids):,} speeches, which the gold lacks")
+    if missing := len(gold) - len(shared):
+        notes.append(f"lacks {missing:,} of the gold's {len(gold):,} speeches, whose phrases count as misses")
+    if not any(speech.links for speech in shared.values()):
+        notes.append("has no links in the gold's speeches")
+    check_word_edges(((speech, expected[id].text) for id, speech in shared.items() if not speech.text), run.file)
+    if compares_entities:
+        translation = Translation(shared, expected, run.knowledge_bases)
+        if doubt := translation.doubt():
+            if doubt.is_decisive and not run.is_accepted:
+                raise BadFile(run.file, doubt.cause)
+            notes.append(f"{doubt.cause}. Until then they count as wrong")
+        shared = translation.speeches()
+    return Alignment(shared, [f"{run.file}: {note}" for note in notes])
+
+
+def unmasked(text: str, other: str) -> str:
+    """Two copies of one text, each filling in what the other hides or lacks."""
+    if not text or not other or text == other:
+        return text or other
+    points = _code_points(text)
+    return np.where(points == ord(MASK), _code_points(other), points).tobytes().decode("utf-32-le", "surrogatepass")
+
+
+def _misfit(speech: LinkedSpeech, gold: LinkedSpeech, row: int) -> str:
+    if speech.text and gold.text:
+        if (at := _first_difference(gold.text, speech.text)) is not None:
+            expected, found = (_excerpt(text, at) for text in (gold.text, speech.text))
+            place = f"the text of speech {speech.id!r} in row {row} is not the gold's: at offset {at}"
+            return f"{place}, expected {expected} but found {found}"
+    elif gold.text:
+        for link in speech.links:
+            if link.end > len(gold.text):
+                place = f"the row with the link at {link.start}-{link.end} of speech {speech.id!r} is past its end"
+                return f"{place}: expected offsets within the text's {len(gold.text)} characters but found {link.end}"
+            selected = gold.text[link.start : link.end]
+            if link.phrase and _first_difference(selected, link.phrase) is not None:
+                place = f"the link at {link.start}-{link.end} of speech {speech.id!r} is not at its phrase"
+                return f"{place}: expected {_excerpt(link.phrase, 0)} but the text has {_excerpt(selected, 0)}"
+    elif speech.text and (end := max((link.end for link in gold.links), default=0)) > len(speech.text):
+        place = f"the text of speech {speech.id!r} in row {row} is too short for the gold's phrases"
+        return f"{place}: expected at least {end} characters but found {len(speech.text)}"
+    return ""
+
+
+def _first_difference(one: str, other: str) -> int | None:
+    if one == other:
+        return None
+    shortest = min(len(one), len(other))
+    ones, others = _code_points(one)[:shortest], _code_points(other)[:shortest]
+    differs = (ones != others) & (ones != ord(MASK)) & (others != ord(MASK))
+    return int(differs.argmax()) if differs.any() else None if len(one) == len(other) else shortest
+
+
+def _excerpt(text: str, at: int) -> str:
+    return repr(text[at : at + _SHOWN]) if at < len(text) else "the end of the text"
+
+
+def _code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")

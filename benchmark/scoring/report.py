@@ -1,0 +1,216 @@
+"""Runs scored against a gold standard. The command and the dashboard both come here."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmark.measures import OVERLAP, Measure, Nil, Placing
+from benchmark.parts import FORM_PARTS, NO_DEPARTMENT, PAPER_TYPES, TYPE_PARTS, WHOLE, Part, department_part
+from benchmark.scoring.alignment import LinkSet, align_run
+from benchmark.scoring.clusters import Clusterer
+from benchmark.scoring.combinations import MOST_RUNS_LISTED, EveryOrder, Order, Orders
+from benchmark.scoring.counts import Counts, Error, Figures, PartCounts, Ratios, ratios_of
+from benchmark.scoring.leakage import Learning, learning_of, worst
+from benchmark.scoring.order_search import Search, search_orders
+from benchmark.scoring.tally import REFERENCES, Tally
+from linkers.errors import BadFile
+from linkers.links import EntityType, LinkedSpeech
+
+__all__ = ["LinkSet", "Report", "Score", "score_runs"]
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """Of one run, one preference order of runs, or one of the `REFERENCES`."""
+
+    name: str
+    runs: tuple[str, ...]  # empty for a reference
+    row: int
+    tally: Tally = field(repr=False)
+    learning: Learning | None = None  # if any of its runs learned from the text that is scored
+
+    @property
+    def label(self) -> str:
+        label = " → ".join(self.runs) or self.name
+        subject = "" if len(self.runs) == 1 else "one of its systems "
+        return f"{label} ({subject}{self.learning.remark})" if self.learning else label
+
+    @property
+    def is_fair(self) -> bool:
+        """Only a fair score can be the best, or be tested against another."""
+        return not self.learning or self.learning.is_harmless
+
+    @cached_property
+    def overall(self) -> Counts:
+        return Counts(*self.of(WHOLE))
+
+    def of(self, part: Part) -> PartCounts:
+        return PartCounts(*self.tally.totals(part)[self.row][: len(Counts._fields)])
+
+    def figures(self, part: Part = WHOLE) -> Figures:
+        """Each ratio, or its range where what is of unknown type or form could move it."""
+        ratios = Counts(*self.of(part)).ratios
+        if not part.doubtful_groups:
+            return Figures(*ratios)
+        return Figures.between(ratios, *(counts.ratios for counts in self.tally.extremes(self.row, part)))
+
+    def of_type(self, type: EntityType) -> PartCounts:
+        return self.of(TYPE_PARTS[type])
+
+    def errors(self, part: Part = WHOLE) -> dict[Error, int]:
+        return dict(zip(Error, self.tally.totals(part)[self.row][len(Counts._fields) :], strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    gold: LinkSet
+    runs: list[LinkSet]  # cut down to the gold's speeches, and in their order
+    measure: Measure
+    nil: Nil
+    scores: list[Score]  # the runs in the order given, then their preference orders, shortest first
+    references: list[Score]  # the votes and the best possible choice, if runs were combined
+    notes: list[str]  # where a run and the gold do not cover the same speeches
+    tally: Tally
+    search: Search | None = None  # for the best order, if runs were combined
+
+    @property
+    def singles(self) -> list[Score]:
+        return self.scores[: len(self.runs)]
+
+    @property
+    def orders(self) -> list[Score]:
+        return self.scores[len(self.runs) :]
+
+    @property
+    def departments(self) -> list[Part]:
+        """Empty if the gold names none."""
+        departments = self.tally.departments
+        return [] if departments == [NO_DEPARTMENT] else list(map(department_part, departments))
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """Those worth showing: the paper's two types, and whatever else tells phrases apart."""
+
+        def occurs(part: Part) -> bool:
+            return any(any(score.of(part)) for score in self.singles)
+
+        types = [part for type, part in TYPE_PARTS.items() if type in PAPER_TYPES or occurs(part)]
+        return [*types, *(FORM_PARTS if all(map(occurs, FORM_PARTS)) else ()), *self.departments]
+
+    def ranked(self) -> list[Score]:
+        """The highest F1 first, but unfair scores last. Of equals, the order with the fewest runs comes first."""
+        return sorted(self.scores, key=lambda score: (not score.is_fair, -(score.overall.f1 or 0)))
+
+    def by_debate(self, scores: Sequence[Score], part: Part = WHOLE) -> NDArray[np.int32]:
+        """Debates × scores × the fields of `Counts`."""
+        return self.tally.by_debate([score.row for score in scores], part)
+
+    def macro(self, scores: Sequence[Score], part: Part = WHOLE) -> list[Figures]:
+        """Each ratio's mean over the debates in which it is defined."""
+        means = _mean_ratios(self.by_debate(scores, part))
+        if not part.doubtful_groups:
+            return [Figures(*ratios) for ratios in means]
+        extremes = self.tally.extremes_by_debate([score.row for score in scores], part)
+        return list(map(Figures.between, means, *map(_mean_ratios, extremes)))
+
+    def unlisted(self, orders: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
+        """Those of `orders` that are preference orders of these runs, but not among `scores`."""
+        names, listed = {run.name for run in self.runs}, {score.runs for score in self.scores}
+        return sorted(order for order in set(orders) - listed if len(names.intersection(order)) == len(order) > 1)
+
+    def with_orders(self, orders: Iterable[tuple[str, ...]]) -> "Report":
+        """The same report, with more preference orders, each given as the names of its runs."""
+        number_of = {run.name: number for number, run in enumerate(self.runs)}
+        added = [tuple(map(number_of.__getitem__, order)) for order in self.unlisted(orders)]
+        return _combined(self, [*self.tally.orders.all[len(self.runs) :], *added])
+
+
+def _mean_ratios(by_debate: NDArray[np.int32]) -> list[Ratios]:
+    ratios = ratios_of(by_debate)
+    sums, sizes = np.nansum(ratios, axis=0).tolist(), (~np.isnan(ratios)).sum(axis=0).tolist()
+    return [
+        Ratios(*(total / size if size else None for total, size in zip(*each, strict=True)))
+        for each in zip(sums, sizes, strict=True)
+    ]
+
+
+def score_runs(
+    gold: LinkSet,
+    runs: Sequence[LinkSet],
+    measure: Measure = OVERLAP,
+    *,
+    require_nil: bool = False,
+    with_orders: bool = False,
+) -> Report:
+    nil = measure.nil or (Nil.REQUIRE if require_nil else Nil.IGNORE)
+    if not _has_something_to_score(gold.speeches, nil):
+        raise BadFile(gold.file, "this gold has no linked phrase, so there is nothing to score")
+    is_combined = with_orders and len(runs) > 1
+    lists_all = is_combined and len(runs) <= MOST_RUNS_LISTED
+    notes = []
+    if measure.compares_sets and (unlisted := _unlisted_speeches(gold, runs)):
+        gold = LinkSet(gold.name, gold.file, [*gold.speeches, *unlisted])
+        notes.append(
+            f"{gold.file}: lacks {len(unlisted):,} of the runs' speeches; as in neleval, their links are wrong"
+        )
+    fits = [align_run(run, gold.speeches, measure.needs_entity) for run in runs]
+    fitted = [[fit.speeches.get(speech.id) or LinkedSpeech(speech.id, "") for speech in gold.speeches] for fit in fits]
+
+    voters = (link for run in fitted if is_combined for speech in run for link in speech.links)
+    clusterer = Clusterer(gold.speeches, voters, measure, nil)
+    speeches = [(speech, clusterer.cut(speech, others)) for speech, *others in zip(gold.speeches, *fitted, strict=True)]
+    orders = EveryOrder(len(runs)) if lists_all else Orders(len(runs))
+    tally = Tally(speeches, clusterer.shapes, orders, measure, nil, with_references=lists_all)
+    fitted_runs = [
+        LinkSet(run.name, run.file, speeches, is_accepted=True) for run, speeches in zip(runs, fitted, strict=True)
+    ]
+    scores, references = _scores(tally, fitted_runs, [learning_of(speeches) for speeches in fitted])
+    notes += [note for fit in fits for note in fit.notes]
+    report = Report(gold, fitted_runs, measure, nil, scores, references, notes, tally)
+    if lists_all:
+        return replace(report, search=Search(possible=len(report.orders), tried=len(report.orders)))
+    return _searched(report) if is_combined else report
+
+
+def _searched(report: Report) -> Report:
+    """With the best order, and those that cross-validation chooses."""
+    fair = [score.row for score in report.singles if score.is_fair]
+    runs = fair if len(fair) > 1 else range(len(report.runs))
+    search = search_orders(report.tally, runs, has_small_clusters=report.measure.placing is not Placing.SPEECH)
+    return _combined(replace(report, search=search), search.winners)
+
+
+def _combined(report: Report, orders: Iterable[Order]) -> Report:
+    listed = Orders(len(report.runs), sorted(set(orders), key=lambda order: (len(order), order)))
+    tally = Tally(report.tally.speeches, report.tally.shapes, listed, report.measure, report.nil, with_references=True)
+    scores, references = _scores(tally, report.runs, [score.learning for score in report.singles])
+    return replace(report, scores=scores, references=references, tally=tally)
+
+
+def _scores(
+    tally: Tally, runs: Sequence[LinkSet], learnings: Sequence[Learning | None]
+) -> tuple[list[Score], list[Score]]:
+    """Those of the runs and their orders, and those of the references."""
+    scores = []
+    for row, order in enumerate(tally.orders.all):
+        names = tuple(runs[run].name for run in order)
+        scores.append(Score(",".join(names), names, row, tally, worst(learnings[run] for run in order)))
+    references = enumerate(REFERENCES if tally.with_references else (), len(scores))
+    return scores, [Score(name, (), row, tally, worst(learnings)) for row, name in references]
+
+
+def _has_something_to_score(gold: Sequence[LinkedSpeech], nil: Nil) -> bool:
+    phrases = (link for speech in gold for link in speech.links if not link.rejected and not link.abstains)
+    return any(nil is not Nil.IGNORE or phrase.entity for phrase in phrases)
+
+
+def _unlisted_speeches(gold: LinkSet, runs: Sequence[LinkSet]) -> list[LinkedSpeech]:
+    """neleval's format has no way to list a speech without phrases, so its gold implies those that the runs have."""
+    if any(speech.text for speech in gold.speeches):
+        return []
+    listed = {speech.id for speech in gold.speeches}
+    ids = dict.fromkeys(speech.id for run in runs for speech in run.speeches if speech.id not in listed)
+    return [LinkedSpeech(id, "") for id in ids]

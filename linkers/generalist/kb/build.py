@@ -1,0 +1,184 @@
+"""Builds a knowledge base. Facts stream into a scratch database, and SQLite sorts and sums them on disk."""
+
+import os
+import sqlite3
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from itertools import count, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import orjson
+
+from linkers.errors import BadFile, UserError
+from linkers.generalist.kb import build_sql, dump
+from linkers.generalist.kb.fingerprints import fingerprints
+from linkers.generalist.kb.shards import on_all_cores, read_passages, write_part
+from linkers.generalist.kb.source_tables import read_table
+from linkers.generalist.kb.store import SCHEMA, KnowledgeBase, is_knowledge_base
+from linkers.generalist.languages import language_code
+from linkers.generalist.training.gold import TrainingGold
+from linkers.generalist.words import fold, name_hash, name_key
+from linkers.links import LinkedSpeech
+from linkers.readers.files.compression import first_bytes
+
+WHOLE_WIKIPEDIA = 0.85  # the share of links that reach a page
+SAMPLED_ARTICLES = 400  # of the dumps, for `phrases` to learn from
+PROGRESS_SECONDS = 5
+
+Tell = Callable[[str], None]
+
+
+def build_kb(
+    sources: Sequence[Path | Sequence[LinkedSpeech]],
+    language: str,
+    out: Path,
+    tell: Tell = lambda message: None,
+    models: Path | None = None,
+) -> None:
+    """`out` appears whole or not at all, and a knowledge base that is already there stays until then.
+
+    A source is a dump, a table, or the speeches of gold or a run. Learning from speeches takes a spaCy model,
+    which is kept in `models`. Large dumps are read in new processes, which import the program's main module.
+    """
+    language = language_code(language)
+    if out.exists() and out.stat().st_size and not is_knowledge_base(out):
+        raise BadFile(out, "exists and is not a knowledge base, so it is not replaced. Choose another name.")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=f".{out.name}-", dir=out.parent) as folder:
+        draft = Path(folder, "draft")
+        try:
+            with closing(sqlite3.connect(draft)) as database:
+                summary = _Build(database, draft, language, tell).run(sources, models)
+        except sqlite3.OperationalError as error:
+            raise BadFile(out, f"cannot be written: {error}.") from error
+        with draft.open("r+b") as file:
+            os.fsync(file)
+        draft.replace(out)
+    tell(f"Wrote {out}: {summary}.")
+
+
+class _Build:
+    def __init__(self, database: sqlite3.Connection, draft: Path, language: str, tell: Tell) -> None:
+        self._database, self._draft, self._language, self._tell = database, draft, language, tell
+        self._scratch = draft.with_name("scratch")
+        self._new_parts = (draft.with_name(f"part-{number}") for number in count())
+        self._told_at = time.monotonic()
+        for function in fold, name_hash, name_key, count_words:
+            database.create_function(function.__name__, 1, function, deterministic=True)
+        database.execute("ATTACH ? AS scratch", [str(self._scratch)])
+        database.executescript(build_sql.PREPARE + SCHEMA)
+        database.execute("INSERT INTO settings VALUES ('language', ?)", [language])
+
+    def run(self, sources: Sequence[Path | Sequence[LinkedSpeech]], models: Path | None) -> str:
+        files = list({source.resolve(): source for source in sources if isinstance(source, Path)}.values())
+        golds = [TrainingGold(source, self._language) for source in sources if not isinstance(source, Path)]
+        starts = {file: first_bytes(file) for file in files}
+        for file, start in starts.items():  # before hours go into the first
+            dump.check_language(file, start, self._language)
+        # What a later source says of a page goes before what an earlier one says.
+        speeches = [self._add(write_part(next(self._new_parts), gold.facts())) for gold in golds]
+        dumps = [file for file in files if dump.is_dump(starts[file])]
+        articles = list(map(self._add, on_all_cores(dump.read_stretch, self._stretches(dumps))))
+        for file in files:
+            if file not in dumps:
+                self._add_table(file, starts[file])
+        self._sum()
+        self._read_again(articles, speeches)
+        self._database.executescript(build_sql.SUM_USAGE)
+        entities, mentions, with_contexts = self._database.execute(build_sql.SUMMARY).fetchone()
+        if not entities:
+            raise UserError("The sources name no entity. Add a dump, gold, or a table of anchors or of entities.")
+        self._record_texts(golds)
+        if golds or articles:
+            self._learn(golds, articles, models)
+        return f"{entities:,} entities, {mentions:,} mentions, {with_contexts:,} of them with a context model"
+
+    def _stretches(self, dumps: Sequence[Path]) -> Iterator[dump.Stretch]:
+        for number, file in enumerate(dumps, 1):
+            doing = f"Reading {file}" + (f" ({number} of {len(dumps)})" if len(dumps) > 1 else "")
+            self._tell(doing)
+            yield from dump.cut_dump(file, self._new_parts, partial(self._progress, doing))
+
+    def _add_table(self, file: Path, start: bytes) -> None:
+        self._tell(f"Reading {file}")
+        is_sql = dump.is_properties(start)
+        facts = dump.read_properties(file) if is_sql else read_table(file, self._language, self._tell)
+        self._add(write_part(next(self._new_parts), facts)).unlink()
+
+    def _add(self, part: Path) -> Path:
+        self._database.commit()
+        self._database.execute("ATTACH ? AS part", [str(part)])
+        self._database.executescript(f"BEGIN; {build_sql.ADD_PART} COMMIT; DETACH part;")
+        return part
+
+    def _sum(self) -> None:
+        self._progress("Summing the links", 0)
+        self._database.executescript(build_sql.FOLLOW_REDIRECTS)
+        if self._database.execute(build_sql.SHARE_OF_LINKS_TO_PAGES).fetchone()[0] >= WHOLE_WIKIPEDIA:
+            self._database.executescript(build_sql.DROP_RED_LINKS)
+        self._progress("Summing the links", 1 / 3)
+        self._database.executescript(build_sql.SUM_ENTITIES)
+        self._progress("Summing the links", 2 / 3)
+        self._database.executescript(build_sql.SUM_SENSES)
+
+    def _read_again(self, articles: Sequence[Path], speeches: Sequence[Path]) -> None:
+        if not (articles or speeches) or not self._database.execute("SELECT count(*) FROM names").fetchone()[0]:
+            return
+        import numpy as np
+
+        from linkers.generalist.kb.name_counts import count_names, sample_contexts
+
+        file = self._draft.with_name("hashes")
+        with file.open("wb") as stream:
+            rows = self._database.execute("SELECT hash FROM names GROUP BY hash")
+            while batch := rows.fetchmany(100_000):
+                stream.write(np.array(batch, np.int64).tobytes())
+        hashes = np.memmap(file, np.int64, "r")
+        totals = np.memmap(self._draft.with_name("totals"), np.int64, "w+", shape=len(hashes))
+        parts = [*articles, *speeches]
+        for done, counts in enumerate(on_all_cores(partial(count_names, hashes=file), parts), 1):
+            for places, times in counts:
+                totals[places] += times
+            self._progress("Counting the names in the text", done / len(parts))
+        contexts = []  # added only afterwards, since the workers read the scratch database
+        for part in on_all_cores(partial(sample_contexts, scratch=self._scratch), articles):
+            contexts.append(part)
+            self._progress("Gathering the words around them", len(contexts) / len(articles))
+        for part in contexts:
+            self._add(part).unlink()
+        self._database.executemany("INSERT INTO occurrences VALUES (?, ?)", zip(hashes.data, totals.data, strict=True))
+
+    def _record_texts(self, golds: Sequence[TrainingGold]) -> None:
+        for gold in golds:
+            for document in gold.documents:
+                hashes = fingerprints(text for text, _ in document)
+                self._database.executemany("INSERT INTO scratch.hashes VALUES (?)", zip(hashes))
+        self._database.executescript(build_sql.SORT_FINGERPRINTS)
+
+    def _learn(self, golds: Sequence[TrainingGold], articles: Sequence[Path], models: Path | None) -> None:
+        from linkers.generalist.training.train import common_words, learn
+
+        self._tell("Learning from the links")
+        self._database.executemany("INSERT INTO common_words VALUES (?)", zip(common_words(golds)))
+        self._database.commit()
+        spread = articles[:: len(articles) // SAMPLED_ARTICLES + 1]
+        sample = [
+            article for part in spread for article in islice(read_passages(part), SAMPLED_ARTICLES // len(spread))
+        ]
+        weights = learn(KnowledgeBase(self._draft), golds, sample, models, self._tell)
+        rows = ((model, feature, weight) for model in weights for feature, weight in sorted(weights[model].items()))
+        self._database.executemany("INSERT INTO weights VALUES (?, ?, ?)", rows)
+        self._database.commit()
+
+    def _progress(self, doing: str, share: float) -> None:
+        if time.monotonic() - self._told_at >= PROGRESS_SECONDS:
+            self._told_at = time.monotonic()
+            self._tell(f"{doing}: {min(share, 1):.0%}")
+
+
+def count_words(words: str) -> bytes:
+    return orjson.dumps(Counter(words.split()))

@@ -1,0 +1,164 @@
+"""Reads the tables that a knowledge base is built from, each recognised by its header."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache, partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from linkers.debate import one_line
+from linkers.errors import BadFile
+from linkers.generalist.bayes import PLACEHOLDER, features
+from linkers.generalist.kb.facts import Anchor, Context, Fact, Page, Redirect
+from linkers.generalist.words import page_title, plain
+from linkers.identity import WIKIDATA, canonical, wikipedia_page
+from linkers.links import EntityType
+from linkers.readers.files.compression import first_bytes, unpacked
+from linkers.readers.files.fillers import is_filler, is_missing, is_no_title
+from linkers.readers.files.tables import Header, TableLayout, unquoted
+from linkers.readers.files.text import as_head
+
+MAX_LINE = 100_000  # characters
+
+_COLUMN_SYNONYMS = {"entity": ("page",)}
+_EMPTY: dict[str, Callable[[str], bool]] = {
+    "entity": is_no_title,
+    "wikidata": is_filler,
+    "type": is_filler,
+    "description": is_missing,
+    "redirect": is_missing,
+}
+_TYPES = {type.value: type for type in EntityType} | {
+    "organization": EntityType.ORGANISATION,
+    "location": EntityType.PLACE,
+}
+_COUNT = re.compile(r"[0-9]{1,15}(?:[.,]00?)?|[0-9](?:[.,][0-9]+)?[eE]\+?[0-9]{1,2}")
+_PROBABILITY = re.compile(r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
+_PLACEHOLDER = re.compile(rf"(?<!\w){PLACEHOLDER}(?!\w)")
+
+Row = Mapping[str, str]
+Lines = Iterator[tuple[int, str]]
+
+
+class Kind(NamedTuple):
+    columns: tuple[str, ...]  # a header that has these is of this kind
+    filled: tuple[str, ...]  # a row says nothing without these
+    fact: Callable[[Row, str], Fact]
+
+
+def read_table(path: Path, language: str, tell: Callable[[str], None]) -> Iterator[Fact]:
+    kind, (header_line, separator, header, _) = _header(path)
+    skipped = []
+    for number, line in islice(_lines(path), header_line, None):
+        try:
+            cells = _cells(line, separator)
+            # A row may leave off its empty cells, but a short one with an open quotation runs on in the next line.
+            if any(cells[len(header) :]) or (len(cells) < len(header) and line.count('"') % 2):
+                raise ValueError(f"the row has {len(cells)} cells, and the header {len(header)}")
+            row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
+            row.update((column, "") for column, is_empty in _EMPTY.items() if column in row and is_empty(row[column]))
+            if all(row[column] for column in kind.filled):
+                yield kind.fact(row, language)
+            elif any(cells):
+                skipped.append(number)
+        except ValueError as error:
+            raise BadFile(path, f"{error}.", number) from None
+    if skipped:
+        lacking = " or ".join(kind.filled)
+        tell(f"{path}: rows left out for an empty {lacking}: {len(skipped):,}, the first on line {skipped[0]}.")
+
+
+def _lines(path: Path) -> Lines:
+    try:
+        with unpacked(path) as (content, _), io.TextIOWrapper(content, encoding="utf-8-sig") as file:
+            for number, line in enumerate(iter(partial(file.readline, MAX_LINE + 1), ""), 1):
+                if len(line) > MAX_LINE:
+                    raise BadFile(path, f"the line has more than {MAX_LINE:,} characters.", number)
+                yield number, line
+    except UnicodeDecodeError:
+        raise BadFile(path, "not UTF-8 text. Save it as UTF-8, plain or as .gz, .bz2 or .xz.") from None
+
+
+def _header(path: Path) -> tuple[Kind, Header]:
+    head = as_head(first_bytes(path))
+    for kind in _KINDS:
+        table = TableLayout(kind.columns, synonyms=_COLUMN_SYNONYMS)
+        if header := table.header(head):
+            table.check(header, path)
+            if "page" in header.names:  # beside "entity": either could hold the titles
+                raise BadFile(path, "the header has two columns for the entity.", header.line)
+            return kind, header
+    known = "; ".join(", ".join(kind.columns) for kind in _KINDS)
+    raise BadFile(path, f"no Wikipedia dump, and no header with the columns of a known table ({known}).")
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    if separator != "\t":
+        try:
+            return [one_line(cell) for cell in next(csv.reader([line], delimiter=separator, strict=True))]
+        except csv.Error as error:
+            raise ValueError(f"a quoted cell must end with its quotation mark, on the same line ({error})") from None
+    cells = [one_line(cell) for cell in line.split("\t")]
+    return [unquoted(cell).strip() for cell in cells] if '"' in line else cells
+
+
+@lru_cache(maxsize=1 << 16)
+def _title(cell: str, language: str) -> str:
+    page_language, name = wikipedia_page(cell) or (language, cell.partition("#")[0])
+    title = page_title(name)
+    if page_language != language or not title or "://" in title:
+        raise ValueError(f"{cell!r} is no title or address of a page in the {language!r} Wikipedia")
+    return title
+
+
+def _wikidata(row: Row) -> str | None:
+    if not (cell := row.get("wikidata")):
+        return None
+    if not (uri := canonical(cell)).startswith(WIKIDATA):
+        raise ValueError(f"{cell!r} is not a Wikidata id such as Q55")
+    return uri.removeprefix(WIKIDATA)
+
+
+def _counted_anchor(row: Row, language: str) -> Anchor:
+    if not _COUNT.fullmatch(row["count"]):
+        raise ValueError(f"the count {row['count']!r} is not a whole number in plain digits")
+    return Anchor(plain(row["mention"]), _title(row["entity"], language), _number(row["count"]), _wikidata(row))
+
+
+def _weighted_anchor(row: Row, language: str) -> Anchor:
+    if not _PROBABILITY.fullmatch(row["prob"]) or _number(row["prob"]) > 1:
+        raise ValueError(f"the prob {row['prob']!r} is not a number from 0 to 1")
+    return Anchor(plain(row["mention"]), _title(row["entity"], language), _number(row["prob"]), _wikidata(row))
+
+
+def _number(cell: str) -> float:
+    return float(cell.replace(",", "."))
+
+
+def _context(row: Row, language: str) -> Context:
+    if not (place := _PLACEHOLDER.search(row["context"])):
+        raise ValueError(f"the context needs an {PLACEHOLDER} in the mention's place")
+    words = " ".join(features(row["context"], *place.span()))
+    return Context(plain(row["mention"]), _title(row["entity"], language), words)
+
+
+def _page(row: Row, language: str) -> Page:
+    if (type := _TYPES.get(row["type"].lower())) is None:
+        raise ValueError(f"the type {row['type']!r} is none of {', '.join(filter(None, EntityType))}")
+    return Page(_title(row["entity"], language), row["description"], type, _wikidata(row))
+
+
+def _redirect(row: Row, language: str) -> Redirect:
+    return Redirect(_title(row["redirect"], language), _title(row["entity"], language))
+
+
+_KINDS = (
+    Kind(("mention", "entity", "context"), ("mention", "entity"), _context),
+    Kind(("mention", "entity", "count"), ("mention", "entity"), _counted_anchor),
+    Kind(("mention", "entity", "prob"), ("mention", "entity"), _weighted_anchor),
+    Kind(("entity", "description", "type"), ("entity",), _page),
+    Kind(("redirect", "entity"), ("redirect", "entity"), _redirect),
+)

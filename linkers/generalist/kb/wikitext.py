@@ -1,0 +1,88 @@
+"""An article's running text with its links. Templates, tables, notes and pictures are not running text."""
+
+import html
+import re
+from collections.abc import Collection
+
+from linkers.debate import one_line
+from linkers.generalist.kb.facts import Passage
+from linkers.generalist.words import page_title, plain
+
+MAX_DESCRIPTION = 160  # characters
+
+_DISAMBIGUATION = re.compile(
+    r"\{\{\s*(?:dp|dpintro|dab|disamb|geodis|hndis|(?:[\w-]+ ){0,3}disambig(?:uation)?|disambigua|desambiguaci[óo]n?"
+    r"|desambiguação|begriffsklärung|homonymie|flertydig|peker|förgrening|gren|täsmennyssivu|ujednoznacznienie"
+    r"|razdvojba|razločitev|dezambiguizare|αποσαφήνιση|неоднозначность|многозначность|појаснување|aimai|동음이의)\s*[|}]",
+    re.IGNORECASE,
+)
+_SHORT_DESCRIPTION = re.compile(r"\{\{\s*[Ss]hort description\s*\|(?:\s*1\s*=)?(?!\s*[Nn]one\s*[|}])([^{}|]+)")
+_HIDDEN = re.compile(
+    r"<(?:!--.*?(?:-->|\Z)"
+    r"|(ref|references|gallery|math|chem|nowiki|pre|source|syntaxhighlight|timeline|imagemap|score|table)\b"
+    r"[^<>]*+(?:(?<=/)>|>.*?(?:</\1\s*>|\Z)))",
+    re.DOTALL | re.IGNORECASE,
+)
+_TEMPLATE_EDGE = re.compile(r"(\{\{|\}\})")
+_TABLE_EDGE = re.compile(r"\n[ :]*+(\{\||\|\})")
+_PREFIXED_LINK = re.compile(r"\[\[ *+:?([^\[\]|:\n]*+):([^\[\]|]*+)(?:[^\[\]]++|\[\[?[^\[\]]*+\]\]?)*+\]\]")
+_OTHER_WIKI = re.compile(r"[a-z][a-z-]*")
+_PICTURE = re.compile(r"\.(?:jpe?g|png|svg|gif|tiff?|og[gva]|webm|webp|pdf)\s*$", re.IGNORECASE)
+_MARKUP = (  # apart, since a pattern that starts with one fixed character is found many times faster
+    (re.compile(r"''+"), ""),
+    (re.compile(r"\n(?:=[^\n]*|[*#:;]+)"), "\n"),
+    (re.compile(r"</?[a-zA-Z][^<>]*+>"), " "),
+    (re.compile(r"\[(?:https?:)?//[^\s\[\]]*+ ?([^\[\]\n]*+)\]"), r"\1"),
+    (re.compile(r"__[A-Z]++__"), ""),
+)
+_LINK = re.compile(r"\[\[([^\[\]|\n<>{}]++)(?:\|([^\[\]\n]*+))?\]\]([a-zß-öø-ÿąćčęłńőśšűźżžά-ώа-џ]*+)")
+_BRACKETS = re.compile(r" ?\([^()]*\)")
+_SENTENCE_END = re.compile(r"(?<=[^\W\dA-Z]{3}|.\d\d)\.(?= [^a-z\d]|$)|。")
+
+
+def is_disambiguation(source: str) -> bool:
+    return "__DISAMBIG__" in source or bool(_DISAMBIGUATION.search(source))
+
+
+def read_article(source: str, namespaces: Collection[str]) -> Passage:
+    """`namespaces` are in lower case."""
+    source = _outside(_HIDDEN.sub("", source), _TEMPLATE_EDGE, "{{")
+    source = _outside("\n" + source, _TABLE_EDGE, "{|")
+    source = _PREFIXED_LINK.sub(lambda link: "" if _is_no_article(link, namespaces) else link[0], source)
+    for markup, replacement in _MARKUP:
+        source = markup.sub(replacement, source)
+    pieces = _LINK.split(plain(html.unescape(source)))
+    text, links, end = [pieces[0]], [], len(pieces[0])
+    for target, label, trail, rest in zip(pieces[1::4], pieces[2::4], pieces[3::4], pieces[4::4], strict=True):
+        mention = one_line(label or target.lstrip(":")) + trail
+        if mention and (title := page_title(target.lstrip(":").partition("#")[0])):
+            links.append((end, end + len(mention), title))
+        text += mention, rest
+        end += len(mention) + len(rest)
+    return Passage("".join(text), links)
+
+
+def describe(source: str, text: str) -> str:
+    """The editors' short description, or else the first sentence without its brackets."""
+    if short := _SHORT_DESCRIPTION.search(source):
+        return one_line(short[1])[:MAX_DESCRIPTION]
+    opening = text.lstrip()[:1000].partition("\n")[0]
+    sentence = _SENTENCE_END.split(one_line(_BRACKETS.sub("", _BRACKETS.sub("", opening))), 1)[0]
+    return sentence if len(sentence) <= MAX_DESCRIPTION else sentence[:MAX_DESCRIPTION].rsplit(" ", 1)[0] + "…"
+
+
+def _outside(source: str, edge: re.Pattern[str], opening: str) -> str:
+    """Without what stands between nested edges."""
+    first, *pieces = edge.split(source)
+    kept, depth = [first], 0
+    for mark, piece in zip(pieces[::2], pieces[1::2], strict=True):
+        depth = depth + 1 if mark == opening else max(0, depth - 1)
+        if not depth:
+            kept.append(piece)
+    return "".join(kept)
+
+
+def _is_no_article(link: re.Match[str], namespaces: Collection[str]) -> bool:
+    prefix, name = link[1], link[2]
+    is_other_wiki = _OTHER_WIKI.fullmatch(prefix) and not name.startswith(" ")
+    return bool(prefix.strip().lower() in namespaces or is_other_wiki or _PICTURE.search(name))

@@ -1,0 +1,1 @@
+"""Learns a knowledge base's models from gold."""

@@ -1,0 +1,1 @@
+"""Readers of proceedings, registers, name tables and NIF."""

@@ -1,0 +1,45 @@
+"""Files that may be compressed."""
+
+import bz2
+import gzip
+import lzma
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from linkers.errors import BadFile
+from linkers.readers.files.text import HEAD_BYTES
+
+COMPRESSIONS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+DAMAGE = (OSError, EOFError, lzma.LZMAError, zlib.error)  # what reading them can raise
+
+
+def decompressed(file: BinaryIO) -> BinaryIO:
+    """The file itself if it is not compressed."""
+    start = file.read(8)
+    file.seek(0)
+    return next((unpack(file) for magic, unpack in COMPRESSIONS.items() if start.startswith(magic)), file)
+
+
+@contextmanager
+def unpacking(file: str | Path) -> Iterator[None]:
+    """Reports what goes wrong in it as a `BadFile`."""
+    try:
+        yield
+    except DAMAGE as error:
+        cause = getattr(error, "strerror", None) or "cannot be unpacked: it is damaged or cut off"
+        raise BadFile(file, cause) from None
+
+
+@contextmanager
+def unpacked(path: Path) -> Iterator[tuple[BinaryIO, BinaryIO]]:
+    """Its content, and the file itself, whose position shows the progress."""
+    with unpacking(path), path.open("rb") as file:
+        yield decompressed(file), file
+
+
+def first_bytes(path: Path) -> bytes:
+    with unpacked(path) as (content, _):
+        return content.read(HEAD_BYTES)

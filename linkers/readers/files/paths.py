@@ -1,0 +1,103 @@
+"""The files that a user's paths stand for: what is in a folder or an archive, and what a corpus root includes."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from linkers.debate import one_line
+from linkers.errors import BadFile
+from linkers.readers.files.archives import Allowance, is_packed, unpack
+from linkers.readers.files.text import printable
+from linkers.readers.files.xml import parse, peek
+from linkers.readers.proceedings.parlamint.corpus import CORPUS, included_files
+
+MAX_ARCHIVE_DEPTH = 3
+_LONGEST_NAME = 200
+OFFICE_SUFFIXES = frozenset({".docx", ".xlsx", ".pptx", ".odt", ".ods"})  # zip files, but not archives
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    path: Path
+    name: str  # as the user knows it: "debates.zip/2012/a.xml"
+    is_named: bool = False  # by the user, not found in a folder or archive
+    refusal: str = ""  # why it cannot be read
+
+
+@contextmanager
+def find_files(paths: Iterable[Path]) -> Iterator[list[File]]:
+    """Each file once, in a fixed order. What was unpacked is removed on leaving."""
+    with tempfile.TemporaryDirectory(prefix="tellers-") as scratch:
+        finder = _Finder(Path(scratch))
+        yield [
+            file
+            for path in map(Path, paths)
+            for each in (path, *_included(path))
+            for file in finder.walk(File(each, printable(each), is_named=each is path))
+        ]
+
+
+class _Finder:
+    def __init__(self, scratch: Path) -> None:
+        self._scratch = scratch
+        self._seen: set[str] = set()
+
+    def walk(self, start: File, allowance: Allowance | None = None, depth: int = 0) -> Iterator[File]:
+        waiting = [start]
+        while waiting:
+            file = waiting.pop()
+            if (real := os.path.realpath(file.path)) in self._seen:
+                continue
+            self._seen.add(real)
+            try:
+                if file.path.is_dir():
+                    waiting += reversed(_children(file))
+                elif file.path.is_file() and file.path.suffix.lower() not in OFFICE_SUFFIXES and is_packed(file.path):
+                    yield from self._unpacked(file, allowance or Allowance.of(file.path), depth + 1)
+                else:
+                    yield file
+            except OSError as error:
+                yield File(file.path, file.name, refusal=error.strerror or str(error))
+
+    def _unpacked(self, archive: File, allowance: Allowance, depth: int) -> Iterator[File]:
+        if depth > MAX_ARCHIVE_DEPTH:
+            yield File(
+                archive.path, archive.name, refusal=f"past the limit of {MAX_ARCHIVE_DEPTH} archives in each other"
+            )
+            return
+        # Files that were compressed one by one come to lie together again, and so find their companions.
+        folder = archive.path.parent.resolve()
+        target = self._scratch / str(depth) / folder.relative_to(folder.anchor) / archive.path.stem
+        if target.exists():
+            target = Path(tempfile.mkdtemp(dir=self._scratch)) / target.name
+        try:
+            refusals = unpack(archive.path, target, allowance)
+        except BadFile as error:
+            shutil.rmtree(target) if target.is_dir() else target.unlink(missing_ok=True)
+            yield File(archive.path, archive.name, refusal=one_line(error.cause))
+            return
+        for member, cause in refusals:
+            yield File(
+                archive.path,
+                archive.name,
+                refusal=f"its member {member[:_LONGEST_NAME]!r} is refused: {one_line(cause)}",
+            )
+        found = list(self.walk(File(target, archive.name, archive.is_named), allowance, depth))
+        yield from found if found or refusals else [File(archive.path, archive.name, refusal="the archive is empty")]
+
+
+def _children(folder: File) -> list[File]:
+    paths = [path for path in folder.path.iterdir() if not path.name.startswith((".", "__MACOSX"))]
+    paths.sort(key=lambda path: (path.stem, path.name))  # plain before .ana
+    return [File(path, str(Path(folder.name, printable(path.name)))) for path in paths]
+
+
+def _included(path: Path) -> list[Path]:
+    with suppress(OSError, BadFile):  # reported when the root itself is read
+        if path.is_file() and (root := peek(path)) is not None and root.tag == CORPUS:
+            return included_files(parse(path), path).found
+    return []

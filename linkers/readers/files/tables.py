@@ -1,0 +1,154 @@
+"""CSV as people and spreadsheets save it: any usual separator, a title above the header, empty rows, a total below."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import chain, islice, pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from linkers.errors import BadFile
+from linkers.readers.files.fillers import is_missing
+from linkers.readers.files.text import HEAD_BYTES, lines_of
+
+LINES_ABOVE_HEADER = 20
+LONGEST_CELL = 10_000_000  # characters
+CUT_OFF = "the last row seems cut off; if it is whole, end it with a line break"
+
+_SEPARATORS = ",;\t|"
+_TOTAL = re.compile(r"(?:grand |eind)?(?:totaa?l|sum|summe|gesamt)s?:?(?: [-\d.,]+)*", re.I)
+_LITERAL = ("text", "phrase", "parliament")  # where "NA" can be meant: it is Namibia's code
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+
+Row = dict[str, str]
+
+
+class Header(NamedTuple):
+    line: int
+    separator: str
+    names: list[str]
+    is_spaced: bool  # a space follows each separator, and is no part of the next cell
+
+
+@dataclass(frozen=True)
+class TableLayout:
+    """One kind of table, known by its required columns. Other columns than its own are ignored."""
+
+    required: tuple[str, ...]
+    optional: tuple[str, ...] = ()
+    synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    is_verbatim: bool = False  # any cell may start with a space or span lines; otherwise only "text" may span lines
+
+    def names(self, cells: Iterable[str]) -> list[str]:
+        """The columns' proper names. A synonym counts only where the proper name is absent."""
+        names = [re.sub(r"[\s._-]+", "_", cell.strip().lower()) for cell in cells]
+        for proper, synonyms in self.synonyms.items():
+            if proper not in names and (synonym := next((each for each in synonyms if each in names), None)):
+                names[names.index(synonym)] = proper
+        return names
+
+    def header(self, text: str) -> Header | None:
+        """None if a file that starts like this is no such table."""
+        for row in first_rows(text):
+            if set(names := self.names(row.names)).issuperset(self.required):
+                return row._replace(names=names)
+        return None
+
+    def check(self, header: Header, file: str | Path) -> None:
+        for name in (*self.required, *self.optional):
+            if header.names.count(name) > 1:
+                raise BadFile(file, f"there are two columns {name!r}", header.line)
+
+    def rows(self, text: str, header: Header, file: str | Path) -> Iterator[tuple[int, Row]]:
+        """Each row with its line, and with a cell for each of the table's own columns."""
+        self.check(header, file)
+        width, separator = len(header.names), header.separator
+        empty = dict.fromkeys((*self.required, *self.optional), "")
+        places = {name: place for place, name in enumerate(header.names) if name in empty}
+        skips_spaces = header.is_spaced or not self.is_verbatim
+        records = _records(text, header, skips_spaces, file)
+        widths: set[int] = set()
+        has_party_na = "party" in places and _has_party_called_na(text, header, skips_spaces, places, file)
+        for (line, cells), (next_line, _) in pairwise(chain(records, [(0, [])])):
+            if not next_line and is_total(cells):
+                return
+            if not next_line and len(cells) < width and is_cut_off(text, cells, widths):
+                raise BadFile(file, CUT_OFF, line)
+            if len(cells) == 1:
+                cause = f"no {separator!r} in this line; take out a note, or put quotes around a text of several lines"
+                raise BadFile(file, cause, line)
+            if any(map(str.strip, cells[width:])):
+                cause = f"more cells than columns; put quotes around a value with {separator!r} in it"
+                raise BadFile(file, cause, line)
+            row = empty | {name: cells[place] for name, place in places.items() if place < len(cells)}
+            if not self.is_verbatim and any(
+                "\n" in cell and cell.count(separator) >= width - 1 for name, cell in row.items() if name != "text"
+            ):
+                raise BadFile(file, "a quote is not closed, and swallows the row after it", line)
+            widths.add(len(cells))
+            yield line, self.emptied(row, has_party_na)
+
+    def emptied(self, row: Row, has_party_na: bool) -> Row:
+        """Without the "NA" or "None" that a program wrote in the optional cells that it had no value for."""
+        literal = (*_LITERAL, "party") if has_party_na and row["party"].strip() == "NA" else _LITERAL
+        return row | {name: "" for name in self.optional if is_missing(row[name]) and name not in literal}
+
+
+def first_rows(text: str) -> Iterator[Header]:
+    """Each line that could be the header, split in each way."""
+    for number, line in enumerate(islice(lines_of(text[:HEAD_BYTES]), LINES_ABOVE_HEADER + 1), 1):
+        for separator in filter(line.__contains__, _SEPARATORS):
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            yield Header(number, separator, cells, f"{separator} " in line)
+
+
+def is_total(cells: list[str]) -> bool:
+    """Whether it is the row of sums that a spreadsheet has at its foot."""
+    return bool(_TOTAL.fullmatch(" ".join(" ".join(cells).split())))
+
+
+def is_cut_off(text: str, last_row: list[str], widths: set[int]) -> bool:
+    """Whether the file breaks off in a row that has fewer cells than any above it."""
+    return len(last_row) < min(widths, default=0) and not text.endswith(("\n", "\r"))
+
+
+def unquoted(cell: str) -> str:
+    """For tab-separated text with stray quotation marks, which CSV's rules would let swallow the rows below."""
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
+def _has_party_called_na(
+    text: str, header: Header, skips_spaces: bool, places: Mapping[str, int], file: str | Path
+) -> bool:
+    """As Latvia has. The file must show that "NA" is not how it writes an empty cell."""
+    if "NA" not in text:
+        return False
+    edge = re.escape(header.separator) + r"\r\n"
+    is_bare = re.search(rf"(?<![^{edge}]) ?NA(?![^{edge}])", text)
+    if is_bare and next(islice(lines_of(text), header.line - 1, None)).startswith('"'):
+        return False  # R puts quotes around all text, and none around a missing value
+    others = [place for name, place in places.items() if name not in (*_LITERAL, "party", "name", "label")]
+    has_empty = False
+    for _, cells in _records(text, header, skips_spaces, file):
+        if any(cells[place].strip() == "NA" for place in others if place < len(cells)):
+            return False
+        has_empty = has_empty or not all(map(str.strip, cells[: len(header.names)]))
+    return has_empty or not is_bare
+
+
+def _records(text: str, header: Header, skips_spaces: bool, file: str | Path) -> Iterator[tuple[int, list[str]]]:
+    csv.field_size_limit(LONGEST_CELL)
+    lines = islice(lines_of(text), header.line, None)
+    reader = csv.reader(lines, delimiter=header.separator, skipinitialspace=skips_spaces, strict=True)
+    line = header.line + 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield line, cells
+            line = header.line + reader.line_num + 1
+    except csv.Error as error:
+        if "limit" in str(error):
+            raise BadFile(file, f"a cell is longer than the limit of {LONGEST_CELL:,} characters", line) from None
+        raise BadFile(file, "a quote is not closed, or one inside a quoted text is not doubled", line) from None

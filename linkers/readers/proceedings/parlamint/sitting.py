@@ -1,0 +1,125 @@
+"""One ParlaMint sitting, plain or annotated. Each `div` with speeches is a debate."""
+
+import datetime
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+
+from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoken_text
+from linkers.readers.files.dates import read_day
+from linkers.readers.files.text import printable
+from linkers.readers.files.xml import XML_ID, XML_LANG, Element, all_text, find_line
+from linkers.readers.proceedings.contents import FileContents
+from linkers.readers.proceedings.parlamint.corpus import Companions, language_of, parliament_of
+from linkers.readers.proceedings.scenes import derive_scenes
+from linkers.readers.registers.parlamint import OFFICES, TEI, People, house_in
+
+ROOT = TEI + "TEI"
+
+_TOKENS = (TEI + "w", TEI + "pc")
+_NOT_SPEECH = frozenset(TEI + tag for tag in ("note", "kinesic", "vocal", "incident", "gap", "pb", "linkGrp"))
+_FILE = f"{TEI}teiHeader/{TEI}fileDesc/"
+_DATES = (f"{TEI}teiHeader/{TEI}profileDesc/{TEI}settingDesc//{TEI}date", f"{_FILE}{TEI}sourceDesc//{TEI}date")
+_LONGEST_TITLE = 200
+
+
+def read(root: Element, path: Path, companions: Companions) -> FileContents:
+    people = companions.people(root, path)
+    sitting = (root.get(XML_ID) or printable(path.name)).removesuffix(".xml").removesuffix(".ana")
+    date, house = _date(root), _house(root, people)
+
+    @cache
+    def speaker(who: str, ana: str) -> Speaker:
+        return _in_capacity(people.speaker(who.lstrip("#"), date), ana.replace("#", "").split())
+
+    debates = []
+    sections = groupby(enumerate(root.iter(TEI + "u"), 1), lambda numbered: numbered[1].getparent())
+    for position, (section, utterances) in enumerate(sections, 1):
+        speeches = [
+            Speech(u.get(XML_ID) or f"{sitting}.u{number}", "", speaker(u.get("who", ""), u.get("ana", "")), text)
+            for number, u in utterances
+            if (text := _text(u))
+        ]
+        debates.append(
+            Debate(
+                id=f"{sitting}.{position}",
+                speeches=tuple(derive_scenes(speeches)),
+                title=_title(section) or _sitting_title(root),
+                date=date,
+                house=house,
+                language=language_of(root),
+                parliament=parliament_of(root),
+            )
+        )
+    nameless = {each.uri for debate in debates for each in debate.speakers if each.uri and not each.name}
+    note = f"no name for {len(nameless)} of its speakers: give the corpus's root or listPerson file with it"
+    return FileContents(debates, note=note if nameless else "")
+
+
+def _in_capacity(speaker: Speaker, capacities: list[str]) -> Speaker:
+    if "chair" in capacities:
+        return replace(speaker, role=Role.CHAIR, portfolio="")
+    return replace(speaker, role=next((OFFICES[name] for name in capacities if name in OFFICES), speaker.role))
+
+
+def _text(utterance: Element) -> str:
+    paragraphs = utterance.findall(TEI + "seg") or [utterance]
+    return spoken_text("".join(_spoken(paragraph)) for paragraph in paragraphs)
+
+
+def _spoken(element: Element) -> Iterator[str]:
+    if next(element.iter(*_TOKENS), None) is None:
+        return _running_text(element)
+    return _tokens(element)
+
+
+def _running_text(element: Element) -> Iterator[str]:
+    before = element.text or ""
+    for child in element:
+        after = child.tail or ""
+        if child.tag not in _NOT_SPEECH:
+            before += "".join(_running_text(child))
+        elif after[:1].isalnum() and child.get("break") != "no":
+            before += " "
+        elif after.startswith(tuple(",.;:?!")):
+            before = before.rstrip()
+        yield before
+        before = after
+    yield before
+
+
+def _tokens(element: Element) -> Iterator[str]:
+    for child in element:
+        if child.tag in _TOKENS:
+            yield all_text(child).strip()  # the words inside a contraction have no text of their own
+            if child.get("join") not in ("right", "both"):
+                yield " "
+        elif child.tag not in _NOT_SPEECH:
+            yield from _tokens(child)
+
+
+def _date(root: Element) -> datetime.date | None:
+    days = (read_day(date.get("when") or date.get("from", "")) for path in _DATES for date in root.iterfind(path))
+    return next(filter(None, days), None)
+
+
+def _house(root: Element, people: People) -> House:
+    meetings = root.iterfind(f"{_FILE}{TEI}titleStmt/{TEI}meeting")
+    houses = (house_in(meeting.get("ana", "")) or people.house(meeting.get("corresp", "")) for meeting in meetings)
+    return next(filter(None, houses), House.UNKNOWN)
+
+
+def _title(section: Element | None) -> str:
+    """The section's heading. Before release 4, a Dutch one is the bare note that opens the section."""
+    if section is None:
+        return ""
+    first = section[0]
+    note = one_line(all_text(first)) if first.tag == TEI + "note" and not first.get("type") else ""
+    return find_line(section, TEI + "head") or (note if len(note) <= _LONGEST_TITLE else "")
+
+
+def _sitting_title(root: Element) -> str:
+    own = f"{_FILE}{TEI}titleStmt/{TEI}title[@{XML_LANG}='{language_of(root)}']"
+    return find_line(root, own + "[@type='sub']") or find_line(root, own) or find_line(root, f"{_FILE}*/{TEI}title")

@@ -1,0 +1,113 @@
+"""Plain text: a transcript whose turns start with "Name:", or any other prose."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from linkers.debate import Role, Speaker, count_words, one_line, spoken_text
+from linkers.errors import BadFile
+from linkers.readers.files.dates import read_day
+from linkers.readers.files.text import decode, lines_of
+from linkers.readers.languages import language_code
+from linkers.readers.offices import in_office, is_chair
+from linkers.readers.proceedings.contents import FileContents
+from linkers.readers.proceedings.conversations import Heading, Turn, as_debate
+
+PASSAGE_WORDS = 500
+
+_HEADER = re.compile(r"(title|date|language) ?: ?(.+)", re.I)
+_TIME = r"(?:[\[(]?\d\d?(?::\d\d){1,2}[\])]? ?)?"
+_LABEL = re.compile(
+    _TIME + r"(?P<name>[^\W\d][\w.'’-]*(?: [\w.'’-]+){0,8}?)(?: \((?P<aside>[^()]{1,80})\))? ?" + _TIME + r":(?: |$)"
+)
+_NOTE = re.compile(r"\[[^][]*\]|\([^()]*\)")
+_WRAPPED_LINE = 50  # characters, below which a line was ended on purpose
+_LONGEST_TITLE = 200
+
+
+def read(path: Path) -> FileContents:
+    lines = [one_line(line) for line in lines_of(decode(path.read_bytes(), path))]
+    heading, start = _heading(lines, path)
+    lines = lines[start:]
+    labels = _labels(lines)
+    if not labels:
+        return FileContents([as_debate(heading, list(_passages(_paragraphs(lines))), path)])
+    first = min(labels)
+    preamble = list(_paragraphs(lines[:first]))
+    if preamble and not heading.title and len(preamble[0]) <= _LONGEST_TITLE:
+        heading = replace(heading, title=preamble.pop(0))
+    turns = [Turn(Speaker(), spoken_text(preamble))]
+    asides = {label["name"]: label["aside"] for label in labels.values() if label["aside"]}
+    for (start, label), end in zip(labels.items(), [*list(labels)[1:], len(lines)], strict=True):
+        said = (line for line in [lines[start][label.end() :], *lines[start + 1 : end]] if not _NOTE.fullmatch(line))
+        speaker = _speaker(label["name"], label["aside"] or asides.get(label["name"], ""))
+        turns.append(Turn(speaker, spoken_text(_paragraphs(said))))
+    return FileContents([as_debate(heading, [turn for turn in turns if turn.text], path)])
+
+
+def _heading(lines: list[str], path: Path) -> tuple[Heading, int]:
+    """What "Title:", "Date:" and "Language:" at the top say, and where the text starts."""
+    stated, start = {}, 0
+    for line in lines:
+        if header := _HEADER.fullmatch(line):
+            stated[header[1].lower()] = header[2]
+        elif line:
+            break
+        start += 1
+    language = language_code(stated.get("language", ""))
+    date = read_day(stated.get("date", ""), language)
+    if "date" in stated and not date:
+        raise BadFile(path, f"{stated['date'][:80]!r} does not name one day for certain; write YYYY-MM-DD")
+    return Heading(title=stated.get("title", ""), date=date, language=language), start
+
+
+def _labels(lines: list[str]) -> dict[int, re.Match[str]]:
+    """The speakers' labels by line. "My point is this:" is none: a label ends in a name, is an office, or recurs."""
+    found = {number: label for number, line in enumerate(lines) if (label := _LABEL.match(line))}
+    uses = Counter(label["name"] for label in found.values())
+    names = {
+        name
+        for name, count in uses.items()
+        if not (name[0].islower() or name.split()[-1][0].islower())
+        or is_chair(name)
+        or (count > 1 and name.count(" ") < (1 if name[0].islower() else 2))
+    }
+    labels = {number: label for number, label in found.items() if label["name"] in names}
+    starts_early = bool(labels) and sum(map(len, lines[: min(labels)])) <= sum(map(len, lines)) / 2
+    return labels if starts_early and len(labels) > 1 else {}
+
+
+def _speaker(name: str, aside: str) -> Speaker:
+    """What stands in brackets is an office, or else a party."""
+    if (holder := in_office(Speaker(name), aside)).role:
+        return holder
+    return Speaker(name, role=Role.CHAIR if is_chair(name) else Role.UNKNOWN, party=aside)
+
+
+def _paragraphs(lines: Iterable[str]) -> Iterator[str]:
+    """A line is a paragraph, unless it was wrapped in the middle of a sentence."""
+    held: list[str] = []
+    for line in lines:
+        is_open = held and not held[-1].endswith((".", "?", "!", ":", '"', "”"))
+        if held and not (line and is_open and (line[0].islower() or len(held[-1]) >= _WRAPPED_LINE)):
+            yield " ".join(held)
+            held = []
+        if line:
+            held.append(line)
+    if held:
+        yield " ".join(held)
+
+
+def _passages(paragraphs: Iterable[str]) -> Iterator[Turn]:
+    """Prose is cut between paragraphs into scenes, so that a part of it can be sampled."""
+    passages: list[list[str]] = []
+    words = PASSAGE_WORDS
+    for paragraph in paragraphs:
+        if words >= PASSAGE_WORDS:
+            passages.append([])
+            words = 0
+        passages[-1].append(paragraph)
+        words += count_words(paragraph)
+    return (Turn(Speaker(), spoken_text(passage), str(number)) for number, passage in enumerate(passages, 1))

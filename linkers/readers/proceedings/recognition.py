@@ -1,0 +1,108 @@
+"""Finds the reader for a file by its root element or its first lines."""
+
+import re
+import stat
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+from linkers.errors import BadFile
+from linkers.readers.files.paths import OFFICE_SUFFIXES, File
+from linkers.readers.files.text import head_of
+from linkers.readers.files.xml import Element, local_name, parse, peek
+from linkers.readers.proceedings import (
+    akomantoso,
+    bundestag,
+    handelingen,
+    plaintext,
+    politicalmashup,
+    speech_table,
+    theyworkforyou,
+    vlos,
+)
+from linkers.readers.proceedings.contents import FileContents
+from linkers.readers.proceedings.parlamint import corpus, sitting
+from linkers.readers.registers import is_list, read_list
+
+MAX_FILE_MEGABYTES = 200
+
+_ABOUT_THE_DOWNLOAD = re.compile(
+    r"(?<![a-z])(read.?me|leesmij|liesmich|licen[cs]es?|copying|copyright|changelog|(md5|sha\d*)sums?)(?![a-z])"
+    r"|^(notice|authors|changes|citation|manifest|sources|requirements|robots)\.",
+    re.I,
+)
+_PARLAMINT_COPY = re.compile(r"ParlaMint-.*\.(txt|tsv|conllu|vert)")
+
+
+class Reader:
+    """Reads any file. One serves for one pass over some files, since it remembers the companions that they share."""
+
+    def __init__(self) -> None:
+        self._companions = companions = corpus.Companions()
+        self._by_root: dict[str, Callable[[Element, Path], FileContents]] = {
+            politicalmashup.ROOT: politicalmashup.read,
+            vlos.ROOT: vlos.read,
+            handelingen.ROOT: handelingen.Reader(),
+            theyworkforyou.ROOT: theyworkforyou.read,
+            akomantoso.ROOT: akomantoso.read,
+            bundestag.ROOT: bundestag.read,
+            sitting.ROOT: partial(sitting.read, companions=companions),
+            corpus.CORPUS: companions.read_list,
+            corpus.PERSONS: companions.read_list,
+            corpus.ORGANISATIONS: companions.read_list,
+        }
+
+    def read(self, file: File) -> FileContents:
+        path = file.path
+        if file.refusal:
+            raise BadFile(path, file.refusal)
+        if not stat.S_ISREG((status := path.stat()).st_mode):
+            raise BadFile(path, "a pipe or device; save it as a file first")
+        root = peek(path)
+        read = self._text_reader(file) if root is None else self._xml_reader(root, file)
+        if isinstance(read, str):
+            return FileContents(note=read)
+        if status.st_size > MAX_FILE_MEGABYTES * 1_000_000:
+            raise BadFile(path, f"larger than the limit of {MAX_FILE_MEGABYTES} MB for one file")
+        return read(path)
+
+    def _xml_reader(self, root: Element, file: File) -> Callable[[Path], FileContents] | str:
+        """What reads the file, or why nothing does."""
+        path = file.path
+        if root.tag == corpus.ORGANISATIONS and not file.is_named and self._companions.has_persons(root, path):
+            return "part of a ParlaMint corpus, read with its list of persons"
+        if read := self._by_root.get(root.tag) or self._by_root.get(local_name(root)):
+            return lambda path: read(parse(path), path)
+        if local_name(root).lower() == "html" and path.suffix.lower() == ".xml":
+            raise BadFile(path, "a web page saved as XML; download the file again", cast(int, root.sourceline))
+        return f"XML of a kind that Tellers does not read (<{local_name(root)}>)"
+
+    def _text_reader(self, file: File) -> Callable[[Path], FileContents] | str:
+        path, suffix = file.path, file.path.suffix.lower()
+        head = head_of(path)
+        if _PARLAMINT_COPY.fullmatch(path.name):
+            return "a copy that ParlaMint derives from its TEI; Tellers reads the TEI"
+        if speech_table.is_table(head):
+            return partial(speech_table.read, head=head)
+        if is_list(head):
+            return _read_register
+        if suffix == ".xml":
+            return _report_damage
+        if _ABOUT_THE_DOWNLOAD.search(path.name) and not file.is_named:
+            return "a note about the download, not a debate"
+        if suffix in (".txt", ".text") or (file.is_named and suffix in ("", ".md")):
+            return plaintext.read
+        if suffix in (*OFFICE_SUFFIXES, ".pdf", ".doc", ".xls", ".rtf"):
+            return "a document or spreadsheet; save it as plain text or CSV"
+        return "not proceedings, a UTF-8 table with the columns speaker and text, or a register with uri and name"
+
+
+def _read_register(path: Path) -> FileContents:
+    listing = read_list(path)
+    return FileContents(terms=listing.terms, note=listing.note) if listing else FileContents()
+
+
+def _report_damage(path: Path) -> FileContents:
+    parse(path)
+    return FileContents(note="XML whose root element comes too late to be recognised")

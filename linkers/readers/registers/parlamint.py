@@ -1,0 +1,218 @@
+"""ParlaMint's lists of persons and organisations, as terms."""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+from urllib.parse import quote
+
+from linkers.debate import GOVERNMENT_ROLES, House, Role, Speaker, one_line
+from linkers.identity import WIKIDATA, canonical, wikipedia_page
+from linkers.readers.files.dates import read_period
+from linkers.readers.files.xml import XML_ID, XML_LANG, Element, all_text
+from linkers.readers.offices import portfolio_of
+from linkers.register.names import Words, words
+from linkers.register.term import Term
+
+TEI = "{http://www.tei-c.org/ns/1.0}"
+
+# The names of offices, in affiliations and in a speech's `ana`. Releases before 3.0 have the longer list.
+OFFICES = {
+    "MP": Role.MEMBER,
+    "minister": Role.MINISTER,
+    "deputyMinister": Role.STATE_SECRETARY,
+    "secretaryOfState": Role.STATE_SECRETARY,
+    "primeMinister": Role.PRIME_MINISTER,
+    "deputyPrimeMinister": Role.DEPUTY_PRIME_MINISTER,
+    "chairperson": Role.CHAIR,
+}
+_OFFICES_IN = {
+    ("government", "head"): Role.PRIME_MINISTER,
+    ("government", "deputyHead"): Role.DEPUTY_PRIME_MINISTER,
+    ("parliament", "head"): Role.CHAIR,
+    ("parliament", "member"): Role.MEMBER,
+}
+_PARTIES = ("parliamentaryGroup", "politicalParty")
+_PRECEDENCE = (Role.PRIME_MINISTER, Role.DEPUTY_PRIME_MINISTER, Role.MINISTER, Role.STATE_SECRETARY, Role.MEMBER)
+# Where the list of organisations is missing, ParlaMint's naming habits still tell what an id is.
+_KINDS_BY_PREFIX = {
+    "GOV": "government",
+    "government": "government",
+    "party": "politicalParty",
+    "politicalParty": "politicalParty",
+    "parliamentaryGroup": "parliamentaryGroup",
+}
+
+
+def house_in(ana: str) -> House:
+    if "#parla.upper" in ana:
+        return House.UPPER
+    return House.LOWER if "#parla.lower" in ana or "#parla.uni" in ana else House.UNKNOWN
+
+
+class _Person(NamedTuple):
+    uri: str
+    name: str
+    surname: str
+    same_as: tuple[str, ...]
+
+
+class _Office(NamedTuple):
+    """In the order of a term's fields."""
+
+    role: Role = Role.UNKNOWN
+    house: House = House.UNKNOWN
+    party: str = ""
+    portfolio: str = ""
+
+
+class People:
+    """Who is who in one corpus. A person is read when first asked for, since a sitting needs few of them."""
+
+    def __init__(self, lists: Iterable[Element], parliament: str, language: str) -> None:
+        self._parliament, self._language = parliament, language
+        self._persons: dict[str, Element] = {}
+        self._organisations: dict[str, Element] = {}
+        self._read: dict[str, _Person] = {}
+        self._offices: dict[tuple[str, str, str], _Office | None] = {}
+        for root in lists:
+            for element in root.iter(TEI + "person", TEI + "org"):
+                index = self._persons if element.tag == TEI + "person" else self._organisations
+                index.setdefault(element.get(XML_ID, ""), element)
+
+    def all_terms(self, source: str) -> list[Term]:
+        """The persons' terms, and then the parties."""
+        terms = [term for id in self._persons if id for term in self._terms_of(id, source) if term.name]
+        return terms + self.parties(source)
+
+    def parties(self, source: str) -> list[Term]:
+        pages = Counter(page for each in self._organisations.values() for page in set(_same_as(each)))
+        shared = {page for page, count in pages.items() if count > 1}  # such as a page on all splinter groups
+        surnames = {words(self._person(id).surname) for id in self._persons if id}
+        return [term for id in self._organisations if id for term in self._party(id, shared, surnames, source)]
+
+    def house(self, reference: str) -> House:
+        organisation = self._organisations.get(reference.lstrip("#"))
+        return House.UNKNOWN if organisation is None else house_in(organisation.get("ana", ""))
+
+    def speaker(self, id: str, day: datetime.date | None) -> Speaker:
+        """The person with their highest office and their party on that day."""
+        if id not in self._persons:
+            return Speaker(uri=self._uri(id) if id else "")
+        person = self._person(id)
+        held = [term for term in self._terms_of(id) if day and term.covers(day)]
+        held.sort(key=lambda term: term.start or datetime.date.min, reverse=True)
+        return Speaker(
+            name=person.name,
+            uri=person.uri,
+            role=next((role for role in _PRECEDENCE if any(term.role == role for term in held)), Role.UNKNOWN),
+            party=next((term.party for term in held if term.party), ""),
+            portfolio=next((term.portfolio for term in held if term.portfolio), ""),
+            surname=person.surname,
+            same_as=person.same_as,
+        )
+
+    def _uri(self, id: str) -> str:
+        return f"urn:parlamint:{self._parliament}:{quote(id)}"
+
+    def _person(self, id: str) -> _Person:
+        if id not in self._read:
+            element = self._persons[id]
+            self._read[id] = _Person(self._uri(id), *self._names(element), tuple(dict.fromkeys(_same_as(element))))
+        return self._read[id]
+
+    def _terms_of(self, id: str, source: str = "") -> list[Term]:
+        uri, name, surname, same_as = self._person(id)
+        held = dict.fromkeys(
+            (office, _day(affiliation.get("from"), 0), _day(affiliation.get("to"), 1))
+            for affiliation in self._persons[id].iterchildren(TEI + "affiliation")
+            if (office := self._office(affiliation))
+        )
+        term = partial(Term, same_as=same_as, source=source, parliament=self._parliament)
+        return [
+            term(uri, name, surname, *office, start=start, end=end)
+            for office, start, end in held or [(_Office(), None, None)]
+        ]
+
+    def _party(self, id: str, shared_pages: set[str], surnames: set[Words], source: str) -> Iterator[Term]:
+        organisation = self._organisations[id]
+        if organisation.get("role") not in _PARTIES:
+            return
+        short = self._name_of(organisation, "abb", "init")
+        if name := self._name_of(organisation, "yes") or short:
+            pages = (page for page in _same_as(organisation) if page not in shared_pages)
+            uri, *same_as = dict.fromkeys([*pages, self._uri(id)])
+            party = "" if words(short) in surnames else short  # in a speech, it means the leader and not the group
+            term = partial(Term, same_as=(*same_as,), source=source, parliament=self._parliament)
+            for event in organisation.findall(TEI + "event") or [organisation]:
+                start, end = _day(event.get("from"), 0), _day(event.get("to"), 1)
+                yield term(uri, name, "", Role.PARTY, party=party, start=start, end=end)
+
+    def _names(self, person: Element) -> tuple[str, str]:
+        name = self._in_own_language(list(person.iterchildren(TEI + "persName")))
+        if name is None:
+            return "", ""
+        forename = one_line(" ".join(map(all_text, name.iterchildren(TEI + "forename"))))
+        surname = one_line(" ".join(map(all_text, name.iterchildren(TEI + "nameLink", TEI + "surname"))))
+        return f"{forename} {surname}".strip() or _line(name), surname
+
+    def _office(self, affiliation: Element) -> _Office | None:
+        """Thousands of affiliations name the same few offices, and differ only in their dates."""
+        key = affiliation.get("ref", ""), affiliation.get("role", ""), all_text(affiliation)
+        if key not in self._offices:
+            self._offices[key] = self._read_office(affiliation)
+        return self._offices[key]
+
+    def _read_office(self, affiliation: Element) -> _Office | None:
+        reference, position = affiliation.get("ref", "").lstrip("#"), affiliation.get("role", "")
+        organisation = self._organisations.get(reference)
+        kind = _KINDS_BY_PREFIX.get(reference.partition(".")[0], "")
+        if organisation is not None:
+            kind = organisation.get("role", "")
+        role = _OFFICES_IN.get((kind, position)) or OFFICES.get(position, Role.UNKNOWN)
+        if position == "secretary" and not reference and self._parliament == "NL":  # its 2.x word for staatssecretaris
+            role = Role.STATE_SECRETARY
+        if kind in _PARTIES:
+            return _Office(party=self._name_of(organisation, "abb", "init", "yes") or reference.partition(".")[2])
+        if role in GOVERNMENT_ROLES:
+            title = self._in_own_language(affiliation.findall(TEI + "roleName"))
+            office = _line(affiliation if title is None else title)
+            ministry = self._name_of(organisation, "yes") if kind == "ministry" else ""
+            is_premier = role in (Role.PRIME_MINISTER, Role.DEPUTY_PRIME_MINISTER)  # a rank, beside any portfolio
+            return _Office(role, portfolio="" if is_premier else portfolio_of(office or ministry))
+        return _Office(role, self.house(reference)) if role else None
+
+    def _name_of(self, organisation: Element | None, *forms: str) -> str:
+        names = [] if organisation is None else organisation.findall(TEI + "orgName")
+        for form in forms:
+            if (name := self._in_own_language([name for name in names if name.get("full") == form])) is not None:
+                return _line(name)
+        return ""
+
+    def _in_own_language(self, versions: list[Element]) -> Element | None:
+        """ParlaMint adds English to each corpus's own language."""
+        if len(versions) < 2:
+            return versions[0] if versions else None
+        languages = [version.get(XML_LANG, self._language) for version in versions]
+        ranks = [(language != self._language, language == "en") for language in languages]
+        return versions[ranks.index(min(ranks))]
+
+
+def _line(element: Element) -> str:
+    return one_line(all_text(element))
+
+
+def _same_as(entry: Element) -> Iterator[str]:
+    """Only addresses that stand for the entry. A person's home page or account may be their party's."""
+    for identifier in entry.iterchildren(TEI + "idno"):
+        uri = canonical(_line(identifier))
+        if wikipedia_page(uri) or uri.startswith(WIKIDATA):
+            yield uri
+
+
+def _day(text: str | None, side: int) -> datetime.date | None:
+    try:
+        return read_period(text)[side] if text else None
+    except ValueError:
+        return None

@@ -1,0 +1,81 @@
+"""Where a debate stands at a mention: who speaks, who spoke, who is about to, and who was named."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from linkers.debate import Role
+from linkers.specialist.members.debate_people import DebatePeople
+from linkers.specialist.members.person import Person
+
+LOOK_AROUND = 40  # speeches
+
+
+@dataclass(slots=True)
+class Naming:
+    person: Person
+    end: int
+    by_office: bool
+
+
+class Conversation:
+    def __init__(self, cast: DebatePeople) -> None:
+        self.cast = cast
+        self._speeches = cast.debate.speeches
+        self._speakers = [cast.speakers.get(speech.speaker) for speech in self._speeches]
+        self.speech = 0
+        self.speaking: Person | None = None
+        self.namings: list[Naming] = []  # in this speech
+        self.named: set[Person] = set()  # by name, seat or portfolio, and not only through the conversation
+        self.welcomed: set[Person] = set()  # named by the chair in opening the debate
+        self.last_heard: dict[Person, tuple[int, int]] = {}  # named in any way, or given the floor
+
+    def give_floor(self, speech: int) -> None:
+        self.speech, self.speaking, self.namings = speech, self._speakers[speech], []
+        if self.speaking:
+            self.last_heard[self.speaking] = (speech, 0)
+
+    def note(self, person: Person, end: int, explicit: bool, by_office: bool) -> None:
+        self.namings.append(Naming(person, end, by_office))
+        self.last_heard[person] = (self.speech, end)
+        if explicit:
+            self.named.add(person)
+            if self.speech == 0 and self.chair_speaks:
+                self.welcomed.add(person)
+
+    def recency(self, person: Person) -> tuple[int, int]:
+        return self.last_heard.get(person, (-1, 0))
+
+    def just_named(self, position: int, within: int) -> Iterator[Naming]:
+        """The others who were meant in the last so many characters, the latest first."""
+        for naming in reversed(self.namings):
+            if position - naming.end > within:
+                return
+            if naming.person is not self.speaking:
+                yield naming
+
+    def is_in_scene(self, speech: int) -> bool:
+        return self._speeches[speech].scene == self._speeches[self.speech].scene
+
+    def others(self, step: int, in_scene: bool = False) -> Iterator[Person]:
+        """Who speaks after (1) or before (-1) this speech, the nearest first, without the speaker and the chair."""
+        last = min(len(self._speeches), self.speech + LOOK_AROUND) if step > 0 else max(-1, self.speech - LOOK_AROUND)
+        for at in range(self.speech + step, last, step):
+            if in_scene and not self.is_in_scene(at):
+                return
+            person = self._speakers[at]
+            if person and person is not self.speaking and self._speeches[at].speaker.role is not Role.CHAIR:
+                yield person
+
+    @property
+    def chair_speaks(self) -> bool:
+        return self._speeches[self.speech].speaker.role is Role.CHAIR
+
+    @cached_property
+    def floor_time(self) -> Counter[Person | None]:
+        """In characters, over the whole debate."""
+        time: Counter[Person | None] = Counter()
+        for person, speech in zip(self._speakers, self._speeches, strict=True):
+            time[person] += len(speech.text)
+        return time

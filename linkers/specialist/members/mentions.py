@@ -1,0 +1,195 @@
+"""The places in a text where a person may be meant, and the words after them that may be a name or a portfolio."""
+
+import re
+from bisect import bisect_right, insort
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from functools import lru_cache
+from itertools import takewhile
+from operator import itemgetter
+from typing import NamedTuple
+
+from linkers.register.names import LONGEST_PARTICLE, Words, words
+from linkers.specialist.members.posts import title_entries
+from linkers.specialist.name_search import Dictionary, Entry, Hit, starts_when_joined
+from linkers.specialist.profiles.profile import Office, Profile
+
+LONGEST_NAME = 6  # capitalised words
+LONGEST_PORTFOLIO = 12  # words
+MOST_PLAIN_WORDS = 4  # of a portfolio or a constituency: those without a capital, fillers aside
+LONGEST_GAP = 13  # characters of particles between two capitalised words of a name
+LOOK_BACK = 60  # characters: room for a determiner and some modifiers
+
+_CAPITAL = "[" + "".join(letter for letter in map(chr, range(0x2000)) if letter.isupper()) + "]"
+_LETTER = r"[^\W\d_]"
+_PARTICLE = rf"['’]?(?!{_CAPITAL}){_LETTER}{{1,{LONGEST_PARTICLE}}}[ '’-]"
+_NAME_WORD = rf"(?:{_PARTICLE}){{0,3}}{_CAPITAL}{_LETTER}*"
+_NAME = rf"{_NAME_WORD}(?:(?: ['’]?|[-'’]){_NAME_WORD}){{0,{LONGEST_NAME}}}"
+_INITIALS = rf"(?:{_CAPITAL}h?\.)+"
+_WORD = re.compile(rf"{_LETTER}+")
+_CAPITALISED = re.compile(rf"({_CAPITAL}\w+)")
+_PHRASE = re.compile(rf"{_LETTER}+(?:(?:[,.-]? | ?& ?|[-'’]){_LETTER}+){{0,{LONGEST_PORTFOLIO}}}")
+BRACKETS = re.compile(rf" \({_CAPITAL}[^()]{{1,60}}\)")
+_NEXT_WORD = re.compile(rf" ({_LETTER}+)")
+
+
+class Kind(IntEnum):
+    ADDRESS = auto()  # "Mrs", before a name
+    NAMED_AFTER = auto()  # "motion", before a hyphen and a name
+    LISTED = auto()  # "members", before several names
+    NAME = auto()  # with nothing before it
+    OFFICE = auto()
+    SEAT = auto()  # "Member for", before a constituency
+    REFERENCE = auto()  # "hon. Gentleman"
+    NOBODY = auto()  # what only looks like one of these
+
+
+class Cue(NamedTuple):
+    kind: Kind
+    gender: str = ""
+    side: str = ""
+    peer: bool = False
+    plural: bool = False
+    office: Office | None = None
+    portfolio: Words = ()  # within a compound: "Health Secretary"
+
+
+class Reading(NamedTuple):
+    """One guess at where a name or portfolio stops. What is known decides, so no next word is swallowed."""
+
+    words: Words
+    length: int
+    capitalised: bool = True
+    cut_short: bool = False  # a capitalised word follows
+
+
+@dataclass(slots=True)
+class Mention:
+    text: str  # the whole speech
+    start: int
+    end: int  # of the cue; a name without one has no length yet
+    cue: Cue
+
+    def words_before(self) -> list[str]:
+        return self.text[max(0, self.start - LOOK_BACK) : self.start].split()
+
+
+NameStarts = Callable[[set[str]], dict[str, bool]]  # as `Cast.name_starts`
+
+_BARE_NAME = [Cue(Kind.NAME)]
+_START = itemgetter(0)
+
+
+def add_bare_names(found: list[list[Hit[Cue]]], texts: Sequence[str], name_starts: NameStarts) -> None:
+    """Add to each text's cues the places where a name may start, which can be inside a cue's mention."""
+    # Few capitalised words are names, so only those are given a place. Match objects for all would cost more.
+    text, offsets = "\n".join(texts) + "\n", starts_when_joined(texts)
+    capitalised = _CAPITALISED.findall(text)
+    is_whole, end = name_starts(set(capitalised)), 0
+    for word in filter(is_whole.__contains__, capitalised):
+        start = text.find(word, end)
+        while text[start + len(word)].isalnum():  # the start of a longer word
+            start = text.find(word, start + 1)
+        end = start + len(word)
+        if not text[start - 1].isalnum() and (is_whole[word] or not text[end : end + LONGEST_GAP].islower()):
+            at = bisect_right(offsets, start) - 1
+            insort(found[at], (start - offsets[at], start - offsets[at], _BARE_NAME), key=_START)
+
+
+@lru_cache(maxsize=32)
+def cue_dictionary(profile: Profile) -> Dictionary[Cue]:
+    def each(names: Iterable[str], cue: Cue) -> Iterator[Entry[Cue]]:
+        return (Entry(name, cue) for name in names)
+
+    entries = [
+        Entry(address, Cue(Kind.ADDRESS, gender, peer=address in profile.peers))
+        for address, gender in profile.addresses.items()
+    ]
+    entries += each(profile.plurals, Cue(Kind.LISTED, plural=True))
+    entries += each(profile.named_after, Cue(Kind.NAMED_AFTER, plural=True))
+    for seats, plural in (profile.seat, False), (profile.seats, True):
+        # Also with the words of a reference before it, which would else be the leftmost match.
+        titles = {name.rpartition(" ")[0].lower() for each in profile.references for name in each.names}
+        entries += each(
+            [f"{title} {seat}".strip() for seat in seats for title in {"", *titles}], Cue(Kind.SEAT, plural=plural)
+        )
+    for reference in profile.references:
+        entries += each(reference.names, Cue(Kind.REFERENCE, reference.gender, reference.side))
+    for name, (office, portfolio), _ in title_entries(profile):
+        entries.append(Entry(name, Cue(Kind.OFFICE, office=office, portfolio=profile.subjects(portfolio))))
+    return Dictionary([*entries, *each((name for name in profile.not_people if " " in name), Cue(Kind.NOBODY))])
+
+
+def cue_at(text: str, position: int, profile: Profile) -> bool:
+    """Whether another mention starts here, perhaps after a determiner and modifiers."""
+    ahead = text[position : position + LOOK_BACK]
+    hits = cue_dictionary(profile).find(ahead)
+    if not hits or hits[0][2][0].kind is Kind.NOBODY:
+        return False
+    return {*ahead[: hits[0][0]].lower().split()} <= profile.determiners | profile.modifiers | profile.former
+
+
+def names_at(text: str, position: int, profile: Profile) -> tuple[int, tuple[Reading, ...]]:
+    """Where a name starts, past degrees and initials, and each run of its words that ends in a capitalised one."""
+    run = _name_pattern(profile).match(text, position)
+    return (run.start(1), _name_readings(run[1])) if run else (position, ())
+
+
+@lru_cache(maxsize=32)
+def _name_pattern(profile: Profile) -> re.Pattern[str]:
+    degrees = "".join(f"|(?i:{re.escape(degree)})" for degree in sorted(profile.degrees))
+    return re.compile(rf"(?:(?:{_INITIALS}{degrees}) ){{0,5}}({_NAME})")
+
+
+@lru_cache(maxsize=1 << 14)
+def _name_readings(run: str) -> tuple[Reading, ...]:
+    """The longest first."""
+    parts = list(_WORD.finditer(run))
+    return tuple(
+        Reading(words(run[: part.end()]), part.end(), cut_short=bool(following and following[0][0].isupper()))
+        for part, following in zip(parts, [*parts[1:], None], strict=True)
+        if part[0][0].isupper()
+    )[::-1]
+
+
+def phrases_at(text: str, position: int, profile: Profile, origin: int) -> list[Reading]:
+    """Each run of the next words, without fillers, the longest first. Their lengths count from `origin`."""
+    run = _PHRASE.match(text, position)
+    readings: list[Reading] = []
+    so_far: Words = ()
+    plain = 0
+    for part in _WORD.finditer(text, position, run.end() if run else position):
+        word = part[0].lower()
+        if word not in profile.fillers:
+            plain += word == part[0]
+            if plain > MOST_PLAIN_WORDS:
+                break
+            so_far += words(word)
+            readings.append(Reading(so_far, part.end() - origin, part[0][0].isupper()))
+        elif readings and word in profile.ministry:  # "the Home Department"
+            readings[-1] = readings[-1]._replace(length=part.end() - origin)
+    return readings[::-1]
+
+
+def capitalised_run(readings: list[Reading]) -> Reading:
+    """The longest of `phrases_at` in which each word has a capital."""
+    return [readings[-1], *takewhile(lambda reading: reading.capitalised, reversed(readings))][-1]
+
+
+def next_word(text: str, position: int) -> str:
+    following = _NEXT_WORD.match(text, position)
+    return following[1] if following else ""
+
+
+def next_in_list(mention: Mention, position: int, profile: Profile) -> Mention | None:
+    """The item after the one that ends here, in "A, B and C" or "A/B"."""
+    gap = _list_gap(profile, mention.cue.kind is Kind.SEAT).match(mention.text, position)
+    return Mention(mention.text, gap.end(), gap.end(), mention.cue) if gap else None
+
+
+@lru_cache(maxsize=64)
+def _list_gap(profile: Profile, of_seats: bool) -> re.Pattern[str]:
+    conjunction, connector = ("|".join(map(re.escape, each)) for each in (profile.conjunctions, profile.connectors))
+    again = f"(?:(?:{connector}) )?" if of_seats else ""
+    return re.compile(rf"(?:{BRACKETS.pattern})?(?:,? (?:{conjunction}) |, | ?/ ?|-){again}")

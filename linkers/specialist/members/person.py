@@ -1,0 +1,98 @@
+"""Someone as one debate knows them."""
+
+import datetime
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+
+from linkers.debate import House, Role
+from linkers.links import Entity
+from linkers.register import Term
+from linkers.register.record import CAREER_GAP_DAYS, RegisterEntry
+from linkers.specialist.members.posts import Post, Rank
+from linkers.specialist.profiles.profile import Office
+
+LIST_LAG_DAYS = 400  # lists stop at some day, and have gaps
+
+
+class Standing(IntEnum):
+    """How near someone is to a debate."""
+
+    REMOTE = 0
+    FORMER = 1
+    RECENT = 2  # left lately, is about to come, or falls in a gap of the lists
+    OTHER_HOUSE = 3
+    SITS = 4
+    ATTENDS = 5
+    SPEAKS = 6
+
+
+@dataclass(eq=False)
+class Person:
+    source: RegisterEntry | Entity  # an entity for a speaker whom the register lacks
+    day: datetime.date | None
+    standing: Standing
+    posts: list[Post] = field(default_factory=list)  # on the day of the debate
+    is_presumed: bool = False  # nothing shows them in their posts on that very day
+    gender: str = ""  # by the form of address that the proceedings give them, or else by their first name
+    stated_party: str = ""
+    speaks: bool = False
+
+    @cached_property
+    def entity(self) -> Entity:
+        return self.source.on(self.day) if isinstance(self.source, RegisterEntry) else self.source
+
+    @cached_property
+    def party(self) -> str:
+        return self.stated_party or (self.source.party_on(self.day) if isinstance(self.source, RegisterEntry) else "")
+
+    @property
+    def name(self) -> str:
+        return (self.source.entity if isinstance(self.source, RegisterEntry) else self.source).label
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return self.source.terms if isinstance(self.source, RegisterEntry) else ()
+
+    @property
+    def is_premier(self) -> bool:
+        return any(post.role is Role.PRIME_MINISTER for post in self.posts)
+
+    @cached_property
+    def days_away(self) -> int:
+        """From the nearest of their terms."""
+        return min((abs(days_after(term, self.day)) for term in self.terms if self.day and term.role), default=0)
+
+    def rank(self, office: Office) -> Rank | None:
+        """As `Post.rank`, for the post that fits best."""
+        best = None
+        for post in self.posts:
+            if (rank := post.rank(office)) is not None and (best is None or rank < best):
+                best = rank
+        return best
+
+    def may_be(self, gender: str) -> bool:
+        return not gender or not self.gender or self.gender == gender
+
+    def is_member_of(self, house: House) -> bool:
+        """With a seat, and not only as a minister."""
+        seats = (term for term in self.terms if term.role is Role.MEMBER and term.house is house)
+        return any(not self.day or term.covers(self.day) for term in seats)
+
+
+def standing_of(record: RegisterEntry, day: datetime.date | None, house: House) -> Standing:
+    if record.sits(day, house):
+        return Standing.SITS
+    if not day or record.sits(day):
+        return Standing.OTHER_HOUSE
+    gaps = [days_after(term, day) for term in record.terms if term.start or term.end]
+    if any(abs(gap) <= LIST_LAG_DAYS for gap in gaps):
+        return Standing.RECENT
+    return Standing.FORMER if any(0 < gap <= CAREER_GAP_DAYS for gap in gaps) else Standing.REMOTE
+
+
+def days_after(term: Term, day: datetime.date) -> int:
+    """How long before a day the term ended: 0 if it covers the day, and negative if it is still to begin."""
+    if term.start and day < term.start:
+        return (day - term.start).days
+    return (day - term.end).days if term.end and term.end < day else 0

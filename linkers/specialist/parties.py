@@ -1,0 +1,149 @@
+"""Political parties by their names: section 3.1 of the paper, and the same by date and with the groups."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from linkers.debate import Debate
+from linkers.identity import Identity, wikipedia_page
+from linkers.links import Entity, Link
+from linkers.register import Register
+from linkers.register.names import Fit, words
+from linkers.register.record import RegisterEntry
+from linkers.specialist.name_search import Dictionary, Entry, Hit
+from linkers.specialist.profiles.loading import Profiles
+from linkers.specialist.profiles.profile import Party, Profile
+
+SYSTEM = "parties"
+SCORE = 0.95
+LOOK_BACK = 40  # characters: room for two words
+
+_WORD_IN_MID_SENTENCE = re.compile(r"[\w,] (\w+) $")
+
+
+class PartyLinker:
+    def __init__(self, register: Register, profiles: Profiles, by_date: bool) -> None:
+        self._register, self._profiles, self._by_date = register, profiles, by_date
+        self._dictionaries: dict[tuple[Profile, bool, int | None], Dictionary[Party | None]] = {}
+
+    def link(self, debate: Debate) -> list[list[Link]]:
+        return self.link_hits(debate, self.dictionary(debate).find_in_each([each.text for each in debate.speeches]))
+
+    def dictionary(self, debate: Debate) -> Dictionary[Party | None]:
+        """None is a phrase that only looks like a party."""
+        profile = self._profiles.choose(debate.parliament, debate.language)
+        is_theirs, year = _has_these_parties(debate, profile), self._year(debate)
+        key = profile, is_theirs, year
+        if key not in self._dictionaries:
+            profile = profile if is_theirs else replace(profile, parties=())
+            parties = [each for each in known_parties(self._register, profile) if not year or each.start <= year]
+            self._dictionaries[key] = Dictionary(_entries(parties, self._register, profile))
+        return self._dictionaries[key]
+
+    def link_hits(self, debate: Debate, found: list[list[Hit[Party | None]]]) -> list[list[Link]]:
+        year = self._year(debate)
+        return [
+            [_link(*hit, year) for hit in hits if all(hit[2]) and not _is_inside_a_name(hit[0], hit[1], speech.text)]
+            if hits
+            else []
+            for speech, hits in zip(debate.speeches, found, strict=True)
+        ]
+
+    def _year(self, debate: Debate) -> int | None:
+        return debate.date.year if debate.date and self._by_date else None
+
+
+def _has_these_parties(debate: Debate, profile: Profile) -> bool:
+    """A language is shared by parliaments with other parties. If the debate does not say which, its speakers may."""
+    if debate.parliament and profile.parliament:
+        return debate.parliament == profile.parliament
+    parties = {words(speaker.party) for speaker in debate.speakers if speaker.party}
+    return not parties or not parties.isdisjoint(profile.party_names)
+
+
+def known_parties(register: Register, profile: Profile) -> list[Party]:
+    """The register's parties and the profile's. One that both know has the register's URI, and the names of both."""
+    bridges = [
+        Entity(record.entity.uri, same_as=party.entity.uris)
+        for record in register.parties
+        if (party := _counterpart(record, profile))
+    ]
+    identity = Identity(
+        [*(record.entity for record in register.parties), *(each.entity for each in profile.parties), *bridges]
+    )
+    uncommon = {name.lower() for party in profile.parties for name in party.names}
+    common = {name.lower() for party in profile.parties for name in party.exact}
+    known = {identity.key(party.entity.uri): party for party in profile.parties}
+    parties, taken = [], set()
+    for record in register.parties:
+        names = _names(record)
+        taken |= {name.lower() for name in names}
+        # A single word that the profile does not know may well be a common one.
+        exact = [name for name in names if name.lower() in common or (name.isalpha() and name.lower() not in uncommon)]
+        party = known.pop(identity.key(record.entity.uri), None) or _dated(record)
+        own = tuple(name for name in names if name not in exact)
+        parties.append(
+            replace(
+                party, entity=identity.complete(record.entity), names=own + party.names, exact=(*exact, *party.exact)
+            )
+        )
+    for party in known.values():
+        names, exact = ([name for name in each if name.lower() not in taken] for each in (party.names, party.exact))
+        parties.append(replace(party, names=tuple(names), exact=tuple(exact)))
+    return parties
+
+
+def _names(record: RegisterEntry) -> list[str]:
+    return list(dict.fromkeys(name for term in record.terms for name in (term.name, term.party) if name))
+
+
+def _dated(record: RegisterEntry) -> Party:
+    """Lists date a party by its seats, and it is talked of before that, so only its end counts."""
+    party = Party(record.entity, (), ())
+    return replace(party, end=max(term.end.year if term.end else party.end for term in record.terms))
+
+
+def _counterpart(record: RegisterEntry, profile: Profile) -> Party | None:
+    """The profile's one party with the same name, unless the register gives another page."""
+    if any(page and page[0] == profile.language for page in map(wikipedia_page, record.entity.uris)):
+        return None
+    name = words(record.entity.label)
+    parties = [party for party in profile.parties if name in map(words, party.names + party.exact)]
+    return parties[0] if len(parties) == 1 else None
+
+
+def _entries(parties: Iterable[Party], register: Register, profile: Profile) -> Iterator[Entry[Party | None]]:
+    yield from (Entry(phrase, None) for phrase in profile.not_parties)
+    for party in parties:
+        for name in party.names + party.exact:
+            first, _, rest = name.replace("-", " ", 1).partition(" ")
+            is_group = first.lower() in profile.groups and rest
+            is_surname = not name.isupper() and any(
+                fit is Fit.SURNAME for fit in register.names.find(words(name)).values()
+            )
+            if is_group or (is_surname and profile.groups):
+                # A group that is called after its members needs the word for a group, or it would be the member.
+                members = name[len(first) + 1 :] if is_group else name
+                yield from (Entry(group + joint + members, party) for group in profile.groups for joint in " -")
+            else:
+                yield Entry(name, party, exact=name in party.exact)
+                yield from (Entry(name + group, party, exact=True) for group in profile.groups)
+
+
+def _is_inside_a_name(start: int, end: int, text: str) -> bool:
+    """A plain word between two capitalised ones belongs to some longer name."""
+    word, after = text[start:end], text[end : end + 2]
+    if not (word.isalpha() and word.istitle() and after.startswith(" ") and after.isupper()):
+        return False
+    before = _WORD_IN_MID_SENTENCE.search(text, max(0, start - LOOK_BACK), start)
+    return before is not None and before[1].istitle()
+
+
+def _link(start: int, end: int, named: list[Party | None], year: int | None) -> Link:
+    parties = list(filter(None, named))
+    if len(parties) == 1:
+        return Link(start, end, parties[0].entity, SYSTEM, SCORE, "a name of this party")
+    if year and len(current := [party for party in parties if year <= party.end]) == 1:
+        return Link(start, end, current[0].entity, SYSTEM, 0.9, "the party that has this name in that year")
+    contenders = tuple(party.entity for party in parties)
+    return Link(start, end, None, SYSTEM, None, "several parties have this name", contenders)
