@@ -21,7 +21,6 @@ from benchmark.scoring.counts import Range
 from benchmark.scoring.report import LinkSet, Report, Score, score_runs
 from benchmark.tables import Behind, Row, Table
 from linkers.errors import UserError
-from linkers.garbage import without_collecting
 
 
 class ScoringChoice(NamedTuple):
@@ -163,13 +162,11 @@ class DashboardQuery:
 
 # A release never changes, so neither do these. The checksum is in the key because a restored database reuses ids.
 @lru_cache(maxsize=2)
-@without_collecting()
 def _opened(release: Release, checksum: str) -> OpenRelease:
     return open_release(release)
 
 
 @lru_cache(maxsize=6)
-@without_collecting()
 def _compared(release: Release, checksum: str, choice: ScoringChoice) -> Comparison:
     opened = _opened(release, checksum)
     runs, refusals = [], []
@@ -197,7 +194,6 @@ def _compared(release: Release, checksum: str, choice: ScoringChoice) -> Compari
 
 
 @lru_cache(maxsize=4)
-@without_collecting()
 def _with_orders(comparison: Comparison, orders: tuple[tuple[str, ...], ...]) -> Comparison:
     return Comparison(comparison.report.with_orders(orders))
 
