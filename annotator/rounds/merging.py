@@ -9,7 +9,6 @@ from annotator.rounds.models import Phrase, SampleScene, Seat, Submission
 from annotator.rounds.records import answers_by_scene, pooled_by_scene
 from benchmark.annotation.answers import Answer, Pooled
 from benchmark.annotation.consensus import ConsensusPhrase, merge
-from linkers.garbage import without_collecting
 from linkers.identity import Identity
 
 
@@ -32,7 +31,6 @@ class Revealed:
         return any(entry.waits_for(seat.pk if seat else None) for entry in self.entries)
 
 
-@without_collecting()
 def reveal(scenes: Iterable[SampleScene]) -> list[Revealed]:
     """Those of the scenes whose consensus has opened, in four queries however many they are."""
     scenes = [scene for scene in scenes if scene.in_consensus]
