@@ -1,10 +1,10 @@
 """What linkers produce, and what runs and gold standards are made of."""
 
 import datetime
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Protocol
+from typing import Any, Protocol
 
 from linkers.debate import Debate, House, Speaker
 from linkers.readers.files.fillers import identifiers, is_filler
@@ -62,6 +62,12 @@ class Entity:
         # Here and in `Link`, so that it holds for every reader, service and plug-in, and for what is stored.
         if self.same_as and any(map(is_filler, self.same_as)):
             object.__setattr__(self, "same_as", identifiers(self.same_as))
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Entity":
+        """The entity in a stored JSON object or database row that has a key for each field. Other keys are ignored."""
+        type, same_as = EntityType(record["type"]), tuple(record["same_as"])
+        return cls(record["uri"], record["label"], type, same_as, record["description"])
 
     @property
     def uris(self) -> tuple[str, ...]:

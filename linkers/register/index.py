@@ -5,7 +5,6 @@ from collections.abc import Iterable, Set
 from functools import cached_property
 
 from linkers.debate import GOVERNMENT_ROLES, Debate, Speaker
-from linkers.garbage import without_collecting
 from linkers.identity import spelling_key, spelling_keys
 from linkers.links import Entity
 from linkers.register.matching import Matcher
@@ -18,7 +17,6 @@ from linkers.register.term import Origin, Term
 
 
 class Register:
-    @without_collecting()
     def __init__(self, terms: Iterable[Term] = ()) -> None:
         self._terms = list(terms)
         self._parts: dict[frozenset[Origin], Register] = {}
