@@ -1,1 +1,18 @@
-"""Links go in; samples, pools, gold and scores come out. Nothing here needs Django."""
+"""Links go in; samples, pools, gold and scores come out. Nothing here needs Django. See docs/library.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from benchmark.formats import read_links
+    from benchmark.scoring.report import score
+
+__all__ = ["read_links", "score"]
+_MODULES = {"read_links": "benchmark.formats", "score": "benchmark.scoring.report"}
+
+
+def __getattr__(name: str) -> object:
+    """Imports on first use, so that commands which score nothing start without NumPy."""
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)

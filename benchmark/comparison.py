@@ -75,11 +75,16 @@ def _are_too_many(comparisons: int) -> bool:
 
 
 class Comparison:
-    """The statistics of one report, each worked out when it is first asked for."""
+    """Takes a `Report` and gives its intervals and tests, each computed on first use. A notebook shows it as tables."""
 
     def __init__(self, report: Report, seed: int = SEED) -> None:
         self.report, self.seed = report, seed
         self._intervals: dict[Part, list[dict[str, Bounds]]] = {}
+
+    def _repr_html_(self) -> str:
+        from benchmark.score_tables import summary_html  # which imports this module
+
+        return summary_html(self.report, self)
 
     @cached_property
     def best(self) -> Score:

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from html import escape
 from itertools import combinations
 
 from benchmark.comparison import Comparison
-from benchmark.parts import Part
+from benchmark.parts import WHOLE, Part
 from benchmark.scoring.counts import Error
 from benchmark.scoring.pool_bias import left_out_of_the_pool, pooled_phrases, required_phrases, unfound_phrases
 from benchmark.scoring.report import Report, Score
@@ -30,7 +31,7 @@ RANGES = (
 
 
 def scores_table(report: Report, scores: Sequence[Score], part: Part, comparison: Comparison | None = None) -> Table:
-    """With intervals, if there is a `comparison`."""
+    """A `Table` with a row for each of `scores`, in one part or the `WHOLE`. A `comparison` adds intervals."""
     rows, has_intervals = [], False
     for score, macro in zip(scores, report.macro(scores, part), strict=True):
         values = score.of(part)._asdict() | score.figures(part)._asdict()
@@ -46,6 +47,16 @@ def scores_table(report: Report, scores: Sequence[Score], part: Part, comparison
         note += f" {report.search.description}"
     columns = RATIOS | COUNTS | {"macro_f1": "Macro F1"}
     return _explaining_ranges(Table("scores", part.heading, "System", columns, rows, note))
+
+
+def summary_html(report: Report, comparison: Comparison | None = None) -> str:
+    """What a notebook shows: each run, the best order and the votes, and any tests between runs."""
+    scores = list(dict.fromkeys([*report.singles, report.ranked()[0], *report.references]))
+    tables = [scores_table(report, scores, WHOLE, comparison)]
+    if comparison and comparison.pairs:
+        tables.append(tests_table(comparison))
+    notes = [f"Measure: {report.measure.name}. NIL: {report.nil}.", *report.notes]
+    return "".join([*(f"<p>{escape(note)}</p>" for note in notes), *(table._repr_html_() for table in tables)])
 
 
 def _explaining_ranges(table: Table) -> Table:

@@ -1,6 +1,7 @@
-"""A table of figures, and its forms for a terminal, a spreadsheet and a paper."""
+"""A table of figures, and its forms for a terminal, a notebook, a spreadsheet and a paper."""
 
 from collections.abc import Sequence
+from html import escape
 from typing import NamedTuple
 
 from benchmark.formats.spreadsheet import csv_bytes
@@ -49,6 +50,10 @@ class Cell(NamedTuple):
         return str(self.value) if isinstance(self.value, int | str) else figure(self.value)
 
     @property
+    def text_with_interval(self) -> str:
+        return f"{self.text} ({self.bounds})" if self.interval else self.text
+
+    @property
     def bounds(self) -> str:
         return span(self.interval) if self.interval else ""
 
@@ -77,6 +82,15 @@ class Table(NamedTuple):
     def has_ranges(self) -> bool:
         return any(isinstance(cell.value, Range) for row in self.rows for cell in row.cells)
 
+    def _repr_html_(self) -> str:
+        def line(tag: str, texts: list[str]) -> str:
+            return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts) + "</tr>"
+
+        head = line("th", [self.corner, *self.columns.values()])
+        body = "".join(line("td", [row.label, *(cell.text_with_interval for cell in row.cells)]) for row in self.rows)
+        table = f"<table><caption>{escape(self.title)}</caption><thead>{head}</thead><tbody>{body}</tbody></table>"
+        return f"{table}<p>{escape(self.note)}</p>"
+
 
 def figure(ratio: Figure) -> str:
     """The one rounding that every table uses."""
@@ -92,8 +106,7 @@ def span(interval: tuple[float, float]) -> str:
 def as_text(table: Table) -> str:
     lines = [[table.title, *table.columns.values()]]
     for row in table.rows:
-        cells = (f"{cell.text} ({cell.bounds})" if cell.interval else cell.text for cell in row.cells)
-        lines.append([row.name, *cells])
+        lines.append([row.name, *(cell.text_with_interval for cell in row.cells)])
     first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
     return "\n".join(
         label.ljust(first) + "".join(cell.rjust(width + 3) for cell, width in zip(cells, widths, strict=True))

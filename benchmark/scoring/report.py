@@ -1,13 +1,15 @@
 """Runs scored against a gold standard. The command and the dashboard both come here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmark.measures import OVERLAP, Measure, Nil, Placing
+from benchmark.formats import read_links
+from benchmark.measures import MEASURES, OVERLAP, Measure, Nil, Placing
 from benchmark.parts import FORM_PARTS, NO_DEPARTMENT, PAPER_TYPES, TYPE_PARTS, WHOLE, Part, department_part
 from benchmark.scoring.alignment import LinkSet, align_run
 from benchmark.scoring.clusters import Clusterer
@@ -16,10 +18,12 @@ from benchmark.scoring.counts import Counts, Error, Figures, PartCounts, Ratios,
 from benchmark.scoring.leakage import Learning, learning_of, worst
 from benchmark.scoring.order_search import Search, search_orders
 from benchmark.scoring.tally import REFERENCES, Tally
-from linkers.errors import BadFile
+from linkers.errors import BadFile, UserError
 from linkers.links import EntityType, LinkedSpeech
 
-__all__ = ["LinkSet", "Report", "Score", "score_runs"]
+__all__ = ["LinkSet", "Report", "Score", "score", "score_runs"]
+
+SpeechesOrPath = Iterable[LinkedSpeech] | str | Path
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +70,8 @@ class Score:
 
 @dataclass(frozen=True, eq=False)
 class Report:
+    """The scores of some runs against one gold. A notebook shows it as a table."""
+
     gold: LinkSet
     runs: list[LinkSet]  # cut down to the gold's speeches, and in their order
     measure: Measure
@@ -75,6 +81,11 @@ class Report:
     notes: list[str]  # where a run and the gold do not cover the same speeches
     tally: Tally
     search: Search | None = None  # for the best order, if runs were combined
+
+    def _repr_html_(self) -> str:
+        from benchmark.score_tables import summary_html  # which imports this module
+
+        return summary_html(self)
 
     @property
     def singles(self) -> list[Score]:
@@ -137,6 +148,41 @@ def _mean_ratios(by_debate: NDArray[np.int32]) -> list[Ratios]:
     ]
 
 
+def score(
+    gold: SpeechesOrPath,
+    runs: Mapping[str, SpeechesOrPath] | SpeechesOrPath,
+    measure: str = OVERLAP.name,
+    *,
+    require_nil: bool = False,
+    with_orders: bool = False,
+) -> Report:
+    """Scores one run, or a dict of runs by name, against a gold, and returns the `Report`.
+
+    The gold and each run are a list of `LinkedSpeech` or the path of a file. `measure` is a name from docs/measures.md.
+    The options are those of `score_runs`.
+    """
+
+    def link_set(name: str, source: SpeechesOrPath, is_gold: bool = False) -> LinkSet:
+        if isinstance(source, str | Path):
+            return LinkSet(name, str(source), read_links(source, gold=is_gold))
+        speeches = list(source)
+        if not all(isinstance(speech, LinkedSpeech) for speech in speeches):
+            raise UserError(f"{name}: expected a path or a list of LinkedSpeech. Give several runs as a dict, by name.")
+        return LinkSet(name, name, speeches)
+
+    if measure not in MEASURES:
+        raise UserError(f"There is no measure {measure!r}. The measures are {', '.join(MEASURES)}.")
+    if not (named := runs if isinstance(runs, Mapping) else {"run": runs}):
+        raise UserError("There is no run to score.")
+    return score_runs(
+        link_set("gold", gold, is_gold=True),
+        [link_set(name, run) for name, run in named.items()],
+        MEASURES[measure],
+        require_nil=require_nil,
+        with_orders=with_orders,
+    )
+
+
 def score_runs(
     gold: LinkSet,
     runs: Sequence[LinkSet],
@@ -145,6 +191,10 @@ def score_runs(
     require_nil: bool = False,
     with_orders: bool = False,
 ) -> Report:
+    """Scores each run against the gold, and returns the `Report`. Raises `BadFile` if a run does not fit the gold.
+
+    `require_nil` also scores mentions of things in no knowledge base. `with_orders` adds preference orders and votes.
+    """
     nil = measure.nil or (Nil.REQUIRE if require_nil else Nil.IGNORE)
     if not _has_something_to_score(gold.speeches, nil):
         raise BadFile(gold.file, "this gold has no linked phrase, so there is nothing to score")
