@@ -9,7 +9,7 @@ run: .venv/requirements.txt
 	@$(BIN)/python manage.py serve --port $(PORT)
 
 test: .venv/requirements-dev.txt
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto
 
 check: .venv/requirements-dev.txt
 	$(BIN)/ruff check .

@@ -1,11 +1,9 @@
-import os
-import subprocess
-import sys
-
 import pytest
 from hypothesis import settings
 
-from tests.environment import ROOT, SHARED, new_home, require
+from annotator.commands.main import COMMANDS
+from tests.environment import SHARED, new_home, require
+from tests.installation import Installation, give_empty_database
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -28,12 +26,8 @@ def tellers(home):
     """Run the real program in a data folder of its own."""
 
     def run(*args, status=0):
-        environment = {**os.environ, "TELLERS_HOME": str(home)}
-        environment.pop("DATABASE_URL", None)
-        command = [sys.executable, ROOT / "manage.py", *map(str, args)]
-        result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
-        assert result.returncode == status, result.stderr
-        assert "Traceback" not in result.stderr
-        return result
+        if args and args[0] in COMMANDS and COMMANDS[args[0]].needs_database:
+            give_empty_database(home)
+        return Installation(home).run(*args, status=status)
 
     return run

@@ -3,6 +3,7 @@
 import atexit
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -30,6 +31,10 @@ def require(available, what):
         pytest.fail(f"CI needs {what}")
     pytest.skip(f"needs {what}")
 
+
+# The tests start hundreds of processes, and each would otherwise compile every library that it imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 _home = new_home(Path(tempfile.mkdtemp(prefix="tellers-tests-")))
 atexit.register(shutil.rmtree, _home, ignore_errors=True)

@@ -5,8 +5,14 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tests.environment import ROOT
+from tests.warm_start import run_command
+
+DATABASE = "tellers.sqlite3"
 
 
 class Installation:
@@ -15,7 +21,7 @@ class Installation:
         self.environment = {**os.environ, "TELLERS_HOME": str(home), "DATABASE_URL": database, **environment}
 
     def run(self, *args, status=0):
-        result = subprocess.run(_command(args), env=self.environment, capture_output=True, text=True, timeout=300)
+        result = run_command(args, self.environment)
         assert result.returncode == status, result.stderr
         assert "Traceback" not in result.stderr
         return result
@@ -31,6 +37,19 @@ class Installation:
                 yield process
             finally:
                 process.kill()
+
+
+def give_empty_database(home):
+    """Spare a data folder the migrations, which take longer than most commands."""
+    if not (home / DATABASE).exists():
+        (home / DATABASE).write_bytes(_empty_database())
+
+
+@cache
+def _empty_database():
+    with TemporaryDirectory() as folder:
+        Installation(folder).run("account", "list")
+        return Path(folder, DATABASE).read_bytes()
 
 
 def shell(code):

@@ -11,6 +11,8 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect, sync_playwright
 
 from tests.environment import ROOT
+from tests.installation import give_empty_database
+from tests.warm_start import run_command
 
 PASSWORD = "ayes-to-the-right"
 CHROMIUM = os.environ.get("TELLERS_CHROMIUM") or next(
@@ -28,6 +30,8 @@ class Server:
         self.log = home / "server.log"
 
     def __enter__(self):
+        if self.program == PROGRAM:
+            give_empty_database(self.home)
         self.start()
         return self
 
@@ -55,8 +59,11 @@ class Server:
         self.process.stdout.close()
 
     def command(self, *args):
-        command = [*self.program, *map(str, args)]
-        result = subprocess.run(command, cwd=self.home, env=self.environment, capture_output=True, text=True)
+        if self.program == PROGRAM:
+            result = run_command(args, self.environment, self.home)
+        else:
+            command = [*self.program, *map(str, args)]
+            result = subprocess.run(command, cwd=self.home, env=self.environment, capture_output=True, text=True)
         assert result.returncode == 0, result.stderr
         return result.stdout
 

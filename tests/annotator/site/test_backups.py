@@ -123,8 +123,8 @@ def test_an_upgrade_begins_with_a_backup_that_restores(filled, tmp_path, new_dat
     assert rows_of(before) == filled.rows
 
 
-def test_a_new_installation_needs_no_backup(tellers, home):
-    tellers("account", "list")
+def test_a_new_installation_needs_no_backup(home):
+    Installation(home).run("account", "list")
     assert not (home / "backups").exists()
 
 
