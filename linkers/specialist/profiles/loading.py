@@ -1,33 +1,21 @@
 """Reading profiles from TOML, and choosing a debate's."""
 
-import datetime
-import difflib
-import re
 import tomllib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from linkers.debate import GOVERNMENT_ROLES, Role, one_line
+from linkers.debate import Role, one_line
 from linkers.errors import BadFile
 from linkers.identity import WIKIDATA, wikipedia_uri
 from linkers.links import Entity, EntityType
 from linkers.register.names import words
 from linkers.specialist.profiles.profile import NO_PROFILE, Department, Office, Party, Profile, Reference
 
-T = TypeVar("T")
-
 FOLDER = Path(__file__).parent
 MAX_MEGABYTES = 1
-
-_WORD_LISTS = {
-    "addresses": "peers plurals degrees named_after seat seats",
-    "words": "chair determiners articles modifiers former connectors conjunctions ministry possessives giving_way "
-    "looking_back groups not_people not_parties",
-}
-_KINDS = {str: "text in quotes", bool: "true or false", int: "a year", list: "a list in [ ]", dict: "a table"}
 
 
 class Profiles:
@@ -44,33 +32,37 @@ class Profiles:
             (profile for profile in self._own if not profile.parliament and profile.language == language),
             (_shipped(name) for name in _shipped_names() if name.upper() == parliament),
             (profile for profile in self._own if profile.language == language),
-            (each for each in map(_shipped, _standing_alone()) if each.language == language),
+            (each for each in map(_shipped, _language_defaults()) if each.language == language),
         )
         return next(fitting, NO_PROFILE)
 
 
 @cache
 def _shipped_names() -> list[str]:
-    """Each is called after its parliament, so that a command reads only the one that it needs."""
+    """Each file is named after its parliament, so that a command reads only the one that it needs."""
     return sorted(path.stem for path in FOLDER.glob("*.toml"))
 
 
 @cache
-def _standing_alone() -> list[str]:
-    """These also serve the other parliaments of their language."""
+def _language_defaults() -> list[str]:
+    """The shipped profiles that are based on no other. They also serve other parliaments of their language."""
     return [name for name in _shipped_names() if "\nbased_on" not in (FOLDER / f"{name}.toml").read_text("utf-8")]
 
 
 @cache
 def _shipped(name: str) -> Profile:
-    return read_profile(FOLDER / f"{name}.toml")
+    return _profile(_values(FOLDER / f"{name}.toml"))
 
 
 def read_profile(path: Path) -> Profile:
+    """The profile in a user's TOML file. Any mistake in it raises BadFile."""
+    from linkers.specialist.profiles.schema import check_profile  # slow to import
+
     try:
         if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
             raise BadFile(path, f"larger than the limit of {MAX_MEGABYTES} MB for a profile")
-        return _profile(_Table(_values(path)))
+        check_profile(values := _values(path))
+        return _profile(values)
     except OSError as error:
         raise BadFile(path, error.strerror or str(error)) from None
     except UnicodeDecodeError:
@@ -82,8 +74,8 @@ def read_profile(path: Path) -> Profile:
 
 
 def _values(path: Path) -> dict[str, Any]:
-    """A file's keys, over those of the shipped profile that it is based on."""
-    values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    """A file's keys, added to those of the shipped profile that it is based on."""
+    values: dict[str, Any] = _tidy(tomllib.loads(path.read_text(encoding="utf-8-sig")))
     if "based_on" not in values:
         return values
     shipped = _shipped_names()
@@ -95,137 +87,48 @@ def _values(path: Path) -> dict[str, Any]:
     return base | values | sections
 
 
-class _Table:
-    """A TOML table that knows its place and the keys that were asked of it, for the sake of error messages."""
-
-    def __init__(self, values: dict[str, Any], place: str = "") -> None:
-        self._values, self._place = values, place
-        self._known: list[str] = []
-        self._missing: list[str] = []
-        self._parts: list[_Table] = []
-
-    def mistake(self, key: str, cause: str) -> ValueError:
-        return ValueError(f"{self._place}{key} {cause}")
-
-    def get(self, key: str, default: T, required: bool = False) -> T:
-        self._known.append(key)
-        value: T = self._values.get(key, default)
-        if type(value) is not type(default):
-            raise self.mistake(key, f"must be {_KINDS[type(default)]}")
-        if required and not value:
-            self._missing.append(key)
-        return value
-
-    def text(self, key: str, pattern: str = ".*", example: str = "", required: bool = False) -> str:
-        text = one_line(self.get(key, "", required))
-        if text and not re.fullmatch(pattern, text):
-            raise self.mistake(key, f"is {text!r}, but must be like {example}")
-        return text
-
-    def texts(self, key: str, required: bool = False) -> tuple[str, ...]:
-        texts = self.get(key, list[Any](), required)
-        if not all(isinstance(text, str) and any(map(str.isalnum, text)) for text in texts):
-            raise self.mistake(key, "must hold only words in quotes")
-        return tuple(map(one_line, texts))
-
-    def table(self, key: str) -> "_Table":
-        self._parts.append(_Table(self.get(key, {}), f"{key}."))
-        return self._parts[-1]
-
-    def tables(self, key: str) -> Iterator["_Table"]:
-        for number, values in enumerate(self.get(key, list[Any]()), 1):
-            if not isinstance(values, dict):
-                raise self.mistake(key, "must hold only tables in { }")
-            self._parts.append(_Table(values, f"{key}, entry {number}: "))
-            yield self._parts[-1]
-
-    def check_keys(self) -> None:
-        """A misspelt key is named before the one that it leaves missing."""
-        for key in self._values:
-            if key not in self._known:
-                close = difflib.get_close_matches(key, self._known, n=1)
-                hint = f"did you mean {close[0]}?" if close else f"choose from: {', '.join(self._known)}"
-                raise self.mistake(one_line(key), f"is not a key here; {hint}")
-        if self._missing:
-            raise self.mistake(self._missing[0], "is missing")
-        for part in self._parts:
-            part.check_keys()
+def _tidy(value: Any) -> Any:
+    """A TOML value with the white space of each text normalised."""
+    if isinstance(value, dict):
+        return {key: _tidy(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_tidy, value))
+    return one_line(value) if isinstance(value, str) else value
 
 
-def _profile(table: _Table) -> Profile:
-    language = table.text("language", "[A-Za-z]{2,3}", '"nl"', required=True).lower()
-    sections = {section: table.table(section) for section in _WORD_LISTS}
-    word_lists: dict[str, Any] = {
-        key: frozenset(map(str.lower, sections[section].texts(key)))
-        for section, keys in _WORD_LISTS.items()
-        for key in keys.split()
-    }
-    first_names = table.table("first_names")
-    profile = Profile(
-        parliament=table.text("parliament", r"[A-Za-z]{2}(-\w+)?", '"NL" or "ES-CT"').upper(),
+def _profile(values: dict[str, Any]) -> Profile:
+    """The profile for values that fit the schema."""
+    language, first_names = values["language"].lower(), values.get("first_names", {})
+    lists = values.get("addresses", {}) | values.get("words", {})
+    genders = {"male": "male", "female": "female", "any": ""}
+    addresses = {address.lower(): gender for key, gender in genders.items() for address in lists.pop(key, ())}
+    word_sets: dict[str, Any] = {key: frozenset(map(str.lower, texts)) for key, texts in lists.items()}
+
+    def entries(key: str) -> Iterable[dict[str, Any]]:
+        for entry in values.get(key, ()):
+            yield {name: tuple(value) if isinstance(value, list) else value for name, value in entry.items()}
+
+    return Profile(
+        parliament=values.get("parliament", "").upper(),
         language=language,
-        surnames_alone=table.get("surnames_alone", False),
-        addresses={
-            address.lower(): "" if gender == "any" else gender
-            for gender in ("male", "female", "any")
-            for address in sections["addresses"].texts(gender)
-        },
-        first_names={words(name): gender for gender in ("male", "female") for name in first_names.text(gender).split()},
-        offices=tuple(map(_office, table.tables("offices"))),
-        references=tuple(map(_reference, table.tables("references"))),
-        departments=tuple(map(_department, table.tables("departments"))),
-        parties=tuple(_party(party, language) for party in table.tables("parties")),
-        **word_lists,
-    )
-    table.check_keys()
-    _check_includes(profile.offices)
-    return profile
-
-
-def _office(table: _Table) -> Office:
-    roles, compounds = [role.lower() for role in table.texts("roles")], table.texts("compounds")
-    if unknown := [role for role in roles if role not in GOVERNMENT_ROLES]:
-        raise table.mistake("roles", f"has {unknown[0]!r}; choose from: {', '.join(sorted(GOVERNMENT_ROLES))}")
-    if any("{}" not in compound for compound in compounds):
-        raise table.mistake("compounds", "must each have {} where the portfolio stands")
-    names = table.texts("names", required=True)
-    return Office(
-        names,
-        tuple(map(Role, roles)),
-        table.get("sole", False),
-        table.texts("includes"),
-        table.texts("rarely"),
-        compounds,
+        surnames_alone=values.get("surnames_alone", False),
+        addresses=addresses,
+        first_names={words(name): gender for gender in genders for name in first_names.get(gender, "").split()},
+        offices=tuple(_office(**entry) for entry in entries("offices")),
+        references=tuple(Reference(**entry) for entry in entries("references")),
+        departments=tuple(Department(**entry) for entry in entries("departments")),
+        parties=tuple(_party(language, **entry) for entry in entries("parties")),
+        **word_sets,
     )
 
 
-def _check_includes(offices: Sequence[Office]) -> None:
-    first_names = {office.names[0] for office in offices}
-    for number, office in enumerate(offices, 1):
-        if unknown := [name for name in office.includes + office.rarely if name not in first_names]:
-            raise ValueError(f"offices, entry {number}: {unknown[0]!r} is the first name of no office")
+def _office(roles: Iterable[str] = (), **rest: Any) -> Office:
+    return Office(roles=tuple(Role(role.lower()) for role in roles), **rest)
 
 
-def _reference(table: _Table) -> Reference:
-    return Reference(
-        table.texts("names", required=True),
-        table.text("gender", "male|female", '"male" or "female"'),
-        table.text("side", "own|other", '"own" or "other"'),
-    )
-
-
-def _department(table: _Table) -> Department:
-    return Department(table.text("name", required=True), table.texts("names"), table.texts("portfolios"))
-
-
-def _party(table: _Table, language: str) -> Party:
-    page = table.text("page", r"(?!https?:).*", "the title of a Wikipedia page", required=True)
-    item = table.text("wikidata", r"Q[1-9]\d*", '"Q42"')
-    same_as = (WIKIDATA + item,) if item else ()
+def _party(
+    language: str, page: str, wikidata: str = "", names: Iterable[str] = (), exact: tuple[str, ...] = (), **years: int
+) -> Party:
+    same_as = (WIKIDATA + wikidata,) if wikidata else ()
     entity = Entity(wikipedia_uri(language, page), page.partition(" (")[0], EntityType.ORGANISATION, same_as)
-    exact = table.texts("exact")
-    names = tuple(name for name in (entity.label, *table.texts("names")) if name not in exact)
-    start, end = table.get("start", datetime.MINYEAR), table.get("end", datetime.MAXYEAR)
-    if end < start:
-        raise table.mistake("end", "is before start")
-    return Party(entity, names, exact, start, end)
+    return Party(entity, tuple(name for name in (entity.label, *names) if name not in exact), exact, **years)

@@ -25,7 +25,7 @@ def saved(folder, text):
 
 
 @pytest.mark.parametrize("path", sorted(FOLDER.glob("*.toml")), ids=lambda path: path.name)
-def test_a_shipped_profile_is_called_after_its_parliament(path):
+def test_a_shipped_profile_fits_the_schema_and_is_called_after_its_parliament(path):
     assert read_profile(path).parliament == path.stem.upper()
 
 
@@ -66,6 +66,17 @@ def test_a_profile_can_change_one_list_of_a_shipped_one(tmp_path):
         ('language = "nl"\noffices = [{names = ["x"], includes = ["y"]}]', "'y' is the first name of no office"),
         ('language = "nl"\nparties = [{names = ["x"]}]', "parties, entry 1: page is missing"),
         ('language = "nl"\nparties = [{page = "x", start = "1990"}]', "start must be a year"),
+        ('language = "nl"\nparties = [{page = "x", start = 2, end = 1}]', "parties, entry 1: end is before start"),
+        (
+            'language = "nl"\nparties = [{page = "x"}, {pgae = "y"}]',
+            "entry 2: pgae is not a key here; did you mean page?",
+        ),
+        ('language = "nl"\nparties = ["x"]', "parties must hold only tables in { }"),
+        ('language = "nl"\nwords.former = [1]', "words.former must hold only words in quotes"),
+        ('language = "nl"\nwords.peers = ["Lord"]', "words.peers is not a key here"),
+        ('language = "nl"\nfirst_names = "Jo"', "first_names must be a table"),
+        ('language = "nl"\noffices = [{names = []}]', "offices, entry 1: names is missing"),
+        ('language = "nl"\noffices = [{names = ["x"], compounds = ["x"]}]', "{} where the portfolio stands"),
     ],
 )
 def test_a_mistake_is_one_line_that_names_its_place(tmp_path, text, cause):
