@@ -7,12 +7,10 @@ from pathlib import Path
 from django.urls import reverse
 
 from annotator.commands.main import tell
-from annotator.corpus.models import RegisterFile
-from annotator.rounds.guidelines import STARTING_GUIDELINES
+from annotator.rounds.choices import DEFAULT_SYSTEMS, ProjectChoice, uses_demo_debates
 from annotator.rounds.models import Invitation, Project
 from annotator.rounds.progress import measure_progress
-from annotator.rounds.projects import DEFAULT_SYSTEMS, create_project, find_project
-from annotator.rounds.samples import choose_debates, sample_debates
+from annotator.rounds.projects import find_project, start_project
 from annotator.rounds.seats import vacate_seat
 from annotator.rounds.stages import open_consensus
 from annotator.rounds.wikimedia import addresses, switch_off, switch_on
@@ -34,18 +32,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     create.add_argument("--debate", action="append", default=[], metavar="ID", help="only this debate; may repeat")
     create.add_argument("--from", dest="start", type=datetime.date.fromisoformat, metavar="YYYY-MM-DD")
     create.add_argument("--to", dest="end", type=datetime.date.fromisoformat, metavar="YYYY-MM-DD")
-    create.add_argument("--house", type=str.lower, choices=[House.LOWER.value, House.UPPER.value], default="")
-    create.add_argument("--parliament", type=str.upper, default="", metavar="CODE", help="such as NL or GB")
+    create.add_argument("--house", type=str.lower, choices=[House.LOWER.value, House.UPPER.value])
+    create.add_argument("--parliament", metavar="CODE", help="such as NL or GB")
     create.add_argument("--words", type=int, default=Plan.words, help="the sample's length (default: %(default)s)")
-    create.add_argument("--strata", type=str.lower, choices=[strata.value for strata in Strata], default=Plan.strata)
-    create.add_argument("--seed", type=int, default=Plan.seed)
-    create.add_argument("--shortest", type=int, default=Plan.shortest, metavar="WORDS", help="of a scene")
+    create.add_argument("--strata", type=str.lower, choices=[strata.value for strata in Strata])
+    create.add_argument("--seed", type=int)
+    create.add_argument("--shortest", type=int, metavar="WORDS", help="of a scene")
     create.add_argument("--longest", type=int, metavar="WORDS", help="longer scenes are cut between speeches")
     create.add_argument("--whole-debates", action="store_true")
-    create.add_argument("--system", action="append", help=f"may repeat (default: {', '.join(DEFAULT_SYSTEMS)})")
-    create.add_argument("--kb", type=Path, metavar="FILE", help="a knowledge base")
+    create.add_argument(
+        "--system",
+        action="append",
+        dest="systems",
+        metavar="NAME",
+        help=f"may repeat (default: {', '.join(DEFAULT_SYSTEMS)})",
+    )
+    create.add_argument("--kb", metavar="FILE", help="a knowledge base, or '' (default: one in the debates' language)")
     create.add_argument("--guidelines", type=Path, metavar="FILE", help="in Markdown")
-    create.add_argument("--annotators", type=int, default=2, metavar="N")
+    create.add_argument("--annotators", type=int, metavar="N")
     create.add_argument("--owner", metavar="NAME", help="an account (default: every administrator)")
 
     actions.add_parser("list", help="list the projects").set_defaults(action=_list)
@@ -67,32 +71,25 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _create(args: argparse.Namespace) -> None:
-    debates = choose_debates(start=args.start, end=args.end, house=args.house, parliament=args.parliament)
-    if args.debate:
-        debates = debates.filter(key__in=args.debate)
-        if missing := set(args.debate) - set(debates.values_list("key", flat=True)):
-            raise UserError(f"No loaded debate in this period and house has the id {min(missing)!r}.")
     owners = User.objects.filter(username=args.owner) if args.owner else User.objects.filter(is_superuser=True)
     if args.owner and not owners:
         raise UserError(f"There is no account called {args.owner!r}.")
-    plan = Plan(args.words, args.seed, Strata(args.strata), args.whole_debates, args.shortest, args.longest)
-    register_files = list(RegisterFile.objects.filter(load__is_demo=False))
-    sample = sample_debates(debates, register_files, plan)
+    kb = args.kb and str(KnowledgeBase(Path(args.kb)).path.resolve())
+    guidelines = args.guidelines and _read_guidelines(args.guidelines)
+    choice = ProjectChoice.of({**vars(args), "kb": kb, "guidelines": guidelines})
+    if args.debate:
+        ids = dict(choice.chosen_debates().filter(key__in=args.debate).values_list("pk", "key"))
+        if missing := set(args.debate) - set(ids.values()):
+            raise UserError(f"No loaded debate in this period and house has the id {min(missing)!r}.")
+        choice.debates = list(ids)
+    sample = choice.draw()
     _print_sample(sample)
+    if uses_demo_debates():
+        tell("These are the demo's invented debates. For a real benchmark, load your own first.")
     if args.preview:
         return
-    project = create_project(
-        args.name,
-        owners=owners,
-        scenes=sample.scenes,
-        plan=sample.plan,
-        coverage=sample.coverage,
-        register_files=register_files,
-        kb=str(KnowledgeBase(args.kb).path.resolve()) if args.kb else "",
-        systems=args.system or DEFAULT_SYSTEMS,
-        guidelines=_read_guidelines(args.guidelines) if args.guidelines else STARTING_GUIDELINES,
-        annotators=args.annotators,
-    )
+    project = start_project(choice, sample, owners, allow_any_kb=True)
+    tell(f"Knowledge base: {project.kb or 'none'}.")
     print()
     _print_seats(project)
     tell(f"Created project {project.pk}. Next: tellers run {project.pk}")

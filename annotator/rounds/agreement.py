@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from annotator.rounds.entity_types import Typing
+from annotator.rounds.entity_types import GoldTypes
 from annotator.rounds.merging import Revealed, reveal
 from annotator.rounds.models import Project
 from benchmark.annotation.agreement import AgreementFigure, JudgedPhrase, measure_agreement
@@ -25,7 +25,7 @@ class AgreementRow:
     figures: list[AgreementFigure]
 
 
-def agreement_rows(project: Project, scenes: list[Revealed], typing: Typing) -> list[AgreementRow]:
+def agreement_rows(project: Project, scenes: list[Revealed], typing: GoldTypes) -> list[AgreementRow]:
     groups: dict[tuple[str, str, str], list[JudgedPhrase]] = defaultdict(list)
     for revealed in scenes:
         settled = {entry.place: entry.gold for entry in revealed.entries}
@@ -46,7 +46,7 @@ def agreement_rows(project: Project, scenes: list[Revealed], typing: Typing) -> 
 
 def project_agreement(project: Project, scenes: list[Revealed] | None = None) -> list[AgreementRow]:
     scenes = reveal(project.scenes.select_related("scene")) if scenes is None else scenes
-    return agreement_rows(project, scenes, Typing(project, scenes))
+    return agreement_rows(project, scenes, GoldTypes(project, scenes))
 
 
 def count_revised(revealed: Revealed) -> int:

@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import Self
 
 from django.db import transaction
 
 from annotator.rounds.entity_lookup import open_catalogue
-from annotator.rounds.merging import Revealed
+from annotator.rounds.merging import Revealed, reveal
 from annotator.rounds.models import ConfirmedType, Project
+from annotator.rounds.stages import lock_project
 from annotator.site.models import User
+from linkers.errors import UserError
 from linkers.links import Entity, EntityType
 
 
@@ -20,10 +23,11 @@ class GoldEntity:
     is_confirmed: bool
 
 
-class Typing:
+class GoldTypes:
     """The same-as classes of the entities in the answers, and one type for each class."""
 
     def __init__(self, project: Project, scenes: Iterable[Revealed]) -> None:
+        self._project = project
         scenes = list(scenes)
         answered = (entity for scene in scenes for answer in scene.answers for entity in answer.entities)
         self._catalogue = open_catalogue(project)
@@ -33,6 +37,10 @@ class Typing:
         self._confirmed = {self.identity.key(uri): EntityType(type) for uri, type in confirmed}
         self._types: dict[str, EntityType] = {}
         self._completed: dict[Entity, Entity] = {}
+
+    @classmethod
+    def of(cls, project: Project) -> Self:
+        return cls(project, reveal(project.scenes.all()))
 
     def type_of(self, entity: Entity) -> EntityType:
         """A run's link may name an answered entity by one of its other URIs only."""
@@ -61,10 +69,15 @@ class Typing:
         ]
         return sorted(found, key=lambda row: (bool(row.entity.type), row.is_confirmed, -row.mentions, row.entity.label))
 
-
-@transaction.atomic
-def confirm_types(project: Project, types: Mapping[str, EntityType], author: User) -> None:
-    project.confirmed_types.filter(uri__in=types).delete()
-    ConfirmedType.objects.bulk_create(
-        ConfirmedType(project=project, uri=uri, type=type, author=author) for uri, type in types.items()
-    )
+    @transaction.atomic
+    def confirm(self, types: Mapping[str, EntityType], author: User) -> None:
+        """Store the team's types for gold entities, each named by any of its URIs. An unknown URI stores nothing."""
+        in_gold = {self.identity.key(row.entity.uri): row.entity.uri for row in self.gold_entities()}
+        if unknown := [uri for uri in types if self.identity.key(uri) not in in_gold]:
+            raise UserError(f"The gold has no entity {unknown[0]!r}.")
+        chosen = {in_gold[self.identity.key(uri)]: type for uri, type in types.items()}
+        lock_project(self._project.pk)
+        self._project.confirmed_types.filter(uri__in=chosen).delete()
+        ConfirmedType.objects.bulk_create(
+            ConfirmedType(project=self._project, uri=uri, type=type, author=author) for uri, type in chosen.items()
+        )

@@ -12,7 +12,7 @@ from annotator.corpus.models import Run, Speech
 from annotator.corpus.runs import run_links
 from annotator.rounds.access import visible_answers
 from annotator.rounds.agreement import agreement_rows, count_revised
-from annotator.rounds.entity_types import Typing
+from annotator.rounds.entity_types import GoldTypes
 from annotator.rounds.merging import Revealed, reveal
 from annotator.rounds.models import Project, SampleScene
 from annotator.rounds.records import Json
@@ -42,7 +42,7 @@ class ProjectGold:
 def collect_gold(project: Project) -> ProjectGold:
     revealed, left_out = sort_scenes(project)
     settled = [found for found in revealed if not found.unsettled]
-    typing = Typing(project, revealed)
+    typing = GoldTypes(project, revealed)
     speeches = _speeches(found.scene for found in settled)
 
     def with_links(links: Mapping[int, Sequence[Link]], scenes: Iterable[Revealed] = settled) -> list[LinkedSpeech]:
@@ -125,7 +125,7 @@ def _links(answers: Iterable[tuple[Place, Answer | None]]) -> dict[int, list[Lin
     return links
 
 
-def _complete(link: Link, typing: Typing) -> Link:
+def _complete(link: Link, typing: GoldTypes) -> Link:
     if not link.entity:
         return link
     entity, *alternatives = map(typing.complete, typing.identity.distinct([link.entity, *link.alternatives]))

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils.safestring import SafeString
 
 from annotator.rounds.models import Guidelines, Project
+from annotator.rounds.stages import lock_project
 from annotator.site.models import User
 from linkers.errors import UserError
 
@@ -37,13 +38,18 @@ Say who or what each highlighted phrase refers to, **on the day of the debate**.
 
 
 @transaction.atomic
-def revise_guidelines(project: Project, text: str, author: User | None) -> None:
+def revise_guidelines(project: Project, text: str, author: User | None) -> Guidelines:
+    """Store the text as the next version, unless it is unchanged. Returns the latest version."""
+    if "\0" in text:
+        raise UserError("Guidelines cannot hold null characters.")
     text = "\n".join(text.strip().splitlines())
     if len(text) > LONGEST_GUIDELINES:
         raise UserError(f"Guidelines have at most {LONGEST_GUIDELINES:,} characters.")
+    lock_project(project.pk)
     last = project.guidelines.order_by("version").last()
-    if not last or last.text != text:
-        Guidelines.objects.create(project=project, version=last.version + 1 if last else 1, text=text, author=author)
+    if last and last.text == text:
+        return last
+    return project.guidelines.create(version=last.version + 1 if last else 1, text=text, author=author)
 
 
 @lru_cache(maxsize=32)

@@ -1,20 +1,43 @@
-"""Starting a project, and finding it again."""
+"""Creating a project, and finding one by its name or number."""
 
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 
 from annotator.corpus.models import RegisterFile, Scene
+from annotator.corpus.systems import knowledge_bases
+from annotator.rounds.choices import DEFAULT_ANNOTATORS, DEFAULT_SYSTEMS, ProjectChoice
 from annotator.rounds.guidelines import STARTING_GUIDELINES, revise_guidelines
 from annotator.rounds.models import Project, SampleScene
 from annotator.rounds.pools import add_systems
 from annotator.rounds.seats import add_seat
 from annotator.site.models import User
-from benchmark.sampling import Coverage, Plan, SceneOutline, sampling_record
+from benchmark.sampling import Coverage, Plan, Sample, SceneOutline, sampling_record
 from linkers.errors import UserError
 
-DEFAULT_SYSTEMS = ("members", "parties", "generalist")
-MOST_ANNOTATORS = 50
+
+def start_project(
+    choice: ProjectChoice, sample: Sample, owners: Iterable[User], *, allow_any_kb: bool = False
+) -> Project:
+    """Create the project that a researcher chose on the page, by command or through the API.
+
+    `sample` is `choice.draw()`, which the caller may have shown first. Only the command sets `allow_any_kb`:
+    a request must not make the server open a file other than an installed knowledge base.
+    """
+    if choice.kb and not allow_any_kb and choice.kb not in {str(kb.path) for kb in knowledge_bases()}:
+        raise UserError(f"kb: No installed knowledge base has the path {choice.kb!r}.")
+    return create_project(
+        choice.name,
+        owners=owners,
+        scenes=sample.scenes,
+        plan=sample.plan,
+        coverage=sample.coverage,
+        register_files=choice.register_files(),
+        kb=choice.default_kb() if choice.kb is None else choice.kb,
+        systems=choice.systems,
+        guidelines=STARTING_GUIDELINES if choice.guidelines is None else choice.guidelines,
+        annotators=choice.annotators,
+    )
 
 
 @transaction.atomic
@@ -29,14 +52,12 @@ def create_project(
     kb: str = "",
     systems: Sequence[str] = DEFAULT_SYSTEMS,
     guidelines: str = STARTING_GUIDELINES,
-    annotators: int = 2,
+    annotators: int = DEFAULT_ANNOTATORS,
 ) -> Project:
-    """A project with an invitation for each seat, and runs that wait for `link_project`.
+    """Store a project of these scenes, with an invitation for each seat, and runs that wait for `link_project`.
 
     `plan` and `coverage` are those of the sample. Scenes that were not drawn at random have neither.
     """
-    if not 0 < annotators <= MOST_ANNOTATORS:
-        raise UserError(f"A project has 1 to {MOST_ANNOTATORS} annotators.")
     sampling = sampling_record(plan, coverage) if plan else {}
     project = Project.objects.create(name=_free_name(name), sampling=sampling, kb=kb)
     project.owners.set(owners)
@@ -52,7 +73,7 @@ def create_project(
 
 @transaction.atomic
 def create_imported_project(name: str, owner: User | None) -> Project:
-    """A home for releases that were made elsewhere. Without an owner, it is every administrator's."""
+    """A project that only holds releases that were made elsewhere. Without an owner, it is every administrator's."""
     project = Project.objects.create(name=_free_name(name), sampling={}, is_linking=False, is_imported=True)
     project.owners.set([owner] if owner else User.objects.filter(is_superuser=True))
     return project

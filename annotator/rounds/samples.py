@@ -47,7 +47,7 @@ def sample_debates(
     register = open_register(file.pk for file in register_files)
     sample = draw_sample(outline_scenes(debates, register, longest), plan)
     if not sample.scenes:
-        cause = sample.notes[0] if debates.exists() else "No debate fits this choice."
+        cause = sample.notes[0] if debates.exists() else "No debate fits this choice. Load debates, or choose others."
         raise UserError(f"There is nothing to sample. {cause}")
     return sample
 

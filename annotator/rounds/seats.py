@@ -32,6 +32,15 @@ def take_seat(invitation: Invitation, user: User) -> None:
     seat.holders.add(user)
 
 
+def take_free_seat(seat: Seat, owner: User) -> None:
+    """An owner takes a seat without following its invitation. Doing so twice changes nothing."""
+    if seat.user == owner:
+        return
+    if not (invitation := Invitation.objects.filter(seat=seat).first()):
+        raise UserError(f"{seat.name} has taken this seat meanwhile." if seat.user else "This seat is closed.")
+    take_seat(invitation, owner)
+
+
 @transaction.atomic
 def vacate_seat(seat: Seat) -> Invitation:
     """A new invitation, for a successor who carries on where the seat's answers end."""

@@ -12,21 +12,20 @@ from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
 from annotator.api.access import OWNER, TEAM, TEAM_UNLESS_BLIND
-from annotator.api.schemas import Entity, Paging, RequestBody, Text
-from annotator.rounds import entity_types, models, seats, stages
+from annotator.api.schemas import Entity, Paging, RequestBody
+from annotator.rounds import models, seats, stages
 from annotator.rounds.access import is_owner, project_for, user_of
 from annotator.rounds.agreement import AgreementRow, project_agreement
+from annotator.rounds.entity_types import GoldEntity, GoldTypes
 from annotator.rounds.guidelines import revise_guidelines
-from annotator.rounds.merging import reveal
 from annotator.rounds.progress import SceneProgress, measure_progress
 from annotator.site.people import address_of
-from linkers.errors import UserError
 from linkers.links import EntityType
 
 router = Router(tags=["Rounds"])
 
 
-class Seat(Schema):
+class SeatOut(Schema):
     number: int
     annotator: str | None = Field(None, validation_alias="user.username")
     is_active: bool
@@ -39,18 +38,18 @@ class Seat(Schema):
         return address_of(reverse("join", args=[seat.invitation.token]), context["request"])
 
 
-class Guidelines(Schema):
+class GuidelinesOut(Schema):
     version: int
     text: str
     author: str | None = Field(None, validation_alias="author.username")
     created: datetime.datetime
 
 
-class NewGuidelines(RequestBody):
-    text: Text = Field(description="In Markdown.")
+class GuidelinesIn(RequestBody):
+    text: str = Field(description="In Markdown.")
 
 
-class SeatProgress(Schema):
+class SeatProgressOut(Schema):
     number: int = Field(validation_alias="seat.number")
     name: str = Field(validation_alias="seat.name")
     answered: int = Field(description="Phrases.")
@@ -58,23 +57,23 @@ class SeatProgress(Schema):
     seconds_per_phrase: float | None = Field(description="The median. Only owners see it.")
 
 
-class Progress(Schema):
+class ProgressOut(Schema):
     scenes: int
     phrases: int
     scenes_in_consensus: int
     unsettled: int = Field(description="Phrases that wait for a decision in those scenes.")
     is_finished: bool
     model_labelled: bool
-    seats: list[SeatProgress]
+    seats: list[SeatProgressOut]
 
 
-class SeatInScene(Schema):
+class SeatInSceneOut(Schema):
     number: int = Field(validation_alias="seat.number")
     answered: int
     is_submitted: bool
 
 
-class Scene(Schema):
+class SceneOut(Schema):
     number: int = Field(validation_alias="scene.number")
     key: str = Field(validation_alias="scene.key")
     debate: str = Field(validation_alias="scene.scene.debate.key")
@@ -84,14 +83,14 @@ class Scene(Schema):
     phrases: int
     in_consensus: bool = Field(validation_alias="scene.in_consensus")
     unsettled: int | None = Field(None, validation_alias="revealed.unsettled")
-    seats: list[SeatInScene]
+    seats: list[SeatInSceneOut]
 
 
-class Pilot(Schema):
+class PilotOut(Schema):
     opened: int = Field(description="Scenes.")
 
 
-class Figure(Schema):
+class AgreementFigureOut(Schema):
     name: str
     n: int
     value: float | None
@@ -101,45 +100,45 @@ class Figure(Schema):
     why_undefined: str
 
 
-class Agreement(Schema):
+class AgreementOut(Schema):
     period: str
     grouping: str
     group: str
-    figures: list[Figure]
+    figures: list[AgreementFigureOut]
 
 
-class GoldEntity(Schema):
+class GoldEntityOut(Schema):
     entity: Entity
     mentions: int
     is_confirmed: bool
 
 
-class Types(RequestBody):
+class TypesIn(RequestBody):
     types: dict[str, Literal["person", "organisation", "place", "other"]] = Field(description="By URI.")
 
 
-@router.get("/projects/{int:project_id}/seats", response=list[Seat], auth=OWNER)
+@router.get("/projects/{int:project_id}/seats", response=list[SeatOut], auth=OWNER)
 @paginate(Paging)
 def list_seats(request: HttpRequest, project_id: int) -> QuerySet[models.Seat]:
     return project_for(request, project_id).seats.select_related("user", "invitation")
 
 
-@router.post("/projects/{int:project_id}/seats", response={201: Seat}, auth=OWNER)
+@router.post("/projects/{int:project_id}/seats", response={201: SeatOut}, auth=OWNER)
 def add_seat(request: HttpRequest, project_id: int) -> models.Seat:
     return seats.add_seat(project_for(request, project_id))
 
 
-@router.post("/projects/{int:project_id}/seats/{int:number}/invitation", response={201: Seat}, auth=OWNER)
+@router.post("/projects/{int:project_id}/seats/{int:number}/invitation", response={201: SeatOut}, auth=OWNER)
 def invite(request: HttpRequest, project_id: int, number: int) -> models.Seat:
     """A new link. Whoever had the seat loses it, and whoever joins carries on with its answers."""
     seats.vacate_seat(_seat(request, project_id, number))
     return _seat(request, project_id, number)
 
 
-@router.post("/projects/{int:project_id}/seats/{int:number}/take", response=Seat, auth=OWNER)
+@router.post("/projects/{int:project_id}/seats/{int:number}/take", response=SeatOut, auth=OWNER)
 def take_seat(request: HttpRequest, project_id: int, number: int) -> models.Seat:
     """Annotate yourself. You then see no gold, run or score of the project until its independent round is over."""
-    seats.take_seat(get_object_or_404(models.Invitation, seat=_seat(request, project_id, number)), user_of(request))
+    seats.take_free_seat(_seat(request, project_id, number), user_of(request))
     return _seat(request, project_id, number)
 
 
@@ -149,22 +148,21 @@ def close_seat(request: HttpRequest, project_id: int, number: int) -> None:
     seats.close_seat(_seat(request, project_id, number))
 
 
-@router.get("/projects/{int:project_id}/guidelines", response=list[Guidelines], auth=TEAM)
+@router.get("/projects/{int:project_id}/guidelines", response=list[GuidelinesOut], auth=TEAM)
 @paginate(Paging)
 def list_guidelines(request: HttpRequest, project_id: int) -> QuerySet[models.Guidelines]:
     """Every version, the latest first."""
     return project_for(request, project_id).guidelines.select_related("author").order_by("-version")
 
 
-@router.post("/projects/{int:project_id}/guidelines", response=Guidelines, auth=OWNER)
-def write_guidelines(request: HttpRequest, project_id: int, new: NewGuidelines) -> models.Guidelines:
+@router.post("/projects/{int:project_id}/guidelines", response=GuidelinesOut, auth=OWNER)
+def write_guidelines(request: HttpRequest, project_id: int, new: GuidelinesIn) -> models.Guidelines:
     """The next version, unless the text is the same."""
     project = project_for(request, project_id)
-    revise_guidelines(project, new.text, user_of(request))
-    return project.guidelines.latest()
+    return revise_guidelines(project, new.text, user_of(request))
 
 
-@router.get("/projects/{int:project_id}/progress", response=Progress, auth=TEAM)
+@router.get("/projects/{int:project_id}/progress", response=ProgressOut, auth=TEAM)
 def get_progress(request: HttpRequest, project_id: int) -> dict[str, object]:
     project = project_for(request, project_id)
     [progress] = measure_progress([project])
@@ -180,7 +178,7 @@ def get_progress(request: HttpRequest, project_id: int) -> dict[str, object]:
     }
 
 
-@router.get("/projects/{int:project_id}/scenes", response=list[Scene], auth=TEAM)
+@router.get("/projects/{int:project_id}/scenes", response=list[SceneOut], auth=TEAM)
 @paginate(Paging)
 def list_scenes(request: HttpRequest, project_id: int) -> list[SceneProgress]:
     """The sample, and how far each scene is."""
@@ -193,43 +191,32 @@ def reopen_scene(request: HttpRequest, project_id: int, number: int) -> None:
     stages.reopen_scene(get_object_or_404(project_for(request, project_id).scenes, number=number))
 
 
-@router.post("/projects/{int:project_id}/pilot", response=Pilot, auth=OWNER)
-def open_pilot(request: HttpRequest, project_id: int) -> Pilot:
+@router.post("/projects/{int:project_id}/pilot", response=PilotOut, auth=OWNER)
+def open_pilot(request: HttpRequest, project_id: int) -> PilotOut:
     """Open consensus for the scenes that everyone has submitted, before the round is complete."""
-    return Pilot(opened=stages.open_consensus(project_id))
+    return PilotOut(opened=stages.open_consensus(project_id))
 
 
-@router.get("/projects/{int:project_id}/agreement", response=list[Agreement], auth=TEAM_UNLESS_BLIND)
+@router.get("/projects/{int:project_id}/agreement", response=list[AgreementOut], auth=TEAM_UNLESS_BLIND)
 @paginate(Paging)
 def list_agreement(request: HttpRequest, project_id: int) -> list[AgreementRow]:
     """In the scenes whose consensus has opened: overall, by entity type and by department."""
     return project_agreement(project_for(request, project_id))
 
 
-@router.get("/projects/{int:project_id}/entities", response=list[GoldEntity], auth=TEAM_UNLESS_BLIND)
+@router.get("/projects/{int:project_id}/entities", response=list[GoldEntityOut], auth=TEAM_UNLESS_BLIND)
 @paginate(Paging)
-def list_gold_entities(request: HttpRequest, project_id: int) -> list[entity_types.GoldEntity]:
+def list_gold_entities(request: HttpRequest, project_id: int) -> list[GoldEntity]:
     """Those without a type first, then the unconfirmed."""
-    return _typing(project_for(request, project_id)).gold_entities()
+    return GoldTypes.of(project_for(request, project_id)).gold_entities()
 
 
 @router.patch("/projects/{int:project_id}/entities", response={204: None}, auth=TEAM_UNLESS_BLIND)
-def confirm_types(request: HttpRequest, project_id: int, given: Types) -> None:
+def confirm_types(request: HttpRequest, project_id: int, given: TypesIn) -> None:
     """They go into the next release. Any URI of an entity will do."""
-    project = project_for(request, project_id)
-    typing = _typing(project)
-    in_gold = {typing.identity.key(row.entity.uri): row.entity.uri for row in typing.gold_entities()}
-    types = {}
-    for uri, type in given.types.items():
-        if not (own := in_gold.get(typing.identity.key(uri))):
-            raise UserError(f"The gold has no entity {uri!r}.")
-        types[own] = EntityType(type)
-    entity_types.confirm_types(project, types, user_of(request))
+    types = {uri: EntityType(type) for uri, type in given.types.items()}
+    GoldTypes.of(project_for(request, project_id)).confirm(types, user_of(request))
 
 
 def _seat(request: HttpRequest, project_id: int, number: int) -> models.Seat:
     return get_object_or_404(project_for(request, project_id).seats, number=number)
-
-
-def _typing(project: models.Project) -> entity_types.Typing:
-    return entity_types.Typing(project, reveal(project.scenes.all()))

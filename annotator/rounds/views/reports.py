@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from annotator.rounds.access import project_for, user_of
-from annotator.rounds.entity_types import Typing, confirm_types
+from annotator.rounds.entity_types import GoldTypes
 from annotator.rounds.merging import reveal
 from annotator.rounds.views.blind import refuse_if_blind
 from linkers.links import EntityType
@@ -39,7 +39,8 @@ def entities(request: HttpRequest, project_id: int) -> HttpResponse:
     context = {"project": project, "tab": "entities"}
     if refusal := refuse_if_blind(request, context):
         return refusal
-    found = Typing(project, reveal(project.scenes.all())).gold_entities()
+    types = GoldTypes.of(project)
+    found = types.gold_entities()
     if request.method == "POST":
         # Only what this person changed or was the first to confirm, so that an old window undoes nobody's work.
         chosen = {
@@ -48,7 +49,7 @@ def entities(request: HttpRequest, project_id: int) -> HttpResponse:
             if (type := request.POST.get(f"type {row.entity.uri}")) and type in set(EntityType)
             if not row.is_confirmed or type != request.POST.get(f"was {row.entity.uri}")
         }
-        confirm_types(project, chosen, user_of(request))
+        types.confirm(chosen, user_of(request))
         messages.success(request, f"Types confirmed: {len(chosen)}. They go into the next release.")
         return redirect("entities", project.pk)
     listing = {

@@ -4,14 +4,14 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_list_or_404, get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotator.rounds.access import is_owner, project_for, seat_of, user_of
 from annotator.rounds.guidelines import as_html, revise_guidelines
 from annotator.rounds.models import Invitation
-from annotator.rounds.seats import add_seat, close_seat, take_seat, vacate_seat
+from annotator.rounds.seats import add_seat, close_seat, take_free_seat, take_seat, vacate_seat
 from annotator.site.accounts import AccountForm, log_in
 from annotator.site.feedback import reporting_errors
 
@@ -49,12 +49,10 @@ def change_seat(request: HttpRequest, project_id: int, number: int) -> HttpRespo
     seat = get_object_or_404(project.seats, number=number)
     with reporting_errors(request):
         match request.POST.get("action"):
-            case "take" if seat.user == request.user:
-                pass  # a double click
-            case "take" | "renew" if seat.user:
-                messages.warning(request, f"{seat.name} has taken this seat meanwhile.")
             case "take":
-                take_seat(get_object_or_404(Invitation, seat=seat), user_of(request))
+                take_free_seat(seat, user_of(request))
+            case "renew" if seat.user:
+                messages.warning(request, f"{seat.name} has taken this seat meanwhile.")
             case "vacate" | "renew":
                 vacate_seat(seat)
             case "close":
@@ -67,10 +65,10 @@ def guidelines(request: HttpRequest, project_id: int) -> HttpResponse:
     user = user_of(request)
     if request.method == "POST":
         with reporting_errors(request):
-            revise_guidelines(project, request.POST.get("text", "").replace("\0", ""), user)
+            revise_guidelines(project, request.POST.get("text", ""), user)
             messages.success(request, "The guidelines are saved.")
             return redirect("guidelines", project.pk)
-    versions = list(project.guidelines.select_related("author").order_by("-version"))
+    versions = get_list_or_404(project.guidelines.select_related("author").order_by("-version"))
     shown = next((version for version in versions if str(version.version) == request.GET.get("version")), versions[0])
     context = {
         "project": project,

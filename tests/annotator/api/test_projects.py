@@ -34,7 +34,7 @@ def test_a_project_gets_the_sample_of_its_preview(owner, corpus, work):
         ({"anotators": 3}, "anotators: "),
         ({"annotators": 0}, "annotators: "),
         ({"words": 10**30}, "words: "),
-        ({"systems": ["dictionary=names.csv"]}, "systems: "),
+        ({"systems": ["dictionary=names.csv"]}, "There is no system"),
         ({"kb": "elsewhere.kb"}, "kb: "),
         ({"debates": [10**9]}, "debates: "),
         ({"name": "a\0b"}, "name: "),

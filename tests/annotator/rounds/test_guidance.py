@@ -5,9 +5,7 @@ import re
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import Load, RegisterFile
 from annotator.rounds.pools import add_systems, link_project
-from annotator.rounds.views import new_project
 from linkers.generalist.kb.build import build_kb
-from linkers.generalist.kb.store import KnowledgeBase
 from tests.samples import SAMPLES
 
 
@@ -37,7 +35,7 @@ def test_a_new_project_gets_the_debates_registers_and_knowledge_base_of_one_parl
     (anchors := tmp_path / "anchors.tsv").write_text("mention\tentity\tcount\nOxmoor\tOxmoor\t3\n")
     for language in ("nl", "en"):
         build_kb([anchors], language, tmp_path / f"{language}.kb")
-    monkeypatch.setattr(new_project, "knowledge_bases", lambda: list(map(KnowledgeBase, tmp_path.glob("*.kb"))))
+    monkeypatch.setattr("annotator.corpus.systems.KNOWLEDGE_BASES", tmp_path)
     (commons := tmp_path / "commons.csv").write_text("uri,name\nurn:example:saltmarsh,Nora Saltmarsh\n")
     (former := tmp_path / "former.csv").write_text("uri,name\nurn:example:silent,Sam Silent\n")
     perform_load(create_load([SAMPLES / "dutch"], "Dutch"))

@@ -1,0 +1,92 @@
+"""What a researcher chooses for a new project, with the defaults and limits that page, command and API share."""
+
+import datetime
+from typing import Annotated, Any, Self
+
+from django.db.models import Count, QuerySet
+from pydantic import BaseModel, Field, StringConstraints, ValidationError
+
+from annotator.corpus.models import Debate, RegisterFile
+from annotator.corpus.parliaments import registers_of
+from annotator.corpus.systems import knowledge_bases
+from annotator.rounds.samples import choose_debates, sample_debates
+from benchmark.sampling import Plan, Sample, Strata
+from linkers.debate import House
+from linkers.errors import UserError
+
+DEFAULT_SYSTEMS = ("members", "parties", "generalist")
+DEFAULT_ANNOTATORS = 2
+MOST_ANNOTATORS = 50
+MOST_WORDS = 5_000_000
+
+RowId = Annotated[int, Field(gt=0, lt=2**63)]
+
+
+def uses_demo_debates() -> bool:
+    """The demo's debates can be sampled until real ones are loaded. The two are never mixed."""
+    return not choose_debates().exists()
+
+
+class SampleChoice(BaseModel):
+    """The same choice of the same debates always gives the same sample."""
+
+    debates: list[RowId] | None = Field(default=None, max_length=20_000, description="Their ids. By default, all.")
+    start: datetime.date | None = None
+    end: datetime.date | None = None
+    house: House = House.UNKNOWN
+    parliament: Annotated[str, StringConstraints(to_upper=True, pattern=r"^[^\x00]*$")] = ""
+    words: int = Field(default=Plan.words, ge=1, le=MOST_WORDS)
+    strata: Strata = Plan.strata
+    seed: int = Field(default=Plan.seed, ge=0)
+    shortest: int = Field(default=Plan.shortest, ge=0, description="Of a scene, in words.")
+    longest: int | None = Field(default=None, ge=1, description="A scene of more words is cut, between speeches.")
+    whole_debates: bool = False
+    registers: list[RowId] | None = Field(
+        default=None, max_length=20_000, description="The ids of register files. By default, the parliament's."
+    )
+
+    @classmethod
+    def of(cls, fields: dict[str, Any]) -> Self:
+        """A field that is None gets its default. The first invalid field raises a `UserError`."""
+        try:
+            return cls.model_validate({name: value for name, value in fields.items() if value is not None})
+        except ValidationError as invalid:
+            first = invalid.errors()[0]
+            raise UserError(f"{first['loc'][0]}: {first['msg']}.") from None
+
+    def chosen_debates(self) -> QuerySet[Debate]:
+        debates = choose_debates(
+            start=self.start, end=self.end, house=self.house, parliament=self.parliament, demo=uses_demo_debates()
+        )
+        if self.debates is not None:
+            debates = debates.filter(pk__in=self.debates)
+            if missing := set(self.debates) - set(debates.values_list("pk", flat=True)):
+                raise UserError(f"debates: No loaded debate in this period and house has the id {min(missing)}.")
+        return debates
+
+    def register_files(self) -> list[RegisterFile]:
+        files = list(RegisterFile.objects.filter(load__is_demo=uses_demo_debates()).order_by("pk"))
+        if self.registers is None:
+            return registers_of(self.parliament, files) if self.parliament else files
+        if missing := set(self.registers) - {file.pk for file in files}:
+            raise UserError(f"registers: No register file has the id {min(missing)}.")
+        return [file for file in files if file.pk in self.registers]
+
+    def default_kb(self) -> str:
+        """The path of an installed knowledge base in the language of most chosen debates, or "" if there is none."""
+        languages = self.chosen_debates().values_list("language").annotate(count=Count("pk"))
+        commonest = [language for language, _ in languages.order_by("-count", "language")[:1]]
+        return next((str(kb.path) for kb in knowledge_bases() if kb.language in commonest), "")
+
+    def draw(self) -> Sample:
+        """Draw the sample. Nothing is stored."""
+        plan = Plan(self.words, self.seed, self.strata, self.whole_debates, self.shortest, self.longest)
+        return sample_debates(self.chosen_debates(), self.register_files(), plan)
+
+
+class ProjectChoice(SampleChoice):
+    name: str = Field(pattern=r"^[^\x00]*$")
+    systems: list[str] = Field(default=list(DEFAULT_SYSTEMS), min_length=1, max_length=100)
+    kb: str | None = Field(default=None, description='By default one in the language of most debates; "" for none.')
+    annotators: int = Field(default=DEFAULT_ANNOTATORS, ge=1, le=MOST_ANNOTATORS)
+    guidelines: str | None = Field(default=None, description="In Markdown. By default, the starting guidelines.")

@@ -1,0 +1,96 @@
+"""The form of the New project page."""
+
+from typing import Any
+
+from django import forms
+
+from annotator.corpus.models import Debate, RegisterFile
+from annotator.corpus.systems import SystemChoice, available_systems, knowledge_bases
+from annotator.rounds.choices import (
+    DEFAULT_ANNOTATORS,
+    DEFAULT_SYSTEMS,
+    MOST_ANNOTATORS,
+    MOST_WORDS,
+    ProjectChoice,
+    SampleChoice,
+    uses_demo_debates,
+)
+from annotator.rounds.guidelines import LONGEST_GUIDELINES, STARTING_GUIDELINES
+from benchmark.sampling import Plan, Strata
+from linkers.debate import House
+
+LISTED_DEBATES = 300  # more than this are chosen by period and house alone
+DATE_INPUT = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"})
+
+
+class ProjectForm(forms.Form):
+    name = forms.CharField(max_length=200, widget=forms.TextInput(attrs={"autofocus": True}))
+    debates = forms.TypedMultipleChoiceField(
+        coerce=int, required=False, widget=forms.CheckboxSelectMultiple, help_text="With none ticked, all take part."
+    )
+    start = forms.DateField(label="From", required=False, widget=DATE_INPUT)
+    end = forms.DateField(label="Until", required=False, widget=DATE_INPUT)
+    house = forms.ChoiceField(required=False, choices=[(house, house.capitalize() or "Any") for house in House])
+    parliament = forms.CharField(required=False, widget=forms.HiddenInput)
+    words = forms.IntegerField(label="Length in words", min_value=1, max_value=MOST_WORDS, initial=Plan.words)
+    strata = forms.ChoiceField(label="Spread over", choices=[(strata, strata.capitalize()) for strata in Strata])
+    seed = forms.IntegerField(min_value=0, initial=Plan.seed)
+    shortest = forms.IntegerField(label="Shortest scene, in words", min_value=0, initial=Plan.shortest)
+    longest = forms.IntegerField(
+        label="Longest scene, in words",
+        min_value=1,
+        required=False,
+        help_text="A longer scene is cut between speeches. If you set a limit, a longer speech is left out.",
+        widget=forms.NumberInput(attrs={"placeholder": "a tenth of the length, or 1,000"}),
+    )
+    whole_debates = forms.BooleanField(label="Take whole debates instead of single scenes", required=False)
+    systems = forms.MultipleChoiceField(label="To run", initial=DEFAULT_SYSTEMS, widget=forms.CheckboxSelectMultiple)
+    registers = forms.TypedMultipleChoiceField(coerce=int, required=False, widget=forms.CheckboxSelectMultiple)
+    kb = forms.ChoiceField(label="Knowledge base", required=False)
+    annotators = forms.IntegerField(
+        label="How many",
+        min_value=1,
+        max_value=MOST_ANNOTATORS,
+        initial=DEFAULT_ANNOTATORS,
+        help_text="Each gets a link to join by. You can take one of the seats yourself.",
+    )
+    guidelines = forms.CharField(
+        required=False,
+        max_length=LONGEST_GUIDELINES,
+        initial=STARTING_GUIDELINES,
+        widget=forms.Textarea,
+        help_text="In Markdown.",
+    )
+
+    def __init__(self, data: Any, parliament: str) -> None:
+        """It lists the parliament's debates, and starts with the parliament's registers and knowledge base."""
+        default = SampleChoice(parliament=parliament)
+        registers = [file.pk for file in default.register_files()]
+        super().__init__(data, initial={"parliament": parliament, "registers": registers, "kb": default.default_kb()})
+        debates = default.chosen_debates()
+        listed = list(debates.order_by("-date", "pk")[: LISTED_DEBATES + 1])
+        if len(listed) > LISTED_DEBATES:
+            del self.fields["debates"]
+        else:
+            self._choices("debates", {d.pk: _describe_debate(d) for d in listed})
+        self._choices("systems", {system.name: _describe_system(system) for system in available_systems()})
+        files = RegisterFile.objects.filter(load__is_demo=uses_demo_debates()).order_by("pk")
+        self._choices("registers", {file.pk: file.name for file in files})
+        installed = {str(kb.path): f"{kb.path.name} ({kb.language})" for kb in knowledge_bases()}
+        self._choices("kb", {"": "None", **installed})
+
+    def _choices(self, name: str, choices: dict[Any, str]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = list(choices.items())
+
+    def choice(self) -> ProjectChoice:
+        return ProjectChoice.of({**self.cleaned_data, "debates": self.cleaned_data.get("debates") or None})
+
+
+def _describe_debate(debate: Debate) -> str:
+    return f"{debate.date.day} {debate.date:%b %Y} · {debate.title or debate.key} · {debate.words:,} words"
+
+
+def _describe_system(system: SystemChoice) -> str:
+    return f"{system.name}: {system.summary}" + (f". Sends the text to {system.sends_to}" if system.sends_to else "")
