@@ -1,19 +1,22 @@
-"""What every reader of proceedings yields and every linker takes."""
+"""Debates, scenes, speeches and speakers: what the readers of proceedings return and the linkers take."""
 
 import datetime
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
 from urllib.parse import quote
 
+from linkers.notebook import ShownAsTable
 from linkers.readers.files.fillers import ends_in_filler, identifiers
 
 STAND_IN = "urn:tellers:speaker:"  # starts the URI of a speaker who has no identifier at all
 
 
 class Role(StrEnum):
+    """The capacity in which someone speaks, or the office that a register gives them."""
+
     UNKNOWN = ""
     MEMBER = "member"
     MINISTER = "minister"
@@ -53,7 +56,7 @@ class Speaker:
             object.__setattr__(self, "same_as", identifiers(self.same_as))
 
     def uri_in(self, sitting: str) -> str:
-        """For someone whom the register lacks. A name alone identifies them only within a sitting."""
+        """The URI of a speaker whom the register lacks. One made from a name holds only within the sitting."""
         return self.uri or f"{STAND_IN}{quote(sitting, safe='')}:{quote(self.name, safe='')}"
 
 
@@ -67,6 +70,8 @@ class Speech:
 
 @dataclass(frozen=True, slots=True)
 class Scene:
+    """One member's turn, with its interruptions and replies."""
+
     id: str
     speeches: tuple[Speech, ...]
 
@@ -77,6 +82,8 @@ class Scene:
 
 @dataclass(frozen=True, slots=True)
 class Debate:
+    """One item on the agenda of a sitting."""
+
     id: str
     speeches: tuple[Speech, ...]
     title: str = ""
@@ -97,8 +104,26 @@ class Debate:
         return [Scene(id, tuple(speeches)) for id, speeches in groupby(self.speeches, lambda speech: speech.scene)]
 
 
+class Debates(ShownAsTable[Debate]):
+    """A list of debates, shown with a row for each."""
+
+    def rows(self) -> Iterator[dict[str, object]]:
+        for debate in self:
+            words = sum(count_words(speech.text) for speech in debate.speeches)
+            yield {
+                "id": debate.id,
+                "date": debate.date,
+                "title": debate.title,
+                "speeches": len(debate.speeches),
+                "words": words,
+            }
+
+    def __repr__(self) -> str:
+        return f"{len(self):,} {'debate' if len(self) == 1 else 'debates'}"
+
+
 def one_line(text: str) -> str:
-    """Composed characters and single spaces."""
+    """The text in Unicode's NFC, trimmed, with each run of white space as one space."""
     text = text.strip()
     if "  " in text or not text.isprintable():  # the space is the only white space that counts as printable
         text = " ".join(text.split())

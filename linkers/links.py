@@ -1,13 +1,16 @@
-"""What linkers produce, and what runs and gold standards are made of."""
+"""Entities and links: what linkers return, and what runs and gold standards are made of."""
 
 import datetime
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from linkers.debate import Debate, House, Speaker
+from linkers.notebook import ShownAsTable
 from linkers.readers.files.fillers import identifiers, is_filler
+
+MAX_OFFSET = 10_000_000  # bounds a span where a file has no text
 
 
 class EntityType(StrEnum):
@@ -32,7 +35,7 @@ _TYPE_WORDS = {type.value: type for type in EntityType} | {
 
 
 def entity_type(word: str) -> EntityType:
-    """The type behind one of the usual tags, such as PER or Organization."""
+    """The type for a usual tag, such as PER or Organization. Any other word gives UNKNOWN."""
     return _TYPE_WORDS.get(word.strip().lower(), EntityType.UNKNOWN)
 
 
@@ -52,6 +55,8 @@ class Learned(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Entity:
+    """What a link points to: a URI, with the other URIs of the same thing in `same_as`."""
+
     uri: str
     label: str = ""  # the entity's name, not the words that mention it
     type: EntityType = EntityType.UNKNOWN
@@ -59,7 +64,7 @@ class Entity:
     description: str = ""  # one line that tells it from its namesakes
 
     def __post_init__(self) -> None:
-        # Here and in `Link`, so that it holds for every reader, service and plug-in, and for what is stored.
+        # Fillers such as "NA" are dropped here and in `Link`, which covers every reader, service and plug-in.
         if self.same_as and any(map(is_filler, self.same_as)):
             object.__setattr__(self, "same_as", identifiers(self.same_as))
 
@@ -83,8 +88,20 @@ class Span(Protocol):
     def end(self) -> int: ...
 
 
+class Linkable(Span, Protocol):
+    """A span that has an entity, or none: a `Link`, or the scorer's record of one."""
+
+    @property
+    def entity(self) -> object: ...
+
+
+L = TypeVar("L", bound=Linkable)
+
+
 @dataclass(frozen=True, slots=True)
 class Link:
+    """The span `text[start:end]` of a speech, with the entity that it mentions."""
+
     start: int
     end: int
     entity: Entity | None  # None is NIL, unless the link abstains or is rejected
@@ -100,16 +117,20 @@ class Link:
     # links. As in ELEVANT's own files, one label can be a part of two others; it is then equal in both places.
     parts: tuple["Link", ...] = ()
     phrase: str = field(default="", compare=False)  # what the link's file says that the span selects
+    learned: Learned = Learned.NO
 
     def __post_init__(self) -> None:
         if self.alternatives or (self.entity and is_filler(self.entity.uri)):
-            valid = _identified((self.entity, *self.alternatives))
+            valid = _without_fillers((self.entity, *self.alternatives))
             object.__setattr__(self, "entity", valid[0] if valid else None)
             object.__setattr__(self, "alternatives", valid[1:])
         if self.contenders:
-            object.__setattr__(self, "contenders", _identified(self.contenders))
+            object.__setattr__(self, "contenders", _without_fillers(self.contenders))
 
-    learned: Learned = Learned.NO
+    @property
+    def entities(self) -> tuple[Entity, ...]:
+        """The entity and its alternatives."""
+        return (self.entity, *self.alternatives) if self.entity else ()
 
     @property
     def abstains(self) -> bool:
@@ -138,21 +159,63 @@ class LinkedSpeech:
     evaluation_span: tuple[int, int] | None = None  # in gold: the part that was annotated, if not the whole text
 
 
-def _identified(entities: Iterable[Entity | None]) -> tuple[Entity, ...]:
+class LinkedSpeeches(ShownAsTable[LinkedSpeech]):
+    """A run or a gold standard: a list of speeches, shown with a row for each link."""
+
+    def rows(self) -> Iterator[dict[str, object]]:
+        for speech in self:
+            for link in speech.links:
+                entity = link.entity or Entity("")
+                yield {
+                    "speech": speech.id,
+                    "start": link.start,
+                    "end": link.end,
+                    "phrase": speech.text[link.start : link.end] or link.phrase,
+                    "verdict": "abstains" if link.abstains else link.verdict.value,
+                    "label": entity.label,
+                    "uri": entity.uri,
+                    "system": link.system,
+                }
+
+    def __repr__(self) -> str:
+        links = sum(len(speech.links) for speech in self)
+        return f"{links:,} link{'s' * (links != 1)} in {len(self):,} speech{'es' * (len(self) != 1)}"
+
+
+def _without_fillers(entities: Iterable[Entity | None]) -> tuple[Entity, ...]:
     return tuple(entity for entity in entities if entity and not is_filler(entity.uri))
+
+
+def check_span(start: int, end: int, text: str | None, phrase: str = "", normalise: Callable[[str], str] = str) -> None:
+    """Raise `ValueError` unless the span lies within `text` (None if unknown) and selects `phrase`, if one is given.
+
+    The phrase and the selected text are compared after `normalise`.
+    """
+    if text is None:
+        if not 0 <= start < end <= MAX_OFFSET:
+            raise ValueError(f"the link at {start}-{end} is not a span between 0 and {MAX_OFFSET:,}")
+        if phrase and len(phrase) != end - start:
+            raise ValueError(f"the link at {start}-{end} cannot select {phrase[:80]!r}; the end is exclusive")
+    elif not 0 <= start < end <= len(text):
+        raise ValueError(f"the link at {start}-{end} is not a span of its text, which has {len(text)} characters")
+    elif phrase and normalise(phrase) != normalise(text[start:end]):
+        raise ValueError(
+            f"the link at {start}-{end} should select {phrase[:80]!r} but selects {text[start:end][:80]!r}; "
+            "offsets count code points from 0, the end exclusive"
+        )
 
 
 def overlaps(one: Span, other: Span) -> bool:
     return one.start < other.end and other.start < one.end
 
 
-def prefer(links_by_system: Iterable[Sequence[Link]]) -> list[Link]:
+def prefer(links_by_system: Iterable[Sequence[L]]) -> list[L]:
     """One speech's links under a preference order: a link is dropped if it overlaps an earlier system's kept link.
 
     Links without an entity never block, and give way to any later link that has one.
     """
-    kept: list[Link] = []
-    unlinked: list[Link] = []
+    kept: list[L] = []
+    unlinked: list[L] = []
     for links in links_by_system:
         free = _clear_of(kept, links)
         unlinked += _clear_of(unlinked, [link for link in free if not link.entity])
@@ -160,13 +223,13 @@ def prefer(links_by_system: Iterable[Sequence[Link]]) -> list[Link]:
     return sorted(kept + _clear_of(kept, unlinked), key=lambda link: (link.start, link.end))
 
 
-def _clear_of(blockers: Sequence[Link], links: Sequence[Link]) -> list[Link]:
+def _clear_of(blockers: Sequence[L], links: Sequence[L]) -> list[L]:
     taken = {offset for blocker in blockers for offset in range(blocker.start, blocker.end)}
     return [link for link in links if taken.isdisjoint(range(link.start, link.end))]
 
 
 def linked_speeches(debate: Debate, links: Iterable[Sequence[Link]]) -> list[LinkedSpeech]:
-    """A debate's speeches, each with its own links."""
+    """Pairs each speech of a debate with its list of links, as a linker's `link(debate)` returns them."""
     return [
         LinkedSpeech(
             id=speech.id,

@@ -1,16 +1,19 @@
-"""Turns the paths that a user names into debates and terms, with an account of each file."""
+"""Reads the debates and register terms at the paths that a user names, and reports on each file."""
 
 import datetime
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from linkers.debate import Debate, Speaker
-from linkers.errors import BadFile
+from linkers.debate import Debate, Debates, Speaker
+from linkers.errors import BadFile, UserError
+from linkers.readers.files.dates import require_day
 from linkers.readers.files.paths import File, find_files
 from linkers.readers.files.text import printable
+from linkers.readers.languages import require_language
 from linkers.readers.proceedings.contents import FileContents
 from linkers.readers.proceedings.recognition import Reader
 from linkers.readers.proceedings.versions import Version, version_of
@@ -52,17 +55,52 @@ class SourceFile:
     warning: str = ""  # what the user should know about a file that was read
     version: Version | None = None
 
+    @property
+    def notice(self) -> str:
+        """One line for the user if the file was skipped or has a warning, and otherwise empty."""
+        if self.skipped:
+            return f"{self.name}: skipped: {self.skipped}"
+        return self.warning and f"{self.name}: {self.warning}"
+
+
+def read_debates(*paths: str | Path, date: datetime.date | str | None = None, language: str = "") -> Debates:
+    """Returns the debates in these files, folders and archives, as a list that Jupyter shows as a table.
+
+    `date` and `language` are for debates that do not state their own. Skipped files are named on standard error.
+    Raises `UserError` if a file is damaged or no debate is found; `read_sources` reads on past damage.
+    """
+    try:
+        day, language = require_day(str(date)) if date else None, require_language(language)
+    except ValueError as error:
+        raise UserError(str(error)) from None
+    debates = Debates()
+    for source in read_sources(map(Path, paths), date=day, language=language):
+        if source.error:
+            raise source.error
+        if source.notice:
+            print(source.notice, file=sys.stderr)
+        debates += source.debates
+    if not debates:
+        raise UserError("No debates were found.")
+    return debates
+
 
 def read_sources(
     paths: Iterable[Path], *, date: datetime.date | None = None, language: str = ""
 ) -> Iterator[SourceFile]:
-    """Every file at or under `paths`. `date` and `language` are for the debates that do not state their own."""
+    """Yields a `SourceFile` for each file at or under `paths`. A damaged file has an `error`, and stops no other.
+
+    `date` and `language` are for debates that do not state their own.
+    """
     with find_files(paths) as files:
         yield from read_files(files, lambda file: DebateDefaults(date, language))
 
 
 def read_register(paths: Iterable[Path]) -> Register:
-    """Who is who, by the registers and proceedings at `paths`. A gap would change links, so damage raises."""
+    """Returns the register made of the lists, and of the speakers of the proceedings, at `paths`.
+
+    A damaged file raises `BadFile`, since leaving it out would change links.
+    """
     times_named: Counter[str] = Counter()
 
     def source_for(name: str) -> str:

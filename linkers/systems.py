@@ -1,15 +1,15 @@
-"""Linkers by name, and what they are built from."""
+"""The named systems, and how to build and run their linkers."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Protocol
 
 from linkers.debate import Debate, Speech
-from linkers.errors import UserError
-from linkers.links import Link, prefer
+from linkers.errors import BadFile, UserError
+from linkers.links import Link, LinkedSpeeches, check_span, linked_speeches, prefer
 from linkers.register import Register
 
 PLUG_IN_GROUP = "tellers.systems"
@@ -23,19 +23,21 @@ class Linker(Protocol):
 
 @dataclass(frozen=True)
 class Resources:
-    """What a linker may draw on besides the debate."""
+    """What a linker is built from: a register, the file of a knowledge base, and the user's folders and profiles."""
 
     register: Register = field(default_factory=Register)
     kb: Path | None = None
     models: Path | None = None  # where language models are kept; without it, none is downloaded
     profiles: tuple[Path, ...] = ()  # the user's own, which go before the shipped ones
     cache: Path | None = None  # where the replies of outside services are kept
-    tell: Callable[[str], None] = lambda message: None  # hears what is being downloaded
+    tell: Callable[[str], None] = lambda message: None  # receives progress messages, such as those of downloads
     before_sending: Callable[[], None] | None = None  # called for each speech that goes to a service; raise to stop
 
 
 @dataclass(frozen=True)
 class System:
+    """A named linker, which `build` makes."""
+
     name: str
     version: str  # changes whenever its links may
     summary: str
@@ -50,7 +52,7 @@ class System:
         except (ImportError, AttributeError) as error:
             raise UserError(f"The system {self.name} cannot be loaded: {error}") from error
         linker = builder(resources, self.argument) if self.takes else builder(resources)
-        return Checked(self.name, linker) if self.is_plug_in else linker
+        return PlugInLinker(self.name, linker) if self.is_plug_in else linker
 
 
 SYSTEMS = {
@@ -62,13 +64,15 @@ SYSTEMS = {
         System(
             "paper", "2", "Members and parties, by the rules of Olieman et al.", "linkers.specialist.builders:paper"
         ),
-        System("generalist", "2", "Any named entity, to Wikipedia", "linkers.generalist:generalist"),
-        System("titles", "1", "Names, to the page with that title", "linkers.generalist:titles"),
-        System("prior", "1", "Names, to the entity that they most often mean", "linkers.generalist:prior"),
+        System("generalist", "2", "Any named entity, to Wikipedia", "linkers.generalist.linker:Generalist"),
+        System("titles", "1", "Names, to the page with that title", "linkers.generalist.baselines:ByTitle"),
+        System("prior", "1", "Names, to the entity that they most often mean", "linkers.generalist.baselines:ByPrior"),
         System(
             "context", "1", "Names, to the entity that fits their context", "linkers.generalist.baselines:ByContext"
         ),
-        System("phrases", "1", "Noun phrases, by the Semanticizer's method", "linkers.generalist:phrases"),
+        System(
+            "phrases", "1", "Noun phrases, by the Semanticizer's method", "linkers.generalist.phrase_linker:Phrases"
+        ),
     )
 }
 
@@ -94,8 +98,8 @@ class PreferenceOrder:
 
 
 @dataclass(frozen=True)
-class Checked:
-    """A linker from elsewhere: its spans are checked against the text, and its links credited to `name`."""
+class PlugInLinker:
+    """Wraps a plug-in's linker: checks its spans against the text, and sets each link's system to `name`."""
 
     name: str
     linker: Linker
@@ -110,8 +114,10 @@ class Checked:
         ]
 
     def _checked(self, link: Link, speech: Speech) -> Link:
-        if not 0 <= link.start < link.end <= len(speech.text):
-            raise UserError(f"The system {self.name} links {link.start}-{link.end}, which is no span of {speech.id}.")
+        try:
+            check_span(link.start, link.end, speech.text)
+        except ValueError as error:
+            raise UserError(f"The system {self.name} gave no span of {speech.id}: {error}.") from None
         return replace(link, system=self.name)
 
 
@@ -146,6 +152,36 @@ def in_order(linkers: Sequence[Linker]) -> Linker:
 
 
 def build_linker(names: str, resources: Resources) -> Linker:
-    """The linker for one system's name, or for a preference order of names separated by commas."""
+    """Returns the linker for a system's name, or for a preference order of names separated by commas."""
+    for file in filter(None, [resources.kb, *resources.profiles]):
+        if not Path(file).exists():  # a mistyped path is an error, also for a system that would not open it
+            raise BadFile(file, "No such file or directory")
     systems = [find_system(name) for name in names.split(",")]
     return in_order([system.build(resources) for system in systems])
+
+
+def link(
+    debates: Iterable[Debate],
+    system: str = "specialist",
+    *,
+    register: Register | str | Path | None = None,
+    kb: str | Path | None = None,
+    models: str | Path | None = None,
+    profiles: Iterable[str | Path] = (),
+) -> LinkedSpeeches:
+    """Links the debates, and returns the run: a list of all their speeches, which Jupyter shows as a table of links.
+
+    `system` is a name, or a preference order such as "members,parties". `register` is a `Register`, or the file or
+    folder to read one from. `kb` is a knowledge base's file, `models` the folder for spaCy's models, and `profiles`
+    are files that go before the shipped profiles.
+    """
+    from linkers.sources import read_register  # loads every reader, which a linker's worker process does not need
+
+    resources = Resources(
+        register if isinstance(register, Register) else read_register([Path(register)] if register else []),
+        kb=Path(kb) if kb else None,
+        models=Path(models) if models else None,
+        profiles=tuple(map(Path, profiles)),
+    )
+    linker = build_linker(system, resources)
+    return LinkedSpeeches(speech for debate in debates for speech in linked_speeches(debate, linker.link(debate)))

@@ -47,8 +47,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    for file in filter(None, [args.kb, *args.profile]):
-        file.stat()  # a mistyped path is an error, also for a system that would not open it
     resources = home_resources(read_register(args.register), args.kb, tell)
     linker = build_linker(args.system, replace(resources, profiles=(*args.profile, *resources.profiles)))
     debates = damaged = 0
@@ -56,10 +54,8 @@ def run(args: argparse.Namespace) -> int:
         if source.error:
             damaged += 1
             tell(f"tellers: {source.error}")
-        elif source.skipped:
-            tell(f"{source.name}: skipped: {source.skipped}")
-        elif source.warning:
-            tell(f"{source.name}: {source.warning}")
+        elif source.notice:
+            tell(source.notice)
         if source.terms and not any(Path(source.name).is_relative_to(path) for path in args.register):
             tell(f"{source.name}: a register; name it with --register to link by it")
         for debate in source.debates:

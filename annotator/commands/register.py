@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from annotator.commands.main import tell
+from annotator.commands.source_options import argument_type
 from linkers.errors import BadFile, UserError
 from linkers.identity import WIKIDATA, canonical
 from linkers.readers.files.dates import read_period
@@ -25,7 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "parliament", nargs="?", type=str.upper, choices=PARLIAMENTS, help="for any other, name its items as below"
     )
     fetch.add_argument("--out", type=Path, metavar="FILE", help="the CSV to write (default: standard output)")
-    fetch.add_argument("--since", type=_day, default=datetime.date.min, metavar="DATE", help="leave out earlier terms")
+    first_day = argument_type(lambda text: read_period(text)[0])
+    fetch.add_argument(
+        "--since", type=first_day, default=datetime.date.min, metavar="DATE", help="leave out earlier terms"
+    )
     fetch.add_argument("--language", type=_language, metavar="L", help="of the names, titles and Wikipedia pages")
     fetch.add_argument("--contact", default="", metavar="EMAIL", help="yours: with it, Wikimedia allows more requests")
     fetch.add_argument("--endpoint", default=ENDPOINT, metavar="URL", help="the query service (default: %(default)s)")
@@ -47,7 +51,7 @@ def run(args: argparse.Namespace) -> None:
     table = io.StringIO()
     write_table(terms, table)
     if args.out:
-        _replace(args.out, table.getvalue().encode())
+        _write_atomically(args.out, table.getvalue().encode())
     else:
         sys.stdout.buffer.write(table.getvalue().encode())
     entities = len({term.uri for term in terms})
@@ -63,7 +67,7 @@ def _parliament(args: argparse.Namespace) -> Parliament:
     return parliament
 
 
-def _replace(path: Path, content: bytes) -> None:
+def _write_atomically(path: Path, content: bytes) -> None:
     """An earlier register stays whole until the new one is."""
     draft = path.with_name(f".{path.name}.part")
     try:
@@ -83,10 +87,3 @@ def _language(text: str) -> str:
     if not re.fullmatch(r"[a-z]{2,3}(-[a-z]+)*", text.lower()):
         raise argparse.ArgumentTypeError(f"{text!r} is not a language code, such as nl")
     return text.lower()
-
-
-def _day(text: str) -> datetime.date:
-    try:
-        return read_period(text)[0]
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None

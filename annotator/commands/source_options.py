@@ -1,28 +1,29 @@
 """The arguments of every command that reads proceedings."""
 
 import argparse
-import datetime
+from collections.abc import Callable
 from pathlib import Path
 
-from linkers.readers.files.dates import read_day
-from linkers.readers.languages import language_code
+from linkers.readers.files.dates import require_day
+from linkers.readers.languages import require_language
 
 
 def add_source_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, or a folder of files")
+    unstated = "for debates that do not state theirs"
     parser.add_argument(
-        "--language", type=_language, default="", metavar="L", help="for debates that do not state theirs, such as nl"
+        "--language", type=argument_type(require_language), default="", metavar="L", help=f"{unstated}, such as nl"
     )
-    parser.add_argument("--date", type=_day, metavar="D", help="for debates that do not state theirs: YYYY-MM-DD")
+    parser.add_argument("--date", type=argument_type(require_day), metavar="D", help=f"{unstated}: YYYY-MM-DD")
 
 
-def _language(text: str) -> str:
-    if text and not language_code(text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a language code, such as nl or en")
-    return language_code(text)
+def argument_type(read: Callable[[str], object]) -> Callable[[str], object]:
+    """Makes argparse print the message of the ValueError that `read` raises."""
 
+    def convert(text: str) -> object:
+        try:
+            return read(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
 
-def _day(text: str) -> datetime.date:
-    if day := read_day(text):
-        return day
-    raise argparse.ArgumentTypeError(f"{text!r} does not name one day for certain; write YYYY-MM-DD")
+    return convert

@@ -15,6 +15,13 @@ def language_code(code: str) -> str:
     return str(get_global("language_aliases").get(match[1], match[1])).partition("_")[0]
 
 
+def require_language(code: str) -> str:
+    """As `language_code`, but raises a ValueError for text that is neither empty nor a code."""
+    if code and not language_code(code):
+        raise ValueError(f"{code[:80]!r} is not a language code, such as nl or en")
+    return language_code(code)
+
+
 def parliament_code(code: str) -> str:
     """The country or region in "nl", "es-ct" or "NL-TweedeKamer". Empty for what is no code at all."""
     match = re.match(r"[A-Z]{2,3}(?:-[A-Z0-9]{1,3})?(?=$|[-_])", code.strip().upper())

@@ -6,13 +6,14 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 from urllib.parse import quote, unquote
 
 from linkers.errors import BadFile
 from linkers.identity import canonical
-from linkers.links import Entity, EntityType, Link, LinkedSpeech, entity_type
+from linkers.links import Entity, EntityType, Link, LinkedSpeech, check_span, entity_type
 from linkers.readers.files.fillers import is_filler
 from linkers.readers.files.text import HAS_NUL
 
@@ -66,7 +67,7 @@ def write_nif(speeches: Iterable[LinkedSpeech]) -> str:
                 used[link.start, link.end] += 1
                 subject = f"<{document}#char={link.start},{link.end}{twin}>"
                 blocks.append(_block(subject, [*_phrase_facts(link, speech.text), f"nif:referenceContext {context}"]))
-                entities |= {_iri(entity.uri): entity for entity in (link.entity, *link.alternatives) if entity}
+                entities |= {_iri(entity.uri): entity for entity in link.entities}
     blocks += [_block(iri, facts) for iri, entity in entities.items() if (facts := list(_entity_facts(entity)))]
     return "\n".join(blocks)
 
@@ -120,7 +121,7 @@ def _phrase_facts(link: Link, text: str) -> Iterator[str]:
     yield from _indexes(link.start, link.end)
     yield f"nif:anchorOf {_literal(phrase)}"
     # All URIs, since GERBIL takes any that it cannot place in a knowledge base for NIL.
-    uris = [uri for entity in (link.entity, *link.alternatives) if entity for uri in entity.uris]
+    uris = [uri for entity in link.entities for uri in entity.uris]
     yield "itsrdf:taIdentRef " + ", ".join(map(_iri, uris or [_NIL_PREFIX + quote(phrase, safe="")]))
     if link.entity and link.entity.type:
         yield f"itsrdf:taClassRef <{_CLASSES[link.entity.type]}>"
@@ -201,20 +202,19 @@ def _place(node: Node, context: Node) -> tuple[int, int, bool]:
     text, phrase = context["isString"][0], node.get("anchorOf", [""])[0]
     start, end = _index(node, "beginIndex"), _index(node, "endIndex")
     origin = _index(context, "beginIndex") if "beginIndex" in context else 0
-
-    def fits(start: int, end: int) -> bool:
-        return 0 <= start < end <= len(text) and (not phrase or phrase.strip() == text[start:end].strip())
-
     for shift in (origin, 0):  # in a sentence, some files count from the document's start and others from its own
-        if fits(start - shift, end - shift):
+        try:
+            check_span(start - shift, end - shift, text, phrase, str.strip)
             return start - shift, end - shift, False
-    # KORE50 was counted in the Turtle source, where each quotation mark has a backslash before it.
-    escapes = [match.start() + before for before, match in enumerate(re.finditer('"', text))]
-    if phrase and fits(*(mended := (start - bisect_left(escapes, start), end - bisect_left(escapes, end)))):
-        return *mended, True
-    if phrase:
-        raise ValueError(f"should select {phrase[:80]!r} at {start}-{end}, but selects {text[start:end][:80]!r}")
-    raise ValueError(f"is at {start}-{end}, which is not a span of its text of {len(text)} characters")
+        except ValueError as error:
+            misfit = ValueError(f"is misplaced: {error}")
+    if phrase:  # KORE50 was counted in the Turtle source, where each quotation mark has a backslash before it
+        escapes = [match.start() + before for before, match in enumerate(re.finditer('"', text))]
+        start, end = start - bisect_left(escapes, start), end - bisect_left(escapes, end)
+        with suppress(ValueError):
+            check_span(start, end, text, phrase, str.strip)
+            return start, end, True
+    raise misfit
 
 
 def _index(node: Node, name: str) -> int:

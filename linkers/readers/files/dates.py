@@ -60,6 +60,13 @@ def read_day(text: str, language: str = "en") -> datetime.date | None:
     return first if first == last else None
 
 
+def require_day(text: str, language: str = "en") -> datetime.date:
+    """As `read_day`, but raises a ValueError in the place of None."""
+    if day := read_day(text, language):
+        return day
+    raise ValueError(f"{text[:80]!r} does not name one day for certain; write YYYY-MM-DD")
+
+
 @lru_cache
 def _months(language: str) -> dict[str, int]:
     from babel import Locale, localedata  # slow to import, and few dates need it
