@@ -1,4 +1,7 @@
-"""Replies of outside services, kept on disk so that nothing is asked twice."""
+"""Replies of outside services, kept on disk for a week.
+
+This is not an HTTP cache: it also keeps replies to POST, and only those that the caller could parse.
+"""
 
 import hashlib
 import os

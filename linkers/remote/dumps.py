@@ -19,11 +19,11 @@ from linkers.remote.http import Client, ServiceError, Unavailable, public_addres
 MONTHS_BACK = 3
 _CHECKSUM_LINE = re.compile(r"^([0-9a-f]{64}) [ *]?(?:\./)?(\w[\w.-]*\.xml\.bz2)\s*$", re.MULTILINE)
 
-# Hears a file's name, and how many of its bytes are here out of how many (0 when the server does not say).
+# Called with a file's name, the bytes received, and the total (0 if the server does not say).
 Progress = Callable[[str, int, int], None]
 
 
-class Part(NamedTuple):
+class _DumpFile(NamedTuple):
     url: str
     sha256: str = ""
     is_optional: bool = False
@@ -34,16 +34,16 @@ def dumps_address() -> str:
 
 
 def download_dump(language: str, folder: Path, progress: Progress, tell: Callable[[str], None]) -> list[Path]:
-    """The dump's files, in `folder`. Called again after any failure, it goes on with the same dump."""
+    """Download a dump into `folder` and return its files. After a failure, a new call resumes the same dump."""
     client = Client(tell=tell)
     folder.mkdir(parents=True, exist_ok=True)
     plan = folder / "parts.json"
     if not plan.exists():
         draft = plan.with_suffix(".part")
-        draft.write_bytes(orjson.dumps(list(map(list, _find_parts(client, language)))))
+        draft.write_bytes(orjson.dumps(list(map(list, _find_files(client, language)))))
         draft.replace(plan)
     files = []
-    for part in (Part(*fields) for fields in orjson.loads(plan.read_bytes())):
+    for part in (_DumpFile(*fields) for fields in orjson.loads(plan.read_bytes())):
         file = folder / part.url.rpartition("/")[2]
         try:
             if not file.exists():
@@ -60,25 +60,25 @@ def download_dump(language: str, folder: Path, progress: Progress, tell: Callabl
     return files
 
 
-def _find_parts(client: Client, language: str) -> list[Part]:
+def _find_files(client: Client, language: str) -> list[_DumpFile]:
     """The newest complete monthly export, or else the dump in the older layout."""
     site, wiki = dumps_address(), f"{language}wiki"
     latest = f"{site}/{wiki}/latest/{wiki}-latest-"
-    wikidata_ids = Part(latest + "page_props.sql.gz", is_optional=True)
+    wikidata_ids = _DumpFile(latest + "page_props.sql.gz", is_optional=True)
     month = datetime.datetime.now(datetime.UTC).date().replace(day=1)
     for _ in range(MONTHS_BACK):
         export = f"{site}/other/mediawiki_content_current/{wiki}/{month}/xml/bzip2/"
         try:
             if listed := client.get(export + "SHA256SUMS", lambda reply: _CHECKSUM_LINE.findall(reply.decode())):
-                return [*(Part(export + name, sha256) for sha256, name in listed), wikidata_ids]
+                return [*(_DumpFile(export + name, sha256) for sha256, name in listed), wikidata_ids]
         except ServiceError as error:
             if error.status != 404:
                 raise
         month = (month - datetime.timedelta(days=1)).replace(day=1)
-    return [Part(latest + "pages-articles-multistream.xml.bz2"), wikidata_ids]
+    return [_DumpFile(latest + "pages-articles-multistream.xml.bz2"), wikidata_ids]
 
 
-def _download(client: Client, part: Part, file: Path, progress: Progress) -> None:
+def _download(client: Client, part: _DumpFile, file: Path, progress: Progress) -> None:
     draft = file.with_name(file.name + ".part")
     draft.touch()
     while True:
@@ -87,7 +87,7 @@ def _download(client: Client, part: Part, file: Path, progress: Progress) -> Non
             client.retry(partial(_fetch_rest, client, part.url, draft, partial(progress, file.name)))
             break
         except Unavailable:
-            if draft.stat().st_size <= size:  # a poor line is no reason to give up while bytes keep coming
+            if draft.stat().st_size <= size:  # keep trying as long as each round brings more bytes
                 raise
     if part.sha256:
         with draft.open("rb") as stream:

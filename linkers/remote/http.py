@@ -1,4 +1,7 @@
-"""The one HTTP client: time-outs, bounded retries, `Retry-After`, a limit on replies, and a cache."""
+"""The one HTTP client: time-outs, bounded retries, `Retry-After`, a limit on replies, and a cache.
+
+The retry loop is our own because httpx-retries cuts a long `Retry-After` short and applies it to one request only.
+"""
 
 import os
 import weakref
@@ -21,7 +24,7 @@ T = TypeVar("T")
 
 FIRST_PAUSE_SECONDS = 0.5  # doubles with each attempt
 MOST_REPLY_BYTES = 64 * 2**20
-_PASSING_STATUSES = {408, 429, 500, 502, 503, 504}
+_TEMPORARY_STATUSES = {408, 429, 500, 502, 503, 504}
 
 
 class ServiceError(UserError):
@@ -34,7 +37,7 @@ class ServiceError(UserError):
 
 
 class Unavailable(ServiceError):
-    """A failure that may pass, so that it is worth another attempt."""
+    """A temporary failure, which is worth another attempt."""
 
     retry_after: float | None = None
 
@@ -55,7 +58,7 @@ class Client:
         self._cache = Cache(cache) if cache else None
         self._timeout, self._attempts, self._longest_pause, self._tell = timeout, attempts, longest_pause, tell
         self._has_used_cache = False
-        self._asked_to_wait: tuple[Unavailable, float] | None = None
+        self._retry_after: tuple[Unavailable, float] | None = None
         self._http = httpx.Client(
             headers={"User-Agent": _user_agent(contact or os.environ.get("TELLERS_CONTACT", ""))},
             timeout=httpx.Timeout(timeout, connect=min(timeout, 10)),
@@ -66,14 +69,14 @@ class Client:
     def get(
         self, url: str, read: Callable[[bytes], T], *, params: Mapping[str, str] | None = None, accept: str = "*/*"
     ) -> T:
-        """What `read` makes of the reply. It raises ValueError for a bad one, and then nothing is cached."""
+        """The reply, parsed by `read`. If `read` raises ValueError, the reply is unusable and is not cached."""
         address = web_address(url).copy_merge_params(params) if params else web_address(url)
-        return self._ask(self._http.build_request("GET", address, headers={"Accept": accept}), read)
+        return self._fetch(self._http.build_request("GET", address, headers={"Accept": accept}), read)
 
     def post(self, url: str, read: Callable[[bytes], T], *, body: bytes, content_type: str, accept: str) -> T:
         """Like `get`, but it follows no redirect: the body goes to this address and no other."""
         headers = {"Content-Type": content_type, "Accept": accept}
-        return self._ask(self._http.build_request("POST", web_address(url), headers=headers, content=body), read)
+        return self._fetch(self._http.build_request("POST", web_address(url), headers=headers, content=body), read)
 
     @contextmanager
     def stream(self, url: str, headers: Mapping[str, str]) -> Iterator[httpx.Response]:
@@ -82,24 +85,25 @@ class Client:
             yield response
 
     def retry(self, attempt: Callable[[], T]) -> T:
+        """Call `attempt` again while it raises `Unavailable`, up to the client's number of attempts."""
         failures = 0
         while True:
-            self._wait_as_asked()
+            self._obey_retry_after()
             try:
                 return attempt()
             except Unavailable as error:
                 failures += 1
                 if error.retry_after is not None:
-                    self._asked_to_wait = error, monotonic() + error.retry_after
+                    self._retry_after = error, monotonic() + error.retry_after
                 if failures == self._attempts:
                     raise
                 if error.retry_after is None:
                     self._pause(error, FIRST_PAUSE_SECONDS * 2 ** (failures - 1))
 
-    def _wait_as_asked(self) -> None:
+    def _obey_retry_after(self) -> None:
         """`Retry-After` holds for all requests of this client, not only for the one that got it."""
-        if self._asked_to_wait:
-            error, until = self._asked_to_wait
+        if self._retry_after:
+            error, until = self._retry_after
             if (seconds := until - monotonic()) > self._longest_pause:
                 raise ServiceError(error.url, f"{error.cause}, and asks to wait {seconds:,.0f} seconds", error.status)
             if seconds > 0:
@@ -109,13 +113,13 @@ class Client:
         self._tell(f"{error}; trying again in {seconds:.1f} s")
         sleep(seconds)
 
-    def _ask(self, request: httpx.Request, read: Callable[[bytes], T]) -> T:
-        if self._cache and (kept := self._cache.get(request)) is not None:
+    def _fetch(self, request: httpx.Request, read: Callable[[bytes], T]) -> T:
+        if self._cache and (cached := self._cache.get(request)) is not None:
             if not self._has_used_cache:
                 self._has_used_cache = True
                 self._tell(f"Using earlier replies. To ask afresh, delete {self._cache.folder_of(request.url)}")
             with suppress(ValueError):  # a damaged file is asked for again
-                return read(kept)
+                return read(cached)
         reply, headers = self.retry(lambda: self._receive(request))
         try:
             result = read(reply)
@@ -159,7 +163,7 @@ def web_address(text: str) -> httpx.URL:
 
 
 def public_address(url: str | httpx.URL) -> str:
-    """Without the password and the query, which may hold a key."""
+    """An address that is safe to show: without the password, and without the query, which may hold a key."""
     return str(httpx.URL(url).copy_with(userinfo=b"", query=None, fragment=None))
 
 
@@ -168,7 +172,7 @@ def _check_status(url: httpx.URL, response: httpx.Response) -> None:
         return
     status = response.status_code
     cause = f"the service answered {status} {httpx.codes.get_reason_phrase(status)}".strip()
-    if status in _PASSING_STATUSES:
+    if status in _TEMPORARY_STATUSES:
         error = Unavailable(url, cause, status)
         error.retry_after = _seconds(response.headers.get("Retry-After", ""))
         raise error

@@ -6,13 +6,13 @@ from dataclasses import replace
 from linkers.errors import BadFile
 from linkers.links import Link, LinkedSpeech
 from linkers.readers.nif import parse_nif, write_nif
-from linkers.remote.service import Service, named_entity
+from linkers.remote.service import ServiceLinker, named_entity
 
 CONTENT_TYPE = "text/turtle;charset=UTF-8"
 TURTLE_TYPES = ("text/turtle", "application/x-turtle")
 
 
-class NifService(Service):
+class NifService(ServiceLinker):
     def ask(self, text: str, language: str) -> list[Link]:
         # Named after its text, since a service may remember documents by their URI.
         document = LinkedSpeech(hashlib.sha256(text.encode()).hexdigest()[:16], text)
@@ -34,10 +34,10 @@ def _links(reply: bytes, text: str) -> list[Link]:
         raise ValueError("it has no nif:Context")
     if any(document.text != text for document in documents):
         raise ValueError("its nif:isString is not the text that was sent")
-    return [_named(link) for document in documents for link in document.links]
+    return [_with_label(link) for document in documents for link in document.links]
 
 
-def _named(link: Link) -> Link:
+def _with_label(link: Link) -> Link:
     entity = link.entity
     if entity and not entity.label:
         entity = replace(entity, label=named_entity(entity.uri, entity.type).label)

@@ -31,8 +31,8 @@ class NifApplication:
         speech = Speech(document.id, document.id, Speaker(), document.text)
         [found] = self.linker.link(replace(self.setting, speeches=(speech,)))
         if document.links:
-            found = [link for asked in document.links if (link := _answer(asked, found))]
-        # Given scores, GERBIL reports the threshold that suits its gold best, not what the system does.
+            found = [link for asked in document.links if (link := _link_for_span(asked, found))]
+        # Scores are left out, or GERBIL would report the best threshold for its gold instead of what the system does.
         links = (replace(link, score=None, entity=link.entity and _for_gerbil(link.entity)) for link in found)
         return replace(document, links=tuple(links))
 
@@ -52,7 +52,7 @@ class NifApplication:
             return "400 Bad Request", str(error)
 
 
-def _answer(asked: Link, found: Sequence[Link]) -> Link | None:
+def _link_for_span(asked: Link, found: Sequence[Link]) -> Link | None:
     """In D2KB the spans are given, and GERBIL discards a link on any other."""
     touching = [link for link in found if overlaps(link, asked) and not link.abstains]
     best = max(touching, key=lambda link: min(link.end, asked.end) - max(link.start, asked.start), default=None)

@@ -6,14 +6,13 @@ from pydantic import FiniteFloat, TypeAdapter
 from linkers.identity import wikipedia_uri
 from linkers.links import Link, entity_type
 from linkers.readers.files.fillers import is_no_title
-from linkers.remote.replies import read_json
-from linkers.remote.service import Service, check_span, named_entity
+from linkers.remote.service import ServiceLinker, check_span, named_entity, read_json
 
 # Start, length, mention, title, confidence in the link, confidence in the mention, tag.
 _REPLY = TypeAdapter(list[tuple[int, int, str, str, FiniteFloat, FiniteFloat, str]])
 
 
-class Rel(Service):
+class Rel(ServiceLinker):
     def ask(self, text: str, language: str) -> list[Link]:
         # REL first turns "&amp;" into "&". Escaped once more, the text that it counts in is ours.
         body = orjson.dumps({"text": text.replace("&amp;", "&amp;amp;"), "spans": []})

@@ -1,9 +1,12 @@
-"""What the linkers that ask an outside service share: a speech a request, and no span taken on trust."""
+"""What the clients of outside services share: one request for each speech, and checks of the replies."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from queue import SimpleQueue
+from typing import TypeVar
+
+from pydantic import TypeAdapter, ValidationError
 
 from linkers.debate import Debate
 from linkers.errors import UserError
@@ -14,13 +17,17 @@ from linkers.systems import Resources
 
 REQUESTS_AT_ONCE = 4
 
+T = TypeVar("T")
 
-class Service(ABC):
+
+class ServiceLinker(ABC):
+    """A linker that sends each speech to a web service. A subclass implements `ask`."""
+
     def __init__(self, resources: Resources, address: str) -> None:
         self.url = web_address(address)
         self._tell, self._before_sending = resources.tell, resources.before_sending
-        self._news: SimpleQueue[str] = SimpleQueue()  # `tell` may write to a database, which only one thread should
-        self.client = Client(cache=resources.cache, tell=self._news.put)
+        self._messages: SimpleQueue[str] = SimpleQueue()  # `tell` may write to a database, which only one thread should
+        self.client = Client(cache=resources.cache, tell=self._messages.put)
         self._tell(f"Sending the text to {public_address(self.url)}")
 
     @abstractmethod
@@ -37,35 +44,35 @@ class Service(ABC):
                 except UserError as error:
                     raise UserError(f"{error} (speech {ids[text]})") from error
                 finally:
-                    self._pass_on_news()
+                    self._tell_messages()
         return [list(links.get(speech.text, ())) for speech in debate.speeches]
 
     def _send(self, pool: ThreadPoolExecutor, texts: Iterable[str], language: str) -> dict[str, Future[list[Link]]]:
-        """Up to the first failure. No text waits in the pool's queue, from where it would go out unchecked."""
+        """Send texts until one fails. None is queued in the pool, so `before_sending` can stop each of them."""
         replies: dict[str, Future[list[Link]]] = {}
-        under_way: set[Future[list[Link]]] = set()
+        running: set[Future[list[Link]]] = set()
         for text in texts:
-            if len(under_way) == REQUESTS_AT_ONCE:
-                done, under_way = wait(under_way, return_when=FIRST_COMPLETED)
-                self._pass_on_news()
+            if len(running) == REQUESTS_AT_ONCE:
+                done, running = wait(running, return_when=FIRST_COMPLETED)
+                self._tell_messages()
                 if any(reply.exception() for reply in done):
                     break
             if self._before_sending:
                 self._before_sending()
             replies[text] = pool.submit(self.ask, text, language)
-            under_way.add(replies[text])
+            running.add(replies[text])
         return replies
 
-    def _pass_on_news(self) -> None:
-        while not self._news.empty():
-            self._tell(self._news.get())
+    def _tell_messages(self) -> None:
+        while not self._messages.empty():
+            self._tell(self._messages.get())
 
 
 def check_span(text: str, start: int, end: int, phrase: str) -> None:
-    """Services respace and straighten what they quote, so neither counts as a difference."""
+    """Raise ValueError unless the text has this phrase there, apart from spaces and apostrophes."""
     if not 0 <= start < end <= len(text):
         raise ValueError(f"{phrase[:80]!r} is put at {start}-{end}, in a text of {len(text)} characters")
-    if _bare(text[start:end]) != _bare(phrase):
+    if _normalised(text[start:end]) != _normalised(phrase):
         raise ValueError(f"{phrase[:80]!r} is put at {start}-{end}, where the text has {text[start:end][:80]!r}")
 
 
@@ -74,5 +81,17 @@ def named_entity(uri: str, type: EntityType) -> Entity:
     return Entity(uri, page[1] if page else "", type)
 
 
-def _bare(phrase: str) -> str:
+def _normalised(phrase: str) -> str:
     return "".join(phrase.replace("’", "'").split())
+
+
+def read_json(shape: TypeAdapter[T], reply: bytes) -> T:
+    """A reply of another shape raises a ValueError of one line."""
+    try:
+        return shape.validate_json(reply)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        if fault["type"] == "json_invalid":
+            raise ValueError(f"expected JSON, found {reply[:60].decode(errors='replace')!r}") from None
+        place = ".".join(map(str, fault["loc"])) or "its top level"
+        raise ValueError(f"at {place}: {fault['msg'].removeprefix('Value error, ')}") from None

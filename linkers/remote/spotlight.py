@@ -8,15 +8,14 @@ from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
 from linkers.links import Entity, EntityType, Link, entity_type
 from linkers.readers.files.fillers import is_no_title
-from linkers.remote.replies import read_json
-from linkers.remote.service import Service, check_span, named_entity
+from linkers.remote.service import ServiceLinker, check_span, named_entity, read_json
 from linkers.systems import Resources
 
 T = TypeVar("T")
-Several = Annotated[list[T], BeforeValidator(lambda value: [value] if isinstance(value, dict) else value or [])]
+OneOrMore = Annotated[list[T], BeforeValidator(lambda value: [value] if isinstance(value, dict) else value or [])]
 
 
-class _Json(BaseModel):
+class _SpotlightModel(BaseModel):
     """Some builds write `"@offset": "3"`, and others `"offset": 3`."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True, allow_inf_nan=False)
@@ -27,7 +26,7 @@ class _Json(BaseModel):
         return {key.lstrip("@"): item for key, item in value.items()} if isinstance(value, dict) else value
 
 
-class _Resource(_Json):
+class _Resource(_SpotlightModel):
     uri: str = Field(validation_alias=AliasChoices("URI", "uri"), min_length=1)
     types: str | None = None
     score: float | None = Field(None, validation_alias=AliasChoices("similarityScore", "finalScore"))
@@ -38,26 +37,26 @@ class _Annotated(_Resource):
     offset: int = Field(ge=0)
 
 
-class _Spot(_Json):
+class _SurfaceForm(_SpotlightModel):
     name: str
     offset: int = Field(ge=0)
-    resource: Several[_Resource] = []
+    resource: OneOrMore[_Resource] = []
 
 
-class _Candidates(_Json):
-    spots: Several[_Spot] = Field(default=[], alias="surfaceForm")
+class _Candidates(_SpotlightModel):
+    spots: OneOrMore[_SurfaceForm] = Field(default=[], alias="surfaceForm")
 
 
-class _Reply(_Json):
+class _SpotlightReply(_SpotlightModel):
     text: str | None = None
-    resources: Several[_Annotated] = Field([], alias="Resources")
+    resources: OneOrMore[_Annotated] = Field([], alias="Resources")
     annotation: _Candidates = _Candidates()
 
 
-_REPLY = TypeAdapter(_Reply)
+_REPLY = TypeAdapter(_SpotlightReply)
 
 
-class Spotlight(Service):
+class Spotlight(ServiceLinker):
     """The address is the server's, or that of one of the two calls. Its query holds Spotlight's parameters."""
 
     def __init__(self, resources: Resources, address: str) -> None:
@@ -78,7 +77,7 @@ class Spotlight(Service):
         )
 
 
-def _links(reply: _Reply, text: str, language: str) -> list[Link]:
+def _links(reply: _SpotlightReply, text: str, language: str) -> list[Link]:
     if not reply.model_fields_set:  # one without links still repeats the text
         raise ValueError("it is not Spotlight's, since it has neither the text nor resources")
     spots: list[tuple[str, int, list[_Resource]]] = [(each.phrase, each.offset, [each]) for each in reply.resources]

@@ -14,7 +14,7 @@ from linkers.debate import one_line
 from linkers.identity import WIKIDATA, Identity, canonical, wikipedia_page, wikipedia_uri
 from linkers.links import Entity
 from linkers.remote.http import Client, ServiceError, web_address
-from linkers.remote.wikimedia_replies import Item, Page, Query, Reply, read_reply
+from linkers.remote.wikimedia_replies import ApiReply, PageSet, WikidataItem, WikiPage, read_reply
 
 RESULTS = 10
 LONGEST_SEARCH = 250  # characters; Wikipedia refuses more than 300
@@ -27,7 +27,7 @@ _HOUSEKEEPING = re.compile(r"Wiki[mp]edia.?(disambiguation|category|template|mod
 
 
 class WikimediaClient:
-    """Threads may share one. It fails within seconds, with a `UserError`, because someone may be waiting."""
+    """Safe to share between threads. It raises `UserError` within seconds, because an annotator may be waiting."""
 
     def __init__(
         self, language: str, *, contact: str, cache: Path | None, wikipedia_url: str = "", wikidata_url: str = ""
@@ -40,7 +40,7 @@ class WikimediaClient:
         self._client = Client(contact=contact, cache=cache, timeout=5, attempts=2, longest_pause=2)
 
     def search(self, text: str) -> list[Entity]:
-        """The page of that very name, then what both sites rank high. Without Wikidata, Wikipedia answers alone."""
+        """The page with exactly this title, then both sites' results merged. A failure of Wikidata is ignored."""
         text = one_line(text)[:LONGEST_SEARCH]
         if not (words := one_line(_SEARCH_OPERATORS.sub(" ", text))):
             return []
@@ -56,9 +56,9 @@ class WikimediaClient:
         return _merge(self._article(named.page_for(text), named), from_wikipedia, from_wikidata)[:RESULTS]
 
     def resolve(self, uri: str) -> Entity | None:
-        """None for an address of another site, a page that does not exist, or one that is about no entity."""
+        """The entity at an address. None for another site, a missing page, or a page that is not about an entity."""
         if (by_number := _BY_NUMBER.match(uri.strip())) and (number := _page_number(by_number[2])):
-            query = self._query(**number) if by_number[1].lower() == self.language else Query()
+            query = self._query(**number) if by_number[1].lower() == self.language else PageSet()
             return next((self._article(page, query) for page in query.pages), None)
         uri = canonical(uri)
         if uri.startswith(WIKIDATA):
@@ -77,7 +77,7 @@ class WikimediaClient:
                 return replace(entity, same_as=tuple(dict.fromkeys([*entity.uris, uri]))[1:])
         return None
 
-    def _search_items(self, text: str) -> list[Item]:
+    def _search_items(self, text: str) -> list[WikidataItem]:
         with suppress(ServiceError):
             languages = {"language": self.language, "uselang": self.language}
             reply = self._get(self.wikidata_url, action="wbsearchentities", search=text, limit="7", **languages)
@@ -86,15 +86,15 @@ class WikimediaClient:
                 return [items[id] for id in ids if id in items]
         return []
 
-    def _article(self, page: Page | None, query: Query) -> Entity | None:
+    def _article(self, page: WikiPage | None, query: PageSet) -> Entity | None:
         if not page or not page.is_article:
             return None
         same_as = [WIKIDATA + page.item] if page.item else []
-        same_as += [wikipedia_uri(self.language, title) for title in query.former_titles(page)]
+        same_as += [wikipedia_uri(self.language, title) for title in query.redirects_to(page)]
         uri = wikipedia_uri(self.language, page.title)
         return Entity(uri, page.title, same_as=tuple(same_as), description=page.description)
 
-    def _item(self, item: Item, query: Query) -> Entity | None:
+    def _item(self, item: WikidataItem, query: PageSet) -> Entity | None:
         """Its article if it has one in this language, and else the item itself."""
         if any(_HOUSEKEEPING.match(description.value) for description in item.descriptions.values()):
             return None
@@ -112,28 +112,28 @@ class WikimediaClient:
         same_as = tuple(dict.fromkeys([*entity.uris, *article.same_as]))
         return replace(article, same_as=same_as, description=article.description or description)
 
-    def _title(self, item: Item) -> str:
+    def _title(self, item: WikidataItem) -> str:
         return item.sitelinks[self._site].title if self._site in item.sitelinks else ""
 
-    def _titles(self, titles: Iterable[str]) -> Query:
+    def _titles(self, titles: Iterable[str]) -> PageSet:
         asked = "|".join(dict.fromkeys(filter(_is_title, titles)))
-        return self._query(titles=asked) if asked else Query()
+        return self._query(titles=asked) if asked else PageSet()
 
-    def _query(self, **which: str) -> Query:
+    def _query(self, **which: str) -> PageSet:
         return self._get(self.wikipedia_url, action="query", formatversion="2", **_PAGE_FACTS, **which).query
 
-    def _items(self, **which: str) -> list[Item]:
+    def _items(self, **which: str) -> list[WikidataItem]:
         languages = "|".join(dict.fromkeys([self.language, "mul", "en"]))
         facts = {"props": "labels|descriptions|sitelinks", "sitefilter": self._site, "languages": languages}
         reply = self._get(self.wikidata_url, action="wbgetentities", **facts, **which)
         return [item for item in reply.entities.values() if item.id and not item.missing]
 
-    def _get(self, url: str, **params: str) -> Reply:
+    def _get(self, url: str, **params: str) -> ApiReply:
         return self._client.get(url, read_reply, params={"format": "json", **params}, accept="application/json")
 
 
 def _merge(exact: Entity | None, *rankings: Sequence[Entity | None]) -> list[Entity]:
-    """By the sum of reciprocal ranks, so that what both sites find comes before what one does."""
+    """Merge by the sum of reciprocal ranks, so that an entity that both sites find comes first."""
     entities = [entity for ranking in ([exact], *rankings) for entity in ranking if entity]
     identity = Identity(entities)
     weights: Counter[str] = Counter()

@@ -4,14 +4,14 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter
 
-from linkers.remote.replies import read_json
+from linkers.remote.service import read_json
 
 T = TypeVar("T")
 Flag = Annotated[bool, BeforeValidator(lambda value: value is not False)]  # the older format writes "" for true
 Keyed = Annotated[dict[str, T], BeforeValidator(lambda value: value or {})]  # PHP writes an empty one as []
 
 
-class Page(BaseModel):
+class WikiPage(BaseModel):
     title: str = ""
     ns: int | None = None
     index: int = 0  # its rank in a search
@@ -28,20 +28,20 @@ class Page(BaseModel):
         return str(self.pageprops.get("wikibase_item", ""))
 
 
-class Step(BaseModel):
+class TitleChange(BaseModel):
     source: str = Field(alias="from")
     to: str
     tofragment: str = ""
 
 
-class Query(BaseModel):
-    normalized: list[Step] = []
-    redirects: list[Step] = []
+class PageSet(BaseModel):
+    normalized: list[TitleChange] = []
+    redirects: list[TitleChange] = []
     pages: Annotated[
-        list[Page], BeforeValidator(lambda pages: [*pages.values()] if type(pages) is dict else pages)
+        list[WikiPage], BeforeValidator(lambda pages: [*pages.values()] if type(pages) is dict else pages)
     ] = []
 
-    def page_for(self, title: str) -> Page | None:
+    def page_for(self, title: str) -> WikiPage | None:
         """Where a title leads, after normalisation and any chain of redirects."""
         title = next((step.to for step in self.normalized if step.source == title), title)
         targets = {step.source: step.to for step in self.redirects}
@@ -49,8 +49,8 @@ class Query(BaseModel):
             title = targets.pop(title)
         return next((page for page in self.pages if page.title == title), None)
 
-    def former_titles(self, page: Page) -> list[str]:
-        """Those that redirect to the whole page. A redirect to a section is about something else."""
+    def redirects_to(self, page: WikiPage) -> list[str]:
+        """The titles that redirect to the whole page. A redirect to a section is about something else."""
         titles = [page.title]
         for title in titles:
             titles += [
@@ -61,11 +61,11 @@ class Query(BaseModel):
         return titles[1:]
 
 
-class Hit(BaseModel):
+class SearchHit(BaseModel):
     id: str
 
 
-class Term(BaseModel):
+class ItemText(BaseModel):
     value: str
 
 
@@ -73,32 +73,32 @@ class Sitelink(BaseModel):
     title: str
 
 
-class Item(BaseModel):
+class WikidataItem(BaseModel):
     id: str = ""
-    labels: Keyed[Term] = {}
-    descriptions: Keyed[Term] = {}
+    labels: Keyed[ItemText] = {}
+    descriptions: Keyed[ItemText] = {}
     sitelinks: Keyed[Sitelink] = {}
-    redirects: Step | None = None
+    redirects: TitleChange | None = None
     missing: Flag = False
 
 
-class Fault(BaseModel):
+class ApiFault(BaseModel):
     code: str
     info: str = ""
 
 
-class Reply(BaseModel):
+class ApiReply(BaseModel):
     batchcomplete: Flag = False
-    query: Query = Query()  # absent when a search finds nothing
-    search: list[Hit] = []
-    entities: Keyed[Item] = {}
-    error: Fault | None = None
+    query: PageSet = PageSet()  # absent when a search finds nothing
+    search: list[SearchHit] = []
+    entities: Keyed[WikidataItem] = {}
+    error: ApiFault | None = None
 
 
-_REPLY = TypeAdapter(Reply)
+_REPLY = TypeAdapter(ApiReply)
 
 
-def read_reply(content: bytes) -> Reply:
+def read_reply(content: bytes) -> ApiReply:
     """Errors come with status 200. An unknown item is an answer, and any other error a failure."""
     reply = read_json(_REPLY, content)
     if reply.error and reply.error.code != "no-such-entity":

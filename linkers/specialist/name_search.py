@@ -16,7 +16,7 @@ class Entry(NamedTuple, Generic[T]):
     exact: bool = False  # also a common word, so it matches only as written
 
 
-Hit = tuple[int, int, list[T]]  # start, end, and several values if the name is ambiguous
+NameHit = tuple[int, int, list[T]]  # start, end, and several values if the name is ambiguous
 
 
 class Dictionary(Generic[T]):
@@ -33,7 +33,7 @@ class Dictionary(Generic[T]):
             self._automaton.add_word(key, (len(key), _values(homonyms, ""), as_written))
         self._automaton.make_automaton()
 
-    def find(self, text: str) -> list[Hit[T]]:
+    def find(self, text: str) -> list[NameHit[T]]:
         """The leftmost-longest matches that are not part of a longer token."""
         if not len(self._automaton):
             return []
@@ -55,9 +55,9 @@ class Dictionary(Generic[T]):
                 hits.append((start, end, values))
         return hits
 
-    def find_in_each(self, texts: Sequence[str]) -> list[list[Hit[T]]]:
-        """The same for many texts in one scan, which is quicker when they are short."""
-        found: list[list[Hit[T]]] = [[] for _ in texts]
+    def find_in_each(self, texts: Sequence[str]) -> list[list[NameHit[T]]]:
+        """`find` for many texts in one scan, which is quicker when they are short."""
+        found: list[list[NameHit[T]]] = [[] for _ in texts]
         starts = starts_when_joined(texts)
         for start, end, values in self.find("\n".join(texts)):
             at = bisect_right(starts, start) - 1
@@ -74,5 +74,5 @@ def _values(homonyms: list[Entry[T]], written: str) -> list[T]:
 
 
 def fold(text: str) -> str:
-    """Lower case with one kind of apostrophe, and of the same length: only "İ" would become two characters."""
+    """Lower-case a text and straighten its apostrophes, keeping its length ("İ" would become two characters)."""
     return text.replace("İ", "i").replace("’", "'").lower()

@@ -11,7 +11,7 @@ from linkers.systems import Linker, Resources
 
 
 def parties_of(debate: Debate, profiles: Profiles) -> frozenset[Words]:
-    """The names of its parliament's parties. A profile that it has only by its language may have another's."""
+    """The party names of a debate's parliament, or none if its profile is borrowed from another parliament."""
     profile = profiles.choose(debate.parliament, debate.language)
     return frozenset(profile.party_names if debate.parliament in ("", profile.parliament) else ())
 

@@ -1,4 +1,4 @@
-"""Political parties by their names: section 3.1 of the paper, and the same by date and with the groups."""
+"""Links parties and parliamentary groups by name (section 3.1 of the paper), and optionally by year."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ from linkers.links import Entity, Link
 from linkers.register import Register
 from linkers.register.names import Fit, words
 from linkers.register.record import RegisterEntry
-from linkers.specialist.name_search import Dictionary, Entry, Hit
+from linkers.specialist.name_search import Dictionary, Entry, NameHit
 from linkers.specialist.profiles.loading import Profiles
 from linkers.specialist.profiles.profile import Party, Profile
 
@@ -30,22 +30,24 @@ class PartyLinker:
         return self.link_hits(debate, self.dictionary(debate).find_in_each([each.text for each in debate.speeches]))
 
     def dictionary(self, debate: Debate) -> Dictionary[Party | None]:
-        """None is a phrase that only looks like a party."""
+        """The party names for this debate. The value None marks a phrase that only looks like one."""
         profile = self._profiles.choose(debate.parliament, debate.language)
-        is_theirs, year = _has_these_parties(debate, profile), self._year(debate)
-        key = profile, is_theirs, year
+        applies, year = _parties_apply(debate, profile), self._year(debate)
+        key = profile, applies, year
         if key not in self._dictionaries:
-            profile = profile if is_theirs else replace(profile, parties=())
+            profile = profile if applies else replace(profile, parties=())
             parties = [each for each in known_parties(self._register, profile) if not year or each.start <= year]
             self._dictionaries[key] = Dictionary(_entries(parties, self._register, profile))
         return self._dictionaries[key]
 
-    def link_hits(self, debate: Debate, found: list[list[Hit[Party | None]]]) -> list[list[Link]]:
+    def link_hits(self, debate: Debate, found: list[list[NameHit[Party | None]]]) -> list[list[Link]]:
         year = self._year(debate)
         return [
-            [_link(*hit, year) for hit in hits if all(hit[2]) and not _is_inside_a_name(hit[0], hit[1], speech.text)]
-            if hits
-            else []
+            [
+                _link(start, end, parties, year)
+                for start, end, parties in hits
+                if all(parties) and not _is_inside_a_name(start, end, speech.text)
+            ]
             for speech, hits in zip(debate.speeches, found, strict=True)
         ]
 
@@ -53,8 +55,8 @@ class PartyLinker:
         return debate.date.year if debate.date and self._by_date else None
 
 
-def _has_these_parties(debate: Debate, profile: Profile) -> bool:
-    """A language is shared by parliaments with other parties. If the debate does not say which, its speakers may."""
+def _parties_apply(debate: Debate, profile: Profile) -> bool:
+    """Whether the profile's parties apply. If the debate names no parliament, its speakers' parties decide."""
     if debate.parliament and profile.parliament:
         return debate.parliament == profile.parliament
     parties = {words(speaker.party) for speaker in debate.speakers if speaker.party}
@@ -63,13 +65,13 @@ def _has_these_parties(debate: Debate, profile: Profile) -> bool:
 
 def known_parties(register: Register, profile: Profile) -> list[Party]:
     """The register's parties and the profile's. One that both know has the register's URI, and the names of both."""
-    bridges = [
+    equivalences = [
         Entity(record.entity.uri, same_as=party.entity.uris)
         for record in register.parties
-        if (party := _counterpart(record, profile))
+        if (party := _profile_party(record, profile))
     ]
     identity = Identity(
-        [*(record.entity for record in register.parties), *(each.entity for each in profile.parties), *bridges]
+        [*(record.entity for record in register.parties), *(each.entity for each in profile.parties), *equivalences]
     )
     uncommon = {name.lower() for party in profile.parties for name in party.names}
     common = {name.lower() for party in profile.parties for name in party.exact}
@@ -98,12 +100,12 @@ def _names(record: RegisterEntry) -> list[str]:
 
 
 def _dated(record: RegisterEntry) -> Party:
-    """Lists date a party by its seats, and it is talked of before that, so only its end counts."""
+    """Registers date a party by its seats, but it is mentioned before it has any, so only the end year is kept."""
     party = Party(record.entity, (), ())
     return replace(party, end=max(term.end.year if term.end else party.end for term in record.terms))
 
 
-def _counterpart(record: RegisterEntry, profile: Profile) -> Party | None:
+def _profile_party(record: RegisterEntry, profile: Profile) -> Party | None:
     """The profile's one party with the same name, unless the register gives another page."""
     if any(page and page[0] == profile.language for page in map(wikipedia_page, record.entity.uris)):
         return None
@@ -122,7 +124,7 @@ def _entries(parties: Iterable[Party], register: Register, profile: Profile) -> 
                 fit is Fit.SURNAME for fit in register.names.find(words(name)).values()
             )
             if is_group or (is_surname and profile.groups):
-                # A group that is called after its members needs the word for a group, or it would be the member.
+                # A group that is called after its members needs the word "group", or it would match the member.
                 members = name[len(first) + 1 :] if is_group else name
                 yield from (Entry(group + joint + members, party) for group in profile.groups for joint in " -")
             else:

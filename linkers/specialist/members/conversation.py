@@ -1,4 +1,4 @@
-"""Where a debate stands at a mention: who speaks, who spoke, who is about to, and who was named."""
+"""The state of a debate at a mention: who speaks, who spoke, who is about to, and who was named."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -10,50 +10,53 @@ from linkers.specialist.members.debate_people import DebatePeople
 from linkers.specialist.members.person import Person
 
 LOOK_AROUND = 40  # speeches
+SPEECH_REACH = 3000  # characters in which an earlier mention in the same speech still counts
 
 
 @dataclass(slots=True)
-class Naming:
+class EarlierMention:
+    """A mention, earlier in the current speech, that was linked."""
+
     person: Person
     end: int
     by_office: bool
 
 
 class Conversation:
-    def __init__(self, cast: DebatePeople) -> None:
-        self.cast = cast
-        self._speeches = cast.debate.speeches
-        self._speakers = [cast.speakers.get(speech.speaker) for speech in self._speeches]
+    def __init__(self, people: DebatePeople) -> None:
+        self.people, self.profile = people, people.profile
+        self._speeches = people.debate.speeches
+        self._speakers = [people.speakers.get(speech.speaker) for speech in self._speeches]
         self.speech = 0
         self.speaking: Person | None = None
-        self.namings: list[Naming] = []  # in this speech
+        self.mentions: list[EarlierMention] = []  # in this speech
         self.named: set[Person] = set()  # by name, seat or portfolio, and not only through the conversation
         self.welcomed: set[Person] = set()  # named by the chair in opening the debate
-        self.last_heard: dict[Person, tuple[int, int]] = {}  # named in any way, or given the floor
+        self.last_seen: dict[Person, tuple[int, int]] = {}  # speech and offset of their last mention or turn
 
-    def give_floor(self, speech: int) -> None:
-        self.speech, self.speaking, self.namings = speech, self._speakers[speech], []
+    def start_speech(self, speech: int) -> None:
+        self.speech, self.speaking, self.mentions = speech, self._speakers[speech], []
         if self.speaking:
-            self.last_heard[self.speaking] = (speech, 0)
+            self.last_seen[self.speaking] = (speech, 0)
 
     def note(self, person: Person, end: int, explicit: bool, by_office: bool) -> None:
-        self.namings.append(Naming(person, end, by_office))
-        self.last_heard[person] = (self.speech, end)
+        self.mentions.append(EarlierMention(person, end, by_office))
+        self.last_seen[person] = (self.speech, end)
         if explicit:
             self.named.add(person)
             if self.speech == 0 and self.chair_speaks:
                 self.welcomed.add(person)
 
     def recency(self, person: Person) -> tuple[int, int]:
-        return self.last_heard.get(person, (-1, 0))
+        return self.last_seen.get(person, (-1, 0))
 
-    def just_named(self, position: int, within: int) -> Iterator[Naming]:
-        """The others who were meant in the last so many characters, the latest first."""
-        for naming in reversed(self.namings):
-            if position - naming.end > within:
+    def just_named(self, position: int, within: int) -> Iterator[EarlierMention]:
+        """The mentions of others than the speaker, at most `within` characters back, the latest first."""
+        for earlier in reversed(self.mentions):
+            if position - earlier.end > within:
                 return
-            if naming.person is not self.speaking:
-                yield naming
+            if earlier.person is not self.speaking:
+                yield earlier
 
     def is_in_scene(self, speech: int) -> bool:
         return self._speeches[speech].scene == self._speeches[self.speech].scene
@@ -74,7 +77,7 @@ class Conversation:
 
     @cached_property
     def floor_time(self) -> Counter[Person | None]:
-        """In characters, over the whole debate."""
+        """How many characters each person speaks in the whole debate."""
         time: Counter[Person | None] = Counter()
         for person, speech in zip(self._speakers, self._speeches, strict=True):
             time[person] += len(speech.text)

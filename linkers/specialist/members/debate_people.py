@@ -1,63 +1,81 @@
 """Who can be meant in one debate: its speakers, those present, and the register's people around that day."""
 
+import datetime
 from collections import Counter
-from functools import cached_property
+from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
 
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
 from linkers.links import Entity, EntityType
 from linkers.register.names import Fit, NameIndex, Words, first_name, may_abbreviate, surname_in, words
 from linkers.register.record import RegisterEntry
-from linkers.specialist.members.person import Person, Standing, days_after
-from linkers.specialist.members.posts import Post, read_posts
+from linkers.specialist.departments import Post, read_posts
+from linkers.specialist.members.government import Government
+from linkers.specialist.members.person import Person, Proximity, days_after, proximity_of
 from linkers.specialist.members.register_index import RegisterIndex
-from linkers.specialist.members.sitting import sitting_of
 from linkers.specialist.profiles.profile import Office
 
 LEAST_COALITION_POSTS = 4
 
 
+class _SittingCache:
+    """Look-ups that all debates of one house on one day share."""
+
+    def __init__(self, index: RegisterIndex, day: datetime.date | None, house: House) -> None:
+        self._index = index
+        self.proximity = cache(partial(proximity_of, day=day, house=house))
+        self.identify = cache(partial(index.register.identify, debate=Debate("", (), date=day, house=house)))
+        self.government = cache(partial(Government, index, day))
+        self.attendees = lru_cache(maxsize=1)(self._attendee_index)
+
+    def _attendee_index(self, attendees: tuple[Speaker, ...]) -> NameIndex[Speaker]:
+        return NameIndex((*self._index.untitled(each.name, each.surname), each) for each in attendees)
+
+
+_sitting_cache = lru_cache(maxsize=1)(_SittingCache)
+
+
 class DebatePeople:
     """People are looked up when a mention asks for them, since most of those present are never mentioned."""
 
-    def __init__(self, debate: Debate, roll: RegisterIndex) -> None:
-        self.debate, self.roll, self.profile = debate, roll, roll.profile
-        self._sitting = sitting_of(roll, debate.date, debate.house)
+    def __init__(self, debate: Debate, index: RegisterIndex) -> None:
+        self.debate, self.index, self.profile = debate, index, index.profile
+        self._sitting = _sitting_cache(index, debate.date, debate.house)
         self._people: dict[str, Person] = {}
-        self._listed: dict[Speaker, Person] = {}
+        self._identified: dict[Speaker, Person] = {}
         self._named: dict[Words, dict[Person, Fit]] = {}
         self._posts: dict[Office, list[tuple[Person, Post]]] = {}
         self._is_common: dict[str, bool] = {}
         self._answering: dict[Office, list[Person]] = {}
-        self._attendees = self._sitting.index(debate.attendees)
+        self._attendees = self._sitting.attendees(debate.attendees)
         speakers = debate.speakers
         ministers = (
             each for each in (*speakers, *debate.attendees) if each.role in GOVERNMENT_ROLES and words(each.name)
         )
         self.government = self._sitting.government(frozenset(ministers))
-        # Those with an id or a first name go first, so that a bare surname can join one of them.
+        # Speakers with an id or a first name go first, so that a bare surname can be matched to one of them.
         for speaker in sorted(speakers, key=_is_only_a_surname):
             if speaker.name and self.profile.chair.isdisjoint(words(speaker.name)):
-                person = self._enlist(speaker)
-                person.standing, person.speaks = Standing.SPEAKS, True
-        self.speakers = dict(self._listed)
+                person = self._identify(speaker)
+                person.proximity, person.speaks = Proximity.SPEAKS, True
+        self.speakers = dict(self._identified)
         self.speakers_names = NameIndex(
-            (*roll.untitled(name, speaker.surname), person)
+            (*index.untitled(name, speaker.surname), person)
             for speaker, person in self.speakers.items()
             for name in {speaker.name, person.name}
         )
 
     def is_first_name(self, form: Words) -> bool:
-        indexes = (self.speakers_names, self._attendees, self.roll.register.names)
-        return form in self.profile.first_names or any(form in index.first_names for index in indexes)
+        indexes = (self.speakers_names, self._attendees, self.index.register.names)
+        return form in self.profile.first_names or any(form in names.first_names for names in indexes)
 
     def name_starts(self, capitalised: set[str]) -> dict[str, bool]:
         """The words with which someone's name can start, and whether they can be the whole of it."""
-        starts = {word: is_whole for word in capitalised if (is_whole := self.roll.name_start(word)) is not None}
-        for index in self.speakers_names, self._attendees:
-            for word in index.capitalised & capitalised:
+        starts = {word: is_whole for word in capitalised if (is_whole := self.index.name_start(word)) is not None}
+        for names in self.speakers_names, self._attendees:
+            for word in names.capitalised & capitalised:
                 if word.lower() not in self.profile.not_people:
-                    starts[word] = starts.get(word) or bool(index.find(words(word)))
+                    starts[word] = starts.get(word) or bool(names.find(words(word)))
         return starts
 
     def is_common_word(self, word: str) -> bool:
@@ -67,20 +85,20 @@ class DebatePeople:
         return self._is_common[word]
 
     def named(self, form: Words) -> dict[Person, Fit]:
-        """Everyone who ever had this name."""
+        """Everyone in the debate or the register with this name, and how well it fits them."""
         if form not in self._named:
-            bearers = [
+            namesakes = [
                 *self.speakers_names.find(form).items(),
-                *((self._enlist(speaker), fit) for speaker, fit in self._attendees.find(form).items()),
-                *((self.known(record), fit) for record, fit in self.roll.bearers(form).items()),
+                *((self._identify(speaker), fit) for speaker, fit in self._attendees.find(form).items()),
+                *((self.known(record), fit) for record, fit in self.index.namesakes(form).items()),
             ]
             fits = self._named[form] = {}
-            for person, fit in bearers:
+            for person, fit in namesakes:
                 fits[person] = max(fit, fits.get(person, fit))
         return self._named[form]
 
     def posts(self, office: Office) -> list[tuple[Person, Post]]:
-        """The posts that are called by this office on the day, by the debate or by the register."""
+        """The posts on that day, by the debate or the register, whose holders can be called by this office."""
         if office not in self._posts:
             posts = ((person, post) for person in self._governing for post in person.posts)
             self._posts[office] = [(person, post) for person, post in posts if post.rank(office) is not None]
@@ -101,13 +119,13 @@ class DebatePeople:
     def known(self, record: RegisterEntry) -> Person:
         if record.entity.uri not in self._people:
             listed, presumed = self.government.listed.get(record), self.government.presumed.get(record)
-            person = Person(record, self.debate.date, self._sitting.standing(record), list(listed or presumed or ()))
+            person = Person(record, self.debate.date, self._sitting.proximity(record), list(listed or presumed or ()))
             person.is_presumed, person.gender = bool(presumed), self.profile.gender_of(record.entity.label)
             self._people[record.entity.uri] = person
         return self._people[record.entity.uri]
 
     def appoint(self, person: Person, post: Post) -> None:
-        """The debate itself has said that they hold a post."""
+        """Record a post that the text of the debate gives to someone."""
         person.posts.append(post)
         self._governing.setdefault(person)
         self._posts.clear()
@@ -147,21 +165,24 @@ class DebatePeople:
 
     @cached_property
     def _governing(self) -> dict[Person, None]:
-        present = [self._enlist(each) for each in self.debate.attendees if each.role in GOVERNMENT_ROLES and each.name]
+        present = [
+            self._identify(each) for each in self.debate.attendees if each.role in GOVERNMENT_ROLES and each.name
+        ]
         known = map(self.known, [*self.government.listed, *self.government.presumed])
         return dict.fromkeys(person for person in (*self.speakers.values(), *present, *known) if person.posts)
 
-    def _enlist(self, speaker: Speaker) -> Person:
-        if speaker in self._listed:
-            return self._listed[speaker]
+    def _identify(self, speaker: Speaker) -> Person:
+        """The person behind a speaker or attendee, with the party, gender and posts that the debate gives them."""
+        if speaker in self._identified:
+            return self._identified[speaker]
         known = self._sitting.identify(speaker)
-        if known and (record := self.roll.register.record(known.uri)):
+        if known and (record := self.index.register.record(known.uri)):
             person = self.known(record)
             person.entity = known
         else:
-            person = self._listed_namesake(speaker) or self._past_the_lists(speaker) or self._stranger(speaker)
-        self._listed[speaker] = person
-        person.standing = max(person.standing, Standing.ATTENDS)
+            person = self._identified_namesake(speaker) or self._out_of_term(speaker) or self._unregistered(speaker)
+        self._identified[speaker] = person
+        person.proximity = max(person.proximity, Proximity.ATTENDS)
         person.stated_party = person.stated_party or speaker.party
         title = (speaker.address or speaker.name.partition(" ")[0]).lower()
         person.gender = self.profile.addresses.get(title) or person.gender or self.profile.gender_of(speaker.name)
@@ -175,46 +196,45 @@ class DebatePeople:
             person.posts += titled if is_whole else read_posts(speaker.role, speaker.portfolio, self.profile)
         return person
 
-    def _listed_namesake(self, speaker: Speaker) -> Person | None:
+    def _identified_namesake(self, speaker: Speaker) -> Person | None:
         """Files sometimes give one speaker both in full and by surname alone, and a scan may break a surname in two."""
         if not _is_only_a_surname(speaker):
             return None
         surname = words(speaker.name)
         namesakes = {
             person
-            for other, person in self._listed.items()
+            for other, person in self._identified.items()
             if (words(other.name)[-len(surname) :] == surname or "".join(words(other.name)) == "".join(surname))
             and speaker.party in ("", other.party)
         }
         return namesakes.pop() if len(namesakes) == 1 else None
 
-    def _past_the_lists(self, speaker: Speaker) -> Person | None:
-        """A bare surname on a day that the lists miss, if party, office or the debate's own words vouch for it."""
+    def _out_of_term(self, speaker: Speaker) -> Person | None:
+        """Match a bare surname to someone with no term on that day, if their party, post or full name confirms it."""
         if not _is_only_a_surname(speaker):
             return None
-        bearers = list(map(self.known, self.roll.bearers(words(speaker.surname or surname_in(speaker.name)))))
-        near = [each for each in bearers if each.standing >= Standing.RECENT] or [
-            each for each in bearers if each.standing is Standing.FORMER and self._is_back(each, speaker)
+        namesakes = list(map(self.known, self.index.namesakes(words(speaker.surname or surname_in(speaker.name)))))
+        near = [each for each in namesakes if each.proximity >= Proximity.RECENT] or [
+            each for each in namesakes if each.proximity is Proximity.FORMER and self._has_returned(each, speaker)
         ]
         if len(near) != 1:
             return None
         in_party = speaker.party and near[0].party and may_abbreviate(speaker.party, near[0].party)
         governs = speaker.role in GOVERNMENT_ROLES and self.has_held(near[0])
-        return near[0] if in_party or governs or self._is_back(near[0], speaker) else None
+        return near[0] if in_party or governs or self._has_returned(near[0], speaker) else None
 
-    def _is_back(self, person: Person, speaker: Speaker) -> bool:
-        """Whether the speaker has a post that this person had, or is a guest of whom the debate says the full name."""
+    def _has_returned(self, person: Person, speaker: Speaker) -> bool:
+        """Whether the speaker holds a post that this person held, or is a guest whose full name is in the debate."""
         if speaker.role in GOVERNMENT_ROLES:
             subjects = self.profile.subjects(speaker.portfolio)
             return bool(subjects) and any(self.profile.subjects(each.portfolio) == subjects for each in person.terms)
         return not speaker.party and bool(first_name(person.name, "")) and person.name in self._text
 
-    def _stranger(self, speaker: Speaker) -> Person:
-        """A speaker whom the register lacks."""
+    def _unregistered(self, speaker: Speaker) -> Person:
         uri = speaker.uri_in(self.debate.sitting or self.debate.id)
         description = " · ".join(filter(None, [speaker.role, speaker.portfolio, speaker.party]))
         entity = Entity(uri, speaker.name, EntityType.PERSON, speaker.same_as, description)
-        return self._people.setdefault(uri, Person(entity, self.debate.date, Standing.ATTENDS))
+        return self._people.setdefault(uri, Person(entity, self.debate.date, Proximity.ATTENDS))
 
 
 def _is_only_a_surname(speaker: Speaker) -> bool:

@@ -1,4 +1,4 @@
-"""The places in a text where a person may be meant, and the words after them that may be a name or a portfolio."""
+"""Finds mentions of people: a cue, such as a form of address or an office, and the name or portfolio after it."""
 
 import re
 from bisect import bisect_right, insort
@@ -11,8 +11,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from linkers.register.names import LONGEST_PARTICLE, Words, words
-from linkers.specialist.members.posts import title_entries
-from linkers.specialist.name_search import Dictionary, Entry, Hit, starts_when_joined
+from linkers.specialist.departments import title_entries
+from linkers.specialist.name_search import Dictionary, Entry, NameHit, starts_when_joined
 from linkers.specialist.profiles.profile import Office, Profile
 
 LONGEST_NAME = 6  # capitalised words
@@ -34,7 +34,7 @@ BRACKETS = re.compile(rf" \({_CAPITAL}[^()]{{1,60}}\)")
 _NEXT_WORD = re.compile(rf" ({_LETTER}+)")
 
 
-class Kind(IntEnum):
+class CueKind(IntEnum):
     ADDRESS = auto()  # "Mrs", before a name
     NAMED_AFTER = auto()  # "motion", before a hyphen and a name
     LISTED = auto()  # "members", before several names
@@ -46,7 +46,9 @@ class Kind(IntEnum):
 
 
 class Cue(NamedTuple):
-    kind: Kind
+    """What the words that open a mention say about the person."""
+
+    kind: CueKind
     gender: str = ""
     side: str = ""
     peer: bool = False
@@ -56,7 +58,7 @@ class Cue(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """One guess at where a name or portfolio stops. What is known decides, so no next word is swallowed."""
+    """One possible extent of a name or portfolio. The rules take the longest that the register or profile knows."""
 
     words: Words
     length: int
@@ -75,15 +77,14 @@ class Mention:
         return self.text[max(0, self.start - LOOK_BACK) : self.start].split()
 
 
-NameStarts = Callable[[set[str]], dict[str, bool]]  # as `Cast.name_starts`
+NameStarts = Callable[[set[str]], dict[str, bool]]  # as `DebatePeople.name_starts`
 
-_BARE_NAME = [Cue(Kind.NAME)]
-_START = itemgetter(0)
+_BARE_NAME = [Cue(CueKind.NAME)]
 
 
-def add_bare_names(found: list[list[Hit[Cue]]], texts: Sequence[str], name_starts: NameStarts) -> None:
+def add_bare_names(found: list[list[NameHit[Cue]]], texts: Sequence[str], name_starts: NameStarts) -> None:
     """Add to each text's cues the places where a name may start, which can be inside a cue's mention."""
-    # Few capitalised words are names, so only those are given a place. Match objects for all would cost more.
+    # Few capitalised words are names. Finding the offsets of only those is faster than `finditer` over all.
     text, offsets = "\n".join(texts) + "\n", starts_when_joined(texts)
     capitalised = _CAPITALISED.findall(text)
     is_whole, end = name_starts(set(capitalised)), 0
@@ -94,7 +95,7 @@ def add_bare_names(found: list[list[Hit[Cue]]], texts: Sequence[str], name_start
         end = start + len(word)
         if not text[start - 1].isalnum() and (is_whole[word] or not text[end : end + LONGEST_GAP].islower()):
             at = bisect_right(offsets, start) - 1
-            insort(found[at], (start - offsets[at], start - offsets[at], _BARE_NAME), key=_START)
+            insort(found[at], (start - offsets[at], start - offsets[at], _BARE_NAME), key=itemgetter(0))
 
 
 @lru_cache(maxsize=32)
@@ -103,31 +104,33 @@ def cue_dictionary(profile: Profile) -> Dictionary[Cue]:
         return (Entry(name, cue) for name in names)
 
     entries = [
-        Entry(address, Cue(Kind.ADDRESS, gender, peer=address in profile.peers))
+        Entry(address, Cue(CueKind.ADDRESS, gender, peer=address in profile.peers))
         for address, gender in profile.addresses.items()
     ]
-    entries += each(profile.plurals, Cue(Kind.LISTED, plural=True))
-    entries += each(profile.named_after, Cue(Kind.NAMED_AFTER, plural=True))
+    entries += each(profile.plurals, Cue(CueKind.LISTED, plural=True))
+    entries += each(profile.named_after, Cue(CueKind.NAMED_AFTER, plural=True))
     for seats, plural in (profile.seat, False), (profile.seats, True):
-        # Also with the words of a reference before it, which would else be the leftmost match.
+        # Include "hon. Member for", or the reference "hon. Member" would win as the leftmost match.
         titles = {name.rpartition(" ")[0].lower() for each in profile.references for name in each.names}
         entries += each(
-            [f"{title} {seat}".strip() for seat in seats for title in {"", *titles}], Cue(Kind.SEAT, plural=plural)
+            [f"{title} {seat}".strip() for seat in seats for title in {"", *titles}], Cue(CueKind.SEAT, plural=plural)
         )
     for reference in profile.references:
-        entries += each(reference.names, Cue(Kind.REFERENCE, reference.gender, reference.side))
+        entries += each(reference.names, Cue(CueKind.REFERENCE, reference.gender, reference.side))
     for name, (office, portfolio), _ in title_entries(profile):
-        entries.append(Entry(name, Cue(Kind.OFFICE, office=office, portfolio=profile.subjects(portfolio))))
-    return Dictionary([*entries, *each((name for name in profile.not_people if " " in name), Cue(Kind.NOBODY))])
+        entries.append(Entry(name, Cue(CueKind.OFFICE, office=office, portfolio=profile.subjects(portfolio))))
+    return Dictionary([*entries, *each((name for name in profile.not_people if " " in name), Cue(CueKind.NOBODY))])
 
 
 def cue_at(text: str, position: int, profile: Profile) -> bool:
     """Whether another mention starts here, perhaps after a determiner and modifiers."""
     ahead = text[position : position + LOOK_BACK]
     hits = cue_dictionary(profile).find(ahead)
-    if not hits or hits[0][2][0].kind is Kind.NOBODY:
+    if not hits:
         return False
-    return {*ahead[: hits[0][0]].lower().split()} <= profile.determiners | profile.modifiers | profile.former
+    start, _, (cue, *_) = hits[0]
+    before = set(ahead[:start].lower().split())
+    return cue.kind is not CueKind.NOBODY and before <= profile.determiners | profile.modifiers | profile.former
 
 
 def names_at(text: str, position: int, profile: Profile) -> tuple[int, tuple[Reading, ...]]:
@@ -184,7 +187,7 @@ def next_word(text: str, position: int) -> str:
 
 def next_in_list(mention: Mention, position: int, profile: Profile) -> Mention | None:
     """The item after the one that ends here, in "A, B and C" or "A/B"."""
-    gap = _list_gap(profile, mention.cue.kind is Kind.SEAT).match(mention.text, position)
+    gap = _list_gap(profile, mention.cue.kind is CueKind.SEAT).match(mention.text, position)
     return Mention(mention.text, gap.end(), gap.end(), mention.cue) if gap else None
 
 

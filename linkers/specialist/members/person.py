@@ -1,4 +1,4 @@
-"""Someone as one debate knows them."""
+"""A person, with their posts, party and proximity on the day of one debate."""
 
 import datetime
 from dataclasses import dataclass, field
@@ -9,18 +9,18 @@ from linkers.debate import House, Role
 from linkers.links import Entity
 from linkers.register import Term
 from linkers.register.record import CAREER_GAP_DAYS, RegisterEntry
-from linkers.specialist.members.posts import Post, Rank
+from linkers.specialist.departments import Post, Rank
 from linkers.specialist.profiles.profile import Office
 
-LIST_LAG_DAYS = 400  # lists stop at some day, and have gaps
+LIST_LAG_DAYS = 400  # how far a register may lag behind, or how long a gap in it may be
 
 
-class Standing(IntEnum):
-    """How near someone is to a debate."""
+class Proximity(IntEnum):
+    """How close someone is to a debate. The closer of two namesakes is more likely meant."""
 
     REMOTE = 0
-    FORMER = 1
-    RECENT = 2  # left lately, is about to come, or falls in a gap of the lists
+    FORMER = 1  # left within a career's length
+    RECENT = 2  # left lately, is about to come, or falls in a gap of the register
     OTHER_HOUSE = 3
     SITS = 4
     ATTENDS = 5
@@ -31,7 +31,7 @@ class Standing(IntEnum):
 class Person:
     source: RegisterEntry | Entity  # an entity for a speaker whom the register lacks
     day: datetime.date | None
-    standing: Standing
+    proximity: Proximity
     posts: list[Post] = field(default_factory=list)  # on the day of the debate
     is_presumed: bool = False  # nothing shows them in their posts on that very day
     gender: str = ""  # by the form of address that the proceedings give them, or else by their first name
@@ -60,7 +60,7 @@ class Person:
 
     @cached_property
     def days_away(self) -> int:
-        """From the nearest of their terms."""
+        """The days between the debate and the nearest of their terms."""
         return min((abs(days_after(term, self.day)) for term in self.terms if self.day and term.role), default=0)
 
     def rank(self, office: Office) -> Rank | None:
@@ -75,20 +75,20 @@ class Person:
         return not gender or not self.gender or self.gender == gender
 
     def is_member_of(self, house: House) -> bool:
-        """With a seat, and not only as a minister."""
+        """Whether they have a seat in this house. Being a minister is not enough."""
         seats = (term for term in self.terms if term.role is Role.MEMBER and term.house is house)
         return any(not self.day or term.covers(self.day) for term in seats)
 
 
-def standing_of(record: RegisterEntry, day: datetime.date | None, house: House) -> Standing:
+def proximity_of(record: RegisterEntry, day: datetime.date | None, house: House) -> Proximity:
     if record.sits(day, house):
-        return Standing.SITS
+        return Proximity.SITS
     if not day or record.sits(day):
-        return Standing.OTHER_HOUSE
+        return Proximity.OTHER_HOUSE
     gaps = [days_after(term, day) for term in record.terms if term.start or term.end]
     if any(abs(gap) <= LIST_LAG_DAYS for gap in gaps):
-        return Standing.RECENT
-    return Standing.FORMER if any(0 < gap <= CAREER_GAP_DAYS for gap in gaps) else Standing.REMOTE
+        return Proximity.RECENT
+    return Proximity.FORMER if any(0 < gap <= CAREER_GAP_DAYS for gap in gaps) else Proximity.REMOTE
 
 
 def days_after(term: Term, day: datetime.date) -> int:

@@ -1,7 +1,7 @@
-"""The register, indexed in the ways that one profile's rules ask about it."""
+"""The register, indexed by name, constituency and government post, in the words of one profile."""
 
-from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from linkers.debate import GOVERNMENT_ROLES
 from linkers.register import Register, Term
@@ -9,7 +9,10 @@ from linkers.register.names import Fit, NameIndex, Words, words
 from linkers.register.record import RegisterEntry
 from linkers.specialist.profiles.profile import Profile
 
-Holding = tuple[RegisterEntry, Term]
+
+class Holding(NamedTuple):
+    record: RegisterEntry
+    term: Term
 
 
 class RegisterIndex:
@@ -17,7 +20,7 @@ class RegisterIndex:
         self.register, self.profile = register, profile
         self.name_start = lru_cache(maxsize=1 << 16)(self._name_start)
 
-    def bearers(self, form: Words) -> dict[RegisterEntry, Fit]:
+    def namesakes(self, form: Words) -> dict[RegisterEntry, Fit]:
         return self.register.bearers(form) | self._titled.find(form)
 
     def untitled(self, name: str, surname: str) -> tuple[str, str]:
@@ -31,20 +34,22 @@ class RegisterIndex:
         return name, surname
 
     def seat_key(self, name: Words) -> Words:
-        """Lists differ on the order: "Durham North", "North Durham"."""
+        """A key that ignores word order, since registers have both "Durham North" and "North Durham"."""
         return tuple(sorted(word for word in name if word not in self.profile.fillers))
 
     @cached_property
     def seats(self) -> dict[Words, list[Holding]]:
         seats: dict[Words, list[Holding]] = {}
-        for record, term in self._holdings():
-            if term.constituency:
-                seats.setdefault(self.seat_key(words(term.constituency)), []).append((record, term))
+        for record in self.register.records:
+            for term in record.terms:
+                if term.constituency:
+                    seats.setdefault(self.seat_key(words(term.constituency)), []).append(Holding(record, term))
         return seats
 
     @cached_property
     def posts(self) -> list[Holding]:
-        return [(record, term) for record, term in self._holdings() if term.role in GOVERNMENT_ROLES]
+        records = self.register.records
+        return [Holding(record, term) for record in records for term in record.terms if term.role in GOVERNMENT_ROLES]
 
     @cached_property
     def _titled(self) -> NameIndex[RegisterEntry]:
@@ -59,6 +64,3 @@ class RegisterIndex:
         if any(names.find((plain.removesuffix(ending),)) for ending in ("", *self.profile.possessives)):
             return True
         return False if (plain,) in names.first_words else None
-
-    def _holdings(self) -> Iterator[Holding]:
-        return ((record, term) for record in self.register.records for term in record.terms)

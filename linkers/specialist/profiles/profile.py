@@ -1,4 +1,4 @@
-"""One parliament's language as data. docs/profiles.md explains each field."""
+"""One parliament's language as data. docs/profiles.md explains each field, and `schema` checks the files."""
 
 import datetime
 from dataclasses import dataclass, field
@@ -12,9 +12,9 @@ from linkers.register.names import Words, words
 @dataclass(frozen=True, eq=False)
 class Office:
     names: tuple[str, ...]
-    roles: tuple[Role, ...] = ()  # who is called so
+    roles: tuple[Role, ...] = ()  # the register's roles that go by this name
     sole: bool = False  # one person holds it, so it needs no portfolio
-    includes: tuple[str, ...] = ()  # other offices, by their first names, whose holders are also called so
+    includes: tuple[str, ...] = ()  # other offices, by their first names, whose holders also go by this name
     rarely: tuple[str, ...] = ()  # the same, for holders who mostly go by their own title
     compounds: tuple[str, ...] = ()  # with {} for the portfolio
 
@@ -51,6 +51,7 @@ class Profile:
     surnames_alone: bool = False
     addresses: dict[str, str] = field(default_factory=dict)  # in lower case, each with the gender that it implies
     first_names: dict[Words, str] = field(default_factory=dict)  # each with its gender
+    # Sets of words, in lower case. A new one becomes a key of [words] in the files, with no other change.
     peers: frozenset[str] = frozenset()
     plurals: frozenset[str] = frozenset()
     degrees: frozenset[str] = frozenset()

@@ -1,23 +1,27 @@
-"""The rules that say whom a mention means. For each kind of mention they are tried in turn, until one has a finding."""
+"""The rules that decide whom a mention means. Those for its kind of cue are tried in turn, until one decides."""
 
-from linkers.specialist.members.mentions import Kind
-from linkers.specialist.members.rules import answerers, lone_names, names, offices, references, seats
-from linkers.specialist.members.rules.finding import Rule
+from collections.abc import Callable
 
-Rules = dict[Kind, tuple[Rule, ...]]
+from linkers.specialist.members.conversation import Conversation
+from linkers.specialist.members.mentions import CueKind, Mention
+from linkers.specialist.members.rules import bare_offices, names, offices, references, seats
+from linkers.specialist.members.rules.common import Decision
+
+Rule = Callable[[Mention, Conversation], Decision | None]
+Rules = dict[CueKind, tuple[Rule, ...]]
 
 # Section 3.2 of Olieman et al. (2015).
 PAPER_RULES: Rules = {
-    Kind.ADDRESS: (names.by_speakers_then_index,),
-    Kind.OFFICE: (names.by_speakers_then_index, offices.by_literal_portfolio, answerers.by_last_mention),
+    CueKind.ADDRESS: (names.by_speakers_then_index,),
+    CueKind.OFFICE: (names.by_speakers_then_index, offices.by_literal_portfolio, bare_offices.by_last_mention),
 }
 
 SPECIALIST_RULES: Rules = {
-    Kind.ADDRESS: (names.by_name, names.by_slip),
-    Kind.LISTED: (names.by_name,),
-    Kind.NAMED_AFTER: (names.by_name,),
-    Kind.NAME: (lone_names.by_name_alone,),
-    Kind.OFFICE: (names.by_name, offices.by_portfolio, offices.by_sole_office, answerers.by_conversation),
-    Kind.SEAT: (seats.by_seat,),
-    Kind.REFERENCE: (references.by_turn,),
+    CueKind.ADDRESS: (names.by_name, names.by_misspelt_name),
+    CueKind.LISTED: (names.by_name,),
+    CueKind.NAMED_AFTER: (names.by_name,),
+    CueKind.NAME: (names.by_name_alone,),
+    CueKind.OFFICE: (names.by_name, offices.by_portfolio, offices.by_sole_office, bare_offices.by_conversation),
+    CueKind.SEAT: (seats.by_seat,),
+    CueKind.REFERENCE: (references.by_turn,),
 }

@@ -1,106 +1,162 @@
-"""Mentions by a name after a form of address or an office, in a list or in a compound."""
+"""Rules for a mention by name: after a form of address or an office, in a list or a compound, or alone."""
 
 import difflib
 
 from linkers.register.matching import narrow
-from linkers.register.names import Fit
+from linkers.register.names import LONGEST_PARTICLE, Fit
 from linkers.specialist.members.conversation import Conversation
 from linkers.specialist.members.debate_people import DebatePeople
-from linkers.specialist.members.mentions import Kind, Mention, names_at
-from linkers.specialist.members.person import Person, Standing
-from linkers.specialist.members.rules.finding import Finding, one_of
-from linkers.specialist.members.rules.namesakes import NAMESAKES, Name, choose, name_after_cue
-from linkers.specialist.members.rules.wording import is_definite, is_former
-from linkers.specialist.profiles.profile import Office
+from linkers.specialist.members.mentions import CueKind, Mention, names_at
+from linkers.specialist.members.person import Person, Proximity
+from linkers.specialist.members.rules.common import Decision, is_definite, is_former, one_of, starts_sentence
+from linkers.specialist.members.rules.namesakes import NAMESAKES, KnownName, choose, name_after_cue, name_at
+from linkers.specialist.profiles.profile import Office, Profile
 
-SLIP_LIKENESS = 0.85
+LEAST_SIMILARITY = 0.85  # the least similarity of a misspelt name, from 0 to 1
+
+LONE_SURNAME_PENALTY = 0.15  # taken off the score
+SHORTEST_LONE_SURNAME = 3  # letters
+UNMISTAKABLE_LENGTH = 7  # letters of a surname that opens a sentence, where any word has a capital
 
 
-def by_speakers_then_index(mention: Mention, talk: Conversation) -> Finding | None:
+def by_speakers_then_index(mention: Mention, context: Conversation) -> Decision | None:
     """The paper's rule: a speaker of that name, or else the single member of that house on that day."""
-    name = name_after_cue(mention, talk.cast)
+    name = name_after_cue(mention, context.people)
     if not name:
         return None
-    bearers = [person for person in name.fits if person.standing >= Standing.SITS]
+    namesakes = [person for person in name.fits if person.proximity >= Proximity.SITS]
     if office := mention.cue.office:
-        bearers = [person for person in bearers if person.rank(office) is not None]
-        if not bearers and is_definite(mention, talk.cast.profile):
+        namesakes = [person for person in namesakes if person.rank(office) is not None]
+        if not namesakes and is_definite(mention, context.profile):
             return None
-    bearers = narrow(bearers, lambda person: person.speaks)
-    reason = "the only speaker" if bearers and bearers[0].speaks else "the only member on that day"
-    return one_of(name.end, bearers, f"{reason} with this name", 0.95, NAMESAKES)
+    namesakes = narrow(namesakes, lambda person: person.speaks)
+    reason = "the only speaker" if namesakes and namesakes[0].speaks else "the only member on that day"
+    return one_of(name.end, namesakes, f"{reason} with this name", 0.95, NAMESAKES)
 
 
-def by_name(mention: Mention, talk: Conversation) -> Finding | None:
-    """The nearest bearer of the name whom the form of address or the office fits."""
-    cue, profile = mention.cue, talk.cast.profile
-    name = name_after_cue(mention, talk.cast)
+def by_name(mention: Mention, context: Conversation) -> Decision | None:
+    """Of the people with this name who fit the form of address or the office, the closest to the debate."""
+    cue, profile = mention.cue, context.profile
+    name = name_after_cue(mention, context.people)
     if not name:
         return None
-    bearers = [person for person, fit in name.fits.items() if person.may_be(cue.gender) and _is_near(person, fit)]
+    namesakes = [person for person, fit in name.fits.items() if person.may_be(cue.gender) and _is_near(person, fit)]
     if cue.peer:
-        bearers = [person for person in bearers if talk.cast.may_be_a_peer(person)]
+        namesakes = [person for person in namesakes if context.people.may_be_a_peer(person)]
     if cue.office:
-        bearers = _title_bearers(mention, cue.office, name, bearers, talk.cast)
-        if not bearers and is_definite(mention, profile):
+        namesakes = _office_holders(mention, cue.office, name, namesakes, context.people)
+        if not namesakes and is_definite(mention, profile):
             return None  # the name starts the next part of the sentence
-    elif cue.kind is Kind.NAMED_AFTER:
-        bearers = _eponyms(mention, name, bearers)
-    finding = choose(mention, name, bearers, talk)
-    if talk.cast.roll.seats and finding.score and _is_likely_an_outsider(mention, name, finding.people[0], talk):
-        return Finding(name.end, finding.people, "members go by their seats here, so this may be a namesake")
-    return finding
+    elif cue.kind is CueKind.NAMED_AFTER:
+        namesakes = _named_after(mention, name, namesakes)
+    decision = choose(mention, name, namesakes, context)
+    if (
+        context.people.index.seats
+        and decision.score
+        and _is_likely_an_outsider(mention, name, decision.people[0], context)
+    ):
+        return Decision(name.end, decision.people, "members go by their seats here, so this may be a namesake")
+    return decision
 
 
 def _is_near(person: Person, fit: Fit) -> bool:
-    """The less of a name is given, the nearer its bearer must be."""
+    """A partial name needs a person who is closer to the debate than a whole name does."""
     if fit is Fit.PART:
-        return person.standing >= Standing.RECENT
-    return person.standing >= Standing.FORMER
+        return person.proximity >= Proximity.RECENT
+    return person.proximity >= Proximity.FORMER
 
 
-def _title_bearers(
-    mention: Mention, office: Office, name: Name, near: list[Person], cast: DebatePeople
+def _office_holders(
+    mention: Mention, office: Office, name: KnownName, near: list[Person], people: DebatePeople
 ) -> list[Person]:
-    """Those who hold the office, or else held it. Lists miss posts, so a whole surname may do without one."""
+    """Those who hold the office, or else held it. Registers miss posts, so failing both a whole surname is enough."""
     holders = [person for person in near if person.rank(office) is not None]
-    past = [person for person in name.fits if cast.has_held(person, office) and person not in holders]
-    if is_former(mention, cast.profile):
+    past = [person for person in name.fits if people.has_held(person, office) and person not in holders]
+    if is_former(mention, people.profile):
         return past or holders
-    if holders or is_definite(mention, cast.profile):
+    if holders or is_definite(mention, people.profile):
         return holders
     return past or [person for person in near if not office.sole and (person.speaks or name.fits[person] > Fit.PART)]
 
 
-def _eponyms(mention: Mention, name: Name, bearers: list[Person]) -> list[Person]:
-    """After a space the name may as well be the motion's subject."""
+def _named_after(mention: Mention, name: KnownName, namesakes: list[Person]) -> list[Person]:
+    """Without a hyphen the name may be the motion's subject, so it must be a sitting member's whole surname."""
     if mention.text[mention.end : mention.end + 1] == " ":
-        return [person for person in bearers if name.fits[person] > Fit.PART and person.standing >= Standing.SITS]
-    return bearers
+        return [person for person in namesakes if name.fits[person] > Fit.PART and person.proximity >= Proximity.SITS]
+    return namesakes
 
 
-def _is_likely_an_outsider(mention: Mention, name: Name, person: Person, talk: Conversation) -> bool:
+def _is_likely_an_outsider(mention: Mention, name: KnownName, person: Person, context: Conversation) -> bool:
     if not mention.cue.gender or mention.cue.peer or name.fits[person] is Fit.FULL:
         return False
-    return not (person.speaks or person in talk.named or mention.text.endswith("(", 0, mention.start))
+    return not (person.speaks or person in context.named or mention.text.endswith("(", 0, mention.start))
 
 
-def by_slip(mention: Mention, talk: Conversation) -> Finding | None:
+def by_misspelt_name(mention: Mention, context: Conversation) -> Decision | None:
     """A speaker's name with a particle too many, or a letter wrong."""
     if not mention.cue.gender or mention.cue.peer:
         return None
-    position, readings = names_at(mention.text, mention.end + 1, talk.cast.profile)
+    position, readings = names_at(mention.text, mention.end + 1, context.profile)
     name = next((reading for reading in reversed(readings) if not reading.cut_short), None)
-    if not name or not mention.text[position].isupper() or talk.cast.is_first_name(name.words[:1]):
+    if not name or not mention.text[position].isupper() or context.people.is_first_name(name.words[:1]):
         return None
-    index = talk.cast.speakers_names
-    surnames = {" ".join(form): form for form in index.forms if form[0][0] == name.words[0][0]}
-    close = difflib.get_close_matches(" ".join(name.words), surnames, n=1, cutoff=SLIP_LIKENESS)
-    has_particle = len(name.words) > 1 and name.words[0] in talk.cast.roll.register.names.particles
+    names = context.people.speakers_names
+    surnames = {" ".join(form): form for form in names.forms if form[0][0] == name.words[0][0]}
+    close = difflib.get_close_matches(" ".join(name.words), surnames, n=1, cutoff=LEAST_SIMILARITY)
+    has_particle = len(name.words) > 1 and name.words[0] in context.people.index.register.names.particles
     form = surnames[close[0]] if close else name.words[1:] if has_particle else ()
-    bearers = [
-        person for person, fit in index.find(form).items() if fit > Fit.PART and person.may_be(mention.cue.gender)
+    namesakes = [
+        person for person, fit in names.find(form).items() if fit > Fit.PART and person.may_be(mention.cue.gender)
     ]
-    if not bearers:
+    if not namesakes:
         return None
-    return one_of(position + name.length, bearers, "a speaker has nearly this name", 0.7, NAMESAKES)
+    return one_of(position + name.length, namesakes, "a speaker has nearly this name", 0.7, NAMESAKES)
+
+
+def by_name_alone(mention: Mention, context: Conversation) -> Decision | None:
+    """A full name, or a surname where it can hardly be anything else."""
+    name = name_at(mention.text, mention.start, context.people)
+    if not name or not any(person.proximity or name.fits[person] is Fit.FULL for person in name.fits):
+        return None
+    profile, before = context.profile, "".join(mention.words_before()[-1:])
+    if name.reading.cut_short or before.lower().removesuffix("-") in profile.groups:
+        return Decision(name.end)
+    if full := [person for person, fit in name.fits.items() if fit is Fit.FULL]:
+        least = Proximity.FORMER if profile.surnames_alone else Proximity.RECENT
+        namesakes = [person for person in full if person.proximity >= least or context.people.has_held(person)]
+        return choose(mention, name, namesakes, context)
+    if not profile.surnames_alone or not _may_be_a_surname(mention, name, before, profile):
+        return None
+    namesakes = _people_with_surname(mention, name, context)
+    decision = choose(mention, name, namesakes, context)
+    decision.score = decision.score and round(decision.score - LONE_SURNAME_PENALTY, 2)
+    return decision
+
+
+def _may_be_a_surname(mention: Mention, name: KnownName, before: str, profile: Profile) -> bool:
+    """False for an abbreviation, a word after an article or another first name, and part of a longer name."""
+    text, start = mention.text, mention.start
+    if name.end - start < SHORTEST_LONE_SURNAME or text[start : name.end].isupper():
+        return False
+    if before.lower() in profile.articles or before == "&" or text.startswith(("-", " &"), name.end):
+        return False
+    if not before[:1].isupper():
+        return True
+    return starts_sentence(text, start - len(before) - 1) if before[-1].isalpha() else before[-1] != "-"
+
+
+def _people_with_surname(mention: Mention, name: KnownName, context: Conversation) -> list[Person]:
+    """The likelier that a surname is an ordinary word, the closer to the debate the person must be."""
+    first, *others = name.reading.words
+    whole = [person for person, fit in name.fits.items() if fit > Fit.PART]
+    candidates = name.fits if others or len(first) > LONGEST_PARTICLE else whole
+    familiar = [person for person in candidates if person.speaks or person in context.named]
+    if not others and starts_sentence(mention.text, mention.start):
+        if context.people.is_common_word(first) or context.people.is_first_name((first,)):
+            return []
+        return familiar or [
+            each for each in whole if len(first) >= UNMISTAKABLE_LENGTH and each.proximity >= Proximity.SITS
+        ]
+    if familiar or (not others and (context.people.is_first_name((first,)) or context.people.is_common_word(first))):
+        return familiar
+    return [person for person in whole if person.proximity]

@@ -1,4 +1,4 @@
-"""Mentions by constituency: "the hon. Member for Z"."""
+"""Rules for a mention by constituency: "the hon. Member for Z"."""
 
 from linkers.register.matching import narrow
 from linkers.register.names import words
@@ -6,55 +6,56 @@ from linkers.specialist.members.conversation import Conversation
 from linkers.specialist.members.mentions import BRACKETS, Mention, Reading, capitalised_run, phrases_at
 from linkers.specialist.members.person import LIST_LAG_DAYS, days_after
 from linkers.specialist.members.register_index import Holding
-from linkers.specialist.members.rules.finding import Finding, one_of
-from linkers.specialist.members.rules.wording import is_former
+from linkers.specialist.members.rules.common import Decision, is_former, one_of
 
 _SEVERAL = "several members fit this constituency"
 
 
-def by_seat(mention: Mention, talk: Conversation) -> Finding | None:
+def by_seat(mention: Mention, context: Conversation) -> Decision | None:
     """Whoever sits for the constituency on that day. The name that editors add in brackets is part of the mention."""
-    finding = _member(mention, talk)
-    brackets = finding and finding.score and BRACKETS.match(mention.text, finding.end)
-    if finding and brackets and set(words(brackets[0])) & set(words(finding.people[0].name)):
-        finding.end = brackets.end()
-    return finding
+    decision = _member(mention, context)
+    brackets = decision and decision.score and BRACKETS.match(mention.text, decision.end)
+    if decision and brackets and set(words(brackets[0])) & set(words(decision.people[0].name)):
+        decision.end = brackets.end()
+    return decision
 
 
-def _member(mention: Mention, talk: Conversation) -> Finding | None:
-    cast, day = talk.cast, talk.cast.debate.date
+def _member(mention: Mention, context: Conversation) -> Decision | None:
+    people, day = context.people, context.people.debate.date
     position = mention.end + (mention.end > mention.start)
-    phrases = phrases_at(mention.text, position, cast.profile, origin=position)
+    phrases = phrases_at(mention.text, position, people.profile, origin=position)
     readings = [reading for reading in phrases if reading.capitalised]
     if not (day and readings and any(map(str.isupper, mention.text[position : position + 5]))):
         return None
-    known = [(each, terms) for each in readings if (terms := cast.roll.seats.get(cast.roll.seat_key(each.words)))]
-    if known and is_former(mention, cast.profile):
-        return _predecessor(position + known[0][0].length, known[0][1], talk)
+    known = [(each, terms) for each in readings if (terms := people.index.seats.get(people.index.seat_key(each.words)))]
+    if known and is_former(mention, people.profile):
+        return _predecessor(position + known[0][0].length, known[0][1], context)
     for reading, terms in known:
-        if members := [cast.known(record) for record, term in terms if term.covers(day)]:
+        if members := [people.known(record) for record, term in terms if term.covers(day)]:
             members = narrow(list(dict.fromkeys(members)), lambda person: person.speaks)
             return one_of(position + reading.length, members, "sits for this constituency on that day", 0.98, _SEVERAL)
     for reading, terms in known[:1]:
-        record, term = min(terms, key=lambda holding: abs(days_after(holding[1], day)))
-        if cast.known(record).speaks or abs(days_after(term, day)) <= LIST_LAG_DAYS:
+        record, term = min(terms, key=lambda held: abs(days_after(held.term, day)))
+        if people.known(record).speaks or abs(days_after(term, day)) <= LIST_LAG_DAYS:
             reason = "sits for this constituency around that day"
-            return Finding(position + reading.length, [cast.known(record)], reason, 0.8)
-    return _by_part(position, capitalised_run(phrases), talk) if mention.end > mention.start else None
+            return Decision(position + reading.length, [people.known(record)], reason, 0.8)
+    return _by_part(position, capitalised_run(phrases), context) if mention.end > mention.start else None
 
 
-def _predecessor(end: int, terms: list[Holding], talk: Conversation) -> Finding:
-    day = talk.cast.debate.date
+def _predecessor(end: int, terms: list[Holding], context: Conversation) -> Decision:
+    day = context.people.debate.date
     sitting = {record for record, term in terms if day and term.covers(day)}
     gaps = {record: gap for record, term in terms if day and (gap := days_after(term, day)) > 0}
     past = sorted((record for record in gaps if record not in sitting), key=gaps.__getitem__)
-    return one_of(end, [talk.cast.known(each) for each in past[:1]], "the last to sit for it before", 0.75, _SEVERAL)
+    return one_of(
+        end, [context.people.known(each) for each in past[:1]], "the last to sit for it before", 0.75, _SEVERAL
+    )
 
 
-def _by_part(position: int, name: Reading, talk: Conversation) -> Finding:
-    """Speakers shorten long names, and lists spell them in their own way."""
-    day, said = talk.cast.debate.date, set(name.words)
-    terms = [holding for key, terms in talk.cast.roll.seats.items() if said.issubset(key) for holding in terms]
-    members = [*dict.fromkeys(talk.cast.known(record) for record, term in terms if day and term.covers(day))]
-    members = narrow(members, lambda person: person.speaks or person in talk.named)
+def _by_part(position: int, name: Reading, context: Conversation) -> Decision:
+    """Match part of a constituency's name, since speakers shorten long ones and registers spell them differently."""
+    day, said = context.people.debate.date, set(name.words)
+    terms = [held for key, terms in context.people.index.seats.items() if said.issubset(key) for held in terms]
+    members = [*dict.fromkeys(context.people.known(record) for record, term in terms if day and term.covers(day))]
+    members = narrow(members, lambda person: person.speaks or person in context.named)
     return one_of(position + name.length, members, "sits for a constituency of this name", 0.85, _SEVERAL)

@@ -1,0 +1,66 @@
+"""What the rules share: their result, and tests of the words around a mention."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from linkers.specialist.members.mentions import Mention
+from linkers.specialist.members.person import Person
+from linkers.specialist.profiles.profile import Profile
+
+_OPENING_MARKS = "\"'‘“„(—"
+
+
+@dataclass(slots=True)
+class Decision:
+    """Whom a mention means, and where it ends. No later rule is tried, even if `people` is empty."""
+
+    end: int
+    people: Sequence[Person] = ()
+    reason: str = ""
+    score: float | None = None  # None abstains, with the people as contenders
+    explicit: bool = True  # the words say who it is, without the conversation
+
+
+def inferred(mention: Mention, person: Person, reason: str, score: float) -> Decision:
+    """A link that rests on the conversation, not on the words of the mention."""
+    return Decision(mention.end, [person], reason, score, explicit=False)
+
+
+def one_of(end: int, people: Sequence[Person], reason: str, score: float, doubt: str) -> Decision:
+    """A link if there is a single person, and else an abstention."""
+    return Decision(end, people, reason, score) if len(people) == 1 else Decision(end, people, doubt)
+
+
+def word_before(mention: Mention, profile: Profile) -> str:
+    """The last word that is not a modifier, in lower case."""
+    for word in reversed(mention.words_before()):
+        word = word.lower().removesuffix("-").replace("—", "-").rpartition("-")[2].lstrip(_OPENING_MARKS)
+        if word not in profile.modifiers:
+            return word
+    return ""
+
+
+def is_former(mention: Mention, profile: Profile) -> bool:
+    return word_before(mention, profile) in profile.former
+
+
+def is_definite(mention: Mention, profile: Profile) -> bool:
+    """Whether one current holder is meant: "the minister", but not "a minister" or "the former minister"."""
+    if mention.text.startswith("-", mention.end):
+        return False
+    return word_before(mention, profile) in profile.determiners or _is_vocative(mention, profile)
+
+
+def starts_sentence(text: str, start: int) -> bool:
+    return text[max(0, start - 3) : start].rstrip(" " + _OPENING_MARKS)[-1:] in ".?!:\n"
+
+
+def _is_vocative(mention: Mention, profile: Profile) -> bool:
+    """Whether the office addresses someone: it is a clause of its own, or follows a form of address."""
+    text, start = mention.text, mention.start
+    after = text[mention.end : mention.end + 1]
+    if starts_sentence(text, start):
+        return after == ","
+    return (text[start - 2 : start] == ", " and after in ".?!,") or bool(
+        profile.addresses.get(word_before(mention, profile))
+    )
