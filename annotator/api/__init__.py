@@ -1,1 +1,1 @@
-"""What a researcher does on the pages, for scripts."""
+"""The HTTP API, which offers scripts what the pages offer."""

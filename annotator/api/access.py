@@ -12,8 +12,8 @@ from annotator.rounds.blindness import admit_to_results
 from annotator.site.models import User
 
 
-class Token(HttpBearer):
-    """Makes the request its token's owner's, whoever's cookie came with it, and then applies a rule that may raise."""
+class TokenAuth(HttpBearer):
+    """Sets the request's user to the token's owner, ignoring cookies, and then applies a rule that may raise."""
 
     def __init__(self, rule: Callable[[HttpRequest], None]) -> None:
         super().__init__()
@@ -41,20 +41,20 @@ def _exploring(request: HttpRequest) -> None:
     open_explorer(user_of(request), request.resolver_match.kwargs["run_id"])  # raises `Blind`
 
 
-def _in_project(*, owner: bool = False, unless_blind: bool = False) -> Token:
+def _in_project(*, owner: bool = False, unless_blind: bool = False) -> TokenAuth:
     def rule(request: HttpRequest) -> None:
         assert request.resolver_match
         project = project_for(request, request.resolver_match.kwargs["project_id"], owner=owner)
         if unless_blind:
             admit_to_results(user_of(request), project)
 
-    return Token(rule)
+    return TokenAuth(rule)
 
 
-NOBODY = Token(_nobody)  # for an endpoint that states no rule
-ANYONE = Token(lambda request: None)
-ADMINISTRATOR = Token(_administrator)
-ADMINISTRATOR_UNLESS_BLIND = Token(_exploring)
+NOBODY = TokenAuth(_nobody)  # for an endpoint that states no rule
+ANYONE = TokenAuth(lambda request: None)
+ADMINISTRATOR = TokenAuth(_administrator)
+ADMINISTRATOR_UNLESS_BLIND = TokenAuth(_exploring)
 TEAM = _in_project()
 OWNER = _in_project(owner=True)
 TEAM_UNLESS_BLIND = _in_project(unless_blind=True)

@@ -4,7 +4,7 @@ from annotator.site.models import User
 
 
 class Token(models.Model):
-    """Lets a script act as its owner. Only a digest is kept, so a copy of the database opens no door."""
+    """Lets a script act as its owner. Only a digest is kept, so a copy of the database gives no access."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=100)

@@ -1,4 +1,4 @@
-"""The endpoints' own URLconf, and how a failure of any of them reads: a status, and one line as `detail`."""
+"""The endpoints' URLconf and error handlers. Every error is a status, with one line as `detail`."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -20,6 +20,7 @@ from annotator.api.endpoints import corpus, explorer, projects, releases, rounds
 from annotator.api.schemas import RequestBody
 from annotator.explore.explorer import NotFound
 from annotator.rounds.blindness import Blind
+from annotator.site.http import BadField
 from linkers.errors import UserError
 
 DESCRIPTION = """\
@@ -69,6 +70,11 @@ def _failure(status: int, detail: object) -> HttpResponse:
 @api.exception_handler(SuspiciousOperation)
 def _refused(request: HttpRequest, error: Exception) -> HttpResponse:
     return _failure(403 if isinstance(error, Blind) else 404 if isinstance(error, NotFound) else 400, error)
+
+
+@api.exception_handler(BadField)
+def _bad_field(request: HttpRequest, error: Any) -> HttpResponse:
+    return _failure(400, f"{error.field}: {error}")
 
 
 @api.exception_handler(RequestDataTooBig)

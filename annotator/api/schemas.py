@@ -58,7 +58,7 @@ class Entity(Schema):
     description: str
 
 
-class Messages(Schema):
+class MessagesOut(Schema):
     messages: list[str] = Field(description="The outcome, and then any warnings.")
 
 

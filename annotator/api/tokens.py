@@ -14,7 +14,7 @@ MOST_TOKENS = 100
 
 
 def make_token(user: User, name: str) -> str:
-    """The secret, which cannot be had again."""
+    """Create a token and return its secret, which is not stored."""
     if not user.is_active:
         raise UserError(f"{user}'s account is disabled. Enable it first.")
     name = one_line(name)
@@ -36,7 +36,7 @@ def revoke_token(user: User, name: str) -> None:
 
 def owner_of(secret: str) -> User | None:
     token = Token.objects.select_related("user").filter(digest=_digest(secret), user__is_active=True).first()
-    # By the day, so that a script's reading does not queue for the database's lock with the annotators' answers.
+    # Written once a day, so that a script that only reads does not compete with annotators for the write lock.
     if token and token.last_used != (today := datetime.date.today()):
         Token.objects.filter(pk=token.pk).update(last_used=today)
     return token.user if token else None

@@ -1,9 +1,9 @@
 from django.urls import path
 
-from annotator.api import views
+from annotator.api.views import pages
 
 urlpatterns = [
-    path("tokens/", views.tokens, name="tokens"),
-    path("api/", views.reference, name="api"),
-    path("api/<path:path>", views.endpoint, name="api-endpoint"),
+    path("tokens/", pages.tokens, name="tokens"),
+    path("api/", pages.reference, name="api"),
+    path("api/<path:path>", pages.endpoint, name="api-endpoint"),
 ]

@@ -3,9 +3,8 @@
 import argparse
 
 from annotator.commands.main import tell
-from annotator.site.models import User
-from annotator.site.people import address_of, disable_account, enable_account, reset_path
-from linkers.errors import UserError
+from annotator.site.accounts import disable_account, enable_account, find_account, human_accounts, reset_path
+from annotator.site.http import address_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,13 +16,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    people = User.objects.filter(is_model=False).order_by("username")
     if args.action == "list":
-        for person in people:
+        for person in human_accounts():
             print(person.username + "\tadministrator" * person.is_superuser + "\tdisabled" * (not person.is_active))
-    elif not (found := people.filter(username__iexact=args.name).first()):
-        raise UserError(f"There is no account called {args.name!r}. `tellers account list` shows them.")
     elif args.action == "reset":
-        print(address_of(reset_path(found)))
+        print(address_of(reset_path(find_account(args.name))))
     else:
-        tell(disable_account(found) if args.action == "disable" else enable_account(found))
+        change = disable_account if args.action == "disable" else enable_account
+        tell(change(find_account(args.name)))

@@ -4,9 +4,10 @@ import argparse
 
 from annotator.commands.main import tell
 from annotator.commands.source_options import add_source_arguments
-from annotator.corpus.loading import create_load, perform_load
+from annotator.corpus.loading import NewLoad, perform_load, prepare_load
 from annotator.corpus.models import Load, LoadedFile
 from linkers.errors import UserError
+from linkers.sources import DebateDefaults
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    load = create_load(args.paths, name=" ".join(map(str, args.paths)), date=args.date, language=args.language)
+    load = prepare_load(NewLoad(list(map(str, args.paths)), [], DebateDefaults(args.date, args.language)))
     perform_load(load, tell)
     if load.status == Load.Status.FAILED:
         raise UserError(load.message)

@@ -1,4 +1,4 @@
-"""Finds the command, and imports no more than it needs."""
+"""Parses the command line, and imports only the module of the chosen command."""
 
 import argparse
 import os

@@ -3,7 +3,7 @@
 import argparse
 
 from annotator.commands.main import tell
-from annotator.site.moving import move_to_postgresql
+from annotator.site.database import move_to_postgresql
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

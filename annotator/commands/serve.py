@@ -61,7 +61,6 @@ def _keep_worker_alive() -> None:
 _WORKER = """
 import sys
 sys.path[:] = sys.argv[1:]
-from annotator.commands._listening import listen
 from annotator.commands.main import main
 sys.exit(main(["worker", "--until-input-closes"]))
 """

@@ -47,16 +47,11 @@ def _list(args: argparse.Namespace) -> None:
 
 
 def _add(args: argparse.Namespace) -> None:
-    if args.dictionary:
-        definition, warnings = definitions.define_table(args.name, args.dictionary)
-        for warning in warnings:
-            tell(warning)
-    elif args.output:
-        definition = definitions.define_output(args.name, args.output)
-    else:
-        kind = next(kind for kind in Definition.SERVICES if getattr(args, kind) is not None)
-        definition = definitions.define_service(args.name, kind, getattr(args, kind))
-    print(_line(choose(definition.name)[0]))
+    kind = next(kind for kind in Definition.Kind if getattr(args, kind) is not None)
+    defined = definitions.define_system(definitions.NewSystem(args.name, kind, getattr(args, kind)))
+    for warning in defined.warnings:
+        tell(warning)
+    print(_line(choose(defined.name)[0]))
 
 
 def _line(system: SystemChoice, width: int = 0) -> str:

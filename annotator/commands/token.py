@@ -5,8 +5,7 @@ import argparse
 from annotator.api.models import Token
 from annotator.api.tokens import make_token, revoke_token
 from annotator.commands.main import tell
-from annotator.site.models import User
-from linkers.errors import UserError
+from annotator.site.accounts import find_account
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,15 +28,9 @@ def _list(args: argparse.Namespace) -> None:
 
 
 def _create(args: argparse.Namespace) -> None:
-    print(make_token(_account(args.account), args.name))
+    print(make_token(find_account(args.account), args.name))
     tell("Keep it like a password. It is not shown again.")
 
 
 def _revoke(args: argparse.Namespace) -> None:
-    revoke_token(_account(args.account), args.name)
-
-
-def _account(name: str) -> User:
-    if found := User.objects.filter(is_model=False, username__iexact=name).first():
-        return found
-    raise UserError(f"There is no account called {name!r}. `tellers account list` shows them.")
+    revoke_token(find_account(args.account), args.name)

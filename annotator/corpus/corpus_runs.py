@@ -1,35 +1,20 @@
-"""Runs over the whole corpus: starting, topping up, cancelling and resuming them.
-
-`start_corpus_run` only plans. A command then calls `perform_run(run, tell)`. The worker's task makes way for others:
-
-    perform_run(run, make_way=True)
-    if run.status == Run.Status.WAITING:  # another job goes first
-        this_task.enqueue(run.pk)
-
-The run's debates are its `steps`. A debate that has left the corpus loses its step and its links.
-"""
+"""Plans, cancels and resumes runs over the whole corpus. `runs.perform_run` does the linking."""
 
 from collections.abc import Iterable
 from dataclasses import asdict
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 
-from annotator.corpus.models import Debate, RegisterFile, Run, RunDebate
+from annotator.corpus.debates import corpus_debates as corpus_debates
+from annotator.corpus.models import RegisterFile, Run, RunDebate
 from annotator.corpus.runs import create_run
 from annotator.corpus.systems import choose
 from linkers.errors import UserError
 
 
-def corpus_debates() -> QuerySet[Debate]:
-    """The current versions of the debates. The demo's count only while there are no others."""
-    current = Debate.objects.filter(is_current=True)
-    real = current.filter(load__is_demo=False)
-    return real if real.exists() else current
-
-
 def start_corpus_run(system: str, register_files: Iterable[RegisterFile], kb: str) -> Run:
-    """The run of this system over the corpus, with a step for each debate that it has not linked. Also resumes."""
+    """Create or reuse this system's run, with a step for each debate. Debates that left the corpus lose their links."""
     debates = corpus_debates()
     if not debates.exists():
         raise UserError("There are no debates to link. Load some first.")
@@ -45,13 +30,13 @@ def start_corpus_run(system: str, register_files: Iterable[RegisterFile], kb: st
             run.status, run.message, run.estimate = Run.Status.WAITING, "", None
         run.save()
     for step in run.steps.exclude(debate__in=debates):
-        _drop(step)
+        _remove_step(step)
     run.refresh_from_db()
     return run
 
 
 def cancel_run(run: Run) -> None:
-    """What it has linked is kept, and `start_corpus_run` goes on from there."""
+    """Stop a run and keep its links. `start_corpus_run` resumes it."""
     Run.objects.filter(pk=run.pk, status__in=[Run.Status.WAITING, Run.Status.RUNNING]).update(
         status=Run.Status.CANCELLED, message=""
     )
@@ -59,14 +44,14 @@ def cancel_run(run: Run) -> None:
 
 
 def seconds_left(run: Run) -> int | None:
-    """By the words that remain and the pace so far. None unless it is running and has found its pace."""
+    """The estimated time left, or None if the run is not running or has only just started."""
     return run.estimate if run.status == Run.Status.RUNNING else None
 
 
 def _equal_run(system: str, files: set[RegisterFile], kb: str) -> Run | None:
-    """The same systems, versions, knowledge base and registers, but for the speakers of later loads.
+    """An earlier run with the same systems, versions, knowledge base and registers.
 
-    Every load adds a register file of its speakers, so those cannot make another run, or nothing would ever be reused.
+    Every load adds a register file of its speakers. Those are ignored, or no run would ever be reused.
     """
     definition = list(map(asdict, choose(system)))
     for run in Run.objects.filter(is_corpus=True, kb=kb).prefetch_related("register_files").order_by("-pk"):
@@ -77,7 +62,7 @@ def _equal_run(system: str, files: set[RegisterFile], kb: str) -> Run | None:
 
 
 @transaction.atomic
-def _drop(step: RunDebate) -> None:
+def _remove_step(step: RunDebate) -> None:
     run = Run.objects.select_for_update().get(pk=step.run_id)
     if current := run.steps.filter(pk=step.pk).first():
         run.links.filter(speech__in=step.debate.speeches.all()).delete()

@@ -1,14 +1,19 @@
-"""Debates into the database and out again."""
+"""Stores debates, reads them back, and searches them."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 
 from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.corpus import models
-from annotator.corpus.digests import digest_of
+from annotator.corpus.models import digest_of
 from linkers.debate import Debate, House, Role, Speaker, Speech, count_words
+from linkers.readers.files.dates import read_period
 from linkers.readers.proceedings.versions import Version
+
+SEARCH_WORDS = 10
 
 
 def later_version(version: Version) -> str:
@@ -21,10 +26,10 @@ def later_version(version: Version) -> str:
 def store_debates(
     debates: Sequence[Debate], load: models.Load, file: str, version: Version | None
 ) -> list[models.Debate]:
-    """The rows of one file's debates, which become the current ones. They are stored whole or not at all."""
+    """Store one file's debates as the current versions, all or none, and return their rows."""
     try:
         return _store_debates(debates, load, file, version)
-    except IntegrityError:  # another load stored one of them meanwhile, which a second look finds
+    except IntegrityError:  # another load stored one of them meanwhile, and a second try finds it
         return _store_debates(debates, load, file, version)
 
 
@@ -103,32 +108,25 @@ def _store_debate(debate: Debate, load: models.Load, file: str) -> models.Debate
 
 
 def _store_contents(debate: Debate, row: models.Debate, words: Mapping[str, int]) -> None:
-    said = _words_by_speaker(debate.speeches, words)
+    spoken = _words_by_speaker(debate.speeches, words)
     attendees = set(debate.attendees)
     speakers = {
         speaker: models.Speaker(
             debate_id=row.pk,
-            name=speaker.name,
-            uri=speaker.uri,
-            role=speaker.role,
-            party=speaker.party,
-            portfolio=speaker.portfolio,
-            surname=speaker.surname,
-            address=speaker.address,
-            same_as=list(speaker.same_as),
+            **asdict(speaker),
             is_attendee=speaker in attendees,
-            words=said[speaker],
+            words=spoken[speaker],
         )
-        for speaker in dict.fromkeys([*debate.attendees, *said])
+        for speaker in dict.fromkeys([*debate.attendees, *spoken])
     }
     models.Speaker.objects.bulk_create(speakers.values())
 
     scenes = {}
     for position, scene in enumerate(debate.scenes):
-        said = _words_by_speaker(scene.speeches, words)
-        lead, _ = max(said.items(), key=lambda share: (share[0].role != Role.CHAIR, share[1]))
+        spoken = _words_by_speaker(scene.speeches, words)
+        lead, _ = max(spoken.items(), key=lambda share: (share[0].role != Role.CHAIR, share[1]))
         scenes[scene.id] = models.Scene(
-            debate_id=row.pk, key=scene.id, position=position, speaker_id=speakers[lead].pk, words=said.total()
+            debate_id=row.pk, key=scene.id, position=position, speaker_id=speakers[lead].pk, words=spoken.total()
         )
     models.Scene.objects.bulk_create(scenes.values())
 
@@ -146,7 +144,28 @@ def _store_contents(debate: Debate, row: models.Debate, words: Mapping[str, int]
 
 
 def _words_by_speaker(speeches: Iterable[Speech], words: Mapping[str, int]) -> Counter[Speaker]:
-    said: Counter[Speaker] = Counter()
+    spoken: Counter[Speaker] = Counter()
     for speech in speeches:
-        said[speech.speaker] += words[speech.id]
-    return said
+        spoken[speech.speaker] += words[speech.id]
+    return spoken
+
+
+def corpus_debates() -> QuerySet[models.Debate]:
+    """The current versions of the debates. The demo's count only while there are no others."""
+    current = models.Debate.objects.filter(is_current=True)
+    real = current.filter(load__is_demo=False)
+    return real if real.exists() else current
+
+
+def search_debates(query: str) -> QuerySet[models.Debate]:
+    """The latest first. Each word must be in the title, the file's name or a speaker's name, or be a period."""
+    debates = corpus_debates().order_by("-date", "pk")
+    for word in query.split()[:SEARCH_WORDS]:
+        speakers = models.Speaker.objects.filter(debate=OuterRef("pk"), words__gt=0, name__icontains=word)
+        matches = Q(title__icontains=word) | Q(Exists(speakers))
+        try:
+            matches |= Q(date__range=read_period(word))
+        except ValueError:
+            matches |= Q(file__icontains=word)
+        debates = debates.filter(matches)
+    return debates

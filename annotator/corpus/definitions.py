@@ -1,15 +1,22 @@
-"""Defines systems, for the page and the command alike. Each is checked in full before anything is stored."""
+"""Defines, tries and removes systems. Each is checked in full before anything is stored."""
 
 import hashlib
 import io
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
 from django.template.defaultfilters import pluralize
+from django.utils.text import slugify
 
 from annotator.corpus.models import Definition, Run
-from annotator.corpus.outputs import fit_output
+from annotator.corpus.outputs import align_output
 from annotator.corpus.systems import SYSTEM_FILES, SystemChoice, available_systems, choose
+from annotator.corpus.uploads import saved_uploads
 from annotator.site.home import CACHE
 from benchmark import formats
 from benchmark.formats.jsonl import write_jsonl
@@ -22,36 +29,41 @@ from linkers.systems import NAME, Resources, find_system
 
 TRIAL_TEXT = "Amsterdam, Berlin, London, Paris."
 
-Kind = Definition.Kind
+
+@dataclass(frozen=True)
+class NewSystem:
+    """What a user asks to define, on the page, by the command or through the API."""
+
+    name: str  # if empty, that of the file
+    kind: str  # a `Definition.Kind`
+    source: "str | Path | UploadedFile[bytes]"  # a service's address, or a file
 
 
-def define_service(name: str, kind: str, address: str) -> Definition:
-    """Nothing is sent until a project runs it, or someone tries it."""
-    url = web_address(address)
-    definition = _store(_free_name(name), kind, str(url), Kind(kind).label)
-    Cache(CACHE).forget(url)  # a new name for a known address usually means that the service has changed
-    return definition
+class DefinedSystem(NamedTuple):
+    name: str
+    message: str
+    warnings: Sequence[str] = ()
 
 
-def define_table(name: str, table: Path) -> tuple[Definition, list[str]]:
-    """The definition, and what its maker should know about the table."""
-    name = _free_name(name)
-    warnings = specialist.check_dictionary(table)
-    kept = _keep(table.read_bytes(), table.suffix)
-    return _store(name, Kind.DICTIONARY, kept, f"The names in {table.name}"), warnings
-
-
-def define_output(name: str, file: Path) -> Definition:
-    name = _free_name(name)
-    speeches = fit_output(formats.read_links(file), file)
-    write_jsonl(speeches, content := io.BytesIO())
-    links = sum(len(speech.links) for speech in speeches)
-    summary = f"{links:,} link{pluralize(links)} in {len(speeches):,} speech{pluralize(len(speeches), 'es')}"
-    return _store(name, Kind.OUTPUT, _keep(content.getvalue(), ".jsonl"), f"{summary}, from {file.name}")
+def define_system(new: NewSystem) -> DefinedSystem:
+    """Check and store a system. A service is sent nothing until a project runs it, or someone tries it."""
+    if isinstance(new.source, str):
+        url, name = web_address(new.source.strip()), _free_name(new.name)
+        _store(name, new.kind, str(url), Definition.Kind(new.kind).label)
+        Cache(CACHE).forget(url)  # a new name for a known address usually means that the service has changed
+        return DefinedSystem(name, f"Added {name}. Nothing has been sent yet.")
+    define = _define_output if new.kind == Definition.Kind.OUTPUT else _define_table
+    name = _free_name(new.name.strip() or name_of_file(new.source.name or ""))
+    if isinstance(new.source, Path):
+        return define(name, new.source)
+    with saved_uploads([new.source]) as folder:
+        defined = define(name, next(folder.iterdir()))
+    shutil.rmtree(folder)
+    return defined
 
 
 def remove_system(name: str) -> None:
-    """Runs that have it keep their own copy, and its file. A service gets no more text, from any of them."""
+    """Remove a definition. Its runs keep their links and its file, but send a service no more text."""
     if not Definition.objects.filter(name=name.strip().lower()).delete()[0]:
         raise UserError(f"No system {name!r} was defined here.")
 
@@ -76,6 +88,26 @@ def checked_name(typed: str) -> str:
     return name
 
 
+def name_of_file(file_name: str) -> str:
+    return slugify(file_name.partition(".")[0])[:40]
+
+
+def _define_table(name: str, table: Path) -> DefinedSystem:
+    warnings = specialist.check_dictionary(table)
+    _store(name, Definition.Kind.DICTIONARY, _keep_file(table.read_bytes(), table.suffix), f"The names in {table.name}")
+    return DefinedSystem(name, f"Added {name}.", warnings)
+
+
+def _define_output(name: str, file: Path) -> DefinedSystem:
+    speeches = align_output(formats.read_links(file), file)
+    write_jsonl(speeches, content := io.BytesIO())
+    links = sum(len(speech.links) for speech in speeches)
+    summary = f"{links:,} link{pluralize(links)} in {len(speeches):,} speech{pluralize(len(speeches), 'es')}"
+    summary += f", from {file.name}"
+    _store(name, Definition.Kind.OUTPUT, _keep_file(content.getvalue(), ".jsonl"), summary)
+    return DefinedSystem(name, f"Added {name}: {summary}.")
+
+
 def _service(name: str) -> SystemChoice:
     system, *others = choose(name)
     if others or not system.sends_to:
@@ -84,7 +116,7 @@ def _service(name: str) -> SystemChoice:
 
 
 def _free_name(typed: str) -> str:
-    """A name stays with its runs, so that in scores and releases it means one thing."""
+    """A removed system's name stays taken while it has runs, so that it means one thing in scores and releases."""
     name = checked_name(typed)
     in_runs = {system["name"] for systems in Run.objects.values_list("definition", flat=True) for system in systems}
     if name in {*in_runs, *Run.objects.values_list("system", flat=True), *(each.name for each in available_systems())}:
@@ -92,7 +124,7 @@ def _free_name(typed: str) -> str:
     return name
 
 
-def _keep(content: bytes, suffix: str) -> str:
+def _keep_file(content: bytes, suffix: str) -> str:
     digest = hashlib.sha256(content).hexdigest()[:16]
     file = SYSTEM_FILES / f"{digest}{suffix.lower()}"
     SYSTEM_FILES.mkdir(parents=True, exist_ok=True)
@@ -101,9 +133,9 @@ def _keep(content: bytes, suffix: str) -> str:
     return draft.replace(file).name
 
 
-def _store(name: str, kind: str, argument: str, summary: str) -> Definition:
+def _store(name: str, kind: str, argument: str, summary: str) -> None:
     try:
         with transaction.atomic():
-            return Definition.objects.create(name=name, kind=kind, argument=argument, summary=summary)
+            Definition.objects.create(name=name, kind=kind, argument=argument, summary=summary)
     except IntegrityError:
         raise UserError(f"The name {name} has just been taken. Choose another.") from None

@@ -1,16 +1,13 @@
-"""What an administrator gives to load."""
+"""The fields of the corpus and systems pages. The functions that the views call check the values."""
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
-from django.template.defaultfilters import filesizeformat
 
-from linkers.readers.languages import language_code
+from annotator.corpus.models import Definition
 from linkers.sources import DebateDefaults
 
 
@@ -26,44 +23,50 @@ class FilesField(forms.FileField):
         return [clean_one(file) for file in data or []]
 
 
-class GivenForm(forms.Form):
-    """For debates that do not state their own."""
+def _text(placeholder: str, *, required: bool = False) -> forms.CharField:
+    return forms.CharField(required=required, widget=forms.TextInput({"placeholder": placeholder}))
+
+
+class DefaultsForm(forms.Form):
+    """The date and language of debates that do not state their own."""
 
     date = forms.DateField(required=False, widget=forms.DateInput({"type": "date"}), input_formats=["%Y-%m-%d"])
-    language = forms.CharField(required=False, widget=forms.TextInput({"placeholder": "nl, en, …"}))
+    language = _text("nl, en, …")
 
-    def clean_language(self) -> str:
-        typed = self.cleaned_data["language"]
-        if typed and not language_code(typed):
-            raise forms.ValidationError("Give a language code, such as nl or en.")
-        return language_code(typed)
-
-    def given(self) -> DebateDefaults:
+    def defaults(self) -> DebateDefaults:
         return DebateDefaults(self.cleaned_data["date"], self.cleaned_data["language"])
 
 
-class LoadForm(GivenForm):
+class LoadForm(DefaultsForm):
     uploads = FilesField(label="Files on your computer", required=False, allow_empty_file=True)
     path = forms.CharField(label="Or a file or folder on the server", required=False)
 
-    def clean_uploads(self) -> list[UploadedFile[bytes]]:
-        files: list[UploadedFile[bytes]] = self.cleaned_data["uploads"]
-        if sum(file.size or 0 for file in files) > settings.MAX_UPLOAD_BYTES:
-            limit = filesizeformat(settings.MAX_UPLOAD_BYTES)
-            raise forms.ValidationError(f"One upload holds at most {limit}. Name a folder on the server instead.")
-        return files
 
-    def clean_path(self) -> Path | None:
-        typed = self.cleaned_data["path"].strip("\"'")  # file managers copy a path with quotes around it
-        if not typed:
-            return None
-        try:
-            path = Path(typed).expanduser()
-            path.stat()
-        except (OSError, RuntimeError):
-            raise forms.ValidationError(f"The server has no file or folder {typed}.") from None
-        return path
+class ServiceForm(forms.Form):
+    prefix = "service"
+    name = forms.CharField()
+    kind = forms.ChoiceField(choices=[(kind.value, kind.label) for kind in Definition.SERVICES])
+    address = _text("http://localhost:2222/rest", required=True)
 
-    def clean(self) -> None:
-        if not self.errors and not self.cleaned_data["uploads"] and not self.cleaned_data["path"]:
-            raise forms.ValidationError("Choose files, or name a path.")
+
+class TableForm(forms.Form):
+    prefix = "table"
+    name = _text("that of the file")
+    file = forms.FileField(label="Table")
+
+
+class OutputForm(TableForm):
+    prefix = "output"
+    file = forms.FileField(label="Output")
+
+
+class DownloadForm(forms.Form):
+    prefix = "download"
+    language = _text("nl, en, …", required=True)
+
+
+class KnowledgeBaseForm(forms.Form):
+    prefix = "kb"
+    name = _text("that of the file")
+    uploads = FilesField(label="Files")
+    language = _text("nl, en, …")

@@ -15,11 +15,11 @@ logger = logging.getLogger(__name__)
 
 
 class Unfinished(Exception):
-    """The job stops with work left, and waits to be taken up again."""
+    """The job stops with work left, and waits to be resumed."""
 
 
 def silent(message: str) -> None:
-    """For a job that nobody watches from a terminal."""
+    """A `Tell` that discards progress messages."""
 
 
 def record(job: Job, **fields: object) -> None:
@@ -30,32 +30,32 @@ def record(job: Job, **fields: object) -> None:
 
 
 def others_are_waiting() -> bool:
-    """There is one worker, so a long job asks this now and then, and makes way."""
+    """There is one worker, so a long job checks this now and then, and pauses for the others."""
     return DBTaskResult.objects.ready().exists()
 
 
 @contextmanager
 def performing(job: Job) -> Iterator[None]:
-    """The job runs inside. Whatever goes wrong there becomes its message, and is not raised."""
+    """Track a job's status around its work. An error is stored as its message, and is not raised."""
     try:
-        _move_on(job, status=Job.Status.RUNNING, message="")
+        _set_status(job, status=Job.Status.RUNNING, message="")
         yield
     except Unfinished:
-        _move_on(job, status=Job.Status.WAITING)
+        _set_status(job, status=Job.Status.WAITING)
     except KeyboardInterrupt:
-        _move_on(job, status=Job.Status.FAILED, message="Interrupted. What was done is kept.")
+        _set_status(job, status=Job.Status.FAILED, message="Interrupted. What was done is kept.")
         raise
     except (UserError, OSError) as error:
-        _move_on(job, status=Job.Status.FAILED, message=str(error))
+        _set_status(job, status=Job.Status.FAILED, message=str(error))
     except Exception as error:
         logger.exception("%s %s failed", type(job).__name__, job.pk)
-        _move_on(job, status=Job.Status.FAILED, message=f"Unexpected {type(error).__name__}: {error}")
+        _set_status(job, status=Job.Status.FAILED, message=f"Unexpected {type(error).__name__}: {error}")
     else:
-        _move_on(job, status=Job.Status.FINISHED)
+        _set_status(job, status=Job.Status.FINISHED)
 
 
-def _move_on(job: Job, **fields: str) -> None:
-    """A job that was cancelled meanwhile stays so."""
+def _set_status(job: Job, **fields: str) -> None:
+    """Update the job, unless it was cancelled meanwhile."""
     if type(job)._default_manager.filter(pk=job.pk).exclude(status=Job.Status.CANCELLED).update(**fields):
         vars(job).update(fields)
     else:

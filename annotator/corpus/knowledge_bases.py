@@ -7,53 +7,62 @@ from pathlib import Path
 from django.db import transaction
 from django_tasks import task
 
-from annotator.corpus.definitions import checked_name
+from annotator.corpus.definitions import checked_name, name_of_file
 from annotator.corpus.jobs import performing, record
-from annotator.corpus.models import KnowledgeBaseBuild
-from annotator.corpus.wikipedia import build_from_wikipedia, discard_download
+from annotator.corpus.models import Job, KnowledgeBaseBuild
+from annotator.corpus.uploads import Uploads, saved_uploads
+from annotator.corpus.wikipedia import build_from_wikipedia, default_name, discard_download
 from annotator.site.home import KNOWLEDGE_BASES
 from linkers.errors import BadFile, UserError
 from linkers.generalist.kb.build import build_kb
 from linkers.generalist.kb.store import KnowledgeBase, is_knowledge_base
 from linkers.generalist.languages import language_code
 
-Status = KnowledgeBaseBuild.Status
+
+def upload_knowledge_base(name: str, uploads: Uploads, language: str) -> str:
+    """Take one finished knowledge base, or start building one from sources. Returns a message."""
+    if not uploads:
+        raise UserError("Choose a knowledge base, or the files to build one from.")
+    name = name.strip() or name_of_file(uploads[0].name or "")
+    with saved_uploads(uploads) as folder:
+        files = _files(folder)
+        if not any(map(is_knowledge_base, files)):
+            if not language.strip():
+                raise UserError("Give the language of the Wikipedia that these files are about, such as nl.")
+            _start_build(name, language_code(language.strip()), folder)
+        elif len(files) > 1:
+            raise UserError("Upload a finished knowledge base by itself, without other files.")
+        else:
+            KnowledgeBase(files[0])  # refuses one that this version cannot read
+            _publish(files[0], _free_name(name))
+            shutil.rmtree(folder)
+    return "The upload has arrived."
 
 
-def add_upload(name: str, language: str, folder: Path) -> None:
-    """The folder holds one finished knowledge base, or the sources to build one from."""
-    files = _files(folder)
-    if not any(map(is_knowledge_base, files)):
-        if not language:
-            raise UserError("Give the language of the Wikipedia that these files are about, such as nl.")
-        start_build(name, language, folder)
-        return
-    if len(files) > 1:
-        raise UserError("Upload a finished knowledge base by itself, without other files.")
-    KnowledgeBase(files[0])  # refuses one that this version cannot read
-    _publish(files[0], _free_name(name))
-    shutil.rmtree(folder)
+def download_knowledge_base(language: str) -> str:
+    """Start building one from that language's Wikipedia. Returns a message."""
+    language = language_code(language.strip())
+    _start_build(default_name(language), language)
+    return "The download has started. You can leave this page."
 
 
 @transaction.atomic
-def start_build(name: str, language: str, upload: Path | None = None) -> None:
-    build = KnowledgeBaseBuild.objects.create(
-        name=_free_name(name), language=language_code(language), upload=str(upload or "")
-    )
+def _start_build(name: str, language: str, upload: Path | None = None) -> None:
+    build = KnowledgeBaseBuild.objects.create(name=_free_name(name), language=language, upload=str(upload or ""))
     build_task.enqueue(build.pk)
 
 
 @transaction.atomic
 def resume_build(id: int) -> None:
-    if KnowledgeBaseBuild.objects.filter(pk=id, status=Status.FAILED).update(status=Status.WAITING):
+    if KnowledgeBaseBuild.objects.filter(pk=id, status=Job.Status.FAILED).update(status=Job.Status.WAITING):
         build_task.enqueue(id)
 
 
 def discard_build(id: int) -> None:
-    for build in KnowledgeBaseBuild.objects.filter(pk=id, status=Status.FAILED):
+    for build in KnowledgeBaseBuild.objects.filter(pk=id, status=Job.Status.FAILED):
         if not build.upload:
             discard_download(build.language)
-        _clear_up(build)
+        _remove_scratch(build)
         build.delete()
 
 
@@ -63,9 +72,9 @@ def build_task(id: int) -> None:
         with performing(build):
             if not _file(build.name).exists():  # the worker may have died just after its last step
                 _build(build)
-            _clear_up(build)
-        if build.status == Status.FINISHED:
-            build.delete()  # from here on, the file speaks for itself
+            _remove_scratch(build)
+        if build.status == Job.Status.FINISHED:
+            build.delete()  # the list of knowledge bases shows its file from now on
 
 
 def _build(build: KnowledgeBaseBuild) -> None:
@@ -80,8 +89,8 @@ def _build(build: KnowledgeBaseBuild) -> None:
     def tell(message: str) -> None:
         record(build, done=0, total=0, message=message.replace(f"{build.upload}/", "") if build.upload else message)
 
-    shutil.rmtree(_workshop(build), ignore_errors=True)  # a killed build leaves its scratch files
-    draft = _workshop(build) / _file(build.name).name
+    shutil.rmtree(_scratch_folder(build), ignore_errors=True)  # a killed build leaves its scratch files
+    draft = _scratch_folder(build) / _file(build.name).name
     if build.upload:
         try:
             build_kb(_files(Path(build.upload)), build.language, draft, tell=tell)
@@ -106,8 +115,8 @@ def _publish(draft: Path, name: str) -> None:
     Path(shutil.move(draft, KNOWLEDGE_BASES / f".{name}.part")).replace(_file(name))
 
 
-def _clear_up(build: KnowledgeBaseBuild) -> None:
-    shutil.rmtree(_workshop(build), ignore_errors=True)
+def _remove_scratch(build: KnowledgeBaseBuild) -> None:
+    shutil.rmtree(_scratch_folder(build), ignore_errors=True)
     if build.upload:
         shutil.rmtree(build.upload, ignore_errors=True)
 
@@ -116,7 +125,7 @@ def _file(name: str) -> Path:
     return KNOWLEDGE_BASES / f"{name}.kb"
 
 
-def _workshop(build: KnowledgeBaseBuild) -> Path:
+def _scratch_folder(build: KnowledgeBaseBuild) -> Path:
     return KNOWLEDGE_BASES / f".build-{build.name}"
 
 

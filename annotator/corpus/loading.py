@@ -1,23 +1,55 @@
-"""Reads files into the corpus, and keeps account of what became of each."""
+"""Reads files into the corpus, and records the outcome of each."""
 
 import datetime
 import os
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
+from django.db import transaction
 from django.template.defaultfilters import pluralize
 
 from annotator.corpus.debates import later_version, store_debates
 from annotator.corpus.jobs import Tell, performing, record, silent
 from annotator.corpus.models import Load, LoadedFile
-from annotator.corpus.questions import drop_questions, loads_with_questions
+from annotator.corpus.questions import checked_defaults, drop_questions, loads_with_questions
 from annotator.corpus.registers import store_register, store_speakers
+from annotator.corpus.uploads import Uploads, save_uploads
+from annotator.site.http import BadField
 from linkers.errors import UserError
 from linkers.readers.files.paths import File, find_files
 from linkers.sources import DebateDefaults, MissingDate, SourceFile, read_files
 
 Outcome = LoadedFile.Outcome
+
+
+@dataclass(frozen=True)
+class NewLoad:
+    """What a user asks to load, on the page, by the command or through the API."""
+
+    paths: Sequence[str]  # on the server, as typed
+    uploads: Uploads
+    defaults: DebateDefaults
+
+
+def prepare_load(new: NewLoad, then: Callable[[Load], object] = lambda load: None) -> Load:
+    """Check the request, save its uploads, and store a waiting load. `then` runs in the transaction that stores it."""
+    defaults = checked_defaults(new.defaults)
+    paths = [_existing_path(typed) for typed in new.paths if typed.strip()]
+    if not paths and not new.uploads:
+        raise UserError("Choose files, or name a path.")
+    names = [upload.name or "" for upload in new.uploads]
+    if len(names) > 3:
+        names = [f"{names[0]} and {len(names) - 1} more"]
+    name = ", ".join([*names, *map(str, paths)])
+    folders = [save_uploads(new.uploads)] if new.uploads else []
+    with transaction.atomic():  # only now, since saving a large upload would block annotators' saves
+        load = create_load(folders + paths, name, date=defaults.date, language=defaults.language)
+        record(load, upload_folder=str(folders[0]) if folders else "")
+        then(load)
+    return load
 
 
 def create_load(
@@ -32,12 +64,12 @@ def create_load(
 
 
 def perform_load(load: Load, tell: Tell = silent) -> None:
-    """Store what is not stored yet. A load that was cut off reads its files again, and doubles nothing."""
+    """Store what is not stored yet. An interrupted load reads its files again, and stores nothing twice."""
     if load.status == Load.Status.FINISHED:
         return
     with performing(load), find_files(map(Path, load.paths)) as files:
         folder = os.path.commonpath([Path(file.name).parent for file in files]) if files else ""
-        # Once the user has answered, the load is about the files that they answered for.
+        # Once the user has answered, only the files that they answered for are read.
         answered = {str(Path(folder, row.name)): row for row in load.files.filter(is_answered=True)}
         if answered:
             files = [file for file in files if file.name in answered]
@@ -48,23 +80,33 @@ def perform_load(load: Load, tell: Tell = silent) -> None:
         else:
             load.files.all().delete()
         record(load, done=0, total=len(files))
-        for position, source in enumerate(read_files(files, lambda file: _given(load, answered, file))):
-            report = answered.get(source.name) or LoadedFile(load=load, position=position)
-            report.name = str(Path(source.name).relative_to(folder))
-            report.outcome, report.detail = _store(source, load, report.name)
-            report.lacks_language = _lacks_language(source)
-            if report.pk:
-                report.save()
+        for position, source in enumerate(read_files(files, lambda file: _defaults_for(load, answered, file))):
+            row = answered.get(source.name) or LoadedFile(load=load, position=position)
+            row.name = str(Path(source.name).relative_to(folder))
+            row.outcome, row.detail = _store(source, load, row.name)
+            row.lacks_language = _lacks_language(source)
+            if row.pk:
+                row.save()
             else:
-                LoadedFile.objects.bulk_create([report], ignore_conflicts=True)
+                LoadedFile.objects.bulk_create([row], ignore_conflicts=True)
             record(load, done=position + 1)
-            tell(str(source.error or f"{report.name}: {report.get_outcome_display().lower()}: {report.detail}"))
+            tell(str(source.error or f"{row.name}: {row.get_outcome_display().lower()}: {row.detail}"))
         store_speakers(load)
         load.files.filter(is_answered=True).update(is_answered=False)
         record(load, message=_summary(load))
 
 
-def _given(load: Load, answered: Mapping[str, LoadedFile], file: File) -> DebateDefaults:
+def _existing_path(typed: str) -> Path:
+    unquoted = typed.strip().strip("\"'")  # file managers copy a path with quotes around it
+    with suppress(OSError, RuntimeError):  # such as a name that is too long, or the home of an unknown user
+        if Path(typed).exists():
+            return Path(typed)
+        if unquoted and (path := Path(unquoted).expanduser()).exists():
+            return path
+    raise BadField("path", f"The machine that runs Tellers has no file or folder {unquoted}.")
+
+
+def _defaults_for(load: Load, answered: Mapping[str, LoadedFile], file: File) -> DebateDefaults:
     answer = answered.get(file.name, load)
     return DebateDefaults(answer.date or load.date, answer.language or load.language)
 

@@ -1,4 +1,4 @@
-"""Another tool's output as a system: its rows are fitted to the stored speeches once, and then replayed."""
+"""Another tool's output as a system: its rows are aligned with the stored speeches once, and then replayed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ _OPENING = 30  # letters that suffice to guess which speech a changed text was
 _EXCERPT = 40
 
 
-class _Stored(NamedTuple):
+class _StoredSpeech(NamedTuple):
     key: str
     text: str
     debate: int
@@ -32,39 +32,39 @@ class OutputLinker:
         return [list(self._links.get((speech.id, speech.text), ())) for speech in debate.speeches]
 
 
-def fit_output(rows: Sequence[LinkedSpeech], file: Path) -> list[LinkedSpeech]:
-    """The rows under the ids of their stored speeches. One that fits no speech, or not for certain, is refused."""
+def align_output(rows: Sequence[LinkedSpeech], file: Path) -> list[LinkedSpeech]:
+    """The rows under the ids of their stored speeches. A row that matches none, or is ambiguous, is refused."""
     if not any(link.entity for row in rows for link in row.links):
         raise BadFile(file, "it holds no links to entities")
     rows = _with_texts(rows, file)
     by_text = _stored_with_texts({row.text for row in rows})
     for number, row in enumerate(rows, 1):
         if row.text not in by_text:
-            raise BadFile(file, f"{_place(number, row)} {_misfit(row)}")
+            raise BadFile(file, f"{_row_name(number, row)} {_describe_mismatch(row)}")
     matches = _matches(rows, by_text)
-    fitted: dict[tuple[str, str], tuple[Link, ...]] = {}
+    aligned: dict[tuple[str, str], tuple[Link, ...]] = {}
     unplaced: dict[str, tuple[Link, ...]] = {}
     for number, (row, match) in enumerate(zip(rows, matches, strict=True), 1):
         known = (
-            fitted.setdefault((match.key, row.text), row.links) if match else unplaced.setdefault(row.text, row.links)
+            aligned.setdefault((match.key, row.text), row.links) if match else unplaced.setdefault(row.text, row.links)
         )
         if known != row.links:  # "Thank you, minister" means another minister in each debate
             cause = "shares its text with one that has other links. Give it its stored id"
-            raise BadFile(file, f"{_place(number, row)} {cause}")
+            raise BadFile(file, f"{_row_name(number, row)} {cause}")
     debates = {match.debate for match in matches if match}
     wanted = Counter(row.text for row, match in zip(rows, matches, strict=True) if not match)
     for text, links in unplaced.items():
-        free = [twin for twin in by_text[text].values() if (twin.key, text) not in fitted]
-        covered = [twin for twin in free if twin.debate in debates]
-        fitted |= {(twin.key, text): links for twin in (covered if len(covered) >= wanted[text] else free)}
+        free = [speech for speech in by_text[text].values() if (speech.key, text) not in aligned]
+        covered = [speech for speech in free if speech.debate in debates]
+        aligned |= {(speech.key, text): links for speech in (covered if len(covered) >= wanted[text] else free)}
     return [
         LinkedSpeech(key, text, tuple(link for link in links if not link.rejected))
-        for (key, text), links in fitted.items()
+        for (key, text), links in aligned.items()
     ]
 
 
 def check_coverage(name: str, file: Path, run: models.Run) -> str:
-    """A sentence on the run's speeches that the output lacks, if any. With no link in them, the run must fail."""
+    """A warning if the output lacks some of the run's speeches. An output with no link in them is refused."""
     links = {(speech.id, speech.text): speech.links for speech in read_jsonl(file)}
     speeches = models.Speech.objects.filter(debate__in=run.debates.all()).values_list("key", "text")
     found = [links.get(speech) for speech in speeches.iterator()]
@@ -75,11 +75,11 @@ def check_coverage(name: str, file: Path, run: models.Run) -> str:
     return ""
 
 
-def _matches(rows: Sequence[LinkedSpeech], by_text: dict[str, dict[str, _Stored]]) -> list[_Stored | None]:
+def _matches(rows: Sequence[LinkedSpeech], by_text: dict[str, dict[str, _StoredSpeech]]) -> list[_StoredSpeech | None]:
     """Each row's speech: by its id, by a text that only one speech has, or by its neighbour in the file."""
-    unique = {text: each for text, twins in by_text.items() if len(twins) == 1 for each in twins.values()}
+    unique = {text: each for text, same_text in by_text.items() if len(same_text) == 1 for each in same_text.values()}
     matches = [by_text[row.text].get(row.id) or unique.get(row.text) for row in rows]
-    by_place = {(each.debate, each.position): each for twins in by_text.values() for each in twins.values()}
+    by_place = {(each.debate, each.position): each for same_text in by_text.values() for each in same_text.values()}
     for step, order in ((1, range(1, len(rows))), (-1, range(len(rows) - 2, -1, -1))):
         for at in order:
             if not matches[at] and (neighbour := matches[at - step]):
@@ -89,33 +89,33 @@ def _matches(rows: Sequence[LinkedSpeech], by_text: dict[str, dict[str, _Stored]
 
 
 def _with_texts(rows: Sequence[LinkedSpeech], file: Path) -> list[LinkedSpeech]:
-    """Some formats hold no text. Their rows go by id alone, to the current version of the debate."""
+    """Give each row without text that of the current speech with its id. Some formats hold no text."""
     if not (ids := {row.id for row in rows if not row.text}):
         return list(rows)
     current = models.Speech.objects.filter(debate__is_current=True).values_list("key", "text")
     texts = {key: text for key, text in current.iterator() if key in ids}
     for number, row in enumerate(rows, 1):
         if not row.text and row.id not in texts:
-            raise BadFile(file, f"{_place(number, row)} has no text, and no stored speech has its id")
+            raise BadFile(file, f"{_row_name(number, row)} has no text, and no stored speech has its id")
     stored = [LinkedSpeech(row.id, row.text or texts[row.id]) for row in rows]
     align_run(LinkSet(file.name, str(file), rows), stored, compares_entities=False)  # as in `tellers score`
     return [replace(row, text=speech.text) for row, speech in zip(rows, stored, strict=True)]
 
 
-def _place(number: int, row: LinkedSpeech) -> str:
+def _row_name(number: int, row: LinkedSpeech) -> str:
     return f"speech {number} ({row.id!r})"
 
 
-def _stored_with_texts(texts: set[str]) -> dict[str, dict[str, _Stored]]:
+def _stored_with_texts(texts: set[str]) -> dict[str, dict[str, _StoredSpeech]]:
     """By text and then by id, from every version of each debate, because a project may be on an older one."""
-    found: dict[str, dict[str, _Stored]] = defaultdict(dict)
+    found: dict[str, dict[str, _StoredSpeech]] = defaultdict(dict)
     for key, text, *place in models.Speech.objects.values_list("key", "text", "debate", "position").iterator():
         if text in texts:
-            found[text][key] = _Stored(key, text, *place)
+            found[text][key] = _StoredSpeech(key, text, *place)
     return found
 
 
-def _misfit(row: LinkedSpeech) -> str:
+def _describe_mismatch(row: LinkedSpeech) -> str:
     speeches = models.Speech.objects.order_by("-pk")
     opening = row.text.strip().partition("\n")[0][:_OPENING].replace("\0", "")
     meant = speeches.filter(key=row.id.replace("\0", "")).first()

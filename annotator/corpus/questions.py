@@ -1,17 +1,20 @@
-"""What a load asks the user: the date or the language of a file that does not state it."""
+"""A load's questions: the date or the language of a file that does not state it."""
 
+import shutil
 from collections.abc import Mapping
+from dataclasses import replace
 
 from django.db.models import Q, QuerySet
 
 from annotator.corpus.jobs import record
 from annotator.corpus.models import Load, LoadedFile
-from annotator.corpus.uploads import remove_uploads
+from annotator.site.http import BadField
+from linkers.errors import UserError
+from linkers.readers.languages import language_code
 from linkers.sources import DebateDefaults
 
-Outcome = LoadedFile.Outcome
-
-_IS_OPEN = Q(outcome=Outcome.WITHOUT_A_DATE) | Q(lacks_language=True)
+_LACKS_DATE = Q(outcome=LoadedFile.Outcome.WITHOUT_A_DATE)
+_IS_OPEN = _LACKS_DATE | Q(lacks_language=True)
 
 
 def open_questions(load: Load) -> QuerySet[LoadedFile]:
@@ -23,24 +26,46 @@ def loads_with_questions() -> QuerySet[Load]:
     return Load.objects.filter(pk__in=asking, status=Load.Status.FINISHED).defer("paths").order_by("-pk")
 
 
-def answer_questions(load: Load, by_position: Mapping[int, DebateDefaults], otherwise: DebateDefaults) -> bool:
-    """Note the answers. True if a file can now be read again, which performing the load does."""
-    files = list(open_questions(load))
+def checked_defaults(defaults: DebateDefaults) -> DebateDefaults:
+    """The same, with the language as its code."""
+    typed = defaults.language.strip()
+    if typed and not language_code(typed):
+        raise BadField("language", f"{typed!r} is not a language code, such as nl or en.")
+    return replace(defaults, language=language_code(typed))
+
+
+def store_answers(load: Load, answers: Mapping[int | None, DebateDefaults]) -> None:
+    """Mark the files that can now be read again. The keys are files' positions, or None for all other files."""
+    _refuse_active(load)
+    answers = {position: checked_defaults(answer) for position, answer in answers.items()}
+    files, otherwise = list(open_questions(load)), answers.get(None, DebateDefaults())
     for file in files:
-        own = by_position.get(file.position, DebateDefaults())
+        own = answers.get(file.position, otherwise)
         file.language = own.language or otherwise.language or file.language
-        if file.outcome == Outcome.WITHOUT_A_DATE:
+        if file.outcome == LoadedFile.Outcome.WITHOUT_A_DATE:
             file.date = own.date or otherwise.date
             file.is_answered = file.date is not None
         else:
             file.is_answered = bool(file.language)
+    if not any(file.is_answered for file in files):
+        raise UserError("No file lacks what was given. Fill in what is missing for at least one file.")
     LoadedFile.objects.bulk_update(files, ["date", "language", "is_answered"], batch_size=100)
-    if is_answered := any(file.is_answered for file in files):
-        record(load, status=Load.Status.WAITING)
-    return is_answered
+    record(load, status=Load.Status.WAITING)
 
 
 def drop_questions(load: Load) -> None:
-    load.files.filter(outcome=Outcome.WITHOUT_A_DATE).update(outcome=Outcome.SKIPPED, detail="no date was given")
+    """Stop asking, and skip the files that lack a date."""
+    _refuse_active(load)
+    load.files.filter(_LACKS_DATE).update(outcome=LoadedFile.Outcome.SKIPPED, detail="no date was given")
     load.files.update(lacks_language=False)
     remove_uploads(load)
+
+
+def remove_uploads(load: Load) -> None:
+    if load.upload_folder:
+        shutil.rmtree(load.upload_folder, ignore_errors=True)
+
+
+def _refuse_active(load: Load) -> None:
+    if load.is_active:
+        raise UserError("This load is still under way.")

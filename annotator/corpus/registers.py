@@ -1,4 +1,4 @@
-"""Register files into the database, and out again as one register."""
+"""Stores register files, and opens them as one register, for all parliaments or for one."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,22 +6,24 @@ from functools import lru_cache
 from operator import attrgetter
 
 from django.db import transaction
-from django.db.models import ManyToOneRel, Max, Min
+from django.db.models import ManyToOneRel, Max, Min, QuerySet
 
 from annotator.corpus import models
-from annotator.corpus.digests import digest_of
-from linkers.debate import House, Role, Speaker
+from annotator.corpus.models import digest_of
+from linkers.debate import Debate, House, Role, Speaker
 from linkers.errors import UserError
 from linkers.readers.registers.speakers import Sighting, stretches
 from linkers.readers.registers.term_table import COLUMNS
 from linkers.register import Register
 from linkers.register.term import Term
+from linkers.specialist.own_parliament import parties_of
+from linkers.specialist.profiles.loading import Profiles
 
 _FIELDS = (*COLUMNS, "parliament")
 
 
 def store_register(terms: Sequence[Term], load: models.Load, name: str) -> models.RegisterFile:
-    """The row of the file with these terms. The same terms under another file name are the same file."""
+    """Store a file's terms and return its row. The same terms under another file name are stored once."""
     rows = list(map(attrgetter(*_FIELDS), terms))
     is_seen = any(term.is_seen for term in terms)
     with transaction.atomic():
@@ -36,14 +38,14 @@ def store_register(terms: Sequence[Term], load: models.Load, name: str) -> model
 
 
 def store_speakers(load: models.Load) -> models.RegisterFile | None:
-    """Store who held which office by the debates that a load added, if they say. Doing it again adds nothing."""
+    """Store, as a register file, the offices that a load's debates give their speakers. Repeating it adds nothing."""
     if not (terms := stretches(_sightings(load), source="")):
         return None
     days = load.debates.aggregate(first=Min("date"), last=Max("date"))
     name = "Speakers of " + " to ".join(dict.fromkeys(f"{day.day} {day:%b %Y}" for day in days.values()))
     with transaction.atomic():
         file = store_register(terms, load, name)
-        # A load that was given a missing date afterwards has more to say than it had the first time.
+        # After a missing date is given, the load has more debates, so this file replaces its earlier one.
         load.register_files.filter(is_from_debates=True).exclude(pk__in={file.pk, *files_in_use()}).delete()
     return file
 
@@ -54,7 +56,7 @@ def open_register(file_ids: Iterable[int]) -> Register:
 
 
 def source_names(file_names: Iterable[str]) -> Iterator[str]:
-    """What the register calls each of its files. Two versions of a file are two sources."""
+    """A unique name for each file. Two versions of a file are two sources."""
     times_named: Counter[str] = Counter()
     for name in file_names:
         times_named[name] += 1
@@ -62,7 +64,7 @@ def source_names(file_names: Iterable[str]) -> Iterator[str]:
 
 
 def files_in_use() -> set[int]:
-    """The ids of the files that anything but their own terms refers to: runs, and the projects of the app above."""
+    """The ids of the files that runs and projects use. This app may not import projects, so it follows relations."""
     relations = models.RegisterFile._meta.get_fields(include_hidden=True)
     return {
         id
@@ -99,3 +101,27 @@ def _register(files: tuple[tuple[str, str, bool], ...]) -> Register:
             typed = {"role": Role(row["role"]), "house": House(row["house"]), "same_as": tuple(row["same_as"])}
             terms.append(Term(**row | typed, source=source, is_seen=is_seen))
     return Register(terms)
+
+
+def part_of(register: Register, parliament: str) -> Register:
+    """The register without the entries that are known to belong to another parliament."""
+    debate = Debate("", (), parliament=parliament)
+    return register.part_for(debate, parties_of(debate, Profiles()))
+
+
+def registers_of(parliament: str, files: Iterable[models.RegisterFile]) -> list[models.RegisterFile]:
+    """The files of which a linker would use something for this parliament."""
+    files = sorted(files, key=lambda file: file.pk)
+    debate = Debate("", (), parliament=parliament)
+    used = open_register(file.pk for file in files).sources_for(debate, parties_of(debate, Profiles()))
+    return [file for file, name in zip(files, source_names(file.name for file in files), strict=True) if name in used]
+
+
+def corpus_register_files() -> QuerySet[models.RegisterFile]:
+    """All register files. The demo's count only while there are no others."""
+    real = models.RegisterFile.objects.filter(load__is_demo=False)
+    return (real if real.exists() else models.RegisterFile.objects.all()).order_by("pk")
+
+
+def whole_register() -> Register:
+    return open_register(corpus_register_files().values_list("pk", flat=True))

@@ -1,6 +1,5 @@
-"""What this installation gives its linkers. It needs no database, so that `tellers link` gets the same."""
+"""The models, profiles and cache that linkers get. It needs no database, so `tellers link` uses it too."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,8 +14,3 @@ def home_resources(register: Register, kb: Path | None, tell: Callable[[str], No
 
 def home_profiles() -> tuple[Path, ...]:
     return tuple(sorted(PROFILES.glob("*.toml")))
-
-
-def dask_address() -> str:
-    """The scheduler of the cluster that links long runs. Without one, this machine's cores do."""
-    return os.environ.get("TELLERS_DASK", "").strip()

@@ -1,5 +1,6 @@
 """Runs a system over stored debates, one debate a step, and reads its links back."""
 
+import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
@@ -14,21 +15,19 @@ from django.db.models import F
 
 from annotator.corpus import models
 from annotator.corpus.debates import read_debate
-from annotator.corpus.digests import digest_of
 from annotator.corpus.jobs import Tell, Unfinished, others_are_waiting, performing, record, silent
+from annotator.corpus.models import digest_of
 from annotator.corpus.outputs import check_coverage
 from annotator.corpus.registers import open_register
-from annotator.corpus.resources import dask_address, home_resources
+from annotator.corpus.resources import home_resources
 from annotator.corpus.systems import SystemChoice, choose, refuse_removed, run_name
-from annotator.site.inserting import insert_rows
+from annotator.site.copying import insert_rows
 from linkers.debate import Debate
-from linkers.links import Entity, EntityType, Learned, Link
+from linkers.links import Entity, Learned, Link
 from linkers.parallel.linking import Recipe, link_all
 
-Status = models.Run.Status
-
-TURN_SECONDS = 10  # that a run may work while others wait, so that two long runs both get on
-SETTLING_SECONDS = 2  # before its pace says anything about the time left
+TURN_SECONDS = 10  # how long a run works while other jobs wait, so that two long runs alternate
+SETTLING_SECONDS = 2  # how long a run works before it estimates the time left
 _LINK_COLUMNS = ("speech_id", "start", "end", "entity_id", "system", "score", "reason", "contenders", "learned")
 _IDS_PER_QUERY = 10_000  # SQLite allows 32,766 parameters
 
@@ -55,15 +54,15 @@ def create_run(
 def perform_run(run: models.Run, tell: Tell = silent, *, make_way: bool = False) -> None:
     """Link the debates that are not linked yet. A failure is left in the run's status and message.
 
-    With `make_way` it stops after a turn if another job waits. Its status is then "waiting", and the caller
+    With `make_way` it stops after `TURN_SECONDS` if another job waits. Its status is then "waiting", and the caller
     enqueues it again. A cancelled run stops within a second or so, and is not started.
     """
     with performing(run):
-        turn = RunExecutor(run, tell, make_way)
+        executor = RunExecutor(run, tell, make_way)
         systems = [SystemChoice(**fields) for fields in run.definition]
         gaps = [check_coverage(each.name, each.file, run) for each in systems if each.is_output]
         while steps := list(run.steps.filter(is_linked=False).select_related("debate").order_by("pk")):
-            turn.link(systems, steps)  # a load may add steps meanwhile
+            executor.link(systems, steps)  # a load may add steps meanwhile
         record(run, message=" ".join(filter(None, gaps)) if run.links.exists() else "It found no links.")
     run.refresh_from_db()
 
@@ -80,7 +79,7 @@ def run_links(run: models.Run, speech_ids: Iterable[int]) -> dict[int, list[Link
         .values_list(*_LINK_COLUMNS, named=True)
     ]
     entity_ids = {id for row in rows for id in (row.entity_id, *row.contenders) if id is not None}
-    entities = {id: _as_entity(row) for id, row in models.Entity.objects.in_bulk(entity_ids).items()}
+    entities = {id: Entity.from_record(vars(row)) for id, row in models.Entity.objects.in_bulk(entity_ids).items()}
     for row in rows:
         entity = None if row.entity_id is None else entities[row.entity_id]
         contenders = tuple(entities[id] for id in row.contenders)
@@ -90,7 +89,7 @@ def run_links(run: models.Run, speech_ids: Iterable[int]) -> dict[int, list[Link
 
 
 class RunExecutor:
-    """One stretch of work on a run."""
+    """Links debates and stores their links, until the run is finished, cancelled or paused."""
 
     def __init__(self, run: models.Run, tell: Tell, make_way: bool) -> None:
         self._run, self._tell, self._make_way = run, tell, make_way
@@ -99,7 +98,7 @@ class RunExecutor:
         self._entity_ids: dict[Entity, int] = {}
 
     def link(self, systems: Sequence[SystemChoice], steps: Sequence[models.RunDebate]) -> None:
-        self._check()
+        self._stop_if_needed()
         run, words = self._run, sum(step.debate.words for step in steps)
         register = open_register(run.register_files.values_list("pk", flat=True))
         resources = home_resources(register, Path(run.kb) if run.kb else None, self._report)
@@ -111,8 +110,8 @@ class RunExecutor:
             words,
             # A service is not to be flooded, and replaying a file is no work.
             spread=not any(each.sends_to or each.is_output for each in systems),
-            cluster=dask_address(),
-            check=self._check,
+            cluster=os.environ.get("TELLERS_DASK", "").strip(),
+            check=self._stop_if_needed,
         )
         with closing(linked):
             for step, links in linked:
@@ -120,7 +119,7 @@ class RunExecutor:
                 _store_step(step, self._rows(step, links), self._seconds_left(step.debate.words, words))
 
     def _rows(self, step: models.RunDebate, links: Sequence[Sequence[Link]]) -> list[tuple[object, ...]]:
-        """Made ready before the step's transaction, during which annotators' saves have to wait."""
+        """The rows to insert. They are built before the step's transaction, which blocks annotators' saves."""
         ids = self._entity_ids
         named = (entity for link in chain.from_iterable(links) for entity in (link.entity, *link.contenders))
         if new := dict.fromkeys(entity for entity in named if entity and entity not in ids):
@@ -153,15 +152,15 @@ class RunExecutor:
 
     def _read(self, steps: Iterable[models.RunDebate]) -> Iterator[tuple[models.RunDebate, Debate]]:
         for step in steps:
-            if models.RunDebate.objects.filter(pk=step.pk, is_linked=False).exists():  # or another process did it
+            if models.RunDebate.objects.filter(pk=step.pk, is_linked=False).exists():  # another process may be first
                 yield step, read_debate(step.debate)
 
     def _report(self, message: str) -> None:
         record(self._run, message=message)
         self._tell(message)
 
-    def _check(self) -> None:
-        if models.Run.objects.filter(pk=self._run.pk, status=Status.CANCELLED).exists():
+    def _stop_if_needed(self) -> None:
+        if models.Run.objects.filter(pk=self._run.pk, status=models.Run.Status.CANCELLED).exists():
             raise Unfinished
         has_had_its_turn = self._began and time.monotonic() - self._began >= TURN_SECONDS
         if self._make_way and has_had_its_turn and others_are_waiting():
@@ -174,7 +173,7 @@ def _store_step(step: models.RunDebate, rows: Sequence[Sequence[object]], second
     if models.RunDebate.objects.filter(pk=step.pk, is_linked=False).update(is_linked=True):
         insert_rows(connections["default"], models.Link, ("run_id", *_LINK_COLUMNS), rows)
         models.Run.objects.filter(pk=step.run_id).update(
-            status=status if status == Status.CANCELLED else Status.RUNNING,
+            status=status if status == models.Run.Status.CANCELLED else models.Run.Status.RUNNING,
             done=F("done") + 1,
             message="",
             estimate=seconds_left,
@@ -182,7 +181,7 @@ def _store_step(step: models.RunDebate, rows: Sequence[Sequence[object]], second
 
 
 def _lock(run_id: int) -> str:
-    """So that one process at a time changes the run's steps or entities. Returns its status."""
+    """Lock the run, so that one process at a time changes its steps or entities, and return its status."""
     return models.Run.objects.select_for_update().values_list("status", flat=True).get(pk=run_id)
 
 
@@ -193,21 +192,9 @@ def _store_entities(run_id: int, entities: Iterable[Entity]) -> dict[Entity, int
     stored = models.Entity.objects.filter(run_id=run_id, digest__in=digests)
     ids = dict(stored.values_list("digest", "pk"))
     added = models.Entity.objects.bulk_create(
-        models.Entity(
-            run_id=run_id,
-            digest=digest,
-            uri=entity.uri,
-            label=entity.label,
-            type=entity.type,
-            same_as=list(entity.same_as),
-            description=entity.description,
-        )
+        models.Entity(run_id=run_id, digest=digest, **asdict(entity))
         for digest, entity in digests.items()
         if digest not in ids
     )
     ids |= {row.digest: row.pk for row in added}
     return {entity: ids[digest] for digest, entity in digests.items()}
-
-
-def _as_entity(row: models.Entity) -> Entity:
-    return Entity(row.uri, row.label, EntityType(row.type), tuple(row.same_as), row.description)

@@ -5,8 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from annotator.corpus.digests import digest_of
-from annotator.corpus.models import Definition
+from annotator.corpus.models import Definition, digest_of
 from annotator.corpus.outputs import OutputLinker
 from annotator.corpus.resources import home_profiles
 from annotator.site.home import HOME, KNOWLEDGE_BASES
@@ -22,6 +21,8 @@ _OUTPUT = System("output", "1", "Another tool's output", f"{__name__}:replay", t
 
 @dataclass(frozen=True)
 class SystemChoice:
+    """A system that a run can use: built in, a plug-in, or defined by an administrator."""
+
     name: str
     summary: str
     version: str
@@ -43,7 +44,7 @@ class SystemChoice:
 
     @property
     def system(self) -> System:
-        """What builds its linker. One that an administrator defined is checked as a plug-in is."""
+        """What builds the linker. The links of a system that an administrator defined are checked like a plug-in's."""
         if not self.kind:
             return find_system(self.name)
         kind = _OUTPUT if self.is_output else KINDS[self.kind]
@@ -63,7 +64,7 @@ def available_systems() -> list[SystemChoice]:
 
 
 def _version(system: System) -> str:
-    """A specialist with other profiles gives other links, so no earlier run or score may pass for its own."""
+    """A specialist's version includes a digest of the installed profiles, because they change its links."""
     if not system.builder.startswith("linkers.specialist.builders:") or not (profiles := home_profiles()):
         return system.version
     return f"{system.version}+{digest_of([file.read_bytes().hex() for file in profiles], size=4)}"
@@ -92,7 +93,7 @@ def run_name(systems: Sequence[SystemChoice]) -> str:
 
 
 def knowledge_bases() -> list[KnowledgeBase]:
-    """Those that this version can open."""
+    """The installed knowledge bases that this version can open."""
     found = []
     for file in sorted(KNOWLEDGE_BASES.glob("*.kb")):
         with suppress(BadFile):

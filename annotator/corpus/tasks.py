@@ -1,35 +1,25 @@
-"""Loading in the background."""
+"""Hands loads to the worker."""
 
-import datetime
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping
 
-from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django_tasks import task
 
-from annotator.corpus.jobs import record
-from annotator.corpus.loading import create_load, perform_load
+from annotator.corpus.loading import NewLoad, perform_load, prepare_load
 from annotator.corpus.models import Load
-from annotator.corpus.questions import open_questions
-from annotator.corpus.uploads import remove_uploads, save_uploads
+from annotator.corpus.questions import open_questions, remove_uploads, store_answers
+from linkers.sources import DebateDefaults
 
 
-def start_load(
-    uploads: Sequence["UploadedFile[bytes]"], path: Path | None, date: datetime.date | None, language: str
-) -> Load:
-    """Leave uploads, a path on the server or both to the worker."""
-    names = [upload.name or "" for upload in uploads]
-    if len(names) > 3:
-        names = [f"{names[0]} and {len(names) - 1} more"]
-    folder = save_uploads(uploads) if uploads else None
-    if path:
-        names.append(str(path))
-    with transaction.atomic():
-        load = create_load(list(filter(None, [folder, path])), ", ".join(names), date=date, language=language)
-        record(load, upload_folder=str(folder or ""))
-        load_files.enqueue(load.pk)
-    return load
+def start_load(new: NewLoad) -> Load:
+    return prepare_load(new, then=lambda load: load_files.enqueue(load.pk))
+
+
+@transaction.atomic
+def answer_questions(load: Load, answers: Mapping[int | None, DebateDefaults]) -> None:
+    """Store the answers, as `store_answers` takes them, and have the worker read those files again."""
+    store_answers(load, answers)
+    load_files.enqueue(load.pk)
 
 
 @task()

@@ -3,35 +3,51 @@
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
+from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
+from django.template.defaultfilters import filesizeformat
 
-from annotator.corpus.models import Load
 from annotator.site.home import UPLOADS
+from linkers.errors import BadFile, UserError
+
+Uploads = Sequence["UploadedFile[bytes]"]
 
 
-def save_uploads(uploads: Iterable["UploadedFile[bytes]"]) -> Path:
-    """A new folder with the files side by side, so that a sitting finds its companions."""
+def save_uploads(uploads: Uploads) -> Path:
+    """A new folder with the files side by side, because a reader may need a neighbouring file."""
+    if sum(upload.size or 0 for upload in uploads) > settings.MAX_UPLOAD_BYTES:
+        limit = filesizeformat(settings.MAX_UPLOAD_BYTES)
+        raise UserError(f"One upload holds at most {limit}. Name a folder on the server instead.")
     UPLOADS.mkdir(parents=True, exist_ok=True)
     folder = Path(tempfile.mkdtemp(dir=UPLOADS))
-    namesakes: Counter[str] = Counter()
+    times_named: Counter[str] = Counter()
     try:
         for upload in uploads:
             name = Path(upload.name or "").name.lstrip(".") or "upload"  # a hidden file would go unread
-            namesakes[name.lower()] += 1
-            copy = namesakes[name.lower()]
+            times_named[name.lower()] += 1
+            copy = times_named[name.lower()]
             path = folder / name if copy == 1 else folder / f"copy {copy}" / name
             path.parent.mkdir(exist_ok=True)
             with path.open("xb") as file:
                 file.writelines(upload.chunks())
-    except OSError:
+    except OSError as error:
         shutil.rmtree(folder)
-        raise
+        raise UserError(f"The upload could not be kept: {error.strerror}.") from error
     return folder
 
 
-def remove_uploads(load: Load) -> None:
-    if load.upload_folder:
-        shutil.rmtree(load.upload_folder, ignore_errors=True)
+@contextmanager
+def saved_uploads(uploads: Uploads) -> Iterator[Path]:
+    """Like `save_uploads`, but an error deletes the folder, and names a bad file without the server's path."""
+    folder = save_uploads(uploads)
+    try:
+        yield folder
+    except Exception as error:
+        shutil.rmtree(folder, ignore_errors=True)
+        if isinstance(error, BadFile):
+            error.file = Path(error.file).name
+        raise

@@ -6,6 +6,10 @@ urlpatterns = [
     path("corpus/", debates.corpus, name="corpus"),
     path("corpus/loads/<int:id>/", debates.load, name="load"),
     path("corpus/debates/<int:id>/", debates.debate, name="debate"),
-    *register.urlpatterns,
-    *systems.urlpatterns,
+    path("register/", register.register, name="register"),
+    path("register/entry/", register.entry, name="register-entry"),
+    path("register/files/<int:id>/remove/", register.remove, name="remove-register-file"),
+    path("systems/", systems.systems, name="systems"),
+    path("systems/builds/<int:id>/", systems.build, name="kb-build"),
+    path("systems/<slug:name>/", systems.system, name="system"),
 ]

@@ -1,4 +1,4 @@
-"""From a language code to a knowledge base. The button and the command share this, and it needs no database."""
+"""Downloads a language's Wikipedia and builds a knowledge base from it. It needs no database."""
 
 import datetime
 import shutil
@@ -17,7 +17,7 @@ DOWNLOADS = HOME / "downloads"
 
 
 def default_name(language: str) -> str:
-    """With the day, so that a newer build never takes the place of one that a project uses."""
+    """A name with today's date, so that a newer build never replaces one that a project uses."""
     return f"{language}wiki-{datetime.date.today()}"
 
 

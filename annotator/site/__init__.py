@@ -1,1 +1,1 @@
-"""Settings, addresses and accounts: what every app stands on."""
+"""Settings, addresses, accounts and backups."""

@@ -1,17 +1,20 @@
-"""Creating accounts. There is no sign-up page and no default password: every account starts from a one-time link."""
+"""Accounts and passwords. There is no sign-up page and no mail: both start from a one-time link."""
 
-from django import forms
-from django.contrib.auth import login
-from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import AuthenticationForm
-from django.contrib.auth.password_validation import validate_password
-from django.db import IntegrityError, transaction
+import secrets
+
+from axes.utils import reset as unlock
+from django.contrib.auth import SESSION_KEY, login
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import QuerySet
 from django.dispatch import Signal
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import HttpRequest
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
+from django.utils import timezone
+from django.utils.http import urlsafe_base64_encode
 
+from annotator.site.forms import AccountForm as AccountForm
 from annotator.site.models import FirstAccountLink, User
 from linkers.errors import UserError
 
@@ -19,40 +22,6 @@ BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 # Sent with `user`. A receiver may return the address of the page on which the newcomer should start.
 first_account_created = Signal()
-
-
-class AccountForm(forms.Form):
-    username = forms.CharField(
-        label="Your name",
-        help_text="You log in with it, and your team sees it.",
-        max_length=150,
-        widget=forms.TextInput(attrs={"autofocus": True, "autocomplete": "username"}),
-    )
-    password = forms.CharField(
-        help_text="At least 8 characters.",
-        strip=False,
-        validators=[validate_password],
-        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
-    )
-
-    def clean_username(self) -> str:
-        name: str = User.normalize_username(" ".join(self.cleaned_data["username"].split()))
-        if User.objects.filter(username__iexact=name).exists():
-            raise forms.ValidationError("Someone here already has this name.")
-        return name
-
-    def save(self, **flags: bool) -> User:
-        try:
-            return User.objects.create_user(self.cleaned_data["username"], None, self.cleaned_data["password"], **flags)
-        except IntegrityError:
-            raise UserError("This name has just been taken. If that was you, log in with it.") from None
-
-
-class LoginForm(AuthenticationForm):
-    def clean_username(self) -> str:
-        """In any letter case, since no two names differ in that alone."""
-        typed = " ".join(self.cleaned_data["username"].split())
-        return User.objects.filter(username__iexact=typed).values_list("username", flat=True).first() or typed
 
 
 def log_in(request: HttpRequest, user: User) -> None:
@@ -66,19 +35,61 @@ def first_account_path() -> str | None:
     return reverse("first-account", args=[FirstAccountLink.issue().token])
 
 
-@login_not_required
-@never_cache
-def first_account(request: HttpRequest, token: str) -> HttpResponse:
-    link = FirstAccountLink.find(token)
-    if not link:
-        return render(request, "site/dead_link.html", status=404)
-    form = AccountForm(request.POST or None)
-    if not form.is_valid():
-        return render(request, "site/first_account.html", {"form": form})
-    with transaction.atomic():
-        if not link.use():
-            return render(request, "site/dead_link.html", status=404)
-        user = form.save(is_superuser=True)
-        starts = [start for _, start in first_account_created.send(sender=None, user=user) if start]
-    log_in(request, user)
-    return redirect(str(starts[0]) if starts else "home")
+class ResetTokens(PasswordResetTokenGenerator):
+    """Only a person's latest link works."""
+
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
+        return super()._make_hash_value(user, timestamp) + user.reset_nonce
+
+
+def reset_path(user: User) -> str:
+    """A password link that works once, for three days. It cancels the previous link and any lock-out."""
+    if not user.is_active:
+        raise UserError(f"{user}'s account is disabled. Enable it first.")
+    user.reset_nonce = secrets.token_hex(8)
+    user.save(update_fields=["reset_nonce"])
+    unlock(username=user.username)
+    return reverse("reset", args=[urlsafe_base64_encode(b"%d" % user.pk), ResetTokens().make_token(user)])
+
+
+@transaction.atomic
+def disable_account(user: User) -> str:
+    """End its logins, tokens, password links and invitations, and return a message. Its answers and seats stay."""
+    administrators = User.objects.filter(is_superuser=True, is_active=True).select_for_update()
+    if list(administrators) == [user]:
+        raise UserError(f"{user} is the only administrator. Make another one first.")
+    User.objects.filter(pk=user.pk).update(is_active=False)
+    user.tokens.all().delete()
+    for session in Session.objects.filter(expire_date__gt=timezone.now()):  # or enabling would bring them back
+        if session.get_decoded().get(SESSION_KEY) == str(user.pk):
+            session.delete()
+    could_reset = User.objects.all() if user.is_superuser else User.objects.filter(pk=user.pk)
+    could_reset.update(reset_nonce=secrets.token_hex(8))
+    message = f"{user}'s account is disabled, and its logins and tokens have ended."
+    for project in user.owned_projects.filter(seats__invitation__expires__gt=timezone.now()).distinct():
+        for seat in project.seats.filter(invitation__isnull=False):
+            seat.invitation.expire()
+        message += f" The open invitations of {project.name} have expired."
+    for seat in user.seats.select_related("project"):
+        message += f" Their seat in {seat.project.name} stays, until its owner replaces or removes them."
+    return message
+
+
+def enable_account(user: User) -> str:
+    User.objects.filter(pk=user.pk).update(is_active=True)
+    return f"{user} can log in again."
+
+
+def set_administrator(user: User, is_administrator: bool) -> str:
+    User.objects.filter(pk=user.pk).update(is_superuser=is_administrator)
+    return f"{user} is {'now' if is_administrator else 'no longer'} an administrator."
+
+
+def human_accounts() -> QuerySet[User]:
+    return User.objects.filter(is_model=False).order_by("username")
+
+
+def find_account(name: str) -> User:
+    if found := human_accounts().filter(username__iexact=name).first():
+        return found
+    raise UserError(f"There is no account called {name!r}. `tellers account list` shows them.")

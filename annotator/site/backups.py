@@ -15,9 +15,10 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 import django
 from django.db import connections
 from django.db.backends.base.base import BaseDatabaseWrapper as Database
+from django.db.models import Model
 from filelock import FileLock
 
-from annotator.site.copying import Table, copy_database, explained, other_database, sqlite_settings, tables_of
+from annotator.site.copying import copy_database, database_errors, other_database, sqlite_settings, tables_of
 from annotator.site.home import HOME, KNOWLEDGE_BASES, PROFILES, UPLOADS
 from linkers.errors import BadFile, UserError
 
@@ -36,13 +37,13 @@ PATHS = {
 
 
 def write_backup(file: Path, *, knowledge_bases: bool = True) -> None:
-    """Nobody has to stop working. The file appears only once it is whole, and only its owner can read it."""
+    """Write a backup while the server may run. The file appears only when complete, and only its owner can read it."""
     kept = [name for name in KEPT if knowledge_bases or name != KNOWLEDGE_BASES.name]
     with (
         TemporaryDirectory(prefix=".backup-", dir=HOME) as scratch,
         TemporaryDirectory(prefix=".backup-", dir=file.parent) as beside,
     ):
-        # The database first: a file is there before the row that names it.
+        # The database first, so that every file that its rows name exists already.
         _snapshot(connections["default"], Path(scratch, DATABASE))
         draft = Path(beside, file.name)
         draft.touch(mode=0o600)
@@ -51,7 +52,7 @@ def write_backup(file: Path, *, knowledge_bases: bool = True) -> None:
                 archive.writestr(MANIFEST, json.dumps({"home": str(HOME)}))
                 archive.write(Path(scratch, DATABASE), DATABASE)
                 for path in _files(kept):
-                    with suppress(FileNotFoundError):  # an upload goes once it is loaded
+                    with suppress(FileNotFoundError):  # an upload is deleted once it is loaded
                         archive.write(path, path.relative_to(HOME))
             stream.flush()
             os.fsync(stream.fileno())
@@ -82,7 +83,7 @@ def restore_backup(file: Path) -> None:
 
 
 def knowledge_bases_in_use() -> set[Path]:
-    """Those that projects and runs name, wherever they are."""
+    """The knowledge bases that projects and runs use, inside or outside the data folder."""
     tables = [table for table, column in _path_columns(connections["default"]) if column == "kb"]
     return {Path(kb) for table in tables for kb in table._base_manager.values_list("kb", flat=True) if kb}
 
@@ -92,11 +93,11 @@ def _snapshot(database: Database, file: Path) -> None:
         database.ensure_connection()
         try:
             with closing(sqlite3.connect(file)) as copy:
-                database.connection.backup(copy)  # in one step, which reads one moment and holds no writer up
+                database.connection.backup(copy)  # in one step, which reads a snapshot and blocks no writer
         except sqlite3.Error as error:
             raise UserError(f"The database could not be copied: {error}") from error
     else:
-        with explained("The database could not be copied"), other_database(sqlite_settings(file)) as other:
+        with database_errors("The database could not be copied"), other_database(sqlite_settings(file)) as other:
             copy_database(database, other)
 
 
@@ -114,7 +115,7 @@ def _refuse_to_replace(names: list[str]) -> None:
 
 
 def _unpack(file: Path, folder: Path) -> tuple[Path, list[str]]:
-    """The data folder that it was made of, and the names of its files."""
+    """Extract a backup. Returns the data folder of which it was made, and the names of its files."""
     try:
         with ZipFile(file) as archive:
             names = [each.filename for each in archive.infolist() if not each.is_dir() and each.filename != MANIFEST]
@@ -132,7 +133,7 @@ def _unpack(file: Path, folder: Path) -> tuple[Path, list[str]]:
 
 def _restore_database(file: Path, old_home: Path) -> None:
     own = connections["default"]
-    with explained("The database could not be restored"), other_database(sqlite_settings(file)) as restored:
+    with database_errors("The database could not be restored"), other_database(sqlite_settings(file)) as restored:
         for table, column in _path_columns(restored):
             rows = table._base_manager.using(restored.alias)
             for id, value in list(rows.values_list("pk", column)):
@@ -146,7 +147,7 @@ def _restore_database(file: Path, old_home: Path) -> None:
     shutil.move(file, place)
 
 
-def _path_columns(database: Database) -> list[tuple[Table, str]]:
+def _path_columns(database: Database) -> list[tuple[type[Model], str]]:
     return [
         (table, field.name)
         for table in tables_of(database)

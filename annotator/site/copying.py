@@ -1,6 +1,6 @@
-"""Copies a database to one of another kind, as it stands: also if it is older than this program."""
+"""Copies a database between SQLite and PostgreSQL, whichever migrations it has had."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -14,18 +14,15 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 
-from annotator.site.inserting import insert_rows
 from linkers.errors import UserError
 
 ROWS_AT_ONCE = 500
 _DJANGO_FILLS = {"django_migrations", "django_content_type", "auth_permission"}
 
-Table = type[Model]
-
 
 @contextmanager
 def other_database(settings: dict[str, Any]) -> Iterator[Database]:
-    """A database besides the installation's own."""
+    """A temporary connection to a second database."""
     alias = "other"
     connections.settings[alias] = connections.configure_settings({"default": settings})["default"]
     try:
@@ -44,15 +41,15 @@ def sqlite_settings(file: Path) -> dict[str, Any]:
 
 
 @contextmanager
-def explained(what: str) -> Iterator[None]:
-    """A database's complaint as one line."""
+def database_errors(what: str) -> Iterator[None]:
+    """Turn a database error into a one-line `UserError` that starts with `what`."""
     try:
         yield
     except Error as error:
         raise UserError(f"{what}: {str(error).strip().splitlines()[0]}") from error
 
 
-def tables_of(database: Database) -> list[Table]:
+def tables_of(database: Database) -> list[type[Model]]:
     """The models as the migrations that this database has had define them."""
     loader = MigrationLoader(database)
     replaced = {name for migration in loader.replacements.values() for name in migration.replaces}
@@ -64,7 +61,7 @@ def tables_of(database: Database) -> list[Table]:
 
 
 def holds_data(database: Database) -> bool:
-    """Anything but what migrating puts there."""
+    """Whether it has any rows besides those that migrations create."""
     with database.cursor() as cursor:
         for name in set(database.introspection.table_names(cursor)) - _DJANGO_FILLS:
             cursor.execute(f"SELECT 1 FROM {database.ops.quote_name(name)} LIMIT 1")
@@ -74,7 +71,7 @@ def holds_data(database: Database) -> bool:
 
 
 def copy_database(source: Database, target: Database, tell: Callable[[str], None] = lambda message: None) -> int:
-    """Copy the rows of one moment, check them, and return their number. On any failure the target stays as it was."""
+    """Copy a snapshot, check it, and return the number of rows. On any failure the target stays as it was."""
     with transaction.atomic(source.alias):
         if source.vendor == "postgresql":
             source.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
@@ -87,7 +84,7 @@ def copy_database(source: Database, target: Database, tell: Callable[[str], None
                 for name in {table._meta.db_table for table in tables_of(target)}:
                     editor.execute(editor.sql_delete_table % {"table": editor.quote_name(name)})
             for table in tables:
-                if not table._meta.auto_created:  # those come with their owners
+                if not table._meta.auto_created:  # a many-to-many table is created with its model
                     editor.create_model(table)
             total = sum(_copy_table(table, source, target, tell) for table in tables)
             for statement in target.ops.sequence_reset_sql(no_style(), tables):
@@ -97,10 +94,10 @@ def copy_database(source: Database, target: Database, tell: Callable[[str], None
     return total
 
 
-def _copy_table(table: Table, source: Database, target: Database, tell: Callable[[str], None]) -> int:
+def _copy_table(table: type[Model], source: Database, target: Database, tell: Callable[[str], None]) -> int:
     name, fields = table._meta.db_table, table._meta.concrete_fields
     rows, count, checksum = _rows(table, source), 0, 0
-    with explained(f"The table {name} could not be copied"):
+    with database_errors(f"The table {name} could not be copied"):
         while batch := list(islice(rows, ROWS_AT_ONCE)):
             values = [
                 [
@@ -119,7 +116,7 @@ def _copy_table(table: Table, source: Database, target: Database, tell: Callable
     return count
 
 
-def _rows(table: Table, database: Database) -> Iterator[tuple[Any, ...]]:
+def _rows(table: type[Model], database: Database) -> Iterator[tuple[Any, ...]]:
     names = [field.attname for field in table._meta.concrete_fields]
     return table._base_manager.using(database.alias).order_by("pk").values_list(*names).iterator(ROWS_AT_ONCE)
 
@@ -129,7 +126,15 @@ def _checksum(row: tuple[Any, ...]) -> int:
 
 
 def _frozen(value: Any) -> Hashable:
-    """PostgreSQL keeps the keys of JSON in an order of its own."""
+    """A hashable form that ignores the order of JSON keys, which PostgreSQL changes."""
     if isinstance(value, dict):
         return frozenset((key, _frozen(each)) for key, each in value.items())
     return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+def insert_rows(database: Database, table: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Insert values that are ready for the database. `bulk_create` is far slower, and sets every "created" to now."""
+    quote = database.ops.quote_name
+    names, places = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
+    with database.cursor() as cursor:
+        cursor.executemany(f"INSERT INTO {quote(table._meta.db_table)} ({names}) VALUES ({places})", list(rows))

@@ -25,12 +25,12 @@ class User(AbstractUser):
 
     @property
     def browser_key(self) -> str:
-        """Files this person's unsent answers in a browser, apart from anyone's in another installation."""
+        """The key under which a browser stores this person's unsent answers. It differs between installations."""
         return f"{self.pk}-{self.date_joined:%Y%m%d%H%M%S%f}"
 
 
 class OneTimeLink(models.Model):
-    """Its token is signed with the secret key, so a copy of the database alone opens no door."""
+    """Its token is signed with the secret key, so a copy of the database is not enough to forge one."""
 
     LIFETIME = datetime.timedelta(days=14)
 
@@ -71,7 +71,7 @@ class OneTimeLink(models.Model):
         type(self)._default_manager.filter(pk=self.pk).update(expires=timezone.now())
 
     def use(self) -> bool:
-        """False if someone else was first."""
+        """Delete the link. Returns False if someone else has used it already."""
         deleted, _ = type(self)._default_manager.filter(pk=self.pk).delete()
         return bool(deleted)
 

@@ -1,4 +1,4 @@
-"""The only settings there are. What an installation may change comes from the environment; see docs/deployment.md."""
+"""Django's settings. What an installation may change comes from environment variables; see docs/deployment.md."""
 
 from urllib.parse import urlsplit
 
@@ -54,7 +54,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "annotator.site.middleware.RefuseNul",
+    "annotator.site.http.RefuseNul",
     "axes.middleware.AxesMiddleware",
 ]
 

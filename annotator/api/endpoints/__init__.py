@@ -1,1 +1,1 @@
-"""A module for each group of pages. An endpoint states its rule, and calls what its page calls."""
+"""A module for each group of pages. An endpoint states who may call it, and calls the same function as its page."""

@@ -2,35 +2,35 @@
 
 import datetime
 from collections.abc import Iterable
+from typing import Annotated
 
-from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, File, Form, Router, Schema, UploadedFile
 from ninja.pagination import paginate
+from pydantic import BeforeValidator
 
 from annotator.api.access import ADMINISTRATOR
-from annotator.api.schemas import Entity, Job, Paging, RequestBody, Text, checked
+from annotator.api.schemas import Entity, Job, Paging, RequestBody, Text
 from annotator.corpus import models, tasks
-from annotator.corpus.debates import read_debate
-from annotator.corpus.forms import GivenForm, LoadForm
-from annotator.corpus.questions import answer_questions, drop_questions, open_questions
-from annotator.corpus.registers import remove_register
-from annotator.corpus.search import search_debates
-from annotator.corpus.tasks import load_files
-from annotator.corpus.views.register import whole_register
-from linkers import debate, links, sources
-from linkers.errors import UserError
+from annotator.corpus.debates import read_debate, search_debates
+from annotator.corpus.loading import NewLoad
+from annotator.corpus.questions import drop_questions
+from annotator.corpus.registers import corpus_register_files, remove_register, whole_register
+from linkers import debate, links
+from linkers.sources import DebateDefaults
 
 router = Router(tags=["Corpus"], auth=ADMINISTRATOR)
 
+_OptionalDate = Annotated[datetime.date | None, BeforeValidator(lambda typed: typed or None)]
 
-class Load(Job):
+
+class LoadOut(Job):
     name: str
 
 
-class LoadedFile(Schema):
+class LoadedFileOut(Schema):
     position: int
     name: str
     outcome: str = Field(validation_alias="get_outcome_display")
@@ -38,7 +38,7 @@ class LoadedFile(Schema):
     lacks_language: bool
 
 
-class Missing(RequestBody):
+class AnswerIn(RequestBody):
     """For the files that do not state their own."""
 
     date: datetime.date | None = None
@@ -46,7 +46,7 @@ class Missing(RequestBody):
     position: int | None = Field(None, description="Of one file. Without it, this is for all that lack it.")
 
 
-class Debate(Schema):
+class DebateOut(Schema):
     id: int
     key: str = Field(description="Its id in the proceedings, and in JSON Lines.")
     title: str
@@ -58,7 +58,7 @@ class Debate(Schema):
     file: str
 
 
-class Speaker(Schema):
+class SpeakerOut(Schema):
     name: str
     uri: str
     role: debate.Role
@@ -66,14 +66,14 @@ class Speaker(Schema):
     portfolio: str
 
 
-class Speech(Schema):
+class SpeechOut(Schema):
     id: str
     scene: str
-    speaker: Speaker
+    speaker: SpeakerOut
     text: str
 
 
-class Term(Schema):
+class TermOut(Schema):
     name: str
     role: debate.Role
     house: debate.House
@@ -85,80 +85,74 @@ class Term(Schema):
     source: str
 
 
-class RegisterEntry(Schema):
+class RegisterEntryOut(Schema):
     entity: Entity
-    terms: list[Term]
+    terms: list[TermOut]
 
 
-class RegisterFile(Schema):
+class RegisterFileOut(Schema):
     id: int
     name: str
     term_count: int
     is_from_debates: bool
 
 
-@router.post("/loads", response={202: Load})
+@router.post("/loads", response={202: LoadOut})
 def start_load(
     request: HttpRequest,
     uploads: File[list[UploadedFile] | None] = None,
     path: Form[str] = "",
-    date: Form[str] = "",
+    date: Form[_OptionalDate] = None,
     language: Form[str] = "",
 ) -> models.Load:
     """Proceedings and registers: `uploads`, a `path` on the server, or both.
 
     `date` (YYYY-MM-DD) and `language` are for the debates that do not state their own.
     """
-    given = checked(LoadForm({"path": path, "date": date, "language": language}, request.FILES)).cleaned_data
-    return tasks.start_load(**given)
+    return tasks.start_load(NewLoad([path], uploads or [], DebateDefaults(date, language)))
 
 
-@router.get("/loads", response=list[Load])
+@router.get("/loads", response=list[LoadOut])
 @paginate(Paging)
 def list_loads(request: HttpRequest) -> QuerySet[models.Load]:
     """The latest first."""
     return models.Load.objects.order_by("-pk")
 
 
-@router.get("/loads/{int:load_id}", response=Load)
+@router.get("/loads/{int:load_id}", response=LoadOut)
 def get_load(request: HttpRequest, load_id: int) -> models.Load:
     return get_object_or_404(models.Load, pk=load_id)
 
 
-@router.get("/loads/{int:load_id}/files", response=list[LoadedFile])
+@router.get("/loads/{int:load_id}/files", response=list[LoadedFileOut])
 @paginate(Paging)
 def list_loaded_files(request: HttpRequest, load_id: int) -> QuerySet[models.LoadedFile]:
     """What became of each file. Those that need attention come first."""
     return get_load(request, load_id).files.all()
 
 
-@router.post("/loads/{int:load_id}/questions", response={202: Load})
-def give_what_is_missing(request: HttpRequest, load_id: int, missing: Missing) -> models.Load:
+@router.post("/loads/{int:load_id}/questions", response={202: LoadOut})
+def give_what_is_missing(request: HttpRequest, load_id: int, missing: AnswerIn) -> models.Load:
     """Give a date or a language, and read the files that lacked it again."""
-    load, given = _asking(request, load_id), checked(GivenForm(missing.dict())).given()
-    positions = open_questions(load).values_list("position", flat=True)
-    answers = {position: given for position in positions if missing.position in (None, position)}
-    with transaction.atomic():
-        if not answer_questions(load, answers, sources.DebateDefaults()):
-            raise UserError("No file lacks what was given.")
-        load_files.enqueue(load.pk)
+    load = get_load(request, load_id)
+    tasks.answer_questions(load, {missing.position: DebateDefaults(missing.date, missing.language)})
     return load
 
 
 @router.delete("/loads/{int:load_id}/questions", response={204: None})
 def leave_what_is_missing(request: HttpRequest, load_id: int) -> None:
     """Skip the files that lack a date."""
-    drop_questions(_asking(request, load_id))
+    drop_questions(get_load(request, load_id))
 
 
-@router.get("/debates", response=list[Debate])
+@router.get("/debates", response=list[DebateOut])
 @paginate(Paging)
 def list_debates(request: HttpRequest, q: Text = "") -> QuerySet[models.Debate]:
     """The latest first. Each word of `q` is in the title, the file's name or a speaker's, or is a period."""
-    return search_debates(models.Debate.objects.filter(is_current=True), q).order_by("-date", "pk")
+    return search_debates(q)
 
 
-@router.get("/debates/{int:debate_id}/speeches", response=list[Speech])
+@router.get("/debates/{int:debate_id}/speeches", response=list[SpeechOut])
 @paginate(Paging)
 def list_speeches(request: HttpRequest, debate_id: int) -> Iterable[debate.Speech]:
     return list(read_debate(get_object_or_404(models.Debate, pk=debate_id)).speeches)
@@ -171,7 +165,7 @@ def search_register(request: HttpRequest, q: str = "", day: datetime.date | None
     return [found.on(day) for found in whole_register().find(q, day)]
 
 
-@router.get("/register/entry", response=RegisterEntry)
+@router.get("/register/entry", response=RegisterEntryOut)
 def get_register_entry(request: HttpRequest, uri: str) -> dict[str, object]:
     """Someone's terms, by any of their URIs."""
     if not (found := whole_register().record(uri)):
@@ -179,20 +173,13 @@ def get_register_entry(request: HttpRequest, uri: str) -> dict[str, object]:
     return {"entity": found.on(None), "terms": found.terms}
 
 
-@router.get("/register/files", response=list[RegisterFile])
+@router.get("/register/files", response=list[RegisterFileOut])
 @paginate(Paging)
 def list_register_files(request: HttpRequest) -> Iterable[models.RegisterFile]:
-    return models.RegisterFile.objects.annotate(term_count=Count("terms")).order_by("pk")
+    return corpus_register_files().annotate(term_count=Count("terms"))
 
 
 @router.delete("/register/files/{int:file_id}", response={204: None})
 def remove_register_file(request: HttpRequest, file_id: int) -> None:
     """Unless a project or a run uses it."""
     remove_register(get_object_or_404(models.RegisterFile, pk=file_id).pk)
-
-
-def _asking(request: HttpRequest, load_id: int) -> models.Load:
-    load = get_load(request, load_id)
-    if load.is_active:
-        raise UserError("This load is still under way.")
-    return load

@@ -9,18 +9,18 @@ from ninja import Field, File, Form, Router, Schema, UploadedFile
 from ninja.pagination import paginate
 
 from annotator.api.access import ADMINISTRATOR
-from annotator.api.schemas import Job, Messages, Paging, RequestBody, checked
+from annotator.api.schemas import Job, MessagesOut, Paging, RequestBody
 from annotator.corpus import definitions
-from annotator.corpus.knowledge_bases import discard_build, resume_build
-from annotator.corpus.models import KnowledgeBaseBuild
-from annotator.corpus.system_forms import AddForm, DownloadForm, KnowledgeBaseForm, OutputForm, ServiceForm, TableForm
+from annotator.corpus import knowledge_bases as kb_jobs
+from annotator.corpus.definitions import NewSystem
+from annotator.corpus.models import Definition, KnowledgeBaseBuild
 from annotator.corpus.systems import SystemChoice, available_systems, knowledge_bases
 from linkers.generalist.kb import store
 
 router = Router(tags=["Systems"], auth=ADMINISTRATOR)
 
 
-class System(Schema):
+class SystemOut(Schema):
     name: str
     summary: str
     version: str
@@ -28,13 +28,13 @@ class System(Schema):
     sends_to: str = Field(description="The outside address to which a run sends the debates' text, if any.")
 
 
-class Service(RequestBody):
+class ServiceIn(RequestBody):
     name: str
     kind: Literal["spotlight", "nif", "rel"]
     address: str
 
 
-class KnowledgeBase(Schema):
+class KnowledgeBaseOut(Schema):
     path: str = Field(description="What a new project takes as `kb`.")
     language: str
 
@@ -43,43 +43,43 @@ class KnowledgeBase(Schema):
         return str(found.path)
 
 
-class Wikipedia(RequestBody):
+class WikipediaIn(RequestBody):
     language: str
 
 
-class Build(Job):
+class BuildOut(Job):
     name: str
     language: str
 
 
-@router.get("/systems", response=list[System])
+@router.get("/systems", response=list[SystemOut])
 @paginate(Paging)
 def list_systems(request: HttpRequest) -> list[SystemChoice]:
     return available_systems()
 
 
-@router.post("/services", response={201: Messages})
-def define_service(request: HttpRequest, service: Service) -> Messages:
+@router.post("/services", response={201: MessagesOut})
+def define_service(request: HttpRequest, service: ServiceIn) -> MessagesOut:
     """Nothing is sent to it until a project runs it, or it is tried."""
-    return _add(request, ServiceForm, **service.dict())
+    return _define(NewSystem(service.name, service.kind, service.address))
 
 
-@router.post("/dictionaries", response={201: Messages})
-def define_dictionary(request: HttpRequest, name: Form[str], file: File[UploadedFile]) -> Messages:
+@router.post("/dictionaries", response={201: MessagesOut})
+def define_dictionary(request: HttpRequest, name: Form[str], file: File[UploadedFile]) -> MessagesOut:
     """A system that links the names in a table to their URIs."""
-    return _add(request, TableForm, name=name)
+    return _define(NewSystem(name, Definition.Kind.DICTIONARY, file))
 
 
-@router.post("/outputs", response={201: Messages})
-def define_output(request: HttpRequest, name: Form[str], file: File[UploadedFile]) -> Messages:
+@router.post("/outputs", response={201: MessagesOut})
+def define_output(request: HttpRequest, name: Form[str], file: File[UploadedFile]) -> MessagesOut:
     """A system that gives another tool's links in the stored debates."""
-    return _add(request, OutputForm, name=name)
+    return _define(NewSystem(name, Definition.Kind.OUTPUT, file))
 
 
-@router.post("/systems/{slug:name}/trial", response=Messages)
-def try_service(request: HttpRequest, name: str) -> Messages:
+@router.post("/systems/{slug:name}/trial", response=MessagesOut)
+def try_service(request: HttpRequest, name: str) -> MessagesOut:
     """Send a service one invented line."""
-    return Messages(messages=[definitions.try_service(name)])
+    return MessagesOut(messages=[definitions.try_service(name)])
 
 
 @router.delete("/systems/{slug:name}/replies", response={204: None})
@@ -94,27 +94,27 @@ def remove_system(request: HttpRequest, name: str) -> None:
     definitions.remove_system(name)
 
 
-@router.get("/knowledge-bases", response=list[KnowledgeBase])
+@router.get("/knowledge-bases", response=list[KnowledgeBaseOut])
 @paginate(Paging)
 def list_knowledge_bases(request: HttpRequest) -> list[store.KnowledgeBase]:
     return knowledge_bases()
 
 
-@router.post("/knowledge-bases", response={202: Messages})
+@router.post("/knowledge-bases", response={202: MessagesOut})
 def upload_knowledge_base(
     request: HttpRequest, name: Form[str], uploads: File[list[UploadedFile]], language: Form[str] = ""
-) -> Messages:
+) -> MessagesOut:
     """A finished knowledge base, or the files to build one from, with their `language`."""
-    return _add(request, KnowledgeBaseForm, name=name, language=language)
+    return MessagesOut(messages=[kb_jobs.upload_knowledge_base(name, uploads, language)])
 
 
-@router.post("/knowledge-bases/builds", response={202: Messages})
-def build_from_wikipedia(request: HttpRequest, wikipedia: Wikipedia) -> Messages:
+@router.post("/knowledge-bases/builds", response={202: MessagesOut})
+def build_from_wikipedia(request: HttpRequest, wikipedia: WikipediaIn) -> MessagesOut:
     """Download that language's Wikipedia from Wikimedia, and build a knowledge base from it."""
-    return _add(request, DownloadForm, **wikipedia.dict())
+    return MessagesOut(messages=[kb_jobs.download_knowledge_base(wikipedia.language)])
 
 
-@router.get("/knowledge-bases/builds", response=list[Build])
+@router.get("/knowledge-bases/builds", response=list[BuildOut])
 @paginate(Paging)
 def list_builds(request: HttpRequest) -> QuerySet[KnowledgeBaseBuild]:
     """Those under way, and those that failed. One that finishes moves to the knowledge bases."""
@@ -123,19 +123,18 @@ def list_builds(request: HttpRequest) -> QuerySet[KnowledgeBaseBuild]:
 
 @router.post("/knowledge-bases/builds/{int:build_id}/resume", response={204: None})
 def resume_failed_build(request: HttpRequest, build_id: int) -> None:
-    resume_build(_failed(build_id).pk)
+    kb_jobs.resume_build(_failed(build_id).pk)
 
 
 @router.delete("/knowledge-bases/builds/{int:build_id}", response={204: None})
 def discard_failed_build(request: HttpRequest, build_id: int) -> None:
-    discard_build(_failed(build_id).pk)
+    kb_jobs.discard_build(_failed(build_id).pk)
 
 
 def _failed(build_id: int) -> KnowledgeBaseBuild:
     return get_object_or_404(KnowledgeBaseBuild, pk=build_id, status=KnowledgeBaseBuild.Status.FAILED)
 
 
-def _add(request: HttpRequest, form_class: type[AddForm], **fields: str) -> Messages:
-    form = form_class(fields, request.FILES)
-    form.prefix = None  # it tells apart the forms that share the page
-    return Messages(messages=checked(form).save())
+def _define(new: NewSystem) -> MessagesOut:
+    defined = definitions.define_system(new)
+    return MessagesOut(messages=[defined.message, *defined.warnings])

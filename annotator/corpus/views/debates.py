@@ -2,23 +2,22 @@
 
 from collections.abc import Sequence
 
-from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.db.models import Count, Max, Min, Prefetch, Sum
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from annotator.corpus.corpus_runs import corpus_debates
-from annotator.corpus.debates import read_debate
-from annotator.corpus.forms import GivenForm, LoadForm
+from annotator.corpus.debates import corpus_debates, read_debate, search_debates
+from annotator.corpus.forms import DefaultsForm, LoadForm
+from annotator.corpus.loading import NewLoad
 from annotator.corpus.models import Debate, Load, LoadedFile, RegisterFile
-from annotator.corpus.questions import answer_questions, drop_questions, loads_with_questions, open_questions
-from annotator.corpus.search import search_debates
-from annotator.corpus.tasks import load_files, start_load
-from annotator.site.access import for_administrators
+from annotator.corpus.questions import drop_questions, loads_with_questions, open_questions
+from annotator.corpus.tasks import answer_questions, start_load
+from annotator.site.http import errors_in, for_administrators
 from linkers.debate import Speech
+from linkers.errors import UserError
+from linkers.sources import DebateDefaults
 
 ROWS_PER_PAGE = 50
 RECENT_LOADS = 3
@@ -30,11 +29,9 @@ FILES_SHOWN = 6
 def corpus(request: HttpRequest) -> HttpResponse:
     form = LoadForm(request.POST, request.FILES) if request.method == "POST" else LoadForm()
     if form.is_valid():
-        try:
-            start_load(**form.cleaned_data)
-        except OSError as error:
-            messages.error(request, f"The upload could not be kept: {error.strerror}.")
-        return redirect("corpus")
+        with errors_in(form):
+            start_load(NewLoad([form.cleaned_data["path"]], form.cleaned_data["uploads"], form.defaults()))
+            return redirect("corpus")
 
     files = Prefetch("files", LoadedFile.objects.all()[:FILES_SHOWN], to_attr="first_files")
     loads = list(
@@ -42,7 +39,6 @@ def corpus(request: HttpRequest) -> HttpResponse:
     )
     current = corpus_debates()
     query = request.GET.get("q", "").replace("\0", "").strip()
-    found = search_debates(current, query).order_by("-date", "pk")
     context = {
         "form": form,
         "loads": loads,
@@ -51,7 +47,7 @@ def corpus(request: HttpRequest) -> HttpResponse:
         "is_live": not form.is_bound and any(load.is_active for load in loads),
         "totals": current.aggregate(debates=Count("pk"), words=Sum("words"), first=Min("date"), last=Max("date")),
         "query": query,
-        "page": Paginator(found, ROWS_PER_PAGE).get_page(request.GET.get("page")),
+        "page": Paginator(search_debates(query), ROWS_PER_PAGE).get_page(request.GET.get("page")),
         "is_demo": current.filter(load__is_demo=True).exists(),
         "has_register": RegisterFile.objects.filter(load__is_demo=False, is_from_debates=False).exists(),
     }
@@ -64,18 +60,19 @@ def load(request: HttpRequest, id: int) -> HttpResponse:
     row = get_object_or_404(Load, pk=id)
     posted = request.POST if request.method == "POST" else None
     waiting = row.files.none() if row.is_active else open_questions(row)
-    questions = [(file, GivenForm(posted, prefix=str(file.position))) for file in waiting[:ROWS_PER_PAGE]]
-    otherwise = GivenForm(posted)
+    questions = [(file, DefaultsForm(posted, prefix=str(file.position))) for file in waiting[:ROWS_PER_PAGE]]
+    otherwise = DefaultsForm(posted)
     if posted is not None and (not questions or "drop" in posted):
         if questions:
             drop_questions(row)
         return redirect("load", row.pk)
     if otherwise.is_valid() and all(form.is_valid() for _, form in questions):
-        with transaction.atomic():
-            if answer_questions(row, {file.position: form.given() for file, form in questions}, otherwise.given()):
-                load_files.enqueue(row.pk)
-                return redirect("load", row.pk)
-        otherwise.add_error(None, "Fill in what is missing for at least one file.")
+        try:
+            answers: dict[int | None, DebateDefaults] = {file.position: form.defaults() for file, form in questions}
+            answer_questions(row, answers | {None: otherwise.defaults()})
+            return redirect("load", row.pk)
+        except UserError as error:  # it may be about any file, so it shows above them all
+            otherwise.add_error(None, str(error))
     context = {
         "load": row,
         "questions": questions,
@@ -94,14 +91,14 @@ def debate(request: HttpRequest, id: int) -> HttpResponse:
     context = {
         "debate": row,
         "scenes": read.scenes,
-        "place": _place(read.speeches, request.GET),
+        "place": _marked_span(read.speeches, request.GET),
         "newer": Debate.objects.filter(key=row.key, is_current=True).exclude(pk=row.pk).first(),
     }
     return render(request, "corpus/debate.html", context)
 
 
-def _place(speeches: Sequence[Speech], asked: QueryDict) -> dict[str, object] | None:
-    """The speech that the address points to, and its text cut round the marked span."""
+def _marked_span(speeches: Sequence[Speech], asked: QueryDict) -> dict[str, object] | None:
+    """The speech that the address points to, and its text before, in and after the span."""
     try:
         position, start, end = (int(asked.get(name, "")) for name in ("speech", "start", "end"))
         speech = speeches[position]

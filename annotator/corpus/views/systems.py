@@ -1,20 +1,19 @@
 """The systems page: what projects can link with, and the ways to add to that."""
 
 from django.contrib import messages
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path
 from django.views.decorators.http import require_http_methods, require_POST
 
 from annotator.corpus import definitions
-from annotator.corpus.knowledge_bases import discard_build, resume_build
-from annotator.corpus.models import KnowledgeBaseBuild
-from annotator.corpus.system_forms import AddForm, DownloadForm, KnowledgeBaseForm, OutputForm, ServiceForm, TableForm
+from annotator.corpus.definitions import NewSystem
+from annotator.corpus.forms import DownloadForm, KnowledgeBaseForm, OutputForm, ServiceForm, TableForm
+from annotator.corpus.knowledge_bases import discard_build, download_knowledge_base, resume_build, upload_knowledge_base
+from annotator.corpus.models import Definition, KnowledgeBaseBuild
 from annotator.corpus.systems import available_systems, knowledge_bases
-from annotator.site.access import for_administrators
-from annotator.site.feedback import reporting_errors
 from annotator.site.home import KNOWLEDGE_BASES
-from linkers.errors import UserError
+from annotator.site.http import errors_in, for_administrators, reporting_errors
 from linkers.remote.dumps import dumps_address
 from linkers.remote.http import public_address
 from linkers.systems import plug_ins
@@ -27,8 +26,13 @@ FORMS = (ServiceForm, TableForm, OutputForm, DownloadForm, KnowledgeBaseForm)
 def systems(request: HttpRequest) -> HttpResponse:
     sent = request.POST.get("form", "")
     forms = {form.prefix: form(request.POST, request.FILES) if form.prefix == sent else form() for form in FORMS}
-    if sent in forms and _saves(request, forms[sent]):
-        return redirect("systems")
+    if sent in forms and forms[sent].is_valid():
+        with errors_in(forms[sent]):
+            outcome, *warnings = _add(forms[sent])
+            messages.success(request, outcome)
+            for warning in warnings:
+                messages.warning(request, warning)
+            return redirect("systems")
     builds = list(KnowledgeBaseBuild.objects.order_by("pk"))
     readable = knowledge_bases()
     context = {
@@ -75,23 +79,17 @@ def build(request: HttpRequest, id: int) -> HttpResponse:
     return redirect("systems")
 
 
-def _saves(request: HttpRequest, form: AddForm) -> bool:
-    if form.is_valid():
-        try:
-            outcome, *warnings = form.save()
-        except UserError as error:
-            form.add_error(None, str(error))
-        except OSError as error:
-            form.add_error(None, f"The upload could not be kept: {error.strerror}.")
-        else:
-            messages.success(request, outcome)
-            for warning in warnings:
-                messages.warning(request, warning)
-    return form.is_valid()
-
-
-urlpatterns = [
-    path("systems/", systems, name="systems"),
-    path("systems/builds/<int:id>/", build, name="kb-build"),
-    path("systems/<slug:name>/", system, name="system"),
-]
+def _add(form: Form) -> list[str]:
+    """Do what the form asks. Returns the outcome, and then any warnings."""
+    fields = form.cleaned_data
+    if isinstance(form, DownloadForm):
+        return [download_knowledge_base(**fields)]
+    if isinstance(form, KnowledgeBaseForm):
+        return [upload_knowledge_base(**fields)]
+    if isinstance(form, ServiceForm):
+        new = NewSystem(fields["name"], fields["kind"], fields["address"])
+    else:
+        kind = Definition.Kind.OUTPUT if isinstance(form, OutputForm) else Definition.Kind.DICTIONARY
+        new = NewSystem(fields["name"], kind, fields["file"])
+    defined = definitions.define_system(new)
+    return [defined.message, *defined.warnings]

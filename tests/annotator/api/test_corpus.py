@@ -2,6 +2,7 @@
 
 import pytest
 
+from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import KnowledgeBaseBuild
 from annotator.demo.setup import DEMO
 from annotator.site.home import KNOWLEDGE_BASES
@@ -113,3 +114,17 @@ def test_the_schema_names_the_fields_that_replies_have(owner, client):
     schema = client.get("/api/openapi.json").json()
     assert "/api/me" in schema["paths"]
     assert schema["components"]["schemas"]["Me"]["properties"].keys() == owner("GET", "/me").keys()
+
+
+def test_the_demo_makes_way_for_real_files_as_on_the_pages(owner, work):
+    perform_load(create_load([DEMO / "debates", DEMO / "register.csv"], "demo", is_demo=True))
+    assert len(owner.items("/debates")) == DEBATES
+    members = "members.csv", b"uri,name,role\nhttps://example.org/visser,Ada Visser,member\n"
+    owner.upload("/loads", uploads=[UNDATED, members], date="2020-01-02", language="en")
+    work()
+    assert [debate["file"] for debate in owner.items("/debates")] == ["talk.csv"]
+    assert [file["name"] for file in owner.items("/register/files") if not file["is_from_debates"]] == ["members.csv"]
+
+
+def test_empty_fields_of_a_load_count_as_not_given(owner):
+    assert owner.upload("/loads", uploads=[UNDATED], path="", date="", language="").status_code == 202

@@ -77,6 +77,6 @@ def test_the_command_makes_lists_and_revokes(tellers):
 def test_pages_do_not_pay_for_the_endpoints():
     code = (
         "import sys, django, django.urls; django.setup(); django.urls.reverse('tokens');"
-        "assert 'annotator.api.views' in sys.modules and 'annotator.api.routes' not in sys.modules"
+        "assert 'annotator.api.views.pages' in sys.modules and 'annotator.api.routes' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)

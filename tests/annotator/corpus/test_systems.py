@@ -39,7 +39,7 @@ def admin(client, django_user_model):
 def output(tmp_path):
     def define(content):
         (tmp_path / "tool.out").write_text(content)
-        definitions.define_output("tool", tmp_path / "tool.out")
+        definitions.define_system(definitions.NewSystem("tool", "output", tmp_path / "tool.out"))
 
     return define
 
@@ -69,7 +69,9 @@ def test_a_service_that_fails_makes_a_failed_run_that_resumes():
         return Response(status=403) if "Duinen" in request.form["text"] else stand_ins.spotlight(request)
 
     with serving(failing) as server:
-        definitions.define_service("Our Spotlight", "spotlight", f"{server.url}/rest?confidence=0.4")
+        definitions.define_system(
+            definitions.NewSystem("Our Spotlight", "spotlight", f"{server.url}/rest?confidence=0.4")
+        )
         assert choose("our-spotlight")[0].sends_to == f"{server.url}/rest" and not server.requests
         run = performed("our-spotlight")
         assert (run.status, run.done) == ("failed", 1) and "403 Forbidden (speech b1)" in run.message
@@ -80,12 +82,12 @@ def test_a_service_that_fails_makes_a_failed_run_that_resumes():
     assert set(run.links.values_list("system", flat=True)) == {"our-spotlight"}
     definitions.remove_system("our-spotlight")
     with pytest.raises(UserError, match="or its runs"):
-        definitions.define_service("our-spotlight", "rel", server.url)
+        definitions.define_system(definitions.NewSystem("our-spotlight", "rel", server.url))
 
 
 def test_forgetting_makes_the_next_run_ask_again():
     with serving(stand_ins.rel) as server:
-        definitions.define_service("rel", "rel", server.url)
+        definitions.define_system(definitions.NewSystem("rel", "rel", server.url))
         performed("rel")
         server.answer = lambda request: []
         assert found(performed("rel"))
@@ -102,7 +104,7 @@ def test_a_run_takes_only_what_an_administrator_defined(written):
 @pytest.mark.parametrize("name", ["members", "a,b", "../a", "", "a" * 41])
 def test_a_name_is_free_and_safe(name):
     with pytest.raises(UserError, match="name"):
-        definitions.define_service(name, "nif", "http://127.0.0.1:1")
+        definitions.define_system(definitions.NewSystem(name, "nif", "http://127.0.0.1:1"))
 
 
 def test_an_uploaded_table_links_in_a_preference_order(admin):

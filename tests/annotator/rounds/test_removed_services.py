@@ -19,7 +19,7 @@ from tests.stand_ins import Response, serving
 @pytest.fixture
 def service(db):
     with serving(stand_ins.spotlight) as server:
-        definitions.define_service("outside", "spotlight", server.url)
+        definitions.define_system(definitions.NewSystem("outside", "spotlight", server.url))
         yield server
 
 
@@ -39,7 +39,7 @@ def test_adding_another_system_does_not_resume_a_removed_service(project, servic
     assert failed.message == f"The service outside was removed, so no more text is sent to {service.url}."
     assert project.runs.get(system="paper").status == "finished" and not project.is_linking
     with pytest.raises(UserError, match="or its runs"):
-        definitions.define_service("outside", "rel", service.url)
+        definitions.define_system(definitions.NewSystem("outside", "rel", service.url))
 
 
 def test_a_waiting_run_over_the_corpus_sends_nothing_and_is_not_topped_up(project, service):

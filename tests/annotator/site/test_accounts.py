@@ -9,9 +9,8 @@ from annotator.api.tokens import make_token
 from annotator.commands import account
 from annotator.rounds.models import Project
 from annotator.rounds.seats import add_seat
-from annotator.site.accounts import first_account_path
+from annotator.site.accounts import first_account_path, reset_path
 from annotator.site.models import User
-from annotator.site.people import reset_path
 from linkers.errors import UserError
 
 pytestmark = pytest.mark.django_db

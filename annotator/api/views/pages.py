@@ -1,4 +1,4 @@
-"""The API's two pages, and the door to its endpoints."""
+"""The page of tokens, the reference page, and the view that passes requests on to the endpoints."""
 
 from csp.decorators import csp_update
 from django.contrib import messages
@@ -12,8 +12,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from annotator.api.tokens import LONGEST_NAME, make_token, revoke_token
 from annotator.rounds.access import user_of
-from annotator.site.feedback import reporting_errors
-from annotator.site.people import address_of
+from annotator.site.http import address_of, reporting_errors
 
 
 @never_cache
@@ -43,7 +42,7 @@ def reference(request: HttpRequest) -> HttpResponse:
 
 
 @login_not_required
-@csrf_exempt  # no cookie counts here, so another site has nothing to ride on
+@csrf_exempt  # cookies are ignored here, so another site cannot forge a request
 @never_cache
 def endpoint(request: HttpRequest, path: str) -> HttpResponse:
     """The endpoints have a URLconf of their own, so that building them is left to the first request for one."""

@@ -1,0 +1,90 @@
+"""What the pages of every app share: access for administrators, error messages, downloads and links."""
+
+import mimetypes
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+
+from django.conf import settings
+from django.contrib import messages
+from django.db import DataError
+from django.forms import BaseForm
+from django.http import (
+    Http404,
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBadRequest,
+    HttpResponseBase,
+    StreamingHttpResponse,
+)
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import content_disposition_header
+
+from linkers.errors import UserError
+
+_TYPES = {"csv": "text/csv", "jsonl": "application/jsonl", "tex": "text/x-tex"}  # the platform's table may differ
+
+
+class BadField(UserError):
+    """An error in one field of a request. A page shows it beside that field, and the API names the field."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+def for_administrators(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Decorate a view so that it answers 404 to anyone but an administrator."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: object) -> HttpResponse:
+        if not request.user.is_superuser:
+            raise Http404
+        return view(request, **arguments)
+
+    return guarded
+
+
+@contextmanager
+def reporting_errors(request: HttpRequest) -> Iterator[None]:
+    """Show a `UserError` as a message on the next page."""
+    try:
+        yield
+    except UserError as error:
+        messages.error(request, str(error))
+
+
+@contextmanager
+def errors_in(form: BaseForm) -> Iterator[None]:
+    """Show an error of the user's or the disk's in the form, which must have been validated."""
+    try:
+        yield
+    except UserError as error:
+        form.add_error(error.field if isinstance(error, BadField) else None, str(error))
+    except OSError as error:  # such as a full disk
+        form.add_error(None, f"The upload could not be kept: {error.strerror}.")
+
+
+def attachment(content: bytes | Iterable[bytes], name: str) -> HttpResponseBase:
+    """A response that the browser saves as a file with this name."""
+    media_type = _TYPES.get(name.rpartition(".")[2]) or mimetypes.guess_type(name)[0] or "application/octet-stream"
+    headers = {"Content-Type": media_type, "Content-Disposition": content_disposition_header(True, name)}
+    if isinstance(content, bytes):
+        return HttpResponse(content, headers=headers)
+    return StreamingHttpResponse(content, headers=headers)
+
+
+class RefuseNul(MiddlewareMixin):
+    """Middleware that answers 400 to text with a NUL character, which PostgreSQL can neither store nor look up."""
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, DataError) and "NUL" in str(exception):
+            return HttpResponseBadRequest("Text cannot hold a NUL character.", content_type="text/plain")
+        return None
+
+
+def address_of(path: str, request: HttpRequest | None = None) -> str:
+    """The full address of a path, to send to someone else."""
+    if settings.PUBLIC_URL or not request:
+        return f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{path}"
+    return request.build_absolute_uri(path)
