@@ -20,11 +20,11 @@ from annotator.corpus.uploads import saved_uploads
 from annotator.site.home import CACHE
 from benchmark import formats
 from benchmark.formats.jsonl import write_jsonl
-from linkers import specialist
 from linkers.debate import Debate, Speaker, Speech
 from linkers.errors import UserError
 from linkers.remote.cache import Cache
 from linkers.remote.http import web_address
+from linkers.specialist.builders import check_dictionary
 from linkers.systems import NAME, Resources, find_system
 
 TRIAL_TEXT = "Amsterdam, Berlin, London, Paris."
@@ -93,7 +93,7 @@ def name_of_file(file_name: str) -> str:
 
 
 def _define_table(name: str, table: Path) -> DefinedSystem:
-    warnings = specialist.check_dictionary(table)
+    warnings = check_dictionary(table)
     _store(name, Definition.Kind.DICTIONARY, _keep_file(table.read_bytes(), table.suffix), f"The names in {table.name}")
     return DefinedSystem(name, f"Added {name}.", warnings)
 

@@ -2,14 +2,12 @@
 
 import datetime
 from collections.abc import Iterable
-from typing import Annotated
 
 from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, File, Form, Router, Schema, UploadedFile
 from ninja.pagination import paginate
-from pydantic import BeforeValidator
 
 from annotator.api.access import ADMINISTRATOR
 from annotator.api.schemas import Entity, Job, Paging, RequestBody, Text
@@ -18,12 +16,12 @@ from annotator.corpus.debates import read_debate, search_debates
 from annotator.corpus.loading import NewLoad
 from annotator.corpus.questions import drop_questions
 from annotator.corpus.registers import corpus_register_files, remove_register, whole_register
+from annotator.site.http import BadField
 from linkers import debate, links
+from linkers.readers.files.dates import read_day
 from linkers.sources import DebateDefaults
 
 router = Router(tags=["Corpus"], auth=ADMINISTRATOR)
-
-_OptionalDate = Annotated[datetime.date | None, BeforeValidator(lambda typed: typed or None)]
 
 
 class LoadOut(Job):
@@ -102,14 +100,16 @@ def start_load(
     request: HttpRequest,
     uploads: File[list[UploadedFile] | None] = None,
     path: Form[str] = "",
-    date: Form[_OptionalDate] = None,
+    date: Form[str] = "",
     language: Form[str] = "",
 ) -> models.Load:
     """Proceedings and registers: `uploads`, a `path` on the server, or both.
 
     `date` (YYYY-MM-DD) and `language` are for the debates that do not state their own.
     """
-    return tasks.start_load(NewLoad([path], uploads or [], DebateDefaults(date, language)))
+    if not (day := read_day(date)) and date.strip():
+        raise BadField("date", f"{date!r} does not name one day for certain. Write YYYY-MM-DD.")
+    return tasks.start_load(NewLoad([path], uploads or [], DebateDefaults(day, language)))
 
 
 @router.get("/loads", response=list[LoadOut])

@@ -113,7 +113,7 @@ def test_an_unknown_address_is_answered_in_json(owner):
 def test_the_schema_names_the_fields_that_replies_have(owner, client):
     schema = client.get("/api/openapi.json").json()
     assert "/api/me" in schema["paths"]
-    assert schema["components"]["schemas"]["Me"]["properties"].keys() == owner("GET", "/me").keys()
+    assert schema["components"]["schemas"]["MeOut"]["properties"].keys() == owner("GET", "/me").keys()
 
 
 def test_the_demo_makes_way_for_real_files_as_on_the_pages(owner, work):
