@@ -16,7 +16,6 @@ from annotator.explore.explorer import indexes, open_explorer
 from annotator.explore.models import Index
 from annotator.explore.selection import EXPLANATIONS, read_selection
 from linkers.errors import UserError
-from linkers.generalist.kb.store import KnowledgeBase
 
 _REPORT_SECONDS = 2
 _FOUND = 50
@@ -51,11 +50,10 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _link(args: argparse.Namespace) -> None:
-    kb = str(KnowledgeBase(args.kb).path.resolve()) if args.kb else linking.default_kb()
     is_over = threading.Event()
     threading.Thread(target=_report_progress, args=[is_over], daemon=True).start()
     try:
-        run = linking.link_corpus_now(args.system, linking.default_registers(), kb, tell)
+        run = linking.start_linking(linking.LinkingRequest(args.system, kb=args.kb), tell)
     finally:
         is_over.set()
     for job in (run, run.index):

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from annotator.commands.main import tell
-from annotator.results.exports import describe, in_format, whole_release, write_folder
+from annotator.results.exports import describe, export_release, write_folder
 from annotator.results.releases import find_release
 from annotator.rounds.projects import find_project
 from benchmark.formats.writing import FORMATS
@@ -19,10 +19,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     release = find_release(find_project(args.project), args.release)
-    files, losses = in_format(release, FORMATS[args.format]) if args.format else (whole_release(release), {})
-    written = write_folder(files, args.out)
+    export = export_release(release, args.format)
+    written = write_folder(export.files, args.out)
     tell(describe(release))
-    for path, lost in losses.items():
+    for path, lost in export.losses.items():
         if lost:
             tell(f"{path} cannot hold: {lost}")
     print(*written, sep="\n")

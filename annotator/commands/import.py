@@ -5,10 +5,9 @@ from pathlib import Path
 
 from annotator.commands.main import tell
 from annotator.results.exports import describe
-from annotator.results.imports import ImportedFile, add_runs, import_benchmark, import_release
+from annotator.results.imports import ImportedFile, add_runs, import_benchmark
 from annotator.rounds.projects import find_project
 from benchmark.formats.reading import read_content
-from benchmark.releases.archive import read_folder
 from linkers.generalist.kb.store import KnowledgeBase
 
 
@@ -24,15 +23,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     first, *rest = args.files
-    runs, kbs = list(map(_given, rest)), list(map(KnowledgeBase, args.kb))
+    runs, kbs = list(map(_read, rest)), list(map(KnowledgeBase, args.kb))
     if args.into:
-        release = add_runs(find_project(args.into), [_given(first), *runs], None, tell, kbs)
-    elif first.is_dir():
-        release = import_release(*read_folder(first), runs, args.name, None, tell, kbs)
+        release = add_runs(find_project(args.into), [_read(first), *runs], None, tell, kbs)
     else:
-        release = import_benchmark(_given(first), runs, args.name, None, tell, kbs)
+        release = import_benchmark(first if first.is_dir() else _read(first), runs, args.name, None, tell, kbs)
     print(describe(release))
 
 
-def _given(path: Path) -> ImportedFile:
+def _read(path: Path) -> ImportedFile:
     return ImportedFile(str(path), read_content(path))

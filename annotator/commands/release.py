@@ -4,7 +4,7 @@ import argparse
 
 from annotator.commands.main import tell
 from annotator.results.exports import describe
-from annotator.results.releases import make_release
+from annotator.results.releases import make_release, unchanged_notice
 from annotator.rounds.projects import find_project
 
 
@@ -16,6 +16,6 @@ def run(args: argparse.Namespace) -> None:
     project = find_project(args.project)
     previous = project.releases.first()
     release = make_release(project, None)
-    if release == previous:
-        tell(f"Nothing has changed since release {release.number}, so there is no new one.")
+    if notice := unchanged_notice(release, previous):
+        tell(notice)
     print(describe(release))

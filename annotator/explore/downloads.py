@@ -13,12 +13,12 @@ from annotator.corpus.runs import run_links
 from annotator.explore import counts
 from annotator.explore.columns import Column, current_parts
 from annotator.explore.concordance import Line, interruption_lines, mention_lines
-from annotator.explore.drawing import Drawing
 from annotator.explore.explorer import Explorer, NotFound
 from annotator.explore.graph import graph_of
 from annotator.explore.graph_figure import draw_graph
 from annotator.explore.selection import Selection
 from annotator.explore.timeline_figure import draw_timeline
+from annotator.results.drawing import Drawing
 from benchmark.formats.spreadsheet import csv_bytes
 from linkers.links import Entity, linked_speeches
 

@@ -1,7 +1,7 @@
 """The graph on a circle, party by party: arrows for mentions, over grey bands for interruptions.
 
 A whole sitting has hundreds of edges, so only the strongest between the busiest speakers are drawn.
-Points are complex numbers here, which turn and scale in one step.
+Positions are complex numbers here, since one multiplication then rotates and scales them.
 """
 
 import cmath
@@ -11,8 +11,8 @@ from collections.abc import Iterable, Sequence
 
 from django.urls import reverse
 
-from annotator.explore.drawing import Anchor, Drawing, Group, Ink, Label, Point, Stroke
 from annotator.explore.graph import Edge, Graph, Node
+from annotator.results.drawing import Drawing, Position, ShapeGroup, Stroke, TextAnchor, TextLabel, circle
 
 NODES, ARROWS, BANDS = 16, 30, 20  # at most
 
@@ -25,17 +25,17 @@ _STEPS = 16  # straight pieces in a curve
 
 def draw_graph(graph: Graph) -> Drawing:
     core = graph.core(NODES)
-    seats = graph.nodes(core)
-    edges = [Edge(seats[source], seats[target], *figures) for source, target, *figures in core.tolist()]
+    core_nodes = graph.nodes(core)
+    edges = [Edge(core_nodes[source], core_nodes[target], *figures) for source, target, *figures in core.tolist()]
     arrows = sorted((edge for edge in edges if edge.mentions), key=lambda edge: -(edge.mentions + edge.others))[:ARROWS]
     between: Counter[frozenset[Node]] = Counter()
     for edge in edges:
         between[frozenset(edge[:2])] += edge.interruptions
-    # An arrow always has its band, or it would pass for a mention between two who never meet.
+    # A pair with an arrow always gets its band, or it would look as if they never interrupt each other.
     pairs = {*dict(between.most_common(BANDS)), *(frozenset(edge[:2]) for edge in arrows)}
     busier = sorted(edges, key=lambda edge: edge.interruptions)
     bands = {frozenset(edge[:2]): edge for edge in busier if edge.interruptions and frozenset(edge[:2]) in pairs}
-    nodes = sorted({node for pair in (*bands, *(edge[:2] for edge in arrows)) for node in pair}, key=_seat)
+    nodes = sorted({node for pair in (*bands, *(edge[:2] for edge in arrows)) for node in pair}, key=_circle_order)
     directions = {
         node: cmath.rect(1, math.tau * (at + 0.5) / len(nodes) - math.pi / 2) for at, node in enumerate(nodes)
     }
@@ -49,30 +49,23 @@ def draw_graph(graph: Graph) -> Drawing:
     groups = []
     for pair, edge in bands.items():
         width = 4 + 14 * between[pair] / max(between.values())
-        title = (
-            f"{_times(edge, 'interrupts', edge.interruptions)}; the other way, {between[pair] - edge.interruptions:,}"
-        )
-        groups.append(
-            Group(
-                [Stroke(_points(_curve(*ends(edge), 0)), "band", width)],
-                (),
-                title,
-                opens("explore-interruptions", edge),
-            )
-        )
+        back = between[pair] - edge.interruptions
+        title = f"{_times(edge, 'interrupts', edge.interruptions)}; the other way, {back:,}"
+        band = Stroke(_points(_curve(*ends(edge), 0)), "band", width)
+        groups.append(ShapeGroup([band], (), title, opens("explore-interruptions", edge)))
     for edge in sorted(arrows, key=_stands_out):
         width = 0.6 + 3.4 * math.sqrt(edge.mentions / max(each.mentions for each in arrows))
         curve = _curve(*ends(edge), 0.035)
         strokes = [Stroke(_points(curve), "clear", 9), *_arrow(curve, "other" if _stands_out(edge) else "muted", width)]
         title = f"{_times(edge, 'mentions', edge.mentions)}, of which {edge.others:,} not in a direct reply"
-        groups.append(Group(strokes, (), title, opens("explore-mentions", edge)))
+        groups.append(ShapeGroup(strokes, (), title, opens("explore-mentions", edge)))
     for node in nodes:
         address = "?" + graph.selection.changed("party" if graph.selection.by == "party" else "speaker", node.key).query
         groups.append(_node(node, directions[node], address))
     return Drawing(f"Who mentions whom, by {graph.selection.by}", _WIDTH, _HEIGHT, [*groups, _legend()])
 
 
-def _seat(node: Node) -> tuple[str, str, str]:
+def _circle_order(node: Node) -> tuple[str, str, str]:
     return node.party.casefold(), node.label.casefold(), node.key
 
 
@@ -85,42 +78,49 @@ def _times(edge: Edge, verb: str, count: int) -> str:
 
 
 def _curve(start: complex, end: complex, swerve: float) -> list[complex]:
-    """Bent towards the middle, and to its own right, so that the way back is another line."""
+    """Bends towards the centre and to the right, so that the edge in the other direction does not overlap it."""
     bend = (start + end) * 0.25 + (end - start) * 1j * swerve * 2
     start, end = (point + (bend - point) / abs(bend - point) * _CLEARANCE for point in (start, end))
     parts = (step / _STEPS for step in range(_STEPS + 1))
     return [(1 - part) ** 2 * start + 2 * part * (1 - part) * bend + part**2 * end for part in parts]
 
 
-def _arrow(curve: Sequence[complex], ink: Ink, width: float) -> list[Stroke]:
-    """The head is halfway, where the edges of a busy node have not yet met."""
+def _arrow(curve: Sequence[complex], style: str, width: float) -> list[Stroke]:
+    """The head is halfway along, since edges crowd together near a node."""
     at = len(curve) // 2
     along = (curve[at] - curve[at - 1]) / abs(curve[at] - curve[at - 1]) * (4.5 + width)
     head = [curve[at] + along * corner for corner in (1, -1 + 0.7j, -1 - 0.7j)]
-    return [Stroke(_points(curve), ink, width), Stroke(_points(head), ink)]
+    return [Stroke(_points(curve), style, width), Stroke(_points(head), style)]
 
 
-def _node(node: Node, direction: complex, address: str) -> Group:
-    dot = [direction * _RADIUS + cmath.rect(6, math.tau * step / 20) for step in range(20)]
+def _node(node: Node, direction: complex, address: str) -> ShapeGroup:
     [(x, y)] = _points([direction * (_RADIUS + 16) + 12j * direction.imag**7])
-    anchor: Anchor = "middle" if abs(direction.real) < 0.1 else "start" if direction.real > 0 else "end"
+    anchor: TextAnchor = "middle" if abs(direction.real) < 0.1 else "start" if direction.real > 0 else "end"
     name = node.label if len(node.label) <= _LONGEST_NAME else f"{node.label[: _LONGEST_NAME - 1]}…"
-    labels = [Label((x, y - 8 * bool(node.party)), name, "ink", anchor), Label((x, y + 8), node.party, "muted", anchor)]
-    return Group([Stroke(_points(dot), "ink")], labels, f"{node.label}: show only whom they mention", address)
+    labels = [
+        TextLabel((x, y - 8 * bool(node.party)), name, "ink", anchor),
+        TextLabel((x, y + 8), node.party, "muted", anchor),
+    ]
+    return ShapeGroup(
+        [circle(_points([direction * _RADIUS])[0], 6, "ink")],
+        labels,
+        f"{node.label}: show only whom they mention",
+        address,
+    )
 
 
-def _legend() -> Group:
+def _legend() -> ShapeGroup:
     y = _HEIGHT - 16
-    keys: list[tuple[int, Ink, int, str]] = [
+    keys: list[tuple[int, str, int, str]] = [
         (110, "other", 3, "mentions, mostly not in a direct reply"),
         (430, "muted", 2, "mentions, mostly in a direct reply"),
         (720, "band", 12, "interruptions"),
     ]
-    return Group(
-        [Stroke([(x, y), (x + 30, y)], ink, width) for x, ink, width, _ in keys],
-        [Label((x + 38, y), text) for x, _, _, text in keys],
+    return ShapeGroup(
+        [Stroke([(x, y), (x + 30, y)], style, width) for x, style, width, _ in keys],
+        [TextLabel((x + 38, y), text) for x, _, _, text in keys],
     )
 
 
-def _points(points: Iterable[complex]) -> list[Point]:
+def _points(points: Iterable[complex]) -> list[Position]:
     return [((_CENTRE + point).real, (_CENTRE + point).imag) for point in points]

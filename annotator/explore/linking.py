@@ -1,6 +1,8 @@
 """Links the corpus and indexes the links, by the worker or in the foreground."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 from django.db import transaction
 from django.db.models import Count
@@ -14,8 +16,34 @@ from annotator.corpus.systems import knowledge_bases
 from annotator.explore.indexing import update_index
 from annotator.explore.models import Index
 from linkers.errors import UserError
+from linkers.generalist.kb.store import KnowledgeBase
 
 DEFAULT_SYSTEM = "specialist"
+
+
+@dataclass(frozen=True)
+class LinkingRequest:
+    """What the page, the command and the API ask for. Whatever is left out gets its default."""
+
+    system: str = ""  # a name, or a preference order with commas
+    registers: Sequence[int | str] = ()  # the ids of register files
+    kb: Path | str | None = None  # any file, from a command; else one of `kb_choices()`, or "" for none
+
+
+def start_linking(request: LinkingRequest, tell: Tell | None = None) -> Run:
+    """Checks the request and queues it. With `tell`, which gets the linkers' messages, it is done at once."""
+    system = ",".join(dict.fromkeys(filter(None, request.system.split(",")))) or DEFAULT_SYSTEM
+    available = {str(file.pk): file for file in default_registers()}
+    try:
+        files = [available[str(id)] for id in request.registers] or list(available.values())
+    except KeyError as error:
+        raise UserError(f"There is no register file {error} for these debates.") from None
+    kb = default_kb() if request.kb is None else request.kb
+    if isinstance(kb, Path):
+        kb = str(KnowledgeBase(kb).path.resolve())
+    elif kb and kb not in kb_choices():
+        raise UserError("There is no such knowledge base. Add it on the Systems page first.")
+    return link_corpus_now(system, files, kb, tell) if tell else link_corpus(system, files, kb)
 
 
 def link_corpus(system: str, register_files: Iterable[RegisterFile], kb: str) -> Run:
@@ -28,7 +56,7 @@ def link_corpus(system: str, register_files: Iterable[RegisterFile], kb: str) ->
 
 
 def link_corpus_now(system: str, register_files: Iterable[RegisterFile], kb: str, tell: Tell = silent) -> Run:
-    """A failure is left in the status and message of the run, or of its `index`."""
+    """Does the work in this process. A failure is left in the status and message of the run, or of its `index`."""
     run = start_corpus_run(system, register_files, kb)
     perform_run(run, tell)
     update_index(Index.objects.get_or_create(run=run)[0])
@@ -54,7 +82,7 @@ def link_and_index(run_id: int) -> None:
 
 
 def default_registers() -> list[RegisterFile]:
-    """All of them, but the demo's only for the demo's debates."""
+    """The demo's register files for the demo's debates, and otherwise all others."""
     is_demo = corpus_debates().filter(load__is_demo=True).exists()
     return list(RegisterFile.objects.filter(load__is_demo=is_demo).order_by("pk"))
 
@@ -71,19 +99,3 @@ def default_kb() -> str:
     fitting = (str(kb.path) for language, _ in languages for kb in knowledge_bases() if kb.language == language)
     used = Run.objects.filter(debates__in=corpus_debates()).exclude(kb="").order_by("-pk")
     return next(fitting, "") or used.values_list("kb", flat=True).first() or ""
-
-
-def chosen_kb(kb: str | None) -> str:
-    """None asks for the default, and an empty text for none."""
-    if kb and kb not in kb_choices():
-        raise UserError("There is no such knowledge base. Add it on the Systems page first.")
-    return default_kb() if kb is None else kb
-
-
-def chosen_registers(ids: Iterable[object]) -> list[RegisterFile]:
-    """No ids ask for the default."""
-    files = {str(file.pk): file for file in default_registers()}
-    try:
-        return [files[str(id)] for id in ids] or list(files.values())
-    except KeyError as error:
-        raise UserError(f"There is no register file {error} for these debates.") from None

@@ -5,7 +5,7 @@ import textwrap
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
-from annotator.explore.drawing import TEXT_SIZE, Drawing
+from annotator.results.drawing import Drawing
 from benchmark.plots import print_figure
 
 _INKS = {
@@ -17,6 +17,7 @@ _INKS = {
     "other": "#c45500",
     "clear": "none",
 }
+_TEXT_SIZE = 13  # as in explore.css
 _ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
 _POINTS = 0.55  # for each unit of a drawing, which makes it as wide as a page's text
 
@@ -26,12 +27,14 @@ def print_drawing(drawing: Drawing, credit: str, format: str) -> bytes:
         axes = figure.add_axes((0, 0, 1, 1), xlim=(0, drawing.width), ylim=(drawing.height, 0))
         axes.set_axis_off()
         for group in drawing.groups:
-            for points, ink, width in group.strokes:
+            for points, style, width in group.strokes:
                 is_filled = not width
-                axes.add_artist(Polygon(points, closed=is_filled, fill=is_filled, color=_INKS[ink], lw=width * _POINTS))
-            for at, text, ink, anchor in group.labels:
-                axes.text(*at, text, color=_INKS[ink], size=TEXT_SIZE * _POINTS, ha=_ALIGNMENTS[anchor], va="center")
+                axes.add_artist(
+                    Polygon(points, closed=is_filled, fill=is_filled, color=_INKS[style], lw=width * _POINTS)
+                )
+            for at, text, style, anchor in group.labels:
+                axes.text(*at, text, color=_INKS[style], size=_TEXT_SIZE * _POINTS, ha=_ALIGNMENTS[anchor], va="center")
         caption = "\n".join([*textwrap.wrap(drawing.title, 140), *textwrap.wrap(credit, 140)])
-        axes.text(0, drawing.height + TEXT_SIZE, caption, color=_INKS["muted"], size=6, va="top")
+        axes.text(0, drawing.height + _TEXT_SIZE, caption, color=_INKS["muted"], size=6, va="top")
 
     return print_figure(draw, (drawing.width * _POINTS / 72, drawing.height * _POINTS / 72), format)

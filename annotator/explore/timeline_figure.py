@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from annotator.explore.counts import Period, Tally
-from annotator.explore.drawing import Drawing, Group, Label, Stroke, box
 from annotator.explore.selection import Selection
+from annotator.results.drawing import Drawing, ShapeGroup, Stroke, TextLabel, box
 
 _WIDTH, _HEIGHT, _LEFT, _RIGHT = 960, 310, 60, 920
 _TALLEST, _WIDEST = 100, 48  # of a bar
@@ -18,7 +18,9 @@ def draw_timeline(tallies: Sequence[Tally[Period]], selection: Selection, name: 
     unit = "questions" if selection.only == "questions" else "mentions"
     title = f"Questions addressed to {name}" if selection.only == "questions" else f"Mentions of {name}"
     if not tallies:
-        return Drawing(title, _WIDTH, 40, [Group(labels=[Label((0, 20), "Nothing was said in this selection.")])])
+        return Drawing(
+            title, _WIDTH, 40, [ShapeGroup(labels=[TextLabel((0, 20), "Nothing was said in this selection.")])]
+        )
     step = (_RIGHT - _LEFT) / (tallies[-1].value.place + 1)
     half = max(min(step * 0.4, _WIDEST / 2), 1)
     tops = _round_up(max(each.count for each in tallies)), _round_up(max(each.per_million or 0 for each in tallies))
@@ -35,20 +37,20 @@ def draw_timeline(tallies: Sequence[Tally[Period]], selection: Selection, name: 
             strokes.append(box(middle - half, floor - _TALLEST * value / top, middle + half, floor, "accent"))
         labels = []
         if middle - labelled >= _LABEL_ROOM:
-            labels, labelled = [Label((middle, _FLOORS[1] + 18), period.name, anchor="middle")], middle
+            labels, labelled = [TextLabel((middle, _FLOORS[1] + 18), period.name, anchor="middle")], middle
         figures = f"{period.name}: {tally.count:,} in {tally.words:,} words, or {rate:,.0f} per million"
         address = "?" + replace(selection, start=period.start, end=period.end).query
-        groups.append(Group(strokes, labels, figures, address))
+        groups.append(ShapeGroup(strokes, labels, figures, address))
     return Drawing(title, _WIDTH, _HEIGHT, groups)
 
 
-def _frame(heading: str, floor: int, top: int) -> Group:
+def _frame(heading: str, floor: int, top: int) -> ShapeGroup:
     levels = {floor - _TALLEST * half // 2: top * half // 2 for half in range(3)}
-    return Group(
+    return ShapeGroup(
         [Stroke([(_LEFT, y), (_RIGHT, y)], "line", 1) for y in levels],
         [
-            Label((_LEFT, floor - _TALLEST - 16), heading, "ink"),
-            *(Label((_LEFT - 8, y), f"{value:,}", anchor="end") for y, value in levels.items()),
+            TextLabel((_LEFT, floor - _TALLEST - 16), heading, "ink"),
+            *(TextLabel((_LEFT - 8, y), f"{value:,}", anchor="end") for y, value in levels.items()),
         ],
     )
 

@@ -1,4 +1,4 @@
-"""A release as the dashboard studies it: with one measure, and some of its systems."""
+"""Scores a release for the dashboard and the API, with the measure and the systems that a query string names."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -23,12 +23,16 @@ from benchmark.tables import Behind, Row, Table
 from linkers.errors import UserError
 
 
+class UnknownChoice(UserError):
+    """The query names a measure or a system that does not exist."""
+
+
 class ScoringChoice(NamedTuple):
-    """What every address of the dashboard carries along."""
+    """The settings that every link between the dashboard's pages keeps."""
 
     measure: str = OVERLAP.name
     nil: str = Nil.IGNORE.value
-    systems: tuple[str, ...] = ()  # none is all
+    systems: tuple[str, ...] = ()  # empty for all
 
 
 @dataclass(frozen=True)
@@ -44,8 +48,15 @@ class DashboardQuery:
     def choice(self) -> ScoringChoice:
         default, named = ScoringChoice(), set(self.query.getlist("system"))
         measure, nil = self.query.get("measure", default.measure), self.query.get("nil", default.nil)
-        if measure not in MEASURES or nil not in (Nil.IGNORE, Nil.REQUIRE) or named - self.opened.runs.keys():
-            raise Http404
+        if measure not in MEASURES:
+            raise UnknownChoice(f"There is no measure {measure!r}. Choose from: {', '.join(MEASURES)}.")
+        if nil not in (Nil.IGNORE, Nil.REQUIRE):
+            raise UnknownChoice("For 'nil', choose from: ignore, require.")
+        if unknown := named - self.opened.runs.keys():
+            systems = ", ".join(self.opened.runs)
+            raise UnknownChoice(
+                f"Release {self.release.number} has no system {min(unknown)!r}. Choose from: {systems}."
+            )
         chosen = tuple(name for name in self.opened.runs if name in named)
         return ScoringChoice(measure, nil, chosen if len(chosen) < len(self.opened.runs) else ())
 
@@ -55,7 +66,7 @@ class DashboardQuery:
 
     @cached_property
     def comparison(self) -> Comparison:
-        """With the orders that the address names, since many systems have too many to list them all."""
+        """The search's result plus any order that the query names. With many systems the search lists only some."""
         named = (tuple(self.query.get(parameter, "").split(",")) for parameter in ("order", "run", "other"))
         unlisted = self.searched.report.unlisted(named)
         return _with_orders(self.searched, tuple(unlisted)) if unlisted else self.searched
@@ -66,11 +77,11 @@ class DashboardQuery:
 
     @cached_property
     def whole_pool(self) -> Report:
-        """With every system, chosen or not: leaving one out of the pool leaves the others in."""
+        """The scores of all systems, chosen or not, since pool bias depends on all of them."""
         return _compared(self.release, self.release.checksum, self.choice._replace(systems=())).report
 
     @cached_property
-    def chief(self) -> list[Score]:
+    def headline_scores(self) -> list[Score]:
         """The single systems, and the best order if it beats them."""
         return list(dict.fromkeys([*self.report.singles, self.comparison.best]))
 
@@ -83,7 +94,7 @@ class DashboardQuery:
 
     @cached_property
     def ratio(self) -> str:
-        """The one that the breakdown shows."""
+        """The ratio that the breakdown's tables show."""
         if (ratio := self.query.get("ratio", "f1")) not in score_tables.RATIOS | score_tables.MACRO_RATIOS:
             raise Http404
         return ratio
@@ -112,21 +123,23 @@ class DashboardQuery:
                 scores = report.singles + report.references + report.orders
                 return _sorted(score_tables.scores_table(report, scores, self.part, self.comparison), self.sorting)
             case "summary":
-                return score_tables.scores_table(report, self.chief, self.part, self.comparison)._replace(key=key)
+                return score_tables.scores_table(report, self.headline_scores, self.part, self.comparison)._replace(
+                    key=key
+                )
             case "pair":
                 return score_tables.scores_table(report, self.pair, WHOLE, self.comparison)._replace(key=key)
             case "averages":
-                return score_tables.averages_table(report, self.chief)
+                return score_tables.averages_table(report, self.headline_scores)
             case _ if key in score_tables.FACETS:
-                return score_tables.facet_table(report, self.chief, key, self.ratio)
+                return score_tables.facet_table(report, self.headline_scores, key, self.ratio)
             case "errors":
-                return score_tables.errors_table(self.chief)
+                return score_tables.errors_table(self.headline_scores)
             case "tests":
                 return score_tables.tests_table(self.comparison)
             case "exclusive":
                 return score_tables.exclusive_table(report)
             case "unjudged":
-                return score_tables.unjudged_table(self.chief)
+                return score_tables.unjudged_table(self.headline_scores)
             case "left-out":
                 table = score_tables.left_out_table(self.whole_pool, self.opened.pooled)
                 return table._replace(rows=[row for row in table.rows if row.run in {run.name for run in report.runs}])
@@ -146,7 +159,7 @@ class DashboardQuery:
         return _with_query(path, self._carried + list(parameters.items()))
 
     def address_of(self, behind: Behind) -> str:
-        """There is one for each number on a page, so this spares the resolver."""
+        """The address of the phrases behind a number. A page has thousands, so the path is resolved once."""
         return _with_query(self._phrases_path, [*self._carried, *zip(behind._fields, behind, strict=True)])
 
     @cached_property
@@ -160,7 +173,7 @@ class DashboardQuery:
         return changed + [("system", name) for name in systems]
 
 
-# A release never changes, so neither do these. The checksum is in the key because a restored database reuses ids.
+# A release never changes, so it is cached. The checksum is in the key because a restored database reuses ids.
 @lru_cache(maxsize=2)
 def _opened(release: Release, checksum: str) -> OpenRelease:
     return open_release(release)
@@ -199,7 +212,7 @@ def _with_orders(comparison: Comparison, orders: tuple[tuple[str, ...], ...]) ->
 
 
 def _sorted(table: Table, sorting: str) -> Table:
-    """Within each section. Undefined is lowest, a range goes by its low end, and equals stay shortest first."""
+    """Sorts each section. Undefined counts as lowest, a range as its low end, and ties keep their order."""
     key, columns = sorting.removeprefix("-"), list(table.columns)
     if key != "name" and key not in columns:
         raise Http404

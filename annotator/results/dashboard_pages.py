@@ -161,6 +161,7 @@ def _table(study: DashboardQuery, key: str, sortable: bool = False) -> Context:
         "sections": sections,
         "has_ranges": table.has_ranges,
         "is_sortable": sortable,
+        "is_by_system": key in FACETS,
         "downloads": _downloads(study, key),
     }
 

@@ -1,8 +1,8 @@
-"""A release as files: in a folder, or in one download."""
+"""Exports a release as files: all of it, or its gold and runs in another tool's format."""
 
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from django.template.loader import render_to_string
 from django.utils.text import slugify
@@ -10,12 +10,41 @@ from django.utils.text import slugify
 from annotator.results.models import Release
 from annotator.results.releases import files_of, open_release
 from benchmark.formats.pooled import LABEL_STUDIO_CONFIG, Layer
-from benchmark.formats.writing import FORMATS, Format, write_links
+from benchmark.formats.writing import FORMATS, write_links
 from benchmark.releases.archive import FORMAT, Edition
 from benchmark.releases.contents import MODEL_LABELLED
 from benchmark.releases.files import Files, checksum_list, corrected_card
 from benchmark.releases.paths import CORRECTED_CARD, EDITION, README, SUMS, run_path
-from linkers.errors import BadFile
+from linkers.errors import BadFile, UserError
+
+
+class Export(NamedTuple):
+    name: str  # for the download
+    files: Files
+    losses: dict[str, str]  # by path: what the format could not hold
+
+
+def export_release(release: Release, format_name: str | None = None) -> Export:
+    """The gold and the runs in one of `FORMATS`, or without a format the whole release."""
+    if format_name is None:
+        return Export(download_name(release), whole_release(release), {})
+    if not (format := FORMATS.get(format_name)):
+        raise UserError(f"There is no format {format_name!r}. Choose from: {', '.join(FORMATS)}.")
+    opened = open_release(release)
+    gold = Layer(MODEL_LABELLED if release.model_labelled else "gold", opened.gold, is_gold=True)
+    runs = [Layer(*run) for run in opened.runs.items()]
+    if format.is_pooled:
+        layers = {f"sample{format.suffix}": [gold, *runs]}
+    else:
+        layers = {f"gold{format.suffix}": [gold]} | {run_path(run.name, format.suffix): [run] for run in runs}
+    files, losses = {}, {}
+    for path in layers:
+        files[path], losses[path] = write_links(layers[path], format)
+    if format_name == "label-studio":
+        files["labelling-config.xml"] = LABEL_STUDIO_CONFIG.encode()
+    context = {"description": describe(release), "format": format, "losses": losses}
+    files[README] = render_to_string("results/format_readme.txt", context).encode()
+    return Export(f"{download_name(release)}-{format_name}", files, losses)
 
 
 def describe(release: Release) -> str:
@@ -48,19 +77,8 @@ def whole_release(release: Release) -> Files:
     }
 
 
-def in_format(release: Release, format: Format) -> tuple[Files, dict[str, str]]:
-    """The gold and the runs, and by path what each file could not hold."""
-    files, losses = {}, {}
-    for path, layers in _layers_by_path(release, format):
-        files[path], losses[path] = write_links(layers, format)
-    if format is FORMATS["label-studio"]:
-        files["labelling-config.xml"] = LABEL_STUDIO_CONFIG.encode()
-    context = {"description": describe(release), "format": format, "losses": losses}
-    return {**files, README: render_to_string("results/format_readme.txt", context).encode()}, losses
-
-
 def write_folder(files: Files, folder: Path) -> list[Path]:
-    """The files written. Nothing is overwritten, and a full disk leaves no part of a release behind."""
+    """Returns the paths written. Nothing is overwritten, and a full disk leaves no part of a release behind."""
     if folder.exists() and any(folder.iterdir()):
         raise BadFile(folder, "this folder is not empty; name a new or empty one")
     folder.mkdir(parents=True, exist_ok=True)
@@ -71,14 +89,3 @@ def write_folder(files: Files, folder: Path) -> list[Path]:
         for entry in list(Path(draft).iterdir()):
             entry.rename(folder / entry.name)
     return [folder / path for path in files]
-
-
-def _layers_by_path(release: Release, format: Format) -> Iterator[tuple[str, list[Layer]]]:
-    opened = open_release(release)
-    gold = Layer(MODEL_LABELLED if release.model_labelled else "gold", opened.gold, is_gold=True)
-    runs = [Layer(*run) for run in opened.runs.items()]
-    if format.is_pooled:
-        yield f"sample{format.suffix}", [gold, *runs]
-    else:
-        yield f"gold{format.suffix}", [gold]
-        yield from ((run_path(run.name, format.suffix), [run]) for run in runs)

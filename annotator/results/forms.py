@@ -1,16 +1,11 @@
-"""What someone gives to import."""
-
-from __future__ import annotations
+"""The forms for importing a benchmark and for adding runs to it."""
 
 from typing import Any
 
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
 
 from annotator.corpus.forms import FilesField
 from annotator.corpus.systems import knowledge_bases
-from annotator.results.imports import ImportedFile, KnowledgeBases
-from benchmark.formats.reading import MAX_MEGABYTES
 
 _RUNS_HELP = "One file for each system, which is named after it."
 
@@ -20,18 +15,13 @@ class _WithRuns(forms.Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._knowledge_bases = {kb.path.stem: kb for kb in knowledge_bases()}
-        if self._knowledge_bases or self.data.get("kb"):
+        if names := [kb.path.stem for kb in knowledge_bases()]:
             self.fields["kb"] = forms.ChoiceField(
                 label="Knowledge base",
-                choices=[("", "None"), *((name, name) for name in self._knowledge_bases)],
+                choices=[("", "None"), *((name, name) for name in names)],
                 required=False,
                 help_text="Translates where a run has Wikipedia's titles and the gold Wikidata's ids, or the reverse.",
             )
-
-    @property
-    def chosen_kbs(self) -> KnowledgeBases:
-        return [kb for name, kb in self._knowledge_bases.items() if name == self.cleaned_data.get("kb")]
 
 
 class ImportForm(_WithRuns):
@@ -42,23 +32,6 @@ class ImportForm(_WithRuns):
     runs = FilesField(label="Runs", required=False, help_text=f"{_RUNS_HELP} You can add more later.")
     name = forms.CharField(required=False, max_length=200, help_text="By default the release's own, or the file's.")
 
-    def clean_gold(self) -> ImportedFile:
-        return _given([self.cleaned_data["gold"]])[0]
-
-    def clean_runs(self) -> list[ImportedFile]:
-        return _given(self.cleaned_data["runs"])
-
 
 class RunsForm(_WithRuns):
     runs = FilesField(label="More runs", help_text=f"{_RUNS_HELP} A run of the same name is replaced.")
-
-    def clean_runs(self) -> list[ImportedFile]:
-        if not self.cleaned_data["runs"]:
-            raise forms.ValidationError("Choose the files of the runs.")
-        return _given(self.cleaned_data["runs"])
-
-
-def _given(uploads: list[UploadedFile[bytes]]) -> list[ImportedFile]:
-    if sum(upload.size or 0 for upload in uploads) > MAX_MEGABYTES * 1_000_000:
-        raise forms.ValidationError(f"One import holds at most {MAX_MEGABYTES} MB.")
-    return [ImportedFile(upload.name or "upload", upload.read()) for upload in uploads]

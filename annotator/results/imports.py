@@ -1,20 +1,24 @@
-"""A release of another Tellers, or a public benchmark, becomes a project that has only releases."""
+"""Imports a release of another Tellers, or a public benchmark, as a project that has only releases."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
+from annotator.corpus.systems import knowledge_bases
 from annotator.results.models import Release
 from annotator.results.releases import files_of, freeze, lock, store
 from annotator.rounds.models import Project
 from annotator.rounds.projects import create_imported_project
 from annotator.site.models import User
 from benchmark.formats.naming import name_of
-from benchmark.formats.reading import Tell, parse_links
-from benchmark.releases.archive import Edition, is_zip, read_zip
+from benchmark.formats.reading import MAX_MEGABYTES, Tell, parse_links
+from benchmark.releases.archive import Edition, is_zip, read_folder, read_zip
 from benchmark.releases.contents import MODEL_LABELLED, Provenance, ReleaseContents, ReleasedSystem
 from benchmark.releases.files import Files, from_files
 from benchmark.releases.outside_runs import check_gold, fitted
@@ -32,38 +36,61 @@ class ImportedFile(NamedTuple):
     content: bytes
 
 
+def read_uploads(uploads: Sequence[UploadedFile[bytes]]) -> list[ImportedFile]:
+    if sum(upload.size or 0 for upload in uploads) > MAX_MEGABYTES * 1_000_000:
+        raise UserError(f"One import holds at most {MAX_MEGABYTES} MB.")
+    return [ImportedFile(upload.name or "upload", upload.read()) for upload in uploads]
+
+
+def installed_kb(name: str) -> KnowledgeBases:
+    """The knowledge base of this name in the data folder, or none for an empty name."""
+    found = [kb for kb in knowledge_bases() if kb.path.stem == name] if name else []
+    if name and not found:
+        raise UserError(f"There is no knowledge base {name!r}. Add it on the Systems page first.")
+    return found
+
+
 def import_benchmark(
-    gold: ImportedFile, runs: Sequence[ImportedFile], name: str, user: User | None, tell: Tell, kbs: KnowledgeBases = ()
-) -> Release:
-    """All of it or nothing. `gold` may be a release's zip. Without a name, the project is called after it."""
-    if is_zip(gold.content):
-        return import_release(*read_zip(gold.content, gold.file), runs, name, user, tell, kbs)
-    speeches = parse_links(gold.content, gold.file, gold=True, tell=tell)
-    check_gold(speeches, gold.file)
-    by_model = any(link.system == MODEL_LABELLED for speech in speeches for link in speech.links)
-    provenance = Provenance(imported_from=Path(gold.file).name, model_labelled=by_model)
-    contents = _with_runs(ReleaseContents(speeches, {}, provenance), runs, tell, kbs)
-    with transaction.atomic():
-        return freeze(create_imported_project(name or _free(name_of(gold.file)), user), contents, user)
-
-
-def import_release(
-    edition: Edition,
-    files: Files,
+    gold: ImportedFile | Path,
     runs: Sequence[ImportedFile],
     name: str,
     user: User | None,
     tell: Tell,
     kbs: KnowledgeBases = (),
 ) -> Release:
-    """It keeps its number, date, checksum and every byte. Further runs make the next release."""
+    """Makes a project, or nothing if any file is bad. `gold` is a gold standard, a release's zip, or its folder."""
+    if "\0" in (name := name.strip()):
+        raise UserError("A project's name cannot hold a null character.")
+    if isinstance(gold, Path):
+        return _import_release(*read_folder(gold), runs, name, user, tell, kbs)
+    if is_zip(gold.content):
+        return _import_release(*read_zip(gold.content, gold.file), runs, name, user, tell, kbs)
+    speeches = parse_links(gold.content, gold.file, gold=True, tell=tell)
+    check_gold(speeches, gold.file)
+    by_model = any(link.system == MODEL_LABELLED for speech in speeches for link in speech.links)
+    provenance = Provenance(imported_from=Path(gold.file).name, model_labelled=by_model)
+    contents = _with_runs(ReleaseContents(speeches, {}, provenance), runs, tell, kbs)
+    with transaction.atomic():
+        return freeze(create_imported_project(name or _unused_name(name_of(gold.file)), user), contents, user)
+
+
+def _import_release(
+    edition: Edition,
+    files: Files,
+    runs: Sequence[ImportedFile],
+    name: str,
+    user: User | None,
+    tell: Tell,
+    kbs: KnowledgeBases,
+) -> Release:
+    """The release keeps its number, date, checksum and every byte. Further runs make the next release."""
     contents = from_files(files)
     check_gold(contents.gold, "gold.jsonl")
     for system, run in contents.runs.items():
         fitted(LinkSet(system, system, run), contents.gold, lambda note: None, compares_entities=False)
     extended = _with_runs(contents, runs, tell, kbs)
     with transaction.atomic():
-        project = create_imported_project(name or _free(edition.name), user)
+        project = create_imported_project(name or _unused_name(edition.name), user)
         release = Release(project=project, number=edition.number, created=edition.created, changes=edition.changes)
         store(release, contents, files)
         return freeze(project, extended, user) if runs else release
@@ -74,6 +101,8 @@ def add_runs(
     project: Project, runs: Sequence[ImportedFile], user: User | None, tell: Tell, kbs: KnowledgeBases = ()
 ) -> Release:
     """The next release: the latest with these runs, which replace any of the same name."""
+    if not runs:
+        raise UserError("Choose the files of the runs.")
     lock(project)
     if not project.is_imported or not (latest := project.releases.first()):
         raise UserError(f"{project.name!r} was not imported. Give it another tool's output with `tellers system`.")
@@ -98,5 +127,5 @@ def _with_runs(
     return replace(contents, runs=runs, provenance=contents.provenance.model_copy(update={"systems": systems}))
 
 
-def _free(name: str) -> str:
+def _unused_name(name: str) -> str:
     return f"{name[:180]} (imported)" if Project.objects.filter(name__iexact=name).exists() else name

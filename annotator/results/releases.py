@@ -1,4 +1,4 @@
-"""Freezing a project's gold and runs, and opening what was frozen."""
+"""Makes a release of a project's gold and runs, stores it, and reads it back."""
 
 import json
 from collections.abc import Iterable
@@ -36,6 +36,11 @@ def make_release(project: Project, user: User | None) -> Release:
     return freeze(project, next_contents(project), user)
 
 
+def unchanged_notice(release: Release, previous: Release | None) -> str:
+    """What to tell someone who asked for a new release and got the previous one. Empty if it is new."""
+    return f"Nothing has changed since release {release.number}, so there is no new one." * (release == previous)
+
+
 def next_contents(project: Project) -> ReleaseContents:
     """What a release made now would hold."""
     gold = collect_gold(project)
@@ -47,11 +52,12 @@ def next_contents(project: Project) -> ReleaseContents:
 
 
 def lock(project: Project) -> None:
-    """Until the transaction ends, so that two requests at once do not take one number."""
+    """Locks the project until the transaction ends, so that two requests do not take the same release number."""
     Project.objects.select_for_update().get(pk=project.pk)
 
 
 def freeze(project: Project, contents: ReleaseContents, user: User | None) -> Release:
+    """Stores the contents as the next release, unless the latest holds the same."""
     files = as_files(project.name, contents)
     if not (latest := project.releases.first()):
         return store(Release(project=project, author=user, number=1), contents, files)
@@ -63,13 +69,13 @@ def freeze(project: Project, contents: ReleaseContents, user: User | None) -> Re
 
 
 def differences(release: Release, files: Files) -> list[str]:
-    """The paths that differ. The card follows from the rest."""
-    before, after = ({**each, PROVENANCE: _meaning(each)} for each in (files_of(release), files))
+    """The paths that differ. The card is left out, since it is derived from the other files."""
+    before, after = ({**each, PROVENANCE: _comparable_provenance(each)} for each in (files_of(release), files))
     return sorted(path for path in {*before, *after} - {CARD} if before.get(path) != after.get(path))
 
 
-def _meaning(files: Files) -> object:
-    """Of the provenance, whichever version wrote it: defaults may be omitted, and a float's last digits vary."""
+def _comparable_provenance(files: Files) -> object:
+    """The provenance in a form that compares across versions, which may omit defaults or round differently."""
     provenance = read_json(files, PROVENANCE, Provenance)
     rest = json.loads(provenance.model_dump_json(exclude={"plan"}), parse_float=lambda text: round(float(text), 9))
     return rest, list(describe_sampling(provenance.plan))
@@ -93,7 +99,7 @@ def store(release: Release, contents: ReleaseContents, files: Files) -> Release:
 
 
 def files_of(release: Release) -> dict[str, bytes]:
-    """All that its checksum covers."""
+    """The files that the release's checksum covers, by path."""
     stored: list[ReleaseFile | ReleaseDocument] = [*release.files.all(), *release.documents.all()]
     return {file.path: bytes(file.content) for file in stored}
 
@@ -131,7 +137,7 @@ def _contents(gold: ProjectGold) -> ReleaseContents:
 
 
 def _marked(speeches: Iterable[LinkedSpeech]) -> list[LinkedSpeech]:
-    """The mark is on every link, so that no copy or excerpt of the file can lose it."""
+    """Marks every link as model-labelled, so that no excerpt of the file can lose the mark."""
     return [
         replace(speech, links=tuple(replace(link, system=MODEL_LABELLED) for link in speech.links))
         for speech in speeches

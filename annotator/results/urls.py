@@ -1,6 +1,20 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
-from annotator.results.views import dashboard, releases
+from annotator.results import dashboard_pages as pages
+from annotator.results.downloads import figure_file, table_file
+from annotator.results.views import releases
+from annotator.results.views.dashboard import dashboard_view
+
+dashboard_urls = [
+    path("", dashboard_view(pages.scores, "scores"), name="release-dashboard"),
+    path("order/", dashboard_view(pages.tried, "tried"), name="dashboard-order"),
+    path("breakdown/", dashboard_view(pages.breakdown, "breakdown"), name="dashboard-breakdown"),
+    path("compare/", dashboard_view(pages.compare, "compare"), name="dashboard-compare"),
+    path("pool/", dashboard_view(pages.pool, "pool"), name="dashboard-pool"),
+    path("phrases/", dashboard_view(pages.phrases, "phrases"), name="dashboard-phrases"),
+    re_path(r"^tables/(?P<key>[a-z-]+)\.(?P<format>csv|tex)$", dashboard_view(table_file), name="dashboard-table"),
+    re_path(r"^figure\.(?P<format>svg|pdf)$", dashboard_view(figure_file), name="dashboard-figure"),
+]
 
 _of_a_project = [
     path("releases/", releases.releases, name="releases"),
@@ -12,10 +26,11 @@ _of_a_project = [
     path("releases/<int:number>/all.zip", releases.download_release, name="release-zip"),
     path("releases/<int:number>/gold.jsonl", releases.download_file, name="release-gold"),
     path("releases/<int:number>/runs/<path:system>.jsonl", releases.download_file, name="release-run"),
+    path("releases/<int:number>/dashboard/", include(dashboard_urls)),
+    path("dashboard/", dashboard_view(pages.scores, "scores"), name="dashboard"),
 ]
 
 urlpatterns = [
     path("import/", releases.import_page, name="import-benchmark"),
     path("projects/<int:project_id>/", include(_of_a_project)),
-    *dashboard.urlpatterns,
 ]

@@ -1,5 +1,7 @@
 """A researcher reads the dashboard of a public benchmark with five systems, by mouse and by keyboard."""
 
+import shutil
+
 from playwright.sync_api import expect
 
 from tests.browser.harness import Server, create_account
@@ -65,3 +67,20 @@ def test_from_the_answer_to_its_phrases(data, home, new_page, screenshot):
             page.get_by_label("Unjudged links as LaTeX").click()
         assert download.value.suggested_filename == "kore50-release-1-elevant-unjudged.tex"
     assert "Traceback" not in server.log.read_text()
+
+
+def test_the_best_order_stays_in_sight_among_eight_systems(data, home, new_page, screenshot, tmp_path):
+    folder = data / "linking/elevant/kore50"
+    runs = sorted(folder.glob("*.linked_articles.jsonl"))
+    copies = [shutil.copy(run, tmp_path / f"a_second_try_of_{run.name}") for run in runs[:3]]
+    with Server(home, "--no-demo") as server:
+        page = new_page()
+        create_account(page, server.link, "Olga")
+        server.command("import", folder / "kore50.benchmark.jsonl", *runs, *copies)
+        page.goto(f"{server.url}/projects/1/releases/1/dashboard/breakdown/")
+        screenshot(page, "dashboard-eight-systems")
+        table = page.locator(".by-system").first
+        assert table.evaluate("table => table.parentNode.scrollWidth <= table.parentNode.clientWidth")
+        page.set_viewport_size({"width": 640, "height": 760})
+        expect(table.locator("thead th").last).to_contain_text("→")
+        expect(table.locator("thead th").last).to_be_in_viewport(ratio=0.99)

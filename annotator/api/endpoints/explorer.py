@@ -22,7 +22,6 @@ from annotator.explore.models import Index
 from annotator.explore.selection import EXPLANATIONS, Selection, read_selection
 from annotator.rounds.access import user_of
 from annotator.site.downloads import attachment
-from linkers.errors import UserError
 
 router = Router(tags=["Explorer"], auth=ADMINISTRATOR_UNLESS_BLIND)
 
@@ -30,15 +29,15 @@ RUN = "/corpus-runs/{int:run_id}"
 T = TypeVar("T")
 
 _FIELDS: dict[str, Any] = {name: (str, Field("", description=text)) for name, text in EXPLANATIONS.items()}
-Narrowing: Any = create_model("Narrowing", __base__=Schema, **_FIELDS)
-View: Any = create_model("View", __base__=(Paging.Input, Narrowing))
+SelectionIn: Any = create_model("SelectionIn", __base__=Schema, **_FIELDS)
+PagedSelectionIn: Any = create_model("PagedSelectionIn", __base__=(Paging.Input, SelectionIn))
 
 
-class Search(Paging.Input):
+class SearchIn(Paging.Input):
     q: Text = Field("", description="A URI, or the starts of words in a name or in any wording.")
 
 
-class NewRun(RequestBody):
+class CorpusRunIn(RequestBody):
     model_config = ConfigDict(json_schema_extra={"examples": [{"system": "members,parties"}]})
 
     system: Text = Field(linking.DEFAULT_SYSTEM, description="A name, or a preference order with commas.")
@@ -46,7 +45,7 @@ class NewRun(RequestBody):
     kb: str | None = Field(None, description='By default one in the language of most debates; "" for none.')
 
 
-class CorpusRun(Schema):
+class CorpusRunOut(Schema):
     id: int = Field(validation_alias="run_id")
     system: str = Field(validation_alias="run.system")
     version: str = Field(validation_alias="run.version")
@@ -68,38 +67,38 @@ class CorpusRun(Schema):
         return index
 
 
-class Accuracy(Schema):
+class AccuracyOut(Schema):
     precision: float | None
     recall: float | None
     source: str
 
 
-class Found(Schema, Generic[T]):
+class PageOut(Schema, Generic[T]):
     items: list[T]
     count: int
     system: str = Field(description="Which made the links.")
-    accuracy: Accuracy | None = Field(description="The system's, in the latest release that has it.")
+    accuracy: AccuracyOut | None = Field(description="The system's, in the latest release that has it.")
     linked_debates: int
     missing_debates: int = Field(description="Those that the counts leave out: new, replaced or not linked yet.")
 
 
-class Count(Schema, Generic[T]):
+class CountOut(Schema, Generic[T]):
     value: T
     count: int
 
 
-class Rate(Count[T], Generic[T]):
+class RateOut(CountOut[T], Generic[T]):
     words: int = Field(description="All that was said then, or by them.")
     per_million: float | None
 
 
-class Period(Schema):
+class PeriodOut(Schema):
     name: str
     start: datetime.date
     end: datetime.date
 
 
-class Line(Schema):
+class LineOut(Schema):
     date: datetime.date
     house: str
     debate: str
@@ -115,40 +114,40 @@ class Line(Schema):
     path: str = Field(description="Of the page that shows it in its debate.")
 
 
-class Node(Schema):
+class NodeOut(Schema):
     key: str
     label: str
     party: str
 
 
-class Edge(Schema):
-    source: Node
-    target: Node
+class EdgeOut(Schema):
+    source: NodeOut
+    target: NodeOut
     replies: int = Field(description="Mentions in a direct reply.")
     others: int = Field(description="All other mentions.")
     interruptions: int
 
 
-@router.post("/corpus-runs", response={202: CorpusRun}, auth=ADMINISTRATOR)
-def link_corpus(request: HttpRequest, new: NewRun) -> Index:
+@router.post("/corpus-runs", response={202: CorpusRunOut}, auth=ADMINISTRATOR)
+def link_corpus(request: HttpRequest, new: CorpusRunIn) -> Index:
     """Run a system over every debate. An equal run is taken up again, and links only what is new."""
-    run = linking.link_corpus(new.system, linking.chosen_registers(new.registers), linking.chosen_kb(new.kb))
+    run = linking.start_linking(linking.LinkingRequest(new.system, new.registers, new.kb))
     return get_corpus_run(request, run.pk)
 
 
-@router.get("/corpus-runs", response=list[CorpusRun], auth=ADMINISTRATOR)
+@router.get("/corpus-runs", response=list[CorpusRunOut], auth=ADMINISTRATOR)
 @paginate(Paging)
 def list_corpus_runs(request: HttpRequest) -> QuerySet[Index]:
     """The latest first."""
     return indexes()
 
 
-@router.get(RUN, response=CorpusRun, auth=ADMINISTRATOR)
+@router.get(RUN, response=CorpusRunOut, auth=ADMINISTRATOR)
 def get_corpus_run(request: HttpRequest, run_id: int) -> Index:
     return get_object_or_404(indexes(), run_id=run_id)
 
 
-@router.post(f"{RUN}/cancel", response=CorpusRun, auth=ADMINISTRATOR)
+@router.post(f"{RUN}/cancel", response=CorpusRunOut, auth=ADMINISTRATOR)
 def cancel_corpus_run(request: HttpRequest, run_id: int) -> Index:
     """What it has linked is kept."""
     index = get_corpus_run(request, run_id)
@@ -156,71 +155,69 @@ def cancel_corpus_run(request: HttpRequest, run_id: int) -> Index:
     return index
 
 
-@router.post(f"{RUN}/resume", response={202: CorpusRun}, auth=ADMINISTRATOR)
+@router.post(f"{RUN}/resume", response={202: CorpusRunOut}, auth=ADMINISTRATOR)
 def resume_corpus_run(request: HttpRequest, run_id: int) -> Index:
     """Link what is left or new. If a system has changed since, that makes a new run."""
     return get_corpus_run(request, linking.link_again(get_corpus_run(request, run_id).run).pk)
 
 
-@router.get(f"{RUN}/search", response=Found[Count[Entity]])
-def search_entities(request: HttpRequest, run_id: int, search: Query[Search]) -> object:
+@router.get(f"{RUN}/search", response=PageOut[CountOut[Entity]])
+def search_entities(request: HttpRequest, run_id: int, search: Query[SearchIn]) -> object:
     explorer = open_explorer(user_of(request), run_id)
     return _found(explorer, search, counts.find_entities(explorer, search.q.strip()))
 
 
-@router.get(f"{RUN}/entities", response=Found[Count[Entity]])
-def count_entities(request: HttpRequest, run_id: int, view: Query[View]) -> object:
+@router.get(f"{RUN}/entities", response=PageOut[CountOut[Entity]])
+def count_entities(request: HttpRequest, run_id: int, view: Query[PagedSelectionIn]) -> object:
     """What is mentioned most. With `only=questions`, who is asked most."""
     explorer, selection = _open(request, run_id, view)
     return _found(explorer, view, counts.entities(explorer, explorer.mentions(selection)))
 
 
-@router.get(f"{RUN}/mentions", response=Found[Line])
-def list_mentions(request: HttpRequest, run_id: int, view: Query[View]) -> object:
+@router.get(f"{RUN}/mentions", response=PageOut[LineOut])
+def list_mentions(request: HttpRequest, run_id: int, view: Query[PagedSelectionIn]) -> object:
     """The concordance."""
     explorer, selection = _open(request, run_id, view)
     return _found(explorer, view, explorer.mentions(selection), lambda rows: mention_lines(explorer, rows))
 
 
-@router.get(f"{RUN}/interruptions", response=Found[Line])
-def list_interruptions(request: HttpRequest, run_id: int, view: Query[View]) -> object:
+@router.get(f"{RUN}/interruptions", response=PageOut[LineOut])
+def list_interruptions(request: HttpRequest, run_id: int, view: Query[PagedSelectionIn]) -> object:
     """`entity` is who is interrupted, and `after` the opening of the speech."""
     explorer, selection = _open(request, run_id, view)
-    if selection.near or selection.together or selection.wording or selection.only:
-        raise UserError("Interruptions are narrowed by period, house, speaker and party, and by who is interrupted.")
     return _found(explorer, view, explorer.interruptions(selection), lambda rows: interruption_lines(explorer, rows))
 
 
-@router.get(f"{RUN}/timeline", response=Found[Rate[Period]])
-def count_by_period(request: HttpRequest, run_id: int, view: Query[View]) -> object:
-    return _tallied(request, run_id, view, counts.timeline)
+@router.get(f"{RUN}/timeline", response=PageOut[RateOut[PeriodOut]])
+def count_by_period(request: HttpRequest, run_id: int, view: Query[PagedSelectionIn]) -> object:
+    return _counted(request, run_id, view, counts.timeline)
 
 
-@router.get(f"{RUN}/speakers", response=Found[Rate[Entity]])
-def count_by_speaker(request: HttpRequest, run_id: int, view: Query[View]) -> object:
+@router.get(f"{RUN}/speakers", response=PageOut[RateOut[Entity]])
+def count_by_speaker(request: HttpRequest, run_id: int, view: Query[PagedSelectionIn]) -> object:
     """Who mentions it. With `only=questions`, the top askers."""
-    return _tallied(request, run_id, view, counts.speakers)
+    return _counted(request, run_id, view, counts.speakers)
 
 
-@router.get(f"{RUN}/parties", response=Found[Rate[str]])
-def count_by_party(request: HttpRequest, run_id: int, view: Query[View]) -> object:
-    return _tallied(request, run_id, view, counts.parties)
+@router.get(f"{RUN}/parties", response=PageOut[RateOut[str]])
+def count_by_party(request: HttpRequest, run_id: int, view: Query[PagedSelectionIn]) -> object:
+    return _counted(request, run_id, view, counts.parties)
 
 
-@router.get(f"{RUN}/companions", response=Found[Count[Entity]])
-def count_companions(request: HttpRequest, run_id: int, view: Query[View]) -> object:
+@router.get(f"{RUN}/companions", response=PageOut[CountOut[Entity]])
+def count_companions(request: HttpRequest, run_id: int, view: Query[PagedSelectionIn]) -> object:
     """The other entities in the same sentences."""
-    return _tallied(request, run_id, view, counts.companions)
+    return _counted(request, run_id, view, counts.companions)
 
 
-@router.get(f"{RUN}/wordings", response=Found[Count[str]])
-def count_wordings(request: HttpRequest, run_id: int, view: Query[View]) -> object:
+@router.get(f"{RUN}/wordings", response=PageOut[CountOut[str]])
+def count_wordings(request: HttpRequest, run_id: int, view: Query[PagedSelectionIn]) -> object:
     explorer, selection = _open(request, run_id, view)
     return _found(explorer, view, counts.wordings(explorer, explorer.mentions(selection)))
 
 
-@router.get(f"{RUN}/graph", response=Found[Edge])
-def list_edges(request: HttpRequest, run_id: int, view: Query[View]) -> object:
+@router.get(f"{RUN}/graph", response=PageOut[EdgeOut])
+def list_edges(request: HttpRequest, run_id: int, view: Query[PagedSelectionIn]) -> object:
     """Who mentions whom, and who interrupts whom. The most mentions outside direct replies come first."""
     explorer, selection = _open(request, run_id, view)
     graph = graph_of(explorer, selection)
@@ -228,7 +225,7 @@ def list_edges(request: HttpRequest, run_id: int, view: Query[View]) -> object:
 
 
 @router.get(RUN + "/files/{name}", openapi_extra=FILE, description=f"One of {', '.join(downloads.FILES)}.")
-def download_view(request: HttpRequest, run_id: int, name: str, narrowing: Query[Narrowing]) -> HttpResponseBase:
+def download_view(request: HttpRequest, run_id: int, name: str, narrowing: Query[SelectionIn]) -> HttpResponseBase:
     explorer, selection = _open(request, run_id, narrowing)
     return attachment(downloads.download(explorer, selection, name), f"{explorer.run.system}-{name}")
 
@@ -237,7 +234,9 @@ def _open(request: HttpRequest, run_id: int, narrowing: Schema) -> tuple[Explore
     return open_explorer(user_of(request), run_id), read_selection(narrowing.dict())
 
 
-def _tallied(request: HttpRequest, run_id: int, view: View, count: Callable[..., Sequence[object]]) -> object:
+def _counted(
+    request: HttpRequest, run_id: int, view: PagedSelectionIn, count: Callable[..., Sequence[object]]
+) -> object:
     explorer, selection = _open(request, run_id, view)
     return _found(explorer, view, count(explorer, selection, explorer.mentions(selection)))
 

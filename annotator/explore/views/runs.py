@@ -50,10 +50,10 @@ def explore(request: HttpRequest) -> HttpResponse:
 @require_POST
 def link(request: HttpRequest) -> HttpResponse:
     """`system` is a preference order, with commas or repeated."""
-    system = ",".join(dict.fromkeys(filter(None, request.POST.getlist("system")))) or linking.DEFAULT_SYSTEM
+    posted = request.POST
     with reporting_errors(request):
-        registers = linking.chosen_registers(request.POST.getlist("register"))
-        linking.link_corpus(system, registers, linking.chosen_kb(request.POST.get("kb")))
+        system = ",".join(posted.getlist("system"))
+        linking.start_linking(linking.LinkingRequest(system, posted.getlist("register"), posted.get("kb")))
     return redirect("explore")
 
 

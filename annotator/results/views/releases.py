@@ -11,35 +11,34 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from annotator.results.exports import download_name, in_format, whole_release
+from annotator.results.downloads import links_file, zip_file
+from annotator.results.exports import export_release
 from annotator.results.forms import ImportForm, RunsForm
-from annotator.results.imports import add_runs, import_benchmark
+from annotator.results.imports import add_runs, import_benchmark, installed_kb, read_uploads
 from annotator.results.models import Release, ReleaseFile
-from annotator.results.releases import files_of, make_release
+from annotator.results.releases import files_of, make_release, unchanged_notice
 from annotator.rounds.access import is_owner, project_for, user_of
 from annotator.rounds.guidelines import as_html
 from annotator.rounds.models import Project
 from annotator.rounds.views.blind import refuse_if_blind
 from annotator.site.access import for_administrators
-from annotator.site.downloads import attachment
 from annotator.site.feedback import reporting_errors
 from benchmark.formats.writing import FORMATS
-from benchmark.releases.archive import as_zip
 from benchmark.releases.changes import PhraseChange, phrase_changes
-from benchmark.releases.files import Files, corrected_card
+from benchmark.releases.files import corrected_card
 from benchmark.releases.paths import CARD
 from linkers.errors import UserError
 
-View = Callable[..., HttpResponseBase]
+ReleaseView = Callable[..., HttpResponseBase]
 
 CHANGES_A_PAGE = 100
 _AROUND = 60  # characters of context
 
 
-def _unless_blind(*, owner: bool = False, status: int = 403) -> Callable[[View], View]:
+def _unless_blind(*, owner: bool = False, status: int = 403) -> Callable[[ReleaseView], ReleaseView]:
     """Every view here shows gold, runs or scores, so each gets its project only through this."""
 
-    def guard(view: View) -> View:
+    def guard(view: ReleaseView) -> ReleaseView:
         @wraps(view)
         def guarded(request: HttpRequest, project_id: int, **arguments: Any) -> HttpResponseBase:
             project = project_for(request, project_id, owner=owner)
@@ -103,9 +102,10 @@ def export(request: HttpRequest, project: Project, number: int) -> HttpResponseB
         raise Http404
     losses = None
     with reporting_errors(request):
-        files, losses = in_format(release, FORMATS[name])
+        exported = export_release(release, name)
         if "download" in request.GET:
-            return _zip(files, f"{download_name(release)}-{name}")
+            return zip_file(exported)
+        losses = exported.losses
     shown = {"release": release, "formats": FORMATS, "chosen": name, "format": FORMATS[name], "losses": losses}
     return render(request, "results/export.html", _context(request, project, **shown))
 
@@ -113,18 +113,13 @@ def export(request: HttpRequest, project: Project, number: int) -> HttpResponseB
 @require_safe
 @_unless_blind()
 def download_release(request: HttpRequest, project: Project, number: int) -> HttpResponseBase:
-    release = get_object_or_404(project.releases, number=number)
-    return _zip(whole_release(release), download_name(release))
+    return zip_file(export_release(get_object_or_404(project.releases, number=number)))
 
 
 @require_safe
 @_unless_blind()
 def download_file(request: HttpRequest, project: Project, number: int, system: str = "") -> HttpResponseBase:
-    release = get_object_or_404(project.releases, number=number)
-    file = get_object_or_404(release.files, system=system)
-    # `tellers score` names a run after its file, so a run's file is named after its system alone.
-    name = file.path.removeprefix("runs/") if system else f"{download_name(release)}-gold.jsonl"
-    return attachment(bytes(file.content), name)
+    return links_file(get_object_or_404(project.releases, number=number), system)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -134,9 +129,9 @@ def import_page(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         given, notes = form.cleaned_data, list[str]()
         try:
-            release = import_benchmark(
-                given["gold"], given["runs"], given["name"], user_of(request), notes.append, form.chosen_kbs
-            )
+            [gold], runs = read_uploads([given["gold"]]), read_uploads(given["runs"])
+            kbs = installed_kb(request.POST.get("kb", ""))
+            release = import_benchmark(gold, runs, given["name"], user_of(request), notes.append, kbs)
         except UserError as error:
             form.add_error(None, str(error))
         else:
@@ -153,15 +148,15 @@ def new_runs(request: HttpRequest, project: Project) -> HttpResponse:
     with reporting_errors(request):
         if not form.is_valid():
             raise UserError(next(iter(form.errors.values()))[0])
-        release = add_runs(project, form.cleaned_data["runs"], user_of(request), notes.append, form.chosen_kbs)
+        runs = read_uploads(form.cleaned_data["runs"])
+        release = add_runs(project, runs, user_of(request), notes.append, installed_kb(request.POST.get("kb", "")))
         _announce(request, release, previous)
         _warn(request, notes)
     return redirect("releases", project.pk)
 
 
 def _announce(request: HttpRequest, release: Release, previous: Release | None) -> None:
-    unchanged = f"Nothing has changed since release {release.number}, so there is no new one."
-    messages.success(request, unchanged if release == previous else f"Release {release.number} is frozen.")
+    messages.success(request, unchanged_notice(release, previous) or f"Release {release.number} is frozen.")
 
 
 def _warn(request: HttpRequest, notes: list[str]) -> None:
@@ -176,7 +171,3 @@ def _in_context(change: PhraseChange) -> tuple[str, str, str]:
 
 def _context(request: HttpRequest, project: Project, **more: object) -> dict[str, object]:
     return {"project": project, "tab": "releases", "is_owner": is_owner(user_of(request), project), **more}
-
-
-def _zip(files: Files, name: str) -> HttpResponseBase:
-    return attachment(as_zip(files, name), f"{name}.zip")

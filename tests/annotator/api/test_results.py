@@ -121,6 +121,6 @@ def test_an_edge_opens_its_lines(owner, corpus_run):
 def test_a_mistaken_selection_is_named(owner, corpus_run):
     assert "cannot be read" in owner.refusal("GET", f"{corpus_run}/mentions", start="soon")
     assert "no parameter 'partie'" in owner.refusal("GET", f"{corpus_run}/mentions", partie="Daylight")
-    assert "narrowed by" in owner.refusal("GET", f"{corpus_run}/interruptions", only="questions")
+    assert "narrowed only by" in owner.refusal("GET", f"{corpus_run}/interruptions", only="questions")
     unknown = owner.send("GET", f"{corpus_run}/mentions", entity="urn:nobody")
     assert (unknown.status_code, "urn:nobody" in unknown.json()["detail"]) == (404, True)

@@ -9,7 +9,7 @@ from lxml import html
 
 from annotator.results.imports import ImportedFile, import_benchmark
 from annotator.results.releases import make_release
-from annotator.results.views.dashboard import urlpatterns
+from annotator.results.urls import dashboard_urls
 from annotator.site.models import User
 from benchmark.measures import MEASURES
 from linkers.links import Entity, Link
@@ -217,7 +217,7 @@ def test_every_address_is_closed_to_strangers_and_to_those_who_still_annotate(cl
         "tables/scores.csv",
         "figure.svg",
     ]
-    assert len(addresses) == len(urlpatterns[1].url_patterns)
+    assert len(addresses) == len(dashboard_urls)
     assert {get(address).status_code for address in addresses} == {200}
     project.seats.create(number=1, user=owner)
     open_a_scene(project)

@@ -16,11 +16,10 @@ from annotator.corpus import models
 from annotator.corpus.corpus_runs import start_corpus_run
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.runs import perform_run, run_links
-from annotator.results.exports import in_format
+from annotator.results.exports import export_release
 from annotator.results.releases import files_of, make_release
 from benchmark.comparison import Comparison
 from benchmark.formats.jsonl import write_jsonl
-from benchmark.formats.writing import FORMATS
 from benchmark.releases.paths import CARD
 from benchmark.scoring.report import LinkSet, score_runs
 from linkers.generalist.kb.build import build_kb
@@ -129,7 +128,7 @@ def test_a_release_shows_it_on_the_dashboard_in_the_api_in_downloads_and_on_the_
     tried = client.get(reverse("release-dashboard", args=(project.pk, 1)), {"order": "members,generalist"})
     assert "This order learned from this text, so it is not ranked." in tried.content.decode()
     assert "generalist learned from this text" in files_of(release)[CARD].decode().replace("`", "")
-    assert "learned from" in in_format(release, FORMATS["nif"])[1]["runs/generalist.ttl"]
+    assert "learned from" in export_release(release, "nif").losses["runs/generalist.ttl"]
 
 
 def test_nothing_is_called_best_if_every_system_learned(client, project, released):
