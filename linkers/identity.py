@@ -1,4 +1,4 @@
-"""Which URIs name the same entity. Pooling, agreement and scoring all ask here, and a name alone never counts."""
+"""Decides which URIs name the same entity, for pooling, agreement and scoring. A shared name is never enough."""
 
 import re
 import unicodedata
@@ -49,7 +49,7 @@ def wikipedia_page(uri: str) -> tuple[str, str] | None:
 
 @lru_cache(maxsize=1 << 16)
 def canonical(uri: str) -> str:
-    """The usual spelling of a URI, still fit to open: DBpedia becomes Wikipedia, "Q55" its Wikidata URI."""
+    """The standard spelling of a URI, which a browser can open: DBpedia becomes Wikipedia, "Q55" a Wikidata URI."""
     uri = unicodedata.normalize("NFC", uri.strip())
     if item := _WIKIDATA_ITEM.fullmatch(uri):
         return WIKIDATA + item[1].upper()
@@ -72,7 +72,10 @@ def spelling_keys(entity: Entity) -> frozenset[str]:
 
 
 class Identity:
-    """Same-as classes, from entities that each vouch for their own URIs."""
+    """Takes entities, and groups their URIs into same-as classes.
+
+    Two URIs are in one class if they are spellings of one address, or if a chain of `same_as` connects them.
+    """
 
     def __init__(self, entities: Iterable[Entity] = ()) -> None:
         self._parents: dict[str, str] = {}
@@ -94,7 +97,7 @@ class Identity:
         return self.key(uri) in self._members
 
     def first(self, uri: str) -> Entity | None:
-        """One of the entities that were given for this URI's class, completed."""
+        """One of the given entities in this URI's class, filled in by `complete`."""
         members = self._members.get(self.key(uri))
         return self.complete(members[0]) if members else None
 
@@ -114,7 +117,7 @@ class Identity:
         )
 
     def distinct(self, entities: Iterable[Entity]) -> list[Entity]:
-        """The first of each class, completed, in the order given."""
+        """The first entity of each class, filled in by `complete`, in the order given."""
         firsts: dict[str, Entity] = {}
         for entity in entities:
             firsts.setdefault(self.key(entity.uri), entity)

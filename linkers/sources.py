@@ -10,14 +10,14 @@ from pathlib import Path
 
 from linkers.debate import Debate, Debates, Speaker
 from linkers.errors import BadFile, UserError
+from linkers.readers.contents import FileContents
 from linkers.readers.files.dates import require_day
 from linkers.readers.files.paths import File, find_files
 from linkers.readers.files.text import printable
 from linkers.readers.languages import require_language
-from linkers.readers.proceedings.contents import FileContents
-from linkers.readers.proceedings.recognition import Reader
+from linkers.readers.proceedings.recognition import FileReader
 from linkers.readers.proceedings.versions import Version, version_of
-from linkers.readers.registers.speakers import terms_shown
+from linkers.readers.registers.speakers import terms_from_debates
 from linkers.register import Register
 from linkers.register.term import Term
 
@@ -45,7 +45,7 @@ class DebateDefaults:
 
 @dataclass(frozen=True, slots=True)
 class SourceFile:
-    """What became of one file: it gave debates or terms, was skipped, or has an error."""
+    """The result of reading one file: its debates or register terms, or why it was skipped, or its error."""
 
     name: str
     debates: Sequence[Debate] = ()
@@ -111,9 +111,9 @@ def read_register(paths: Iterable[Path]) -> Register:
     return Register([term for path in paths for term in _terms_at(path, source_for)])
 
 
-def read_files(files: Iterable[File], given: Callable[[File], DebateDefaults]) -> Iterator[SourceFile]:
-    """One result for each file. Of two with the same debate the later version counts, or else the first."""
-    reader = Reader()
+def read_files(files: Iterable[File], defaults: Callable[[File], DebateDefaults]) -> Iterator[SourceFile]:
+    """One result for each file. Of two files with the same debate, the later version counts, or else the first."""
+    reader = FileReader()
     debates_read: dict[str, str] = {}
     reports_read: dict[str, tuple[str, str]] = {}
     for file, version in _latest_first(files):
@@ -122,10 +122,10 @@ def read_files(files: Iterable[File], given: Callable[[File], DebateDefaults]) -
             continue
         try:
             contents = reader.read(file)
-            debates = _complete(contents, file, given(file))
+            debates = _with_defaults(contents, file, defaults(file))
             _check_lengths(contents, version, file.path)
         except (BadFile, OSError) as error:
-            yield SourceFile(file.name, error=_about(file, error))
+            yield SourceFile(file.name, error=_under_file_name(file, error))
             continue
         note, short_name = contents.note, Path(file.name).name
         if repeated := [debate for debate in debates if debate.id in debates_read]:
@@ -153,12 +153,12 @@ def _latest_first(files: Iterable[File]) -> Iterator[tuple[File, Version | None]
         yield from sorted(versions, key=lambda each: each[1].rank if each[1] else "", reverse=True)
 
 
-def _complete(contents: FileContents, file: File, given: DebateDefaults) -> list[Debate]:
+def _with_defaults(contents: FileContents, file: File, defaults: DebateDefaults) -> list[Debate]:
     debates = []
     for debate in contents.debates:
         if not debate.speeches:
             continue
-        date, language = debate.date or given.date, debate.language or given.language
+        date, language = debate.date or defaults.date, debate.language or defaults.language
         if date is None:
             raise MissingDate(file.name, contents.date_hint, bool(language))
         sitting = "-".join(filter(None, (debate.parliament, debate.house, date.isoformat())))
@@ -189,8 +189,8 @@ def _check_lengths(contents: FileContents, version: Version | None, path: Path) 
             raise BadFile(path, f"the {kind} {longest[:40]!r}… is longer than the limit of {limit} characters")
 
 
-def _about(file: File, error: BadFile | OSError) -> BadFile:
-    """The error under the file's own name, also when the damage is in a companion."""
+def _under_file_name(file: File, error: BadFile | OSError) -> BadFile:
+    """Reports the error under the file's own name, also when the damage is in another file that it needs."""
     if isinstance(error, MissingDate):
         return error
     if isinstance(error, OSError):
@@ -202,6 +202,7 @@ def _about(file: File, error: BadFile | OSError) -> BadFile:
 
 
 def _terms_at(path: Path, source_for: Callable[[str], str]) -> list[Term]:
+    """The terms in the lists at `path`, and those that its debates show. Debates are read one file at a time."""
     listed: list[Term] = []
     reasons = []
 
@@ -216,6 +217,6 @@ def _terms_at(path: Path, source_for: Callable[[str], str]) -> list[Term]:
             reasons.append(source.skipped)
             yield from source.debates
 
-    if terms := terms_shown(debates(), source_for(f"Speakers of {path.name}")) + listed:
+    if terms := terms_from_debates(debates(), source_for(f"Speakers of {path.name}")) + listed:
         return terms
     raise BadFile(path, (len(reasons) == 1 and reasons[0]) or "nothing here says who is who")

@@ -12,10 +12,9 @@ from annotator.commands.main import tell
 from annotator.commands.source_options import argument_type
 from linkers.errors import BadFile, UserError
 from linkers.identity import WIKIDATA, canonical
-from linkers.readers.files.dates import read_period
-from linkers.readers.registers.sparql import ENDPOINT, Service
+from linkers.readers.files.dates import FIRST_DAY, read_period
 from linkers.readers.registers.term_table import write_table
-from linkers.readers.registers.wikidata import PARLIAMENTS, Parliament, fetch_terms
+from linkers.readers.registers.wikidata import ENDPOINT, PARLIAMENTS, Parliament, QueryService, fetch_terms
 from linkers.remote.http import Client, public_address, web_address
 
 
@@ -26,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "parliament", nargs="?", type=str.upper, choices=PARLIAMENTS, help="for any other, name its items as below"
     )
     fetch.add_argument("--out", type=Path, metavar="FILE", help="the CSV to write (default: standard output)")
-    first_day = argument_type(lambda text: read_period(text)[0])
+    first_day = argument_type(lambda text: read_period(text)[FIRST_DAY])
     fetch.add_argument(
         "--since", type=first_day, default=datetime.date.min, metavar="DATE", help="leave out earlier terms"
     )
@@ -47,7 +46,9 @@ def run(args: argparse.Namespace) -> None:
     if args.out and (args.out.is_dir() or not args.out.parent.is_dir()):
         raise BadFile(args.out, "name a file in a folder that exists")
     tell(f"Fetching from {public_address(web_address(args.endpoint))}. Only Wikidata's own ids are sent.")
-    terms = fetch_terms(parliament, Service(args.endpoint, Client(contact=args.contact, tell=tell)), args.since, tell)
+    terms = fetch_terms(
+        parliament, QueryService(args.endpoint, Client(contact=args.contact, tell=tell)), args.since, tell
+    )
     table = io.StringIO()
     write_table(terms, table)
     if args.out:

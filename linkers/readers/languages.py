@@ -29,7 +29,7 @@ def parliament_code(code: str) -> str:
 
 
 def main_language(country: str) -> str:
-    """For a record that calls itself multilingual: the official language that most people there speak."""
+    """The official language that most people in a country speak, for a file that calls itself multilingual."""
     from babel.languages import get_official_languages
 
     return next(map(language_code, get_official_languages(country, de_facto=True)), "")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from linkers.debate import one_line
-from linkers.errors import BadFile
+from linkers.errors import BadFile, as_bad_file
 from linkers.identity import canonical
 from linkers.links import Entity, EntityType, entity_type
 from linkers.readers.files.fillers import identifiers_in, is_filler, shared_fillers
@@ -34,10 +34,8 @@ def read_name_table(path: Path) -> list[Entry[Entity]]:
     rows = list(_TABLE.rows(text, header, path))
     fillers = shared_fillers((row["uri"].strip(), identifiers_in(row["same_as"])) for _, row in rows)
     for line, row in rows:
-        try:
+        with as_bad_file(path, line):
             entries += _entries({column: one_line(row[column]) for column in header.names if column in row}, fillers)
-        except ValueError as error:
-            raise BadFile(path, str(error), line) from None
     if not entries:
         raise BadFile(path, "the table has no rows")
     return entries
@@ -53,7 +51,7 @@ def _text(path: Path) -> str:
 
 
 def _implied_header(text: str) -> Header | None:
-    """Two columns need no header."""
+    """A header for a table that has none, but has just one column of names and one of URIs."""
     for row in first_rows(text):
         kinds = ["uri" if _URI.fullmatch(cell.strip()) else "name" for cell in row.names]
         if sorted(kinds) == ["name", "uri"]:
@@ -71,15 +69,10 @@ def _entries(row: dict[str, str], fillers: set[str]) -> Iterator[Entry[Entity]]:
     if exact is None:
         raise ValueError(f"exact is {row['exact']!r}, but must be yes or no")
     same_as = tuple(canonical(other) for other in identifiers_in(row.get("same_as", "")) if other not in fillers)
-    entity = Entity(
-        uri, row.get("label") or row["name"], _type(row.get("type", "")), same_as, row.get("description", "")
-    )
+    type = (entity_type(row["type"]) or EntityType.OTHER) if row.get("type") else EntityType.UNKNOWN
+    entity = Entity(uri, row.get("label") or row["name"], type, same_as, row.get("description", ""))
     for name in filter(None, map(str.strip, [row["name"], *row.get("aliases", "").split("|")])):
         if len(name) > LONGEST_NAME:
             raise ValueError(f"a name is longer than the limit of {LONGEST_NAME} characters")
         # Without the column: a single word may well be a common one, which only its capitals tell apart.
         yield Entry(name, entity, exact if "exact" in row else name.isalpha() and not name.islower())
-
-
-def _type(cell: str) -> EntityType:
-    return entity_type(cell) or (EntityType.OTHER if cell else EntityType.UNKNOWN)

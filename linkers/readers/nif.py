@@ -41,16 +41,16 @@ _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})
 
-Node = dict[str, list[str]]  # a subject's values, by the local name of their property, in the file's order
+RdfNode = dict[str, list[str]]  # a subject's values, by the local name of their property, in the file's order
 
 
 def is_nil(uri: str) -> bool:
-    """A filler, or NIL by the conventions of GERBIL and VoxEL."""
+    """Whether a URI is a filler, or means NIL by the conventions of GERBIL and VoxEL."""
     return is_filler(_uri(uri)) or "/notInWiki/" in uri or uri.endswith("/NotInLexico")
 
 
 def write_nif(speeches: Iterable[LinkedSpeech]) -> str:
-    """A speech whose id is a URI keeps it. Abstentions and rejected phrases are left out: NIF would make them NILs."""
+    """The speeches as Turtle. Abstentions and rejected phrases are left out: NIF would make them NILs."""
     blocks = ["".join(f"@prefix {prefix}: <{namespace}> .\n" for prefix, namespace in PREFIXES.items())]
     entities: dict[str, Entity] = {}
     for speech in speeches:
@@ -78,7 +78,7 @@ def parse_nif(
     """Each context as a speech, whose id is its URI without the fragment. A span without an entity is NIL.
 
     Several URIs on one span are alternatives in `gold`, and names of one entity in a run. A phrase that is not at its
-    offsets is refused. `tell` hears of offsets that were mended.
+    offsets is refused. `tell` gets a message if offsets were corrected.
     """
     nodes = _nodes(turtle, file)
     contexts = {uri: node for uri, node in nodes.items() if "isString" in node}
@@ -90,7 +90,7 @@ def parse_nif(
         if (context := node["referenceContext"][0]) not in contexts:
             raise BadFile(file, f"{uri[:200]!r} refers to {context[:200]!r}, which has no nif:isString")
         try:
-            start, end, was_moved = _place(node, contexts[context])
+            start, end, was_moved = _span(node, contexts[context])
             links[context].append(_link(start, end, node, nodes, gold))
         except ValueError as error:
             raise BadFile(file, f"{uri[:200]!r} {error}") from None
@@ -150,15 +150,17 @@ def _literal(text: str) -> str:
     return f'"{text.translate(_ESCAPES)}"'
 
 
-def _nodes(turtle: str, file: str) -> dict[str, Node]:
+def _nodes(turtle: str, file: str) -> dict[str, RdfNode]:
     from rdflib import BNode, Graph
     from rdflib.plugins.parsers.notation3 import BadSyntax
 
-    nodes: dict[str, Node] = defaultdict(dict)
+    nodes: dict[str, RdfNode] = defaultdict(dict)
 
     class Collector(Graph):  # a graph would lose the order, and spend half the time on indexes
         def add(self, triple: Any) -> "Collector":
-            subject, predicate, value = (f"_:{term}" if type(term) is BNode else _whole(str(term)) for term in triple)
+            subject, predicate, value = (
+                f"_:{term}" if type(term) is BNode else _join_surrogates(str(term)) for term in triple
+            )
             nodes[subject].setdefault(_local_name(predicate), []).append(value)
             return self
 
@@ -178,7 +180,7 @@ def _nodes(turtle: str, file: str) -> dict[str, Node]:
     return dict(nodes)
 
 
-def _whole(text: str) -> str:
+def _join_surrogates(text: str) -> str:
     """Java escapes a character beyond U+FFFF as two halves."""
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
@@ -187,18 +189,18 @@ def _local_name(uri: str) -> str:
     return uri.rpartition("#")[2].rpartition("/")[2]
 
 
-def _is_mention(node: Node) -> bool:
+def _is_mention(node: RdfNode) -> bool:
     if "referenceContext" not in node:
         return False
     return "taIdentRef" in node or ("isString" not in node and _STRUCTURE.isdisjoint(_values(node, "type")))
 
 
-def _values(node: Node, *properties: str) -> list[str]:
+def _values(node: RdfNode, *properties: str) -> list[str]:
     return [_local_name(value) for property in properties for value in node.get(property, ())]
 
 
-def _place(node: Node, context: Node) -> tuple[int, int, bool]:
-    """A mention's span in its context's text, and whether that had to be mended."""
+def _span(node: RdfNode, context: RdfNode) -> tuple[int, int, bool]:
+    """A mention's span in its context's text, and whether that had to be corrected."""
     text, phrase = context["isString"][0], node.get("anchorOf", [""])[0]
     start, end = _index(node, "beginIndex"), _index(node, "endIndex")
     origin = _index(context, "beginIndex") if "beginIndex" in context else 0
@@ -207,23 +209,23 @@ def _place(node: Node, context: Node) -> tuple[int, int, bool]:
             check_span(start - shift, end - shift, text, phrase, str.strip)
             return start - shift, end - shift, False
         except ValueError as error:
-            misfit = ValueError(f"is misplaced: {error}")
+            mismatch = ValueError(f"is misplaced: {error}")
     if phrase:  # KORE50 was counted in the Turtle source, where each quotation mark has a backslash before it
         escapes = [match.start() + before for before, match in enumerate(re.finditer('"', text))]
         start, end = start - bisect_left(escapes, start), end - bisect_left(escapes, end)
         with suppress(ValueError):
             check_span(start, end, text, phrase, str.strip)
             return start, end, True
-    raise misfit
+    raise mismatch
 
 
-def _index(node: Node, name: str) -> int:
+def _index(node: RdfNode, name: str) -> int:
     if not (value := node.get(name, [""])[0].strip()).isdecimal():
         raise ValueError(f"needs a whole number as nif:{name}")
     return int(value)
 
 
-def _link(start: int, end: int, node: Node, nodes: dict[str, Node], gold: bool) -> Link:
+def _link(start: int, end: int, node: RdfNode, nodes: dict[str, RdfNode], gold: bool) -> Link:
     entities: list[Entity] = []
     named: set[str] = set()
     for uri in node.get("taIdentRef", ()):
@@ -265,7 +267,7 @@ def _document(context: str) -> str:
     return unquote(uri.removeprefix(SPEECH_PREFIX)) if uri.startswith(SPEECH_PREFIX) else uri
 
 
-def _speech(id: str, context: Node, links: list[Link]) -> LinkedSpeech:
+def _speech(id: str, context: RdfNode, links: list[Link]) -> LinkedSpeech:
     debate, scene, department, language = (context.get(key, [""])[0] for key in _GROUPS)
     return LinkedSpeech(
         id=id,

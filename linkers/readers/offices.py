@@ -1,10 +1,11 @@
-"""The role and the portfolio in an office, as proceedings print it."""
+"""Finds the role and the portfolio in the title of an office, as proceedings and lists print it."""
 
 import re
 from dataclasses import replace
 from functools import lru_cache
 
 from linkers.debate import Role, Speaker
+from linkers.register.term import Term
 
 _ROLES = (
     (Role.DEPUTY_PRIME_MINISTER, r"vice-?minister-president|vice-?premier|deputy prime minister|vizekanzler|tánaiste"),
@@ -38,6 +39,8 @@ _TITLES = re.compile(
     r"|the ",
     re.I,
 )
+# A British department has ministers of several ranks, which only their titles tell apart.
+_TELLS_RANK = re.compile(r"secretary|of state|\(", re.I)
 
 
 def is_chair(office: str) -> bool:
@@ -45,6 +48,7 @@ def is_chair(office: str) -> bool:
 
 
 def in_office(speaker: Speaker, office: str) -> Speaker:
+    """The speaker with the role and portfolio that the printed office gives them."""
     if is_chair(office):
         return replace(speaker, role=Role.CHAIR, address=office)
     if is_government_office(office):
@@ -67,3 +71,11 @@ def portfolio_of(office: str) -> str:
     office = _PREMIERSHIP.sub("", office).strip(" ,.:")
     title = _TITLES.match(office)
     return office[title.end() :] if title else office
+
+
+def in_government(term: Term, title: str) -> Term:
+    """The term with the role and portfolio of a government post, from its title in a list."""
+    role = government_role(title.partition("(")[0].strip())
+    if role in (Role.PRIME_MINISTER, Role.DEPUTY_PRIME_MINISTER):
+        return replace(term, role=role)
+    return replace(term, role=role, portfolio=title if _TELLS_RANK.search(title) else portfolio_of(title))

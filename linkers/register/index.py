@@ -1,22 +1,69 @@
-"""The register: terms gathered by person and party, to be asked by URI, name and date."""
+"""The register: terms grouped by person or party, and indexed by URI, name and date."""
 
 import datetime
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Set
 from functools import cached_property
 
 from linkers.debate import GOVERNMENT_ROLES, Debate, Speaker
 from linkers.identity import spelling_key, spelling_keys
 from linkers.links import Entity
-from linkers.register.matching import Matcher
+from linkers.register.foreign_sources import SourceClassifier
+from linkers.register.matching import SpeakerMatcher
 from linkers.register.merging import merge
-from linkers.register.names import Fit, NameIndex, Words, words
-from linkers.register.parliaments import Parliaments
+from linkers.register.names import LONGEST_PARTICLE, Fit, NameIndex, Words, words
 from linkers.register.record import RegisterEntry
-from linkers.register.search import WordIndex
 from linkers.register.term import Origin, Term
 
 
+class WordIndex:
+    """Finds people and parties by what someone types, or by the words of a phrase."""
+
+    def __init__(self, records: Iterable[RegisterEntry]) -> None:
+        self._by_word: dict[str, set[RegisterEntry]] = {}
+        self._particles: set[str] = set()
+        for record in records:
+            for name in {term.name for term in record.terms}:
+                short = [part for part in name.split() if part.islower() and len(part) <= LONGEST_PARTICLE]
+                self._particles.update(*map(words, short))
+            for term in record.terms:
+                for word in words(term.name) + words(term.surname) + words(term.party if record.is_party else ""):
+                    self._by_word.setdefault(word, set()).add(record)
+        self._sorted = sorted(self._by_word)
+
+    def search(self, text: str, day: datetime.date | None) -> list[RegisterEntry]:
+        """The records that have most words of the text. Other words, such as a form of address, do no harm."""
+        typed = list(dict.fromkeys(words(text)))
+        main_words = [word for word in typed if word not in self._particles] or typed
+        whole = self._count(main_words)
+        particles = self._count(word for word in typed if word not in main_words)
+        found = whole.copy()
+        if main_words:  # the last word may be unfinished
+            found.update(self._completions(main_words[-1]))
+        most = max(found.values(), default=0)
+        return sorted(
+            (record for record, count in found.items() if count == most),
+            key=lambda record: (
+                -whole[record],
+                not record.sits(day),
+                -particles[record],
+                record.entity.label,
+                record.entity.uri,
+            ),
+        )
+
+    def _count(self, wanted: Iterable[str]) -> Counter[RegisterEntry]:
+        return Counter(record for word in wanted for record in self._by_word.get(word, ()))
+
+    def _completions(self, start: str) -> set[RegisterEntry]:
+        longer = self._sorted[bisect_left(self._sorted, start) : bisect_left(self._sorted, start + "\U0010ffff")]
+        return {record for word in longer for record in self._by_word[word]} - self._by_word.get(start, set())
+
+
 class Register:
+    """Takes the terms of any number of sources, and merges them into `records`: one for each person or party."""
+
     def __init__(self, terms: Iterable[Term] = ()) -> None:
         self._terms = list(terms)
         self._parts: dict[frozenset[Origin], Register] = {}
@@ -24,7 +71,7 @@ class Register:
         self._by_uri = {key: record for record in self.records for key in spelling_keys(record.entity)}
 
     def part_for(self, debate: Debate, parties: Set[Words]) -> "Register":
-        """The register as it would be without the sources of other parliaments. `parties` are those of its own."""
+        """The register without the sources of other parliaments than the debate's, which has these `parties`."""
         if not (foreign := self._foreign(debate, parties)):
             return self
         if foreign not in self._parts:  # merged anew, since a foreign namesake or premier changes a record
@@ -32,7 +79,7 @@ class Register:
         return self._parts[foreign]
 
     def sources_for(self, debate: Debate, parties: Set[Words]) -> set[str]:
-        """The names of the sources that have a share in that part."""
+        """The names of the sources that `part_for` keeps."""
         return {source for source, _ in self._origins - self._foreign(debate, parties)}
 
     def entity(self, uri: str, day: datetime.date | None = None) -> Entity | None:
@@ -67,8 +114,8 @@ class Register:
         return next(filter(None, (self._by_uri.get(spelling_key(uri)) for uri in uris if uri)), None)
 
     def bearers(self, form: Words) -> dict[RegisterEntry, Fit]:
-        """Who has this name. Someone without dates would seem always in office, so gives way to anyone with them."""
-        return self._matcher.bearers(form)
+        """The people with this form of a name. Those without dates are left out if any other has dates."""
+        return self._matcher.namesakes(form)
 
     def government(self, day: datetime.date) -> list[tuple[RegisterEntry, Term]]:
         """The posts that are held on a day."""
@@ -83,8 +130,8 @@ class Register:
         return self._matcher.names
 
     def _foreign(self, debate: Debate, parties: Set[Words]) -> frozenset[Origin]:
-        is_plain = len(self._origins) < 2 and not any(parliament for _, parliament in self._origins)
-        if is_plain or not self._parliaments.may_have_foreign(debate.parliament):
+        is_single_source = len(self._origins) < 2 and not any(parliament for _, parliament in self._origins)
+        if is_single_source or not self._classifier.may_have_foreign(debate.parliament):
             return frozenset()
         speakers = debate.speakers
         known = {
@@ -92,19 +139,19 @@ class Register:
             for each in speakers
         }
         parties = parties | {words(each.party) for each in speakers if each.party}
-        return self._parliaments.foreign(debate.parliament, list(filter(None, known)), parties)
+        return self._classifier.foreign(debate.parliament, list(filter(None, known)), parties)
 
     @cached_property
     def _origins(self) -> set[Origin]:
         return {term.origin for term in self._terms}
 
     @cached_property
-    def _parliaments(self) -> Parliaments:
-        return Parliaments(self.records)
+    def _classifier(self) -> SourceClassifier:
+        return SourceClassifier(self.records)
 
     @cached_property
-    def _matcher(self) -> Matcher:
-        return Matcher(self.records)
+    def _matcher(self) -> SpeakerMatcher:
+        return SpeakerMatcher(self.records)
 
     @cached_property
     def _words(self) -> WordIndex:

@@ -1,4 +1,4 @@
-"""Which terms are about the same person or party. The order of the sources plays no part."""
+"""Groups the terms that are about the same person or party. The order of the sources plays no part."""
 
 import datetime
 from collections.abc import Callable, Iterable, Iterator
@@ -8,28 +8,28 @@ from itertools import combinations
 from linkers.debate import STAND_IN, Role, Speaker
 from linkers.identity import WIKIDATA, Identity, canonical, spelling_key
 from linkers.links import Entity, EntityType
-from linkers.register.likeness import (
+from linkers.register.matching import SpeakerMatcher
+from linkers.register.names import Words, words
+from linkers.register.open_terms import end_outdated
+from linkers.register.record import OWN_IDS, RegisterEntry
+from linkers.register.same_person import (
     are_contemporaries,
-    are_spellings,
+    are_name_variants,
     are_two_people,
     fit_periods,
     full_names,
     periods_of,
     share_an_office,
 )
-from linkers.register.matching import Matcher
-from linkers.register.names import Words, words
-from linkers.register.record import OWN_IDS, RegisterEntry
-from linkers.register.succession import end_outdated
 from linkers.register.term import Term
 
 MOST_NAMESAKES = 100  # a name that more people have is no evidence
 
-Pair = tuple[RegisterEntry, RegisterEntry]
+EntryPair = tuple[RegisterEntry, RegisterEntry]
 
 
 def merge(terms: Iterable[Term]) -> list[RegisterEntry]:
-    """Terms go together by a shared identifier, or across lists by a full name with fitting dates."""
+    """One record for the terms that share an identifier or, across lists, a full name with fitting dates."""
     rows = {term: position for position, term in enumerate(terms)}
     identity = Identity(Entity(uri, same_as=same_as) for uri, same_as in {(row.uri, row.same_as) for row in rows})
     groups: dict[str, list[Term]] = {}
@@ -38,14 +38,14 @@ def merge(terms: Iterable[Term]) -> list[RegisterEntry]:
     records = [_record(group) for group in groups.values() if any(term.name for term in group)]
     records = _join(records, _by_same_name(records))
     records = _join(records, _by_other_spelling(records))
-    records = _join(records, _as_speakers(records, lambda record: record.is_local))
-    records = _join(records, _as_speakers(records, lambda record: record.is_unlisted))
+    records = _join(records, _by_speaker_match(records, lambda record: record.is_local))
+    records = _join(records, _by_speaker_match(records, lambda record: record.is_unlisted))
     records.sort(key=lambda record: (record.terms[0].source, rows.get(record.terms[0], -1), record.entity.uri))
     return end_outdated(records)
 
 
 def _record(terms: list[Term]) -> RegisterEntry:
-    ranked = sorted(terms, key=_standing)
+    ranked = sorted(terms, key=_preference)
     uris: dict[str, str] = {}
     for uri in (ranked[0].uri, *(uri for term in ranked for uri in (term.uri, *term.same_as))):
         uris.setdefault(spelling_key(uri), uri)
@@ -56,8 +56,8 @@ def _record(terms: list[Term]) -> RegisterEntry:
     return RegisterEntry(Entity(uri, named.name, type, tuple(same_as)), tuple(terms))
 
 
-def _standing(term: Term) -> tuple[object, ...]:
-    """A record goes by the URI and the name of the first term in this order."""
+def _preference(term: Term) -> tuple[object, ...]:
+    """A sort key. A record takes its URI and its name from the first term in this order."""
     address = canonical(term.uri)
     authority = (
         term.is_seen,
@@ -72,8 +72,8 @@ def _standing(term: Term) -> tuple[object, ...]:
     return (*authority, True, not term.role, -(term.start or datetime.date.min).toordinal(), term.sort_key())
 
 
-def _join(records: list[RegisterEntry], pairs: Iterable[Pair]) -> list[RegisterEntry]:
-    """Join the pairs, except where a chain of them would make one person of two."""
+def _join(records: list[RegisterEntry], pairs: Iterable[EntryPair]) -> list[RegisterEntry]:
+    """Merges the pairs, except where a chain of them would merge two records that are shown to be two people."""
     if not (pairs := list(pairs)):
         return records
     identity = Identity(Entity(one.entity.uri, same_as=(other.entity.uri,)) for one, other in pairs)
@@ -89,33 +89,33 @@ def _join(records: list[RegisterEntry], pairs: Iterable[Pair]) -> list[RegisterE
     return joined
 
 
-def _by_same_name(records: list[RegisterEntry]) -> Iterator[Pair]:
+def _by_same_name(records: list[RegisterEntry]) -> Iterator[EntryPair]:
     periods = periods_of(records)
-    bearers: dict[Words, list[RegisterEntry]] = {}
+    by_name: dict[Words, list[RegisterEntry]] = {}
     for record in records:
         for name in {words(name) for name, _ in full_names(record)}:
-            bearers.setdefault(name, []).append(record)
-    for namesakes in bearers.values():
+            by_name.setdefault(name, []).append(record)
+    for namesakes in by_name.values():
         pairs = [pair for pair in _pairs(namesakes) if are_contemporaries(*pair) or fit_periods(*pair, periods)]
         if any(are_two_people(*pair) for pair in pairs):  # then the name proves nothing
             pairs = [pair for pair in pairs if share_an_office(*pair) and not are_two_people(*pair)]
         yield from pairs
 
 
-def _by_other_spelling(records: list[RegisterEntry]) -> Iterator[Pair]:
+def _by_other_spelling(records: list[RegisterEntry]) -> Iterator[EntryPair]:
     """Lists differ on second names, initials and double surnames. Such a match needs more than fitting dates."""
-    bearers: dict[tuple[str, str], list[RegisterEntry]] = {}
+    by_name: dict[tuple[str, str], list[RegisterEntry]] = {}
     for record in records:
         for key in {key for name in full_names(record) for key in _initial_and_surnames(*name)}:
-            bearers.setdefault(key, []).append(record)
-    for relatives in bearers.values():
-        yield from (pair for pair in _pairs(relatives) if not are_two_people(*pair) and are_spellings(*pair))
+            by_name.setdefault(key, []).append(record)
+    for relatives in by_name.values():
+        yield from (pair for pair in _pairs(relatives) if not are_two_people(*pair) and are_name_variants(*pair))
 
 
-def _as_speakers(records: list[RegisterEntry], is_sought: Callable[[RegisterEntry], bool]) -> Iterator[Pair]:
-    """Someone whom only proceedings know is the listed person whom a linker would take them for."""
+def _by_speaker_match(records: list[RegisterEntry], is_sought: Callable[[RegisterEntry], bool]) -> Iterator[EntryPair]:
+    """Pairs each sought record with the one other person whom `SpeakerMatcher` finds for its terms."""
     sought = [record for record in records if is_sought(record) and not record.is_party]
-    matcher = Matcher(record for record in records if sought and not is_sought(record))
+    matcher = SpeakerMatcher(record for record in records if sought and not is_sought(record))
     for record in sought:
         matches = {
             matcher.match(Speaker(term.name, "", term.role, term.party, surname=term.surname), day, term.house)
@@ -127,7 +127,7 @@ def _as_speakers(records: list[RegisterEntry], is_sought: Callable[[RegisterEntr
             yield record, found[0]
 
 
-def _pairs(records: list[RegisterEntry]) -> Iterable[Pair]:
+def _pairs(records: list[RegisterEntry]) -> Iterable[EntryPair]:
     return combinations(records, 2) if len(records) <= MOST_NAMESAKES else ()
 
 

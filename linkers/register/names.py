@@ -1,4 +1,4 @@
-"""The ways in which a name is said, in any language."""
+"""Normalises names and lists their short forms, in any language."""
 
 import re
 import unicodedata
@@ -18,6 +18,8 @@ _UNACCENTED = dict.fromkeys(range(0x300, 0x370), "") | {ord(letter): plain for l
 
 
 class Fit(IntEnum):
+    """How much of a person's name a form has."""
+
     PART = 1  # half of a double surname, or a surname without its particles
     SURNAME = 2
     FULL = 3
@@ -29,11 +31,11 @@ def folded(text: str) -> str:
 
 
 def passage_words(text: str) -> Words:
-    """Without case, accents or punctuation."""
+    """The words of a text, without case, accents or punctuation."""
     return tuple(WORD.findall(folded(text)))
 
 
-words = lru_cache(maxsize=1 << 16)(passage_words)  # for names, which are short and come again
+words = lru_cache(maxsize=1 << 16)(passage_words)  # for names, which are short and recur
 
 
 def surname_in(name: str) -> str:
@@ -69,14 +71,14 @@ class NameIndex(Generic[T]):
     """People by every form of their names."""
 
     def __init__(self, people: Iterable[tuple[str, str, T]]) -> None:
-        self._bearers: dict[Words, dict[T, Fit]] = {}
+        self._by_form: dict[Words, dict[T, Fit]] = {}
         self._names: list[tuple[str, str]] = []
         for name, surname, person in people:
             self._names.append((name, surname))
             for form, fit in forms(name, surname):
-                bearers = self._bearers.setdefault(form, {})
-                if fit > bearers.get(person, 0):
-                    bearers[person] = fit
+                namesakes = self._by_form.setdefault(form, {})
+                if fit > namesakes.get(person, 0):
+                    namesakes[person] = fit
 
     @cached_property
     def first_names(self) -> set[Words]:
@@ -84,8 +86,8 @@ class NameIndex(Generic[T]):
 
     @cached_property
     def first_words(self) -> set[Words]:
-        """Of any form."""
-        return {form[:1] for form in self._bearers}
+        """The first word of each form."""
+        return {form[:1] for form in self._by_form}
 
     @cached_property
     def capitalised(self) -> set[str]:
@@ -99,10 +101,10 @@ class NameIndex(Generic[T]):
 
     @property
     def forms(self) -> Iterable[Words]:
-        return self._bearers
+        return self._by_form
 
     def find(self, form: Words) -> dict[T, Fit]:
-        return self._bearers.get(form, {})
+        return self._by_form.get(form, {})
 
 
 @lru_cache(maxsize=1 << 12)

@@ -38,11 +38,12 @@ class RegisterEntry:
 
     @property
     def is_local(self) -> bool:
-        """Whether it goes by an id that means nothing outside the files that use it."""
+        """Whether its ids mean nothing outside the files that use them."""
         return all(term.is_seen or term.uri.startswith(OWN_IDS) for term in self.terms)
 
     @property
     def is_unlisted(self) -> bool:
+        """Whether only debates show them, and no list."""
         return all(term.is_seen for term in self.terms)
 
     @property
@@ -50,13 +51,13 @@ class RegisterEntry:
         return any(term.start or term.end for term in self.terms)
 
     @property
-    def _telling_terms(self) -> list[Term]:
-        """A row with neither role nor date only lists someone, and counts only if there is no other."""
+    def _informative_terms(self) -> list[Term]:
+        """The terms that have a role or a date, or all terms if none has."""
         return [term for term in self.terms if term.role or term.start or term.end] or list(self.terms)
 
     def terms_on(self, day: datetime.date | None) -> list[Term]:
         """The terms that cover a day; all of them if the day is unknown."""
-        return [term for term in self._telling_terms if day is None or term.covers(day)]
+        return [term for term in self._informative_terms if day is None or term.covers(day)]
 
     def sits(self, day: datetime.date | None, house: House = House.UNKNOWN) -> bool:
         """Whether they have a place in a house on a day. The government has one in both."""
@@ -74,13 +75,13 @@ class RegisterEntry:
 
     def on(self, day: datetime.date | None) -> Entity:
         """The entity, described by its office and party on a day, or else by the nearest."""
-        return self._described(_nearest(self._telling_terms, day), day)
+        return self._described(_nearest(self._informative_terms, day), day)
 
     def at_highest(self) -> Entity:
-        """The entity, described by the highest office that it ever held, with the terms that led up to its last."""
-        terms = self._telling_terms
-        highest = min(map(_height, terms))
-        held = [term for term in terms if _height(term) == highest]
+        """The entity, described by its highest office and the years of its last unbroken period in that office."""
+        terms = self._informative_terms
+        highest = min(map(_office_rank, terms))
+        held = [term for term in terms if _office_rank(term) == highest]
         last = _nearest(held, None)
         for term in sorted(held, key=Term.sort_key, reverse=True):
             is_same_post = last.role is Role.PRIME_MINISTER or _office(term) == _office(last)
@@ -97,8 +98,8 @@ def _days_between(term: Term, day: datetime.date) -> int:
     return max(0, ((term.start or day) - day).days, (day - (term.end or day)).days)
 
 
-def _height(term: Term) -> tuple[bool, int]:
-    """The highest office sorts first. Many members take the chair for a while, so being seen in it says least."""
+def _office_rank(term: Term) -> tuple[bool, int]:
+    """The highest office sorts first. Many members take the chair for a while, so being seen in it sorts last."""
     return term.is_seen and term.role is Role.CHAIR, _PRECEDENCE.index(term.role)
 
 
@@ -106,7 +107,7 @@ def _nearest(terms: list[Term], day: datetime.date | None) -> Term:
     def rank(term: Term) -> tuple[int, ...]:
         return (
             _days_between(term, day or datetime.date.max),
-            *_height(term),
+            *_office_rank(term),
             not term.portfolio,
             term.is_seen,  # debates show part of a term, and a list the whole
             -(term.start or datetime.date.min).toordinal(),

@@ -15,7 +15,7 @@ Origin = tuple[str, str]  # a source and a parliament, since one load of debates
 
 @dataclass(frozen=True, slots=True)
 class Term:
-    """Someone was something for a while. Both days are included, and None leaves that side open."""
+    """A person's role and party for a period. Both days are included, and None leaves that side open."""
 
     uri: str
     name: str  # empty where a list of posts leaves the names to a list of persons
@@ -28,13 +28,13 @@ class Term:
     start: datetime.date | None = None
     end: datetime.date | None = None
     same_as: tuple[str, ...] = ()
-    source: str = ""  # the name of the file that says so
-    is_seen: bool = False  # debates show it on its first and last day, so it may have lasted longer; else a list has it
+    source: str = ""  # the name of the file that it is from
+    is_seen: bool = False  # from debates, not a list: its dates are the first and last sighting
     is_outdated: bool = False  # its list left it open, and it has its end from a later source
     parliament: str = ""  # its code, where the source says
 
     def __post_init__(self) -> None:
-        if self.uri and is_filler(self.uri):  # in a stored register: its people stay, each under their own name
+        if self.uri and is_filler(self.uri):  # a stored register may have these; keep each person, by name
             object.__setattr__(self, "uri", STAND_IN + quote(self.name, safe=""))
         if self.same_as:
             object.__setattr__(self, "same_as", identifiers(self.same_as))

@@ -1,5 +1,6 @@
-"""Unpacks zip, tar and compressed files from strangers: only plain files, only inside one folder, within limits."""
+"""Unpacks untrusted zip, tar and compressed files: only plain files, only into one folder, within limits."""
 
+import io
 import lzma
 import tarfile
 import zipfile
@@ -7,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import IO, Any
+from typing import IO, Any, NamedTuple, cast
 
 from linkers.errors import BadFile
 from linkers.readers.files.compression import COMPRESSIONS, decompressed
@@ -15,19 +16,22 @@ from linkers.readers.files.compression import COMPRESSIONS, decompressed
 MAX_MEMBERS = 200_000
 MAX_FOLDER_DEPTH = 50
 MAX_GIGABYTES = 50
-MAX_SWELLING = 200  # annotated XML, which packs best, swells some 20 times
+MAX_EXPANSION = 200  # times the archive's size; annotated XML, which packs best, expands some 20 times
 ALWAYS_ALLOWED_BYTES = 20_000_000
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, ValueError, NotImplementedError)
 _CHUNK_BYTES = 1 << 18
 
-Refusal = tuple[str, str]  # a member, and why it was not unpacked
+
+class Refusal(NamedTuple):
+    member: str
+    cause: str  # why it was not unpacked
 
 
 @dataclass
 class Allowance:
-    """What an archive may still unpack to, together with the archives inside it."""
+    """The bytes and files that may still be unpacked from an archive and the archives inside it."""
 
     archive: Path
     bytes: int
@@ -35,8 +39,8 @@ class Allowance:
 
     @classmethod
     def of(cls, archive: Path) -> "Allowance":
-        swollen = max(archive.stat().st_size * MAX_SWELLING, ALWAYS_ALLOWED_BYTES)
-        return cls(archive, min(swollen, MAX_GIGABYTES * 10**9), MAX_MEMBERS)
+        expanded = max(archive.stat().st_size * MAX_EXPANSION, ALWAYS_ALLOWED_BYTES)
+        return cls(archive, min(expanded, MAX_GIGABYTES * 10**9), MAX_MEMBERS)
 
     def spend(self, bytes: int = 0, members: int = 0) -> None:
         self.bytes -= bytes
@@ -45,16 +49,17 @@ class Allowance:
             raise BadFile(self.archive, f"more than the limit of {MAX_MEMBERS:,} files in one archive")
         if self.bytes < 0:
             raise BadFile(
-                self.archive, f"it unpacks past the limit of {MAX_SWELLING} times its size or {MAX_GIGABYTES} GB"
+                self.archive, f"it unpacks past the limit of {MAX_EXPANSION} times its size or {MAX_GIGABYTES} GB"
             )
 
 
-class _Member(tarfile.TarInfo):
-    def _proc_member(self, archive: tarfile.TarFile) -> Any:
-        """tarfile's hook for subclasses. It reads a header with a long name into memory, whatever its size."""
-        if not self.isreg() and self.size > _CHUNK_BYTES:
+class _BoundedReads(io.BufferedReader):
+    """tarfile reads a long name or an extended header in one call, whatever size the archive claims for it."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        if size is None or not 0 <= size <= _CHUNK_BYTES:
             raise tarfile.ReadError("an oversized header")
-        return super()._proc_member(archive)  # type: ignore[misc]
+        return super().read(size)
 
 
 def is_packed(path: Path) -> bool:
@@ -75,7 +80,7 @@ def unpack(archive: Path, target: Path, allowance: Allowance) -> list[Refusal]:
             is_tar = _is_tar(stream.read(tarfile.BLOCKSIZE))
             stream.seek(0)
             if is_tar:
-                return list(_untar(stream, target, allowance))
+                return list(_untar(_BoundedReads(cast(Any, stream)), target, allowance))
             _copy(stream, target, allowance)
             return []
     except (*_DAMAGE, OSError) as error:
@@ -96,29 +101,33 @@ def _unzip(archive: Path, folder: Path, allowance: Allowance) -> Iterator[Refusa
             if member.is_dir():
                 continue
             is_link = member.external_attr >> 28 == 0o12
-            if cause := "it has a password" if member.flag_bits & 1 else _objection(member.filename, is_link, folder):
-                yield member.filename, cause
+            if (
+                cause := "it has a password"
+                if member.flag_bits & 1
+                else _reason_to_refuse(member.filename, is_link, folder)
+            ):
+                yield Refusal(member.filename, cause)
                 continue
             try:
                 with packed.open(member) as stream:
-                    _copy(stream, _place(member.filename, folder), allowance)
+                    _copy(stream, _target_of(member.filename, folder), allowance)
             except _DAMAGE as error:  # each member has a checksum of its own, so the others are sound
-                _place(member.filename, folder).unlink(missing_ok=True)
-                yield member.filename, f"damaged in the archive ({error})"
+                _target_of(member.filename, folder).unlink(missing_ok=True)
+                yield Refusal(member.filename, f"damaged in the archive ({error})")
 
 
 def _untar(stream: IO[bytes], folder: Path, allowance: Allowance) -> Iterator[Refusal]:
     folder.mkdir()
-    with tarfile.open(fileobj=stream, mode="r:", tarinfo=_Member) as packed:
+    with tarfile.open(fileobj=stream, mode="r:") as packed:
         for member in packed:
             allowance.spend(members=1)
             if member.isdir():
                 continue
-            if cause := _objection(member.name, not member.isfile(), folder):
+            if cause := _reason_to_refuse(member.name, not member.isfile(), folder):
                 allowance.spend(member.size)
-                yield member.name, cause
+                yield Refusal(member.name, cause)
             elif content := packed.extractfile(member):
-                _copy(content, _place(member.name, folder), allowance)
+                _copy(content, _target_of(member.name, folder), allowance)
         stream.seek(packed.offset)
     # tarfile takes a damaged or missing header for the end, and a compressed stream's checksum comes last.
     if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
@@ -127,7 +136,8 @@ def _untar(stream: IO[bytes], folder: Path, allowance: Allowance) -> Iterator[Re
         allowance.spend(len(chunk))
 
 
-def _objection(name: str, is_link: bool, folder: Path) -> str:
+def _reason_to_refuse(name: str, is_link: bool, folder: Path) -> str:
+    """For zip and tar alike. Stricter than `tarfile.data_filter`, which Python has only from 3.11.4."""
     as_on_windows = PureWindowsPath(name)
     if as_on_windows.anchor or ".." in as_on_windows.parts:
         return "its name points outside the archive"
@@ -135,13 +145,13 @@ def _objection(name: str, is_link: bool, folder: Path) -> str:
         return f"it lies past the limit of {MAX_FOLDER_DEPTH} folders deep"
     if is_link:
         return "a link or device, which could point outside the archive"
-    place = _place(name, folder)
+    place = _target_of(name, folder)
     if place.exists() or any(parent.is_file() for parent in place.parents[: len(as_on_windows.parts) - 1]):
         return "an earlier file in the archive has its name"
     return ""
 
 
-def _place(name: str, folder: Path) -> Path:
+def _target_of(name: str, folder: Path) -> Path:
     return folder / PurePosixPath(name.replace("\\", "/"))
 
 

@@ -1,4 +1,4 @@
-"""Files that may be compressed."""
+"""Reads files that may be compressed with gzip, bzip2 or xz."""
 
 import bz2
 import gzip
@@ -17,7 +17,7 @@ DAMAGE = (OSError, EOFError, lzma.LZMAError, zlib.error)  # what reading them ca
 
 
 def decompressed(file: BinaryIO) -> BinaryIO:
-    """The file itself if it is not compressed."""
+    """A stream of the decompressed content, or the file itself if it is not compressed."""
     start = file.read(8)
     file.seek(0)
     return next((unpack(file) for magic, unpack in COMPRESSIONS.items() if start.startswith(magic)), file)
@@ -25,7 +25,7 @@ def decompressed(file: BinaryIO) -> BinaryIO:
 
 @contextmanager
 def unpacking(file: str | Path) -> Iterator[None]:
-    """Reports what goes wrong in it as a `BadFile`."""
+    """Turns an error in reading or decompressing into a `BadFile`."""
     try:
         yield
     except DAMAGE as error:
@@ -35,7 +35,7 @@ def unpacking(file: str | Path) -> Iterator[None]:
 
 @contextmanager
 def unpacked(path: Path) -> Iterator[tuple[BinaryIO, BinaryIO]]:
-    """Its content, and the file itself, whose position shows the progress."""
+    """Opens a file. Yields its decompressed content and the raw file, whose position shows the progress."""
     with unpacking(path), path.open("rb") as file:
         yield decompressed(file), file
 

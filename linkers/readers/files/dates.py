@@ -15,11 +15,11 @@ _SPELLED = re.compile(r"(?:[^\W\d]+,? )?(\d\d?)(?:\.|st|nd|rd|th|er)? (?:de )?([
 _SPELLED_DAYS = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 _SPELLED_MONTHS = ("%m %Y", "%B %Y", "%b %Y")
 
-Period = tuple[datetime.date, datetime.date]
+FIRST_DAY, LAST_DAY = 0, 1  # the two sides of a period, as indexes into what `read_period` returns
 
 
 def day_comes_first(texts: Iterable[str]) -> bool | None:
-    """How to read 03/04/2012, going by the other dates of its file. None if they do not say, or disagree."""
+    """Whether 03/04/2012 is 3 April, judging by the file's other dates. None if they do not say, or disagree."""
     dates = [date for text in texts if (date := _YEAR_LAST.fullmatch(text))]
     day_first = any(int(date[1]) > 12 or "." in date[0][:3] for date in dates)
     month_first = any(int(date[2]) > 12 for date in dates)
@@ -27,7 +27,7 @@ def day_comes_first(texts: Iterable[str]) -> bool | None:
 
 
 @lru_cache(maxsize=1 << 12)
-def read_period(text: str, day_first: bool | None = None) -> Period:
+def read_period(text: str, day_first: bool | None = None) -> tuple[datetime.date, datetime.date]:
     """The first and last day of a day, a month or a year. The ValueError says what is wrong with the text."""
     if date := _YEAR_LAST.fullmatch(text):
         if day_first is None and int(date[1]) != int(date[2]):
@@ -77,7 +77,7 @@ def _months(language: str) -> dict[str, int]:
     }
 
 
-def _period(year: int, month: int | None = None, day: int | None = None) -> Period:
+def _period(year: int, month: int | None = None, day: int | None = None) -> tuple[datetime.date, datetime.date]:
     if month is None:
         return datetime.date(year, 1, 1), datetime.date(year, 12, 31)
     if day is None:

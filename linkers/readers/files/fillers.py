@@ -1,4 +1,4 @@
-"""What programs and people write where they have no value. Taken for an identifier, it makes many entities one."""
+"""Fillers: text such as "NA" or "unknown" in the place of a value. As an identifier it would merge many entities."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -25,13 +25,13 @@ _LAST_PART = re.compile(r"[:/#=]([^:/#=]+)$")
 
 
 def is_missing(cell: str) -> bool:
-    """Whether a cell that may hold any words is a program's mark for an empty one."""
+    """Whether a free-text cell holds a program's mark for a missing value, such as "NA"."""
     return cell.strip() in _MISSING
 
 
 @lru_cache(maxsize=1 << 16)
 def is_filler(text: str) -> bool:
-    """Whether what stands in an identifier's place says only that there is none."""
+    """Whether the text in an identifier's place only says that there is no identifier."""
     text = text.strip()
     if prefixed := _AFTER_PREFIX.fullmatch(text):
         text = prefixed[1] or ""
@@ -45,7 +45,7 @@ def is_no_title(text: str) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def ends_in_filler(uri: str) -> bool:
-    """As "urn:member:NA" does."""
+    """Whether a URI is a filler or ends in one, as "urn:member:NA" does."""
     last = _LAST_PART.search(uri)
     return is_filler(uri) or bool(last and (is_missing(last[1]) or last[1].lower() == "unknown"))
 
@@ -55,14 +55,14 @@ def identifiers(texts: Iterable[str]) -> tuple[str, ...]:
 
 
 def identifiers_in(cell: str) -> tuple[str, ...]:
-    """Those that spaces separate."""
+    """The space-separated identifiers in a cell, without fillers."""
     return () if is_filler(cell) else identifiers(cell.split())
 
 
 def shared_fillers(entities: Iterable[tuple[str, Sequence[str]]]) -> set[str]:
-    """Fillers that no list foresees, from a file's URIs, each with its `same_as`.
+    """Finds a file's own fillers, given each of its URIs with its `same_as`.
 
-    They are the plain words that the file gives to several entities, and to none as its own URI.
+    They are the plain words that are in the `same_as` of several entities, and are no entity's own URI.
     """
     own: set[str] = set()
     holders: dict[str, set[str]] = {}

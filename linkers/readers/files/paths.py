@@ -1,4 +1,4 @@
-"""The files that a user's paths stand for: what is in a folder or an archive, and what a corpus root includes."""
+"""Expands a user's paths to files: those in a folder or an archive, and those that a corpus root includes."""
 
 import os
 import shutil
@@ -64,12 +64,13 @@ class _Finder:
                 yield File(file.path, file.name, refusal=error.strerror or str(error))
 
     def _unpacked(self, archive: File, allowance: Allowance, depth: int) -> Iterator[File]:
+        def refused(cause: str) -> File:
+            return File(archive.path, archive.name, refusal=cause)
+
         if depth > MAX_ARCHIVE_DEPTH:
-            yield File(
-                archive.path, archive.name, refusal=f"past the limit of {MAX_ARCHIVE_DEPTH} archives in each other"
-            )
+            yield refused(f"past the limit of {MAX_ARCHIVE_DEPTH} archives in each other")
             return
-        # Files that were compressed one by one come to lie together again, and so find their companions.
+        # Files that were compressed one by one are unpacked into one folder, where readers look for related files.
         folder = archive.path.parent.resolve()
         target = self._scratch / str(depth) / folder.relative_to(folder.anchor) / archive.path.stem
         if target.exists():
@@ -78,16 +79,12 @@ class _Finder:
             refusals = unpack(archive.path, target, allowance)
         except BadFile as error:
             shutil.rmtree(target) if target.is_dir() else target.unlink(missing_ok=True)
-            yield File(archive.path, archive.name, refusal=one_line(error.cause))
+            yield refused(one_line(error.cause))
             return
         for member, cause in refusals:
-            yield File(
-                archive.path,
-                archive.name,
-                refusal=f"its member {member[:_LONGEST_NAME]!r} is refused: {one_line(cause)}",
-            )
+            yield refused(f"its member {member[:_LONGEST_NAME]!r} is refused: {one_line(cause)}")
         found = list(self.walk(File(target, archive.name, archive.is_named), allowance, depth))
-        yield from found if found or refusals else [File(archive.path, archive.name, refusal="the archive is empty")]
+        yield from found if found or refusals else [refused("the archive is empty")]
 
 
 def _children(folder: File) -> list[File]:

@@ -18,7 +18,7 @@ CUT_OFF = "the last row seems cut off; if it is whole, end it with a line break"
 
 _SEPARATORS = ",;\t|"
 _TOTAL = re.compile(r"(?:grand |eind)?(?:totaa?l|sum|summe|gesamt)s?:?(?: [-\d.,]+)*", re.I)
-_LITERAL = ("text", "phrase", "parliament")  # where "NA" can be meant: it is Namibia's code
+_LITERAL = ("text", "phrase", "parliament")  # columns in which "NA" can be a real value: it is Namibia's code
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 Row = dict[str, str]
@@ -49,7 +49,7 @@ class TableLayout:
         return names
 
     def header(self, text: str) -> Header | None:
-        """None if a file that starts like this is no such table."""
+        """Finds this table's header in the start of a file. None if the file is no such table."""
         for row in first_rows(text):
             if set(names := self.names(row.names)).issuperset(self.required):
                 return row._replace(names=names)
@@ -90,13 +90,13 @@ class TableLayout:
             yield line, self.emptied(row, has_party_na)
 
     def emptied(self, row: Row, has_party_na: bool) -> Row:
-        """Without the "NA" or "None" that a program wrote in the optional cells that it had no value for."""
+        """The row with marks for a missing value, such as "NA" or "None", cleared from its optional cells."""
         literal = (*_LITERAL, "party") if has_party_na and row["party"].strip() == "NA" else _LITERAL
         return row | {name: "" for name in self.optional if is_missing(row[name]) and name not in literal}
 
 
 def first_rows(text: str) -> Iterator[Header]:
-    """Each line that could be the header, split in each way."""
+    """Each of the first lines as a possible header, once for each separator that it contains."""
     for number, line in enumerate(islice(lines_of(text[:HEAD_BYTES]), LINES_ABOVE_HEADER + 1), 1):
         for separator in filter(line.__contains__, _SEPARATORS):
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
@@ -114,7 +114,7 @@ def is_cut_off(text: str, last_row: list[str], widths: set[int]) -> bool:
 
 
 def unquoted(cell: str) -> str:
-    """For tab-separated text with stray quotation marks, which CSV's rules would let swallow the rows below."""
+    """Strips the quotes around one cell. For TSV in which a stray quote would make `csv` swallow the next rows."""
     quoted = _QUOTED.fullmatch(cell)
     return quoted[1].replace('""', '"') if quoted else cell
 
@@ -122,7 +122,7 @@ def unquoted(cell: str) -> str:
 def _has_party_called_na(
     text: str, header: Header, skips_spaces: bool, places: Mapping[str, int], file: str | Path
 ) -> bool:
-    """As Latvia has. The file must show that "NA" is not how it writes an empty cell."""
+    """Whether "NA" in the party column is a party, as in Latvia. The file must write empty cells in another way."""
     if "NA" not in text:
         return False
     edge = re.escape(header.separator) + r"\r\n"

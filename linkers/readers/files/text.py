@@ -1,13 +1,16 @@
-"""A file's text."""
+"""Decodes a file's text or JSON, and splits it into lines."""
 
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+import orjson
 
 from linkers.errors import BadFile
 
-HEAD_BYTES = 1 << 16  # by which a file is recognised
+HEAD_BYTES = 1 << 16  # how much of a file is read to recognise its format
 HAS_NUL = r"a NUL character (\u0000); take it out"  # PostgreSQL could not store it
 
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
@@ -27,13 +30,22 @@ def decode(content: bytes, file: str | Path) -> str:
 
 
 def check_json(content: bytes, file: str | Path, first_line: int = 1) -> None:
-    """JSON can spell the one character that `decode` refuses."""
+    """Refuses an escaped NUL character, which `decode` cannot see."""
     if rb"\u0000" in content and (found := _ESCAPED_NUL.search(content)):
         raise BadFile(file, HAS_NUL, first_line - 1 + _line_at(content, found.start()))
 
 
+def parse_json(text: str, file: str | Path, first_line: int = 1) -> Any:
+    check_json(content := text.encode(), file, first_line)
+    try:
+        return orjson.loads(content)
+    except orjson.JSONDecodeError as error:
+        line = first_line - 1 + error.lineno
+        raise BadFile(file, f"damaged JSON at column {error.colno}: {error.msg}", line) from None
+
+
 def as_head(start: bytes) -> str:
-    """Good only for recognising a file, since its start may end inside a character."""
+    """Decodes a file's first bytes, which may end inside a character. Good only for recognising its format."""
     return start.decode("utf-8-sig", errors="replace")
 
 
@@ -43,7 +55,7 @@ def head_of(path: Path) -> str:
 
 
 def lines_of(text: str) -> Iterator[str]:
-    """With their ends. Unlike `splitlines`, it counts only those that an editor does."""
+    """The lines with their line breaks. Unlike `splitlines`, it splits only at CR and LF, as an editor does."""
     return (line[0] for line in _LINE.finditer(text))
 
 

@@ -1,4 +1,4 @@
-"""Parses XML from strangers: nothing is fetched, no other file is opened, and entities cannot swell."""
+"""Parses untrusted XML: nothing is fetched, no other file is opened, and entity expansion is limited."""
 
 import re
 from collections.abc import Iterator
@@ -37,11 +37,11 @@ def parse(path: Path) -> Element:
 
 def peek(path: Path) -> Element | None:
     """The root element, good for its tag and attributes only. None if the file does not start as XML."""
-    return next(growing_root(path), None)
+    return next(parse_gradually(path), None)
 
 
-def growing_root(path: Path) -> Iterator[Element]:
-    """The root element with ever more of the file's start below it."""
+def parse_gradually(path: Path) -> Iterator[Element]:
+    """Parses the start of a file in small chunks, and yields the partly built root element after each."""
     parser = etree.XMLPullParser(["start"], remove_comments=True, remove_pis=True, **_SAFE)
     root, is_damaged = None, False
     with path.open("rb") as file:
@@ -57,7 +57,6 @@ def growing_root(path: Path) -> Iterator[Element]:
 
 
 def xml_files_in(folder: Path) -> list[Path]:
-    """Where to look for a file's companions."""
     return sorted(file for file in folder.glob("*.[xX][mM][lL]") if file.is_file())
 
 
@@ -73,7 +72,7 @@ def all_text(element: Element) -> str:
 
 
 def remove(element: Element, *tags: str) -> None:
-    """Take those elements out from below it, and keep the text around them."""
+    """Removes the descendants with these tags, and keeps the text around them."""
     etree.strip_elements(element, *tags, with_tail=False)
 
 

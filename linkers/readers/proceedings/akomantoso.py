@@ -7,12 +7,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker, Speech, one_line, spoken_text
+from linkers.readers.contents import FileContents
 from linkers.readers.files.dates import read_day
 from linkers.readers.files.text import printable
 from linkers.readers.files.xml import Element, all_text, find_line, local_name, remove
 from linkers.readers.languages import language_code, main_language, parliament_code
 from linkers.readers.offices import in_office, is_chair, is_government_office
-from linkers.readers.proceedings.contents import FileContents
 from linkers.readers.proceedings.scenes import derive_scenes
 from linkers.register.names import folded
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from urllib.parse import quote
 
 from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoken_text
+from linkers.readers.contents import FileContents
 from linkers.readers.files.dates import read_day
 from linkers.readers.files.text import printable
 from linkers.readers.files.xml import Element, all_text, find_line
 from linkers.readers.offices import government_role, is_government_office, portfolio_of
-from linkers.readers.proceedings.contents import FileContents
 
 ROOT = "dbtplenarprotokoll"
 

@@ -9,11 +9,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker, Speech, one_line, spoken_text
+from linkers.readers.contents import FileContents
 from linkers.readers.files.dates import read_day
 from linkers.readers.files.text import head_of, printable
 from linkers.readers.files.xml import Element, all_text, find_line, parse, xml_files_in
 from linkers.readers.offices import in_office
-from linkers.readers.proceedings.contents import FileContents
 from linkers.readers.proceedings.scenes import derive_scenes
 
 ROOT = "officiele-publicatie"
@@ -32,8 +32,8 @@ class _Opening:
     attendees: tuple[Speaker, ...] = ()
 
 
-class Reader:
-    """Remembers where each sitting's opening is, and the one that it read last."""
+class HandelingenReader:
+    """Takes an item's date and attendees from its sitting's opening file, and caches the last opening read."""
 
     def __init__(self) -> None:
         self._openings_in: dict[Path, dict[str, Path]] = {}
@@ -137,13 +137,13 @@ def _spoken(turn: Element) -> Iterator[Element]:
 def _speaker(turn: Element, government: dict[str, Speaker]) -> Speaker | None:
     """None for the chair."""
     label = {part.tag: all_text(part) for speaker in turn.iterchildren("spreker") for part in speaker}
-    speaker = _labelled(label.get("naam", ""), label.get("voorvoegsels", ""), label.get("politiek", ""))
+    speaker = _from_label(label.get("naam", ""), label.get("voorvoegsels", ""), label.get("politiek", ""))
     if speaker.name.lower() == "voorzitter":
         return None
     return government.get(speaker.name, speaker) if speaker.role in GOVERNMENT_ROLES else speaker
 
 
 @lru_cache(maxsize=1 << 10)
-def _labelled(*parts: str) -> Speaker:
+def _from_label(*parts: str) -> Speaker:
     name, address, party = map(one_line, parts)
     return in_office(replace(_person(name, Role.MEMBER if party else Role.UNKNOWN), party=party.strip("() ")), address)

@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from linkers.debate import Role, Speaker, count_words, one_line, spoken_text
-from linkers.errors import BadFile
-from linkers.readers.files.dates import read_day
+from linkers.errors import as_bad_file
+from linkers.readers.contents import FileContents
+from linkers.readers.files.dates import require_day
 from linkers.readers.files.text import decode, lines_of
 from linkers.readers.languages import language_code
 from linkers.readers.offices import in_office, is_chair
-from linkers.readers.proceedings.contents import FileContents
-from linkers.readers.proceedings.conversations import Heading, Turn, as_debate
+from linkers.readers.proceedings.scenes import Heading, Utterance, as_debate
 
 PASSAGE_WORDS = 500
 
@@ -38,12 +38,12 @@ def read(path: Path) -> FileContents:
     preamble = list(_paragraphs(lines[:first]))
     if preamble and not heading.title and len(preamble[0]) <= _LONGEST_TITLE:
         heading = replace(heading, title=preamble.pop(0))
-    turns = [Turn(Speaker(), spoken_text(preamble))]
+    turns = [Utterance(Speaker(), spoken_text(preamble))]
     asides = {label["name"]: label["aside"] for label in labels.values() if label["aside"]}
     for (start, label), end in zip(labels.items(), [*list(labels)[1:], len(lines)], strict=True):
         said = (line for line in [lines[start][label.end() :], *lines[start + 1 : end]] if not _NOTE.fullmatch(line))
         speaker = _speaker(label["name"], label["aside"] or asides.get(label["name"], ""))
-        turns.append(Turn(speaker, spoken_text(_paragraphs(said))))
+        turns.append(Utterance(speaker, spoken_text(_paragraphs(said))))
     return FileContents([as_debate(heading, [turn for turn in turns if turn.text], path)])
 
 
@@ -57,9 +57,8 @@ def _heading(lines: list[str], path: Path) -> tuple[Heading, int]:
             break
         start += 1
     language = language_code(stated.get("language", ""))
-    date = read_day(stated.get("date", ""), language)
-    if "date" in stated and not date:
-        raise BadFile(path, f"{stated['date'][:80]!r} does not name one day for certain; write YYYY-MM-DD")
+    with as_bad_file(path):
+        date = require_day(stated["date"], language) if "date" in stated else None
     return Heading(title=stated.get("title", ""), date=date, language=language), start
 
 
@@ -100,7 +99,7 @@ def _paragraphs(lines: Iterable[str]) -> Iterator[str]:
         yield " ".join(held)
 
 
-def _passages(paragraphs: Iterable[str]) -> Iterator[Turn]:
+def _passages(paragraphs: Iterable[str]) -> Iterator[Utterance]:
     """Prose is cut between paragraphs into scenes, so that a part of it can be sampled."""
     passages: list[list[str]] = []
     words = PASSAGE_WORDS
@@ -110,4 +109,4 @@ def _passages(paragraphs: Iterable[str]) -> Iterator[Turn]:
             words = 0
         passages[-1].append(paragraph)
         words += count_words(paragraph)
-    return (Turn(Speaker(), spoken_text(passage), str(number)) for number, passage in enumerate(passages, 1))
+    return (Utterance(Speaker(), spoken_text(passage), str(number)) for number, passage in enumerate(passages, 1))

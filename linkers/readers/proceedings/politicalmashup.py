@@ -6,12 +6,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoken_text
+from linkers.readers.contents import FileContents
 from linkers.readers.files.dates import read_day
 from linkers.readers.files.text import printable
 from linkers.readers.files.xml import Element, all_text, find_line
 from linkers.readers.languages import language_code, parliament_code
 from linkers.readers.offices import government_role, portfolio_of
-from linkers.readers.proceedings.contents import FileContents
 from linkers.readers.proceedings.scenes import derive_scenes
 
 PM = "{http://www.politicalmashup.nl}"

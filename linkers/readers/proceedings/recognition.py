@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import cast
 
 from linkers.errors import BadFile
+from linkers.readers.contents import FileContents
 from linkers.readers.files.paths import OFFICE_SUFFIXES, File
 from linkers.readers.files.text import head_of
 from linkers.readers.files.xml import Element, local_name, parse, peek
@@ -21,7 +22,6 @@ from linkers.readers.proceedings import (
     theyworkforyou,
     vlos,
 )
-from linkers.readers.proceedings.contents import FileContents
 from linkers.readers.proceedings.parlamint import corpus, sitting
 from linkers.readers.registers import is_list, read_list
 
@@ -35,22 +35,22 @@ _ABOUT_THE_DOWNLOAD = re.compile(
 _PARLAMINT_COPY = re.compile(r"ParlaMint-.*\.(txt|tsv|conllu|vert)")
 
 
-class Reader:
-    """Reads any file. One serves for one pass over some files, since it remembers the companions that they share."""
+class FileReader:
+    """Reads a file of any format. Use one for each pass over some files: it caches the lists that they share."""
 
     def __init__(self) -> None:
-        self._companions = companions = corpus.Companions()
+        self._lists = lists = corpus.CorpusLists()
         self._by_root: dict[str, Callable[[Element, Path], FileContents]] = {
             politicalmashup.ROOT: politicalmashup.read,
             vlos.ROOT: vlos.read,
-            handelingen.ROOT: handelingen.Reader(),
+            handelingen.ROOT: handelingen.HandelingenReader(),
             theyworkforyou.ROOT: theyworkforyou.read,
             akomantoso.ROOT: akomantoso.read,
             bundestag.ROOT: bundestag.read,
-            sitting.ROOT: partial(sitting.read, companions=companions),
-            corpus.CORPUS: companions.read_list,
-            corpus.PERSONS: companions.read_list,
-            corpus.ORGANISATIONS: companions.read_list,
+            sitting.ROOT: partial(sitting.read, lists=lists),
+            corpus.CORPUS: lists.read_list,
+            corpus.PERSONS: lists.read_list,
+            corpus.ORGANISATIONS: lists.read_list,
         }
 
     def read(self, file: File) -> FileContents:
@@ -68,9 +68,9 @@ class Reader:
         return read(path)
 
     def _xml_reader(self, root: Element, file: File) -> Callable[[Path], FileContents] | str:
-        """What reads the file, or why nothing does."""
+        """The function that reads the file, or the reason to skip it."""
         path = file.path
-        if root.tag == corpus.ORGANISATIONS and not file.is_named and self._companions.has_persons(root, path):
+        if root.tag == corpus.ORGANISATIONS and not file.is_named and self._lists.has_persons(root, path):
             return "part of a ParlaMint corpus, read with its list of persons"
         if read := self._by_root.get(root.tag) or self._by_root.get(local_name(root)):
             return lambda path: read(parse(path), path)
@@ -86,7 +86,7 @@ class Reader:
         if speech_table.is_table(head):
             return partial(speech_table.read, head=head)
         if is_list(head):
-            return _read_register
+            return read_list
         if suffix == ".xml":
             return _report_damage
         if _ABOUT_THE_DOWNLOAD.search(path.name) and not file.is_named:
@@ -96,11 +96,6 @@ class Reader:
         if suffix in (*OFFICE_SUFFIXES, ".pdf", ".doc", ".xls", ".rtf"):
             return "a document or spreadsheet; save it as plain text or CSV"
         return "not proceedings, a UTF-8 table with the columns speaker and text, or a register with uri and name"
-
-
-def _read_register(path: Path) -> FileContents:
-    listing = read_list(path)
-    return FileContents(terms=listing.terms, note=listing.note) if listing else FileContents()
 
 
 def _report_damage(path: Path) -> FileContents:

@@ -9,17 +9,15 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-import orjson
-
 from linkers.debate import House, Role, Speaker, one_line, spoken_text
-from linkers.errors import BadFile
+from linkers.errors import BadFile, as_bad_file
+from linkers.readers.contents import FileContents
 from linkers.readers.files.dates import day_comes_first, read_day, read_period
 from linkers.readers.files.tables import Row, TableLayout
-from linkers.readers.files.text import check_json, decode, lines_of
-from linkers.readers.languages import language_code, parliament_code
+from linkers.readers.files.text import decode, lines_of, parse_json
+from linkers.readers.languages import parliament_code, require_language
 from linkers.readers.offices import in_office, is_chair
-from linkers.readers.proceedings.contents import FileContents
-from linkers.readers.proceedings.conversations import Heading, Turn, as_debate
+from linkers.readers.proceedings.scenes import Heading, Utterance, as_debate
 
 _SYNONYMS = {
     "speaker": ("speaker_name", "speakername", "name", "spreker"),
@@ -49,20 +47,18 @@ def read(path: Path, head: str) -> FileContents:
     header = None if _is_json(head) else _TABLE.header(head)
     rows = list(_TABLE.rows(content, header, path) if header else _json_rows(content, path))
     day_first = day_comes_first(row.get("date", "").strip() for _, row in rows)
-    conversations: defaultdict[Heading, list[Turn]] = defaultdict(list)
+    conversations: defaultdict[Heading, list[Utterance]] = defaultdict(list)
     above = dict.fromkeys(_CARRIED_DOWN, "")
     for line, row in rows:
         stated = {column: cell for column in _CARRIED_DOWN if (cell := one_line(row.get(column, "")))}
         if above["debate"] and stated.get("debate", above["debate"]) != above["debate"]:
             above = dict.fromkeys(_CARRIED_DOWN, "")  # another debate must state its own date
         above |= stated
-        try:
+        with as_bad_file(path, line):
             heading = _heading(above, day_first)
-        except ValueError as error:
-            raise BadFile(path, str(error), line) from None
         if text := spoken_text(row.get("text", "").splitlines()):
             speaker = _speaker(*(row.get(column, "") for column in ("speaker", *_OF_SPEAKER)))
-            conversations[heading].append(Turn(speaker, text, above["scene"]))
+            conversations[heading].append(Utterance(speaker, text, above["scene"]))
     return FileContents([as_debate(heading, turns, path) for heading, turns in conversations.items()])
 
 
@@ -77,24 +73,18 @@ def _json_rows(content: str, path: Path) -> Iterator[tuple[int, Row]]:
     for line, text in enumerate(lines_of(content), 1):
         if not text.strip():
             continue
-        check_json(record := text.encode(), path, line)
-        try:
-            cells = _cells(orjson.loads(record))
-        except orjson.JSONDecodeError as error:
-            raise BadFile(path, f"damaged JSON at column {error.colno}: {error.msg}", line) from None
+        cells = _cells(parse_json(text.rstrip("\r\n"), path, line))
         if line == 1 and not cells.keys() >= {"speaker", "text"}:  # other JSON that has these keys further down
             return
         if "text" not in cells:
             raise BadFile(path, "each line must be an object with a text", line)
-        try:
+        with as_bad_file(path, line):
             row = {name: _text(name, cells.get(name)) for name in (*_TABLE.required, *_TABLE.optional)}
-        except ValueError as error:
-            raise BadFile(path, str(error), line) from None
         yield line, _TABLE.emptied(row, has_party_na=True)  # JSON has null for what is missing
 
 
 def _cells(record: object) -> dict[str, object]:
-    """A speaker may be an object, as in Tellers' own JSON Lines."""
+    """Flattens a JSON object to columns. A speaker may be a nested object, as in Tellers' own JSON Lines."""
     cells: dict[str, object] = {}
     for name, value in record.items() if isinstance(record, dict) else ():
         if isinstance(value, dict):
@@ -105,7 +95,7 @@ def _cells(record: object) -> dict[str, object]:
 
 
 def _text(name: str, value: object) -> str:
-    """A list is one of paragraphs."""
+    """A JSON value as text. A list holds paragraphs."""
     parts = value if isinstance(value, list) else [value]
     if any(isinstance(part, dict | list | bool) for part in parts):
         raise ValueError(f"the {name} is not text")
@@ -113,11 +103,9 @@ def _text(name: str, value: object) -> str:
 
 
 def _heading(cells: dict[str, str], day_first: bool | None) -> Heading:
-    house, language = cells["house"].lower(), language_code(cells["language"])
-    if house not in set(House):
+    if (house := cells["house"].lower()) not in set(House):
         raise ValueError(f"{cells['house'][:80]!r} is not a house; write lower or upper")
-    if cells["language"] and not language:
-        raise ValueError(f"{cells['language'][:80]!r} is not a language code, such as nl or en")
+    language = require_language(cells["language"])
     if not (parliament := parliament_code(cells["parliament"])) and cells["parliament"]:
         raise ValueError(f"{cells['parliament'][:80]!r} is not the code of a parliament's country, such as NL or GB")
     date = _day(cells["date"], day_first, language) if cells["date"] else None

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoken_text
+from linkers.readers.contents import FileContents
 from linkers.readers.files.dates import read_day
 from linkers.readers.files.text import printable
 from linkers.readers.files.xml import Element, all_text
 from linkers.readers.offices import government_role, portfolio_of
-from linkers.readers.proceedings.contents import FileContents
 from linkers.readers.proceedings.scenes import derive_scenes
 
 ROOT = "publicwhip"
@@ -32,7 +32,7 @@ _NOTE = re.compile(r"\s*(?:\[[^][]*\]|Ayes \d+, Noes \d+|rose|indicated (?:assen
 
 
 @dataclass
-class _Item:
+class _Business:
     """One item of business. Each of its subjects, such as a question or a clause, starts a new scene."""
 
     id: str
@@ -67,8 +67,8 @@ def first_id(root: Element) -> re.Match[str] | None:
     return next(filter(None, (_ID.match(element.get("id", "")) for element in root)), None)
 
 
-def _items(root: Element) -> Iterator[_Item]:
-    item, major = _Item("", ""), ""
+def _items(root: Element) -> Iterator[_Business]:
+    item, major = _Business("", ""), ""
     for element in root:
         if element.tag == "speech" and element.get("nospeaker") != "true":
             item.id = item.id or element.get("id", "") + ".debate"
@@ -84,7 +84,7 @@ def _items(root: Element) -> Iterator[_Item]:
             else:
                 major = ""
             yield item
-            item = _Item(element.get("id", ""), title)
+            item = _Business(element.get("id", ""), title)
     yield item
 
 
@@ -97,7 +97,7 @@ def _is_subject(heading: Element) -> bool:
 def _speeches(elements: list[Element], speakers: dict[tuple[str, str], Speaker]) -> list[Speech]:
     return derive_scenes(
         [
-            Speech(element.get("id") or f"line.{element.sourceline}", "", speakers[_who(element)], text)
+            Speech(element.get("id") or f"line.{element.sourceline}", "", speakers[_id_and_name(element)], text)
             for element in elements
             if (text := spoken_text(_paragraphs(element)))
         ]
@@ -115,17 +115,17 @@ def _paragraphs(speech: Element) -> Iterator[str]:
             yield text
 
 
-def _who(speech: Element) -> tuple[str, str]:
+def _id_and_name(speech: Element) -> tuple[str, str]:
     id = speech.get("person_id") or speech.get("speakerid", "")
     return id if "/" in id else "", speech.get("speakername", "")
 
 
 def _speakers(root: Element, house: House) -> dict[tuple[str, str], Speaker]:
-    """An office is printed once a day, and since 2016 the chair shows only by calling the House to order."""
+    """The day's speakers. An office is printed once a day; since 2016 only a call to order shows the chair."""
     offices: dict[tuple[str, str], str] = {}
     chairs = set()
     for speech in root.iterchildren("speech"):
-        who = _who(speech)
+        who = _id_and_name(speech)
         offices[who] = offices.get(who) or one_line(speech.get("speakeroffice", ""))
         if house == House.LOWER and who[0] and len(speech) and (speech[0].text or "").startswith(("Order.", "Order,")):
             chairs.add(who)

@@ -1,11 +1,11 @@
-"""Which of a report's successive publications a file is, read from its first lines."""
+"""Reads from a file's first lines which version of a report it is, for reports that are published again."""
 
 import datetime
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from linkers.readers.files.xml import Element, growing_root
+from linkers.readers.files.xml import Element, parse_gradually
 from linkers.readers.proceedings import theyworkforyou, vlos
 
 _VLOS_STAGES = ("Casco", "Ongecorrigeerd", "Gecorrigeerd", "Gerectificeerd")
@@ -19,7 +19,7 @@ class Version:
 
 def version_of(path: Path) -> Version | None:
     """None for the formats that do not say."""
-    for root in growing_root(path):
+    for root in parse_gradually(path):
         if root.tag not in _READERS:
             break
         if version := _READERS[root.tag](root):

@@ -1,17 +1,12 @@
 """One reader for each source of a register. All give terms, and `Register` merges terms in any order."""
 
 from pathlib import Path
-from typing import NamedTuple
 
+from linkers.readers.contents import FileContents
 from linkers.readers.files.text import head_of
 from linkers.readers.registers.popolo import is_popolo, read_popolo
 from linkers.readers.registers.term_table import TABLE, read_table
 from linkers.register.term import Term
-
-
-class Listing(NamedTuple):
-    terms: list[Term]
-    note: str  # what the user should know
 
 
 def is_list(head: str) -> bool:
@@ -19,19 +14,19 @@ def is_list(head: str) -> bool:
     return is_popolo(head) or TABLE.header(head) is not None
 
 
-def read_list(path: Path) -> Listing | None:
-    """None unless the file is a register CSV or Popolo JSON."""
+def read_list(path: Path) -> FileContents:
+    """The terms in a register CSV or in Popolo JSON. Any other file has none."""
     if is_popolo(head := head_of(path)):
         terms = read_popolo(path)
     elif header := TABLE.header(head):
         terms = read_table(path, header)
     else:
-        return None
-    return Listing(terms, _doubts_about(terms))
+        return FileContents()
+    return FileContents(terms=terms, note=_warning_about(terms))
 
 
-def _doubts_about(terms: list[Term]) -> str:
-    """Lists made from Wikidata have a few reversed terms, and are of use all the same."""
+def _warning_about(terms: list[Term]) -> str:
+    """These flaws are no errors: lists made from Wikidata have a few reversed terms, and are still useful."""
     if not terms:
         return "a register without rows"
     if nameless := {term.uri for term in terms if not term.name}:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from linkers.debate import GOVERNMENT_ROLES, House, Role, Speaker, one_line
 from linkers.identity import WIKIDATA, canonical, wikipedia_page
-from linkers.readers.files.dates import read_period
+from linkers.readers.files.dates import FIRST_DAY, LAST_DAY, read_period
 from linkers.readers.files.xml import XML_ID, XML_LANG, Element, all_text
 from linkers.readers.offices import portfolio_of
 from linkers.register.names import Words, words
@@ -51,15 +51,15 @@ def house_in(ana: str) -> House:
     return House.LOWER if "#parla.lower" in ana or "#parla.uni" in ana else House.UNKNOWN
 
 
-class _Person(NamedTuple):
+class _ListedPerson(NamedTuple):
     uri: str
     name: str
     surname: str
     same_as: tuple[str, ...]
 
 
-class _Office(NamedTuple):
-    """In the order of a term's fields."""
+class _Affiliation(NamedTuple):
+    """The fields of a `Term` that an affiliation gives, in the same order."""
 
     role: Role = Role.UNKNOWN
     house: House = House.UNKNOWN
@@ -74,8 +74,8 @@ class People:
         self._parliament, self._language = parliament, language
         self._persons: dict[str, Element] = {}
         self._organisations: dict[str, Element] = {}
-        self._read: dict[str, _Person] = {}
-        self._offices: dict[tuple[str, str, str], _Office | None] = {}
+        self._read: dict[str, _ListedPerson] = {}
+        self._offices: dict[tuple[str, str, str], _Affiliation | None] = {}
         for root in lists:
             for element in root.iter(TEI + "person", TEI + "org"):
                 index = self._persons if element.tag == TEI + "person" else self._organisations
@@ -116,23 +116,25 @@ class People:
     def _uri(self, id: str) -> str:
         return f"urn:parlamint:{self._parliament}:{quote(id)}"
 
-    def _person(self, id: str) -> _Person:
+    def _person(self, id: str) -> _ListedPerson:
         if id not in self._read:
             element = self._persons[id]
-            self._read[id] = _Person(self._uri(id), *self._names(element), tuple(dict.fromkeys(_same_as(element))))
+            self._read[id] = _ListedPerson(
+                self._uri(id), *self._names(element), tuple(dict.fromkeys(_same_as(element)))
+            )
         return self._read[id]
 
     def _terms_of(self, id: str, source: str = "") -> list[Term]:
         uri, name, surname, same_as = self._person(id)
         held = dict.fromkeys(
-            (office, _day(affiliation.get("from"), 0), _day(affiliation.get("to"), 1))
+            (office, _day(affiliation.get("from"), FIRST_DAY), _day(affiliation.get("to"), LAST_DAY))
             for affiliation in self._persons[id].iterchildren(TEI + "affiliation")
             if (office := self._office(affiliation))
         )
         term = partial(Term, same_as=same_as, source=source, parliament=self._parliament)
         return [
             term(uri, name, surname, *office, start=start, end=end)
-            for office, start, end in held or [(_Office(), None, None)]
+            for office, start, end in held or [(_Affiliation(), None, None)]
         ]
 
     def _party(self, id: str, shared_pages: set[str], surnames: set[Words], source: str) -> Iterator[Term]:
@@ -146,7 +148,7 @@ class People:
             party = "" if words(short) in surnames else short  # in a speech, it means the leader and not the group
             term = partial(Term, same_as=(*same_as,), source=source, parliament=self._parliament)
             for event in organisation.findall(TEI + "event") or [organisation]:
-                start, end = _day(event.get("from"), 0), _day(event.get("to"), 1)
+                start, end = _day(event.get("from"), FIRST_DAY), _day(event.get("to"), LAST_DAY)
                 yield term(uri, name, "", Role.PARTY, party=party, start=start, end=end)
 
     def _names(self, person: Element) -> tuple[str, str]:
@@ -157,14 +159,14 @@ class People:
         surname = one_line(" ".join(map(all_text, name.iterchildren(TEI + "nameLink", TEI + "surname"))))
         return f"{forename} {surname}".strip() or _line(name), surname
 
-    def _office(self, affiliation: Element) -> _Office | None:
-        """Thousands of affiliations name the same few offices, and differ only in their dates."""
+    def _office(self, affiliation: Element) -> _Affiliation | None:
+        """Cached, since thousands of affiliations name the same few offices and differ only in their dates."""
         key = affiliation.get("ref", ""), affiliation.get("role", ""), all_text(affiliation)
         if key not in self._offices:
             self._offices[key] = self._read_office(affiliation)
         return self._offices[key]
 
-    def _read_office(self, affiliation: Element) -> _Office | None:
+    def _read_office(self, affiliation: Element) -> _Affiliation | None:
         reference, position = affiliation.get("ref", "").lstrip("#"), affiliation.get("role", "")
         organisation = self._organisations.get(reference)
         kind = _KINDS_BY_PREFIX.get(reference.partition(".")[0], "")
@@ -174,14 +176,14 @@ class People:
         if position == "secretary" and not reference and self._parliament == "NL":  # its 2.x word for staatssecretaris
             role = Role.STATE_SECRETARY
         if kind in _PARTIES:
-            return _Office(party=self._name_of(organisation, "abb", "init", "yes") or reference.partition(".")[2])
+            return _Affiliation(party=self._name_of(organisation, "abb", "init", "yes") or reference.partition(".")[2])
         if role in GOVERNMENT_ROLES:
             title = self._in_own_language(affiliation.findall(TEI + "roleName"))
             office = _line(affiliation if title is None else title)
             ministry = self._name_of(organisation, "yes") if kind == "ministry" else ""
             is_premier = role in (Role.PRIME_MINISTER, Role.DEPUTY_PRIME_MINISTER)  # a rank, beside any portfolio
-            return _Office(role, portfolio="" if is_premier else portfolio_of(office or ministry))
-        return _Office(role, self.house(reference)) if role else None
+            return _Affiliation(role, portfolio="" if is_premier else portfolio_of(office or ministry))
+        return _Affiliation(role, self.house(reference)) if role else None
 
     def _name_of(self, organisation: Element | None, *forms: str) -> str:
         names = [] if organisation is None else organisation.findall(TEI + "orgName")
@@ -191,7 +193,7 @@ class People:
         return ""
 
     def _in_own_language(self, versions: list[Element]) -> Element | None:
-        """ParlaMint adds English to each corpus's own language."""
+        """The version in the corpus's own language. ParlaMint adds English ones."""
         if len(versions) < 2:
             return versions[0] if versions else None
         languages = [version.get(XML_LANG, self._language) for version in versions]
@@ -204,7 +206,7 @@ def _line(element: Element) -> str:
 
 
 def _same_as(entry: Element) -> Iterator[str]:
-    """Only addresses that stand for the entry. A person's home page or account may be their party's."""
+    """The entry's Wikipedia and Wikidata URIs. Other addresses, such as a home page, may be their party's."""
     for identifier in entry.iterchildren(TEI + "idno"):
         uri = canonical(_line(identifier))
         if wikipedia_page(uri) or uri.startswith(WIKIDATA):

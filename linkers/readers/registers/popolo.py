@@ -8,18 +8,16 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-import orjson
-
 from linkers.debate import House, Role, one_line
-from linkers.errors import BadFile
+from linkers.errors import as_bad_file
 from linkers.identity import WIKIDATA, canonical, wikipedia_page
-from linkers.readers.files.dates import read_period
-from linkers.readers.files.text import check_json, decode
-from linkers.readers.registers.posts import in_government
+from linkers.readers.files.dates import FIRST_DAY, LAST_DAY, read_period
+from linkers.readers.files.text import decode, parse_json
+from linkers.readers.offices import in_government
 from linkers.register.names import words
 from linkers.register.term import Term
 
-Entry = dict[str, Any]
+PopoloObject = dict[str, Any]
 
 _START = re.compile(r'\s*\{.*?"(?:persons|memberships|organizations|posts|areas)"\s*:\s*\[', re.S)
 _PUBLIC_WHIP = re.compile(r"uk\.org\.publicwhip/(person|member|lord)/(\d+)")
@@ -29,17 +27,7 @@ _OPEN_END = "9999"
 
 _PARTY_KINDS = ("party", "political party", "faction", "parliamentary group")
 # What lists put in the place of a party.
-_NO_PARTY = (
-    "independent",
-    "unknown",
-    "none",
-    "other",
-    "speaker",
-    "deputy speaker",
-    "crossbench",
-    "non-affiliated",
-    "bishop",
-)
+_NO_PARTY = re.compile(r"independent|unknown|none|other|(deputy )?speaker|crossbench|non-affiliated|bishop", re.I)
 _CHAMBER_KINDS = ("legislature", "parliament", "chamber", "lower", "upper", "lower house", "upper house")
 _UPPER = re.compile(r"\b(upper|lords|senate|senaat|seanad|eerste kamer)\b", re.I)
 _LOWER = re.compile(r"\b(lower|unicameral|commons|house of representatives|chamber of deputies|tweede kamer)\b", re.I)
@@ -66,18 +54,13 @@ def is_popolo(head: str) -> bool:
 
 def read_popolo(path: Path) -> list[Term]:
     """Seats, government posts and parties. Committees and the opposition's posts are left out."""
-    check_json(content := path.read_bytes(), path)
-    try:
-        document = orjson.loads(decode(content, path))
+    document = parse_json(decode(path.read_bytes(), path), path)
+    with as_bad_file(path):
         return [replace(term, source=path.name) for term in dict.fromkeys(_Popolo(document).terms())]
-    except orjson.JSONDecodeError as error:
-        raise BadFile(path, f"damaged JSON at column {error.colno}: {error.msg}", error.lineno) from None
-    except ValueError as error:
-        raise BadFile(path, str(error)) from None
 
 
 class _Popolo:
-    def __init__(self, document: Entry) -> None:
+    def __init__(self, document: PopoloObject) -> None:
         self._document = document
         self._persons, self._organisations, self._posts, self._areas, self._events = (
             {_text(entry, "id"): entry for entry in _entries(document, name) if _text(entry, "id")}
@@ -85,7 +68,9 @@ class _Popolo:
         )
 
     def terms(self) -> Iterator[Term]:
-        memberships: dict[str, list[Entry]] = {id: _entries(each, "memberships") for id, each in self._persons.items()}
+        memberships: dict[str, list[PopoloObject]] = {
+            id: _entries(each, "memberships") for id, each in self._persons.items()
+        }
         for membership in _entries(self._document, "memberships"):
             memberships.setdefault(_text(membership, "person_id"), []).append(membership)
         for id, held in memberships.items():
@@ -95,12 +80,13 @@ class _Popolo:
                 raise ValueError(f"person {id[:80]}: {error}") from None
         for id, organisation in self._organisations.items():
             name, short = _text(organisation, "name"), _text(organisation, "abbreviation")
-            if _is_party(organisation) and name and name.lower() not in _NO_PARTY:
+            if _is_party(organisation) and name and not _NO_PARTY.fullmatch(name):
                 uri, *same_as = _uris(id, name, organisation)
-                period = _day(organisation, "founding_date", 0), _day(organisation, "dissolution_date", 1)
-                yield Term(uri, name, "", Role.PARTY, party=short, start=period[0], end=period[1], same_as=(*same_as,))
+                start = _day(organisation, "founding_date", FIRST_DAY)
+                end = _day(organisation, "dissolution_date", LAST_DAY)
+                yield Term(uri, name, "", Role.PARTY, party=short, start=start, end=end, same_as=(*same_as,))
 
-    def _career(self, id: str, memberships: list[Entry]) -> Iterator[Term]:
+    def _career(self, id: str, memberships: list[PopoloObject]) -> Iterator[Term]:
         entry = self._persons.get(id, {})
         target = _text(entry, "redirect")  # two entries that turned out to be one person
         names = _names(self._persons.get(target, entry)) or [("", "")]
@@ -110,7 +96,7 @@ class _Popolo:
         yield from terms or ([person] if person.name else [])
         yield from (replace(person, name=name, surname=surname) for name, surname in names[1:])
 
-    def _term(self, person: Term, membership: Entry) -> Term | None:
+    def _term(self, person: Term, membership: PopoloObject) -> Term | None:
         post = self._posts.get(_text(membership, "post_id"), {})
         organisation_id = _text(membership, "organization_id") or _text(post, "organization_id")
         organisation = self._organisations.get(organisation_id, {"name": organisation_id.replace("-", " ")})
@@ -120,8 +106,8 @@ class _Popolo:
         term = replace(
             person,
             party=_text(self._organisations.get(_text(membership, "on_behalf_of_id"), {}), "name"),
-            start=_day(membership, "start_date", 0) or _day(period, "start_date", 0),
-            end=_day(membership, "end_date", 1) or _day(period, "end_date", 1),
+            start=_day(membership, "start_date", FIRST_DAY) or _day(period, "start_date", FIRST_DAY),
+            end=_day(membership, "end_date", LAST_DAY) or _day(period, "end_date", LAST_DAY),
             same_as=(*person.same_as, id) if _PUBLIC_WHIP.fullmatch(id) else person.same_as,  # older debates cite it
         )
         if _is_party(organisation):
@@ -142,30 +128,30 @@ class _Popolo:
             return None  # some other post in the house
         return replace(term, role=Role.MEMBER, house=house, constituency=constituency)
 
-    def _area(self, entry: Entry) -> str:
+    def _area(self, entry: PopoloObject) -> str:
         area = entry.get("area")
         return _text(area if isinstance(area, dict) else self._areas.get(_text(entry, "area_id"), {}), "name")
 
 
-def _is_party(organisation: Entry) -> bool:
+def _is_party(organisation: PopoloObject) -> bool:
     return _text(organisation, "classification").lower() in _PARTY_KINDS
 
 
-def _house(organisation: Entry) -> House:
+def _house(organisation: PopoloObject) -> House:
     description = " ".join(_text(organisation, key) for key in ("name", "type", "classification"))
     if "committee" in description.lower():
         return House.UNKNOWN
     return House.UPPER if _UPPER.search(description) else House.LOWER if _LOWER.search(description) else House.UNKNOWN
 
 
-def _names(person: Entry) -> list[tuple[str, str]]:
+def _names(person: PopoloObject) -> list[tuple[str, str]]:
     """Each name with its surname, the main one first. Translations of the name are left out."""
     others = [other for other in _entries(person, "other_names") if not other.get("lang")]
     others.sort(key=lambda other: (_text(other, "note") != "Main", bool(other.get("end_date"))))
     return list(dict.fromkeys(name for entry in (person, *others) if (name := _name(entry))[0]))
 
 
-def _name(entry: Entry) -> tuple[str, str]:
+def _name(entry: PopoloObject) -> tuple[str, str]:
     title, place = _text(entry, "lordname"), _text(entry, "lordofname")
     if title or place:
         return one_line(f"{_text(entry, 'honorific_prefix')} {title} {place and 'of'} {place}"), title or place
@@ -174,8 +160,8 @@ def _name(entry: Entry) -> tuple[str, str]:
     return name, surname if surname in name else ""
 
 
-def _uris(id: str, name: str, entry: Entry) -> list[str]:
-    """The URI to go by, and then the others."""
+def _uris(id: str, name: str, entry: PopoloObject) -> list[str]:
+    """The entry's URIs, the preferred one first."""
     ids = [_text(each, "identifier") for each in _entries(entry, "identifiers") if _text(each, "scheme") == "wikidata"]
     addresses = map(canonical, [*ids, *(_text(link, "url") for link in _entries(entry, "links"))])
     known = [uri for uri in dict.fromkeys(addresses) if uri.startswith(WIKIDATA) or wikipedia_page(uri)]
@@ -189,20 +175,20 @@ def _uris(id: str, name: str, entry: Entry) -> list[str]:
     return [known[0], own, *known[1:]] if known and known[0].startswith(WIKIDATA) else [own, *known]
 
 
-def _entries(parent: Entry, key: str) -> list[Entry]:
+def _entries(parent: PopoloObject, key: str) -> list[PopoloObject]:
     entries = parent.get(key) or []
     if not (isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
         raise ValueError(f"{key!r} is not a list of objects")
     return list(entries)
 
 
-def _text(entry: Entry, key: str) -> str:
+def _text(entry: PopoloObject, key: str) -> str:
     value = entry.get(key)
     if isinstance(value, dict | list | bool):
         raise ValueError(f"{key!r} is not text")
     return "" if value is None else one_line(str(value))
 
 
-def _day(entry: Entry, key: str, side: int) -> datetime.date | None:
+def _day(entry: PopoloObject, key: str, side: int) -> datetime.date | None:
     text = _text(entry, key)
     return read_period(text)[side] if text and _OPEN_END not in (text[:4], text[-4:]) else None

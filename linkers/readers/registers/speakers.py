@@ -1,4 +1,4 @@
-"""What debates say about who held which office: everyone who speaks or attends held theirs on that day."""
+"""Register terms from debates: everyone who speaks or attends held their office on that day."""
 
 import datetime
 from collections.abc import Iterable, Iterator
@@ -12,13 +12,15 @@ from linkers.register.term import LONGEST_ABSENCE, Term
 
 
 class Sighting(NamedTuple):
+    """A speaker or attendee, seen in a house on a day."""
+
     speaker: Speaker
     day: datetime.date
     house: House
     parliament: str
 
 
-def terms_shown(debates: Iterable[Debate], source: str) -> list[Term]:
+def terms_from_debates(debates: Iterable[Debate], source: str) -> list[Term]:
     sightings = (
         Sighting(speaker, debate.date, debate.house, debate.parliament)
         for debate in debates
@@ -29,14 +31,14 @@ def terms_shown(debates: Iterable[Debate], source: str) -> list[Term]:
 
 
 def stretches(sightings: Iterable[Sighting], source: str) -> list[Term]:
-    """A term for each stretch of days on which someone appears in the same office. Their order plays no part."""
+    """A term for each unbroken period in which someone is seen in one office. The input's order plays no part."""
     careers: dict[tuple[str, bool], dict[datetime.date, set[Term]]] = {}
     for sighting in sightings:
         if office := _office(sighting, source):
             # A member takes the chair now and then, which does not interrupt being a member.
             days = careers.setdefault((office.uri, office.role is Role.CHAIR), {})
             days.setdefault(sighting.day, set()).add(office)
-    return sorted((term for days in careers.values() for term in _stretches(days)), key=Term.sort_key)
+    return sorted((term for days in careers.values() for term in _unbroken_terms(days)), key=Term.sort_key)
 
 
 def _office(sighting: Sighting, source: str) -> Term | None:
@@ -68,7 +70,7 @@ def _stand_in(sighting: Sighting) -> str:
     return STAND_IN + ":".join(filter(None, [sighting.parliament, str(sighting.day.year), name, party]))
 
 
-def _stretches(days: dict[datetime.date, set[Term]]) -> Iterator[Term]:
+def _unbroken_terms(days: dict[datetime.date, set[Term]]) -> Iterator[Term]:
     running: dict[Term, datetime.date] = {}
     previous = datetime.date.min
     for day in sorted(days):

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TextIO, TypeVar
 
 from linkers.debate import House, Role, one_line
-from linkers.errors import BadFile
-from linkers.readers.files.dates import day_comes_first, read_period
+from linkers.errors import as_bad_file
+from linkers.readers.files.dates import FIRST_DAY, LAST_DAY, day_comes_first, read_period
 from linkers.readers.files.fillers import identifiers_in, is_filler, shared_fillers
 from linkers.readers.files.tables import Header, Row, TableLayout
 from linkers.readers.files.text import decode
@@ -24,7 +24,7 @@ TABLE = TableLayout(COLUMNS[:2], COLUMNS[2:], _SYNONYMS)
 
 _FORMULA_SIGNS = "=+-@ "  # no name starts with these, and a spreadsheet would run the cell
 
-Choice = TypeVar("Choice", bound=StrEnum)
+E = TypeVar("E", bound=StrEnum)
 
 
 def read_table(path: Path, header: Header) -> list[Term]:
@@ -35,10 +35,8 @@ def read_table(path: Path, header: Header) -> list[Term]:
     fillers = shared_fillers((row["uri"], identifiers_in(row["same_as"])) for row in rows.values())
     terms = []
     for line, row in rows.items():
-        try:
+        with as_bad_file(path, line):
             terms.append(_term(row, day_first, fillers, path.name))
-        except ValueError as error:
-            raise BadFile(path, str(error), line) from None
     return terms
 
 
@@ -56,8 +54,8 @@ def _term(row: Row, day_first: bool | None, fillers: set[str], source: str) -> T
             raise ValueError(f"the {column} is empty")
     if is_filler(row["uri"]):
         raise ValueError(f"the uri is empty: {row['uri'][:80]!r} is no identifier")
-    start = read_period(row["start"], day_first)[0] if row["start"] else None
-    end = read_period(row["end"], day_first)[1] if row["end"] else None
+    start = read_period(row["start"], day_first)[FIRST_DAY] if row["start"] else None
+    end = read_period(row["end"], day_first)[LAST_DAY] if row["end"] else None
     return Term(
         uri=row["uri"],
         name=row["name"],
@@ -74,13 +72,9 @@ def _term(row: Row, day_first: bool | None, fillers: set[str], source: str) -> T
     )
 
 
-def _choose(choices: type[Choice], cell: str) -> Choice:
+def _choose(choices: type[E], cell: str) -> E:
     try:
-        return choices(_words(cell))
+        return choices(" ".join(cell.lower().replace("_", " ").replace("-", " ").split()))
     except ValueError:
         names = ", ".join(choice for choice in choices if choice)
         raise ValueError(f"{cell[:80]!r} is not a {choices.__name__.lower()}; choose from: {names}") from None
-
-
-def _words(cell: str) -> str:
-    return " ".join(cell.lower().replace("_", " ").replace("-", " ").split())

@@ -3,18 +3,29 @@
 import datetime
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+
+import orjson
 
 from linkers.debate import House, Role, one_line
 from linkers.errors import UserError
-from linkers.identity import canonical
-from linkers.readers.registers.posts import in_government
-from linkers.readers.registers.sparql import Row, Service, day_in, item_in
+from linkers.identity import WIKIDATA, canonical
+from linkers.readers.files.dates import FIRST_DAY, LAST_DAY, read_period
+from linkers.readers.offices import in_government
 from linkers.register.term import Term
+from linkers.remote.http import Client
+
+ENDPOINT = "https://query.wikidata.org/sparql"
+
+Bindings = dict[str, dict[str, str]]  # one result of a query; a variable that is unbound is absent
 
 _MINISTER, _DUTCH_STATE_SECRETARY, _STATE_SECRETARY = "Q83307", "Q1847103", "Q736559"
 _INDEPENDENT = "http://www.wikidata.org/entity/Q327591"
 _ITEMS_PER_QUERY = 300  # keeps the address under the 8 kB that servers take
+_ITEM = re.compile(re.escape(WIKIDATA) + r"Q\d+")
+_DAY = re.compile(r"\+?(\d{4}-\d\d-\d\d)T")
+_CHARACTERS_BY_PRECISION = {"9": 4, "10": 7, "11": 10}  # a year, a month, a day; a decade or century says too little
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,14 +77,24 @@ _NAMES = """SELECT ?item ?label ?short ?page WHERE {
 }"""
 
 
+@dataclass(frozen=True)
+class QueryService:
+    endpoint: str
+    client: Client
+
+    def select(self, query: str) -> list[Bindings]:
+        params = {"query": " ".join(query.split())}
+        return self.client.get(self.endpoint, _rows, params=params, accept="application/sparql-results+json")
+
+
 def fetch_terms(
-    parliament: Parliament, service: Service, since: datetime.date, tell: Callable[[str], None]
+    parliament: Parliament, service: QueryService, since: datetime.date, tell: Callable[[str], None]
 ) -> list[Term]:
     """The terms that lasted until `since` or later, and the parties in them."""
-    held: list[tuple[Term, Row]] = []
+    held: list[tuple[Term, Bindings]] = []
     for what, office, positions in _offices(parliament):
         tell(f"Asking for {what}.")
-        rows = [row for row in service.select(_HOLDERS % (positions, _DATES)) if item_in(row, "person")]
+        rows = [row for row in service.select(_HOLDERS % (positions, _DATES)) if _item(row, "person")]
         if not rows:
             tell(f"Wikidata knows nothing of {what}.")
         held += [(term, row) for row in rows if ((term := _dated(office, row)).end or since) >= since]
@@ -85,7 +106,7 @@ def fetch_terms(
     memberships = _memberships(people, service)
     held = [(each, row) for term, row in held for each in _by_party(term, row, memberships.get(term.uri, []))]
     parties = {term.party for term, _ in held}
-    others = {item_in(row, name) for _, row in held for name in ("position", "district")}
+    others = {_item(row, name) for _, row in held for name in ("position", "district")}
     countries = set(map(canonical, parliament.countries))
     names = _names((people | parties | others | countries) - {""}, parliament.language, service)
     if nameless := people - names.keys():
@@ -115,32 +136,33 @@ def _offices(parliament: Parliament) -> Iterator[tuple[str, Term, str]]:
         yield f"the ministers of {' and '.join(parliament.countries)}", Term("", "", role=Role.MINISTER), pattern
 
 
-def _dated(office: Term, row: Row) -> Term:
-    """A side that is left open would cover all time, so whatever bounds it is used."""
-    start, end = day_in(row, "start", 0) or day_in(row, "opened", 0), day_in(row, "end", 1) or day_in(row, "closed", 1)
+def _dated(office: Term, row: Bindings) -> Term:
+    """The term with its holder and dates. A missing date would cover all time, so the best known bound is used."""
+    start = _day(row, "start", FIRST_DAY) or _day(row, "opened", FIRST_DAY)
+    end = stated_end = _day(row, "end", LAST_DAY) or _day(row, "closed", LAST_DAY)
     if not end and "end" in row and start:  # it is over, but nobody knows since when
         end = start.replace(month=12, day=31)
-    end = end or day_in(row, "died", 1)
-    if not start and (day_in(row, "end", 1) or day_in(row, "closed", 1)) and end:
-        start = end.replace(month=1, day=1)
-    person = replace(office, uri=item_in(row, "person"), start=start, end=end)
+    end = end or _day(row, "died", LAST_DAY)
+    if not start and stated_end:
+        start = stated_end.replace(month=1, day=1)
+    person = replace(office, uri=_item(row, "person"), start=start, end=end)
     # Without any date of its own the term says who they are, but not that they are in office.
     return person if start else replace(person, role=Role.UNKNOWN, house=House.UNKNOWN)
 
 
-def _memberships(people: set[str], service: Service) -> dict[str, list[Term]]:
+def _memberships(people: set[str], service: QueryService) -> dict[str, list[Term]]:
     memberships: dict[str, list[Term]] = {}
     for items in _batches(people):
         for row in service.select(_MEMBERSHIPS % (items, _DATES)):
-            person, party = item_in(row, "person"), item_in(row, "party")
-            term = Term(person, "", party=party, start=day_in(row, "start", 0), end=day_in(row, "end", 1))
+            person, party = _item(row, "person"), _item(row, "party")
+            term = Term(person, "", party=party, start=_day(row, "start", FIRST_DAY), end=_day(row, "end", LAST_DAY))
             memberships.setdefault(person, []).append(term)
     return memberships
 
 
-def _by_party(term: Term, row: Row, memberships: list[Term]) -> list[Term]:
+def _by_party(term: Term, row: Bindings, memberships: list[Term]) -> list[Term]:
     """The term with its parliamentary group, or else with the one party that its holder was in, or cut up by party."""
-    group = item_in(row, "group")
+    group = _item(row, "group")
     during = sorted((each for each in memberships if each.overlaps(term)), key=Term.sort_key)
     if group or len({each.party for each in during}) == 1:
         party = group or during[0].party
@@ -158,7 +180,7 @@ def _by_party(term: Term, row: Row, memberships: list[Term]) -> list[Term]:
     return [term, *parts]
 
 
-def _names(items: set[str], language: str, service: Service) -> dict[str, Term]:
+def _names(items: set[str], language: str, service: QueryService) -> dict[str, Term]:
     """Each item with its name, its short name as `party`, and its Wikipedia page."""
     rows = [row for batch in _batches(items) for row in service.select(_NAMES % {"items": batch, "language": language})]
     names: dict[str, Term] = {}
@@ -168,12 +190,12 @@ def _names(items: set[str], language: str, service: Service) -> dict[str, Term]:
     ):
         if name := _text(row, "label"):
             pages = (canonical(_text(row, "page")),) if "page" in row else ()
-            item = item_in(row, "item")
+            item = _item(row, "item")
             names.setdefault(item, Term(item, name, party=_text(row, "short"), same_as=pages))
     return names
 
 
-def _named(term: Term, row: Row, names: dict[str, Term], countries: set[str]) -> Term:
+def _named(term: Term, row: Bindings, names: dict[str, Term], countries: set[str]) -> Term:
     def name_of(item: str) -> str:
         return names[item].name if item in names else ""
 
@@ -182,11 +204,11 @@ def _named(term: Term, row: Row, names: dict[str, Term], countries: set[str]) ->
     if not term.role:
         return replace(term, end=None)
     if term.role is Role.MINISTER:
-        title = name_of(item_in(row, "position"))
+        title = name_of(_item(row, "position"))
         for country in filter(None, map(name_of, countries)):  # "minister van Financiën van Nederland"
             title = re.sub(rf" \w+ (?:the )?{re.escape(country)}$", "", title)
         return in_government(term, title)
-    return replace(term, constituency=name_of(item_in(row, "district")))
+    return replace(term, constituency=name_of(_item(row, "district")))
 
 
 def _without_stale_posts(terms: set[Term]) -> Iterator[Term]:
@@ -200,7 +222,7 @@ def _without_stale_posts(terms: set[Term]) -> Iterator[Term]:
         yield replace(term, end=min(later)) if later and not term.end else term
 
 
-def _text(row: Row, name: str) -> str:
+def _text(row: Bindings, name: str) -> str:
     return one_line(row.get(name, {}).get("value", ""))
 
 
@@ -211,3 +233,30 @@ def _values(items: Iterable[str]) -> str:
 def _batches(items: set[str]) -> Iterator[str]:
     in_order = sorted(items)
     return (_values(in_order[at : at + _ITEMS_PER_QUERY]) for at in range(0, len(in_order), _ITEMS_PER_QUERY))
+
+
+def _item(row: Bindings, name: str) -> str:
+    """An item's URI. Empty if the variable is unbound, or an "unknown value", which comes as a made-up node."""
+    value = row.get(name, {}).get("value", "")
+    return value if _ITEM.fullmatch(value) else ""
+
+
+def _day(row: Bindings, name: str, side: int) -> datetime.date | None:
+    """The first or last day that a date can mean. Without a precision, 1 January is taken for a bare year."""
+    if day := _DAY.match(row.get(name, {}).get("value", "")):
+        precision = row.get(name + "Precision", {}).get("value", "9" if day[1].endswith("-01-01") else "11")
+        with suppress(KeyError, ValueError):
+            return read_period(day[1][: _CHARACTERS_BY_PRECISION[precision]])[side]
+    return None
+
+
+def _rows(reply: bytes) -> list[Bindings]:
+    try:
+        rows: list[Bindings] = orjson.loads(reply)["results"]["bindings"]
+        if all(isinstance(cell["value"], str) for row in rows for cell in row.values()):
+            return rows
+    except orjson.JSONDecodeError:  # when time is up, the service breaks off a reply that began as a success
+        raise ValueError("it is not JSON, or breaks off because the query took too long") from None
+    except (KeyError, TypeError, AttributeError):
+        pass
+    raise ValueError("it is not the result of a SPARQL query")

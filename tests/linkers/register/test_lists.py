@@ -83,7 +83,8 @@ def test_popolo_gives_seats_names_identifiers_and_parties(tmp_path):
 
 
 def test_a_list_of_posts_takes_its_names_from_another_list(tmp_path):
-    terms, note = read_list(saved(tmp_path, POSTS, "ministers.json"))
+    contents = read_list(saved(tmp_path, POSTS, "ministers.json"))
+    terms, note = contents.terms, contents.note
     assert "no names for 1" in note
     assert Register(terms).records == []
     saved(tmp_path, PEOPLE)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from linkers.debate import Debate, House, Role, Speaker, Speech
 from linkers.identity import WIKIDATA
-from linkers.readers.registers.speakers import terms_shown
+from linkers.readers.registers.speakers import terms_from_debates
 from linkers.register import Register, Term
 from linkers.sources import read_register
 
@@ -25,7 +25,7 @@ def debate(day, *speakers, house=House.LOWER, attendees=()):
 
 
 def seen(*debates):
-    return terms_shown(debates, "debates")
+    return terms_from_debates(debates, "debates")
 
 
 def member(uri, name, party=""):

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from linkers.readers.contents import FileContents
 from linkers.readers.files.xml import XML_ID, XML_LANG, Element, parse, peek, xml_files_in
 from linkers.readers.languages import language_code
-from linkers.readers.proceedings.contents import FileContents
 from linkers.readers.registers.parlamint import TEI, People, house_in
 
 CORPUS, PERSONS, ORGANISATIONS = TEI + "teiCorpus", TEI + "listPerson", TEI + "listOrg"
@@ -59,8 +59,8 @@ def included_files(root: Element, path: Path) -> Includes:
     return includes
 
 
-class Companions:
-    """Finds the lists beside a sitting, and reads them once for all sittings that follow each other."""
+class CorpusLists:
+    """Finds the lists of persons and organisations beside a sitting, and caches them for the next sitting."""
 
     def __init__(self) -> None:
         self._lists_in: dict[Path, list[tuple[Path, str]]] = {}
@@ -68,7 +68,7 @@ class Companions:
 
     def people(self, root: Element, path: Path) -> People:
         parliament, language = parliament_of(root), language_of(root)
-        files = self._lists(path, parliament)
+        files = self._lists_beside(path, parliament)
         is_own = root.tag == TEI + "TEI" and root.find(f"{TEI}text/{TEI}back//{PERSONS}") is not None
         if is_own or (root.tag != TEI + "TEI" and path.absolute() not in files):
             return People([root, *map(parse, files), *_chambers(root)], parliament, language)
@@ -80,7 +80,7 @@ class Companions:
 
     def has_persons(self, root: Element, path: Path) -> bool:
         """Whether a list of persons lies beside the file."""
-        roots = map(peek, self._lists(path, parliament_of(root)))
+        roots = map(peek, self._lists_beside(path, parliament_of(root)))
         return any(each is not None and each.tag == PERSONS for each in roots)
 
     def read_list(self, root: Element, path: Path) -> FileContents:
@@ -93,7 +93,7 @@ class Companions:
         includes = included_files(root, path)
         total = len(includes.found) + len(includes.missing) + len(includes.refused)
         note = "; ".join(
-            f"{len(names):,} of the {total:,} files that it includes {fate}: {_some(names)}"
+            f"{len(names):,} of the {total:,} files that it includes {fate}: {_first_few(names)}"
             for names, fate in (
                 (includes.refused, "lie outside its folder and are refused"),
                 (includes.missing, "are missing"),
@@ -104,7 +104,7 @@ class Companions:
             terms=terms, note=note or ("" if terms else "part of a ParlaMint corpus, read with its sittings")
         )
 
-    def _lists(self, path: Path, parliament: str) -> list[Path]:
+    def _lists_beside(self, path: Path, parliament: str) -> list[Path]:
         """The corpus's lists in the file's own folder or else, since sittings are filed by year, in the one above."""
         own_folder = path.absolute().parent
         for folder in (own_folder, own_folder.resolve().parent):
@@ -115,12 +115,12 @@ class Companions:
         return []
 
 
-def _some(names: list[str]) -> str:
+def _first_few(names: list[str]) -> str:
     return ", ".join(map(repr, names[:_NAMES_SHOWN])) + (", …" if len(names) > _NAMES_SHOWN else "")
 
 
 def _chambers(sitting: Element) -> Iterator[Element]:
-    """Stand-ins for the houses that a sitting's header names, which tell who is a member if no list has them."""
+    """An `org` element for each house in a sitting's header. It shows who is a member if no list has that house."""
     for meeting in sitting.iterfind(f"{TEI}teiHeader//{TEI}meeting[@corresp]"):
         if house_in(ana := meeting.get("ana", "")):
             yield sitting.makeelement(

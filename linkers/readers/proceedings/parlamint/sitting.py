@@ -8,11 +8,11 @@ from itertools import groupby
 from pathlib import Path
 
 from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoken_text
+from linkers.readers.contents import FileContents
 from linkers.readers.files.dates import read_day
 from linkers.readers.files.text import printable
 from linkers.readers.files.xml import XML_ID, XML_LANG, Element, all_text, find_line
-from linkers.readers.proceedings.contents import FileContents
-from linkers.readers.proceedings.parlamint.corpus import Companions, language_of, parliament_of
+from linkers.readers.proceedings.parlamint.corpus import CorpusLists, language_of, parliament_of
 from linkers.readers.proceedings.scenes import derive_scenes
 from linkers.readers.registers.parlamint import OFFICES, TEI, People, house_in
 
@@ -25,8 +25,8 @@ _DATES = (f"{TEI}teiHeader/{TEI}profileDesc/{TEI}settingDesc//{TEI}date", f"{_FI
 _LONGEST_TITLE = 200
 
 
-def read(root: Element, path: Path, companions: Companions) -> FileContents:
-    people = companions.people(root, path)
+def read(root: Element, path: Path, lists: CorpusLists) -> FileContents:
+    people = lists.people(root, path)
     sitting = (root.get(XML_ID) or printable(path.name)).removesuffix(".xml").removesuffix(".ana")
     date, house = _date(root), _house(root, people)
 

@@ -15,15 +15,16 @@ from linkers.register.term import Term
 
 _LOCAL_ID = re.compile(r"(?<=^urn:popolo:).*|[^/:#]*$")
 _SHORTEST_MISSPELT = 5  # Jan and Jon are two names, Jetta and Jette one
-Name = tuple[str, str]  # the full name and the surname
 
 
-def full_names(record: RegisterEntry) -> set[Name]:
+def full_names(record: RegisterEntry) -> set[tuple[str, str]]:
+    """Each name that includes a first name, with its surname."""
     names = set() if record.is_party else {(term.name, term.surname) for term in record.terms}
     return {(name, surname or surname_in(name)) for name, surname in names if first_name(name, surname)}
 
 
-def are_spellings(one: RegisterEntry, other: RegisterEntry) -> bool:
+def are_name_variants(one: RegisterEntry, other: RegisterEntry) -> bool:
+    """Whether the first names are alike, and a shared party, office or post confirms that they are one person."""
     for short, long in _first_names(one, other):
         if short == long and len(short) > 1 and are_contemporaries(one, other) and _share_a_party(one, other):
             return True
@@ -34,20 +35,20 @@ def are_spellings(one: RegisterEntry, other: RegisterEntry) -> bool:
 
 
 def _first_names(one: RegisterEntry, other: RegisterEntry) -> Iterator[list[str]]:
-    """The shorter and the longer, for each two of their names with fitting surnames."""
+    """The two first names, the shorter first, for each pair of their names whose surnames fit."""
     for name, other_name in product(full_names(one), full_names(other)):
         if words(name[1]) in dict(forms(*other_name)) or words(other_name[1]) in dict(forms(*name)):
             yield sorted((first_name(*name)[0], first_name(*other_name)[0]), key=len)
 
 
 def _are_a_letter_apart(short: str, long: str) -> bool:
-    """Or the same."""
+    """Whether two words differ in at most one letter."""
     at = next((at for at, letter in enumerate(short) if letter != long[at]), len(short))
     return long[at + 1 :] in (short[at:], short[at + 1 :])
 
 
 def _held_one_post(one: RegisterEntry, other: RegisterEntry) -> bool:
-    """The same government post from day to day, under all but the same name. Even one list then has someone twice."""
+    """Whether both held one government post with the same dates, and have first names at most a letter apart."""
     posts, others = (
         [
             term
@@ -64,7 +65,7 @@ def _held_one_post(one: RegisterEntry, other: RegisterEntry) -> bool:
 
 
 def are_contemporaries(one: RegisterEntry, other: RegisterEntry) -> bool:
-    """Without dates there would be only the name to go by, so then it takes a shared party."""
+    """Whether their terms lie within one career. If either has no dates, whether they share a party."""
     if not (one.is_dated and other.is_dated):
         return _share_a_party(one, other)
     days = ((b, day) for a, b in ((one, other), (other, one)) for term in a.terms for day in (term.start, term.end))
@@ -72,7 +73,7 @@ def are_contemporaries(one: RegisterEntry, other: RegisterEntry) -> bool:
 
 
 def periods_of(records: list[RegisterEntry]) -> dict[str, Term]:
-    """The time that each source is about."""
+    """The period that each source covers, as a term without a person."""
     days: dict[str, list[datetime.date]] = {}
     for term in (term for record in records if not record.is_party for term in record.terms):
         days.setdefault(term.source, []).extend(filter(None, (term.start, term.end)))
@@ -80,7 +81,7 @@ def periods_of(records: list[RegisterEntry]) -> dict[str, Term]:
 
 
 def fit_periods(one: RegisterEntry, other: RegisterEntry, periods: dict[str, Term]) -> bool:
-    """Someone whom a list gives no dates belongs to the time of that list."""
+    """Whether the record with dates has a term in the period of a list that has the other without dates."""
     undated, dated = (other, one) if one.is_dated else (one, other)
     listed_in = [periods[term.source] for term in undated.terms if not undated.is_dated and term.source in periods]
     return any(term.start and term.overlaps(period) for term in dated.terms for period in listed_in)
@@ -92,32 +93,36 @@ def _share_a_party(one: RegisterEntry, other: RegisterEntry) -> bool:
 
 
 def share_an_office(one: RegisterEntry, other: RegisterEntry) -> bool:
-    """The same role at the same time, and for the same party, portfolio or constituency."""
+    """Whether they had the same role at the same time, for the same party, portfolio or constituency."""
     return any(
         a.role == b.role
-        and not _clash(a, b)
+        and not _conflict(a, b)
         and ((a.party and b.party) or _is_same(a.portfolio, b.portfolio) or _is_same(a.constituency, b.constituency))
-        for a, b in _at_one_time(one, other)
+        for a, b in _overlapping_terms(one, other)
     )
 
 
 def are_two_people(one: RegisterEntry, other: RegisterEntry) -> bool:
-    """A list has everyone once. Proceedings give a new id with a new office, so there it takes two at one time."""
+    """Whether they are shown to be different people: one list has both, or debates show both at one time.
+
+    Proceedings may give someone a new id with a new office, so there two ids alone prove nothing.
+    """
     shared = _lists(one) & _lists(other)
-    if _kind(WIKIDATA + "Q1") not in shared and _held_one_post(one, other):
+    if _id_scheme(WIKIDATA + "Q1") not in shared and _held_one_post(one, other):
         return False
     return bool(shared) or any(
-        _clash(a, b) or (a.role == b.role and _kind(a.uri) == _kind(b.uri) and not a.uri.startswith(STAND_IN))
-        for a, b in _at_one_time(one, other)
+        _conflict(a, b)
+        or (a.role == b.role and _id_scheme(a.uri) == _id_scheme(b.uri) and not a.uri.startswith(STAND_IN))
+        for a, b in _overlapping_terms(one, other)
         if a.is_seen and b.is_seen
     )
 
 
-def _at_one_time(one: RegisterEntry, other: RegisterEntry) -> Iterator[tuple[Term, Term]]:
+def _overlapping_terms(one: RegisterEntry, other: RegisterEntry) -> Iterator[tuple[Term, Term]]:
     return ((a, b) for a, b in product(one.terms, other.terms) if a.start and b.start and a.overlaps(b))
 
 
-def _clash(one: Term, other: Term) -> bool:
+def _conflict(one: Term, other: Term) -> bool:
     in_two_parties = one.party and other.party and not may_be_one_party(one.party, other.party)
     return bool(in_two_parties or (one.house and other.house and one.house != other.house))
 
@@ -128,13 +133,13 @@ def _is_same(one: str, other: str) -> bool:
 
 @lru_cache(maxsize=1 << 10)
 def _lists(record: RegisterEntry) -> set[str]:
-    """The files that list someone, and the kinds of identifier that they give. Wikipedia's pages move, so say less."""
+    """The files that list someone, and their id schemes. Wikipedia is left out, since its pages get renamed."""
     listed = [term for term in record.terms if not term.is_seen]
     uris = {term.uri for term in listed} | {uri for term in listed for uri in term.same_as if not wikipedia_page(uri)}
     items = (uri for uri in record.entity.uris if canonical(uri).startswith(WIKIDATA))
-    return {*map(_kind, (*uris, *items)), *(term.source for term in listed if term.source)}
+    return {*map(_id_scheme, (*uris, *items)), *(term.source for term in listed if term.source)}
 
 
-def _kind(uri: str) -> str:
-    """What an identifier shares with the others of its list."""
+def _id_scheme(uri: str) -> str:
+    """The URI without its last part: what it shares with the other URIs of its list."""
     return _LOCAL_ID.sub("", spelling_key(uri), count=1)

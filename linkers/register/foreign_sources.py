@@ -1,4 +1,4 @@
-"""Which sources of a register are another parliament's. Few say whose they are, but their people show it."""
+"""Finds the sources of a register that are about another parliament. Few state theirs, so their people decide."""
 
 import datetime
 from bisect import bisect_left, bisect_right
@@ -13,8 +13,8 @@ from linkers.register.names import Words, words
 from linkers.register.record import RegisterEntry
 from linkers.register.term import Origin, Term
 
-A_HOUSE = 20  # members at one time; fewer may be an addition to another list
-SEVERAL = 3  # people; fewer may be namesakes
+MIN_HOUSE_SIZE = 20  # members at one time; fewer may be an addition to another list
+MIN_PEOPLE = 3  # people; fewer may be namesakes
 _HAND_OVER = datetime.timedelta(days=31)  # lists may differ this much on when a premier took over
 
 
@@ -26,14 +26,14 @@ class _Source:
     parliament: str
     terms: dict[RegisterEntry, list[Term]] = field(default_factory=dict)  # of people, not parties
 
-    def goes_with(self, other: "_Source") -> bool:
+    def shares_people_with(self, other: "_Source") -> bool:
         shared = len(self.terms.keys() & other.terms.keys())
         return 2 * shared > len(self.terms) or (
-            shared >= SEVERAL and 3 * shared >= min(len(self.terms), len(other.terms))
+            shared >= MIN_PEOPLE and 3 * shared >= min(len(self.terms), len(other.terms))
         )
 
     def has_parties(self, parties: Collection[Words]) -> bool:
-        """Whether most of its people are in these."""
+        """Whether most of its people are in these parties."""
         return 2 * sum(count for party, count in self._parties.items() if party in parties) > self._parties.total()
 
     def has_other_premier(self, other: "_Source") -> bool:
@@ -43,14 +43,14 @@ class _Source:
             if record is not other_record
         )
 
-    def members_beside(self, other: "_Source") -> int:
-        """The most members that the other has in a house on a day when this one fills that house by itself."""
+    def conflicting_members(self, other: "_Source") -> int:
+        """The most members that the other lists in a house on a day on which this source alone fills that house."""
         if len(self._parties) == 1:  # a group, and not a house
             return 0
         days = ((house, day) for house, (starts, _) in other._seats.items() for day in set(starts))
-        return max((other._sitting(*when) for when in days if self._sitting(*when) >= A_HOUSE), default=0)
+        return max((other._members_on(*when) for when in days if self._members_on(*when) >= MIN_HOUSE_SIZE), default=0)
 
-    def _sitting(self, house: House, day: datetime.date) -> int:
+    def _members_on(self, house: House, day: datetime.date) -> int:
         starts, ends = self._seats.get(house, ([], []))
         return bisect_right(starts, day) - bisect_left(ends, day)
 
@@ -71,7 +71,7 @@ class _Source:
         return {house: (sorted(p[0] for p in its), sorted(p[1] for p in its)) for house, its in periods.items()}
 
     def _held(self, role: Role) -> list[tuple[RegisterEntry, Term, datetime.date, datetime.date]]:
-        """An open term is certain only until its list was made."""
+        """The terms in this role, with their first and last day. An open term ends at the list's latest start date."""
         dated = [(record, term, term.start) for record, terms in self.terms.items() for term in terms if term.start]
         made = max((start for _, _, start in dated), default=datetime.date.min)
         return [
@@ -90,7 +90,7 @@ def _within(one: Term, other: Term) -> bool:
     )
 
 
-class Parliaments:
+class SourceClassifier:
     def __init__(self, records: Iterable[RegisterEntry]) -> None:
         sources: dict[Origin, _Source] = {}
         for record in records:
@@ -99,59 +99,71 @@ class Parliaments:
                     sources[origin] = _Source(*origin)
                 if not record.is_party:
                     sources[origin].terms.setdefault(record, []).append(term)
-        self._stated = {source for source in sources.values() if source.parliament}
-        self._unstated = set(sources.values()) - self._stated
-        self._codes = {source.parliament for source in self._stated}
-        self._kin = {
-            source: {other for other in sources.values() if other is not source and source.goes_with(other)}
-            for source in self._unstated
+        self._with_code = {source for source in sources.values() if source.parliament}
+        self._without_code = set(sources.values()) - self._with_code
+        self._codes = {source.parliament for source in self._with_code}
+        self._related = {
+            source: {other for other in sources.values() if other is not source and source.shares_people_with(other)}
+            for source in self._without_code
         }
-        self._beside: dict[tuple[_Source, _Source], int] = {}
+        self._conflict_counts: dict[tuple[_Source, _Source], int] = {}
 
     def may_have_foreign(self, parliament: str) -> bool:
-        """A quick answer, which spares most registers a look at each debate's speakers."""
-        return len(self._codes | {parliament} - {""}) > 1 or self._has_rivals
+        """A quick test that needs no speakers. For most registers it is False, and `foreign` need not run."""
+        return len(self._codes | {parliament} - {""}) > 1 or self._has_conflicts
 
     def foreign(
         self, parliament: str, speakers: Collection[RegisterEntry], parties: Collection[Words]
     ) -> frozenset[Origin]:
         """The sources that are shown not to be about the parliament with this code, these speakers and parties."""
-        codes = {parliament} if parliament else {source.parliament for source in _knowing(self._stated, speakers, 1)}
+        codes = (
+            {parliament}
+            if parliament
+            else {source.parliament for source in _listing_speakers(self._with_code, speakers, 1)}
+        )
         codes |= {code.partition("-")[0] for code in codes}  # a region talks of its country's government
-        own = {source for source in self._stated if source.parliament in codes}
-        foreign = self._stated - own if codes else set()
-        fitting = {source for source in self._unstated if source.has_parties(parties)}
-        own |= _knowing(self._unstated, speakers, 2) or fitting or _knowing(self._unstated, speakers, 1)
-        own = self._with_kin(own, self._unstated)
+        own = {source for source in self._with_code if source.parliament in codes}
+        foreign = self._with_code - own if codes else set()
+        fitting = {source for source in self._without_code if source.has_parties(parties)}
+        own |= (
+            _listing_speakers(self._without_code, speakers, 2)
+            or fitting
+            or _listing_speakers(self._without_code, speakers, 1)
+        )
+        own = self._with_related(own, self._without_code)
         foreign |= {
             source
-            for source, other in product(self._unstated - own, own)
-            if self._rivalry(source, other) >= (A_HOUSE if source in fitting else SEVERAL)
+            for source, other in product(self._without_code - own, own)
+            if self._conflicts(source, other) >= (MIN_HOUSE_SIZE if source in fitting else MIN_PEOPLE)
         }
-        return frozenset((source.name, source.parliament) for source in self._with_kin(foreign, self._unstated - own))
+        return frozenset(
+            (source.name, source.parliament) for source in self._with_related(foreign, self._without_code - own)
+        )
 
-    def _with_kin(self, sources: set[_Source], among: set[_Source]) -> set[_Source]:
-        while more := {source for source in among - sources if self._kin[source] & sources}:
+    def _with_related(self, sources: set[_Source], among: set[_Source]) -> set[_Source]:
+        while more := {source for source in among - sources if self._related[source] & sources}:
             sources = sources | more
         return sources
 
-    def _rivalry(self, source: _Source, other: _Source) -> int:
-        """How many of the other's people hold places that the source gives to its own. A premier counts as a house."""
-        if (source, other) not in self._beside:
-            self._beside[source, other] = A_HOUSE if source.has_other_premier(other) else source.members_beside(other)
-        return self._beside[source, other]
+    def _conflicts(self, source: _Source, other: _Source) -> int:
+        """How many of the other's people hold seats that the source fills. Another premier counts as a whole house."""
+        if (source, other) not in self._conflict_counts:
+            self._conflict_counts[source, other] = (
+                MIN_HOUSE_SIZE if source.has_other_premier(other) else source.conflicting_members(other)
+            )
+        return self._conflict_counts[source, other]
 
     @cached_property
-    def _has_rivals(self) -> bool:
+    def _has_conflicts(self) -> bool:
         return any(
-            self._rivalry(source, other) >= SEVERAL
-            for source in self._unstated
-            for other in (self._stated | self._unstated) - self._kin[source] - {source}
+            self._conflicts(source, other) >= MIN_PEOPLE
+            for source in self._without_code
+            for other in (self._with_code | self._without_code) - self._related[source] - {source}
         )
 
 
-def _knowing(sources: set[_Source], speakers: Collection[RegisterEntry], least: int) -> set[_Source]:
-    """Those that know about as many of the speakers as any does, since a few may be namesakes."""
+def _listing_speakers(sources: set[_Source], speakers: Collection[RegisterEntry], least: int) -> set[_Source]:
+    """The sources that list at least `least` of the speakers, and a third as many as the best source does."""
     known = {source: sum(speaker in source.terms for speaker in speakers) for source in sources}
     enough = max(least, max(known.values(), default=0) / 3)
     return {source for source, count in known.items() if count >= enough}
