@@ -1,14 +1,15 @@
 """Build a knowledge base for the generalist linkers."""
 
 import argparse
+import time
 from pathlib import Path
 
-from annotator.commands import _kb_download
 from annotator.commands.main import tell
-from annotator.site.home import MODELS
+from annotator.site.home import KNOWLEDGE_BASES, MODELS
 from benchmark.formats import is_links_file, read_links
 from linkers.errors import BadFile
-from linkers.generalist.kb.build import build_kb
+from linkers.generalist.kb.build import PROGRESS_SECONDS, build_kb
+from linkers.generalist.languages import language_code
 from linkers.links import LinkedSpeech
 
 
@@ -26,9 +27,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     build.add_argument("--language", required=True, metavar="L", help="of the Wikipedia that the titles are from: en")
     build.add_argument("--out", required=True, type=Path, metavar="FILE", help="the knowledge base to write")
     build.set_defaults(action=_build)
-    download = actions.add_parser("download", help="build one from Wikipedia", description=_kb_download.__doc__)
-    _kb_download.add_arguments(download)
-    download.set_defaults(action=_kb_download.run)
+    download = actions.add_parser("download", help="build one from Wikipedia", description=_download.__doc__)
+    download.add_argument("--language", required=True, metavar="L", help="of the Wikipedia to download: nl")
+    download.add_argument("--out", type=Path, metavar="FILE", help="by default, where new projects offer it")
+    download.add_argument("--keep", action="store_true", help="keep the dump after building")
+    download.set_defaults(action=_download)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -47,3 +50,21 @@ def _speeches(path: Path) -> list[LinkedSpeech]:
     if not any(speech.text and speech.links for speech in speeches):
         raise BadFile(path, "it holds no links with their text, so there is nothing to learn from it")
     return speeches
+
+
+def _download(args: argparse.Namespace) -> None:
+    """Download a language's Wikipedia, and build a knowledge base from it. Run it again to resume."""
+    from annotator.corpus.wikipedia import build_from_wikipedia, default_name  # `kb build` needs no HTTP client
+
+    reported = time.monotonic()
+
+    def progress(file: str, done: int, total: int) -> None:
+        nonlocal reported
+        if done == total or time.monotonic() - reported > PROGRESS_SECONDS:
+            reported = time.monotonic()
+            tell(f"{file}: {done / 1e6:,.1f} of {total / 1e6:,.1f} MB" if total else f"{file}: {done / 1e6:,.1f} MB")
+
+    language = language_code(args.language)
+    out = args.out or KNOWLEDGE_BASES / f"{default_name(language)}.kb"
+    build_from_wikipedia(language, out, progress, tell, keep=args.keep)
+    print(out)

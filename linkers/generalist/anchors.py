@@ -15,7 +15,7 @@ MIN_SENSE_PROBABILITY = 0.002  # commonness times link probability
 
 
 class Proposal(NamedTuple):
-    text: int  # its place among the texts
+    text_index: int
     start: int
     end: int
     mention: MentionCounts
@@ -23,8 +23,12 @@ class Proposal(NamedTuple):
     commonness: float
 
     @property
+    def span(self) -> tuple[int, int, int]:
+        return self.text_index, self.start, self.end
+
+    @property
     def link_probability(self) -> float:
-        """A table of anchors does not give it, and then each counts as always linked."""
+        """An anchor that is known only from a table has none, and counts as always linked."""
         return 1 if self.mention.link_probability is None else self.mention.link_probability
 
     @property
@@ -33,13 +37,13 @@ class Proposal(NamedTuple):
 
 
 def propose(texts: Sequence[str], lexicon: Lexicon) -> list[Proposal]:
-    """The commonest senses of every anchor in the texts. They overlap."""
+    """The commonest senses of every anchor in the texts. Their spans may overlap."""
     proposals: list[Proposal] = []
     for at, text in enumerate(texts):
         found = list(WORD.finditer(text))
         words = [word[0] for word in found]
         for first, word in enumerate(found):
-            for last in lexicon.known_from(words, first):
+            for last in lexicon.possible_ends(words, first):
                 start, end = word.start(), found[last].end()
                 mention = lexicon.look_up(" ".join(words[first : last + 1]))
                 if mention:
@@ -50,15 +54,15 @@ def propose(texts: Sequence[str], lexicon: Lexicon) -> list[Proposal]:
     return proposals
 
 
-def describe(texts: Sequence[str], proposals: Sequence[Proposal]) -> Iterator[Features]:
+def proposal_features(texts: Sequence[str], proposals: Sequence[Proposal]) -> Iterator[Features]:
     """The re-ranker's features for each of a document's proposals. Training and prediction both use this."""
     vocabulary = {word for text in texts for word in WORD.findall(text.casefold())}
     anchors_of: dict[int, set[str]] = defaultdict(set)
     spans: dict[tuple[int, int], set[tuple[int, int]]] = defaultdict(set)  # by the start of each of their words
     for proposal in proposals:
         anchors_of[proposal.sense.id].add(proposal.mention.text)
-        for word in WORD.finditer(texts[proposal.text], proposal.start, proposal.end):
-            spans[proposal.text, word.start()].add((proposal.start, proposal.end))
+        for word in WORD.finditer(texts[proposal.text_index], proposal.start, proposal.end):
+            spans[proposal.text_index, word.start()].add((proposal.start, proposal.end))
     repeats = Counter((proposal.mention.text, proposal.sense.id) for proposal in proposals)
     for proposal in proposals:
         at, start, end, mention, sense, commonness = proposal
@@ -69,7 +73,7 @@ def describe(texts: Sequence[str], proposals: Sequence[Proposal]) -> Iterator[Fe
         is_nested = any(
             first <= start and end <= last and last - first > end - start for first, last in spans[at, start]
         )
-        marks = [
+        indicators = [
             "bias",
             f"link probability {tenth(proposal.link_probability)} {magnitude(mention.occurrences)}",
             f"words {min(anchor.count(' '), 3)} {case}",
@@ -82,7 +86,7 @@ def describe(texts: Sequence[str], proposals: Sequence[Proposal]) -> Iterator[Fe
             f"before {before[0].lower()}",
             f"after {after[0].lower()}",
         ]
-        yield dict.fromkeys(marks, 1.0) | {
+        yield dict.fromkeys(indicators, 1.0) | {
             "commonness": commonness,
             "log commonness": log(commonness),
             "log link probability": log(proposal.link_probability),

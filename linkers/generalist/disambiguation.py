@@ -1,98 +1,104 @@
-"""Gives each name of a document its entity, out of its senses, the full name that it shortens, and NIL."""
+"""Chooses each name's entity: one of its senses, the entity of the full name that it shortens, or NIL."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import log, log1p
+from operator import attrgetter
 from typing import NamedTuple
 
-from linkers.generalist.bayes import ContextModel, features, softmax
+from linkers.generalist.context_model import PLACEHOLDER, ContextModel, context_words
 from linkers.generalist.document import Document
 from linkers.generalist.kb.store import MentionCounts
-from linkers.generalist.linear_model import Features, Weights, magnitude, score, tenth
-from linkers.generalist.spans import Name
+from linkers.generalist.linear_model import Features, Weights, magnitude, score, softmax, tenth
+from linkers.generalist.spans import NameSpan
 from linkers.generalist.words import WORD, page_title
 from linkers.identity import wikipedia_uri
 from linkers.links import Entity, EntityType
 
-CONTENDERS = 4
+MAX_CONTENDERS = 4
 OPENING_WORDS = 8  # of a document, which tend to give its subject
 UNCHECKED = "the name taken as a title, unchecked"
 UNKNOWN = "the knowledge base does not have this name"
 
 
-class Place(NamedTuple):
-    text: int  # its place among the document's texts
-    name: Name
+class Occurrence(NamedTuple):
+    text_index: int
+    name: NameSpan
 
 
 @dataclass(slots=True)
-class Option:
+class EntityOption:
     entity: Entity | None
     reason: str
     commonness: float = 0  # its share of the name's links on Wikipedia
-    gold: int = 0
-    probability: float = 0  # by both, and by the words around the name
-    fit: float = 0  # by Wikipedia's links and the words around the name
-    follows: "FullName | None" = None
+    gold: int = 0  # how often gold gives the name this entity
+    probability: float = 0  # from `fit` and `gold` together
+    fit: float = 0  # the context model's probability, with commonness as its prior
+    short_for: "FullName | None" = None
 
 
 class FullName(NamedTuple):
-    place: Place
+    occurrence: Occurrence
     text: str
     entity: Entity | None
 
     @property
     def type(self) -> EntityType:
-        return (self.entity and self.entity.type) or self.place.name.type
+        return (self.entity and self.entity.type) or self.occurrence.name.type
 
 
 def by_title(name: str, language: str) -> Entity:
     return Entity(wikipedia_uri(language, name), page_title(name))
 
 
-def typed(entity: Entity, type: EntityType) -> Entity:
+def with_type(entity: Entity, type: EntityType) -> Entity:
     return entity if entity.type else replace(entity, type=type)
 
 
-class Choices:
-    """Long names are settled first, so that the short ones can follow them."""
+class Disambiguator:
+    """Long names are decided first and recorded, so that a short name can take the entity of its full name."""
 
     def __init__(self, document: Document) -> None:
         self._document, self._lexicon = document, document.lexicon
         self._full_names: dict[str, list[FullName]] = defaultdict(list)  # by each way to shorten them
         self._names_of: dict[str, set[str]] = defaultdict(set)  # by URI
-        self._vocabulary = {word.lower() for line in document.lines for word in line.words}
-        opening = (word.lower() for line in document.lines[:OPENING_WORDS] for word in line.words if word.isalpha())
+        self._vocabulary = {word.lower() for paragraph in document.paragraphs for word in paragraph.words}
+        opening = (
+            word.lower()
+            for paragraph in document.paragraphs[:OPENING_WORDS]
+            for word in paragraph.words
+            if word.isalpha()
+        )
         self._opening = [word for word in opening if not document.is_stop_word(word)][:OPENING_WORDS]
 
-    def in_turn(self, places: Sequence[Place]) -> list[Place]:
-        return sorted(places, key=lambda place: -self._text(place).count(" "))
+    def longest_first(self, occurrences: Sequence[Occurrence]) -> list[Occurrence]:
+        return sorted(occurrences, key=lambda occurrence: -self._text(occurrence).count(" "))
 
-    def settle(self, place: Place, option: Option) -> None:
-        text = self._text(place)
+    def record(self, occurrence: Occurrence, option: EntityOption) -> None:
+        text = self._text(occurrence)
         if option.entity:
             self._names_of[option.entity.uri].add(text)
-        if len(words := text.split()) > 1 and not option.follows:
+        if len(words := text.split()) > 1 and not option.short_for:
             for short in {words[0], *(" ".join(words[at:]) for at in range(1, len(words)))}:
-                self._full_names[short.lower()].append(FullName(place, text, option.entity))
+                self._full_names[short.lower()].append(FullName(occurrence, text, option.entity))
 
-    def options(self, place: Place, own_uri: str | None = None) -> list[Option]:
-        """The best by rule first. In training, `own_uri` keeps a link's own context from speaking for it."""
-        text = self._text(place)
-        mention = self._mention(place)
-        options = self._senses(place, mention, own_uri) if mention else []
+    def options(self, occurrence: Occurrence, own_uri: str | None = None) -> list[EntityOption]:
+        """What the name may mean, the best by rule first. Training gives `own_uri` to leave out the link's context."""
+        text = self._text(occurrence)
+        mention = self._mention(occurrence)
+        options = self._senses(occurrence, mention, own_uri) if mention else []
         if not mention or not mention.senses:
             options += self._by_name(text)
         if not any(option.entity is None for option in options):
-            options.append(Option(None, "none of its known meanings fits" if options else UNKNOWN))
+            options.append(EntityOption(None, "none of its known meanings fits" if options else UNKNOWN))
         options.sort(key=lambda option: -option.probability)
-        if full := self._full_name(place):
+        if full := self._full_name(occurrence):
             uri = full.entity and full.entity.uri
             same = next((option for option in options if (option.entity and option.entity.uri) == uri), None)
-            option = same or Option(full.entity, "")
-            option.follows, option.reason = full, f"short for {full.text}, in the same debate"
+            option = same or EntityOption(full.entity, "")
+            option.short_for, option.reason = full, f"short for {full.text}, in the same debate"
             is_surname = full.type == EntityType.PERSON and full.text.lower().endswith(text.lower())
             others = [other for other in options if other is not option]
             if is_surname and text not in self._lexicon.countries:
@@ -101,74 +107,74 @@ class Choices:
                 options = [*others, option]
         return options
 
-    def ranked(self, place: Place, weights: Weights) -> list[tuple[Option, float | None]]:
-        """With each one's probability, where that can be told."""
-        options = self.options(place)
+    def ranked(self, occurrence: Occurrence, weights: Weights) -> list[tuple[EntityOption, float | None]]:
+        """The options, the best first, each with its probability if there is one."""
+        options = self.options(occurrence)
         if weights and len(options) > 1:
-            chances = softmax([score(weights, example) for example in self.features(place, options)])
-            return sorted(zip(options, chances, strict=True), key=lambda pair: -(pair[1] or 0))
-        return [(option, None if option.follows else option.probability or None) for option in options]
+            probabilities = softmax([score(weights, example) for example in self.features(occurrence, options)])
+            return sorted(zip(options, probabilities, strict=True), key=lambda pair: -(pair[1] or 0))
+        return [(option, None if option.short_for else option.probability or None) for option in options]
 
-    def features(self, place: Place, options: Sequence[Option]) -> Iterator[Features]:
-        """For each option. Training and prediction both use this."""
-        text, (start, end, label) = self._text(place), place.name
+    def features(self, occurrence: Occurrence, options: Sequence[EntityOption]) -> Iterator[Features]:
+        """The features of each option, for both training and prediction."""
+        text, (start, end, label) = self._text(occurrence), occurrence.name
         name = frozenset(WORD.findall(text.lower()))
-        words = features(self._document.texts[place.text], start, end)
-        at = words.index("@")
-        near = [f"<{word}" for word in words[at - 1 : at]] + [f">{word}" for word in words[at + 1 : at + 2]]
-        near = ["0" if word[1:].isdecimal() else word for word in near]
-        cues = [label, *near, *(f"on {word}" for word in self._opening)]
+        words = context_words(self._document.texts[occurrence.text_index], start, end)
+        at = words.index(PLACEHOLDER)
+        neighbours = [f"<{word}" for word in words[at - 1 : at]] + [f">{word}" for word in words[at + 1 : at + 2]]
+        neighbours = ["0" if word[1:].isdecimal() else word for word in neighbours]
+        cues = [label, *neighbours, *(f"on {word}" for word in self._opening)]
         gold = sum(option.gold for option in options)
-        state = f"{magnitude(gold)} {any(option.commonness for option in options)}"
-        full = next((option.follows for option in options if option.follows), None)
+        evidence_level = f"{magnitude(gold)} {any(option.commonness for option in options)}"
+        full = next((option.short_for for option in options if option.short_for), None)
         size = min(len(name), 3)
         for option in options:
-            example = {f"gold {state}": option.gold / (gold or 1), "gold count": log1p(option.gold)}
-            if option.follows:
-                ends_it = option.follows.text.lower().endswith(text.lower())
-                relation = f"{option.follows.place.name.label} {ends_it} {option.follows.place < place}"
+            example = {f"gold {evidence_level}": option.gold / (gold or 1), "gold count": log1p(option.gold)}
+            if option.short_for:
+                ends_it = option.short_for.text.lower().endswith(text.lower())
+                relation = (
+                    f"{option.short_for.occurrence.name.label} {ends_it} {option.short_for.occurrence < occurrence}"
+                )
                 example |= dict.fromkeys(["follows", f"follows {relation}", f"follows {label} {not option.entity}"], 1)
             if not option.entity:
-                marks = [
-                    "nil",
-                    f"nil {state}",
-                    f"nil {label} {size} {bool(full)}",
-                    f"nil gold {magnitude(option.gold)}",
-                ]
-                marks += [f"nil {cue}" for cue in cues[1:]] + [f"nil {text.isupper()} {size} {gold > 0}"]
+                indicators = ["nil", f"nil {evidence_level}", f"nil {label} {size} {bool(full)}"]
+                indicators += [f"nil gold {magnitude(option.gold)}"]
+                indicators += [f"nil {cue}" for cue in cues[1:]] + [f"nil {text.isupper()} {size} {gold > 0}"]
             else:
                 title = _title_words(option.entity.label)
-                extra = [word for word in title if word not in name]
+                extra = [word for word in title if word not in name]  # such as "Scotland" in "Perth, Scotland"
                 kind = " ".join(extra[-2:])
                 present = sum(word in self._vocabulary for word in extra)
                 ends_title = title[-1:] == text.lower().split()[-1:]
-                is_named = bool(self._names_of.get(option.entity.uri, set()) - {text})
+                has_other_name = bool(self._names_of.get(option.entity.uri, set()) - {text})
                 example["commonness"] = log(option.commonness) / 5 if option.commonness else 0
                 example[f"fit {gold > 0}"] = option.fit
-                marks = [
+                indicators = [
                     f"common {tenth(option.commonness)} {option.commonness > 0} {gold > 0}",
                     f"title {size} {name.issubset(title)} {min(len(extra), 3)} {min(len(extra) - present, 2)}",
-                    f"surname {label} {size} {ends_title} {bool(extra)} {bool(option.follows)}",
-                    f"named {is_named}",
+                    f"surname {label} {size} {ends_title} {bool(extra)} {bool(option.short_for)}",
+                    f"named {has_other_name}",
                     f"kind {kind}",
                     *(f"kind {kind} {cue}" for cue in cues),
                 ]
-            yield example | dict.fromkeys(marks, 1)
+            yield example | dict.fromkeys(indicators, 1)
 
-    def _text(self, place: Place) -> str:
-        return self._document.texts[place.text][place.name.start : place.name.end]
+    def _text(self, occurrence: Occurrence) -> str:
+        return self._document.texts[occurrence.text_index][occurrence.name.start : occurrence.name.end]
 
-    def _mention(self, place: Place) -> MentionCounts | None:
-        printed = self._document.printed[place.text][place.name.start : place.name.end]
-        return self._lexicon.look_up(self._text(place)) or self._lexicon.look_up(printed)
+    def _mention(self, occurrence: Occurrence) -> MentionCounts | None:
+        printed = self._document.printed[occurrence.text_index][occurrence.name.start : occurrence.name.end]
+        return self._lexicon.look_up(self._text(occurrence)) or self._lexicon.look_up(printed)
 
-    def _senses(self, place: Place, mention: MentionCounts, own_uri: str | None) -> list[Option]:
-        """All of Wikipedia's links weigh as much as one in gold, which knows the domain."""
+    def _senses(self, occurrence: Occurrence, mention: MentionCounts, own_uri: str | None) -> list[EntityOption]:
+        """The mention's senses as options. All of Wikipedia's links weigh as much as one link in the in-domain gold."""
         senses, links, gold = mention.senses, mention.links, mention.gold
         commonness = {sense.id: sense.links / links for sense in senses if sense.links}
         fit = commonness
         if len(commonness) > 1:
-            words = features(self._document.texts[place.text], place.name.start, place.name.end)
+            words = context_words(
+                self._document.texts[occurrence.text_index], occurrence.name.start, occurrence.name.end
+            )
             model: ContextModel = self._lexicon.context_model(mention.id)
             for sense in senses:
                 if sense.entity.uri == own_uri:
@@ -182,29 +188,28 @@ class Choices:
             evidence += ["the words around it fit"] * (chance > share + 0.2)
             evidence += [f"{sense.gold} of its {gold} in gold"] * bool(sense.gold)
             probability = (chance + sense.gold) / total
-            options.append(Option(sense.entity, ", ".join(evidence), share, sense.gold, probability, chance))
+            options.append(EntityOption(sense.entity, ", ".join(evidence), share, sense.gold, probability, chance))
         if mention.nil:
             reason = f"NIL {mention.nil} of {gold} times in gold"
-            options.append(Option(None, reason, gold=mention.nil, probability=mention.nil / total))
+            options.append(EntityOption(None, reason, gold=mention.nil, probability=mention.nil / total))
         return options
 
-    def _by_name(self, text: str) -> list[Option]:
+    def _by_name(self, text: str) -> list[EntityOption]:
         language = self._lexicon.language
         if entity := self._lexicon.titled(text):
-            return [Option(entity, "a title of this page")]
+            return [EntityOption(entity, "a title of this page")]
         if text in self._lexicon.countries:
-            return [Option(typed(by_title(text, language), EntityType.PLACE), "the name of a country or region")]
-        return [] if self._lexicon.can_check_titles else [Option(by_title(text, language), UNCHECKED)]
+            return [
+                EntityOption(with_type(by_title(text, language), EntityType.PLACE), "the name of a country or region")
+            ]
+        return [] if self._lexicon.can_check_titles else [EntityOption(by_title(text, language), UNCHECKED)]
 
-    def _full_name(self, place: Place) -> FullName | None:
-        """The last one before the name, or else the first one after it."""
-        names = self._full_names.get(self._text(place).lower(), [])
-        earlier = [name for name in names if name.place < place]
-        return max(earlier, key=_place) if earlier else min(names, key=_place, default=None)
-
-
-def _place(name: FullName) -> Place:
-    return name.place
+    def _full_name(self, occurrence: Occurrence) -> FullName | None:
+        """The last full name before this short one, or else the first after it."""
+        names = self._full_names.get(self._text(occurrence).lower(), [])
+        earlier = [name for name in names if name.occurrence < occurrence]
+        position = attrgetter("occurrence")
+        return max(earlier, key=position) if earlier else min(names, key=position, default=None)
 
 
 @lru_cache(1 << 14)

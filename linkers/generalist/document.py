@@ -1,4 +1,4 @@
-"""A debate's texts, with words in capitals spelled as usual, and what their capital letters say about names."""
+"""A debate's texts, tokenised and truecased, and what their capital letters say about names."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,28 +7,28 @@ from typing import NamedTuple
 
 from linkers.generalist.languages import LANGUAGES, calendar_words
 from linkers.generalist.lexicon import Lexicon
-from linkers.generalist.spans import Excerpt, is_tokenised, paragraphs
-from linkers.generalist.words import plain
+from linkers.generalist.spans import Excerpt, is_tokenised, split_paragraphs
+from linkers.generalist.words import straighten
 
-REACH = 4  # tokens on each side of a word that spaCy's recogniser can see
+SPACY_WINDOW = 4  # tokens on each side of a word that spaCy's recogniser can see
 
 _TOKEN = re.compile(r"(?:[^\W\d]\.){2,}|\w+(?:(?:[-&]|'(?![sS]\b))\w+)*|'[sSt]\b|\S")
-_OWN_TOKEN = re.compile(r"\S+")
+_SPACED_TOKEN = re.compile(r"\S+")
 _BEFORE_A_SENTENCE = frozenset(".?!:;\"'“„‘«—–-•…")
 _ABBREVIATION = re.compile(r"[A-Z]|Mrs?|Ms|[Dd]r|St|[Hh]on|[Pp]rof|mr")
 _CASELESS = re.compile("[\u3040-\u9fff\uac00-\ud7af]")  # Chinese, Japanese and Korean
 
 
-class Line(NamedTuple):
+class Paragraph(NamedTuple):
     """A paragraph as tokens."""
 
-    place: Excerpt
+    excerpt: Excerpt
     words: list[str]  # truecased
     printed: list[str]
     starts: list[int]
-    capitals: list[int]  # which of the words have one
-    is_shouted: bool  # all in capitals, as a headline
-    labels: dict[int, str]  # the recogniser's, by token
+    capitals: list[int]  # the indexes of the words that have a capital letter
+    is_all_caps: bool  # as in a headline
+    labels: dict[int, str]  # spaCy's entity labels, by index
 
     def end(self, at: int) -> int:
         return self.starts[at] + len(self.words[at])
@@ -37,7 +37,7 @@ class Line(NamedTuple):
         return self.words[at] if 0 <= at < len(self.words) else ""
 
     def opens_sentence(self, at: int) -> bool:
-        """The full stop of an initial or of "Mr." ends none."""
+        """Whether the word starts a sentence. The full stop of an initial or of "Mr." does not end one."""
         if self.word(at - 1) == "." and _ABBREVIATION.fullmatch(self.word(at - 2)):
             return False
         return not at or self.words[at - 1] in _BEFORE_A_SENTENCE
@@ -47,20 +47,23 @@ class Document:
     def __init__(self, texts: Sequence[str], lexicon: Lexicon, stop_words: Collection[str]) -> None:
         self.lexicon, self._stop_words = lexicon, stop_words
         self._offices = LANGUAGES[lexicon.language].offices
-        self._never_names = calendar_words(lexicon.language).union(self._offices)
-        self.printed = [plain(text) for text in texts]
+        self._offices_and_dates = calendar_words(lexicon.language).union(self._offices)
+        self.printed = [straighten(text) for text in texts]
         self.texts = self.printed.copy()  # truecased
         self.is_tokenised = is_tokenised(self.texts)
-        self.lines = [line for place in paragraphs(self.texts) if (line := self._line(place)).words]
-        self.counts: Counter[str] = Counter()  # of words as printed, but without the capitals that any word would get
-        for line in self.lines:
-            if not line.is_shouted:
-                self.counts.update(line.words)
-                self.counts.subtract(line.words[at] for at in line.capitals if line.opens_sentence(at))
+        self.paragraphs = [
+            paragraph for excerpt in split_paragraphs(self.texts) if (paragraph := self._paragraph(excerpt)).words
+        ]
+        # Headlines and the capitalised first words of sentences do not show a word's usual case, and are not counted.
+        self.counts: Counter[str] = Counter()
+        for paragraph in self.paragraphs:
+            if not paragraph.is_all_caps:
+                self.counts.update(paragraph.words)
+                self.counts.subtract(paragraph.words[at] for at in paragraph.capitals if paragraph.opens_sentence(at))
         self._truecase()
 
     def is_common(self, word: str) -> bool:
-        """Whether a word is better known without its capital."""
+        """Whether a word is more usual in lower case than with a capital."""
         lower = word.lower()
         if self.counts[lower] or self.counts[word]:
             return self.counts[lower] >= self.counts[word]
@@ -69,59 +72,65 @@ class Document:
     def is_stop_word(self, word: str) -> bool:
         return word.lower() in self._stop_words
 
-    def is_never_a_name(self, word: str) -> bool:
-        """By itself, though it has a capital: an office, a month or a day."""
-        return word.lower() in self._never_names
+    def is_office_or_date(self, word: str) -> bool:
+        """Whether it is an office, a month or a weekday, which has a capital but is no name by itself."""
+        return word.lower() in self._offices_and_dates
 
     def is_common_compound(self, word: str) -> bool:
-        """One that has its capital from the office that it starts with: "Kamervragen", "Governments"."""
+        """Whether a word has its capital from the office that it starts with: "Kamervragen", "Governments"."""
         return any(len(office) > 4 and word.lower().startswith(office) for office in self._offices)
 
     def excerpts(self) -> Iterator[Excerpt]:
-        """The stretches around the words that may be names. Most of a debate is none, and spaCy need not read it."""
-        for line in self.lines:
-            text, start, end = line.place
+        """The text around the words that may be names. spaCy reads only these, which saves most of its time."""
+        for paragraph in self.paragraphs:
+            text, start, end = paragraph.excerpt
             if _CASELESS.search(self.texts[text], start, end):
-                yield line.place
+                yield paragraph.excerpt
                 continue
             stretches: list[list[int]] = []
-            for at in line.capitals:
-                if line.opens_sentence(at) and line.words[at].istitle() and self.is_common(line.words[at]):
+            for at in paragraph.capitals:
+                if (
+                    paragraph.opens_sentence(at)
+                    and paragraph.words[at].istitle()
+                    and self.is_common(paragraph.words[at])
+                ):
                     continue
-                if not stretches or at - REACH > stretches[-1][1] + 1:
-                    stretches.append([max(0, at - REACH), 0])
-                stretches[-1][1] = min(at + REACH, len(line.words) - 1)
-            yield from (Excerpt(text, line.starts[first], line.end(last)) for first, last in stretches)
+                if not stretches or at - SPACY_WINDOW > stretches[-1][1] + 1:
+                    stretches.append([max(0, at - SPACY_WINDOW), 0])
+                stretches[-1][1] = min(at + SPACY_WINDOW, len(paragraph.words) - 1)
+            yield from (Excerpt(text, paragraph.starts[first], paragraph.end(last)) for first, last in stretches)
 
-    def _line(self, place: Excerpt) -> Line:
-        text = self.texts[place.text]
-        tokens = list((_OWN_TOKEN if self.is_tokenised else _TOKEN).finditer(text, place.start, place.end))
+    def _paragraph(self, excerpt: Excerpt) -> Paragraph:
+        text = self.texts[excerpt.text_index]
+        tokens = list((_SPACED_TOKEN if self.is_tokenised else _TOKEN).finditer(text, excerpt.start, excerpt.end))
         words = [token[0] for token in tokens]
-        is_shouted = text[place.start : place.end].isupper()
-        return Line(place, words, words.copy(), [token.start() for token in tokens], _capitals(words), is_shouted, {})
+        is_all_caps = text[excerpt.start : excerpt.end].isupper()
+        return Paragraph(
+            excerpt, words, words.copy(), [token.start() for token in tokens], _capitals(words), is_all_caps, {}
+        )
 
     def _truecase(self) -> None:
         spellings = defaultdict(list)
         for word, _ in (+self.counts).most_common():
             spellings[word.upper()].append(word)
         letters: dict[int, list[str]] = {}
-        for line in self.lines:
-            for at in line.capitals:
-                word = line.words[at]
-                if len(word) > (0 if line.is_shouted else 3) and word.isupper():
-                    usual = self._usual(word, spellings[word], line.is_shouted)
+        for paragraph in self.paragraphs:
+            for at in paragraph.capitals:
+                word = paragraph.words[at]
+                if len(word) > (0 if paragraph.is_all_caps else 3) and word.isupper():
+                    usual = self._usual_spelling(word, spellings[word], paragraph.is_all_caps)
                     if usual != word and len(usual) == len(word):  # offsets must hold
-                        line.words[at] = usual
-                        if (text := line.place.text) not in letters:
+                        paragraph.words[at] = usual
+                        if (text := paragraph.excerpt.text_index) not in letters:
                             letters[text] = list(self.texts[text])
-                        letters[text][line.starts[at] : line.end(at)] = usual
-            if line.is_shouted:
-                line.capitals[:] = _capitals(line.words)
+                        letters[text][paragraph.starts[at] : paragraph.end(at)] = usual
+            if paragraph.is_all_caps:
+                paragraph.capitals[:] = _capitals(paragraph.words)
         for text, characters in letters.items():
             self.texts[text] = "".join(characters)
 
-    def _usual(self, word: str, in_document: list[str], is_shouted: bool) -> str:
-        if not is_shouted:
+    def _usual_spelling(self, word: str, in_document: list[str], is_all_caps: bool) -> str:
+        if not is_all_caps:
             if self.lexicon.look_up(word):  # an acronym: NICE is not Nice
                 return word
             named = next((other for other in in_document if other != word and not other.islower()), None)

@@ -4,8 +4,9 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from linkers.debate import Debate
 from linkers.errors import UserError
-from linkers.generalist.words import plain
+from linkers.generalist.words import straighten
 
 
 class Language(NamedTuple):
@@ -20,7 +21,7 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(text.split())
 
 
-# Of any language, since people take their names abroad.
+# Lower-case words inside names. They hold for every language, since foreign names occur in all.
 PARTICLES = frozenset(_words("& al bin da de del della den der des di do dos du el la le of 't te ten ter van von zu"))
 
 LANGUAGES = {
@@ -48,19 +49,13 @@ LANGUAGES = {
         ),
     ),
     "es": Language("es_core_news_md", ("el", "la", "los", "las")),
-    "fi": Language("fi_core_news_md"),
     "fr": Language(
         "fr_core_news_md",
         ("le", "la", "les", "l'"),
         ("m.", "mme", "monsieur", "madame"),
         _words("président présidente ministre"),
     ),
-    "hr": Language("hr_core_news_md"),
     "it": Language("it_core_news_md", ("il", "lo", "la", "i", "gli", "le", "l'")),
-    "ja": Language("ja_core_news_md"),
-    "ko": Language("ko_core_news_md"),
-    "lt": Language("lt_core_news_md"),
-    "mk": Language("mk_core_news_md"),
     "nl": Language(
         "nl_core_news_md",
         ("de", "het", "een"),
@@ -71,15 +66,10 @@ LANGUAGES = {
         ),
     ),
     "no": Language("nb_core_news_md", ("den", "det", "de")),
-    "pl": Language("pl_core_news_md"),
     "pt": Language("pt_core_news_md", ("o", "a", "os", "as")),
-    "ro": Language("ro_core_news_md"),
-    "ru": Language("ru_core_news_md"),
-    "sl": Language("sl_core_news_md"),
     "sv": Language("sv_core_news_md", ("den", "det", "de")),
-    "uk": Language("uk_core_news_md"),
     "zh": Language("zh_core_web_md"),
-}
+} | {code: Language(f"{code}_core_news_md") for code in _words("fi hr ja ko lt mk pl ro ru sl uk")}
 
 
 def language_code(text: str) -> str:
@@ -90,13 +80,19 @@ def language_code(text: str) -> str:
     return "no" if tag[1] == "nb" else tag[1]
 
 
+def language_of(debate: Debate, default: str | None) -> str:
+    if language := (language_code(debate.language) if debate.language else default):
+        return language
+    raise UserError(f"The language of debate {debate.id} is not known. Give it with --language.")
+
+
 @cache
 def countries(language: str) -> frozenset[str]:
-    """Their names in the language, with the continents."""
+    """The names of countries and continents in the language."""
     from babel import Locale
 
     names = Locale.parse(language).territories
-    return frozenset(plain(names[code]) for code in names.keys() - {"001", "QO", "XA", "XB", "ZZ"})
+    return frozenset(straighten(names[code]) for code in names.keys() - {"001", "QO", "XA", "XB", "ZZ"})
 
 
 @cache

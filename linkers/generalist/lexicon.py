@@ -1,26 +1,18 @@
-"""The names of one language, as a text spells them: those of its knowledge base if it has one, and its countries."""
+"""Cached look-up of one language's names: those of its knowledge base, if there is one, and its countries."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
-from linkers.generalist.bayes import ContextModel
-from linkers.generalist.kb.facts import NIL, Passage
+from linkers.generalist.context_model import ContextModel
+from linkers.generalist.kb.facts import NIL, LinkedText
 from linkers.generalist.kb.store import KnowledgeBase, MentionCounts, Sense
 from linkers.generalist.languages import countries
-from linkers.generalist.words import MAX_NAME_WORDS, WORD, name_key, page_title, spelling
+from linkers.generalist.words import MAX_NAME_WORDS, WORD, name_key, without_punctuation
 
 MAX_SENSES = 12  # of a name, besides those that gold has
 
 _CACHED = 1 << 16  # names
-
-
-class Hidden(NamedTuple):
-    """What some passages taught the knowledge base, by `spelling`."""
-
-    links: Counter[tuple[str, str]]  # with the entity's URI, or NIL
-    occurrences: Counter[str]
 
 
 class Lexicon:
@@ -30,30 +22,34 @@ class Lexicon:
         self.can_check_titles = bool(kb and kb.has_pages)
         self.countries = countries(language)
         words = [name_key(country).split() for country in self.countries]
-        self._country_openings = {" ".join(name[:length]) for name in words for length in range(1, len(name))}
-        self._hidden = Hidden(Counter(), Counter())
+        self._country_prefixes = {" ".join(name[:length]) for name in words for length in range(1, len(name))}
+        self._excluded_links: Counter[tuple[str, str]] = Counter()  # by name and URI, or NIL
+        self._excluded_occurrences: Counter[str] = Counter()
         self._mentions = lru_cache(1 << 10)(kb.mentions if kb else lambda key: [])
-        self._spelled = lru_cache(_CACHED)(self._merge)
+        self._merged = lru_cache(_CACHED)(self._merge)
         self.titled = lru_cache(_CACHED)(kb.titled if kb else lambda name: None)
+        self.is_title = lru_cache(_CACHED)(kb.is_title if kb else lambda name: False)
         self.look_up = lru_cache(_CACHED)(self._look_up)
         self.has_longer = lru_cache(_CACHED)(self._has_longer)
         self.usual_spelling = lru_cache(_CACHED)(self._usual_spelling)
         self.context_model = lru_cache(1 << 11)(lambda id: ContextModel(kb.word_counts(id) if kb else {}))
 
-    def hide(self, passages: Sequence[Passage]) -> None:
-        """Answer as if these had not been read, so that a model which learns from them meets them as new text."""
-        self._hidden = Hidden(Counter(), Counter())
-        for text, links in passages:
-            self._hidden.links.update((spelling(text[start:end]), self._uri_of(title)) for start, end, title in links)
+    def exclude(self, texts: Sequence[LinkedText]) -> None:
+        """Leave-one-out for training: until the next call, look-ups exclude the counts that came from these texts."""
+        self._excluded_links, self._excluded_occurrences = Counter(), Counter()
+        for text, links in texts:
+            for start, end, title in links:
+                self._excluded_links[without_punctuation(text[start:end]), self._uri_of(title)] += 1
             words = WORD.findall(text)
             for length in range(1, MAX_NAME_WORDS + 1):
-                self._hidden.occurrences.update(map(" ".join, zip(*(words[at:] for at in range(length)), strict=False)))
+                phrases = zip(*(words[at:] for at in range(length)), strict=False)
+                self._excluded_occurrences.update(map(" ".join, phrases))
         self.look_up.cache_clear()
         self.usual_spelling.cache_clear()
 
-    def answers(self, passages: Sequence[Passage]) -> dict[tuple[int, int, int], str]:
-        """The URI of each link, or NIL, by its passage, start and end."""
-        links = ((at, *link) for at, passage in enumerate(passages) for link in passage.links)
+    def gold_uris(self, texts: Sequence[LinkedText]) -> dict[tuple[int, int, int], str]:
+        """The URI of each link, or NIL, by the index of its text, its start and its end."""
+        links = ((at, *link) for at, each in enumerate(texts) for link in each.links)
         return {(at, start, end): self._uri_of(title) for at, start, end, title in links}
 
     def _uri_of(self, title: str) -> str:
@@ -63,13 +59,8 @@ class Lexicon:
     def knows(self, text: str) -> bool:
         return bool(self.look_up(text) or text in self.countries or self.titled(text))
 
-    def is_title(self, words: str) -> bool:
-        """Of a page itself, and not of a redirect."""
-        entity = self.titled(words)
-        return entity is not None and entity.label == page_title(words)
-
-    def known_from(self, words: Sequence[str], first: int) -> Iterator[int]:
-        """The places where a name that starts at `first` may end."""
+    def possible_ends(self, words: Sequence[str], first: int) -> Iterator[int]:
+        """The indexes of the words at which a known name that starts at `first` may end."""
         key = words[first].casefold()
         yield first
         for last in range(first + 1, min(len(words), first + MAX_NAME_WORDS)):
@@ -79,15 +70,15 @@ class Lexicon:
             yield last
 
     def _has_longer(self, key: str) -> bool:
-        return key in self._country_openings or bool(self.kb and self.kb.has_longer(key))
+        return key in self._country_prefixes or bool(self.kb and self.kb.has_longer(key))
 
     def _look_up(self, text: str) -> MentionCounts | None:
-        mention = self._spelled(spelling(text))
-        return self._unhidden(mention) if mention and mention.text in self._hidden.occurrences else mention
+        mention = self._merged(without_punctuation(text))
+        return self._without_excluded(mention) if mention and mention.text in self._excluded_occurrences else mention
 
     def _merge(self, name: str) -> MentionCounts | None:
         """All mentions that differ from the name only in punctuation, as one, without its rarest senses."""
-        variants = [mention for mention in self._mentions(name.casefold()) if spelling(mention.text) == name]
+        variants = [mention for mention in self._mentions(name.casefold()) if without_punctuation(mention.text) == name]
         if not variants:
             return None
         senses: dict[int, Sense] = {}
@@ -107,25 +98,25 @@ class Lexicon:
             rare_links=sum(sense.links for sense in ranked[MAX_SENSES:] if not sense.gold),
         )
 
-    def _unhidden(self, mention: MentionCounts) -> MentionCounts | None:
-        senses, hidden_nil = [], self._hidden.links[mention.text, NIL]
-        linked, nil = mention.linked - hidden_nil, max(0, mention.nil - hidden_nil)
+    def _without_excluded(self, mention: MentionCounts) -> MentionCounts | None:
+        senses, excluded_nil = [], self._excluded_links[mention.text, NIL]
+        linked, nil = mention.linked - excluded_nil, max(0, mention.nil - excluded_nil)
         for sense in mention.senses:
-            hidden = self._hidden.links[mention.text, sense.entity.uri]
-            in_gold, linked = min(hidden, sense.gold), linked - hidden
-            if sense.links + sense.gold > hidden:
-                senses.append(sense._replace(links=sense.links - (hidden - in_gold), gold=sense.gold - in_gold))
+            excluded = self._excluded_links[mention.text, sense.entity.uri]
+            in_gold, linked = min(excluded, sense.gold), linked - excluded
+            if sense.links + sense.gold > excluded:
+                senses.append(sense._replace(links=sense.links - (excluded - in_gold), gold=sense.gold - in_gold))
         senses.sort(key=_commonest_first)
-        occurrences = max(0, mention.occurrences - self._hidden.occurrences[mention.text])
+        occurrences = max(0, mention.occurrences - self._excluded_occurrences[mention.text])
         rest = mention._replace(senses=senses, nil=nil, linked=max(0, linked), occurrences=occurrences)
         return rest if senses or nil else None
 
     def _usual_spelling(self, capitals: str) -> str | None:
-        """Of a word in capitals, if it is a name. A long one is an acronym only if no other spelling is known."""
+        """The spelling of an all-caps word as a name. A long word stays all-caps only if no other form is known."""
 
         def preference(mention: MentionCounts) -> tuple[bool, float]:
-            is_shouted = len(capitals) > 3 and mention.text.isupper()
-            return not is_shouted, mention.links + mention.gold
+            is_all_caps = len(capitals) > 3 and mention.text.isupper()
+            return not is_all_caps, mention.links + mention.gold
 
         spellings = {mention.text for mention in self._mentions(name_key(capitals)) if not mention.text.islower()}
         known = {

@@ -1,8 +1,11 @@
-"""Linear models whose weights are plain numbers by name. Only fitting one needs scikit-learn."""
+"""Linear models, with a weight for each named feature. Only fitting one needs scikit-learn.
+
+Knowledge bases store the weights under the features' names, so a feature cannot be renamed within a format version.
+"""
 
 from array import array
-from collections.abc import Mapping
-from math import log2
+from collections.abc import Mapping, Sequence
+from math import exp, log2
 
 Features = dict[str, float]
 Weights = Mapping[str, float]
@@ -13,34 +16,41 @@ def score(weights: Weights, features: Features) -> float:
     return sum([weights[name] * value for name, value in features.items() if name in weights])
 
 
+def softmax(scores: Sequence[float]) -> list[float]:
+    best = max(scores)
+    weights = [exp(score - best) for score in scores]
+    total = sum(weights)
+    return [weight / total for weight in weights]
+
+
 class Examples:
-    """Kept as a sparse matrix, since as dictionaries they would take twenty times the memory."""
+    """Training examples, as a sparse matrix. As dictionaries they would take twenty times the memory."""
 
     def __init__(self) -> None:
-        self.answers: list[bool] = []
+        self.labels: list[bool] = []
         self._columns: dict[str, int] = {}
-        self._values, self._places, self._row_ends = array("d"), array("i"), array("i", [0])
+        self._values, self._value_columns, self._row_ends = array("d"), array("i"), array("i", [0])
 
-    def add(self, features: Features, answer: bool) -> None:
-        self._places.extend([self._columns.setdefault(name, len(self._columns)) for name in features])
+    def add(self, features: Features, label: bool) -> None:
+        self._value_columns.extend([self._columns.setdefault(name, len(self._columns)) for name in features])
         self._values.extend(features.values())
-        self._row_ends.append(len(self._places))
-        self.answers.append(answer)
+        self._row_ends.append(len(self._value_columns))
+        self.labels.append(label)
 
     def keep_first(self, count: int) -> None:
         end = self._row_ends[count]
-        del self.answers[count:], self._values[end:], self._places[end:], self._row_ends[count + 1 :]
+        del self.labels[count:], self._values[end:], self._value_columns[end:], self._row_ends[count + 1 :]
 
-    def fit(self, strength: float) -> dict[str, float]:
-        """Logistic regression on the features that occur more than once. A low `strength` keeps the weights small."""
+    def fit(self, c: float) -> dict[str, float]:
+        """Logistic regression on the features that occur more than once. `c` is the inverse of the regularisation."""
         import numpy as np
         from scipy.sparse import csr_matrix
         from sklearn.linear_model import LogisticRegression
 
-        kept = np.flatnonzero(np.bincount(self._places) > 1)
-        matrix = csr_matrix((self._values, self._places, self._row_ends))[:, kept]
-        model = LogisticRegression(C=strength, fit_intercept=False, solver="liblinear", random_state=0)
-        names, weights = list(self._columns), model.fit(matrix, self.answers).coef_[0].round(4).tolist()
+        kept = np.flatnonzero(np.bincount(self._value_columns) > 1)
+        matrix = csr_matrix((self._values, self._value_columns, self._row_ends))[:, kept]
+        model = LogisticRegression(C=c, fit_intercept=False, solver="liblinear", random_state=0)
+        names, weights = list(self._columns), model.fit(matrix, self.labels).coef_[0].round(4).tolist()
         return {names[column]: weight for column, weight in zip(kept, weights, strict=True)}
 
 

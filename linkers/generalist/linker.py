@@ -5,23 +5,23 @@ from typing import NamedTuple
 
 from linkers.debate import Debate
 from linkers.generalist.candidates import find_candidates
-from linkers.generalist.disambiguation import CONTENDERS, Choices, Option, Place, typed
+from linkers.generalist.disambiguation import MAX_CONTENDERS, Disambiguator, EntityOption, Occurrence, with_type
 from linkers.generalist.document import Document
 from linkers.generalist.kb.fingerprints import LearnedText
 from linkers.generalist.kb.store import KnowledgeBase, ModelName
+from linkers.generalist.languages import language_of
 from linkers.generalist.lexicon import Lexicon
 from linkers.generalist.linear_model import Weights
-from linkers.generalist.setting import language_of
 from linkers.generalist.spacy_models import load_recogniser
 from linkers.generalist.span_filter import SpanFilter
-from linkers.generalist.spans import Name
+from linkers.generalist.spans import NameSpan
 from linkers.links import Link
 from linkers.systems import Resources
 
 SYSTEM = "generalist"
 
 
-class Knowledge(NamedTuple):
+class LanguageModels(NamedTuple):
     lexicon: Lexicon
     span_filter: Weights
     ranker: Weights
@@ -32,27 +32,28 @@ class Generalist:
         self._resources = resources
         self._kb = KnowledgeBase(resources.kb) if resources.kb else None
         self._learned = LearnedText(self._kb, resources.tell) if self._kb else None
-        self._knowledge_of = cache(self._gather)
+        self._models_of = cache(self._load_models)
 
     def link(self, debate: Debate) -> list[list[Link]]:
-        language = language_of(debate, self._kb)
+        language = language_of(debate, self._kb.language if self._kb else None)
         nlp = load_recogniser(language, self._resources.models, self._resources.tell)
-        lexicon, span_filter, ranker = self._knowledge_of(language)
+        lexicon, span_filter, ranker = self._models_of(language)
         document = Document([speech.text for speech in debate.speeches], lexicon, nlp.Defaults.stop_words)
         names = SpanFilter(document, find_candidates(document, nlp)).select(span_filter)
-        choices = Choices(document)
+        disambiguator = Disambiguator(document)
         links: list[list[Link]] = [[] for _ in debate.speeches]
-        for place in choices.in_turn([Place(name.line.place.text, name.name) for name in names]):
-            ranked = choices.ranked(place, ranker)
-            choices.settle(place, ranked[0][0])
-            links[place.text].append(_link(place.name, ranked))
+        occurrences = [Occurrence(name.paragraph.excerpt.text_index, name.name) for name in names]
+        for occurrence in disambiguator.longest_first(occurrences):
+            ranked = disambiguator.ranked(occurrence, ranker)
+            disambiguator.record(occurrence, ranked[0][0])
+            links[occurrence.text_index].append(_link(occurrence.name, ranked))
         links = [sorted(found, key=lambda link: link.start) for found in links]
-        is_used = self._kb and self._kb.language == language
-        return self._learned.mark(debate, links) if self._learned and is_used else links
+        uses_kb = self._kb and self._kb.language == language
+        return self._learned.mark(debate, links) if self._learned and uses_kb else links
 
-    def _gather(self, language: str) -> Knowledge:
+    def _load_models(self, language: str) -> LanguageModels:
         if self._kb and self._kb.language == language:
-            return Knowledge(
+            return LanguageModels(
                 Lexicon(language, self._kb), self._kb.weights(ModelName.SPANS), self._kb.weights(ModelName.SENSES)
             )
         if self._kb:
@@ -60,19 +61,19 @@ class Generalist:
                 f"The knowledge base {self._kb.path.name} is for the language {self._kb.language!r}, "
                 f"so debates in {language!r} are linked by title."
             )
-        return Knowledge(Lexicon(language, None), {}, {})
+        return LanguageModels(Lexicon(language, None), {}, {})
 
 
-def _link(name: Name, ranked: list[tuple[Option, float | None]]) -> Link:
+def _link(name: NameSpan, ranked: list[tuple[EntityOption, float | None]]) -> Link:
     (best, probability), *others = ranked
-    if not best.entity:  # with contenders it would abstain, and this is a claim of NIL
+    if not best.entity:  # a NIL link has no contenders, or it would count as an abstention
         return Link(name.start, name.end, None, SYSTEM, reason=best.reason)
     return Link(
         name.start,
         name.end,
-        typed(best.entity, best.follows.type if best.follows else name.type),
+        with_type(best.entity, best.short_for.type if best.short_for else name.type),
         SYSTEM,
         score=probability and round(probability, 4),
         reason=best.reason,
-        contenders=tuple(option.entity for option, _ in others if option.entity)[:CONTENDERS],
+        contenders=tuple(option.entity for option, _ in others if option.entity)[:MAX_CONTENDERS],
     )

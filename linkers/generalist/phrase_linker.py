@@ -5,17 +5,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from linkers.debate import Debate
-from linkers.generalist.anchors import Proposal, describe, propose
-from linkers.generalist.bayes import softmax
-from linkers.generalist.disambiguation import CONTENDERS
+from linkers.generalist.anchors import Proposal, proposal_features, propose
+from linkers.generalist.disambiguation import MAX_CONTENDERS
 from linkers.generalist.kb.fingerprints import LearnedText
-from linkers.generalist.kb.store import ModelName
+from linkers.generalist.kb.store import ModelName, required_kb
 from linkers.generalist.lexicon import Lexicon
-from linkers.generalist.linear_model import score
-from linkers.generalist.setting import check_language, required_kb
+from linkers.generalist.linear_model import score, softmax
 from linkers.generalist.spacy_models import load_tagger
-from linkers.generalist.spans import analyse, paragraphs
-from linkers.generalist.words import plain
+from linkers.generalist.spans import run_spacy, split_paragraphs
+from linkers.generalist.words import straighten
 from linkers.links import Link
 from linkers.systems import Resources
 
@@ -30,25 +28,27 @@ _NOUN_PHRASE = re.compile(r"[AN]*N(?:P?D?[AN]*N)*")
 class Phrases:
     def __init__(self, resources: Resources) -> None:
         self._resources = resources
-        self._kb = required_kb(resources, SYSTEM)
+        self._kb = required_kb(resources.kb, SYSTEM)
         self._lexicon = Lexicon(self._kb.language, self._kb)
         self._re_ranker = self._kb.weights(ModelName.PHRASES)
         self._learned = LearnedText(self._kb, resources.tell)
 
     def link(self, debate: Debate) -> list[list[Link]]:
-        check_language(debate, self._kb)
-        texts = [plain(speech.text) for speech in debate.speeches]
+        self._kb.check_language(debate)
+        texts = [straighten(speech.text) for speech in debate.speeches]
         proposals = propose(texts, self._lexicon)
         if self._re_ranker:
-            chances = [softmax([score(self._re_ranker, example), 0])[0] for example in describe(texts, proposals)]
+            scores = [
+                softmax([score(self._re_ranker, example), 0])[0] for example in proposal_features(texts, proposals)
+            ]
         else:
-            chances = [proposal.sense_probability for proposal in proposals]
+            scores = [proposal.sense_probability for proposal in proposals]
         phrases = self._noun_phrases(texts)
         by_span: dict[tuple[int, int, int], list[tuple[Proposal, float]]] = defaultdict(list)
-        for proposal, chance in sorted(zip(proposals, chances, strict=True), key=_best_first):
-            at, start, end = proposal[:3]
+        for proposal, probability in sorted(zip(proposals, scores, strict=True), key=_best_first):
+            at, start, end = proposal.span
             if (at, start) in phrases and phrases[at, start] == phrases.get((at, end - 1)):
-                by_span[at, start, end].append((proposal, chance))
+                by_span[at, start, end].append((proposal, probability))
         links: list[list[Link]] = [[] for _ in texts]
         taken: list[set[int]] = [set() for _ in texts]
         for (at, start, end), ranked in by_span.items():
@@ -58,10 +58,10 @@ class Phrases:
         return self._learned.mark(debate, [sorted(found, key=lambda link: link.start) for found in links])
 
     def _noun_phrases(self, texts: Sequence[str]) -> dict[tuple[int, int], int]:
-        """By text and offset, a number for the phrase whose nouns and adjectives hold that character."""
+        """The number of the noun phrase, by text index and offset, for each character of its nouns and adjectives."""
         nlp = load_tagger(self._kb.language, self._resources.models, self._resources.tell)
         phrases: dict[tuple[int, int], int] = {}
-        for doc, (at, offset, _) in analyse(nlp, texts, paragraphs(texts)):
+        for doc, (at, offset, _) in run_spacy(nlp, texts, split_paragraphs(texts)):
             letters = "".join(
                 "N" if token.text == "-" or (token.is_title and not token.is_stop) else _LETTERS.get(token.pos_, " ")
                 for token in doc
@@ -76,13 +76,14 @@ class Phrases:
 
 
 def _best_first(scored: tuple[Proposal, float]) -> tuple[float, int]:
-    return -scored[1], scored[0].start - scored[0].end
+    proposal, probability = scored
+    return -probability, proposal.start - proposal.end
 
 
 def _link(ranked: Sequence[tuple[Proposal, float]]) -> Link:
-    (best, chance), *others = ranked
+    (best, probability), *others = ranked
     reason = f"commonness {best.commonness:.0%}"
     if best.mention.link_probability is not None:
         reason += f", link probability {best.link_probability:.0%}"
-    contenders = tuple(proposal.sense.entity for proposal, _ in others[:CONTENDERS])
-    return Link(best.start, best.end, best.sense.entity, SYSTEM, round(chance, 4), reason, contenders)
+    contenders = tuple(proposal.sense.entity for proposal, _ in others[:MAX_CONTENDERS])
+    return Link(best.start, best.end, best.sense.entity, SYSTEM, round(probability, 4), reason, contenders)

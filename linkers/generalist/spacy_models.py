@@ -19,11 +19,11 @@ CHANNEL = "conda-forge"
 LOOKUP_SECONDS = 30
 DOWNLOAD_SECONDS = 900
 
-_SERIES = spacy.util.get_minor_version(spacy.about.__version__)  # a model works with one minor version of spaCy
+_SPACY_VERSION = spacy.util.get_minor_version(spacy.about.__version__)  # a model works with one minor version of spaCy
 _TAGGER = ("tok2vec", "tagger", "morphologizer", "attribute_ruler")
 _UNUSED = ("parser", "senter", "lemmatizer", "trainable_lemmatizer")
 
-T = TypeVar("T")
+Awaited = TypeVar("Awaited")
 
 
 def load_recogniser(language: str, folder: Path | None, tell: Callable[[str], None]) -> Pipeline:
@@ -39,8 +39,8 @@ def load_tagger(language: str, folder: Path | None, tell: Callable[[str], None])
 def find_model(language: str, folder: Path | None, tell: Callable[[str], None]) -> str | Path:
     if language not in LANGUAGES:
         raise UserError(
-            f"The generalist has no spaCy model for the language {language!r}, only for {', '.join(LANGUAGES)}. "
-            "Correct the debate's language, or choose another system."
+            f"The generalist has no spaCy model for the language {language!r}, "
+            f"only for {', '.join(sorted(LANGUAGES))}. Correct the debate's language, or choose another system."
         )
     name = LANGUAGES[language].model
     if spacy.util.is_package(name):
@@ -51,8 +51,8 @@ def find_model(language: str, folder: Path | None, tell: Callable[[str], None]) 
 
 
 def fetch_model(name: str, folder: Path, tell: Callable[[str], None]) -> Path:
-    """The model's own folder, which exists only once it is complete."""
-    model = folder / f"{name}-{_SERIES}"
+    """Returns the model's folder, after downloading it if it is not there. The folder appears only once complete."""
+    model = folder / f"{name}-{_SPACY_VERSION}"
     if model.exists():
         return model
     try:
@@ -80,17 +80,17 @@ def _download(name: str, scratch: Path, tell: Callable[[str], None]) -> Path:
 
     client = Client()
     gateway = Gateway(cache_dir=scratch / "index", client=client)
-    query = gateway.query([CHANNEL], ["noarch"], [f"spacy-model-{name} {_SERIES}.*"], recursive=False)
+    query = gateway.query([CHANNEL], ["noarch"], [f"spacy-model-{name} {_SPACY_VERSION}.*"], recursive=False)
     records = [record for found in _wait(query, LOOKUP_SECONDS) for record in found]
     if not records:
-        raise LookupError(f"it has none for spaCy {_SERIES}")
+        raise LookupError(f"it has none for spaCy {_SPACY_VERSION}")
     record = max(records, key=lambda record: (record.version, record.build_number))
     tell(f"Fetching the spaCy model {name} {record.version} from {CHANNEL} ({(record.size or 0) / 1e6:.0f} MB), once.")
     _wait(download_and_extract(client, record.url, scratch / "package", record.sha256), DOWNLOAD_SECONDS)
     return scratch / "package" / "site-packages" / name / f"{name}-{record.version}"
 
 
-def _wait(work: Awaitable[T], seconds: float) -> T:
+def _wait(work: Awaitable[Awaited], seconds: float) -> Awaited:
     # In a thread of its own, because a notebook's thread already runs an event loop.
     thread = ThreadPoolExecutor(1)
     try:

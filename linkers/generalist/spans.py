@@ -17,7 +17,7 @@ _PARAGRAPH = re.compile(  # a very long one is cut after a sentence or else a wo
 )
 _LOOSE_PUNCTUATION = re.compile(r" [.,](?!\S)")
 _ATTACHED_PUNCTUATION = re.compile(r"(?<=\w)(?:, |\.$)", re.MULTILINE)
-_OWN_TOKEN = re.compile(r"(\S+|\s)( ?)")
+_SPACED_TOKEN = re.compile(r"(\S+|\s)( ?)")
 
 # Each language's model has the labels of the corpus that it was trained on.
 _DATES_AND_NUMBERS = frozenset(
@@ -35,10 +35,10 @@ _SENTENCE_OPENING = re.compile(r"(?:^|[.?!:\n\"'“‘(])\W*$")
 _AROUND_A_NAME = " \"'“”„‘’«»,;:-–—"
 
 
-class Name(NamedTuple):
+class NameSpan(NamedTuple):
     start: int
     end: int
-    label: str = ""  # the recogniser's
+    label: str = ""  # spaCy's entity label
 
     @property
     def type(self) -> EntityType:
@@ -50,46 +50,48 @@ class Name(NamedTuple):
 
 
 class Excerpt(NamedTuple):
-    text: int  # its place among the texts
+    text_index: int
     start: int
     end: int
 
 
 def is_tokenised(texts: Sequence[str]) -> bool:
-    """Whether the punctuation stands apart , as in most gold standards ."""
+    """Whether spaces separate the punctuation from the words, as in most gold standards."""
     text = "\n".join(texts)
     return len(_LOOSE_PUNCTUATION.findall(text)) > len(_ATTACHED_PUNCTUATION.findall(text))
 
 
-def paragraphs(texts: Sequence[str]) -> Iterator[Excerpt]:
+def split_paragraphs(texts: Sequence[str]) -> Iterator[Excerpt]:
     return (Excerpt(at, *found.span()) for at, text in enumerate(texts) for found in _PARAGRAPH.finditer(text))
 
 
-def analyse(nlp: Pipeline, texts: Sequence[str], excerpts: Iterable[Excerpt]) -> Iterator[tuple[Doc, Excerpt]]:
-    """Text that comes with its own tokens keeps them."""
+def run_spacy(nlp: Pipeline, texts: Sequence[str], excerpts: Iterable[Excerpt]) -> Iterator[tuple[Doc, Excerpt]]:
+    """Each excerpt with spaCy's analysis of it. Text that is already tokenised keeps its tokens."""
     tokenised = is_tokenised(texts)
 
     def tokens(excerpt: Excerpt) -> Doc:
-        text = texts[excerpt.text][excerpt.start : excerpt.end]
+        text = texts[excerpt.text_index][excerpt.start : excerpt.end]
         if not tokenised:
             return nlp.make_doc(text)
-        words = _OWN_TOKEN.findall(text)
+        words = _SPACED_TOKEN.findall(text)
         return Doc(nlp.vocab, [word for word, _ in words], [bool(space) for _, space in words])
 
     excerpts = list(excerpts)
     return zip(nlp.pipe(map(tokens, excerpts), batch_size=_BATCH), excerpts, strict=True)
 
 
-def recognise(nlp: Pipeline, texts: Sequence[str], excerpts: Iterable[Excerpt]) -> list[list[Name]]:
-    """All that the recogniser finds in the excerpts, by text."""
-    names: list[list[Name]] = [[] for _ in texts]
-    for doc, (at, offset, _) in analyse(nlp, texts, excerpts):
-        names[at] += (Name(offset + span.start_char, offset + span.end_char, span.label_.upper()) for span in doc.ents)
+def recognise(nlp: Pipeline, texts: Sequence[str], excerpts: Iterable[Excerpt]) -> list[list[NameSpan]]:
+    """For each text, the entities that spaCy finds in its excerpts."""
+    names: list[list[NameSpan]] = [[] for _ in texts]
+    for doc, (at, offset, _) in run_spacy(nlp, texts, excerpts):
+        names[at] += (
+            NameSpan(offset + span.start_char, offset + span.end_char, span.label_.upper()) for span in doc.ents
+        )
     return names
 
 
-def trim(text: str, name: Name, language: Language, is_title: Callable[[str], bool]) -> Name | None:
-    """Without its article, form of address and possessive, unless a title has them ("The Hague").
+def trim(text: str, name: NameSpan, language: Language, is_title: Callable[[str], bool]) -> NameSpan | None:
+    """The name without its article, form of address and possessive, unless a title has them ("The Hague").
 
     None if no name is left, or if it is a date or a number.
     """
@@ -101,14 +103,14 @@ def trim(text: str, name: Name, language: Language, is_title: Callable[[str], bo
     return kept if any(map(str.isalpha, words)) and words not in language.articles + language.addresses else None
 
 
-def _trimmings(text: str, name: Name, language: Language) -> Iterator[Name]:
-    """The longest first."""
+def _trimmings(text: str, name: NameSpan, language: Language) -> Iterator[NameSpan]:
+    """The ways to trim the name, the longest first."""
     start, end = name.start, name.end
     # Inside a sentence, a capital shows that the article is part of the name: "minister De Wit".
     part_of_name = text[start].isupper() and not _SENTENCE_OPENING.search(text[max(0, start - 5) : start])
-    if not part_of_name and (article := _any_of(language.articles).match(text, start, end)):
+    if not part_of_name and (article := _leading_word(language.articles).match(text, start, end)):
         start = article.end()
-    if address := _any_of(language.addresses).match(text, start, end):
+    if address := _leading_word(language.addresses).match(text, start, end):
         start = address.end()
     if ending := _ENDING.search(text, start, end):
         end = ending.start()
@@ -116,13 +118,13 @@ def _trimmings(text: str, name: Name, language: Language) -> Iterator[Name]:
         yield _unquoted(text, name._replace(start=left, end=right))
 
 
-def _unquoted(text: str, name: Name) -> Name:
+def _unquoted(text: str, name: NameSpan) -> NameSpan:
     words = text[name.start : name.end]
     start = name.end - len(words.lstrip(_AROUND_A_NAME))
     return name._replace(start=start, end=start + len(words.strip(_AROUND_A_NAME)))
 
 
 @cache
-def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
+def _leading_word(words: tuple[str, ...]) -> re.Pattern[str]:
     spellings = (word.replace("'", "['’]") if word.endswith("'") else f"{re.escape(word)} " for word in words)
     return re.compile("|".join(spellings), re.IGNORECASE)

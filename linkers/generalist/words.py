@@ -12,28 +12,28 @@ HASH_BASE = 0x1E3779B97F4A7C15
 HASH_MASK = (1 << 63) - 1
 
 
-def plain(text: str) -> str:
-    """With the straight apostrophes of Wikipedia's titles, where proceedings print curly ones."""
+def straighten(text: str) -> str:
+    """Replaces the curly apostrophes of proceedings by the straight ones of Wikipedia's titles."""
     return text.replace("’", "'")
 
 
 def fold(text: str) -> str:
     """Equal for names that differ only in case."""
-    return plain(text).casefold()
+    return straighten(text).casefold()
 
 
-def spelling(text: str) -> str:
+def without_punctuation(text: str) -> str:
     """Equal for names that differ only in punctuation: "St. Louis" and "St Louis"."""
     return " ".join(WORD.findall(text)) or text
 
 
 def name_key(text: str) -> str:
     """Equal for names that differ only in case and punctuation."""
-    return spelling(text).casefold()
+    return without_punctuation(text).casefold()
 
 
 def name_hash(text: str) -> int:
-    """Of a name's `spelling`, and the same in every process."""
+    """A hash of a name's words, without its punctuation, that is the same in every process."""
     hash = 0
     for word in WORD.findall(text):
         hash = (hash * HASH_BASE + crc32(word.encode()) + 1) & HASH_MASK

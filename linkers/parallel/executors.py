@@ -4,49 +4,73 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
-from typing import NamedTuple
+from itertools import chain, islice
+from typing import NamedTuple, TypeVar
 
 from linkers.errors import UserError
 
 CONNECT_SECONDS = 10
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+Input = TypeVar("Input")
+Output = TypeVar("Output")
 
 
 class Workers(NamedTuple):
     executor: Executor
     size: Callable[[], int]  # a cluster grows and shrinks
-    loss: str  # what it means when the executor breaks
+    failure: str  # what to tell the user when the executor breaks
 
 
 def open_workers(cluster: str) -> AbstractContextManager[Workers]:
     """`cluster` is the address of a Dask scheduler, or empty for this machine."""
-    return _cluster(cluster) if cluster else _processes()
+    return _cluster(cluster) if cluster else _processes(CORES)
+
+
+def map_on_cores(work: Callable[[Input], Output], inputs: Iterable[Input], processes: int) -> Iterator[Output]:
+    """Like `map`, with few inputs in memory at once. One or two inputs are not worth starting processes for."""
+    inputs = iter(inputs)
+    first = list(islice(inputs, 3))
+    if len(first) < 3:
+        yield from map(work, first)
+        return
+    running: deque[Future[Output]] = deque()
+    with _processes(processes) as workers:
+        try:
+            for each in chain(first, inputs):
+                running.append(workers.executor.submit(work, each))
+                if len(running) > 2 * processes:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        except BrokenExecutor:
+            raise UserError(workers.failure) from None
 
 
 @contextmanager
-def _processes() -> Iterator[Workers]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    # Not forked, or each would inherit the parent's locks and its connection to the database.
-    pool = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), initializer=_serve_parent)
+def _processes(count: int) -> Iterator[Workers]:
+    # Spawned, since a forked process would inherit the parent's locks and its connection to the database.
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), initializer=_set_up_process)
     try:
-        yield Workers(pool, lambda: cores, "A linking process was killed, perhaps for lack of memory.")
+        yield Workers(pool, lambda: count, "A worker process was killed, perhaps for lack of memory.")
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _serve_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to answer
+def _set_up_process() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl+C
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # every core has a process already
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
-def _end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(1)
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Links many debates: in this process if that is soon done, and otherwise on all cores or on a Dask cluster."""
+"""Links many debates: in this process if that takes little time, and otherwise on all cores or on a Dask cluster."""
 
 import pickle
 import threading
@@ -15,16 +15,16 @@ from linkers.links import Link
 from linkers.parallel.executors import Workers, open_workers
 from linkers.systems import SYSTEMS, Linker, Resources, System, in_order
 
-TRIAL_SECONDS = 0.5  # of linking here, before the pace is trusted
+TRIAL_SECONDS = 0.5  # of linking in this process, to measure the speed
 START_SECONDS = 2  # what starting processes costs, besides building a linker in each
-BATCH_SECONDS = 0.5  # long enough to be worth the post, and short enough to stop soon
+BATCH_SECONDS = 0.5  # long enough to outweigh the cost of sending a batch, and short enough to stop soon
 BATCH_WORDS = 100_000
 CHECK_SECONDS = 0.5
 
 Key = TypeVar("Key")
-Links = list[list[Link]]  # of each speech of a debate
+DebateLinks = list[list[Link]]  # of each speech of a debate
 
-_worker = threading.local()  # a Dask worker has several threads, and a linker serves one
+_worker = threading.local()  # a Dask worker has several threads, and each needs its own linker
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def link_all(
     spread: bool = True,
     cluster: str = "",
     check: Callable[[], None] = lambda: None,
-) -> Generator[tuple[Key, Links], None, None]:
+) -> Generator[tuple[Key, DebateLinks], None, None]:
     """Each debate's links under its key, as they get ready. Only a few debates are in memory at a time.
 
     `words` is their total, and `cluster` the address of a Dask scheduler. The first debates are linked here, which
@@ -57,37 +57,36 @@ def link_all(
     """
     debates, began = iter(debates), time.monotonic()
     linker = recipe.build()
-    building, trial_seconds, trial_words = time.monotonic() - began, 0.0, 0
+    build_seconds, trial_seconds, trial_words = time.monotonic() - began, 0.0, 0
     for number, (key, debate) in enumerate(debates):
         began = time.monotonic()
         links = linker.link(debate)
-        seconds, size = time.monotonic() - began, _words(debate)
+        seconds, size = time.monotonic() - began, _word_count(debate)
         yield key, links
         check()
         words -= size
         if not number:  # the first debate also loads the models
-            building += seconds
+            build_seconds += seconds
             continue
         trial_seconds, trial_words = trial_seconds + seconds, trial_words + size
         if spread and trial_words and trial_seconds > TRIAL_SECONDS:
-            pace = trial_words / trial_seconds
-            if _pays(words / pace, building):
+            words_per_second = trial_words / trial_seconds
+            if _pays(words / words_per_second, build_seconds):
+                batches = _batches(debates, min(BATCH_WORDS, words_per_second * BATCH_SECONDS))
                 with open_workers(cluster) as workers:
-                    yield from _spread(
-                        recipe, _batches(debates, min(BATCH_WORDS, pace * BATCH_SECONDS)), workers, check
-                    )
+                    yield from _spread(recipe, batches, workers, check)
 
 
-def _pays(seconds_left: float, building_seconds: float) -> bool:
-    """Two processes save half of the time at best."""
-    return seconds_left / 2 > START_SECONDS + building_seconds
+def _pays(seconds_left: float, build_seconds: float) -> bool:
+    """Whether starting workers saves time, given that two processes save at most half of it."""
+    return seconds_left / 2 > START_SECONDS + build_seconds
 
 
 def _spread(
     recipe: Recipe, batches: Iterator[dict[Key, Debate]], workers: Workers, check: Callable[[], None]
-) -> Iterator[tuple[Key, Links]]:
-    # It goes with every batch, so a worker that joins late or starts again needs nothing else.
-    packed = zlib.compress(pickle.dumps(replace(recipe, resources=replace(recipe.resources, tell=_pass_on))), 1)
+) -> Iterator[tuple[Key, DebateLinks]]:
+    # The recipe is sent with every batch, so a worker that joins late or restarts needs nothing else.
+    packed = zlib.compress(pickle.dumps(replace(recipe, resources=replace(recipe.resources, tell=_keep_message))), 1)
     pending: dict[Future[bytes], list[Key]] = {}
     try:
         while True:
@@ -99,13 +98,13 @@ def _spread(
             if not pending:
                 return
             for future in wait(pending, CHECK_SECONDS if count else 4 * CHECK_SECONDS, FIRST_COMPLETED).done:
-                links, news = pickle.loads(future.result())
-                for message in news:
+                links, messages = pickle.loads(future.result())
+                for message in messages:
                     recipe.resources.tell(message)
                 yield from zip(pending.pop(future), links, strict=True)
             check()
     except (BrokenExecutor, CancelledError) as error:
-        raise UserError(f"{workers.loss} What was linked is kept, so resume the run.") from error
+        raise UserError(f"{workers.failure} What was linked is kept, so resume the run.") from error
 
 
 def _batches(debates: Iterable[tuple[Key, Debate]], words: float) -> Iterator[dict[Key, Debate]]:
@@ -113,7 +112,7 @@ def _batches(debates: Iterable[tuple[Key, Debate]], words: float) -> Iterator[di
     size = 0
     for key, debate in debates:
         batch[key] = debate
-        size += _words(debate)
+        size += _word_count(debate)
         if size >= words:
             yield batch
             batch, size = {}, 0
@@ -121,19 +120,19 @@ def _batches(debates: Iterable[tuple[Key, Debate]], words: float) -> Iterator[di
         yield batch
 
 
-def _words(debate: Debate) -> int:
-    """Near enough, and far quicker than splitting them."""
+def _word_count(debate: Debate) -> int:
+    """An estimate, which is much faster than splitting the text."""
     return sum(speech.text.count(" ") + speech.text.count("\n") + 1 for speech in debate.speeches)
 
 
 def _link_batch(recipe: bytes, debates: bytes) -> bytes:
     """Runs in a worker. Bytes go in and out, or Dask would search each debate and link for tasks."""
-    _worker.news = []
+    _worker.messages = []
     if getattr(_worker, "recipe", None) != recipe:
         _worker.linker = pickle.loads(zlib.decompress(recipe)).build()
         _worker.recipe = recipe
-    return pickle.dumps(([_worker.linker.link(debate) for debate in pickle.loads(debates)], _worker.news))
+    return pickle.dumps(([_worker.linker.link(debate) for debate in pickle.loads(debates)], _worker.messages))
 
 
-def _pass_on(message: str) -> None:
-    _worker.news.append(message)
+def _keep_message(message: str) -> None:
+    _worker.messages.append(message)

@@ -1,4 +1,4 @@
-"""The ladder and the generalist on the development set of `aida-lab`."""
+"""The baselines and the generalist on the development set of `aida-lab`."""
 
 import bz2
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 from benchmark.formats import read_links
 from linkers.generalist.kb.build import build_kb
 from linkers.generalist.spacy_models import load_recogniser
-from linkers.generalist.spans import Name, paragraphs, recognise
+from linkers.generalist.spans import NameSpan, recognise, split_paragraphs
 from linkers.links import Link
 from tests.environment import MODELS
 from tests.speed._linking import LINKING, items, linker, ratios, run, scores
@@ -21,19 +21,19 @@ def measure(folder):
     for name, tables in ("whole", TABLES), ("no_leak", without(_entities(dev) - _entities(train), folder)):
         build_kb(tables, "en", plain := folder / f"{name}-tables.kb")
         build_kb([*tables, train], "en", taught := folder / f"{name}.kb", models=MODELS)
-        figures[name] = ladder(plain, dev) | {
+        figures[name] = baselines(plain, dev) | {
             "generalist_without_gold": scores(run(linker("generalist", plain), dev, "en"), dev),
             "generalist": scores(run(linker("generalist", taught), dev, "en"), dev),
         }
     return figures
 
 
-def ladder(kb, gold):
-    """Each rung on spaCy's spans without dates and numbers, on gold's spans, and as it runs: on trimmed spans."""
+def baselines(kb, gold):
+    """Each baseline on spaCy's spans without dates and numbers, on gold's spans, and as it runs: on trimmed spans."""
     texts = [speech.text for speech in gold]
-    raw = recognise(load_recogniser("en", MODELS, print), texts, paragraphs(texts))
+    raw = recognise(load_recogniser("en", MODELS, print), texts, split_paragraphs(texts))
     filtered = [[name for name in names if not name.is_date_or_number] for names in raw]
-    given = [[Name(link.start, link.end) for link in speech.links] for speech in gold]
+    given = [[NameSpan(link.start, link.end) for link in speech.links] for speech in gold]
 
     def linked(names_by_speech, link):
         return [
@@ -43,10 +43,10 @@ def ladder(kb, gold):
 
     figures = {"raw_spans": scores(linked(raw, lambda _, name, __: Link(name.start, name.end, None)), gold)["spans"]}
     for system in "titles", "prior", "context":
-        rung = linker(system, kb)
-        figures[f"{system}_untrimmed"] = scores(linked(filtered, rung.link_name), gold)
-        figures[system] = scores(run(rung, gold, "en"), gold)
-        figures[f"{system}_on_gold_spans"] = ratios(items(linked(given, rung.link_name)), items(gold))[2]
+        baseline = linker(system, kb)
+        figures[f"{system}_untrimmed"] = scores(linked(filtered, baseline.link_name), gold)
+        figures[system] = scores(run(baseline, gold, "en"), gold)
+        figures[f"{system}_on_gold_spans"] = ratios(items(linked(given, baseline.link_name)), items(gold))[2]
     return figures
 
 

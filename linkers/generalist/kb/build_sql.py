@@ -10,21 +10,21 @@ PRAGMA scratch.synchronous = OFF;
 PRAGMA scratch.cache_size = -128000;
 PRAGMA threads = 2;
 CREATE TABLE scratch.anchors (mention, title, links, wikidata, gold, linked);
-CREATE TABLE scratch.windows (mention, title, words);
+CREATE TABLE scratch.raw_contexts (mention, title, words);
 CREATE TABLE scratch.pages (
     title PRIMARY KEY, description, type, wikidata, label, same_as, id, is_disambiguation, is_listed
 ) WITHOUT ROWID;
 CREATE TABLE scratch.properties (id INTEGER PRIMARY KEY, wikidata, is_disambiguation);
-CREATE TABLE scratch.moves (title PRIMARY KEY, target) WITHOUT ROWID;
+CREATE TABLE scratch.raw_redirects (title PRIMARY KEY, target) WITHOUT ROWID;
 CREATE TABLE scratch.occurrences (hash INTEGER PRIMARY KEY, count);
 CREATE TABLE scratch.hashes (hash);
 """
 
-ADD_PART = """
-INSERT INTO scratch.anchors SELECT * FROM part.anchors;
-INSERT INTO scratch.windows SELECT * FROM part.contexts;
-INSERT OR REPLACE INTO scratch.moves SELECT * FROM part.moves;
-INSERT INTO scratch.pages SELECT * FROM part.pages WHERE true ON CONFLICT (title) DO UPDATE SET
+ADD_SHARD = """
+INSERT INTO scratch.anchors SELECT * FROM shard.anchors;
+INSERT INTO scratch.raw_contexts SELECT * FROM shard.contexts;
+INSERT OR REPLACE INTO scratch.raw_redirects SELECT * FROM shard.redirects;
+INSERT INTO scratch.pages SELECT * FROM shard.pages WHERE true ON CONFLICT (title) DO UPDATE SET
     description = coalesce(nullif(excluded.description, ''), description),
     type = coalesce(nullif(excluded.type, ''), type),
     wikidata = coalesce(excluded.wikidata, wikidata),
@@ -32,7 +32,7 @@ INSERT INTO scratch.pages SELECT * FROM part.pages WHERE true ON CONFLICT (title
     id = coalesce(excluded.id, id),
     is_disambiguation = excluded.is_disambiguation OR is_disambiguation,
     is_listed = excluded.is_listed OR is_listed;
-INSERT INTO scratch.properties SELECT * FROM part.properties WHERE true ON CONFLICT (id) DO UPDATE SET
+INSERT INTO scratch.properties SELECT * FROM shard.properties WHERE true ON CONFLICT (id) DO UPDATE SET
     wikidata = coalesce(excluded.wikidata, wikidata),
     is_disambiguation = excluded.is_disambiguation OR is_disambiguation;
 """
@@ -50,19 +50,19 @@ GROUP BY title HAVING min(wikidata) = max(wikidata)
 ON CONFLICT (title) DO UPDATE SET wikidata = coalesce(wikidata, excluded.wikidata);
 
 -- Gold may know a page by its Wikidata id alone.
-INSERT OR IGNORE INTO moves
+INSERT OR IGNORE INTO raw_redirects
 SELECT item.title, page.title FROM pages AS item JOIN pages AS page USING (wikidata)
 WHERE item.title > '<' AND item.title < '=' AND page.title NOT LIKE '<%';
 
-DELETE FROM moves WHERE title = target;
+DELETE FROM raw_redirects WHERE title = target;
 
 -- A title whose redirects run in a circle gets no target, and stays an entity of its own.
 CREATE TABLE scratch.targets (title PRIMARY KEY, target) WITHOUT ROWID;
 WITH RECURSIVE chains (title, target) AS (
-    SELECT title, target FROM moves
-    UNION SELECT chains.title, moves.target FROM chains JOIN moves ON moves.title = chains.target
+    SELECT title, target FROM raw_redirects
+    UNION SELECT chains.title, next.target FROM chains JOIN raw_redirects AS next ON next.title = chains.target
 )
-INSERT INTO targets SELECT title, target FROM chains WHERE target NOT IN (SELECT title FROM moves);
+INSERT INTO targets SELECT title, target FROM chains WHERE target NOT IN (SELECT title FROM raw_redirects);
 DELETE FROM pages WHERE title IN (SELECT title FROM targets);
 
 CREATE TABLE scratch.pairs AS
@@ -72,7 +72,7 @@ SELECT coalesce(target, title) AS title, mention, links, gold, linked FROM (
 DELETE FROM anchors;
 """
 
-# In a whole Wikipedia, nearly all links reach a page and the rest are red. In a sample, most pages are just elsewhere.
+# In a whole Wikipedia, a link without a page is a red link. In a sample, its page is usually just outside the sample.
 SHARE_OF_LINKS_TO_PAGES = """
 SELECT total(linked * (title IN (SELECT title FROM pages))) / max(1, total(linked)) FROM pairs WHERE gold = 0
 """
@@ -100,7 +100,7 @@ INSERT INTO redirects SELECT targets.title, id FROM targets JOIN entities ON ent
 """
 
 SUM_SENSES = """
-CREATE TABLE scratch.meanings AS
+CREATE TABLE scratch.raw_senses AS
 SELECT mention, title, entities.id AS entity, sum(pairs.links) AS links, sum(gold) AS gold, sum(linked) AS linked
 FROM pairs LEFT JOIN entities USING (title) WHERE pairs.links + gold > 0 GROUP BY 1, 2;
 DROP TABLE pairs;
@@ -108,23 +108,23 @@ DROP TABLE pairs;
 CREATE TABLE scratch.names (id INTEGER PRIMARY KEY, mention UNIQUE, hash, nil, linked, senses);
 INSERT INTO names (mention, hash, nil, linked, senses)
 SELECT mention, name_hash(mention), sum(gold * (entity IS NULL)), sum(linked), sum(entity IS NOT NULL AND links > 0)
-FROM meanings GROUP BY mention HAVING count(entity) OR sum(gold);
+FROM raw_senses GROUP BY mention HAVING count(entity) OR sum(gold);
 
 INSERT INTO senses
-SELECT id, entity, links, gold FROM meanings CROSS JOIN names USING (mention) WHERE entity IS NOT NULL;
+SELECT id, entity, links, gold FROM raw_senses CROSS JOIN names USING (mention) WHERE entity IS NOT NULL;
 
--- Contexts matter only where there is a choice.
-CREATE TABLE scratch.choices (mention, title, id, entity, links, PRIMARY KEY (mention, title)) WITHOUT ROWID;
-INSERT INTO choices SELECT mention, title, id, entity, links FROM meanings CROSS JOIN names USING (mention)
+-- Contexts are kept only for the mentions that have several senses.
+CREATE TABLE scratch.ambiguous (mention, title, id, entity, links, PRIMARY KEY (mention, title)) WITHOUT ROWID;
+INSERT INTO ambiguous SELECT mention, title, id, entity, links FROM raw_senses CROSS JOIN names USING (mention)
 WHERE senses > 1 AND entity IS NOT NULL AND links > 0;
-DROP TABLE meanings;
+DROP TABLE raw_senses;
 """
 
-SUM_USAGE = """
+SUM_CONTEXTS_AND_MENTIONS = """
 INSERT INTO contexts
-SELECT id, entity, count_words(group_concat(words, ' ')) FROM windows CROSS JOIN choices
-ON choices.mention = windows.mention
-AND choices.title = coalesce((SELECT target FROM targets WHERE targets.title = windows.title), windows.title)
+SELECT id, entity, count_words(group_concat(words, ' ')) FROM raw_contexts AS raw CROSS JOIN ambiguous
+ON ambiguous.mention = raw.mention
+AND ambiguous.title = coalesce((SELECT target FROM targets WHERE targets.title = raw.title), raw.title)
 GROUP BY 1, 2;
 
 INSERT INTO mentions

@@ -19,14 +19,14 @@ from linkers.register.names import folded
 WINDOW = 5  # words in one fingerprint. Stored knowledge bases depend on it, and on how words are cut and hashed
 MAX_GAP = 3  # unknown words inside a known stretch, as where one file has "don't" and the other "do n't"
 MIN_STRETCH = 60  # words. Shorter stretches recur by themselves: the chair's formulas, the opening of a motion
-MOST = 0.8  # of the words of a debate or a speech. With so many known, all of it counts as learned
+MIN_KNOWN_SHARE = 0.8  # of the words of a debate or a speech. If so many are known, all count as learned
 MIN_SPEECH = 30  # words, for a speech to count by itself
 
 _WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 
 
 def fingerprints(texts: Iterable[str]) -> Iterator[int]:
-    """Of the successive texts of one document."""
+    """The fingerprints of one document, given its texts in order."""
     return (fingerprint for fingerprint, _ in _windows(list(map(_WORD.findall, texts))))
 
 
@@ -43,12 +43,13 @@ class LearnedText:
             )
 
     def mark(self, debate: Debate, links: list[list[Link]]) -> list[list[Link]]:
+        """The links of each speech, with `learned` set on those that stand in such text."""
         if self._is_unrecorded:
             return [[replace(link, learned=Learned.MAYBE) for link in found] for found in links]
         if not self._kb.has_texts:
             return links
         words = [list(_WORD.finditer(speech.text)) for speech in debate.speeches]
-        known = self._known([[word[0] for word in speech] for speech in words])
+        known = self._learned_words([[word[0] for word in speech] for speech in words])
         marked, first = [], 0
         for speech, found in zip(words, links, strict=True):
             ends = [word.end() for word in speech[:-1]]  # a link after the last word goes by that word
@@ -62,8 +63,8 @@ class LearnedText:
             first += len(speech)
         return marked
 
-    def _known(self, speeches: Sequence[Sequence[str]]) -> set[int]:
-        """The places of the learned words, counted through the whole debate."""
+    def _learned_words(self, speeches: Sequence[Sequence[str]]) -> set[int]:
+        """The indexes of the words that count as learned, numbered through the whole debate."""
         windows = list(_windows(speeches))
         stored = self._kb.known_fingerprints([fingerprint for fingerprint, _ in windows])
         stretches: list[range] = []
@@ -73,21 +74,21 @@ class LearnedText:
             else:
                 stretches.append(places)
         seen = set(chain.from_iterable(stretches))
-        wholes = [range(sum(map(len, speeches))), *(each for each in _places(speeches) if len(each) >= MIN_SPEECH)]
+        units = [range(sum(map(len, speeches))), *(each for each in _word_ranges(speeches) if len(each) >= MIN_SPEECH)]
         return set().union(
             *(stretch for stretch in stretches if len(stretch) >= MIN_STRETCH),
-            *(whole for whole in wholes if len(seen.intersection(whole)) >= MOST * len(whole)),
+            *(unit for unit in units if len(seen.intersection(unit)) >= MIN_KNOWN_SHARE * len(unit)),
         )
 
 
-def _places(texts: Sequence[Sequence[str]]) -> list[range]:
+def _word_ranges(texts: Sequence[Sequence[str]]) -> list[range]:
     return [range(*ends) for ends in pairwise(accumulate(map(len, texts), initial=0))]
 
 
 def _windows(texts: Sequence[Sequence[str]]) -> Iterator[tuple[int, range]]:
-    """Each fingerprint with the places of its words. A text that is shorter than a window also has one of its own."""
+    """Each fingerprint with the indexes of its words. A text that is shorter than a window also gets its own."""
     words = list(map(folded, chain.from_iterable(texts)))
     sliding = (range(at, at + WINDOW) for at in range(len(words) - WINDOW + 1))
-    for places in chain(sliding, (places for places in _places(texts) if 0 < len(places) < WINDOW)):
+    for places in chain(sliding, (places for places in _word_ranges(texts) if 0 < len(places) < WINDOW)):
         digest = blake2b(" ".join(words[places.start : places.stop]).encode(), digest_size=8).digest()
         yield int.from_bytes(digest, signed=True), places

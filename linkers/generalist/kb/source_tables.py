@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from linkers.debate import one_line
 from linkers.errors import BadFile
-from linkers.generalist.bayes import PLACEHOLDER, features
-from linkers.generalist.kb.facts import Anchor, Context, Fact, Page, Redirect
-from linkers.generalist.words import page_title, plain
+from linkers.generalist.context_model import PLACEHOLDER, context_words
+from linkers.generalist.kb.facts import AnchorContext, AnchorCount, Fact, PageFacts, Redirect
+from linkers.generalist.words import page_title, straighten
 from linkers.identity import WIKIDATA, canonical, wikipedia_page
 from linkers.links import EntityType
 from linkers.readers.files.compression import first_bytes, unpacked
@@ -39,14 +39,11 @@ _COUNT = re.compile(r"[0-9]{1,15}(?:[.,]00?)?|[0-9](?:[.,][0-9]+)?[eE]\+?[0-9]{1
 _PROBABILITY = re.compile(r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
 _PLACEHOLDER = re.compile(rf"(?<!\w){PLACEHOLDER}(?!\w)")
 
-Row = Mapping[str, str]
-Lines = Iterator[tuple[int, str]]
 
-
-class Kind(NamedTuple):
+class TableKind(NamedTuple):
     columns: tuple[str, ...]  # a header that has these is of this kind
-    filled: tuple[str, ...]  # a row says nothing without these
-    fact: Callable[[Row, str], Fact]
+    required: tuple[str, ...]  # a row in which one of these is empty is left out
+    fact: Callable[[dict[str, str], str], Fact]  # from a row and the language
 
 
 def read_table(path: Path, language: str, tell: Callable[[str], None]) -> Iterator[Fact]:
@@ -60,18 +57,18 @@ def read_table(path: Path, language: str, tell: Callable[[str], None]) -> Iterat
                 raise ValueError(f"the row has {len(cells)} cells, and the header {len(header)}")
             row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
             row.update((column, "") for column, is_empty in _EMPTY.items() if column in row and is_empty(row[column]))
-            if all(row[column] for column in kind.filled):
+            if all(row[column] for column in kind.required):
                 yield kind.fact(row, language)
             elif any(cells):
                 skipped.append(number)
         except ValueError as error:
             raise BadFile(path, f"{error}.", number) from None
     if skipped:
-        lacking = " or ".join(kind.filled)
+        lacking = " or ".join(kind.required)
         tell(f"{path}: rows left out for an empty {lacking}: {len(skipped):,}, the first on line {skipped[0]}.")
 
 
-def _lines(path: Path) -> Lines:
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
     try:
         with unpacked(path) as (content, _), io.TextIOWrapper(content, encoding="utf-8-sig") as file:
             for number, line in enumerate(iter(partial(file.readline, MAX_LINE + 1), ""), 1):
@@ -82,7 +79,7 @@ def _lines(path: Path) -> Lines:
         raise BadFile(path, "not UTF-8 text. Save it as UTF-8, plain or as .gz, .bz2 or .xz.") from None
 
 
-def _header(path: Path) -> tuple[Kind, Header]:
+def _header(path: Path) -> tuple[TableKind, Header]:
     head = as_head(first_bytes(path))
     for kind in _KINDS:
         table = TableLayout(kind.columns, synonyms=_COLUMN_SYNONYMS)
@@ -114,7 +111,7 @@ def _title(cell: str, language: str) -> str:
     return title
 
 
-def _wikidata(row: Row) -> str | None:
+def _wikidata(row: dict[str, str]) -> str | None:
     if not (cell := row.get("wikidata")):
         return None
     if not (uri := canonical(cell)).startswith(WIKIDATA):
@@ -122,43 +119,47 @@ def _wikidata(row: Row) -> str | None:
     return uri.removeprefix(WIKIDATA)
 
 
-def _counted_anchor(row: Row, language: str) -> Anchor:
+def _counted_anchor(row: dict[str, str], language: str) -> AnchorCount:
     if not _COUNT.fullmatch(row["count"]):
         raise ValueError(f"the count {row['count']!r} is not a whole number in plain digits")
-    return Anchor(plain(row["mention"]), _title(row["entity"], language), _number(row["count"]), _wikidata(row))
+    return AnchorCount(
+        straighten(row["mention"]), _title(row["entity"], language), _number(row["count"]), _wikidata(row)
+    )
 
 
-def _weighted_anchor(row: Row, language: str) -> Anchor:
+def _weighted_anchor(row: dict[str, str], language: str) -> AnchorCount:
     if not _PROBABILITY.fullmatch(row["prob"]) or _number(row["prob"]) > 1:
         raise ValueError(f"the prob {row['prob']!r} is not a number from 0 to 1")
-    return Anchor(plain(row["mention"]), _title(row["entity"], language), _number(row["prob"]), _wikidata(row))
+    return AnchorCount(
+        straighten(row["mention"]), _title(row["entity"], language), _number(row["prob"]), _wikidata(row)
+    )
 
 
 def _number(cell: str) -> float:
     return float(cell.replace(",", "."))
 
 
-def _context(row: Row, language: str) -> Context:
+def _context(row: dict[str, str], language: str) -> AnchorContext:
     if not (place := _PLACEHOLDER.search(row["context"])):
         raise ValueError(f"the context needs an {PLACEHOLDER} in the mention's place")
-    words = " ".join(features(row["context"], *place.span()))
-    return Context(plain(row["mention"]), _title(row["entity"], language), words)
+    words = " ".join(context_words(row["context"], *place.span()))
+    return AnchorContext(straighten(row["mention"]), _title(row["entity"], language), words)
 
 
-def _page(row: Row, language: str) -> Page:
+def _page(row: dict[str, str], language: str) -> PageFacts:
     if (type := _TYPES.get(row["type"].lower())) is None:
         raise ValueError(f"the type {row['type']!r} is none of {', '.join(filter(None, EntityType))}")
-    return Page(_title(row["entity"], language), row["description"], type, _wikidata(row))
+    return PageFacts(_title(row["entity"], language), row["description"], type, _wikidata(row))
 
 
-def _redirect(row: Row, language: str) -> Redirect:
+def _redirect(row: dict[str, str], language: str) -> Redirect:
     return Redirect(_title(row["redirect"], language), _title(row["entity"], language))
 
 
 _KINDS = (
-    Kind(("mention", "entity", "context"), ("mention", "entity"), _context),
-    Kind(("mention", "entity", "count"), ("mention", "entity"), _counted_anchor),
-    Kind(("mention", "entity", "prob"), ("mention", "entity"), _weighted_anchor),
-    Kind(("entity", "description", "type"), ("entity",), _page),
-    Kind(("redirect", "entity"), ("redirect", "entity"), _redirect),
+    TableKind(("mention", "entity", "context"), ("mention", "entity"), _context),
+    TableKind(("mention", "entity", "count"), ("mention", "entity"), _counted_anchor),
+    TableKind(("mention", "entity", "prob"), ("mention", "entity"), _weighted_anchor),
+    TableKind(("entity", "description", "type"), ("entity",), _page),
+    TableKind(("redirect", "entity"), ("redirect", "entity"), _redirect),
 )

@@ -11,14 +11,15 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from linkers.debate import one_line
-from linkers.errors import BadFile
-from linkers.generalist.words import fold, name_key, page_title, plain
+from linkers.debate import Debate, one_line
+from linkers.errors import BadFile, UserError
+from linkers.generalist.languages import language_of
+from linkers.generalist.words import fold, name_key, page_title, straighten
 from linkers.identity import WIKIDATA, canonical, wikipedia_page, wikipedia_uri
 from linkers.links import Entity, EntityType
 
 APPLICATION_ID = int.from_bytes(b"TlKb")
-FORMAT_VERSION = 3  # changes with what its tables mean, such as the features that contexts count and weights weigh
+FORMAT_VERSION = 3  # raise it when a table changes its meaning, which includes renaming a feature of a model
 
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -77,7 +78,7 @@ _LAST_CHARACTER = "\U0010ffff"
 
 
 class ModelName(StrEnum):
-    """What can be learned from links in running text."""
+    """The linear models that a knowledge base can hold."""
 
     SPANS = "span filter"
     SENSES = "sense ranker"
@@ -112,7 +113,7 @@ class MentionCounts(NamedTuple):
 
     @property
     def link_probability(self) -> float | None:
-        """None for an anchor that is known only from a table."""
+        """The share of its occurrences that are links. None for an anchor that is known only from a table."""
         return min(1, self.linked / self.occurrences) if self.linked and self.occurrences else None
 
 
@@ -123,14 +124,14 @@ def stored_title(uri: str, language: str) -> str:
 
 
 def is_knowledge_base(path: Path) -> bool:
-    """Of any format version."""
+    """Whether the file is a knowledge base, of any format version."""
     with path.open("rb") as file:
         header = file.read(72)
     return header.startswith(b"SQLite format 3\0") and int.from_bytes(header[68:]) == APPLICATION_ID
 
 
 class KnowledgeBase:
-    """Opening reads next to nothing, whatever the file's size. Threads may share one."""
+    """Opens the file at `path`, or raises `BadFile`. Opening is fast whatever the size, and threads may share one."""
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
@@ -156,8 +157,20 @@ class KnowledgeBase:
         self.records_texts = bool(self._rows("SELECT 1 FROM sqlite_master WHERE name = 'fingerprints'"))
         self.has_texts = self.records_texts and bool(self._rows("SELECT 1 FROM fingerprints LIMIT 1"))
 
+    def check_language(self, debate: Debate) -> None:
+        if (language := language_of(debate, self.language)) != self.language:
+            raise UserError(
+                f"The knowledge base {self.path.name} is for the language {self.language!r}, "
+                f"but debate {debate.id} is in {language!r}."
+            )
+
+    def is_title(self, name: str) -> bool:
+        """Whether the name is the title of a page itself, and not of a redirect."""
+        entity = self.titled(name)
+        return entity is not None and entity.label == page_title(name)
+
     def entity(self, uri: str) -> Entity | None:
-        """The entity behind a Wikipedia, DBpedia or Wikidata URI, after redirects, or behind a URI of its gold."""
+        """The entity with this Wikipedia, DBpedia, Wikidata or gold URI, after redirects. None if there is none."""
         uri = canonical(uri)
         if uri.startswith(WIKIDATA):
             by_item = f"SELECT {_ENTITY} FROM entities WHERE wikidata = ? ORDER BY links DESC, title LIMIT 1"
@@ -165,7 +178,7 @@ class KnowledgeBase:
         return self.stored_as(stored_title(uri, self.language))
 
     def titled(self, name: str) -> Entity | None:
-        """The entity whose page has this title, or is where it redirects, unless only gold names that page."""
+        """The entity with this title, after redirects. Pages that only gold names are left out."""
         title = page_title(name)
         return next(self._entities(_TITLED, title, True, title), None)
 
@@ -173,7 +186,7 @@ class KnowledgeBase:
         return next(self._entities(_TITLED, title, False, title), None)
 
     def search(self, text: str, limit: int = 10) -> list[Entity]:
-        """The entities of this name in any case, the commonest first; then those whose title starts with it."""
+        """Up to `limit` entities of this anchor or title, in any case and commonest first; then those that start so."""
         name = one_line(text.replace("_", " "))
         if not name:
             return []
@@ -183,21 +196,13 @@ class KnowledgeBase:
         return list(islice(found, limit))
 
     def mention(self, text: str) -> MentionCounts | None:
-        """What exactly this text links to."""
-        return next((mention for mention in self.mentions(name_key(text)) if mention.text == plain(text)), None)
+        """The counts of the mention with exactly this text."""
+        return next((mention for mention in self.mentions(name_key(text)) if mention.text == straighten(text)), None)
 
     def mentions(self, key: str) -> list[MentionCounts]:
-        """All that have this `name_key`."""
-        query = f"""
-            SELECT entity, senses.links, gold, {_ENTITY} FROM senses JOIN entities ON entities.id = entity
-            WHERE mention = ? ORDER BY senses.links DESC, gold DESC, entities.links DESC, title"""
-        mentions = self._rows("SELECT id, text, nil, linked, occurrences FROM mentions WHERE key = ?", key)
-        return [
-            MentionCounts(
-                id, text, [Sense(row[0], self._entity(*row[3:]), *row[1:3]) for row in self._rows(query, id)], *use
-            )
-            for id, text, *use in mentions
-        ]
+        """All mentions that have this `name_key`."""
+        rows = self._rows("SELECT id, text, nil, linked, occurrences FROM mentions WHERE key = ?", key)
+        return [MentionCounts(id, text, self._senses(id), *counts) for id, text, *counts in rows]
 
     def has_longer(self, key: str) -> bool:
         """Whether the `name_key` of any mention has more words after these."""
@@ -212,7 +217,7 @@ class KnowledgeBase:
         return frozenset(word for (word,) in self._rows("SELECT word FROM common_words"))
 
     def has_gold(self) -> bool:
-        """Without any, this reads every sense."""
+        """Slow when the answer is no, since it then reads every sense."""
         return bool(self._rows("SELECT 1 FROM senses WHERE gold LIMIT 1"))
 
     def known_fingerprints(self, fingerprints: Sequence[int]) -> set[int]:
@@ -222,6 +227,14 @@ class KnowledgeBase:
     def weights(self, model: ModelName) -> dict[str, float]:
         """Empty if there was too little to learn that model from."""
         return dict(self._rows("SELECT feature, weight FROM weights WHERE model = ?", model))
+
+    def _senses(self, mention: int) -> list[Sense]:
+        query = f"""
+            SELECT entity, senses.links, gold, {_ENTITY} FROM senses JOIN entities ON entities.id = entity
+            WHERE mention = ? ORDER BY senses.links DESC, gold DESC, entities.links DESC, title"""
+        return [
+            Sense(id, self._entity(*entity), links, gold) for id, links, gold, *entity in self._rows(query, mention)
+        ]
 
     def _named(self, name: str, limit: int) -> Iterator[Entity]:
         query = f"""
@@ -256,3 +269,9 @@ class KnowledgeBase:
                 return self._database.execute(query, parameters).fetchall()
         except sqlite3.DatabaseError as error:
             raise BadFile(self.path, f"damaged ({error}). Build it again with `tellers kb build`.") from error
+
+
+def required_kb(path: Path | None, system: str) -> KnowledgeBase:
+    if not path:
+        raise UserError(f"The system {system} needs a knowledge base. Make one with `tellers kb build`.")
+    return KnowledgeBase(path)

@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection
 
 from linkers.debate import one_line
-from linkers.generalist.kb.facts import Passage
-from linkers.generalist.words import page_title, plain
+from linkers.generalist.kb.facts import LinkedText
+from linkers.generalist.words import page_title, straighten
 
 MAX_DESCRIPTION = 160  # characters
 
@@ -28,7 +28,7 @@ _TABLE_EDGE = re.compile(r"\n[ :]*+(\{\||\|\})")
 _PREFIXED_LINK = re.compile(r"\[\[ *+:?([^\[\]|:\n]*+):([^\[\]|]*+)(?:[^\[\]]++|\[\[?[^\[\]]*+\]\]?)*+\]\]")
 _OTHER_WIKI = re.compile(r"[a-z][a-z-]*")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|svg|gif|tiff?|og[gva]|webm|webp|pdf)\s*$", re.IGNORECASE)
-_MARKUP = (  # apart, since a pattern that starts with one fixed character is found many times faster
+_MARKUP = (  # separate patterns, since one that starts with a fixed character is found many times faster
     (re.compile(r"''+"), ""),
     (re.compile(r"\n(?:=[^\n]*|[*#:;]+)"), "\n"),
     (re.compile(r"</?[a-zA-Z][^<>]*+>"), " "),
@@ -44,14 +44,14 @@ def is_disambiguation(source: str) -> bool:
     return "__DISAMBIG__" in source or bool(_DISAMBIGUATION.search(source))
 
 
-def read_article(source: str, namespaces: Collection[str]) -> Passage:
-    """`namespaces` are in lower case."""
-    source = _outside(_HIDDEN.sub("", source), _TEMPLATE_EDGE, "{{")
-    source = _outside("\n" + source, _TABLE_EDGE, "{|")
+def read_article(source: str, namespaces: Collection[str]) -> LinkedText:
+    """The running text and links of an article's wikitext. `namespaces` must be in lower case."""
+    source = _remove_nested(_HIDDEN.sub("", source), _TEMPLATE_EDGE, "{{")
+    source = _remove_nested("\n" + source, _TABLE_EDGE, "{|")
     source = _PREFIXED_LINK.sub(lambda link: "" if _is_no_article(link, namespaces) else link[0], source)
     for markup, replacement in _MARKUP:
         source = markup.sub(replacement, source)
-    pieces = _LINK.split(plain(html.unescape(source)))
+    pieces = _LINK.split(straighten(html.unescape(source)))
     text, links, end = [pieces[0]], [], len(pieces[0])
     for target, label, trail, rest in zip(pieces[1::4], pieces[2::4], pieces[3::4], pieces[4::4], strict=True):
         mention = one_line(label or target.lstrip(":")) + trail
@@ -59,7 +59,7 @@ def read_article(source: str, namespaces: Collection[str]) -> Passage:
             links.append((end, end + len(mention), title))
         text += mention, rest
         end += len(mention) + len(rest)
-    return Passage("".join(text), links)
+    return LinkedText("".join(text), links)
 
 
 def describe(source: str, text: str) -> str:
@@ -71,9 +71,9 @@ def describe(source: str, text: str) -> str:
     return sentence if len(sentence) <= MAX_DESCRIPTION else sentence[:MAX_DESCRIPTION].rsplit(" ", 1)[0] + "…"
 
 
-def _outside(source: str, edge: re.Pattern[str], opening: str) -> str:
-    """Without what stands between nested edges."""
-    first, *pieces = edge.split(source)
+def _remove_nested(source: str, delimiter: re.Pattern[str], opening: str) -> str:
+    """Removes everything between opening and closing delimiters, which may nest."""
+    first, *pieces = delimiter.split(source)
     kept, depth = [first], 0
     for mark, piece in zip(pieces[::2], pieces[1::2], strict=True):
         depth = depth + 1 if mark == opening else max(0, depth - 1)

@@ -75,7 +75,7 @@ def test_a_dump_gives_priors_link_probabilities_contexts_redirects_and_descripti
 
 
 def test_pages_are_whole_wherever_the_dump_is_cut(from_files, monkeypatch):
-    monkeypatch.setattr(dump, "STRETCH_BYTES", 97)
+    monkeypatch.setattr(dump, "CHUNK_BYTES", 97)
     assert senses(from_files(xml(PAGES.items())), "Zeedam") == {"Zeedam (stad)": 2, "Zeedam (schip)": 1}
 
 

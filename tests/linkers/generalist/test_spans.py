@@ -2,7 +2,7 @@ import pytest
 
 from linkers.generalist.languages import LANGUAGES
 from linkers.generalist.spacy_models import load_recogniser
-from linkers.generalist.spans import Name, paragraphs, recognise, trim
+from linkers.generalist.spans import NameSpan, recognise, split_paragraphs, trim
 
 TITLES = {"The Hague", "Lloyd's"}
 
@@ -32,21 +32,21 @@ TITLES = {"The Hague", "Lloyd's"}
 )
 def test_a_name_loses_its_article_and_possessive(language, marked, expected):
     text = marked.replace("[", "").replace("]", "")
-    found = Name(marked.index("["), marked.index("]") - 1, "ORG")
+    found = NameSpan(marked.index("["), marked.index("]") - 1, "ORG")
     name = trim(text, found, LANGUAGES[language], TITLES.__contains__)
     assert (name and text[name.start : name.end]) == expected
 
 
 def test_offsets_hold_across_paragraphs_and_in_a_very_long_one(models):
     text = "🙂 Thanks.\n" + "We sold more fish to Germany this year. " * 200 + "\n" + "x" * 7000 + "\nI like France."
-    [names, none] = recognise(load_recogniser("en", models, print), [text, ""], paragraphs([text, ""]))
+    [names, none] = recognise(load_recogniser("en", models, print), [text, ""], split_paragraphs([text, ""]))
     assert [text[name.start : name.end] for name in names if name.type == "place"] == ["Germany"] * 200 + ["France"]
     assert none == []
 
 
 def test_text_with_its_own_tokens_keeps_them(models):
     texts = ["The London-based firm  left Germany , and  France 's banks followed ."]
-    [names] = recognise(load_recogniser("en", models, print), texts, paragraphs(texts))
+    [names] = recognise(load_recogniser("en", models, print), texts, split_paragraphs(texts))
     found = {texts[0][name.start : name.end] for name in names}
     assert "Germany" in found
     assert "London" not in found

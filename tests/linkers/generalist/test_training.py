@@ -1,7 +1,7 @@
 import random
 import re
 
-from linkers.generalist.kb.facts import Passage
+from linkers.generalist.kb.facts import LinkedText
 from linkers.generalist.kb.store import ModelName
 from linkers.generalist.lexicon import Lexicon
 from linkers.links import Entity, EntityType, Link, LinkedSpeech
@@ -49,10 +49,10 @@ def test_gold_that_has_only_a_wikidata_id_counts_for_its_page(build):
     assert [(sense.entity.label, sense.gold) for sense in kb.mention("Holland").senses] == [("Netherlands", 1)]
 
 
-def test_a_hidden_passage_leaves_the_counts_of_the_others(build):
+def test_an_excluded_text_leaves_the_counts_of_the_others(build):
     kb = build(gold=gold("[Perth|A] and Perth", "[Perth|B], [Perth|], [Fife|Fife]"))
     lexicon = Lexicon("en", kb)
-    lexicon.hide([Passage("Perth, Perth, Fife", [(0, 5, "B"), (7, 12, ""), (14, 18, "Fife")])])
+    lexicon.exclude([LinkedText("Perth, Perth, Fife", [(0, 5, "B"), (7, 12, ""), (14, 18, "Fife")])])
     perth = lexicon.look_up("Perth")
     assert ([sense.entity.label for sense in perth.senses], perth.nil, perth.link_probability) == (["A"], 0, 0.5)
     assert not lexicon.knows("Fife")

@@ -4,14 +4,14 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
-from linkers.generalist.bayes import ContextModel, features
+from linkers.generalist.context_model import ContextModel, context_words
 
 
 def test_features_are_five_words_on_each_side_of_a_placeholder():
     text = "One, two three four five SIX (Perth) seven eight: nine ten élf twelve"
     start = text.index("Perth")
-    assert " ".join(features(text, start, start + 5)) == "two three four five six @ seven eight nine ten élf"
-    assert features("Perth", 0, 5) == ["@"]
+    assert " ".join(context_words(text, start, start + 5)) == "two three four five six @ seven eight nine ten élf"
+    assert context_words("Perth", 0, 5) == ["@"]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -39,7 +39,7 @@ def test_the_probabilities_are_those_of_scikit_learn(build, seed):
     model = ContextModel(kb.word_counts(mention.id))
     for unseen in (context(40) for _ in range(30)):
         start = unseen.index("@")
-        words = features(unseen.replace("@", "M"), start, start + 1)
+        words = context_words(unseen.replace("@", "M"), start, start + 1)
         [expected] = peer.predict_proba(vectoriser.transform([unseen]))
         assert model.probabilities(priors, words) == pytest.approx(list(expected))
 

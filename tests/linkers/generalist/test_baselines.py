@@ -23,7 +23,7 @@ GOLD = [LinkedSpeech("s", "Georgia", (Link(0, 7, Entity("https://en.wikipedia.or
         ("context", "Georgia (U.S. state)", None),
     ],
 )
-def test_each_rung_knows_more_and_none_counts_gold(link, build, system, georgia, commission):
+def test_each_baseline_knows_more_and_none_counts_gold(link, build, system, georgia, commission):
     found = link(system, build(ANCHORS, CONTEXTS, gold=GOLD), TEXT)
     assert found[-2:] == [("Georgia", georgia), ("European Commission", commission)]
 
@@ -40,7 +40,7 @@ def test_a_missing_or_foreign_knowledge_base_is_refused(link, build, system):
         link(system, build(ANCHORS), TEXT, language="nl")
 
 
-def test_the_top_rung_scores_as_in_the_lab(data, models, tmp_path):
+def test_the_context_baseline_scores_as_in_the_lab(data, models, tmp_path):
     lab = data / "linking" / "aida-lab"
     build_kb([lab / "kb.tsv.bz2", lab / "contexts.tsv.bz2"], "en", tmp_path / "lab.kb")
     gold = read_links(lab / "ner-dev.tsv.bz2", gold=True)

@@ -1,32 +1,26 @@
 """The context model: multinomial Naive Bayes over the words around a mention, with P(entity | mention) as its prior."""
 
 from collections.abc import Mapping, Sequence
-from math import exp, log
+from math import log
 
+from linkers.generalist.linear_model import softmax
 from linkers.generalist.words import WORD
 
 PLACEHOLDER = "@"
 WINDOW = 5  # words on each side
 
-_REACH = 120  # characters in which to look for them, so that a long speech costs no more than a short one
+_WINDOW_CHARACTERS = 120  # in which to look for them, so that a long speech costs no more than a short one
 
 
-def features(text: str, start: int, end: int) -> list[str]:
+def context_words(text: str, start: int, end: int) -> list[str]:
     """The words around a mention. Training and prediction both use this."""
-    before = WORD.findall(text[max(0, start - _REACH) : start].lower())
-    after = WORD.findall(text[end : end + _REACH].lower())
+    before = WORD.findall(text[max(0, start - _WINDOW_CHARACTERS) : start].lower())
+    after = WORD.findall(text[end : end + _WINDOW_CHARACTERS].lower())
     return [*before[-WINDOW:], PLACEHOLDER, *after[:WINDOW]]
 
 
-def softmax(scores: Sequence[float]) -> list[float]:
-    best = max(scores)
-    weights = [exp(score - best) for score in scores]
-    total = sum(weights)
-    return [weight / total for weight in weights]
-
-
 class ContextModel:
-    """Of one mention."""
+    """The model of one mention, from the word counts of each of its senses."""
 
     def __init__(self, counts: Mapping[int, Mapping[str, int]]) -> None:
         self._counts = counts
@@ -34,7 +28,7 @@ class ContextModel:
         self._vocabulary = {word for words in counts.values() for word in words}
 
     def probabilities(self, priors: Mapping[int, float], words: Sequence[str]) -> list[float]:
-        """Of each sense in `priors`, given the words."""
+        """The probability of each sense in `priors`, given the context words."""
         seen = [word for word in words if word in self._vocabulary]
         scores = []
         for sense, prior in priors.items():
@@ -43,7 +37,7 @@ class ContextModel:
         return softmax(scores)
 
     def without(self, sense: int, words: Sequence[str]) -> "ContextModel":
-        """As if this context had not been among the sense's, if it may have been."""
+        """Leave-one-out: the model without this context of the sense. Unchanged if the sense cannot have had it."""
         counts = dict(self._counts.get(sense, {}))
         for word in words:
             if word not in counts:

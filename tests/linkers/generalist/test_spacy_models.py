@@ -55,7 +55,7 @@ def test_a_model_is_announced_and_fetched_once(channel, tmp_path):
 
 def test_two_processes_share_one_download(channel, tmp_path):
     code = (
-        "import sys, pathlib; from linkers.generalist import models; models.CHANNEL = sys.argv[1];"
+        "import sys, pathlib; from linkers.generalist import spacy_models as models; models.CHANNEL = sys.argv[1];"
         "print('ready', flush=True); input(); models.load_recogniser('fi', pathlib.Path(sys.argv[2]), print)"
     )
     command = [sys.executable, "-c", code, spacy_models.CHANNEL, tmp_path / "models"]
