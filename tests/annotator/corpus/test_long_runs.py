@@ -1,5 +1,6 @@
 """Runs that are long enough to spread, in real processes, of which some are killed."""
 
+import shutil
 import socket
 import sqlite3
 import subprocess
@@ -10,12 +11,12 @@ import psutil
 import pytest
 from distributed import Client
 
-from tests.environment import ROOT
-from tests.installation import Installation, shell, wait_for
+from tests.environment import ROOT, new_home
+from tests.installation import Installation, give_empty_database, shell, wait_for
 from tests.samples import DEBATE, REGISTER
 
 DEBATES = 60
-# The specialist, but slow, and noting which process linked each debate.
+# The specialist, but noting which process linked each debate, and slow for as long as the file "brake" exists.
 PLUG_IN = """
 import os, time
 from linkers.specialist.builders import specialist
@@ -27,7 +28,8 @@ class Slow:
     def link(self, debate):
         with open(os.path.join(os.path.dirname(__file__), "pids"), "a") as pids:
             print(os.getpid(), file=pids)
-        time.sleep(0.2)
+        if os.path.exists(os.path.join(os.path.dirname(__file__), "brake")):
+            time.sleep(0.2)
         return self.linker.link(debate)
 """
 TASK = """
@@ -53,6 +55,12 @@ where run.system = ? order by 1, 2, 3
 
 
 class Corpus(Installation):
+    def __init__(self, home, cluster=""):
+        super().__init__(home, PYTHONPATH=f"{home}:{ROOT}", TELLERS_DASK=cluster)
+
+    def release_brake(self):
+        (self.home / "brake").unlink()
+
     def rows(self, query, *parameters):
         with closing(sqlite3.connect(self.home / "tellers.sqlite3", timeout=20)) as database:
             return database.execute(query, parameters).fetchall()
@@ -69,27 +77,43 @@ class Corpus(Installation):
         done = self.state()[1]
         wait_for(lambda: self.state()[1] > done)
 
-    def assert_links_as_a_short_run(self):
-        self.python(LINK.format("specialist"))
+    def assert_finished_with(self, links):
         assert self.state() == ("finished", DEBATES, "")
-        assert self.rows(LINKS, "slow") == self.rows(LINKS, "specialist") != []
+        assert self.rows(LINKS, "slow") == links != []
 
 
-@pytest.fixture
-def corpus(home, tmp_path):
-    (home / "slow.py").write_text(PLUG_IN)
-    (home / "slow_task.py").write_text(TASK)
-    (home / "pids").touch()
-    (package := home / "slow-1.dist-info").mkdir()
-    (package / "METADATA").write_text("Name: slow\nVersion: 1\nSummary: Slow\n")
-    (package / "entry_points.txt").write_text("[tellers.systems]\nslow = slow:Slow\n")
-    (debates := tmp_path / "debates").mkdir()
+@pytest.fixture(scope="module")
+def loaded(tmp_path_factory):
+    """A data folder with the debates, for each test to copy."""
+    debates, home = tmp_path_factory.mktemp("debates"), new_home(tmp_path_factory.mktemp("loaded"))
     for number in range(DEBATES):  # which differ, so that links under the wrong debate would show
         text = DEBATE.read_text().replace('pm:id="', f'pm:id="{number}-')
         (debates / f"{number}.xml").write_text(text.replace("Voorzitter", "Ja. " * number + "Voorzitter"))
-    corpus = Corpus(home, PYTHONPATH=f"{home}:{ROOT}", TELLERS_DASK="")
-    corpus.run("load", debates, REGISTER)
-    return corpus
+    give_empty_database(home)
+    Corpus(home).run("load", debates, REGISTER)
+    return home
+
+
+@pytest.fixture(scope="module")
+def short_run_links(loaded, tmp_path_factory):
+    home = shutil.copytree(loaded, tmp_path_factory.mktemp("short") / "home", symlinks=True)
+    corpus = Corpus(home, cluster="nonsense://")  # a short run must not ask for the cluster
+    corpus.python(LINK.format("specialist"))
+    assert corpus.rows("select status from corpus_run where system = 'specialist'") == [("finished",)]
+    return corpus.rows(LINKS, "specialist")
+
+
+@pytest.fixture
+def corpus(loaded, tmp_path):
+    home = shutil.copytree(loaded, tmp_path / "home", symlinks=True)
+    (home / "slow.py").write_text(PLUG_IN)
+    (home / "slow_task.py").write_text(TASK)
+    (home / "pids").touch()
+    (home / "brake").touch()
+    (package := home / "slow-1.dist-info").mkdir()
+    (package / "METADATA").write_text("Name: slow\nVersion: 1\nSummary: Slow\n")
+    (package / "entry_points.txt").write_text("[tellers.systems]\nslow = slow:Slow\n")
+    return Corpus(home)
 
 
 @contextmanager
@@ -119,14 +143,15 @@ def has_ended(process):
     return True
 
 
-def test_a_dask_cluster_that_loses_a_worker_gives_the_links_of_a_local_run(corpus):
+def test_a_dask_cluster_that_loses_a_worker_gives_the_links_of_a_local_run(corpus, short_run_links):
     with dask_cluster(corpus) as (_, workers), corpus.running(*shell(LINK.format("slow"))) as command:
         wait_for(lambda: workers.keys() <= set(corpus.pids()))
         workers[corpus.pids()[-1]].kill()
         assert corpus.state()[1] < DEBATES
+        corpus.release_brake()
         assert command.wait(120) == 0
     assert set(corpus.pids()) == {command.pid, *workers}
-    corpus.assert_links_as_a_short_run()  # which would fail if it asked for the cluster
+    corpus.assert_finished_with(short_run_links)
 
 
 def test_a_run_that_loses_its_scheduler_says_so(corpus):
@@ -138,7 +163,7 @@ def test_a_run_that_loses_its_scheduler_says_so(corpus):
     assert status == "failed" and 0 < done < DEBATES and "went away" in message
 
 
-def test_killing_the_job_worker_and_then_the_server_loses_and_doubles_nothing(corpus):
+def test_killing_the_job_worker_and_then_the_server_loses_and_doubles_nothing(corpus, short_run_links):
     corpus.python(ENQUEUE.format("slow"))
     with corpus.running("serve", "--port", 0, "--no-demo") as server:
         corpus.wait_until_spread()
@@ -151,16 +176,18 @@ def test_killing_the_job_worker_and_then_the_server_loses_and_doubles_nothing(co
         family = psutil.Process(server.pid).children(recursive=True)
     wait_for(lambda: all(map(has_ended, family)))
     assert corpus.state()[1] < DEBATES
+    corpus.release_brake()
     with corpus.running("serve", "--port", 0, "--no-demo"):
         wait_for(lambda: corpus.state()[0] == "finished")
-    corpus.assert_links_as_a_short_run()
+    corpus.assert_finished_with(short_run_links)
 
 
-def test_a_run_that_loses_a_process_says_so_and_resumes(corpus):
+def test_a_run_that_loses_a_process_says_so_and_resumes(corpus, short_run_links):
     with corpus.running(*shell(LINK.format("slow"))) as command:
         corpus.wait_until_spread()
         psutil.Process(corpus.pids()[1]).kill()
         assert command.wait(120) == 0
     assert corpus.state()[0] == "failed" and "was killed" in corpus.state()[2]
+    corpus.release_brake()
     corpus.python(LINK.format("slow"))
-    corpus.assert_links_as_a_short_run()
+    corpus.assert_finished_with(short_run_links)
