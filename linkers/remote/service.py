@@ -68,20 +68,13 @@ class ServiceLinker(ABC):
             self._tell(self._messages.get())
 
 
-def check_span(text: str, start: int, end: int, phrase: str) -> None:
-    """Raise ValueError unless the text has this phrase there, apart from spaces and apostrophes."""
-    if not 0 <= start < end <= len(text):
-        raise ValueError(f"{phrase[:80]!r} is put at {start}-{end}, in a text of {len(text)} characters")
-    if _normalised(text[start:end]) != _normalised(phrase):
-        raise ValueError(f"{phrase[:80]!r} is put at {start}-{end}, where the text has {text[start:end][:80]!r}")
-
-
 def named_entity(uri: str, type: EntityType) -> Entity:
     page = wikipedia_page(uri)
     return Entity(uri, page[1] if page else "", type)
 
 
-def _normalised(phrase: str) -> str:
+def comparable(phrase: str) -> str:
+    """Services change the spaces and apostrophes of what they quote, so a check of a span ignores both."""
     return "".join(phrase.replace("’", "'").split())
 
 

@@ -6,9 +6,9 @@ from urllib.parse import urlencode
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, model_validator
 
-from linkers.links import Entity, EntityType, Link, entity_type
+from linkers.links import Entity, EntityType, Link, check_span, entity_type
 from linkers.readers.files.fillers import is_no_title
-from linkers.remote.service import ServiceLinker, check_span, named_entity, read_json
+from linkers.remote.service import ServiceLinker, comparable, named_entity, read_json
 from linkers.systems import Resources
 
 T = TypeVar("T")
@@ -86,7 +86,7 @@ def _links(reply: _SpotlightReply, text: str, language: str) -> list[Link]:
     links = []
     for phrase, offset, resources in spots:
         start = starts[offset] if offset < len(starts) else offset
-        check_span(text, start, start + len(phrase), phrase)
+        check_span(start, start + len(phrase), text, phrase, comparable)
         best, *others = sorted(resources, key=lambda resource: -(resource.score or 0))
         contenders = tuple(_entity(other, language) for other in others)
         links.append(Link(start, start + len(phrase), _entity(best, language), "spotlight", best.score, "", contenders))

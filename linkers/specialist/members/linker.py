@@ -1,4 +1,4 @@
-"""Members of parliament and government, by name, office or seat."""
+"""Links members of parliament and government, by name, office or seat."""
 
 from linkers.debate import Debate
 from linkers.links import Link

@@ -42,8 +42,8 @@ def by_turn(mention: Mention, context: Conversation) -> Decision | None:
         and (mention.start <= ANSWER_REACH or context.is_in_scene(context.recency(answered)[0]))
     ):
         return inferred(mention, answered, "is being answered", 0.85)
-    earlier = [each for each in dict.fromkeys(context.others(-1)) if each.may_be(mention.cue.gender)]
-    return Decision(mention.end, earlier, "nobody who fits was just named or is being answered")
+    contenders = [each for each in dict.fromkeys(context.others(-1)) if each.may_be(mention.cue.gender)]
+    return Decision(mention.end, contenders, "nobody who fits was just named or is being answered")
 
 
 def _is_named_next(mention: Mention, context: Conversation) -> bool:
