@@ -1,10 +1,13 @@
-"""Overlapping links become one phrase, and their entities its candidates."""
+"""Pooling: overlapping links become one phrase, and their entities become its candidates."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
 
 from linkers.identity import Identity
 from linkers.links import Entity, Link
+
+Member = TypeVar("Member")
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,19 +17,37 @@ class Phrase:
     candidates: tuple[Entity, ...]
 
 
+class OverlapGroup(NamedTuple, Generic[Member]):
+    start: int
+    end: int
+    members: list[Member]
+
+
 def pool(links: Iterable[Link], identity: Identity, fixed: Collection[tuple[int, int]] = ()) -> list[Phrase]:
-    """The phrases of one speech. The `fixed` spans may hold answers, so a link that touches one does not widen it."""
-    gathered: dict[tuple[int, int], list[Entity]] = {span: [] for span in fixed}
-    fresh: list[tuple[int, int, list[Entity]]] = []
+    """Take all systems' links on one speech, and return its phrases in text order.
+
+    `identity` removes candidates that name the same entity. `fixed` has the (start, end) of phrases that may already
+    have answers: a link that overlaps one adds its candidates there, but does not widen it.
+    """
+    candidates: dict[tuple[int, int], list[Entity]] = {span: [] for span in fixed}
+    unattached = []
     for link in sorted(links, key=lambda link: (link.start, link.end)):
         entities = [*filter(None, [link.entity]), *link.contenders]
-        if touched := [(start, end) for start, end in fixed if start < link.end and link.start < end]:
-            for span in touched:
-                gathered[span] += entities
-        elif fresh and link.start < fresh[-1][1]:
-            start, end, found = fresh.pop()
-            fresh.append((start, max(end, link.end), found + entities))
-        else:
-            fresh.append((link.start, link.end, entities))
-    gathered |= {(start, end): entities for start, end, entities in fresh}
-    return [Phrase(*span, tuple(identity.distinct(gathered[span]))) for span in sorted(gathered)]
+        touched = [(start, end) for start, end in fixed if start < link.end and link.start < end]
+        for span in touched:
+            candidates[span] += entities
+        if not touched:
+            unattached.append((link, entities))
+    for start, end, members in overlap_groups(unattached):
+        candidates[start, end] = [entity for entities in members for entity in entities]
+    return [Phrase(*span, tuple(identity.distinct(candidates[span]))) for span in sorted(candidates)]
+
+
+def overlap_groups(members: Iterable[tuple[Link, Member]]) -> list[OverlapGroup[Member]]:
+    """Group the members whose links overlap, directly or through other links. The groups are in text order."""
+    groups: list[OverlapGroup[Member]] = []
+    for link, member in sorted(members, key=lambda pair: pair[0].start):
+        start, end, found = groups.pop() if groups and link.start < groups[-1].end else (link.start, link.end, [])
+        found.append(member)
+        groups.append(OverlapGroup(start, max(end, link.end), found))
+    return groups

@@ -5,9 +5,8 @@ import sys
 from pathlib import Path
 
 from annotator.commands.main import tell
-from benchmark.formats import read_links
-from benchmark.formats.naming import name_of
 from benchmark.formats.pooled import Layer
+from benchmark.formats.reading import name_of, read_links
 from benchmark.formats.writing import FORMATS, write_links
 from benchmark.releases.outside_runs import fitted
 from benchmark.scoring.alignment import LinkSet
@@ -34,8 +33,8 @@ def run(args: argparse.Namespace) -> None:
     for path in args.files:
         is_gold = args.gold and not layers
         speeches = read_links(path, gold=is_gold, tell=tell)
-        if basis := layers[0].speeches if layers else texts:
-            speeches = fitted(LinkSet(path.stem, str(path), speeches), basis, tell, compares_entities=False)
+        if reference := layers[0].speeches if layers else texts:
+            speeches = fitted(LinkSet(path.stem, str(path), speeches), reference, tell, compares_entities=False)
         if not speeches:
             raise BadFile(path, "it holds no speeches")
         layers.append(Layer(name_of(str(path)), speeches, is_gold))
@@ -49,6 +48,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _write_new(path: Path, content: bytes) -> None:
+    """Never overwrite a file, and never leave half of one."""
     file = path.open("xb")
     try:
         with file:

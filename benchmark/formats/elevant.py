@@ -7,23 +7,11 @@ from typing import BinaryIO
 
 import orjson
 
-from benchmark.formats.records import (
-    MAX_NESTING,
-    BadRecord,
-    Record,
-    check_span,
-    field,
-    filled,
-    identifier,
-    items,
-    offset,
-    parse_lines,
-    require,
-    span_field,
-)
+from benchmark.formats import records
+from benchmark.formats.records import Record, field, identifier, in_text_order, items, non_empty, offset, span_field
 from linkers.errors import BadFile
 from linkers.identity import WIKIDATA, canonical
-from linkers.links import Entity, EntityType, Link, LinkedSpeech
+from linkers.links import Entity, EntityType, Link, LinkedSpeech, check_span
 from linkers.readers.nif import SPEECH_PREFIX, is_nil
 
 KEYS = frozenset({"labels", "entity_mentions", "predictions"})
@@ -35,7 +23,7 @@ _MAX_PARTS = 1000  # of one label, at all depths
 
 
 def parse_elevant(content: bytes, file: str, gold: bool) -> list[LinkedSpeech]:
-    """The labels if `gold`, and otherwise the predictions: a linked article holds both."""
+    """Read the labels if `gold`, and otherwise the predictions. One file can hold both."""
     keys: set[str] = set()
     numbers = count()
 
@@ -43,7 +31,7 @@ def parse_elevant(content: bytes, file: str, gold: bool) -> list[LinkedSpeech]:
         keys.update(article)
         return _speech(article, next(numbers), gold)
 
-    speeches = parse_lines(io.BytesIO(content), file, read)
+    speeches = records.parse_lines(io.BytesIO(content), file, read)
     if gold and "labels" not in keys:
         raise BadFile(file, 'it has predictions but no "labels", so it is a run and not a gold standard')
     if not gold and keys.isdisjoint({"entity_mentions", "predictions"}):
@@ -56,7 +44,7 @@ def write_elevant(speeches: Sequence[LinkedSpeech], out: BinaryIO, gold: bool) -
         # ELEVANT numbers the articles, and passes the title on to its results.
         article: Record = {"id": number, "title": SPEECH_PREFIX + speech.id, "text": speech.text}
         article["evaluation_span"] = speech.evaluation_span or (0, len(speech.text))
-        article |= filled(debate=speech.debate, scene=speech.scene, department=speech.department)
+        article |= non_empty(debate=speech.debate, scene=speech.scene, department=speech.department)
         if gold:
             article["labels"] = _label_records(speech.links)
         else:
@@ -65,7 +53,7 @@ def write_elevant(speeches: Sequence[LinkedSpeech], out: BinaryIO, gold: bool) -
 
 
 def short_id(entity: Entity) -> str:
-    """A Wikidata item as other tools spell it: "Q55". Any other entity by its URI."""
+    """The id that other tools expect: "Q55" for a Wikidata item, and the URI for any other entity."""
     uri = canonical(entity.uri)
     return uri.removeprefix(WIKIDATA) if uri.startswith(WIKIDATA) else entity.uri
 
@@ -84,7 +72,7 @@ def _speech(article: Record, number: int, gold: bool) -> LinkedSpeech:
     return LinkedSpeech(
         id=id or str(number),
         text=text or "",
-        links=tuple(sorted(links, key=lambda link: (link.start, link.end))),
+        links=in_text_order(links),
         debate=identifier(article, "debate"),
         scene=identifier(article, "scene"),
         department=field(article, "department", ""),
@@ -100,14 +88,16 @@ def _prediction(mention: Record, text: str | None) -> Link:
 def _labels(labels: list[Record], text: str | None) -> Iterator[Link]:
     by_id = {identifier(label, "id"): label for label in labels}
     if any(label.get("children") for label in labels) and len(by_id) < len(labels):
-        raise BadRecord('nested labels each need an "id" of their own')
+        raise ValueError('nested labels each need an "id" of their own')
 
     def link(label: Record, depth: int, visits: Iterator[int]) -> Link:
-        if depth > MAX_NESTING or next(visits) > _MAX_PARTS:
-            raise BadRecord(f"labels are nested in a circle, more than {MAX_NESTING} deep or {_MAX_PARTS} wide")
+        if depth > records.MAX_NESTING or next(visits) > _MAX_PARTS:
+            raise ValueError(
+                f"labels are nested in a circle, more than {records.MAX_NESTING} deep or {_MAX_PARTS} wide"
+            )
         children = [str(child) for child in items(label, "children", int)]
         if missing := [child for child in children if child not in by_id]:
-            raise BadRecord(f"a label has the child {missing[0]}, but no label has that id")
+            raise ValueError(f"a label has the child {missing[0]}, but no label has that id")
         types = field(label, "type", "").split("|")
         tag = next((type for type in types if type in NUMERIC), "")
         uri = _uri(label, "entity_id")
@@ -124,7 +114,7 @@ def _labels(labels: list[Record], text: str | None) -> Iterator[Link]:
         if label.get("parent") is None:
             yield link(label, 0, count())
         elif field(label, "id", -1) not in listed:
-            raise BadRecord(f'the label {field(label, "id", -1)} has a "parent", but is among the "children" of none')
+            raise ValueError(f'the label {field(label, "id", -1)} has a "parent", but is among the "children" of none')
 
 
 def _entity_type(types: list[str]) -> EntityType:
@@ -134,35 +124,36 @@ def _entity_type(types: list[str]) -> EntityType:
 
 def _span(record: Record, text: str | None) -> tuple[int, int]:
     if not (span := span_field(record, "span")):
-        require(record, 'a mention without "span"', "start_char", "end_char")
-        span = offset(record, "start_char"), offset(record, "end_char")
+        owner = 'a mention without "span"'
+        span = offset(record, "start_char", owner), offset(record, "end_char", owner)
     check_span(*span, text)
     return span
 
 
 def _uri(record: Record, key: str) -> str:
-    """Empty for an unknown entity. The simple form refers to an entity in any spelling."""
+    """The canonical URI, or "" for NIL. The simple form has "entity_reference" in place of `key`."""
     reference = field(record, "entity_reference" if "entity_reference" in record else key, "").strip()
     return "" if is_nil(reference) else canonical(reference)
 
 
 def _label_records(links: Iterable[Link]) -> list[Record]:
-    records: list[Record] = []
+    """Flatten nested links into labels that refer to their parent and children by id."""
+    labels: list[Record] = []
 
     def add(link: Link, parent: int | None, seen: dict[Link, int]) -> int:
         if link not in seen:
-            seen[link] = id = len(records)
+            seen[link] = id = len(labels)
             entity = link.entity or Entity(_NIL, "Unknown", EntityType.OTHER)
             type = link.tag if link.tag in NUMERIC else _TYPE_ITEMS.get(entity.type, "OTHER" if entity.type else "")
             record = {"id": id, "span": (link.start, link.end), "entity_id": short_id(entity)}
-            records.append(record | {"name": entity.label, "type": type, "parent": parent})
+            labels.append(record | {"name": entity.label, "type": type, "parent": parent})
             children = [add(part, id, seen) for part in link.parts]
-            records[id] |= filled(children=children, optional=link.optional)
+            labels[id] |= non_empty(children=children, optional=link.optional)
         return seen[link]
 
     for link in links:
         add(link, None, {})
-    return records
+    return labels
 
 
 def _mention_record(link: Link) -> Record:

@@ -10,28 +10,17 @@ from typing import BinaryIO, TypeVar
 
 import orjson
 
-from benchmark.formats.records import (
-    MAX_NESTING,
-    BadRecord,
-    Record,
-    check_span,
-    field,
-    filled,
-    identifier,
-    items,
-    offset,
-    parse_lines,
-    require,
-    span_field,
-)
+from benchmark.formats import records
+from benchmark.formats.records import Record, field, identifier, items, non_empty, offset, parse_lines, span_field
 from linkers.debate import House, Role, Speaker
-from linkers.links import Entity, Learned, Link, LinkedSpeech, Verdict, entity_type
+from linkers.links import Entity, Learned, Link, LinkedSpeech, Verdict, check_span, entity_type
 from linkers.readers.files.fillers import identifiers, is_filler
 
-Choice = TypeVar("Choice", bound=StrEnum)
+EnumMember = TypeVar("EnumMember", bound=StrEnum)
 
 
 def write_jsonl(speeches: Iterable[LinkedSpeech], out: BinaryIO) -> None:
+    """Write a run or a gold standard to the binary file `out`, one speech a line. Returns nothing."""
     for speech in speeches:
         out.write(orjson.dumps(_speech_record(speech), option=orjson.OPT_APPEND_NEWLINE))
 
@@ -42,7 +31,7 @@ def read_jsonl(path: str | Path) -> list[LinkedSpeech]:
 
 
 def parse_jsonl(lines: Iterable[bytes], file: str) -> list[LinkedSpeech]:
-    """The speeches in `lines`, each span checked against its text. `file` is the name that messages use."""
+    """Parse the speeches in `lines`, checking each span against its text. `file` is the name used in messages."""
     return parse_lines(lines, file, speech_from)
 
 
@@ -55,20 +44,20 @@ def _speech_record(speech: LinkedSpeech) -> Record:
         "date": speech.date,
         "house": speech.house,
         "language": speech.language,
-        **filled(department=speech.department, evaluation_span=speech.evaluation_span),
+        **non_empty(department=speech.department, evaluation_span=speech.evaluation_span),
         "speaker": {
             "name": speaker.name,
             "uri": speaker.uri,
             "role": speaker.role,
             "party": speaker.party,
-            **filled(
+            **non_empty(
                 portfolio=speaker.portfolio, surname=speaker.surname, address=speaker.address, same_as=speaker.same_as
             ),
         },
         "text": None if speech.links and not speech.text else speech.text,
         "links": [_link_record(link, speech.text) for link in speech.links if not link.abstains],
-        # Apart from the links, where any reader would take their null for a claim of NIL.
-        **filled(abstentions=[_link_record(link, speech.text) for link in speech.links if link.abstains]),
+        # Kept out of "links", where other programs would read their null URI as NIL.
+        **non_empty(abstentions=[_link_record(link, speech.text) for link in speech.links if link.abstains]),
     }
 
 
@@ -88,24 +77,26 @@ def _link_record(link: Link, text: str) -> Record:
     if link.contenders:
         record["contenders"] = [_entity_record(entity) for entity in link.contenders]
     if link.tag or link.optional or link.parts:
-        record |= filled(tag=link.tag, optional=link.optional, parts=[_link_record(part, text) for part in link.parts])
+        parts = [_link_record(part, text) for part in link.parts]
+        record |= non_empty(tag=link.tag, optional=link.optional, parts=parts)
     return record
 
 
 def _entity_record(entity: Entity) -> Record:
     record = {"uri": entity.uri, "same_as": entity.same_as, "label": entity.label, "type": entity.type}
-    return record | filled(description=entity.description)
+    return record | non_empty(description=entity.description)
 
 
 def speech_from(record: Record) -> LinkedSpeech:
-    require(record, "a speech", "id")
+    if record.get("id") is None:
+        raise ValueError('a speech needs "id"')
     if "text" not in record:
-        raise BadRecord('a speech needs "text"')
+        raise ValueError('a speech needs "text"')
     text = field(record, "text", "") if record["text"] is not None else None
     links = [link_from(link, text) for link in items(record, "links", dict)]
     if abstentions := [link_from(link, text) for link in items(record, "abstentions", dict)]:
         if not all(link.abstains for link in abstentions):
-            raise BadRecord('an abstention needs "contenders" and a null "uri"')
+            raise ValueError('an abstention needs "contenders" and a null "uri"')
         links = list(heapq.merge(links, abstentions, key=lambda link: (link.start, link.end)))
     return LinkedSpeech(
         id=identifier(record, "id"),
@@ -114,7 +105,7 @@ def speech_from(record: Record) -> LinkedSpeech:
         debate=identifier(record, "debate"),
         scene=identifier(record, "scene"),
         date=_date(field(record, "date", "")),
-        house=_choice(record, "house", House.UNKNOWN),
+        house=_enum_field(record, "house", House.UNKNOWN),
         language=field(record, "language", ""),
         speaker=_speaker(field(record, "speaker", {})),
         department=field(record, "department", ""),
@@ -123,34 +114,28 @@ def speech_from(record: Record) -> LinkedSpeech:
 
 
 def _speaker(record: Record) -> Speaker:
-    return Speaker(
-        name=field(record, "name", ""),
-        uri=field(record, "uri", ""),
-        role=_choice(record, "role", Role.UNKNOWN),
-        party=field(record, "party", ""),
-        portfolio=field(record, "portfolio", ""),
-        surname=field(record, "surname", ""),
-        address=field(record, "address", ""),
-        same_as=_uris(record, "same_as"),
-    )
+    texts = {key: field(record, key, "") for key in ("name", "uri", "party", "portfolio", "surname", "address")}
+    return Speaker(role=_enum_field(record, "role", Role.UNKNOWN), same_as=_uris(record, "same_as"), **texts)
 
 
 def link_from(record: Record, text: str | None, depth: int = 0) -> Link:
-    if depth > MAX_NESTING:
-        raise BadRecord(f"links are nested more than {MAX_NESTING} deep")
-    start, end = _span(record, text)
+    if depth > records.MAX_NESTING:
+        raise ValueError(f"links are nested more than {records.MAX_NESTING} deep")
+    start, end = offset(record, "start", "a link"), offset(record, "end", "a link")
+    check_span(start, end, text, phrase := field(record, "text", ""))
     if "uri" not in record:
-        raise BadRecord(f'the link at {start}-{end} needs "uri", which is null for NIL')
+        raise ValueError(f'the link at {start}-{end} needs "uri", which is null for NIL')
     entity = None if record["uri"] is None else _entity(record)
     alternatives = _alternatives(record) if "alternatives" in record else ()
     if entity and not alternatives and is_filler(entity.uri):
         entity = None
-    verdict = _choice(record, "verdict", Verdict.LINK if entity else Verdict.NIL)
+    verdict = _enum_field(record, "verdict", Verdict.LINK if entity else Verdict.NIL)
     if (verdict is Verdict.LINK) != bool(entity):
-        raise BadRecord(f'the link at {start}-{end} has the verdict "{verdict}" but {"a" if entity else "no"} URI')
+        raise ValueError(f'the link at {start}-{end} has the verdict "{verdict}" but {"a" if entity else "no"} URI')
     if alternatives and not entity:
-        raise BadRecord(f'the link at {start}-{end} has "alternatives" but no URI')
+        raise ValueError(f'the link at {start}-{end} has "alternatives" but no URI')
     score = record.get("score")
+    parts = [link_from(part, text, depth + 1) for part in items(record, "parts", dict)] if "parts" in record else ()
     return Link(
         start,
         end,
@@ -161,26 +146,17 @@ def link_from(record: Record, text: str | None, depth: int = 0) -> Link:
         contenders=tuple(map(_entity, items(record, "contenders", dict))),
         alternatives=alternatives,
         rejected=verdict is Verdict.NOT_A_MENTION,
-        phrase=field(record, "text", ""),
-        learned=_choice(record, "learned_from_text", Learned.NO),
+        phrase=phrase,
+        learned=_enum_field(record, "learned_from_text", Learned.NO),
         tag=field(record, "tag", ""),
         optional=field(record, "optional", False),
-        parts=tuple(link_from(part, text, depth + 1) for part in items(record, "parts", dict))
-        if "parts" in record
-        else (),
+        parts=tuple(parts),
     )
-
-
-def _span(record: Record, text: str | None) -> tuple[int, int]:
-    require(record, "a link", "start", "end")
-    start, end = offset(record, "start"), offset(record, "end")
-    check_span(start, end, text, field(record, "text", ""))
-    return start, end
 
 
 def _entity(record: Record) -> Entity:
     if not (uri := field(record, "uri", "")).strip():
-        raise BadRecord('a "uri" is empty; write null for NIL')
+        raise ValueError('a "uri" is empty; write null for NIL')
     return Entity(
         uri,
         label=field(record, "label", ""),
@@ -191,7 +167,7 @@ def _entity(record: Record) -> Entity:
 
 
 def _alternatives(record: Record) -> tuple[Entity, ...]:
-    """The list of URIs decides, so that editing it by hand is enough."""
+    """ "alternatives" decides which there are, so editing that list is enough. "alternative_entities" adds details."""
     described = {entity.uri: entity for entity in map(_entity, items(record, "alternative_entities", dict))}
     return tuple(described.get(uri) or Entity(uri) for uri in _uris(record, "alternatives"))
 
@@ -200,7 +176,7 @@ def _date(text: str) -> datetime.date | None:
     try:
         return datetime.datetime.fromisoformat(text).date() if text else None
     except ValueError:
-        raise BadRecord(f'"date" should be like 2012-10-02, found {reprlib.repr(text)}') from None
+        raise ValueError(f'"date" should be like 2012-10-02, found {reprlib.repr(text)}') from None
 
 
 def _uris(record: Record, key: str) -> tuple[str, ...]:
@@ -209,11 +185,11 @@ def _uris(record: Record, key: str) -> tuple[str, ...]:
     return identifiers(items(record, key, str))
 
 
-def _choice(record: Record, key: str, default: Choice) -> Choice:
+def _enum_field(record: Record, key: str, default: EnumMember) -> EnumMember:
     if not (word := field(record, key, "").strip().lower()):
         return default
     try:
         return type(default)(word)
     except ValueError:
         choices = ", ".join(filter(None, type(default)))
-        raise BadRecord(f'"{key}" should be one of {choices}; found {reprlib.repr(word)}') from None
+        raise ValueError(f'"{key}" should be one of {choices}; found {reprlib.repr(word)}') from None

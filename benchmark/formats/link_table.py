@@ -1,4 +1,4 @@
-"""Links as CSV, one a row, for a spreadsheet and back. A speech's text stands on the first of its rows."""
+"""Links as CSV, one a row, to edit in a spreadsheet. A speech's text is on the first of its rows."""
 
 import math
 import re
@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import BinaryIO
 
 from benchmark.formats.jsonl import link_from, speech_from
-from benchmark.formats.records import BadRecord, Record
+from benchmark.formats.records import Record, in_text_order
 from benchmark.formats.spreadsheet import csv_bytes, unguarded
 from linkers.errors import BadFile
 from linkers.links import Entity, Link, LinkedSpeech
@@ -17,29 +17,26 @@ from linkers.readers.files.fillers import identifiers_in, is_filler, is_missing
 from linkers.readers.files.tables import Row, TableLayout
 from linkers.readers.files.text import decode
 
-_OF_LINK = ("start", "end", "phrase", "uri", "verdict", "label", "type", "same_as", "alternatives", "system", "score")
-_OF_SPEECH = ("debate", "scene", "department", "date", "house", "language", "speaker", "party", "text")
-_LEARNED = "learned_from_text"  # a last column, written only where a link has the mark
+_ENTITY_COLUMNS = ("uri", "verdict", "label", "type", "same_as", "alternatives")
+_LINK_COLUMNS = ("start", "end", "phrase", *_ENTITY_COLUMNS, "system", "score")
+_SPEECH_COLUMNS = ("debate", "scene", "department", "date", "house", "language", "speaker", "party", "text")
+_LEARNED = "learned_from_text"  # the last column, written only if some link has this mark
 _REQUIRED = ("speech", "start", "end", "uri")
 _SYNONYMS = {"speech": ("speech_id", "id"), "phrase": ("mention",), "same_as": ("sameas",)}
-TABLE = TableLayout(
-    _REQUIRED,
-    tuple(name for name in (*_OF_LINK, *_OF_SPEECH, _LEARNED) if name not in _REQUIRED),
-    _SYNONYMS,
-    is_verbatim=True,
-)
+_OPTIONAL = tuple(name for name in (*_LINK_COLUMNS, *_SPEECH_COLUMNS, _LEARNED) if name not in _REQUIRED)
+TABLE = TableLayout(_REQUIRED, _OPTIONAL, _SYNONYMS, is_verbatim=True)
 
 
 def write_table(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
-    is_marked = any(link.learned for speech in speeches for link in speech.links)
-    rows: list[Sequence[object]] = [("speech", *_OF_LINK, *_OF_SPEECH, *[_LEARNED] * is_marked)]
+    has_learned = any(link.learned for speech in speeches for link in speech.links)
+    rows: list[Sequence[object]] = [("speech", *_LINK_COLUMNS, *_SPEECH_COLUMNS, *[_LEARNED] * has_learned)]
     for speech in speeches:
         about = (speech.debate, speech.scene, speech.department, speech.date, speech.house, speech.language)
-        cells = [_link_cells(link, speech.text) for link in speech.links] or [[""] * len(_OF_LINK)]
-        for number, of_link in enumerate(cells):
+        cells = [_link_cells(link, speech.text) for link in speech.links] or [[""] * len(_LINK_COLUMNS)]
+        for number, link_cells in enumerate(cells):
             text = "" if number else speech.text
-            mark = [speech.links[number].learned if speech.links else ""] * is_marked
-            rows.append((speech.id, *of_link, *about, speech.speaker.name, speech.speaker.party, text, *mark))
+            mark = [speech.links[number].learned if speech.links else ""] * has_learned
+            rows.append((speech.id, *link_cells, *about, speech.speaker.name, speech.speaker.party, text, *mark))
     out.write(csv_bytes(rows))
 
 
@@ -60,30 +57,30 @@ def _link_cells(link: Link, text: str) -> list[object]:
     entity = link.entity or Entity("")
     lists = (entity.same_as, [alternative.uri for alternative in link.alternatives])
     same_as, alternatives = (" ".join(uri.replace(" ", "%20") for uri in uris) for uris in lists)
-    place = [link.start, link.end, text[link.start : link.end]]
-    return [*place, entity.uri, link.verdict, entity.label, entity.type, same_as, alternatives, link.system, link.score]
+    span = [link.start, link.end, text[link.start : link.end]]
+    return [*span, entity.uri, link.verdict, entity.label, entity.type, same_as, alternatives, link.system, link.score]
 
 
 def _speech(id: str, rows: dict[int, Row], day_first: bool | None, file: str) -> LinkedSpeech:
     line = next(iter(rows))
-    about = {key: next((row[key] for row in rows.values() if row[key]), "") for key in _OF_SPEECH}
+    about = {key: next((row[key] for row in rows.values() if row[key]), "") for key in _SPEECH_COLUMNS}
     text = about.pop("text") or None
     record: Record = {key: value.strip() for key, value in about.items()}
     links = []
     try:
         if not id:
-            raise BadRecord("the column speech is empty")
+            raise ValueError("the column speech is empty")
         record["date"] = record["date"] and read_period(record["date"], day_first)[0].isoformat()
         record["speaker"] = {"name": record["speaker"], "party": record["party"]}
         speech = speech_from(record | {"id": id, "text": text})
-        for line, row in rows.items():  # noqa: B007 (the message names it)
+        for line, row in rows.items():  # noqa: B007 (`line` goes into the error message)
             if row["text"] not in ("", text):
-                raise BadRecord(f"the speech {id[:80]!r} has another text on an earlier row")
+                raise ValueError(f"the speech {id[:80]!r} has another text on an earlier row")
             if row["start"].strip() or row["end"].strip() or not is_filler(row["uri"]):
                 links.append(link_from(_link_record(row), text))
-    except (BadRecord, ValueError) as error:
+    except ValueError as error:
         raise BadFile(file, str(error), line) from None
-    return replace(speech, links=tuple(sorted(links, key=lambda link: (link.start, link.end))))
+    return replace(speech, links=in_text_order(links))
 
 
 def _link_record(row: Row) -> Record:
@@ -103,5 +100,5 @@ def _number(row: Row, column: str) -> float | None:
     # In an offset, "1,000" and "1.000" could be one or a thousand.
     pattern = r"-?\d*[.,]?\d+(?:[eE][+-]?\d+)?" if column == "score" else r"\d+(?:[.,]00?)?"
     if not re.fullmatch(pattern, cell) or not math.isfinite(number := float(cell.replace(",", "."))):
-        raise BadRecord(f"expected a number in the column {column}, found {cell[:80]!r}")
+        raise ValueError(f"expected a number in the column {column}, found {cell[:80]!r}")
     return number

@@ -1,4 +1,4 @@
-"""What a format cannot hold. It is taken out before writing, so that what is counted is what is really missing."""
+"""Kinds of data that some formats cannot hold. Each is removed and counted before writing, so the count is exact."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -7,21 +7,22 @@ from typing import Any, NamedTuple, TypeVar
 
 from benchmark.formats.elevant import NUMERIC
 from benchmark.formats.pooled import NOT_IN_XML
+from benchmark.formats.records import in_text_order
 from linkers.debate import House, Speaker
 from linkers.identity import WIKIDATA, canonical
 from linkers.links import Entity, EntityType, Learned, Link, LinkedSpeech
 
-Holder = TypeVar("Holder", LinkedSpeech, Link, Entity)
-# Takes it out of one speech, and says in how many places. None is a speech that cannot be written at all.
-Removal = Callable[[LinkedSpeech], tuple[LinkedSpeech | None, int]]
+Cleared = TypeVar("Cleared", LinkedSpeech, Link, Entity)
 
 
 class Loss(NamedTuple):
     name: str
-    remove: Removal
+    # Returns the speech without this data (None if it cannot be written at all), and the number of removals.
+    remove: Callable[[LinkedSpeech], tuple[LinkedSpeech | None, int]]
 
 
-def without(losses: Sequence[Loss], speeches: Iterable[LinkedSpeech]) -> tuple[list[LinkedSpeech], Counter[str]]:
+def apply_losses(losses: Sequence[Loss], speeches: Iterable[LinkedSpeech]) -> tuple[list[LinkedSpeech], Counter[str]]:
+    """What is left of the speeches, and the number of removals by the name of the loss."""
     kept, counts = [], Counter[str]()
     for speech in speeches:
         for loss in losses:
@@ -35,7 +36,7 @@ def without(losses: Sequence[Loss], speeches: Iterable[LinkedSpeech]) -> tuple[l
     return kept, +counts
 
 
-def _cleared(value: Holder, empty: dict[str, Any]) -> Holder:
+def _cleared(value: Cleared, empty: dict[str, Any]) -> Cleared:
     return value if all(getattr(value, key) == blank for key, blank in empty.items()) else replace(value, **empty)
 
 
@@ -48,7 +49,7 @@ def _speeches(name: str, is_lost: Callable[[LinkedSpeech], bool]) -> Loss:
 
 
 def _each_link(name: str, change: Callable[[Link, str], Link | None]) -> Loss:
-    """`change` gets a link and its speech's text, and gives the very same link if it loses nothing."""
+    """`change` takes a link and its speech's text. It returns the same object if nothing is lost, or None to drop it."""
 
     def remove(speech: LinkedSpeech) -> tuple[LinkedSpeech, int]:
         changed = [change(link, speech.text) for link in speech.links]
@@ -76,7 +77,7 @@ def _entity_fields(name: str, **empty: object) -> Loss:
 
 
 def _with_one_uri(entity: Entity) -> Entity:
-    """Its Wikidata URI if it has one, since that is what other tools compare."""
+    """Keep only one URI: Wikidata's if there is one, since that is what other tools compare."""
     if not entity.same_as:
         return entity
     uri = next((uri for uri in map(canonical, entity.uris) if uri.startswith(WIKIDATA)), entity.uri)
@@ -102,15 +103,14 @@ def _without_speaker_details(speech: LinkedSpeech) -> tuple[LinkedSpeech, int]:
 
 
 def _without_clashes(name: str, clash: Callable[[Link, Link], bool]) -> Loss:
-    """Of two links that clash, the one that starts first stays, or else the longer."""
+    """Of two links that clash, keep the one that starts first, or the longer if both start together."""
 
     def remove(speech: LinkedSpeech) -> tuple[LinkedSpeech, int]:
         kept: list[Link] = []
         for link in sorted(speech.links, key=lambda link: (link.start, -link.end)):
             if not kept or not clash(kept[-1], link):
                 kept.append(link)
-        kept.sort(key=lambda link: (link.start, link.end))
-        return replace(speech, links=tuple(kept)), len(speech.links) - len(kept)
+        return replace(speech, links=in_text_order(kept)), len(speech.links) - len(kept)
 
     return Loss(name, remove)
 
@@ -121,16 +121,14 @@ def _without_controls(speech: LinkedSpeech) -> tuple[LinkedSpeech, int]:
 
 
 def _outside_wikidata(speech: LinkedSpeech) -> tuple[LinkedSpeech, int]:
-    """They are written all the same, since Tellers reads them back."""
+    """Count these entities but keep them, since Tellers can read them back."""
     return speech, sum(not canonical(link.entity.uri).startswith(WIKIDATA) for link in speech.links if link.entity)
 
 
 ABSTENTIONS = _each_link("abstentions", lambda link, text: None if link.abstains else link)
 REJECTED = _each_link("phrases judged not to be a mention", lambda link, text: None if link.rejected else link)
-OVERLAPS = _without_clashes("links that overlap another", lambda one, other: other.start < one.end)
-TWINS = _without_clashes(
-    "second links on one span", lambda one, other: (one.start, one.end) == (other.start, other.end)
-)
+OVERLAPS = _without_clashes("links that overlap another", lambda a, b: b.start < a.end)
+SAME_SPAN = _without_clashes("second links on one span", lambda a, b: (a.start, a.end) == (b.start, b.end))
 PADDING = _each_link("spaces at the edge of a link", _trimmed)
 ALTERNATIVES = _link_fields("other valid entities of a phrase", alternatives=())
 ALTERNATIVE_DETAILS = _each_link("names, types and further URIs of alternatives", _with_bare_alternatives)
@@ -142,9 +140,7 @@ LABELS = _entity_fields("names of entities", label="")
 TYPES = _entity_fields("types of entities", type=EntityType.UNKNOWN)
 DESCRIPTIONS = _entity_fields("descriptions of entities", description="")
 TAGS = _link_fields("other tools' own tags", tag="")
-TAGS_BUT_NUMERIC = _each_link(
-    TAGS.name, lambda link, text: link if link.tag in NUMERIC else _cleared(link, {"tag": ""})
-)
+NON_NUMERIC_TAGS = _each_link(TAGS.name, lambda link, _: link if link.tag in NUMERIC else _cleared(link, {"tag": ""}))
 SCORES = _link_fields("scores", score=None)
 SYSTEMS = _link_fields("names of who made a link", system="")
 LEARNED = _link_fields("marks of text that the system learned from", learned=Learned.NO)

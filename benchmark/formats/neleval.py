@@ -5,20 +5,26 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 from urllib.parse import quote, unquote
 
 from benchmark.formats.elevant import short_id
-from benchmark.formats.records import BadRecord, check_span
+from benchmark.formats.records import in_text_order
 from linkers.errors import BadFile
 from linkers.identity import canonical
-from linkers.links import Entity, EntityType, Link, LinkedSpeech, entity_type
+from linkers.links import Entity, EntityType, Link, LinkedSpeech, check_span, entity_type
 from linkers.readers.files.fillers import is_missing
 from linkers.readers.files.tables import CUT_OFF, is_cut_off, is_total, unquoted
 from linkers.readers.files.text import decode, lines_of
 
 ROW = re.compile(r'[^\t\n]+\t[ "]*\d+[ "]*\t[ "]*\d+[ "]*(?:\t|\r?$)', re.MULTILINE)
 _TAGS = {EntityType.PERSON: "PER", EntityType.ORGANISATION: "ORG", EntityType.PLACE: "LOC", EntityType.OTHER: "MISC"}
+
+
+class _ScoredId(NamedTuple):
+    id: str
+    score: float | None
+    tag: str
 
 
 def parse_neleval(content: bytes, file: str) -> list[LinkedSpeech]:
@@ -32,12 +38,9 @@ def parse_neleval(content: bytes, file: str) -> list[LinkedSpeech]:
     for number, (document, *cells) in rows:
         try:
             links[unquote(document)].append(_link(cells))
-        except BadRecord as error:
+        except ValueError as error:
             raise BadFile(file, str(error), number) from None
-    return [
-        LinkedSpeech(id, "", tuple(sorted(found, key=lambda link: (link.start, link.end))))
-        for id, found in links.items()
-    ]
+    return [LinkedSpeech(id, "", in_text_order(found)) for id, found in links.items()]
 
 
 def write_neleval(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
@@ -45,13 +48,17 @@ def write_neleval(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
     for speech in speeches:
         document = re.sub(r'[\s%"\ufeff]', lambda match: quote(match[0]), speech.id)
         for link in speech.links:
-            id = "_".join(short_id(link.entity).split()) if link.entity else f"NIL{next(nils):04}"
+            id = spaceless_id(link.entity) if link.entity else f"NIL{next(nils):04}"
             score = 1.0 if link.score is None else link.score
             out.write(f"{document}\t{link.start}\t{link.end - 1}\t{id}\t{score}\t{usual_tag(link)}\n".encode())
 
 
+def spaceless_id(entity: Entity) -> str:
+    return "_".join(short_id(entity).split())
+
+
 def usual_tag(link: Link) -> str:
-    """PER, ORG, LOC or MISC, unless the link came with a tag. ENT stands for an unknown type."""
+    """The link's own tag if it has one. Otherwise PER, ORG, LOC or MISC by its type, or ENT if that is unknown."""
     return "_".join(link.tag.split()) or _TAGS.get(link.entity.type if link.entity else EntityType.UNKNOWN, "ENT")
 
 
@@ -59,19 +66,19 @@ def _link(cells: list[str]) -> Link:
     try:
         start, end = int(cells[0]), int(cells[1]) + 1
     except (IndexError, ValueError):
-        raise BadRecord("expected a document, a start and an inclusive end, separated by tabs") from None
+        raise ValueError("expected a document, a start and an inclusive end, separated by tabs") from None
     check_span(start, end, None)
     candidates = [_candidate(*cells[at : at + 3]) for at in range(2, len(cells), 3) if at == 2 or cells[at]]
-    id, score, tag = max(candidates, key=lambda candidate: candidate[1] or 0, default=("", None, ""))
+    id, score, tag = max(candidates, key=lambda candidate: candidate.score or 0, default=_ScoredId("", None, ""))
     entity = Entity(canonical(id), type=entity_type(tag)) if id and not id.startswith("NIL") else None
     return Link(start, end, entity, score=score, tag=tag)
 
 
-def _candidate(id: str, score: str = "", tag: str = "") -> tuple[str, float | None, str]:
+def _candidate(id: str, score: str = "", tag: str = "") -> _ScoredId:
     score, tag = ("" if is_missing(cell) else cell for cell in (score, tag))
     try:
         if score and not math.isfinite(float(score)):
             raise ValueError
-        return id, float(score) if score else None, tag
+        return _ScoredId(id, float(score) if score else None, tag)
     except ValueError:
-        raise BadRecord(f"expected a score after the entity {id[:80]!r}, found {score[:80]!r}") from None
+        raise ValueError(f"expected a score after the entity {id[:80]!r}, found {score[:80]!r}") from None

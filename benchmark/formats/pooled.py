@@ -1,4 +1,4 @@
-"""Formats that hold the gold and every run in one file: the sample as XML, and Label Studio's tasks."""
+"""Writes the formats that hold the gold and every run in one file: XML, and Label Studio's tasks."""
 
 import re
 from collections import defaultdict
@@ -8,7 +8,8 @@ from typing import BinaryIO, NamedTuple
 
 import orjson
 
-from benchmark.formats.records import Record, filled
+from benchmark.formats.records import Record, non_empty
+from benchmark.pooling import overlap_groups
 from linkers.links import EntityType, Link, LinkedSpeech, Verdict
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -24,14 +25,14 @@ LABEL_STUDIO_CONFIG = "\n".join(
 
 
 class Layer(NamedTuple):
-    """The gold, or one run."""
+    """A gold standard or one run, to be written."""
 
     name: str
     speeches: Sequence[LinkedSpeech]
     is_gold: bool = False
 
 
-Stack = list[tuple[Layer, Sequence[Link]]]  # each layer's links on one speech
+LinksByLayer = list[tuple[Layer, Sequence[Link]]]  # of one speech
 
 
 def write_xml(layers: Sequence[Layer], out: BinaryIO) -> None:
@@ -43,15 +44,18 @@ def write_xml(layers: Sequence[Layer], out: BinaryIO) -> None:
         return etree.SubElement(parent, tag, {key: NOT_IN_XML.sub("\ufffd", value) for key, value in given.items()})
 
     sample, numbers = etree.Element("sample"), count(1)
-    for (id, date, house, language), of_debate in groupby(_stacks(layers), lambda pair: _debate_of(pair[0])):
+    for (id, date, house, language), of_debate in groupby(
+        _speeches_with_links(layers), lambda pair: _debate_of(pair[0])
+    ):
         debate = add(sample, "debate", id=id, date=date, house=house, language=language)
         for (id, department), of_scene in groupby(of_debate, lambda pair: (pair[0].scene, pair[0].department)):
             scene = add(debate, "scene", id=id, department=department)
-            for speech, stack in of_scene:
+            for speech, by_layer in of_scene:
                 who = speech.speaker
                 element = add(scene, "speech", id=speech.id, speaker=who.name, party=who.party)
-                text, phrases = add(element, "text"), _phrases(stack)
-                starts = [*(start for start, _, _ in phrases), len(speech.text)]
+                text = add(element, "text")
+                phrases = overlap_groups((link, (layer, link)) for layer, links in by_layer for link in links)
+                starts = [*(phrase.start for phrase in phrases), len(speech.text)]
                 text.text = speech.text[: starts[0]]
                 for (start, end, links), following in zip(phrases, starts[1:], strict=True):
                     name = f"p{next(numbers)}"
@@ -61,24 +65,21 @@ def write_xml(layers: Sequence[Layer], out: BinaryIO) -> None:
                         tag = "gold" if layer.is_gold else "annotation"
                         facts = {"start": link.start, "end": link.end, "verdict": link.verdict, "score": link.score}
                         annotation = add(element, tag, phrase=name, by=layer.name, **facts)
-                        for entity in filter(None, (link.entity, *link.alternatives)):
+                        for entity in link.entities:
                             about = {"label": entity.label, "type": entity.type, "same_as": " ".join(entity.same_as)}
                             add(annotation, "entity", uri=entity.uri, **about)
-    # A <text> has text of its own, however short, which keeps the indenting out of it.
+    # lxml does not indent inside a <text>, because its `.text` is always set, if only to an empty string.
     out.write(etree.tostring(sample, xml_declaration=True, encoding="UTF-8", pretty_print=True))
 
 
 def write_label_studio(layers: Sequence[Layer], out: BinaryIO) -> None:
     """A task for each speech, with the gold as its annotation and each run as a prediction."""
     tasks = []
-    for speech, stack in _stacks(layers):
-        about = filled(debate=speech.debate, scene=speech.scene, department=speech.department)
-        task: Record = {
-            "data": {"text": speech.text, "speech": speech.id, **about},
-            "annotations": [],
-            "predictions": [],
-        }
-        for layer, links in stack:
+    for speech, by_layer in _speeches_with_links(layers):
+        about = non_empty(debate=speech.debate, scene=speech.scene, department=speech.department)
+        data = {"text": speech.text, "speech": speech.id, **about}
+        task: Record = {"data": data, "annotations": [], "predictions": []}
+        for layer, links in by_layer:
             result = [part for at, link in enumerate(links) for part in _region(f"r{at}", link, speech.text)]
             if layer.is_gold:
                 task["annotations"].append({"ground_truth": True, "result": result})
@@ -88,28 +89,19 @@ def write_label_studio(layers: Sequence[Layer], out: BinaryIO) -> None:
     out.write(orjson.dumps(tasks, option=orjson.OPT_APPEND_NEWLINE))
 
 
-def _stacks(layers: Sequence[Layer]) -> list[tuple[LinkedSpeech, Stack]]:
-    """Each speech as the first layer to have it gives it."""
+def _speeches_with_links(layers: Sequence[Layer]) -> list[tuple[LinkedSpeech, LinksByLayer]]:
+    """Each speech, taken from the first layer that has it, with every layer's links on it."""
     speeches: dict[str, LinkedSpeech] = {}
-    stacks: dict[str, Stack] = defaultdict(list)
+    links: dict[str, LinksByLayer] = defaultdict(list)
     for layer in layers:
         for speech in layer.speeches:
             speeches.setdefault(speech.id, speech)
-            stacks[speech.id].append((layer, speech.links))
-    return [(speech, stacks[id]) for id, speech in speeches.items()]
+            links[speech.id].append((layer, speech.links))
+    return [(speech, links[id]) for id, speech in speeches.items()]
 
 
 def _debate_of(speech: LinkedSpeech) -> tuple[str, object, str, str]:
     return speech.debate, speech.date, speech.house, speech.language
-
-
-def _phrases(stack: Stack) -> list[tuple[int, int, list[tuple[Layer, Link]]]]:
-    phrases: list[tuple[int, int, list[tuple[Layer, Link]]]] = []
-    for layer, link in sorted(((layer, link) for layer, links in stack for link in links), key=lambda on: on[1].start):
-        start, end, links = phrases.pop() if phrases and link.start < phrases[-1][1] else (link.start, link.end, [])
-        links.append((layer, link))
-        phrases.append((start, max(end, link.end), links))
-    return phrases
 
 
 def _region(id: str, link: Link, text: str) -> Iterator[Record]:
@@ -121,5 +113,5 @@ def _region(id: str, link: Link, text: str) -> Iterator[Record]:
     value = {**span, "text": text[link.start : link.end], "labels": [label]}
     yield {**region, "from_name": "type", "type": "labels", "value": value}
     if link.entity:
-        uris = [entity.uri for entity in (link.entity, *link.alternatives)]
+        uris = [entity.uri for entity in link.entities]
         yield {**region, "from_name": "link", "type": "textarea", "value": {**span, "text": uris}}

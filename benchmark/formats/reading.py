@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import BinaryIO
 
 import orjson
@@ -21,29 +21,38 @@ from linkers.readers.nif import parse_nif
 
 MAX_MEGABYTES = 500  # of one file, unpacked
 _TURTLE = re.compile(r"(?:\s*#.*\n)*+\s*(?:@prefix|@base|prefix\s|base\s|<\w+:[^\s<>]*>\s)", re.IGNORECASE)
+_ENDINGS = re.compile(
+    r"(?:\.[^.]+\.linked_articles|\.benchmark)?"  # ELEVANT's files are SYSTEM.BENCHMARK.linked_articles.jsonl
+    r"(?:\.(?:jsonl?|ndjson|ttl|nif|[ct]sv|tab|txt))?(?:\.(?:gz|bz2|xz))?$",
+    re.IGNORECASE,
+)
 
 Tell = Callable[[str], None]
 
 
 def read_links(path: str | Path, *, gold: bool = False, tell: Tell = lambda message: None) -> list[LinkedSpeech]:
-    """`gold` matters where one file holds both, as ELEVANT's. `tell` hears of flaws in the file that were mended."""
+    """Read a run or a gold standard from a file in any format of docs/formats.md, and return its speeches.
+
+    Pass `gold=True` for a gold standard: some formats hold both, or read stacked links as alternatives in gold.
+    `tell` is called with a message for each flaw that was repaired. Raises `BadFile` if the file cannot be read.
+    """
     return parse_links(read_content(path), str(path), gold=gold, tell=tell)
 
 
 def read_content(path: str | Path) -> bytes:
     with Path(path).open("rb") as file:
-        return _within_limit(file, str(path))
+        return _read_within_limit(file, str(path))
 
 
 def parse_links(
     content: bytes, file: str, *, gold: bool = False, tell: Tell = lambda message: None
 ) -> list[LinkedSpeech]:
-    """As `read_links`, for an upload. `file` is the name that messages use."""
+    """As `read_links`, for an upload. `file` is the name used in messages."""
     with unpacking(file):
-        content = _within_limit(decompressed(io.BytesIO(content)), file)
+        content = _read_within_limit(decompressed(io.BytesIO(content)), file)
     format = _format_of(io.BytesIO(content))
     speeches = _without_shared_fillers(_parse(format, content, file, gold, tell))
-    if not gold and format != "webanno":  # whose tokens are its phrases
+    if not gold and format != "webanno":  # WebAnno's reader has checked each token against the text
         check_word_edges(((speech, speech.text) for speech in speeches), file)
     return speeches
 
@@ -64,12 +73,12 @@ def _parse(format: str, content: bytes, file: str, gold: bool, tell: Tell) -> li
             return lab.parse_lab(content, file)
         case "jsonl" | "json":
             return parse_jsonl(io.BytesIO(content), file)
-    decode(content, file)
+    decode(content, file)  # a file that is not text gets that message first
     raise BadFile(file, "expected links as JSON Lines, NIF, neleval TSV, ELEVANT JSONL, WebAnno TSV 3 or CSV")
 
 
 def is_links_file(path: str | Path) -> bool:
-    """Whether it holds gold or a run. A conversation's JSON Lines, which has no "links", does not."""
+    """Whether the file holds gold or a run. A conversation's JSON Lines, which has no "links", does not."""
     if not Path(path).is_file():
         return False
     try:
@@ -79,7 +88,14 @@ def is_links_file(path: str | Path) -> bool:
         return False
 
 
+def name_of(file: str) -> str:
+    """A run's name from its file's: no folder, no suffixes, and no commas, which separate a preference order."""
+    name = _ENDINGS.sub("", PurePath(file).name, count=1)
+    return re.sub(r"[^\w.+@()=-]+", " ", name)[:60].strip() or "unnamed"
+
+
 def _without_shared_fillers(speeches: list[LinkedSpeech]) -> list[LinkedSpeech]:
+    """Remove placeholders from `same_as`, where they would make different entities one."""
     entities = (link.entity for speech in speeches for link in speech.links if link.entity)
     if not (fillers := shared_fillers((entity.uri, entity.same_as) for entity in entities)):
         return speeches
@@ -94,7 +110,7 @@ def _without_shared_fillers(speeches: list[LinkedSpeech]) -> list[LinkedSpeech]:
     return [replace(speech, links=tuple(map(relinked, speech.links))) for speech in speeches]
 
 
-def _within_limit(source: BinaryIO, file: str) -> bytes:
+def _read_within_limit(source: BinaryIO, file: str) -> bytes:
     content = io.BytesIO()
     while piece := source.read(1 << 20):
         content.write(piece)
@@ -104,7 +120,7 @@ def _within_limit(source: BinaryIO, file: str) -> bytes:
 
 
 def _format_of(file: BinaryIO) -> str:
-    """Empty if unknown. "json" is JSON of no known kind, or nothing at all: our own reader says what it lacks."""
+    """The format's name, or "" if unknown. "json" is empty or unrecognised JSON, which `parse_jsonl` will explain."""
     head = file.read(HEAD_BYTES)
     text = as_head(head).lstrip()
     if not text or re.match(r'\{|\[\s*[{\[\]"\d]', text):

@@ -1,4 +1,7 @@
-"""What the readers share: typed values from a file's records, and the check of a span against its text."""
+"""What the readers of links share: parsing JSON Lines, reading typed fields, and checking for shifted offsets.
+
+The functions for one record raise `ValueError`. The reader turns that into a `BadFile` with the line's number.
+"""
 
 import codecs
 import reprlib
@@ -8,16 +11,15 @@ from typing import Any, TypeVar
 import orjson
 
 from linkers.errors import BadFile
-from linkers.links import LinkedSpeech
+from linkers.links import Link, LinkedSpeech
 from linkers.readers.files.text import check_json
 
 Record = dict[str, Any]
 Value = TypeVar("Value")
 
-MAX_NESTING = 20
-MAX_OFFSET = 10_000_000  # in a speech without text, where nothing else bounds a span
-_FEWEST_INSIDE_WORDS = 2  # one link into a compound says nothing about a file
-_KINDS: dict[type, str] = {
+MAX_NESTING = 20  # of links inside links
+_MIN_LINKS_INSIDE_WORDS = 2  # a single one may just be a link to part of a compound
+_TYPE_NAMES: dict[type, str] = {
     str: "text",
     int: "a whole number",
     float: "a number",
@@ -27,12 +29,8 @@ _KINDS: dict[type, str] = {
 }
 
 
-class BadRecord(Exception):
-    """What is wrong with a line. The reader adds which line it is."""
-
-
 def parse_lines(lines: Iterable[bytes], file: str, read: Callable[[Record], LinkedSpeech]) -> list[LinkedSpeech]:
-    """One speech from each line of JSON."""
+    """Parse JSON Lines, making one speech from each line with `read`."""
     speeches: dict[str, LinkedSpeech] = {}
     for number, line in enumerate(lines, 1):
         if not (line := line.removeprefix(codecs.BOM_UTF8).strip()):
@@ -40,38 +38,29 @@ def parse_lines(lines: Iterable[bytes], file: str, read: Callable[[Record], Link
         check_json(line, file, number)
         try:
             if not isinstance(record := orjson.loads(line), dict):
-                raise BadRecord(f"expected one speech as a JSON object, found {reprlib.repr(record)}")
+                raise ValueError(f"expected one speech as a JSON object, found {reprlib.repr(record)}")
             speech = read(record)
         except orjson.JSONDecodeError as error:
             raise BadFile(file, f"expected one speech as JSON in UTF-8, on one line ({error.msg})", number) from None
-        except BadRecord as error:
+        except ValueError as error:
             raise BadFile(file, str(error), number) from None
         if speeches.setdefault(speech.id, speech) is not speech:
             raise BadFile(file, f"the speech {speech.id[:80]!r} is listed twice", number)
     return list(speeches.values())
 
 
-def check_span(start: int, end: int, text: str | None, phrase: str = "") -> None:
-    """`phrase` is what the file says that the span selects, if it says so."""
-    if text is None:
-        if not 0 <= start < end <= MAX_OFFSET:
-            raise BadRecord(f"the link at {start}-{end} is not a span between 0 and {MAX_OFFSET:,}")
-        if phrase and len(phrase) != end - start:
-            raise BadRecord(f"the link at {start}-{end} cannot select {phrase[:80]!r}; the end is exclusive")
-    elif not 0 <= start < end <= len(text):
-        raise BadRecord(f"the link at {start}-{end} is not a span of its text, which has {len(text)} characters")
-    elif phrase and phrase != text[start:end]:
-        raise BadRecord(
-            f"the link at {start}-{end} should select {phrase[:80]!r} but selects {text[start:end][:80]!r}; "
-            "offsets count code points from 0, the end exclusive"
-        )
+def in_text_order(links: Iterable[Link]) -> tuple[Link, ...]:
+    return tuple(sorted(links, key=lambda link: (link.start, link.end)))
 
 
 def check_word_edges(speeches: Iterable[tuple[LinkedSpeech, str]], file: str) -> None:
-    """Where a file gives no phrases, shifted offsets show only by cutting words. Each speech comes with its text."""
+    """Refuse a file in which most links begin or end inside a word. Takes pairs of a speech and its text.
+
+    That is the only sign of shifted offsets when the links do not quote their phrases.
+    """
     links = [(link, speech.id, text) for speech, text in speeches if text for link in speech.links if not link.phrase]
-    cutting = [(link, id, text) for link, id, text in links if _cuts(text, link.start) or _cuts(text, link.end)]
-    if len(cutting) >= _FEWEST_INSIDE_WORDS and 2 * len(cutting) > len(links):
+    cutting = [(link, id, text) for link, id, text in links if _in_word(text, link.start) or _in_word(text, link.end)]
+    if len(cutting) >= _MIN_LINKS_INSIDE_WORDS and 2 * len(cutting) > len(links):
         link, id, text = cutting[0]
         raise BadFile(
             file,
@@ -81,28 +70,22 @@ def check_word_edges(speeches: Iterable[tuple[LinkedSpeech, str]], file: str) ->
         )
 
 
-def _cuts(text: str, at: int) -> bool:
-    """Only between letters that have case: Chinese and Thai put no spaces between words."""
+def _in_word(text: str, at: int) -> bool:
+    """Only letters that have case count, because Chinese and Thai put no spaces between words."""
     return 0 < at < len(text) and all(each.islower() or each.isupper() for each in text[at - 1 : at + 1])
 
 
-def filled(**fields: object) -> Record:
+def non_empty(**fields: object) -> Record:
     return {key: value for key, value in fields.items() if value}
 
 
-def require(record: Record, what: str, *keys: str) -> None:
-    for key in keys:
-        if record.get(key) is None:
-            raise BadRecord(f'{what} needs "{key}"')
-
-
 def field(record: Record, key: str, default: Value) -> Value:
-    """The value under `key`, which must be of the default's type."""
+    """The value under `key`, which must have the default's type. A missing key or null gives the default."""
     value: Value | None = record.get(key)
     if value is None:
         return default
     if type(value) is not type(default):
-        raise BadRecord(f'"{key}" should be {_KINDS[type(default)]}, found {reprlib.repr(value)}')
+        raise ValueError(f'"{key}" should be {_TYPE_NAMES[type(default)]}, found {reprlib.repr(value)}')
     return value
 
 
@@ -110,7 +93,7 @@ def items(record: Record, key: str, kind: type[Value]) -> list[Value]:
     values: list[Value] = field(record, key, [])
     for value in values:
         if type(value) is not kind:
-            raise BadRecord(f'each item of "{key}" should be {_KINDS[kind]}, found {reprlib.repr(value)}')
+            raise ValueError(f'each item of "{key}" should be {_TYPE_NAMES[kind]}, found {reprlib.repr(value)}')
     return values
 
 
@@ -118,8 +101,10 @@ def identifier(record: Record, key: str) -> str:
     return str(record[key]) if type(record.get(key)) is int else field(record, key, "")
 
 
-def offset(record: Record, key: str) -> int:
-    value = record[key]  # a data frame writes 13 as 13.0
+def offset(record: Record, key: str, owner: str) -> int:
+    """A required whole number, which a data frame may write as 13.0. `owner` names the record in the message."""
+    if (value := record.get(key)) is None:
+        raise ValueError(f'{owner} needs "{key}"')
     return int(value) if type(value) is float and value.is_integer() else field(record, key, 0)
 
 
@@ -131,4 +116,4 @@ def span_field(record: Record, key: str) -> tuple[int, int] | None:
         case [start, end] if 0 <= start <= end:
             return start, end
         case other:
-            raise BadRecord(f'"{key}" should be [start, end], found {reprlib.repr(other)}')
+            raise ValueError(f'"{key}" should be [start, end], found {reprlib.repr(other)}')

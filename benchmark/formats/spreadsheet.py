@@ -5,19 +5,20 @@ import io
 import re
 from collections.abc import Iterable
 
-# A spreadsheet would run the first kind as a formula. The second kind would lose its own apostrophe on the way back.
+# Cells that a spreadsheet would run as a formula get a leading apostrophe. So do those that already have one before
+# such a start, so that `unguarded` can tell the two apart.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r\n])")
 
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
-    """UTF-8 with the mark by which Excel knows it. Pass numbers as numbers; None is an empty cell."""
+    """The rows as CSV in UTF-8, with the BOM that Excel needs. Pass numbers as numbers; None is an empty cell."""
     out = io.StringIO()
     csv.writer(out).writerows(map(_guarded, row) for row in rows)
     return out.getvalue().encode("utf-8-sig")
 
 
 def unguarded(cell: str) -> str:
-    """The text that `csv_bytes` was given for this cell."""
+    """The cell without the apostrophe that `csv_bytes` put before a formula."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 

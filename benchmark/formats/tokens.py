@@ -1,4 +1,4 @@
-"""Tokens for the formats that need them. They break wherever a link begins or ends, so that no link is bent."""
+"""A tokeniser for the token-based formats. It also splits wherever a link begins or ends, so spans stay exact."""
 
 import re
 from bisect import bisect_left
@@ -10,16 +10,16 @@ from linkers.links import LinkedSpeech, Span
 _TOKEN = re.compile(r"[\w\u0300-\u036f]+|\S")
 
 
-class Token(NamedTuple):
+class TokenSpan(NamedTuple):
     start: int
     end: int
 
 
-def tokens_of(speech: LinkedSpeech) -> list[Token]:
+def tokens_of(speech: LinkedSpeech) -> list[TokenSpan]:
     edges = sorted({0, len(speech.text), *(edge for link in speech.links for edge in (link.start, link.end))})
-    return [Token(*match.span()) for piece in pairwise(edges) for match in _TOKEN.finditer(speech.text, *piece)]
+    return [TokenSpan(*match.span()) for piece in pairwise(edges) for match in _TOKEN.finditer(speech.text, *piece)]
 
 
-def covered(tokens: list[Token], span: Span) -> range:
-    """The numbers of the tokens in the span."""
+def token_indexes(tokens: list[TokenSpan], span: Span) -> range:
+    """The indexes of the tokens inside the span."""
     return range(bisect_left(tokens, (span.start,)), bisect_left(tokens, (span.end,)))

@@ -1,34 +1,34 @@
-"""Formats to train other models from: CoNLL with links, and spaCy's DocBin."""
+"""Writes training data for other models: CoNLL with links, and spaCy's DocBin."""
 
 from collections.abc import Sequence
 from typing import BinaryIO, cast
 
 from benchmark.formats.elevant import short_id
-from benchmark.formats.neleval import usual_tag
-from benchmark.formats.tokens import covered, tokens_of
+from benchmark.formats.neleval import spaceless_id, usual_tag
+from benchmark.formats.tokens import token_indexes, tokens_of
 from linkers.links import LinkedSpeech, overlaps
 
 _CONLL_NIL = "--NME--"  # as in AIDA-CoNLL
 
 
 def write_conll(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
-    """Token, link and BIO tag. A speech is a document, and a blank line ends a sentence."""
+    """Each line has a token, its link and its BIO tag. A speech is a document, and a blank line ends a sentence."""
     for speech in speeches:
         text, tokens = speech.text, tokens_of(speech)
-        marks = {}
+        columns = {}
         for link in speech.links:
-            id = "_".join(short_id(link.entity).split()) if link.entity else _CONLL_NIL
-            for place, index in enumerate(covered(tokens, link)):
-                marks[index] = f"{id}\t{'I' if place else 'B'}-{usual_tag(link)}"
+            id = spaceless_id(link.entity) if link.entity else _CONLL_NIL
+            for position, index in enumerate(token_indexes(tokens, link)):
+                columns[index] = f"{id}\t{'I' if position else 'B'}-{usual_tag(link)}"
         lines = ["-DOCSTART- -X- O O", ""]
         for index, (start, end) in enumerate(tokens):
-            mark = marks.get(index, "_\tO")
-            if index and "\tI-" not in mark:
+            labels = columns.get(index, "_\tO")
+            if index and "\tI-" not in labels:
                 before = tokens[index - 1]
                 gap = text[before.end : start]
                 if "\n" in gap or (gap and text[before.end - 1] in ".?!" and text[start].isupper()):
                     lines.append("")
-            lines.append(f"{text[start:end]}\t{mark}")
+            lines.append(f"{text[start:end]}\t{labels}")
         out.write("\n".join([*lines, "", ""]).encode())
 
 
@@ -47,10 +47,10 @@ def write_docbin(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
         for link in sorted(speech.links, key=lambda link: (link.start, -link.end)):
             ids = [short_id(entity) if entity else "NIL" for entity in (link.entity, *link.alternatives)]
             found = (doc.char_span(link.start, link.end, usual_tag(link), kb_id=id) for id in ids)
-            stack = cast(list[Span], list(found))  # never None: the tokens break at each link
-            spans += stack
+            link_spans = cast(list[Span], list(found))  # never None: the tokens break at each link
+            spans += link_spans
             if not last or not overlaps(last, link):
-                ents.append(stack[0])
+                ents.append(link_spans[0])
                 last = link
         doc.set_ents(ents)
         doc.spans["links"] = spans

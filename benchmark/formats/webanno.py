@@ -3,17 +3,17 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count, groupby
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from benchmark.formats.neleval import usual_tag
-from benchmark.formats.records import MAX_OFFSET, BadRecord, filled
-from benchmark.formats.tokens import covered, tokens_of
+from benchmark.formats.records import non_empty
+from benchmark.formats.tokens import token_indexes, tokens_of
 from linkers.errors import BadFile
-from linkers.links import Entity, Link, LinkedSpeech, entity_type
+from linkers.links import MAX_OFFSET, Entity, Link, LinkedSpeech, entity_type
 from linkers.readers.files.text import decode
 from linkers.readers.nif import SPEECH_PREFIX, is_nil
 
@@ -41,7 +41,7 @@ def write_webanno(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
             for entity in (link.entity, *link.alternatives):
                 label, tag = f"[{next(labels)}]", usual_tag(replace(link, entity=entity))
                 values = (_escape(entity.uri) if entity else "*") + label, _escape(tag) + label
-                for index in covered(tokens, link):
+                for index in token_indexes(tokens, link):
                     stacks[index].append(values)
         first, last = tokens[0].start, tokens[-1].end
         lines = ["", f"#Sentence.id={_sentence_id(speech, first, last)}"]
@@ -56,24 +56,24 @@ def write_webanno(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
 
 
 def parse_webanno(content: bytes, file: str, gold: bool) -> list[LinkedSpeech]:
-    """The sentences that Tellers wrote are speeches again. Any other document is one speech, called "document"."""
+    """Sentences that Tellers wrote become speeches again. Any other file becomes one speech, called "document"."""
     layers: list[list[str]] = []
-    sentences = [_Sentence()]
+    sentences = [_SentenceBlock()]
     for number, line in enumerate(re.split(r"\r\n?|\n", decode(content, file)), 1):
         if line.startswith(("#Text=", "#Sentence.id=")) and sentences[-1].rows:
-            sentences.append(_Sentence())
+            sentences.append(_SentenceBlock())
         try:
             if line.startswith("#T_SP="):
                 layers.append(line.strip().removeprefix("#T_SP=").split("|"))
             elif line.strip():
                 sentences[-1].add(line, number, columns=sum(len(layer) - 1 or 1 for layer in layers))
-        except BadRecord as error:
+        except ValueError as error:
             raise BadFile(file, str(error), number) from None
     last = sentences[-1]
     if not (sentences := [sentence for sentence in sentences if sentence.rows]):
         raise BadFile(file, "it has no tokens")
     columns = _link_columns(layers, [row for sentence in sentences for row in sentence.rows])
-    if not any(link is not None for link, _ in columns):
+    if not any(layer.uri is not None for layer in columns):
         raise BadFile(file, 'no layer has links: expected a feature "identifier", or one whose values are URIs')
     if not (last.rows and "\n".join(last.lines).rstrip().endswith(last.rows[-1].token)):
         raise BadFile(file, "the last sentence lacks tokens, so the file is cut off")
@@ -92,8 +92,7 @@ def parse_webanno(content: bytes, file: str, gold: bool) -> list[LinkedSpeech]:
     return list(speeches.values())
 
 
-@dataclass(frozen=True, slots=True)
-class _Row:
+class _TokenRow(NamedTuple):
     line: int
     start: int
     end: int
@@ -102,10 +101,10 @@ class _Row:
 
 
 @dataclass
-class _Sentence:
+class _SentenceBlock:
     id: str = ""
     lines: list[str] = field(default_factory=list)
-    rows: list[_Row] = field(default_factory=list)
+    rows: list[_TokenRow] = field(default_factory=list)
 
     def add(self, line: str, number: int, columns: int) -> None:
         if line.startswith("#Sentence.id="):
@@ -114,17 +113,26 @@ class _Sentence:
             self.lines.append(_unescape(line.partition("=")[2]))
         elif not line.startswith("#"):
             if not (row := _ROW.fullmatch(line)) or len(cells := row[4].split("\t")[1:]) < columns:
-                raise BadRecord(f"expected a token's number, offsets and text, and {columns} columns after them")
+                raise ValueError(f"expected a token's number, offsets and text, and {columns} columns after them")
             if int(row[2]) > MAX_OFFSET:
-                raise BadRecord(f"a document has at most {MAX_OFFSET:,} characters")
-            self.rows.append(_Row(number, int(row[1]), int(row[2]), _unescape(row[3]), cells))
+                raise ValueError(f"a document has at most {MAX_OFFSET:,} characters")
+            self.rows.append(_TokenRow(number, int(row[1]), int(row[2]), _unescape(row[3]), cells))
 
 
-Columns = list[tuple[int | None, int | None]]  # for each layer that counts: its column of links, and of types
+class _LayerColumns(NamedTuple):
+    uri: int | None
+    tag: int | None
 
 
-def _link_columns(layers: list[list[str]], rows: list[_Row]) -> Columns:
-    found: Columns = []
+class _Annotation(NamedTuple):
+    span: tuple[int, int]
+    uri: str
+    tag: str
+
+
+def _link_columns(layers: list[list[str]], rows: list[_TokenRow]) -> list[_LayerColumns]:
+    """The columns of each layer that has URIs or named-entity tags."""
+    found: list[_LayerColumns] = []
     first = 0
     for name, *features in layers:
         columns = {feature: first + at for at, feature in enumerate(features)}
@@ -132,12 +140,17 @@ def _link_columns(layers: list[list[str]], rows: list[_Row]) -> Columns:
         with_uris = (at for at in columns.values() if any(_REFERENCE.match(row.cells[at]) for row in rows))
         link = columns["identifier"] if "identifier" in columns else next(with_uris, None)
         if link is not None or name == _LAYER:
-            found.append((link, columns.get("value")))
+            found.append(_LayerColumns(link, columns.get("value")))
     return found
 
 
 def _speech(
-    speech: LinkedSpeech, sentences: list[_Sentence], origin: int, columns: Columns, gold: bool, file: str
+    speech: LinkedSpeech,
+    sentences: list[_SentenceBlock],
+    origin: int,
+    columns: list[_LayerColumns],
+    gold: bool,
+    file: str,
 ) -> LinkedSpeech:
     """The speech with the sentences' text and links added. `origin` is its offset in the document."""
     pieces, length = [speech.text], len(speech.text)
@@ -157,37 +170,36 @@ def _speech(
         if (found := text[code_point(row.start) : code_point(row.end)]) != row.token:
             cause = f"the token at {row.start}-{row.end} should be {row.token[:80]!r} but the text has {found[:80]!r}"
             raise BadFile(file, cause, row.line)
-    marks = sorted((mark for layer in columns for mark in _marks(rows, *layer)), key=lambda mark: mark[0])
+    annotations = sorted((each for layer in columns for each in _annotations(rows, layer)), key=lambda each: each.span)
     links = []
-    for (start, end), stack in groupby(marks, lambda mark: mark[0]):
-        links += _links(code_point(start), code_point(end), [mark[1:] for mark in stack], gold)
+    for (start, end), stack in groupby(annotations, lambda each: each.span):
+        links += _links(code_point(start), code_point(end), list(stack), gold)
     return replace(speech, text=text, links=tuple(links))
 
 
-def _marks(rows: list[_Row], link: int | None, type: int | None) -> Iterator[tuple[tuple[int, int], str, str]]:
-    """One layer's annotations, each as its span, URI and tag."""
-    marks: dict[object, tuple[tuple[int, int], str, str]] = {}
+def _annotations(rows: list[_TokenRow], layer: _LayerColumns) -> list[_Annotation]:
+    found: dict[object, _Annotation] = {}
     for row in rows:
-        uris, tags = ([] if column is None else _values(row.cells[column]) for column in (link, type))
-        for place, (_, label) in enumerate(uris or tags):
-            uri, tag = (values[place][0] if place < len(values) else "" for values in (uris, tags))
+        uris, tags = ([] if column is None else _values(row.cells[column]) for column in layer)
+        for at, (_, label) in enumerate(uris or tags):
+            uri, tag = (values[at][0] if at < len(values) else "" for values in (uris, tags))
             # An annotation of a token's first letters is also written on the whole token: the later row counts.
             key = label or (row.start, uri, tag)
-            start = marks[key][0][0] if key in marks else row.start
-            marks[key] = (start, row.end), uri, tag
-    return (mark for mark in marks.values() if mark[0][0] < mark[0][1])
+            start = found[key].span[0] if key in found else row.start
+            found[key] = _Annotation((start, row.end), uri, tag)
+    return [each for each in found.values() if each.span[0] < each.span[1]]
 
 
 def _values(cell: str) -> list[tuple[str, str]]:
-    """The stacked values, each with the label that ties it to its other tokens."""
+    """A cell's values, each with the number in brackets that joins the tokens of one annotation."""
     stacked = [] if cell == "_" else _STACKED.findall(cell)
     return [("" if value == "*" else _unescape(value), label) for value, label in stacked]
 
 
-def _links(start: int, end: int, stack: list[tuple[str, str]], gold: bool) -> list[Link]:
-    """A type in one layer and a URI in another are one link."""
-    any_tag = next((tag for _, tag in stack if tag), "")
-    tags = {uri: tag or any_tag for uri, tag in stack if not is_nil(uri)}
+def _links(start: int, end: int, stack: list[_Annotation], gold: bool) -> list[Link]:
+    """The links for the annotations on one span. A tag in one layer and a URI in another make one link."""
+    any_tag = next((tag for _, _, tag in stack if tag), "")
+    tags = {uri: tag or any_tag for _, uri, tag in stack if not is_nil(uri)}
     entities = [Entity(uri, type=entity_type(tag)) for uri, tag in tags.items()]
     if not entities:
         return [Link(start, end, None, tag=any_tag)]
@@ -197,9 +209,9 @@ def _links(start: int, end: int, stack: list[tuple[str, str]], gold: bool) -> li
 
 
 def _sentence_id(speech: LinkedSpeech, first: int, last: int) -> str:
-    """INCEpTION keeps a sentence's id and nothing else of it, not even the space around it."""
+    """The speech's id, grouping and surrounding white space. INCEpTION keeps these only inside a sentence's id."""
     groups = {key: getattr(speech, key) for key in _GROUPS}
-    query = urlencode(filled(**groups, before=speech.text[:first], after=speech.text[last:]))
+    query = urlencode(non_empty(**groups, before=speech.text[:first], after=speech.text[last:]))
     return SPEECH_PREFIX + quote(speech.id, safe="") + f"?{query}" * bool(query)
 
 

@@ -1,4 +1,4 @@
-"""The formats that gold and runs leave in, and what each cannot hold."""
+"""Writes gold and runs in any format. `FORMATS` lists each format with the data that it cannot hold."""
 
 import io
 from collections import Counter
@@ -10,7 +10,7 @@ from benchmark.formats import losses as lost
 from benchmark.formats.elevant import write_elevant
 from benchmark.formats.jsonl import write_jsonl
 from benchmark.formats.link_table import write_table
-from benchmark.formats.losses import Loss, without
+from benchmark.formats.losses import Loss, apply_losses
 from benchmark.formats.neleval import write_neleval
 from benchmark.formats.pooled import Layer, write_label_studio, write_xml
 from benchmark.formats.training import write_conll, write_docbin
@@ -35,45 +35,45 @@ class Format:
     is_pooled: bool = False  # one file holds the gold and all runs
 
     def held(self, layer: Layer) -> tuple[list[LinkedSpeech], Counter[str]]:
-        """What it can hold of the layer, and how much of each kind it cannot."""
-        return without([*self.losses, *(self.gold_losses if layer.is_gold else self.run_losses)], layer.speeches)
+        """The layer's speeches as this format can hold them, and a count of each kind of loss."""
+        return apply_losses([*self.losses, *(self.gold_losses if layer.is_gold else self.run_losses)], layer.speeches)
 
 
-def _alone(write: Callable[[Sequence[LinkedSpeech], BinaryIO], object]) -> Writer:
+def _one_layer(write: Callable[[Sequence[LinkedSpeech], BinaryIO], object]) -> Writer:
     return lambda layers, out: write(layers[0].speeches, out)
 
 
 _NOT_IN_CSV = (lost.ABSTENTIONS, lost.REASONS, lost.DESCRIPTIONS)
-_OURS = (*_NOT_IN_CSV, lost.LEARNED)
-_ELEVANTS = (lost.OPTIONAL, lost.PARTS, lost.EVALUATION_SPANS)
-_SETTING = (lost.SPEAKERS, lost.DATES, lost.LANGUAGES)
-_ONE_ID = (*_OURS, *_ELEVANTS, *_SETTING, lost.SAME_AS, lost.LABELS, lost.SYSTEMS)
-_ON_TOKENS = (lost.BLANK, lost.REJECTED, *_ONE_ID, lost.SCORES, lost.PADDING)
+_ONLY_TELLERS = (*_NOT_IN_CSV, lost.LEARNED)
+_ONLY_ELEVANT = (lost.OPTIONAL, lost.PARTS, lost.EVALUATION_SPANS)
+_METADATA = (lost.SPEAKERS, lost.DATES, lost.LANGUAGES)
+_ALL_BUT_ONE_ID = (*_ONLY_TELLERS, *_ONLY_ELEVANT, *_METADATA, lost.SAME_AS, lost.LABELS, lost.SYSTEMS)
+_NOT_IN_TOKENS = (lost.BLANK, lost.REJECTED, *_ALL_BUT_ONE_ID, lost.SCORES, lost.PADDING)
 
 FORMATS = {
-    "jsonl": Format("JSON Lines", "Tellers itself", ".jsonl", _alone(write_jsonl), needs_text=False),
+    "jsonl": Format("JSON Lines", "Tellers itself", ".jsonl", _one_layer(write_jsonl), needs_text=False),
     "csv": Format(
         "CSV",
         "a spreadsheet",
         ".csv",
-        _alone(write_table),
-        [*_NOT_IN_CSV, *_ELEVANTS, lost.TAGS, lost.ALTERNATIVE_DETAILS, lost.SPEAKER_DETAILS],
+        _one_layer(write_table),
+        [*_NOT_IN_CSV, *_ONLY_ELEVANT, lost.TAGS, lost.ALTERNATIVE_DETAILS, lost.SPEAKER_DETAILS],
         needs_text=False,
     ),
     "nif": Format(
         "NIF",
         "GERBIL",
         ".ttl",
-        _alone(lambda speeches, out: out.write(write_nif(speeches).encode())),
-        [lost.REJECTED, *_OURS, *_ELEVANTS, lost.TAGS, lost.SPEAKERS, lost.DATES],
+        _one_layer(lambda speeches, out: out.write(write_nif(speeches).encode())),
+        [lost.REJECTED, *_ONLY_TELLERS, *_ONLY_ELEVANT, lost.TAGS, lost.SPEAKERS, lost.DATES],
         run_losses=[lost.ALTERNATIVES],
     ),
     "neleval": Format(
         "neleval TSV",
         "neleval",
         ".tsv",
-        _alone(write_neleval),
-        [lost.REJECTED, lost.ABSTENTIONS, lost.UNLINKED, lost.ALTERNATIVES, *_ONE_ID, lost.TEXTS, lost.GROUPS],
+        _one_layer(write_neleval),
+        [lost.REJECTED, lost.ABSTENTIONS, lost.UNLINKED, lost.ALTERNATIVES, *_ALL_BUT_ONE_ID, lost.TEXTS, lost.GROUPS],
         needs_text=False,
     ),
     "elevant": Format(
@@ -81,16 +81,24 @@ FORMATS = {
         "ELEVANT",
         ".jsonl",
         lambda layers, out: write_elevant(layers[0].speeches, out, layers[0].is_gold),
-        [lost.REJECTED, lost.ALTERNATIVES, *_OURS, *_SETTING, lost.SAME_AS, lost.OUTSIDE_WIKIDATA, lost.SCORES],
-        gold_losses=[lost.SYSTEMS, lost.TAGS_BUT_NUMERIC],
+        [
+            lost.REJECTED,
+            lost.ALTERNATIVES,
+            *_ONLY_TELLERS,
+            *_METADATA,
+            lost.SAME_AS,
+            lost.OUTSIDE_WIKIDATA,
+            lost.SCORES,
+        ],
+        gold_losses=[lost.SYSTEMS, lost.NON_NUMERIC_TAGS],
         run_losses=[lost.OPTIONAL, lost.PARTS, lost.LABELS, lost.TYPES, lost.TAGS],
     ),
     "webanno": Format(
         "WebAnno TSV 3",
         "INCEpTION",
         ".tsv",
-        _alone(write_webanno),
-        [*_ON_TOKENS, lost.TWINS],
+        _one_layer(write_webanno),
+        [*_NOT_IN_TOKENS, lost.SAME_SPAN],
         run_losses=[lost.ALTERNATIVES],
     ),
     "xml": Format(
@@ -98,26 +106,26 @@ FORMATS = {
         "tools for XML corpora",
         ".xml",
         write_xml,
-        [*_OURS, *_ELEVANTS, lost.TAGS, lost.SYSTEMS, lost.SPEAKER_DETAILS, lost.CONTROLS],
+        [*_ONLY_TELLERS, *_ONLY_ELEVANT, lost.TAGS, lost.SYSTEMS, lost.SPEAKER_DETAILS, lost.CONTROLS],
         is_pooled=True,
     ),
     "conll": Format(
         "CoNLL with links",
         "training a tagger",
         ".conll",
-        _alone(write_conll),
-        [*_ON_TOKENS, lost.OVERLAPS, lost.ALTERNATIVES, lost.IDS, lost.GROUPS],
+        _one_layer(write_conll),
+        [*_NOT_IN_TOKENS, lost.OVERLAPS, lost.ALTERNATIVES, lost.IDS, lost.GROUPS],
     ),
-    "spacy": Format("spaCy DocBin", "training with spaCy", ".spacy", _alone(write_docbin), _ON_TOKENS),
+    "spacy": Format("spaCy DocBin", "training with spaCy", ".spacy", _one_layer(write_docbin), _NOT_IN_TOKENS),
     "label-studio": Format(
-        "Label Studio tasks", "Label Studio", ".json", write_label_studio, [*_ONE_ID, lost.TAGS], is_pooled=True
+        "Label Studio tasks", "Label Studio", ".json", write_label_studio, [*_ALL_BUT_ONE_ID, lost.TAGS], is_pooled=True
     ),
 }
 
 
 def write_links(layers: Sequence[Layer], format: Format) -> tuple[bytes, str]:
-    """One file, and what it lacks in words. Only a pooled format takes more than one layer."""
-    if format.needs_text and not all(map(has_text, layers)):
+    """Return the file's bytes, and a description of what was lost. Only a pooled format takes several layers."""
+    if format.needs_text and any(speech.links and not speech.text for layer in layers for speech in layer.speeches):
         raise UserError(f"{format.title} needs the text, and these links have only offsets. Choose another format.")
     held, counts = [], Counter[str]()
     for layer in layers:
@@ -127,7 +135,3 @@ def write_links(layers: Sequence[Layer], format: Format) -> tuple[bytes, str]:
     out = io.BytesIO()
     format.write(held, out)
     return out.getvalue(), "; ".join(f"{name} ({count:,})" for name, count in counts.items())
-
-
-def has_text(layer: Layer) -> bool:
-    return all(speech.text or not speech.links for speech in layer.speeches)
