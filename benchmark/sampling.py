@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 
 class Strata(StrEnum):
+    """What a sample is stratified by."""
+
     DEPARTMENT = "department"
     YEAR = "year"
     PARTY = "party"
@@ -30,7 +32,10 @@ class SpeechOutline(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class SceneOutline:
-    """As much of a scene, or of a piece of one, as sampling needs."""
+    """What sampling needs to know of a scene, or of a piece of one.
+
+    `id` and `debate` are the caller's own numbers for the scene and its debate. `words` is the scene's length.
+    """
 
     id: int
     debate: int
@@ -41,10 +46,10 @@ class SceneOutline:
     is_procedure: bool = False  # only the chair speaks
     speaker: str = ""  # the name of whoever says most in it
     speeches: tuple[SpeechOutline, ...] = ()  # of the whole scene; without them it cannot be cut
-    piece: tuple[int, int] | None = None  # which of those a piece has: from 0, end exclusive
+    piece: tuple[int, int] | None = None  # for a piece: its range in `speeches`, end exclusive
 
     def select(self, speeches: Sequence[T]) -> Sequence[T]:
-        """Of the whole scene's speeches, in order, those that this outline covers."""
+        """Take the whole scene's speeches, in order, and return those that this outline covers."""
         return speeches[slice(*self.piece)] if self.piece else speeches
 
     def stratum(self, strata: Strata) -> str:
@@ -55,6 +60,8 @@ class SceneOutline:
 
 @dataclass(frozen=True)
 class Plan:
+    """The settings of a sample. All lengths are in words; `as_used` fills in the limits that are None."""
+
     words: int = 25_000  # about a debate of three hours
     seed: int = 1
     strata: Strata = Strata.DEPARTMENT
@@ -64,7 +71,7 @@ class Plan:
     longest_speech: int | None = None  # a speech cannot be cut, so a longer one is left out
 
     def as_used(self) -> "Plan":
-        """With the limits and the strata that the draw really has."""
+        """The plan with the limits and the strata that the draw actually uses."""
         if self.whole_debates:
             strata = Strata.DEPARTMENT if self.strata == Strata.PARTY else self.strata
             return replace(self, strata=strata, shortest=0, longest=None, longest_speech=None)
@@ -108,7 +115,7 @@ class Sample:
 
     @property
     def scenes(self) -> list[SceneOutline]:
-        """In the order in which they were spoken, so that annotators stay within one debate as long as they can."""
+        """The drawn scenes in the order spoken, so that annotators stay within one debate as long as possible."""
         drawn = (scene for stratum in self.strata for scene in stratum.scenes)
         return sorted(drawn, key=lambda scene: (scene.date, scene.debate, scene.id, scene.piece))
 
@@ -118,7 +125,7 @@ class Sample:
 
     @property
     def notes(self) -> list[str]:
-        """Whatever a researcher should know before accepting it."""
+        """Sentences on what could not be drawn, and on where the sample falls short of its plan."""
         plan, notes = self.plan, []
         if not plan.whole_debates:
             notes.append(" ".join(_describe_coverage(plan, self.coverage)))
@@ -132,13 +139,14 @@ class Sample:
 
 
 def outline_speeches(speeches: Iterable[Speech]) -> tuple[SpeechOutline, ...]:
+    """Take the speeches of a scene, and return the speaker and length of each, for `SceneOutline.speeches`."""
     return tuple(SpeechOutline(speech.speaker, count_words(speech.text)) for speech in speeches)
 
 
 def draw_sample(scenes: Sequence[SceneOutline], plan: Plan) -> Sample:
-    """The same scenes, in the same order, and the same plan always give the same sample."""
+    """Draw from the outlines by the plan, and return the `Sample`. The same input always gives the same sample."""
     plan, coverage = plan.as_used(), Coverage()
-    fitting: dict[str, dict[int, list[SceneOutline]]] = defaultdict(dict)
+    eligible: dict[str, dict[int, list[SceneOutline]]] = defaultdict(dict)
     for whole in scenes:
         pieces = cut_scene(whole, plan.longest) if plan.longest else [whole]
         coverage.words += whole.words
@@ -148,7 +156,7 @@ def draw_sample(scenes: Sequence[SceneOutline], plan: Plan) -> Sample:
                 coverage.procedure += scene.words
                 continue
             # A debate counts towards its stratum's quota even if none of its scenes has a fitting length.
-            of_debate = fitting[scene.stratum(plan.strata)].setdefault(scene.debate, [])
+            of_debate = eligible[scene.stratum(plan.strata)].setdefault(scene.debate, [])
             if scene.words < plan.shortest:
                 coverage.too_short += scene.words
             elif plan.longest and scene.words > plan.longest and not scene.speeches:
@@ -158,17 +166,17 @@ def draw_sample(scenes: Sequence[SceneOutline], plan: Plan) -> Sample:
             else:
                 of_debate.append(scene)
 
-    total = sum(map(len, fitting.values()))
-    strata = [Stratum(name, len(debates), plan.words * len(debates) / total) for name, debates in fitting.items()]
+    total = sum(map(len, eligible.values()))
+    strata = [Stratum(name, len(debates), plan.words * len(debates) / total) for name, debates in eligible.items()]
     strata.sort(key=lambda stratum: (-stratum.debates, stratum.name))
-    chance = random.Random(plan.seed)
-    draws = {stratum.name: _draws(fitting[stratum.name].values(), plan.whole_debates, chance) for stratum in strata}
+    rng = random.Random(plan.seed)
+    draws = {stratum.name: _draws(eligible[stratum.name].values(), plan.whole_debates, rng) for stratum in strata}
     _fill(strata, draws, plan.words)
     return Sample(plan, strata, coverage)
 
 
 def cut_scene(scene: SceneOutline, longest: int) -> list[SceneOutline]:
-    """Halve it between two speeches, again and again, until each piece fits or is a single speech."""
+    """Halve the scene between speeches, repeatedly, until each piece fits or is a single speech."""
     if scene.words <= longest or len(scene.speeches) < 2:
         return [scene]
     before = [0, *accumulate(speech.words for speech in scene.speeches)]  # the words before each speech
@@ -185,7 +193,7 @@ def cut_scene(scene: SceneOutline, longest: int) -> list[SceneOutline]:
 
 
 def sampling_record(plan: Plan, coverage: Coverage | None) -> dict[str, Any]:
-    """What a project and its releases keep of the draw."""
+    """The plan and the coverage as JSON, to store with a project and its releases."""
     return asdict(plan.as_used()) | ({"coverage": asdict(coverage)} if coverage else {})
 
 
@@ -210,9 +218,8 @@ def describe_sampling(record: Mapping[str, Any]) -> Iterator[str]:
 
 def _describe_coverage(plan: Plan, coverage: Coverage) -> Iterator[str]:
     if cut := coverage.cut_scenes:
-        scenes = f"{cut:,} scenes over {plan.longest:,} words were"
-        scenes = scenes if cut > 1 else f"One scene over {plan.longest:,} words was"
-        yield f"{scenes} cut between speeches, into pieces that count as scenes."
+        scenes, were = (f"{cut:,} scenes", "were") if cut > 1 else ("One scene", "was")
+        yield f"{scenes} over {plan.longest:,} words {were} cut between speeches, into pieces that count as scenes."
     causes = {
         f"in single speeches over {plan.longest_speech:,} words": coverage.long_speeches,
         f"in uncut scenes over {plan.longest:,} words": coverage.uncut,
@@ -247,21 +254,21 @@ def _piece(scene: SceneOutline, start: int, end: int) -> SceneOutline:
     )
 
 
-def _draws(debates: Iterable[list[SceneOutline]], whole: bool, chance: random.Random) -> list[list[SceneOutline]]:
-    """What a stratum gives at each turn, last first. A debate gives again only when all others have given."""
+def _draws(debates: Iterable[list[SceneOutline]], whole: bool, rng: random.Random) -> list[list[SceneOutline]]:
+    """A stratum's draws in reverse order, to pop. No debate is drawn from twice before all are drawn from once."""
     turns: dict[int, list[list[SceneOutline]]] = defaultdict(list)
     for scenes in debates:
-        draws = [scenes] if whole else [[scene] for scene in chance.sample(scenes, len(scenes))]
+        draws = [scenes] if whole else [[scene] for scene in rng.sample(scenes, len(scenes))]
         for turn, draw in enumerate(draws):
             turns[turn].append(draw)
-    return [draw for turn in sorted(turns, reverse=True) for draw in chance.sample(turns[turn], len(turns[turn]))]
+    return [draw for turn in sorted(turns, reverse=True) for draw in rng.sample(turns[turn], len(turns[turn]))]
 
 
 def _fill(strata: Sequence[Stratum], draws: dict[str, list[list[SceneOutline]]], words: int) -> None:
     while left := [stratum for stratum in strata if draws[stratum.name]]:
-        # When some strata run dry, the one that is least over its quota makes up for them.
-        takers = [stratum for stratum in left if stratum.words < stratum.quota]
-        for stratum in takers or [min(left, key=lambda stratum: stratum.words / stratum.quota)]:
+        # When some strata run out of scenes, the one that is least over its quota makes up for them.
+        under_quota = [stratum for stratum in left if stratum.words < stratum.quota]
+        for stratum in under_quota or [min(left, key=lambda stratum: stratum.words / stratum.quota)]:
             if words <= 0:
                 return
             draw = draws[stratum.name].pop()

@@ -1,4 +1,4 @@
-"""How well annotators agree, before they have talked. docs/projects.md defines each figure."""
+"""Agreement between annotators' independent answers. docs/projects.md defines each figure."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -12,17 +12,17 @@ from benchmark.scoring.significance import Floats, bootstrap_interval
 
 LINK_F1 = "Pairwise link F1"
 NAMES = ("Observed agreement", "Cohen's kappa", "Krippendorff's alpha", LINK_F1)
-# A debate's counts start with these. They go on with each pair of seats' share in the phrases, and end with how often
-# each seat chose each outcome.
+# The first columns of a debate's row of counts. From PAIRS on come a seats x seats matrix, with each pair's share in
+# the phrases, and a seats x outcomes matrix, with how often each seat chose each outcome.
 PHRASES, AGREEING, COINCIDING, LINKS, PAIRED_LINKS, SHARED_LINKS, PAIRS = range(7)
 
 
 @dataclass(frozen=True, slots=True)
 class JudgedPhrase:
-    """One phrase, and what each annotator made of it."""
+    """One phrase, with each annotator's answer."""
 
     debate: Hashable
-    outcomes: Mapping[int, Outcome | None]  # by seat; None did not mark a mention that another added
+    outcomes: Mapping[int, Outcome | None]  # by seat; None if it did not mark a mention that another seat added
     is_pooled: bool = True
 
 
@@ -42,16 +42,15 @@ def measure_agreement(items: Sequence[JudgedPhrase]) -> list[AgreementFigure]:
     counts, seats = _count([item for item in items if len(item.outcomes) > 1])
     total = counts.sum(axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):
-        observed, expected = _shares(total, seats)
+        observed, expected = _observed_and_chance(total, seats)
         values = _beyond_chance(observed, expected)
-    interval = bootstrap_interval(counts, lambda sums: _beyond_chance(*_shares(sums, seats)))
+    interval = bootstrap_interval(counts, lambda sums: _beyond_chance(*_observed_and_chance(sums, seats)))
 
     def figure(at: int, name: str) -> AgreementFigure:
         n = int(total[LINKS if name == LINK_F1 else PHRASES])
         if not n:
-            return AgreementFigure(
-                name, n, why_undefined="there is nothing of this kind that two annotators have both judged"
-            )
+            why = "there is nothing of this kind that two annotators have both judged"
+            return AgreementFigure(name, n, why_undefined=why)
         found = AgreementFigure(name, n)
         if name in NAMES[1:3]:
             found = replace(found, observed=float(observed[at]), expected=float(expected[at]))
@@ -95,26 +94,26 @@ def _numbered(things: Iterable[Hashable]) -> dict[Hashable, int]:
     return {thing: number for number, thing in enumerate(dict.fromkeys(things))}
 
 
-def _shares(sums: Floats, seats: int) -> tuple[Floats, Floats]:
-    """The observed and the expected agreement behind each figure. The first and the last expect nothing."""
+def _observed_and_chance(sums: Floats, seats: int) -> tuple[Floats, Floats]:
+    """Observed and chance agreement for each of `NAMES`. Observed agreement and link F1 have a chance term of 0."""
     pairs = sums[..., PAIRS : PAIRS + seats**2].reshape(*sums.shape[:-1], seats, seats)
     choices = sums[..., PAIRS + seats**2 :].reshape(*sums.shape[:-1], seats, -1)
 
-    # Each annotator chooses by their own habits; with more than two, the mean over pairs (Conger 1980). A pair weighs
-    # what it does in the observed agreement, so a seat that left early counts only for the phrases that it answered.
-    habits = np.nan_to_num(choices / choices.sum(axis=-1, keepdims=True))
-    by_habit = (pairs * np.einsum("...ak,...bk->...ab", habits, habits)).sum(axis=(-2, -1)) / sums[..., PHRASES]
+    # Kappa: chance from each seat's own distribution of outcomes, averaged over pairs of seats (Conger 1980). Pairs
+    # are weighted as in the observed agreement, so a seat that left early counts only for the phrases it answered.
+    rates = np.nan_to_num(choices / choices.sum(axis=-1, keepdims=True))
+    kappa_chance = (pairs * np.einsum("...ak,...bk->...ab", rates, rates)).sum(axis=(-2, -1)) / sums[..., PHRASES]
 
-    # Krippendorff draws pairs from all answers together, without putting the first back.
+    # Alpha: chance from drawing two of all the answers, without replacement.
     together = choices.sum(axis=-2)
     answers = together.sum(axis=-1)
-    by_draw = (together**2 - together).sum(axis=-1) / (answers**2 - answers)
+    alpha_chance = (together**2 - together).sum(axis=-1) / (answers**2 - answers)
 
     agreeing = sums[..., AGREEING] / sums[..., PHRASES]
     link_f1 = 2 * sums[..., SHARED_LINKS] / sums[..., PAIRED_LINKS]
-    nothing = np.zeros_like(agreeing)
+    zero = np.zeros_like(agreeing)
     observed = np.stack([agreeing, agreeing, sums[..., COINCIDING] / answers, link_f1], axis=-1)
-    return observed, np.stack([nothing, by_habit, by_draw, nothing], axis=-1)
+    return observed, np.stack([zero, kappa_chance, alpha_chance, zero], axis=-1)
 
 
 def _beyond_chance(observed: Floats, expected: Floats) -> Floats:

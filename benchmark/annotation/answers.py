@@ -1,4 +1,4 @@
-"""What annotators say about phrases, and which of the things that they said still stand."""
+"""Annotators' answers on phrases, and which of those answers are current."""
 
 import datetime
 from collections.abc import Iterable, Mapping
@@ -32,7 +32,7 @@ Pooled = Mapping[Place, int]
 
 
 class Outcome(NamedTuple):
-    """Equal for answers that agree."""
+    """The part of an answer that is compared: two answers agree if these are equal."""
 
     verdict: Verdict | None
     entities: frozenset[str]  # their same-as classes
@@ -44,11 +44,11 @@ class Answer:
     place: Place
     verdict: Verdict | None  # None takes back an independent answer, or reopens a consensus
     entities: tuple[Entity, ...] = ()  # all equally valid
-    parts: tuple[Place, ...] = ()  # a split: the phrase is no mention as a whole, but each of these may be
+    parts: tuple[Place, ...] = ()  # if the annotator split the phrase: the pieces, each to be answered in turn
     seat: int | None = None
     step: Step = Step.INDEPENDENT
     order: int = 0  # later answers have higher numbers
-    revision: int = 0  # of the pool that its author saw
+    revision: int = 0  # the revision of the pool that its author saw
     is_flagged: bool = False
     note: str = ""
     key: str = ""
@@ -59,7 +59,7 @@ class Answer:
         return Outcome(self.verdict, identity.keys(self.entities), self.parts)
 
     def as_link(self, place: Place) -> Link:
-        """At the place of its phrase, which for a mention that two annotators marked need not be its own."""
+        """The answer as a link at `place`. That can differ from `self.place` if annotators marked different spans."""
         entity, alternatives = next(iter(self.entities), None), self.entities[1:]
         is_rejected = self.verdict == Verdict.NOT_A_MENTION
         return Link(place.start, place.end, entity, alternatives=alternatives, rejected=is_rejected)
@@ -73,22 +73,23 @@ def reading(pooled: Pooled, answers: Iterable[Answer]) -> dict[Place, Answer | N
     """One annotator's phrases in reading order, each with its answer, or None while it is open.
 
     They are the pooled phrases, the parts of those that were split, and the mentions that the annotator added. Only a
-    split phrase overlaps others: a mention gives way to a phrase that a later pooling put over it.
+    split phrase overlaps others: an added mention is dropped if a later pooling put a phrase over it.
     """
-    standing = {
+    current = {
         place: answer
         for place, answer in latest(answers).items()
         if answer.verdict and answer.revision >= pooled.get(place, 0)
     }
-    splits = [standing[place] for place in pooled if place in standing and standing[place].parts]
-    whole = {answer.place for answer in splits}
-    added = sorted(standing.keys() - pooled.keys(), key=lambda place: -standing[place].order)
-    apart = clear_of_each_other([*(pooled.keys() - whole), *(part for split in splits for part in split.parts), *added])
-    return {place: standing.get(place) for place in sorted([*whole, *apart])}
+    splits = [current[place] for place in pooled if place in current and current[place].parts]
+    split_places = {answer.place for answer in splits}
+    added = sorted(current.keys() - pooled.keys(), key=lambda place: -current[place].order)
+    parts = [part for split in splits for part in split.parts]
+    others = without_overlaps([*(pooled.keys() - split_places), *parts, *added])
+    return {place: current.get(place) for place in sorted([*split_places, *others])}
 
 
-def clear_of_each_other(places: Iterable[Place]) -> Iterable[Place]:
-    """Of places that overlap, the first."""
+def without_overlaps(places: Iterable[Place]) -> Iterable[Place]:
+    """Yield each place unless it overlaps one that was yielded before."""
     taken: dict[int, set[int]] = {}
     for place in places:
         offsets, span = taken.setdefault(place.speech, set()), range(place.start, place.end)

@@ -1,6 +1,6 @@
-"""The order of a phrase's candidates. No system's name or score comes into it, so none writes its own gold."""
+"""Orders a phrase's candidates. It ignores systems' names and scores, so as not to bias the gold towards one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -29,36 +29,36 @@ class Presence:
 
 
 def name_match(phrase: str, entity: Entity, titles: str = "") -> Match:
-    said, name = words(phrase), words(entity.label.partition(" (")[0])
-    if not said:
+    mention, name = words(phrase), words(entity.label.partition(" (")[0])
+    if not mention:
         return Match.NONE
-    if said == name or (entity.type == EntityType.PERSON and len(name) > 1 and said[-len(name) :] == name):
+    if mention == name or (entity.type == EntityType.PERSON and len(name) > 1 and mention[-len(name) :] == name):
         return Match.WHOLE
     capitalised = [word for word in WORD.findall(phrase) if not word.islower()] or [phrase]
-    if set(words(capitalised[-1])) <= set(name) and (entity.type == EntityType.PERSON or set(said) <= set(name)):
+    if set(words(capitalised[-1])) <= set(name) and (entity.type == EntityType.PERSON or set(mention) <= set(name)):
         return Match.PART
     capitals, initials = "".join(filter(str.isupper, capitalised[0])), "".join(word[0] for word in name)
     if entity.type != EntityType.PERSON and 1 < len(capitals) <= len(initials) and may_abbreviate(capitals, initials):
         return Match.PART
     offices = {*words(entity.description)[:1], *words(titles)[:1]} if entity.type == EntityType.PERSON else set()
-    return Match.OFFICE if any(len(word) > LONGEST_PARTICLE and word in offices for word in said) else Match.NONE
+    return Match.OFFICE if any(len(word) > LONGEST_PARTICLE and word in offices for word in mention) else Match.NONE
 
 
 def order_candidates(
     phrase: str, pooled: Sequence[Entity], looked_up: Sequence[Entity], present: Sequence[Presence]
 ) -> list[Entity]:
-    """All that was pooled, and the best of the rest. `looked_up` has the commonest first."""
-    speakers = [presence.entity for presence in present if name_match(phrase, presence.entity, presence.titles)]
+    """Every pooled entity and the best of the others, best first. `looked_up` must have the commonest first."""
+    speakers = [speaker.entity for speaker in present if name_match(phrase, speaker.entity, speaker.titles)]
     named = [entity for entity in looked_up if entity.type != EntityType.PERSON or name_match(phrase, entity)]
     identity = Identity([*speakers, *looked_up, *pooled])
-    presences: Mapping[str, Presence] = {identity.key(presence.entity.uri): presence for presence in present}
+    speaker_of = {identity.key(speaker.entity.uri): speaker for speaker in present}
     commonness = {identity.key(entity.uri): rank for rank, entity in enumerate(identity.distinct(looked_up))}
-    telling = {word for word in words(phrase) if len(word) > LONGEST_PARTICLE}
+    content_words = {word for word in words(phrase) if len(word) > LONGEST_PARTICLE}
     people = (entity for entity in [*speakers, *named] if entity.type == EntityType.PERSON)
-    # "Minister Pike" is a Pike, even if another minister is present.
-    enough = Match.PART if any(name_match(phrase, person) >= Match.PART for person in people) else Match.OFFICE
+    # If the phrase matches a name, an office is not enough: "Minister Pike" means Pike, not another minister present.
+    required_match = Match.PART if any(name_match(phrase, person) >= Match.PART for person in people) else Match.OFFICE
 
-    parties = {presence.party for presence in present if presence.party}
+    parties = {speaker.party for speaker in present if speaker.party}
 
     def is_party_here(entity: Entity) -> bool:
         is_named = entity.type == EntityType.ORGANISATION and name_match(phrase, entity) >= Match.PART
@@ -66,16 +66,16 @@ def order_candidates(
 
     def rank(entity: Entity) -> tuple[bool, bool, int, int, bool, int, str, str]:
         key = identity.key(entity.uri)
-        presence = presences.get(key)
-        titles = presence.titles if presence else ""
+        speaker = speaker_of.get(key)
+        titles = speaker.titles if speaker else ""
         match = name_match(phrase, entity, titles)
-        described_by = len(telling & set(words(f"{entity.label} {entity.description} {titles}")))
+        shared_words = len(content_words & set(words(f"{entity.label} {entity.description} {titles}")))
         return (
-            not ((presence and match >= enough) or is_party_here(entity)),
+            not ((speaker and match >= required_match) or is_party_here(entity)),
             not (entity.description or entity.same_as or key in commonness),  # a page that may not exist
             -match,
-            -described_by if entity.type == EntityType.PERSON else 0,
-            not (presence and presence.is_in_scene),
+            -shared_words if entity.type == EntityType.PERSON else 0,
+            not (speaker and speaker.is_in_scene),
             commonness.get(key, len(commonness)),
             entity.label,
             entity.uri,

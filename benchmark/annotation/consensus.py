@@ -1,11 +1,11 @@
-"""From the annotators' answers to gold: agreements merge by themselves, and the rest waits for a decision."""
+"""Derives gold from the annotators' answers. Phrases on which they agree are settled; the rest needs a decision."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from benchmark.annotation.answers import Answer, Place, Pooled, Step, clear_of_each_other, reading
+from benchmark.annotation.answers import Answer, Place, Pooled, Step, reading, without_overlaps
 from linkers.identity import Identity
 from linkers.links import Verdict
 
@@ -21,13 +21,13 @@ class Status(StrEnum):
     FLAGGED = "flagged"  # they agree, but one of them wants to talk about it
     PROPOSED = "proposed"
     REOPENED = "reopened"
-    STALE = "stale"  # an independent answer has changed under the decision
+    STALE = "stale"  # an independent answer changed after the decision
     OVERLAPPING = "overlapping"  # with a mention that was settled earlier
 
 
 @dataclass(frozen=True, slots=True)
 class ConsensusPhrase:
-    """One phrase on its way into the gold."""
+    """One phrase, with everyone's answers and its state in the consensus round."""
 
     place: Place
     independent: Independent
@@ -36,7 +36,7 @@ class ConsensusPhrase:
     gold: Answer | None  # None until it is settled
 
     def waits_for(self, seat: int | None) -> bool:
-        """Whether that seat can bring it further. None is an owner without a seat, who can always rule."""
+        """Whether the phrase is unsettled and that seat can act on it. None is an owner without a seat."""
         is_own_proposal = self.status == Status.PROPOSED and self.history[-1].seat == seat
         return not self.gold and not is_own_proposal
 
@@ -44,7 +44,7 @@ class ConsensusPhrase:
 def merge(
     pooled: Pooled, answers: Iterable[Answer], seats: Collection[int], identity: Identity, *, alone: int | None = None
 ) -> list[ConsensusPhrase]:
-    """The entries of one scene in reading order, given the seats that submitted it.
+    """The phrases of one scene in reading order, given the seats that submitted it.
 
     A proposal needs another seat to confirm it, unless it comes from the seat that works `alone`.
     """
@@ -56,17 +56,17 @@ def merge(
         if answer.step != Step.INDEPENDENT or answer.seat in seats:
             answers_in[answer.place.speech].append(answer)
     return [
-        entry
+        phrase
         for speech in sorted({*pooled_in, *answers_in})
-        for entry in _Speech(pooled_in[speech], answers_in[speech], seats, identity, alone).entries()
+        for phrase in _SpeechConsensus(pooled_in[speech], answers_in[speech], seats, identity, alone).phrases()
     ]
 
 
-def gold_answers(entries: Iterable[ConsensusPhrase]) -> dict[Place, Answer]:
-    """In reading order, without overlap: its parts stand for a split phrase, and a rejection gives way to a mention."""
-    settled = {entry.place: entry.gold for entry in entries if entry.gold and not entry.gold.parts}
+def gold_answers(phrases: Iterable[ConsensusPhrase]) -> dict[Place, Answer]:
+    """The settled answers in reading order. Parts replace a split phrase; a mention replaces a rejection under it."""
+    settled = {phrase.place: phrase.gold for phrase in phrases if phrase.gold and not phrase.gold.parts}
     mentions_first = sorted(settled, key=lambda place: settled[place].verdict == Verdict.NOT_A_MENTION)
-    return {place: settled[place] for place in sorted(clear_of_each_other(mentions_first))}
+    return {place: settled[place] for place in sorted(without_overlaps(mentions_first))}
 
 
 def _pair_up(marks: Mapping[int, Iterable[Answer]]) -> dict[Place, Independent]:
@@ -83,37 +83,48 @@ def _pair_up(marks: Mapping[int, Iterable[Answer]]) -> dict[Place, Independent]:
     return dict(paired)
 
 
-def _without_overlap(entries: Sequence[ConsensusPhrase]) -> list[ConsensusPhrase]:
-    orders = {e.place: e.gold.order for e in entries if e.gold and e.gold.verdict != Verdict.NOT_A_MENTION}
-    later = orders.keys() - clear_of_each_other(sorted(orders, key=orders.__getitem__))
-    return [replace(e, status=Status.OVERLAPPING, gold=None) if e.place in later else e for e in entries]
+def _unsettle_overlaps(phrases: Sequence[ConsensusPhrase]) -> list[ConsensusPhrase]:
+    """Of settled mentions that overlap, only the one that was settled first stays settled."""
+    orders = {p.place: p.gold.order for p in phrases if p.gold and p.gold.verdict != Verdict.NOT_A_MENTION}
+    later = orders.keys() - without_overlaps(sorted(orders, key=orders.__getitem__))
+    return [replace(p, status=Status.OVERLAPPING, gold=None) if p.place in later else p for p in phrases]
 
 
-class _Speech:
+def _without_discussion(independent: Independent, agreed: Answer | None) -> tuple[Status, Answer | None]:
+    if not agreed:
+        return Status.DISPUTED, None
+    if any(answer and answer.is_flagged for answer in independent.values()):
+        return Status.FLAGGED, None
+    return Status.AGREED, agreed
+
+
+class _SpeechConsensus:
     def __init__(
         self, pooled: Pooled, answers: Sequence[Answer], seats: Collection[int], identity: Identity, alone: int | None
     ) -> None:
         self.pooled, self.identity, self.alone = pooled, identity, alone
-        self.given = [answer for answer in answers if answer.step == Step.INDEPENDENT]
-        self.readings = {seat: reading(pooled, (a for a in self.given if a.seat == seat)) for seat in sorted(seats)}
+        self.independent = [answer for answer in answers if answer.step == Step.INDEPENDENT]
+        self.by_seat = {
+            seat: reading(pooled, (a for a in self.independent if a.seat == seat)) for seat in sorted(seats)
+        }
         self.histories: dict[Place, list[Answer]] = defaultdict(list)
         for answer in answers:
             if answer.step != Step.INDEPENDENT:
                 self.histories[answer.place].append(answer)
 
-    def entries(self) -> list[ConsensusPhrase]:
-        entries = [
-            self._entry(place, {seat: found[place] for seat, found in self.readings.items() if found[place]})
+    def phrases(self) -> list[ConsensusPhrase]:
+        phrases = [
+            self._phrase(place, {seat: found[place] for seat, found in self.by_seat.items() if found[place]})
             for place in self.pooled
         ]
-        # What lies inside a pooled phrase only comes up once that phrase is settled as a split, and then by its parts.
-        parts = [part for entry in entries if entry.gold for part in entry.gold.parts]
-        covered = [*parts, *(entry.place for entry in entries if not (entry.gold and entry.gold.parts))]
-        entries += [
-            self._entry(part, {seat: found.get(part) for seat, found in self.readings.items()}) for part in parts
+        # Answers inside a pooled phrase count only once that phrase is settled as a split, and only on its parts.
+        parts = [part for phrase in phrases if phrase.gold for part in phrase.gold.parts]
+        covered = [*parts, *(phrase.place for phrase in phrases if not (phrase.gold and phrase.gold.parts))]
+        phrases += [
+            self._phrase(part, {seat: found.get(part) for seat, found in self.by_seat.items()}) for part in parts
         ]
-        entries += _without_overlap([self._entry(*added) for added in self._added(covered).items()])
-        return sorted(entries, key=lambda entry: (entry.place.start, -entry.place.end))
+        phrases += _unsettle_overlaps([self._phrase(*added) for added in self._added(covered).items()])
+        return sorted(phrases, key=lambda phrase: (phrase.place.start, -phrase.place.end))
 
     def _added(self, covered: Sequence[Place]) -> dict[Place, Independent]:
         """The mentions that people marked themselves, in either round."""
@@ -123,20 +134,20 @@ class _Speech:
 
         marks = {
             seat: [answer for place, answer in found.items() if answer and is_added(place)]
-            for seat, found in self.readings.items()
+            for seat, found in self.by_seat.items()
         }
         added = _pair_up(marks)
-        # A discussion keeps its place, even if a shorter span was marked since.
+        # A phrase with consensus answers keeps its span, even if someone has since marked a shorter one.
         for place in sorted(filter(is_added, self.histories.keys() - added.keys())):
             marked = min(filter(place.overlaps, added.keys() - self.histories.keys()), default=place)
             added[place] = added.pop(marked, dict.fromkeys(marks))
         return added
 
-    def _entry(self, place: Place, independent: Independent) -> ConsensusPhrase:
+    def _phrase(self, place: Place, independent: Independent) -> ConsensusPhrase:
         history = tuple(self.histories.get(place, ()))
         agreed = self._agreed(independent)
-        status, gold = self._decided(history) if history else self._merged(independent, agreed)
-        if gold and history and any(a.order > gold.order and a.place.overlaps(place) for a in self.given):
+        status, gold = self._decided(history) if history else _without_discussion(independent, agreed)
+        if gold and history and any(a.order > gold.order and a.place.overlaps(place) for a in self.independent):
             still_holds = agreed and agreed.outcome(self.identity) == gold.outcome(self.identity)
             status, gold = (status, gold) if still_holds else (Status.STALE, None)
         return ConsensusPhrase(place, independent, history, status, gold)
@@ -145,25 +156,17 @@ class _Speech:
         outcomes = {answer and answer.outcome(self.identity) for answer in independent.values()}
         return next(iter(independent.values())) if len(outcomes) == 1 else None
 
-    @staticmethod
-    def _merged(independent: Independent, agreed: Answer | None) -> tuple[Status, Answer | None]:
-        if not agreed:
-            return Status.DISPUTED, None
-        if any(answer and answer.is_flagged for answer in independent.values()):
-            return Status.FLAGGED, None
-        return Status.AGREED, agreed
-
     def _decided(self, history: Sequence[Answer]) -> tuple[Status, Answer | None]:
         last = history[-1]
         if not last.verdict:
             return Status.REOPENED, None
         if last.step == Step.RULING:
             return Status.RULED, last
-        changed = max((answer.order for answer in self.given if answer.place.overlaps(last.place)), default=0)
-        backers = set()
+        changed = max((answer.order for answer in self.independent if answer.place.overlaps(last.place)), default=0)
+        supporters = set()
         for answer in reversed(history):
             # Support given before an independent answer changed does not carry over to a proposal made after it.
             if answer.outcome(self.identity) != last.outcome(self.identity) or answer.order < changed < last.order:
                 break
-            backers.add(answer.seat)
-        return (Status.CONFIRMED, last) if len(backers) > 1 or last.seat == self.alone else (Status.PROPOSED, None)
+            supporters.add(answer.seat)
+        return (Status.CONFIRMED, last) if len(supporters) > 1 or last.seat == self.alone else (Status.PROPOSED, None)

@@ -49,7 +49,7 @@ def _speeches(name: str, is_lost: Callable[[LinkedSpeech], bool]) -> Loss:
 
 
 def _each_link(name: str, change: Callable[[Link, str], Link | None]) -> Loss:
-    """`change` takes a link and its speech's text. It returns the same object if nothing is lost, or None to drop it."""
+    """`change` takes a link and its speech's text. It returns that link if nothing is lost, or None to drop it."""
 
     def remove(speech: LinkedSpeech) -> tuple[LinkedSpeech, int]:
         changed = [change(link, speech.text) for link in speech.links]

@@ -1,4 +1,4 @@
-"""A release on its way from one Tellers to another: a zip or a folder, checked on arrival."""
+"""Writes a release as a zip, and reads one from a zip or a folder, verifying its checksums."""
 
 import io
 import re
@@ -10,7 +10,7 @@ from pydantic import AwareDatetime, BaseModel, Field
 
 from benchmark.formats.reading import MAX_MEGABYTES
 from benchmark.releases.changes import without_doubtful_changes
-from benchmark.releases.files import Files, checksum, needed, read_json, sha256
+from benchmark.releases.files import Files, checksum, read_json, required_file, sha256
 from benchmark.releases.paths import EDITION, README, SUMS
 from linkers.errors import BadFile
 from linkers.readers.files.compression import DAMAGE
@@ -18,11 +18,11 @@ from linkers.readers.files.text import decode
 
 MAX_FILES = 1000
 FORMAT = 2
-_SUM = re.compile(r"([0-9a-f]{64})  ((?:runs/|answers/)?[\w%()+@,= -][\w%()+@,.= -]{0,240}\.\w+)")
+_CHECKSUM_LINE = re.compile(r"([0-9a-f]{64})  ((?:runs/|answers/)?[\w%()+@,= -][\w%()+@,.= -]{0,240}\.\w+)")
 
 
 class Edition(BaseModel):
-    """Which release it is. The checksum does not cover this, so equal contents have equal checksums."""
+    """The contents of release.json. The checksum leaves this file out, so equal contents have equal checksums."""
 
     name: str
     number: int = Field(ge=1, le=1_000_000)
@@ -53,7 +53,7 @@ def read_zip(content: bytes, file: str) -> tuple[Edition, Files]:
             sizes = {member.filename: member.file_size for member in archive.infolist()}
             folder = min((path for path in sizes if path.rpartition("/")[2] == SUMS), key=len, default="")[: -len(SUMS)]
             inside = {path.removeprefix(folder): size for path, size in sizes.items() if path.startswith(folder)}
-            return _checked(inside, lambda path: archive.read(folder + path), file)
+            return _read_verified(inside, lambda path: archive.read(folder + path), file)
     except (zipfile.BadZipFile, *DAMAGE, RuntimeError, ValueError):
         raise BadFile(file, "the zip is damaged, cut off or locked with a password") from None
 
@@ -61,11 +61,11 @@ def read_zip(content: bytes, file: str) -> tuple[Edition, Files]:
 def read_folder(folder: Path) -> tuple[Edition, Files]:
     paths = (path for pattern in ("*", "runs/*", "answers/*") for path in folder.glob(pattern) if path.is_file())
     sizes = {path.relative_to(folder).as_posix(): path.stat().st_size for path in paths}
-    return _checked(sizes, lambda path: (folder / path).read_bytes(), str(folder))
+    return _read_verified(sizes, lambda path: (folder / path).read_bytes(), str(folder))
 
 
-def _checked(sizes: dict[str, int], read: Callable[[str], bytes], source: str) -> tuple[Edition, Files]:
-    """The files that SHA256SUMS lists, if they are all as they were frozen."""
+def _read_verified(sizes: dict[str, int], read: Callable[[str], bytes], source: str) -> tuple[Edition, Files]:
+    """Read release.json and the files that SHA256SUMS lists. Raises `BadFile` if one is missing or changed."""
     if SUMS not in sizes:
         raise BadFile(source, f"not a whole release of Tellers: it has no {SUMS}. Give the gold and the runs as files")
     if len(sizes) > MAX_FILES or sum(sizes.values()) > MAX_MEGABYTES * 1_000_000:
@@ -74,10 +74,10 @@ def _checked(sizes: dict[str, int], read: Callable[[str], bytes], source: str) -
         found = {path: read(path) for path in sizes if not path.endswith("/")}
         files = {}
         for number, line in enumerate(decode(found[SUMS], SUMS).splitlines(), 1):
-            if not (listed := _SUM.fullmatch(line)) or listed[2] in (EDITION, README):
+            if not (listed := _CHECKSUM_LINE.fullmatch(line)) or listed[2] in (EDITION, README):
                 raise BadFile(SUMS, "expected a SHA-256 and the path of one of a release's files", number)
             digest, path = listed.groups()
-            files[path] = needed(found, path)
+            files[path] = required_file(found, path)
             if sha256(files[path]) != digest:
                 raise BadFile(path, "it was changed after the release was frozen")
         edition = read_json(found, EDITION, Edition)

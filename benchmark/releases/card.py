@@ -1,11 +1,14 @@
 """A release's dataset card, in Markdown, with a paragraph for a paper's methods section."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from benchmark.annotation.agreement import LINK_F1
-from benchmark.releases.composition import HEADINGS, Row, composition
+from benchmark.releases.changes import answer_of, identity_of
+from benchmark.releases.composition import HEADINGS, CompositionRow, composition
 from benchmark.releases.contents import (
     WITH_UNSETTLED,
     AgreementFigure,
@@ -13,12 +16,23 @@ from benchmark.releases.contents import (
     ReleaseContents,
     ReleasedSystem,
     counted,
+    scene_of,
 )
-from benchmark.releases.judging import Judging, count_judging
 from benchmark.sampling import describe_sampling
 from benchmark.scoring.leakage import learning_of
+from linkers.links import Link, overlaps
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~]")
+
+
+@dataclass
+class _JudgingCounts:
+    """Who judged what, counted from the independent answers."""
+
+    scenes: dict[str, int]  # by pseudonym: how many of the gold's scenes the seat submitted
+    phrases: Counter[int] = field(default_factory=Counter)  # by the number of seats that answered them
+    disputed: int = 0  # phrases that seats answered differently, or that one marked and another passed over
+    overruled: int = 0  # phrases whose gold is none of their independent answers
 
 
 def dataset_card(name: str, contents: ReleaseContents) -> str:
@@ -32,13 +46,13 @@ def dataset_card(name: str, contents: ReleaseContents) -> str:
         "Limits": _bullets(_limits(contents)),
     }
     blocks = [block for heading, body in sections.items() if body for block in (f"## {heading}", *body)]
-    return "\n\n".join([f"# {_plain(name)}", *blocks]) + "\n"
+    return "\n\n".join([f"# {_escape(name)}", *blocks]) + "\n"
 
 
-def _methods(contents: ReleaseContents, total: Row) -> Iterator[str]:
+def _methods(contents: ReleaseContents, total: CompositionRow) -> Iterator[str]:
     provenance = contents.provenance
     if provenance.imported_from:
-        yield f"The gold standard was imported from {_plain(provenance.imported_from)}."
+        yield f"The gold standard was imported from {_escape(provenance.imported_from)}."
         size = f" of {counted(total.words, 'word')}" if total.words else ", given by offsets only"
         yield f"It has {counted(len(contents.gold), 'text')}{size}."
     else:
@@ -47,15 +61,16 @@ def _methods(contents: ReleaseContents, total: Row) -> Iterator[str]:
     if provenance.model_labelled:
         yield "The gold is **model-labelled**: a language model gave some or all of its answers."
     untyped = sum(not link.entity.type for speech in contents.gold for link in speech.links if link.entity)
+    linked, nil, rejected = (counted(n, "is", "are") for n in (total.linked, total.nil, total.rejected))
     yield (
-        f"Of its {counted(total.phrases, 'phrase')}, {_are(total.linked)} linked to an entity ({total.persons:,} to a "
+        f"Of its {counted(total.phrases, 'phrase')}, {linked} linked to an entity ({total.persons:,} to a "
         f"person, {total.organisations:,} to an organisation{f', {untyped:,} to one without a type' * bool(untyped)}), "
-        f"{_are(total.nil)} marked as in no knowledge base, and {_are(total.rejected)} judged not to be a mention."
+        f"{nil} marked as in no knowledge base, and {rejected} judged not to be a mention."
     )
 
 
-def _sampling(contents: ReleaseContents, total: Row) -> Iterator[str]:
-    yield from map(_plain, describe_sampling(contents.provenance.plan))
+def _sampling(contents: ReleaseContents, total: CompositionRow) -> Iterator[str]:
+    yield from map(_escape, describe_sampling(contents.provenance.plan))
     dates = sorted({speech.date.isoformat() for speech in contents.gold if speech.date})
     period = f" held between {dates[0]} and {dates[-1]}" if len(dates) > 1 else "".join(f" held on {d}" for d in dates)
     debates = counted(len({speech.debate for speech in contents.gold}), "debate")
@@ -65,11 +80,11 @@ def _sampling(contents: ReleaseContents, total: Row) -> Iterator[str]:
         yield f"It leaves out {counted(left_out, 'sampled scene')} on which annotation was not finished."
 
 
-def _annotation(contents: ReleaseContents, total: Row) -> Iterator[str]:
+def _annotation(contents: ReleaseContents, total: CompositionRow) -> Iterator[str]:
     provenance = contents.provenance
-    if pooled := [_plain(name) for name, system in provenance.systems.items() if system.pooled]:
+    if pooled := [_escape(name) for name, system in provenance.systems.items() if system.pooled]:
         yield f"The links of {counted(len(pooled), 'system')} ({', '.join(pooled)}) were pooled into phrases."
-    judging = count_judging(contents)
+    judging = _count_judging(contents)
     yield from _judges(judging, provenance, total)
     overall = [row for row in provenance.agreement if not row.grouping]
     for period, figures in _by_period(overall):
@@ -82,7 +97,28 @@ def _annotation(contents: ReleaseContents, total: Row) -> Iterator[str]:
         yield f"With the scenes that are left out as unsettled, it was as follows on the {period}. {figures}."
 
 
-def _judges(judging: Judging, provenance: Provenance, total: Row) -> Iterator[str]:
+def _count_judging(contents: ReleaseContents) -> _JudgingCounts:
+    """A seat has answered a phrase if it has an answer on any of its words: seats may choose different spans."""
+    answered = contents.independent
+    judging = _JudgingCounts({seat: len(set(map(scene_of, speeches))) for seat, speeches in sorted(answered.items())})
+    seats_links: dict[str, list[tuple[Link, ...]]] = defaultdict(list)
+    for speeches in answered.values():
+        for speech in speeches:
+            seats_links[speech.id].append(speech.links)
+    identity = identity_of(speech for speeches in (contents.gold, *answered.values()) for speech in speeches)
+    for speech in contents.gold:
+        for phrase in speech.links:
+            by_seat = [
+                frozenset(answer_of(link, identity) for link in links if overlaps(link, phrase))
+                for links in seats_links[speech.id]
+            ]
+            judging.phrases[sum(map(bool, by_seat))] += 1
+            judging.disputed += len(set(by_seat)) > 1
+            judging.overruled += any(by_seat) and not any(answer_of(phrase, identity) in given for given in by_seat)
+    return judging
+
+
+def _judges(judging: _JudgingCounts, provenance: Provenance, total: CompositionRow) -> Iterator[str]:
     noun = "annotation seat" if provenance.model_labelled or provenance.successors else "annotator"
     seats, phrases = len(judging.scenes), counted(total.phrases, "phrase")
 
@@ -96,9 +132,10 @@ def _judges(judging: Judging, provenance: Provenance, total: Row) -> Iterator[st
         yield f"{subject} judged {judged_by(*judging.phrases)}."
     else:
         shares = sorted(judging.phrases.items(), key=lambda share: (-share[1], -share[0]))
-        yield f"Of the {phrases}, " + "; ".join(f"{_were(n)} judged {judged_by(by)}" for by, n in shares) + "."
+        clauses = (f"{counted(n, 'was', 'were')} judged {judged_by(judges)}" for judges, n in shares)
+        yield f"Of the {phrases}, {'; '.join(clauses)}."
     if set(judging.scenes.values()) - {total.scenes}:
-        done = ", ".join(f"seat {_plain(seat.rpartition('-')[2])} did {n:,}" for seat, n in judging.scenes.items())
+        done = ", ".join(f"seat {_escape(seat.rpartition('-')[2])} did {n:,}" for seat, n in judging.scenes.items())
         yield f"Of the {counted(total.scenes, 'scene')}, {done}."
     if provenance.successors:
         yield f"Seats changed hands: {seats + provenance.successors} accounts answered in {counted(seats, 'seat')}."
@@ -118,10 +155,10 @@ def _judges(judging: Judging, provenance: Provenance, total: Row) -> Iterator[st
 def _by_period(figures: Iterable[AgreementFigure]) -> Iterator[tuple[str, str]]:
     def quote(row: AgreementFigure) -> str:
         n = counted(row.n, "link" if row.name == LINK_F1 else "phrase")
-        return f"{_plain(row.name)} {_value(row)} ({_interval(row, '95% CI {}, ')}n = {n})"
+        return f"{_escape(row.name)} {_value(row)} ({_interval(row, '95% CI {}, ')}n = {n})"
 
     for period, rows in groupby(figures, lambda row: row.period):
-        yield _plain(period.lower()), "; ".join(map(quote, rows))
+        yield _escape(period.lower()), "; ".join(map(quote, rows))
 
 
 def _agreement(figures: Sequence[AgreementFigure]) -> Iterator[str]:
@@ -147,29 +184,21 @@ def _learned(contents: ReleaseContents) -> Iterator[str]:
     for name, run in contents.runs.items():
         if learning := learning_of(run):
             consequence = "" if learning.is_harmless else ", so its scores here do not measure it"
-            yield f"The system {_plain(name)} {learning.remark}{consequence}."
+            yield f"The system {_escape(name)} {learning.remark}{consequence}."
 
 
 def _left_out(contents: ReleaseContents) -> Iterator[str]:
-    yield from map(_plain, contents.provenance.left_out)
-    yield from (f"The system {_plain(name)}, whose run did not finish" for name in contents.provenance.failed_systems)
+    yield from map(_escape, contents.provenance.left_out)
+    yield from (f"The system {_escape(name)}, whose run did not finish" for name in contents.provenance.failed_systems)
 
 
 def _limits(contents: ReleaseContents) -> Iterator[str]:
     if not contents.provenance.imported_from:
         yield "Recall is relative to the mentions that the systems and the annotators found."
-        unpooled = [_plain(name) for name, system in contents.provenance.systems.items() if not system.pooled]
+        unpooled = [_escape(name) for name, system in contents.provenance.systems.items() if not system.pooled]
         which = f", such as {', '.join(unpooled)}," if unpooled else ""
         yield f"A system that was not pooled{which} can have right links that nobody judged. They count as wrong."
     yield "The text keeps the licence of its source. Check that before you publish these files."
-
-
-def _are(number: int) -> str:
-    return counted(number, "is", "are")
-
-
-def _were(number: int) -> str:
-    return counted(number, "was", "were")
 
 
 def _value(row: AgreementFigure) -> str:
@@ -187,10 +216,10 @@ def _bullets(items: Iterable[str]) -> list[str]:
 
 def _table(headings: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int) -> str:
     rule = ["---" if column < text_columns else "--:" for column in range(len(headings))]
-    cells = ([f"{cell:,}" if isinstance(cell, int) else _plain(cell) for cell in row] for row in rows)
+    cells = ([f"{cell:,}" if isinstance(cell, int) else _escape(cell) for cell in row] for row in rows)
     return "\n".join(f"| {' | '.join(line)} |" for line in (headings, rule, *cells))
 
 
-def _plain(text: object) -> str:
-    """Users' words stay words in Markdown."""
+def _escape(text: object) -> str:
+    """Put the text on one line, and escape Markdown's markup in it."""
     return _MARKUP.sub(r"\\\g<0>", " ".join(str(text).split()))

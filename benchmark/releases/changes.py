@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from benchmark.releases.contents import ReleaseContents, counted, scene_of
 from linkers.identity import Identity
-from linkers.links import Entity, Link, LinkedSpeech
+from linkers.links import Link, LinkedSpeech
 
 RETYPED = "given another type"
 # The lines that version 0.1.0 also wrote when only an entity's type had changed.
@@ -21,24 +21,24 @@ class PhraseChange:
     end: int
     before: Link | None
     after: Link | None
-    kind: str  # what happened to it, as the end of a sentence
+    kind: str  # "added", "removed", "answered differently" or RETYPED
 
 
 def identity_of(speeches: Iterable[LinkedSpeech]) -> Identity:
-    return Identity(entity for speech in speeches for link in speech.links for entity in _entities(link))
+    return Identity(entity for speech in speeches for link in speech.links for entity in link.entities)
 
 
 def answer_of(link: Link, identity: Identity) -> Hashable:
-    """Equal for links that say the same. A type is the team's word on an entity, and no part of anyone's answer."""
-    return link.verdict, identity.keys(_entities(link))
+    """Equal for links with the same verdict and entities. Types are left out: the team sets them, not an annotator."""
+    return link.verdict, identity.keys(link.entities)
 
 
 def phrase_changes(before: Sequence[LinkedSpeech], after: Sequence[LinkedSpeech]) -> list[PhraseChange]:
-    """In the speeches that both have. Another URI of the same entity is no change."""
+    """The phrases that differ, in the speeches that both have. Another URI of the same entity is no change."""
     identity = identity_of((*before, *after))
 
     def types(link: Link) -> dict[str, str]:
-        return {identity.key(entity.uri): entity.type for entity in _entities(link)}
+        return {identity.key(entity.uri): entity.type for entity in link.entities}
 
     def kind(old: Link | None, new: Link | None) -> str:
         if not old or not new:
@@ -48,8 +48,9 @@ def phrase_changes(before: Sequence[LinkedSpeech], after: Sequence[LinkedSpeech]
         return RETYPED if types(old) != types(new) else ""
 
     changes = []
-    for earlier, speech in _pairs(before, after):
-        old, new = ({(link.start, link.end): link for link in one.links} for one in (earlier, speech))
+    earlier = {speech.id: speech for speech in before}
+    for speech in (speech for speech in after if speech.id in earlier):
+        old, new = ({(link.start, link.end): link for link in one.links} for one in (earlier[speech.id], speech))
         for span in sorted(old.keys() | new.keys()):
             if what := kind(old.get(span), new.get(span)):
                 changes.append(PhraseChange(speech, *span, old.get(span), new.get(span), what))
@@ -62,7 +63,7 @@ def summarise_changes(before: ReleaseContents, after: ReleaseContents) -> list[s
 
 
 def without_doubtful_changes(lines: Sequence[str]) -> list[str]:
-    """A summary by version 0.1.0, when the release before is not at hand to count again."""
+    """Correct a summary by version 0.1.0 when the previous release is not available for a recount."""
     sure = [line for line in lines if not DOUBTFUL.fullmatch(line)]
     if len(sure) == len(lines) or not any(line.endswith(RETYPED) for line in lines):
         return list(lines)
@@ -103,12 +104,3 @@ def _other_changes(before: ReleaseContents, after: ReleaseContents) -> Iterator[
 
 def _answers_changed(before: Sequence[LinkedSpeech], after: Sequence[LinkedSpeech]) -> int:
     return sum(change.kind != RETYPED for change in phrase_changes(before, after))
-
-
-def _entities(link: Link) -> list[Entity]:
-    return [entity for entity in (link.entity, *link.alternatives) if entity]
-
-
-def _pairs(before: Iterable[LinkedSpeech], after: Iterable[LinkedSpeech]) -> list[tuple[LinkedSpeech, LinkedSpeech]]:
-    earlier = {speech.id: speech for speech in before}
-    return [(earlier[speech.id], speech) for speech in after if speech.id in earlier]

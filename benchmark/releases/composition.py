@@ -12,7 +12,7 @@ from linkers.links import EntityType, LinkedSpeech, Verdict
 HEADINGS = ("Department", "Scenes", "Words", "Phrases", "Linked", "Persons", "Organisations", "NIL", "Not a mention")
 
 
-class Row(NamedTuple):
+class CompositionRow(NamedTuple):
     department: str
     scenes: int
     words: int
@@ -24,8 +24,8 @@ class Row(NamedTuple):
     rejected: int
 
 
-def composition(gold: Sequence[LinkedSpeech]) -> list[Row]:
-    """A row for each department, the most phrases first, and last the total."""
+def composition(gold: Sequence[LinkedSpeech]) -> list[CompositionRow]:
+    """A row for each department, the most phrases first, and then a row for the total."""
     departments = defaultdict(list)
     for speech in gold:
         departments[speech.department or NO_DEPARTMENT].append(speech)
@@ -33,15 +33,15 @@ def composition(gold: Sequence[LinkedSpeech]) -> list[Row]:
     return [*sorted(rows, key=lambda row: (-row.phrases, row.department)), total(gold)]
 
 
-def total(gold: Sequence[LinkedSpeech]) -> Row:
+def total(gold: Sequence[LinkedSpeech]) -> CompositionRow:
     return _row("Total", gold)
 
 
-def _row(name: str, speeches: Sequence[LinkedSpeech]) -> Row:
+def _row(name: str, speeches: Sequence[LinkedSpeech]) -> CompositionRow:
     links = [link for speech in speeches for link in speech.links]
     types = [link.entity.type for link in links if link.entity]
     verdicts = [link.verdict for link in links]
-    return Row(
+    return CompositionRow(
         name,
         scenes=len(set(map(scene_of, speeches))),
         words=sum(count_words(speech.text) for speech in speeches),

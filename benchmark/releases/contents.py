@@ -17,15 +17,17 @@ class ReleasedSystem(BaseModel):
     registers: list[str] = []
     pooled: bool = False  # the annotators saw its links
     imported_from: str = ""  # a file's name
-    translated: bool = Field(False, exclude_if=lambda value: not value)  # by a knowledge base, when it was imported
+    translated: bool = Field(False, exclude_if=lambda value: not value)  # its identifiers, on import
 
     @property
     def is_accepted(self) -> bool:
-        """Whether its run is scored whatever its kind of identifier. A knowledge base's check cannot be repeated."""
+        """Whether to score the run without checking its kind of identifier: Tellers made it or translated it."""
         return not self.imported_from or self.translated
 
 
 class AgreementFigure(BaseModel):
+    """An agreement figure, with the answers and the group of phrases on which it was measured."""
+
     period: str
     grouping: str  # empty for all phrases
     group: str
@@ -62,7 +64,7 @@ class ReleaseContents:
 
 
 def scene_of(speech: LinkedSpeech) -> tuple[str, ...]:
-    """A speech with no scene is a scene of its own."""
+    """A key for the speech's scene. A speech with no scene counts as a scene of its own."""
     return (speech.debate, speech.scene) if speech.scene else (speech.id,)
 
 

@@ -1,4 +1,4 @@
-"""A release as the files that its checksum covers, and back."""
+"""Converts between a release's contents and the files that its checksum covers."""
 
 import hashlib
 import io
@@ -43,7 +43,7 @@ def as_files(name: str, contents: ReleaseContents) -> dict[str, bytes]:
 
 def from_files(files: Files) -> ReleaseContents:
     def speeches(path: str) -> list[LinkedSpeech]:
-        return parse_jsonl(io.BytesIO(needed(files, path)), path)
+        return parse_jsonl(io.BytesIO(required_file(files, path)), path)
 
     provenance = read_json(files, PROVENANCE, Provenance)
     answers = filter(None, (re.fullmatch(r"answers/(.+)\.jsonl", path) for path in files))
@@ -57,7 +57,7 @@ def from_files(files: Files) -> ReleaseContents:
 
 
 def corrected_card(files: Files) -> bytes | None:
-    """For a release of version 0.1.0, whose card did not count who judged what: the card that its files support."""
+    """A rebuilt card for a release of version 0.1.0, whose card did not count who judged what. None for others."""
     if CARD in files and "successors" in read_json(files, PROVENANCE, Provenance).model_fields_set:
         return None
     title, _, frozen = files.get(CARD, b"# Dataset card").partition(b"\n")
@@ -66,7 +66,7 @@ def corrected_card(files: Files) -> bytes | None:
 
 
 def checksum_list(files: Files) -> bytes:
-    """As `sha256sum` writes and checks it."""
+    """The contents of SHA256SUMS, in the format of `sha256sum`."""
     return "".join(f"{sha256(files[path])}  {path}\n" for path in sorted(files)).encode()
 
 
@@ -78,14 +78,14 @@ def sha256(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def needed(files: Files, path: str) -> bytes:
+def required_file(files: Files, path: str) -> bytes:
     if path not in files:
         raise BadFile(path, "this file is missing from the release")
     return files[path]
 
 
 def read_json(files: Files, path: str, model: type[Model]) -> Model:
-    check_json(content := needed(files, path), path)
+    check_json(content := required_file(files, path), path)
     try:
         return model.model_validate_json(content)
     except ValidationError as error:

@@ -1,4 +1,4 @@
-"""Gold and runs that were made elsewhere, checked before they are kept."""
+"""Checks imported gold and runs, and fits a run to its gold."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,12 +18,12 @@ def check_gold(gold: Sequence[LinkedSpeech], file: str) -> None:
 
 
 def accepted_runs(gold: Path) -> set[Path]:
-    """If the gold is an unpacked release's, the files of the runs that its dashboard scores without question."""
+    """If `gold` is in an unpacked release: the files of its runs that need no check of their kind of identifier."""
     if gold.name != GOLD:
         return set()
     try:
         systems = Provenance.model_validate_json(gold.with_name(PROVENANCE).read_bytes()).systems
-    except (OSError, ValueError):  # it is no release
+    except (OSError, ValueError):  # not a release
         return set()
     return {(gold.parent / run_path(name)).resolve() for name, system in systems.items() if system.is_accepted}
 
@@ -31,14 +31,14 @@ def accepted_runs(gold: Path) -> set[Path]:
 def fitted(
     run: LinkSet, gold: Sequence[LinkedSpeech], tell: Tell, compares_entities: bool = True
 ) -> list[LinkedSpeech]:
-    """The gold's speeches, all of them and in its order, with the run's links."""
+    """Return all the gold's speeches, in its order, with the run's links. Raises `BadFile` if the run does not fit."""
     found, notes = align_run(run, gold, compares_entities)
     for note in notes:
         tell(note)
-    theirs = (found.get(speech.id, LinkedSpeech(speech.id, "")) for speech in gold)
+    run_speeches = (found.get(speech.id, LinkedSpeech(speech.id, "")) for speech in gold)
     speeches = [
         replace(speech, text=unmasked(speech.text, other.text), links=other.links)
-        for speech, other in zip(gold, theirs, strict=True)
+        for speech, other in zip(gold, run_speeches, strict=True)
     ]
     if any(speech.text for speech in gold):
         return speeches

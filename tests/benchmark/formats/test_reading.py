@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmark.formats import is_links_file, parse_links, read_links, reading
-from benchmark.formats.naming import name_of
+from benchmark.formats.reading import name_of
 from linkers.errors import BadFile
 from linkers.identity import WIKIDATA
 from linkers.links import EntityType
