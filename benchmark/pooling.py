@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 from linkers.identity import Identity
 from linkers.links import Entity, Link
 
-Member = TypeVar("Member")
+Grouped = TypeVar("Grouped")
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,10 +17,10 @@ class Phrase:
     candidates: tuple[Entity, ...]
 
 
-class OverlapGroup(NamedTuple, Generic[Member]):
+class OverlapGroup(NamedTuple, Generic[Grouped]):
     start: int
     end: int
-    members: list[Member]
+    members: list[Grouped]
 
 
 def pool(links: Iterable[Link], identity: Identity, fixed: Collection[tuple[int, int]] = ()) -> list[Phrase]:
@@ -43,9 +43,9 @@ def pool(links: Iterable[Link], identity: Identity, fixed: Collection[tuple[int,
     return [Phrase(*span, tuple(identity.distinct(candidates[span]))) for span in sorted(candidates)]
 
 
-def overlap_groups(members: Iterable[tuple[Link, Member]]) -> list[OverlapGroup[Member]]:
+def overlap_groups(members: Iterable[tuple[Link, Grouped]]) -> list[OverlapGroup[Grouped]]:
     """Group the members whose links overlap, directly or through other links. The groups are in text order."""
-    groups: list[OverlapGroup[Member]] = []
+    groups: list[OverlapGroup[Grouped]] = []
     for link, member in sorted(members, key=lambda pair: pair[0].start):
         start, end, found = groups.pop() if groups and link.start < groups[-1].end else (link.start, link.end, [])
         found.append(member)

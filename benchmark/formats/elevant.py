@@ -8,7 +8,7 @@ from typing import BinaryIO
 import orjson
 
 from benchmark.formats import records
-from benchmark.formats.records import Record, field, identifier, in_text_order, items, non_empty, offset, span_field
+from benchmark.formats.records import JsonRecord, field, identifier, in_text_order, items, non_empty, offset, span_field
 from linkers.errors import BadFile
 from linkers.identity import WIKIDATA, canonical
 from linkers.links import Entity, EntityType, Link, LinkedSpeech, check_span
@@ -27,7 +27,7 @@ def parse_elevant(content: bytes, file: str, gold: bool) -> list[LinkedSpeech]:
     keys: set[str] = set()
     numbers = count()
 
-    def read(article: Record) -> LinkedSpeech:
+    def read(article: JsonRecord) -> LinkedSpeech:
         keys.update(article)
         return _speech(article, next(numbers), gold)
 
@@ -42,7 +42,7 @@ def parse_elevant(content: bytes, file: str, gold: bool) -> list[LinkedSpeech]:
 def write_elevant(speeches: Sequence[LinkedSpeech], out: BinaryIO, gold: bool) -> None:
     for number, speech in enumerate(speeches):
         # ELEVANT numbers the articles, and passes the title on to its results.
-        article: Record = {"id": number, "title": SPEECH_PREFIX + speech.id, "text": speech.text}
+        article: JsonRecord = {"id": number, "title": SPEECH_PREFIX + speech.id, "text": speech.text}
         article["evaluation_span"] = speech.evaluation_span or (0, len(speech.text))
         article |= non_empty(debate=speech.debate, scene=speech.scene, department=speech.department)
         if gold:
@@ -58,7 +58,7 @@ def short_id(entity: Entity) -> str:
     return uri.removeprefix(WIKIDATA) if uri.startswith(WIKIDATA) else entity.uri
 
 
-def _speech(article: Record, number: int, gold: bool) -> LinkedSpeech:
+def _speech(article: JsonRecord, number: int, gold: bool) -> LinkedSpeech:
     text = field(article, "text", "") if "text" in article else None
     links: Iterable[Link]
     if gold:
@@ -80,17 +80,17 @@ def _speech(article: Record, number: int, gold: bool) -> LinkedSpeech:
     )
 
 
-def _prediction(mention: Record, text: str | None) -> Link:
+def _prediction(mention: JsonRecord, text: str | None) -> Link:
     uri = _uri(mention, "id")
     return Link(*_span(mention, text), Entity(uri) if uri else None, system=field(mention, "linked_by", ""))
 
 
-def _labels(labels: list[Record], text: str | None) -> Iterator[Link]:
+def _labels(labels: list[JsonRecord], text: str | None) -> Iterator[Link]:
     by_id = {identifier(label, "id"): label for label in labels}
     if any(label.get("children") for label in labels) and len(by_id) < len(labels):
         raise ValueError('nested labels each need an "id" of their own')
 
-    def link(label: Record, depth: int, visits: Iterator[int]) -> Link:
+    def link(label: JsonRecord, depth: int, visits: Iterator[int]) -> Link:
         if depth > records.MAX_NESTING or next(visits) > _MAX_PARTS:
             raise ValueError(
                 f"labels are nested in a circle, more than {records.MAX_NESTING} deep or {_MAX_PARTS} wide"
@@ -122,7 +122,7 @@ def _entity_type(types: list[str]) -> EntityType:
     return next(known, EntityType.OTHER if any(types) else EntityType.UNKNOWN)
 
 
-def _span(record: Record, text: str | None) -> tuple[int, int]:
+def _span(record: JsonRecord, text: str | None) -> tuple[int, int]:
     if not (span := span_field(record, "span")):
         owner = 'a mention without "span"'
         span = offset(record, "start_char", owner), offset(record, "end_char", owner)
@@ -130,15 +130,15 @@ def _span(record: Record, text: str | None) -> tuple[int, int]:
     return span
 
 
-def _uri(record: Record, key: str) -> str:
+def _uri(record: JsonRecord, key: str) -> str:
     """The canonical URI, or "" for NIL. The simple form has "entity_reference" in place of `key`."""
     reference = field(record, "entity_reference" if "entity_reference" in record else key, "").strip()
     return "" if is_nil(reference) else canonical(reference)
 
 
-def _label_records(links: Iterable[Link]) -> list[Record]:
+def _label_records(links: Iterable[Link]) -> list[JsonRecord]:
     """Flatten nested links into labels that refer to their parent and children by id."""
-    labels: list[Record] = []
+    labels: list[JsonRecord] = []
 
     def add(link: Link, parent: int | None, seen: dict[Link, int]) -> int:
         if link not in seen:
@@ -156,7 +156,7 @@ def _label_records(links: Iterable[Link]) -> list[Record]:
     return labels
 
 
-def _mention_record(link: Link) -> Record:
+def _mention_record(link: Link) -> JsonRecord:
     id = short_id(link.entity) if link.entity else _NIL
     by = {"recognized_by": link.system, "linked_by": link.system}
     return {"span": (link.start, link.end), "id": id, **by, "candidates": [id] if link.entity else []}

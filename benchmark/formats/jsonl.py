@@ -11,7 +11,7 @@ from typing import BinaryIO, TypeVar
 import orjson
 
 from benchmark.formats import records
-from benchmark.formats.records import Record, field, identifier, items, non_empty, offset, parse_lines, span_field
+from benchmark.formats.records import JsonRecord, field, identifier, items, non_empty, offset, parse_lines, span_field
 from linkers.debate import House, Role, Speaker
 from linkers.links import Entity, Learned, Link, LinkedSpeech, Verdict, check_span, entity_type
 from linkers.readers.files.fillers import identifiers, is_filler
@@ -35,7 +35,7 @@ def parse_jsonl(lines: Iterable[bytes], file: str) -> list[LinkedSpeech]:
     return parse_lines(lines, file, speech_from)
 
 
-def _speech_record(speech: LinkedSpeech) -> Record:
+def _speech_record(speech: LinkedSpeech) -> JsonRecord:
     speaker = speech.speaker
     return {
         "id": speech.id,
@@ -61,8 +61,8 @@ def _speech_record(speech: LinkedSpeech) -> Record:
     }
 
 
-def _link_record(link: Link, text: str) -> Record:
-    record: Record = {"start": link.start, "end": link.end, "text": text[link.start : link.end]}
+def _link_record(link: Link, text: str) -> JsonRecord:
+    record: JsonRecord = {"start": link.start, "end": link.end, "text": text[link.start : link.end]}
     record |= _entity_record(link.entity) if link.entity else {"uri": None}
     if link.rejected:
         record["verdict"] = Verdict.NOT_A_MENTION
@@ -82,12 +82,12 @@ def _link_record(link: Link, text: str) -> Record:
     return record
 
 
-def _entity_record(entity: Entity) -> Record:
+def _entity_record(entity: Entity) -> JsonRecord:
     record = {"uri": entity.uri, "same_as": entity.same_as, "label": entity.label, "type": entity.type}
     return record | non_empty(description=entity.description)
 
 
-def speech_from(record: Record) -> LinkedSpeech:
+def speech_from(record: JsonRecord) -> LinkedSpeech:
     if record.get("id") is None:
         raise ValueError('a speech needs "id"')
     if "text" not in record:
@@ -113,12 +113,12 @@ def speech_from(record: Record) -> LinkedSpeech:
     )
 
 
-def _speaker(record: Record) -> Speaker:
+def _speaker(record: JsonRecord) -> Speaker:
     texts = {key: field(record, key, "") for key in ("name", "uri", "party", "portfolio", "surname", "address")}
     return Speaker(role=_enum_field(record, "role", Role.UNKNOWN), same_as=_uris(record, "same_as"), **texts)
 
 
-def link_from(record: Record, text: str | None, depth: int = 0) -> Link:
+def link_from(record: JsonRecord, text: str | None, depth: int = 0) -> Link:
     if depth > records.MAX_NESTING:
         raise ValueError(f"links are nested more than {records.MAX_NESTING} deep")
     start, end = offset(record, "start", "a link"), offset(record, "end", "a link")
@@ -154,7 +154,7 @@ def link_from(record: Record, text: str | None, depth: int = 0) -> Link:
     )
 
 
-def _entity(record: Record) -> Entity:
+def _entity(record: JsonRecord) -> Entity:
     if not (uri := field(record, "uri", "")).strip():
         raise ValueError('a "uri" is empty; write null for NIL')
     return Entity(
@@ -166,7 +166,7 @@ def _entity(record: Record) -> Entity:
     )
 
 
-def _alternatives(record: Record) -> tuple[Entity, ...]:
+def _alternatives(record: JsonRecord) -> tuple[Entity, ...]:
     """ "alternatives" decides which there are, so editing that list is enough. "alternative_entities" adds details."""
     described = {entity.uri: entity for entity in map(_entity, items(record, "alternative_entities", dict))}
     return tuple(described.get(uri) or Entity(uri) for uri in _uris(record, "alternatives"))
@@ -179,13 +179,13 @@ def _date(text: str) -> datetime.date | None:
         raise ValueError(f'"date" should be like 2012-10-02, found {reprlib.repr(text)}') from None
 
 
-def _uris(record: Record, key: str) -> tuple[str, ...]:
+def _uris(record: JsonRecord, key: str) -> tuple[str, ...]:
     if not (value := record.get(key)) or value == [None] or (isinstance(value, str) and is_filler(value)):
         return ()
     return identifiers(items(record, key, str))
 
 
-def _enum_field(record: Record, key: str, default: EnumMember) -> EnumMember:
+def _enum_field(record: JsonRecord, key: str, default: EnumMember) -> EnumMember:
     if not (word := field(record, key, "").strip().lower()):
         return default
     try:

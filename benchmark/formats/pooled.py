@@ -8,7 +8,7 @@ from typing import BinaryIO, NamedTuple
 
 import orjson
 
-from benchmark.formats.records import Record, non_empty
+from benchmark.formats.records import JsonRecord, non_empty
 from benchmark.pooling import overlap_groups
 from linkers.links import EntityType, Link, LinkedSpeech, Verdict
 
@@ -78,7 +78,7 @@ def write_label_studio(layers: Sequence[Layer], out: BinaryIO) -> None:
     for speech, by_layer in _speeches_with_links(layers):
         about = non_empty(debate=speech.debate, scene=speech.scene, department=speech.department)
         data = {"text": speech.text, "speech": speech.id, **about}
-        task: Record = {"data": data, "annotations": [], "predictions": []}
+        task: JsonRecord = {"data": data, "annotations": [], "predictions": []}
         for layer, links in by_layer:
             result = [part for at, link in enumerate(links) for part in _region(f"r{at}", link, speech.text)]
             if layer.is_gold:
@@ -104,8 +104,8 @@ def _debate_of(speech: LinkedSpeech) -> tuple[str, object, str, str]:
     return speech.debate, speech.date, speech.house, speech.language
 
 
-def _region(id: str, link: Link, text: str) -> Iterator[Record]:
-    region: Record = {"id": id, "to_name": "text"}
+def _region(id: str, link: Link, text: str) -> Iterator[JsonRecord]:
+    region: JsonRecord = {"id": id, "to_name": "text"}
     span = {"start": link.start, "end": link.end}
     if link.score is not None:
         region |= {"score": link.score}

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 import orjson
 
-from benchmark.formats import elevant, lab, link_table, neleval, webanno
+from benchmark.formats import csv_table, elevant, lab, neleval, webanno
 from benchmark.formats.jsonl import parse_jsonl
 from benchmark.formats.records import check_word_edges
 from linkers.errors import BadFile
@@ -68,7 +68,7 @@ def _parse(format: str, content: bytes, file: str, gold: bool, tell: Tell) -> li
         case "webanno":
             return webanno.parse_webanno(content, file, gold)
         case "csv":
-            return link_table.parse_table(content, file)
+            return csv_table.parse_table(content, file)
         case "lab":
             return lab.parse_lab(content, file)
         case "jsonl" | "json":
@@ -130,7 +130,7 @@ def _format_of(file: BinaryIO) -> str:
         return "webanno"
     if _TURTLE.match(text):
         return "nif" if "nif" in text.lower() else ""
-    if link_table.TABLE.header(text):
+    if csv_table.TABLE.header(text):
         return "csv"
     if lab.is_lab(text):
         return "lab"

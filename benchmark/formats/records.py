@@ -14,7 +14,7 @@ from linkers.errors import BadFile
 from linkers.links import Link, LinkedSpeech
 from linkers.readers.files.text import check_json
 
-Record = dict[str, Any]
+JsonRecord = dict[str, Any]
 Value = TypeVar("Value")
 
 MAX_NESTING = 20  # of links inside links
@@ -29,7 +29,7 @@ _TYPE_NAMES: dict[type, str] = {
 }
 
 
-def parse_lines(lines: Iterable[bytes], file: str, read: Callable[[Record], LinkedSpeech]) -> list[LinkedSpeech]:
+def parse_lines(lines: Iterable[bytes], file: str, read: Callable[[JsonRecord], LinkedSpeech]) -> list[LinkedSpeech]:
     """Parse JSON Lines, making one speech from each line with `read`."""
     speeches: dict[str, LinkedSpeech] = {}
     for number, line in enumerate(lines, 1):
@@ -75,11 +75,11 @@ def _in_word(text: str, at: int) -> bool:
     return 0 < at < len(text) and all(each.islower() or each.isupper() for each in text[at - 1 : at + 1])
 
 
-def non_empty(**fields: object) -> Record:
+def non_empty(**fields: object) -> JsonRecord:
     return {key: value for key, value in fields.items() if value}
 
 
-def field(record: Record, key: str, default: Value) -> Value:
+def field(record: JsonRecord, key: str, default: Value) -> Value:
     """The value under `key`, which must have the default's type. A missing key or null gives the default."""
     value: Value | None = record.get(key)
     if value is None:
@@ -89,7 +89,7 @@ def field(record: Record, key: str, default: Value) -> Value:
     return value
 
 
-def items(record: Record, key: str, kind: type[Value]) -> list[Value]:
+def items(record: JsonRecord, key: str, kind: type[Value]) -> list[Value]:
     values: list[Value] = field(record, key, [])
     for value in values:
         if type(value) is not kind:
@@ -97,18 +97,18 @@ def items(record: Record, key: str, kind: type[Value]) -> list[Value]:
     return values
 
 
-def identifier(record: Record, key: str) -> str:
+def identifier(record: JsonRecord, key: str) -> str:
     return str(record[key]) if type(record.get(key)) is int else field(record, key, "")
 
 
-def offset(record: Record, key: str, owner: str) -> int:
+def offset(record: JsonRecord, key: str, owner: str) -> int:
     """A required whole number, which a data frame may write as 13.0. `owner` names the record in the message."""
     if (value := record.get(key)) is None:
         raise ValueError(f'{owner} needs "{key}"')
     return int(value) if type(value) is float and value.is_integer() else field(record, key, 0)
 
 
-def span_field(record: Record, key: str) -> tuple[int, int] | None:
+def span_field(record: JsonRecord, key: str) -> tuple[int, int] | None:
     """A span that is written as [start, end]."""
     match items(record, key, int):
         case []:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from benchmark.formats import losses as lost
+from benchmark.formats.csv_table import write_table
 from benchmark.formats.elevant import write_elevant
 from benchmark.formats.jsonl import write_jsonl
-from benchmark.formats.link_table import write_table
 from benchmark.formats.losses import Loss, apply_losses
 from benchmark.formats.neleval import write_neleval
 from benchmark.formats.pooled import Layer, write_label_studio, write_xml

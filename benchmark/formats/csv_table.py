@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import BinaryIO
 
 from benchmark.formats.jsonl import link_from, speech_from
-from benchmark.formats.records import Record, in_text_order
+from benchmark.formats.records import JsonRecord, in_text_order
 from benchmark.formats.spreadsheet import csv_bytes, unguarded
 from linkers.errors import BadFile
 from linkers.links import Entity, Link, LinkedSpeech
@@ -65,7 +65,7 @@ def _speech(id: str, rows: dict[int, Row], day_first: bool | None, file: str) ->
     line = next(iter(rows))
     about = {key: next((row[key] for row in rows.values() if row[key]), "") for key in _SPEECH_COLUMNS}
     text = about.pop("text") or None
-    record: Record = {key: value.strip() for key, value in about.items()}
+    record: JsonRecord = {key: value.strip() for key, value in about.items()}
     links = []
     try:
         if not id:
@@ -83,8 +83,8 @@ def _speech(id: str, rows: dict[int, Row], day_first: bool | None, file: str) ->
     return replace(speech, links=in_text_order(links))
 
 
-def _link_record(row: Row) -> Record:
-    record: Record = {key: row[key].strip() for key in ("uri", "verdict", "label", "type", "system", _LEARNED)}
+def _link_record(row: Row) -> JsonRecord:
+    record: JsonRecord = {key: row[key].strip() for key in ("uri", "verdict", "label", "type", "system", _LEARNED)}
     if is_filler(record["uri"]):
         record["uri"] = None
     record |= {key: list(identifiers_in(row[key])) for key in ("same_as", "alternatives")}
