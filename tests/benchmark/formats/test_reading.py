@@ -69,8 +69,11 @@ def test_reading_imports_nothing_heavy():
         ("d\t0\t2\tQ1\nd\t5\tx\tQ1\n", "line 2: expected a document, a start and an inclusive end"),
         ("d\t5\t2\tQ1\n", "line 1: the link at 5-3 is not a span"),
         ("d\t0\t2\tQ1\tPER\n", "expected a score after the entity 'Q1', found 'PER'"),
-        (NIF + 'nif:beginIndex 2; nif:endIndex 8; nif:anchorOf "Kuster" .', "'Kuster' at 2-8, but selects ' Kuste'"),
-        (NIF + "nif:beginIndex 3; nif:endIndex 12 .", "not a span of its text of 9 characters"),
+        (
+            NIF + 'nif:beginIndex 2; nif:endIndex 8; nif:anchorOf "Kuster" .',
+            "2-8 should select 'Kuster' but selects ' Kuste'",
+        ),
+        (NIF + "nif:beginIndex 3; nif:endIndex 12 .", "not a span of its text, which has 9 characters"),
         (NIF + "nif:beginIndex 3 .", "needs a whole number as nif:endIndex"),
         (NIF + "nif:beginIndex", "expected NIF in Turtle"),
         (article({"span": [3, 12]}), "line 1: the link at 3-12 is not a span of its text"),
