@@ -32,8 +32,9 @@ def checkout(tmp_path, monkeypatch):
     return tmp_path
 
 
-def test_the_libraries_work_from_a_notebook_without_django(checkout):
-    command = [sys.executable, "-m", "tests.examples", "library.md"]
+@pytest.mark.parametrize("page", ["library.md", "../tests/examples_of_0.1.0.md"])
+def test_the_libraries_work_from_a_notebook_without_django(checkout, page):
+    command = [sys.executable, "-m", "tests.examples", page]
     result = subprocess.run(command, env={**os.environ, "PYTHONPATH": str(ROOT)}, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     assert "Precision" in (checkout / "figure.svg").read_text()
