@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from tests.browser.harness import Server, create_account, wait_for_desk, work_through
 
 DOWNLOAD = re.compile(r"\.\w{2,6}$|/resume/")
+RULES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}  # only colours differ in the dark
+VIOLATIONS = "async (rules) => (await axe.run({ ...rules, resultTypes: ['violations'] })).violations"
 
 
 def kind_of(url):
@@ -21,9 +23,9 @@ def test_no_page_has_a_serious_fault(home, new_page, screenshot):
 
     def check(page, name=""):
         name = name or kind_of(page.url).removeprefix(server.url)
-        for scheme in ("light", "dark"):
+        for scheme, rules in RULES.items():
             page.emulate_media(color_scheme=scheme)
-            for found in Axe().run(page).response["violations"]:
+            for found in page.evaluate(VIOLATIONS, rules):
                 if found["impact"] in ("serious", "critical"):
                     faults.append((name, scheme, found["id"], [node["html"][:120] for node in found["nodes"][:2]]))
         screenshot(page, "page" + re.sub(r"\W+", "-", name).rstrip("-"))
@@ -34,6 +36,7 @@ def test_no_page_has_a_serious_fault(home, new_page, screenshot):
 
     with Server(home) as server:
         page = new_page()
+        page.add_init_script(Axe().axe_script)
         for url in (f"{server.url}/login/", server.link, f"{server.url}/welcome/used/"):
             page.goto(url)
             check(page, page.title().partition(" ·")[0])
