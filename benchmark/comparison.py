@@ -112,7 +112,7 @@ class Comparison:
         f1s = np.nan_to_num(f1_of(counts.sum(axis=0) - counts))
         f1s[:, [score.row for score in self.report.scores if not score.is_fair]] = -1
         if search.winners:  # the other listed orders were found with the help of the debate that is held out
-            row_of = {order: row for row, order in enumerate(self.report.tally.orders.all)}
+            row_of = {order: row for row, order in enumerate(self.report.tally.orders)}
             for debate, winner in enumerate(search.winners[:-1]):
                 f1s[debate, [order.row for order in self.report.orders if order.row != row_of[winner]]] = -1
         return [self.report.scores[row] for row in f1s.argmax(axis=1)]

@@ -1,4 +1,4 @@
-"""The phrases behind a number."""
+"""The phrases that make up a figure, for the dashboard's drill-down."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -7,10 +7,11 @@ from typing import NamedTuple
 from benchmark.parts import WHOLE, Part
 from benchmark.scoring.clusters import Cluster
 from benchmark.scoring.counts import Error
-from benchmark.scoring.errors import Judgement
+from benchmark.scoring.errors import Increment, Judgement
 from benchmark.scoring.pool_bias import Place
 from benchmark.scoring.report import Report, Score
-from benchmark.scoring.tally import FIELDS, department_of, events
+from benchmark.scoring.shape_results import FIELDS
+from benchmark.scoring.tally import department_of
 from linkers.links import Link, overlaps
 
 # What each figure is made of.
@@ -39,39 +40,33 @@ class Case(NamedTuple):
 
 def places_behind(report: Report, score: Score, figure: str, part: Part = WHOLE) -> list[Place]:
     """One for each right link or error that adds to the figure."""
-    wanted = {(group, FIELDS.index(field)) for group in part.groups for field in MADE_OF[figure]}
+    wanted = {Increment(group, field) for group in part.groups for field in MADE_OF[figure]}
 
     @cache
-    def chosen(number: int) -> list[Judgement]:
-        shape = report.tally.shapes[number]
-        kept, findings = report.tally.findings(shape, score.row)
-        adding = [finding for finding in findings if not wanted.isdisjoint(events(finding, shape.targets))]
-        return [_renumbered(finding, kept) for finding in adding]
+    def adding(shape: int) -> list[Judgement]:
+        _, judgements = report.tally.judgements(shape, score.row)
+        return [each for each in judgements if not wanted.isdisjoint(each.increments())]
 
-    return sorted(
-        _place(speech, cluster, finding)
-        for speech, cluster in _clusters(report, part)
-        for finding in chosen(cluster.shape)
-    )
+    clusters = _clusters(report, part)
+    return sorted(_place(speech, cluster, each) for speech, cluster in clusters for each in adding(cluster.shape))
 
 
 def places_by_agreement(report: Report, one: Score, other: Score) -> dict[str, list[Place]]:
     """The gold's phrases, under the keys of `AGREEMENTS`."""
 
     @cache
-    def rights(number: int) -> dict[int, tuple[bool, bool]]:
-        shape = report.tally.shapes[number]
+    def agreements(shape: int) -> dict[int, tuple[bool, bool]]:
         first, second = (
-            {finding.target: not finding.error for finding in report.tally.findings(shape, score.row)[1]}
+            {each.phrase: not each.error for each in report.tally.judgements(shape, score.row)[1]}
             for score in (one, other)
         )
-        targets = (target for target in first | second if target is not None)
-        return {target: (first.get(target, False), second.get(target, False)) for target in targets}
+        phrases = (phrase for phrase in first | second if phrase is not None)
+        return {phrase: (first.get(phrase, False), second.get(phrase, False)) for phrase in phrases}
 
     places: dict[tuple[bool, bool], list[Place]] = {agreement: [] for agreement in AGREEMENTS.values()}
     for speech, cluster in _clusters(report, WHOLE):
-        for target, agreement in rights(cluster.shape).items():
-            places[agreement].append(_place(speech, cluster, Judgement(None, target)))
+        for phrase, agreement in agreements(cluster.shape).items():
+            places[agreement].append(_place(speech, cluster, Judgement(None, phrase)))
     return {key: sorted(places[agreement]) for key, agreement in AGREEMENTS.items()}
 
 
@@ -80,13 +75,12 @@ def case_at(report: Report, place: Place, scores: Sequence[Score]) -> Case:
     near = [cluster for cluster in clusters if any(overlaps(link, place) for link in cluster.phrases + cluster.links)]
     sides = []
     for score in scores:
-        links, findings = [], []
+        links, here = [], []
         for cluster in near:
-            kept, found = report.tally.findings(report.tally.shapes[cluster.shape], score.row)
-            links += [link for link in map(cluster.links.__getitem__, kept) if overlaps(link, place)]
-            findings += [each for each in found if overlaps(_place(0, cluster, _renumbered(each, kept)), place)]
-        outcomes = list(dict.fromkeys(finding.error for finding in findings))
-        sides.append(Side(links, outcomes, any(finding.unjudged for finding in findings)))
+            kept, judgements = report.tally.judgements(cluster.shape, score.row)
+            links += [cluster.links[index] for index in kept if overlaps(cluster.links[index], place)]
+            here += [each for each in judgements if overlaps(_place(place.speech, cluster, each), place)]
+        sides.append(Side(links, list(dict.fromkeys(each.error for each in here)), any(each.unjudged for each in here)))
     return Case([phrase for phrase in speech.links if overlaps(phrase, place)], sides)
 
 
@@ -96,11 +90,6 @@ def _clusters(report: Report, part: Part) -> Iterator[tuple[int, Cluster]]:
             yield from ((number, cluster) for cluster in clusters)
 
 
-def _renumbered(finding: Judgement, kept: list[int]) -> Judgement:
-    """With its claim counted among all the cluster's."""
-    return finding if finding.claim is None else finding._replace(claim=kept[finding.claim])
-
-
-def _place(speech: int, cluster: Cluster, finding: Judgement) -> Place:
-    link = cluster.links[finding.claim or 0] if finding.target is None else cluster.phrases[finding.target]
+def _place(speech: int, cluster: Cluster, judgement: Judgement) -> Place:
+    link = cluster.links[judgement.link or 0] if judgement.phrase is None else cluster.phrases[judgement.phrase]
     return Place(speech, link.start, link.end)

@@ -1,106 +1,91 @@
-"""How ELEVANT counts: spans widened to whole words, optional labels, and nested labels as alternatives."""
+"""How ELEVANT counts optional and nested labels: "ELEVANT" in docs/measures.md. A label is a gold phrase."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from benchmark.scoring.shapes import Claim, Marks, Target
+from benchmark.scoring.matching import Marks
+from benchmark.scoring.scored_links import ScoredLink
 
 _NUMERIC = ("QUANTITY", "DATETIME")
 
 
-def widen(text: str, start: int, end: int) -> tuple[int, int]:
-    """As in ELEVANT, a span never grows onto the text's last character."""
-    if end > len(text):  # a format without text
-        return start, end
-    while start > 0 and _is_in_word(text[start - 1]):
-        start -= 1
-    while end < len(text) - 1 and _is_in_word(text[end]):
-        end += 1
-    opens_a_quotation = text[start] == '"' and '"' not in text[start + 1 : end]
-    return start + opens_a_quotation, end
-
-
-def _is_in_word(character: str) -> bool:
-    return character.isalnum() or character in "'\"_"
-
-
-def mark(targets: Sequence[Target], claims: Sequence[Claim], require_nil: bool) -> Marks:
-    labels = _Labels(targets, claims, require_nil)
-    marks = Marks([], [], [])
-    for root, target in enumerate(targets):
-        if not target.is_part and not target.rejected:
-            verdicts = {label: labels.verdict(label) for label in labels.active(root)}
-            marks.wrong.extend(labels.claim_on[label] for label, verdict in verdicts.items() if verdict.fp)
-            any_tp, any_fp, any_fn = map(any, zip(*verdicts.values(), strict=True))
+def mark(phrases: Sequence[ScoredLink], links: Sequence[ScoredLink], require_nil: bool) -> Marks:
+    """An outer label gives at most one TP or FN. Each wrong link on a label, and each that fits none, is an FP."""
+    labels = _Labels(phrases, links, require_nil)
+    marks = Marks(found=[], missed=[], wrong=[])
+    for root, phrase in enumerate(phrases):
+        if not phrase.is_part and not phrase.rejected:
+            results = {label: labels.result(label) for label in labels.deciding(root)}
+            marks.wrong.extend(labels.link_on[label] for label, result in results.items() if result.fp)
+            any_tp, any_fp, any_fn = map(any, zip(*results.values(), strict=True))
             if any_fn:
                 marks.missed.append(root)
             elif any_tp and not any_fp:
                 marks.found.append(root)
-    labelled = {span for target in targets if not target.rejected for span in _spans(target)}
-    marks.wrong.extend(
-        index for index, claim in enumerate(claims) if claim.counts and labelled.isdisjoint(_spans(claim))
-    )
+    labelled = {span for phrase in phrases if not phrase.rejected for span in _spans(phrase)}
+    marks.wrong.extend(index for index, link in enumerate(links) if link.counts and labelled.isdisjoint(_spans(link)))
     return marks
 
 
-def _spans(item: Target | Claim) -> tuple[tuple[int, int], tuple[int, int]]:
-    return (item.start, item.end), item.words
+def _spans(link: ScoredLink) -> list[tuple[int, int] | None]:
+    """Its own span, and then the widened one."""
+    return [(link.start, link.end), link.words]
 
 
-class _Verdict(NamedTuple):
+class _LabelResult(NamedTuple):
     tp: bool = False
     fp: bool = False
     fn: bool = False
 
 
 class _Labels:
-    """The gold's labels with the claim that each one takes. Labels and claims are indexes."""
+    """The gold's labels with the link that each one takes. `label` is always an index of `phrases`."""
 
-    def __init__(self, targets: Sequence[Target], claims: Sequence[Claim], require_nil: bool) -> None:
-        self._targets, self._claims, self._require_nil = targets, claims, require_nil
-        made = [(index, claim) for index, claim in enumerate(claims) if not claim.abstains]
-        at = {(claim.start, claim.end): index for index, claim in made} | {claim.words: index for index, claim in made}
-        self.claim_on = {
-            label: at[span] for label, target in enumerate(targets) for span in reversed(_spans(target)) if span in at
+    def __init__(self, phrases: Sequence[ScoredLink], links: Sequence[ScoredLink], require_nil: bool) -> None:
+        self._phrases, self._links, self._require_nil = phrases, links, require_nil
+        made = [(index, link) for index, link in enumerate(links) if not link.abstains]
+        at = {(link.start, link.end): index for index, link in made} | {link.words: index for index, link in made}
+        self.link_on = {
+            label: at[span] for label, phrase in enumerate(phrases) for span in reversed(_spans(phrase)) if span in at
         }
         # A label that two others list as a part belongs to the first, which is the one that holds it.
-        self._parents = {part: target for target in reversed(targets) for part in target.parts}
+        self._parents = {part: phrase for phrase in reversed(phrases) for part in phrase.parts}
 
-    def active(self, label: int) -> list[int]:
-        """The labels at or under this one by which its root is judged."""
-        target = self._targets[label]
+    def deciding(self, label: int) -> list[int]:
+        """The labels at or under this one by which the outer label is judged."""
+        phrase = self._phrases[label]
         if self._is_right(label):
             return [label]
-        if below := [active for part in target.parts for active in self.active(part)]:
+        if below := [inner for part in phrase.parts for inner in self.deciding(part)]:
             return below
-        if not target.is_part:
+        if not phrase.is_part:
             return [label]
-        if label in self.claim_on:
+        if label in self.link_on:
             return [label] if self._is_detected(label) else []
         return [label] if any(map(self._is_detected, self._parents[label].parts)) else []
 
-    def verdict(self, label: int) -> _Verdict:
-        target = self._targets[label]
-        is_numeric = target.tag in _NUMERIC
-        is_due = self._require_nil or (target.has_entity and not is_numeric)
-        if label not in self.claim_on:
-            deciding = [target] if target.is_part else self._tree(label)
-            return _Verdict(fn=is_due and not all(each.optional for each in deciding))
-        if self._is_right(label) and not (is_numeric and not target.has_entity):
-            return _Verdict(tp=is_due and not target.optional)
-        is_false = self._require_nil or self._claims[self.claim_on[label]].has_entity
-        return _Verdict(fp=is_false, fn=is_due and not target.optional)
+    def result(self, label: int) -> _LabelResult:
+        phrase = self._phrases[label]
+        is_numeric = phrase.tag in _NUMERIC
+        is_scored = self._require_nil or (bool(phrase.entity) and not is_numeric)
+        if label not in self.link_on:
+            missed = [phrase] if phrase.is_part else self._tree(label)
+            return _LabelResult(fn=is_scored and not all(each.optional for each in missed))
+        if self._is_right(label) and (phrase.entity or not is_numeric):
+            return _LabelResult(tp=is_scored and not phrase.optional)
+        is_false = self._require_nil or bool(self._links[self.link_on[label]].entity)
+        return _LabelResult(fp=is_false, fn=is_scored and not phrase.optional)
 
     def _is_right(self, label: int) -> bool:
-        return label in self.claim_on and bool(self._claims[self.claim_on[label]].names >> label & 1)
+        return label in self.link_on and self._links[self.link_on[label]].names(self._phrases[label])
 
     def _is_detected(self, label: int) -> bool:
-        """It, or a label under it, took a claim that is not just its parent's."""
-        target = self._targets[label]
-        has_own_claim = label in self.claim_on and target.words != self._parents[label].words
-        return has_own_claim or self._is_right(label) or any(map(self._is_detected, target.parts))
+        """Whether it, or a label under it, took a link that is not just its parent's."""
+        phrase = self._phrases[label]
+        has_own_link = label in self.link_on and phrase.words != self._parents[label].words
+        return has_own_link or self._is_right(label) or any(map(self._is_detected, phrase.parts))
 
-    def _tree(self, label: int) -> Iterator[Target]:
-        yield self._targets[label]
-        for part in self._targets[label].parts:
+    def _tree(self, label: int) -> Iterator[ScoredLink]:
+        yield self._phrases[label]
+        for part in self._phrases[label].parts:
             yield from self._tree(part)

@@ -1,4 +1,4 @@
-"""Each TP, FP and FN of a cluster, with errors sorted into named kinds."""
+"""Each TP, FP and FN, with its kind of error and its type and form: "Errors" and "Breakdowns" in docs/measures.md."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,50 +7,79 @@ from benchmark.measures import Measure, Nil, Placing
 from benchmark.parts import has_type
 from benchmark.scoring import elevant_rules
 from benchmark.scoring.counts import Error
-from benchmark.scoring.matching import match, overlapped
-from benchmark.scoring.shapes import Claim, Target, bits
+from benchmark.scoring.matching import has_right_entity, match
+from benchmark.scoring.overlaps import overlap_finder
+from benchmark.scoring.scored_links import ScoredLink
+
+
+class Increment(NamedTuple):
+    """One more in a count."""
+
+    group: int  # an index of `parts.GROUPS`
+    field: str  # a field of `Counts`, or an `Error`
 
 
 class Judgement(NamedTuple):
     """One right link or one error. A wrong link on a phrase that it should have found is one error: an FP and an FN."""
 
     error: Error | None
-    target: int | None  # the phrase that is a TP, or with an error an FN
-    claim: int | None = None  # the link that is an FP
+    phrase: int | None = None  # the index of the phrase that is a TP or, with an error, an FN
+    phrase_group: int = 0
+    link: int | None = None  # the index of the link that is an FP
+    link_group: int = 0
     unjudged: bool = False
-    claim_group: int = 0  # in `parts.GROUPS`: where the FP counts
+
+    def increments(self) -> list[Increment]:
+        """TP and FN go by the phrase, FP by the link, and an error by its phrase if it has one."""
+        added = []
+        if self.phrase is not None:
+            added.append(Increment(self.phrase_group, "fn" if self.error else "tp"))
+        if self.link is not None:
+            added.append(Increment(self.link_group, "fp"))
+        if self.unjudged:
+            added.append(Increment(self.link_group, "unjudged"))
+        if self.error:
+            added.append(Increment(added[0].group, self.error))
+        return added
 
 
-def judge(targets: Sequence[Target], claims: Sequence[Claim], measure: Measure, nil: Nil) -> list[Judgement]:
+def judge(phrases: Sequence[ScoredLink], links: Sequence[ScoredLink], measure: Measure, nil: Nil) -> list[Judgement]:
+    """Scores the links of one run, or those that a combination keeps."""
     if measure.placing is Placing.WORDS:
-        marks = elevant_rules.mark(targets, claims, nil is Nil.REQUIRE)
+        marks = elevant_rules.mark(phrases, links, nil is Nil.REQUIRE)
     else:
-        marks = match(targets, claims, measure)
-    findings = [Judgement(None, target) for target in marks.found]
-    missed = sum(1 << target for target in marks.missed)
-    if marks.wrong:
-        nils = sum(1 << index for index, target in enumerate(targets) if not target.has_entity and not target.rejected)
-        touching = overlapped(targets, claims)
-        # A link with the right entity has the first claim to be the cause of a miss.
-        for index in sorted(marks.wrong, key=lambda index: not claims[index].names & touching[index] & missed):
-            claim, touched = claims[index], touching[index]
-            target = next(bits(touched & missed & claim.names or touched & missed), None)
-            group = _group_of_wrong_link(claim, [targets[at] for at in (target, *bits(touched)) if at is not None])
-            if target is not None:
-                missed ^= 1 << target
-                error = _mismatch(targets[target], claim, claim.names >> target & 1)
-            else:
-                error = Error.LINKED_NIL if claim.has_entity and touched & nils else Error.SPURIOUS
-            findings.append(Judgement(error, target, index, not touched, group))
-    return findings + [Judgement(Error.MISSED, target) for target in bits(missed)]
+        marks = match(phrases, links, measure)
+    judgements = [Judgement(None, phrase, phrases[phrase].group) for phrase in marks.found]
+    missed, overlapped = set(marks.missed), overlap_finder(phrases)
+
+    def misses_under(link: ScoredLink) -> list[int]:
+        return [phrase for phrase in overlapped(link) if phrase in missed]
+
+    def misses_named(link: ScoredLink) -> list[int]:
+        return [phrase for phrase in misses_under(link) if has_right_entity(link, phrases[phrase], measure)]
+
+    # Each miss is blamed on one wrong link at most, and first on one with the right entity.
+    for index in sorted(marks.wrong, key=lambda index: not misses_named(links[index])):
+        link = links[index]
+        under = [phrases[phrase] for phrase in overlapped(link)]
+        if misses := misses_named(link) or misses_under(link):
+            missed.remove(misses[0])
+            phrase = phrases[misses[0]]
+            error, group = _mismatch(link, phrase, measure), _group(link, [phrase, *under])
+            judgements.append(Judgement(error, misses[0], phrase.group, index, group))
+        else:
+            is_on_nil = any(not phrase.entity and not phrase.rejected for phrase in under)
+            error = Error.LINKED_NIL if link.entity and is_on_nil else Error.SPURIOUS
+            judgements.append(Judgement(error, link=index, link_group=_group(link, under), unjudged=not under))
+    return judgements + [Judgement(Error.MISSED, phrase, phrases[phrase].group) for phrase in sorted(missed)]
 
 
-def _group_of_wrong_link(claim: Claim, overlapped: Sequence[Target]) -> int:
-    """Its own or, if it has no type, that of the first overlapped phrase that has one."""
-    return next(filter(has_type, [claim.group, *(target.group for target in overlapped)]), claim.group)
+def _group(link: ScoredLink, overlapped: Sequence[ScoredLink]) -> int:
+    """A wrong link's own or, if it has no type, that of the first overlapped phrase that has one."""
+    return next((each.group for each in (link, *overlapped) if has_type(each.group)), link.group)
 
 
-def _mismatch(target: Target, claim: Claim, names_it: int) -> Error:
-    if names_it and (claim.start, claim.end) != (target.start, target.end):
+def _mismatch(link: ScoredLink, phrase: ScoredLink, measure: Measure) -> Error:
+    if has_right_entity(link, phrase, measure) and (link.start, link.end) != (phrase.start, phrase.end):
         return Error.WRONG_SPAN
-    return Error.LINKED_NIL if claim.has_entity and not target.has_entity else Error.WRONG_ENTITY
+    return Error.LINKED_NIL if link.entity and not phrase.entity else Error.WRONG_ENTITY

@@ -1,16 +1,16 @@
 """A run and a gold may name entities in different ways. What can be translated is; what cannot is not called wrong."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple, Protocol
 
+from benchmark.scoring.overlaps import overlap_finder
 from linkers.debate import STAND_IN
 from linkers.identity import WIKIDATA, Identity, canonical, spelling_key, wikipedia_page, wikipedia_uri
-from linkers.links import Entity, Link, LinkedSpeech, overlaps
+from linkers.links import Entity, Link, LinkedSpeech
 
 TOLERANCE = 0.02  # how far links that cannot be judged may move a recall
 
@@ -191,14 +191,8 @@ def _entities(phrases: Iterable[Link]) -> Iterator[Entity]:
 
 def _phrases_under(gold: LinkedSpeech) -> Callable[[Link], list[Link]]:
     phrases = sorted((phrase for phrase in gold.links if phrase.entity), key=lambda phrase: phrase.start)
-    starts = [phrase.start for phrase in phrases]
-    longest = max((phrase.end - phrase.start for phrase in phrases), default=0)
-
-    def under(link: Link) -> list[Link]:
-        near = phrases[bisect_left(starts, link.start - longest) : bisect_left(starts, link.end)]
-        return [phrase for phrase in near if overlaps(phrase, link)]
-
-    return under
+    overlapped = overlap_finder(phrases)
+    return lambda link: [phrases[index] for index in overlapped(link)]
 
 
 def _cause(linked: str, valid: str, count: int, contested: int) -> str:

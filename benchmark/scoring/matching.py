@@ -1,95 +1,101 @@
-"""Links and phrases matched one to one: the rules of every measure but `elevant`."""
+"""Links and phrases matched one to one, for every measure but `elevant`: "What is right" in docs/measures.md."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from functools import reduce
-from operator import or_
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from benchmark.measures import Measure, Placing
-from benchmark.scoring.shapes import Claim, Marks, Target, bits
+from benchmark.scoring.overlaps import overlap_finder
+from benchmark.scoring.scored_links import ScoredLink
 
 
-def match(targets: Sequence[Target], claims: Sequence[Claim], measure: Measure) -> Marks:
-    counting = [index for index, claim in enumerate(claims) if claim.counts]
-    scored = [index for index, target in enumerate(targets) if target.counts]
+class Marks(NamedTuple):
+    found: list[int]  # the indexes of the phrases that are TP
+    missed: list[int]  # of the phrases that are FN
+    wrong: list[int]  # of the links that are FP
+
+
+def match(phrases: Sequence[ScoredLink], links: Sequence[ScoredLink], measure: Measure) -> Marks:
+    """Both are sorted by start, end and type, which is the order in which they are credited."""
+    counted = [index for index, link in enumerate(links) if link.counts]
+    outer = [index for index, phrase in enumerate(phrases) if phrase.counts and not phrase.is_part]
     if measure.compares_sets:
-        counting = _distinct(claims, counting, measure)
-        required = _distinct(targets, [index for index in scored if not targets[index].is_part], measure)
-        forgiving = []
+        counted, required = _distinct(links, counted, measure), _distinct(phrases, outer, measure)
+        optional = set()
     else:
-        required = [index for index in scored if not targets[index].optional and not targets[index].is_part]
-        forgiving = [index for index in scored if targets[index].optional or targets[index].is_part]
+        required = [index for index in outer if not phrases[index].optional]
+        optional = {index for index, phrase in enumerate(phrases) if phrase.counts}.difference(required)
 
-    fitting = _fitting(targets, [claims[index] for index in counting], measure)
-    required_bits, forgiving_bits = (sum(1 << index for index in some) for some in (required, forgiving))
-    by_claim = [fitted & required_bits for fitted in fitting]
-    by_target = [0] * len(targets)
-    for position, fitted in enumerate(by_claim):
-        for index in bits(fitted):
-            by_target[index] |= 1 << position
-    # Some one maximum matching covers both of these sets (Mendelsohn and Dulmage), so they can be found apart.
-    right, found = _matched(by_claim), _matched(by_target)
+    phrases_at = _phrases_at(phrases, measure)
+    phrases_for: dict[int, list[int]] = {link: [] for link in counted}
+    links_for: dict[int, list[int]] = {phrase: [] for phrase in required}
+    forgiven = set()
+    for link in counted:
+        for phrase in phrases_at(links[link]):
+            if has_right_entity(links[link], phrases[phrase], measure):
+                if phrase in links_for:
+                    phrases_for[link].append(phrase)
+                    links_for[phrase].append(link)
+                elif phrase in optional:
+                    forgiven.add(link)
+    # One maximum matching covers both of these sets (Mendelsohn and Dulmage), so they can be found apart.
+    right, found = _matched(phrases_for), _matched(links_for)
     return Marks(
-        found=[index for index in required if index in found],
-        missed=[index for index in required if index not in found],
-        wrong=[index for at, index in enumerate(counting) if at not in right and not fitting[at] & forgiving_bits],
+        found=[phrase for phrase in required if phrase in found],
+        missed=[phrase for phrase in required if phrase not in found],
+        wrong=[link for link in counted if link not in right and link not in forgiven],
     )
 
 
-def overlapped(targets: Sequence[Target], claims: Sequence[Claim]) -> list[int]:
-    """For each claim, as bits, the targets that it overlaps."""
-    covering: defaultdict[int, int] = defaultdict(int)
-    for index, target in enumerate(targets):
-        for offset in range(target.start, target.end):
-            covering[offset] |= 1 << index
-    return [reduce(or_, map(covering.__getitem__, range(claim.start, claim.end))) for claim in claims]
+def has_right_entity(link: ScoredLink, phrase: ScoredLink, measure: Measure) -> bool:
+    return not measure.needs_entity or link.names(phrase)
 
 
-def _distinct(items: Sequence[Target | Claim], indexes: list[int], measure: Measure) -> list[int]:
-    """The first of those that the measure cannot tell apart."""
+def _phrases_at(phrases: Sequence[ScoredLink], measure: Measure) -> Callable[[ScoredLink], list[int]]:
+    """A function that gives the phrases for which a link is in the right place."""
+    if measure.placing is Placing.OVERLAP:
+        return overlap_finder(phrases)
+    at: dict[object, list[int]] = {}
+    if measure.placing is Placing.SPEECH and measure.needs_entity:  # so as not to try every pair
+        for index, phrase in enumerate(phrases):
+            for entity in phrase.gold_entities:
+                at.setdefault(entity, []).append(index)
+        return lambda link: at.get(next(iter(link.gold_entities), None), [])
+    for index, phrase in enumerate(phrases):
+        at.setdefault(_place(phrase, measure), []).append(index)
+    return lambda link: at.get(_place(link, measure), [])
+
+
+def _place(link: ScoredLink, measure: Measure) -> object:
+    """What a link and its phrase must have in common, besides the entity."""
+    return None if measure.placing is Placing.SPEECH else (link.start, link.end, link.tag)
+
+
+def _distinct(links: Sequence[ScoredLink], indexes: list[int], measure: Measure) -> list[int]:
+    """What is listed twice counts once: keeps the first of those that the measure cannot tell apart."""
     firsts: dict[object, int] = {}
     for index in indexes:
-        item = items[index]
-        firsts.setdefault((_place(item, measure), measure.needs_entity and item.entity), index)
+        firsts.setdefault((_place(links[index], measure), measure.needs_entity and links[index].entity), index)
     return list(firsts.values())
 
 
-def _place(item: Target | Claim, measure: Measure) -> object:
-    return measure.placing is Placing.SPEECH or (item.start, item.end, measure.needs_tag and item.tag)
-
-
-def _fitting(targets: Sequence[Target], claims: Sequence[Claim], measure: Measure) -> list[int]:
-    """For each claim, as bits, the targets that it could be credited with."""
-    if measure.placing is Placing.OVERLAP:
-        placed = overlapped(targets, claims)
-    else:
-        at: defaultdict[object, int] = defaultdict(int)
-        for index, target in enumerate(targets):
-            at[_place(target, measure)] |= 1 << index
-        placed = [at[_place(claim, measure)] for claim in claims]
-    return [there & claim.names for there, claim in zip(placed, claims, strict=True)]
-
-
-def _matched(options: Sequence[int]) -> dict[int, int]:
-    """Who gets which partner in the maximum matching that favours the earliest. Partners are bits."""
-    holders: dict[int, int] = {}  # a partner's bit, and who has it
-    held: dict[int, int] = {}
-    taken = 0
-    for newcomer in range(len(options)):
-        # Look for a chain of holders who can each move over, ending at a free partner.
-        queue, seen = [newcomer], 0
-        wanted_by: dict[int, int] = {}
+def _matched(options: dict[int, list[int]]) -> set[int]:
+    """The keys that get one of their options, in the maximum matching that favours the earliest keys."""
+    holder_of: dict[int, int] = {}
+    option_of: dict[int, int] = {}
+    for newcomer in options:
+        # Search breadth-first for a chain of holders who can each move over, ending at a free option.
+        queue = [newcomer]
+        wanted_by: dict[int | None, int] = {}
         for seeker in queue:
-            if free := options[seeker] & ~taken:
-                partner = free & -free
-                taken |= partner
-                while partner:
-                    holders[partner] = seeker
-                    held[seeker], partner = partner, held.get(seeker, 0)
-                    seeker = wanted_by.get(partner, newcomer)
+            free = next((option for option in options[seeker] if option not in holder_of), None)
+            if free is not None:
+                while free is not None:
+                    given_up = option_of.get(seeker)
+                    holder_of[free], option_of[seeker] = seeker, free
+                    free, seeker = given_up, wanted_by.get(given_up, newcomer)
                 break
-            for index in bits(options[seeker] & ~seen):
-                wanted_by[1 << index] = seeker
-                queue.append(holders[1 << index])
-            seen |= options[seeker]
-    return held
+            for option in options[seeker]:
+                if option not in wanted_by:
+                    wanted_by[option] = seeker
+                    queue.append(holder_of[option])
+    return set(option_of)

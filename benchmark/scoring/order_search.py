@@ -7,20 +7,19 @@ so that cross-validation never sees the debate that it scores. The folds only sh
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from itertools import combinations, permutations
 
 import numpy as np
 from numpy.typing import NDArray
 
 from benchmark.parts import WHOLE
-from benchmark.scoring.combinations import Contest, Order, Progress, places_of
 from benchmark.scoring.counts import f1_of, ratios_of
+from benchmark.scoring.shape_results import Order
 from benchmark.scoring.tally import Tally
 
 _MOST_WORK = 500_000_000  # orders times clusters: several seconds
 _LEAST_CLUSTERS = 4_000  # trying an order takes about as long with fewer
-_NOT_YET = -1
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ def search_orders(tally: Tally, runs: Sequence[int], *, has_small_clusters: bool
     else:
         winners = _climb(tally, runs, trials)
     orders = tuple(order for _, order in winners)
-    return Search(possible, len(trials.tried), len(trials.outcomes), orders, len(runs) == tally.orders.runs)
+    return Search(possible, len(trials.tried), len(trials.outcomes), orders, len(runs) == tally.results.runs)
 
 
 def _climb(tally: Tally, runs: Sequence[int], trials: "_Trials") -> list[tuple[float, Order]]:
@@ -104,18 +103,11 @@ def _by_fold(by_debate: NDArray[np.int32]) -> NDArray[np.int_]:
 
 
 class _Trials:
-    """Scores any order. A state is one shape's progress down an order; each is worked out and judged only once."""
+    """Scores orders in every fold, and remembers which were tried."""
 
     def __init__(self, tally: Tally) -> None:
         self._tally = tally
-        self._contests = [Contest(places_of(shape), tally.orders.runs) for shape in tally.shapes]
-        self._states: list[tuple[int, Progress]] = []
-        self._numbers: dict[tuple[int, Progress], int] = {}
-        self._next = np.full((tally.orders.runs, len(tally.shapes)), _NOT_YET, np.intp)  # runs × states
-        self._counts = np.zeros((len(tally.shapes), 3), np.int32)  # states × TP, FP and FN
-        self._start = np.array([self._number(shape, Progress()) for shape in range(len(tally.shapes))], np.intp)
-        self._states_after = lru_cache(maxsize=256)(self._work_out)  # orders tried in a row begin alike
-
+        self._counts = np.zeros((0, 3), np.int32)  # results × TP, FP and FN
         clusters = sorted(
             (debate, cluster.shape)
             for debate, (_, its_clusters) in zip(tally.debate_of, tally.speeches, strict=True)
@@ -138,33 +130,12 @@ class _Trials:
         return [(f1, listed[number]) for f1, number in zip(highest.tolist(), winners.tolist(), strict=True)]
 
     def _by_debate(self, order: Order) -> NDArray[np.int32]:
-        states = self._states_after(order).take(self._shapes)
+        results = self._tally.results.of_order(order).take(self._shapes)
+        if len(self._counts) < len(table := self._tally.results.table):
+            self._counts = np.vstack([self._counts, table[len(self._counts) :, :, :3].sum(axis=1, dtype=np.int32)])
+        by_cluster = self._counts.take(results, axis=0)
         counts = np.zeros((self._tally.debates, 3), np.int32)
-        counts[self._debates] = np.add.reduceat(self._counts.take(states, axis=0), self._first_clusters, dtype=np.int32)
+        counts[self._debates] = np.add.reduceat(by_cluster, self._first_clusters, dtype=np.int32)
         self.tried.add(order)
         self.outcomes.add(hash(counts.tobytes()))
         return counts
-
-    def _work_out(self, order: Order) -> NDArray[np.intp]:
-        """Each shape's state at the end of the order."""
-        if not order:
-            return self._start
-        before, run = self._states_after(order[:-1]), order[-1]
-        after: NDArray[np.intp] = self._next[run].take(before)
-        for shape in np.flatnonzero(after == _NOT_YET).tolist():
-            _, progress = self._states[before[shape]]
-            after[shape] = self._number(shape, self._contests[shape].ask(progress, run))
-            self._next[run, before[shape]] = after[shape]
-        return after
-
-    def _number(self, shape: int, progress: Progress) -> int:
-        number = self._numbers.setdefault((shape, progress), len(self._states))
-        if number == len(self._states):
-            self._states.append((shape, progress))
-            if number == len(self._counts):  # out of room
-                self._counts = np.vstack([self._counts, np.zeros_like(self._counts)])
-                self._next = np.hstack([self._next, np.full_like(self._next, _NOT_YET)])
-            self._counts[number] = self._tally.counts_of(
-                self._tally.shapes[shape], self._contests[shape].kept(progress)
-            )
-        return number

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -13,15 +14,19 @@ from benchmark.measures import MEASURES, OVERLAP, Measure, Nil, Placing
 from benchmark.parts import FORM_PARTS, NO_DEPARTMENT, PAPER_TYPES, TYPE_PARTS, WHOLE, Part, department_part
 from benchmark.scoring.alignment import LinkSet, align_run
 from benchmark.scoring.clusters import Clusterer
-from benchmark.scoring.combinations import MOST_RUNS_LISTED, EveryOrder, Order, Orders
+from benchmark.scoring.combinations import REFERENCES
 from benchmark.scoring.counts import Counts, Error, Figures, PartCounts, Ratios, ratios_of
 from benchmark.scoring.leakage import Learning, learning_of, worst
 from benchmark.scoring.order_search import Search, search_orders
-from benchmark.scoring.tally import REFERENCES, Tally
+from benchmark.scoring.scored_links import LinkReducer
+from benchmark.scoring.shape_results import Order, ShapeResults
+from benchmark.scoring.tally import Tally
 from linkers.errors import BadFile, UserError
 from linkers.links import EntityType, LinkedSpeech
 
 __all__ = ["LinkSet", "Report", "Score", "score", "score_runs"]
+
+MOST_RUNS_LISTED = 6  # 1,956 orders; one more run would make 13,699, so then only those that a search finds are listed
 
 SpeechesOrPath = Iterable[LinkedSpeech] | str | Path
 
@@ -136,7 +141,7 @@ class Report:
         """The same report, with more preference orders, each given as the names of its runs."""
         number_of = {run.name: number for number, run in enumerate(self.runs)}
         added = [tuple(map(number_of.__getitem__, order)) for order in self.unlisted(orders)]
-        return _combined(self, [*self.tally.orders.all[len(self.runs) :], *added])
+        return _combined(self, [*self.tally.orders[len(self.runs) :], *added])
 
 
 def _mean_ratios(by_debate: NDArray[np.int32]) -> list[Ratios]:
@@ -210,10 +215,11 @@ def score_runs(
     fitted = [[fit.speeches.get(speech.id) or LinkedSpeech(speech.id, "") for speech in gold.speeches] for fit in fits]
 
     voters = (link for run in fitted if is_combined for speech in run for link in speech.links)
-    clusterer = Clusterer(gold.speeches, voters, measure, nil)
+    clusterer = Clusterer(LinkReducer(gold.speeches, voters, measure, nil), measure)
     speeches = [(speech, clusterer.cut(speech, others)) for speech, *others in zip(gold.speeches, *fitted, strict=True)]
-    orders = EveryOrder(len(runs)) if lists_all else Orders(len(runs))
-    tally = Tally(speeches, clusterer.shapes, orders, measure, nil, with_references=lists_all)
+    lengths = range(2, len(runs) + 1) if lists_all else ()
+    orders = [order for length in lengths for order in permutations(range(len(runs)), length)]
+    tally = Tally(speeches, ShapeResults(clusterer.shapes, len(runs), measure, nil), orders, with_references=lists_all)
     fitted_runs = [
         LinkSet(run.name, run.file, speeches, is_accepted=True) for run, speeches in zip(runs, fitted, strict=True)
     ]
@@ -234,8 +240,8 @@ def _searched(report: Report) -> Report:
 
 
 def _combined(report: Report, orders: Iterable[Order]) -> Report:
-    listed = Orders(len(report.runs), sorted(set(orders), key=lambda order: (len(order), order)))
-    tally = Tally(report.tally.speeches, report.tally.shapes, listed, report.measure, report.nil, with_references=True)
+    listed = sorted(set(orders), key=lambda order: (len(order), order))
+    tally = Tally(report.tally.speeches, report.tally.results, listed, with_references=True)
     scores, references = _scores(tally, report.runs, [score.learning for score in report.singles])
     return replace(report, scores=scores, references=references, tally=tally)
 
@@ -245,7 +251,7 @@ def _scores(
 ) -> tuple[list[Score], list[Score]]:
     """Those of the runs and their orders, and those of the references."""
     scores = []
-    for row, order in enumerate(tally.orders.all):
+    for row, order in enumerate(tally.orders):
         names = tuple(runs[run].name for run in order)
         scores.append(Score(",".join(names), names, row, tally, worst(learnings[run] for run in order)))
     references = enumerate(REFERENCES if tally.with_references else (), len(scores))

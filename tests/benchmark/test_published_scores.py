@@ -12,8 +12,8 @@ from benchmark.formats import read_links
 from benchmark.formats.naming import name_of
 from benchmark.formats.neleval import parse_neleval
 from benchmark.measures import ELEVANT, MEASURES
-from benchmark.scoring.elevant_rules import widen
 from benchmark.scoring.report import LinkSet, score_runs
+from benchmark.scoring.scored_links import widen
 from linkers.links import Entity, Link, LinkedSpeech, prefer
 from tests.benchmark.examples import BOS, COAST, SMIT, at, scored
 from tests.peers import neleval
