@@ -113,7 +113,7 @@ class Register:
         """The record of the first of these URIs that has one."""
         return next(filter(None, (self._by_uri.get(spelling_key(uri)) for uri in uris if uri)), None)
 
-    def bearers(self, form: Words) -> dict[RegisterEntry, Fit]:
+    def namesakes(self, form: Words) -> dict[RegisterEntry, Fit]:
         """The people with this form of a name. Those without dates are left out if any other has dates."""
         return self._matcher.namesakes(form)
 

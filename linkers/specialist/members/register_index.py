@@ -21,7 +21,7 @@ class RegisterIndex:
         self.name_start = lru_cache(maxsize=1 << 16)(self._name_start)
 
     def namesakes(self, form: Words) -> dict[RegisterEntry, Fit]:
-        return self.register.bearers(form) | self._titled.find(form)
+        return self.register.namesakes(form) | self._titled.find(form)
 
     def untitled(self, name: str, surname: str) -> tuple[str, str]:
         """A name and surname without the titles before them. All that follows a peer's title is a surname."""
