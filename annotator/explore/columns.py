@@ -11,24 +11,24 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from numpy.typing import NDArray
 
 from annotator.corpus.corpus_runs import corpus_debates
-from annotator.explore.models import Name, Part
+from annotator.explore.models import IndexedDebate, IndexedName
 from linkers.debate import House
 from linkers.errors import UserError
 from linkers.register.names import words
 
 Column = NDArray[Any]
-Table = dict[str, Column]  # the fields of its kind of row, and the `day` and `house` of each row's debate
+ColumnTable = dict[str, Column]  # the fields of its kind of row, and the `day` and `house` of each row's debate
 
 HOUSES = list(House)
 NONE = 0  # for a speaker without a name, or for no party
 GOVERNMENT, CHAIR = "Government", "Chair"  # they count as parties, since whoever speaks for them speaks for no other
 
 
-class Mention(NamedTuple):
+class MentionRow(NamedTuple):
     id: int  # of its link
     speaker: int
     party: int
@@ -40,7 +40,7 @@ class Mention(NamedTuple):
     is_reply: bool
 
 
-class Interruption(NamedTuple):
+class InterruptionRow(NamedTuple):
     id: int  # of the speech
     speaker: int
     party: int
@@ -48,20 +48,22 @@ class Interruption(NamedTuple):
     subject_party: int
 
 
-class Share(NamedTuple):
+class SpokenWords(NamedTuple):
+    """How much one speaker said for one party in one debate."""
+
     speaker: int
     party: int
     words: int
 
 
-Row = Mention | Interruption | Share
+IndexRow = MentionRow | InterruptionRow | SpokenWords
 
 
 @dataclass(frozen=True)
-class Columns:
-    mentions: Table  # in the order in which they were said. They also have a `sentence`, which numbers those
-    interruptions: Table
-    shares: Table
+class IndexColumns:
+    mentions: ColumnTable  # in the order in which they were said. An extra column, `sentence`, numbers sentences
+    interruptions: ColumnTable
+    spoken_words: ColumnTable
     parties: dict[int, str]
     party_ids: dict[str, int]  # by each of their names, as typed and by its `_letters`
     debates: int
@@ -81,44 +83,45 @@ def _letters(name: str) -> str:
     return "".join(words(name)) or name
 
 
-def current_parts(index_id: int) -> QuerySet[Part]:
-    """A debate that a later version has replaced counts no more, even before its run is linked again."""
-    return Part.objects.filter(index_id=index_id, step__debate__in=corpus_debates())
+def current_parts(index_id: int) -> QuerySet[IndexedDebate]:
+    """The indexed debates, except those that a later version has replaced."""
+    return IndexedDebate.objects.filter(index_id=index_id, step__debate__in=corpus_debates())
 
 
-def pack(kind: type[Row], rows: Sequence[Row]) -> bytes:
+def pack(kind: type[IndexRow], rows: Sequence[IndexRow]) -> bytes:
     return np.array(rows, _layout(kind)).tobytes()
 
 
 @lru_cache(maxsize=3)
-def read_columns(index_id: int, stamp: UUID, part_ids: tuple[int, ...]) -> Columns:
+def read_columns(index_id: int, stamp: UUID, part_ids: tuple[int, ...]) -> IndexColumns:
     """The stamp and the ids of the current parts are only the cache's key."""
-    fields = ("step__debate__date", "step__debate_id", "step__debate__house", "mentions", "interruptions", "shares")
-    parts = sorted(current_parts(index_id).values_list(*fields))
-    days = np.array([part[0].toordinal() for part in parts], np.int32)
-    houses = np.array([HOUSES.index(part[2]) for part in parts], np.int8)
+    rows = current_parts(index_id).annotate(date=F("step__debate__date"), house=F("step__debate__house"))
+    found = rows.values_list("date", "house", "step__debate_id", "mentions", "interruptions", "shares", named=True)
+    parts = sorted(found, key=lambda part: (part.date, part.step__debate_id))
+    days = np.array([part.date.toordinal() for part in parts], np.int32)
+    houses = np.array([HOUSES.index(part.house) for part in parts], np.int8)
 
-    def table(kind: type[Row], packed: list[Any]) -> Table:
+    def table(kind: type[IndexRow], packed: list[Any]) -> ColumnTable:
         rows = np.frombuffer(b"".join(packed), _layout(kind))
         lengths = [len(each) // rows.itemsize for each in packed]
         columns = {field: np.ascontiguousarray(rows[field]) for field in kind._fields}
         return columns | {"day": days.repeat(lengths), "house": houses.repeat(lengths)}
 
-    mentions = table(Mention, [part[3] for part in parts])
+    mentions = table(MentionRow, [part.mentions for part in parts])
     mentions["sentence"] = mentions.pop("opens_sentence").cumsum(dtype=np.int32)
-    parties = list(Name.objects.filter(index_id=index_id, is_party=True).order_by("pk"))
+    parties = list(IndexedName.objects.filter(index_id=index_id, is_party=True).order_by("pk"))
     names = [(alias, party.pk) for party in parties for alias in party.aliases]
     names += [(party.text, party.pk) for party in parties]
-    return Columns(
+    return IndexColumns(
         mentions,
-        table(Interruption, [part[4] for part in parts]),
-        table(Share, [part[5] for part in parts]),
+        table(InterruptionRow, [part.interruptions for part in parts]),
+        table(SpokenWords, [part.shares for part in parts]),
         {party.pk: party.text for party in parties},
         {key(name): id for key in (_letters, str.casefold) for name, id in names},
         len(parts),
     )
 
 
-def _layout(kind: type[Row]) -> np.dtype[Any]:
+def _layout(kind: type[IndexRow]) -> np.dtype[Any]:
     widths = {field: "?" if type is bool else "<i4" for field, type in kind.__annotations__.items()}
     return np.dtype([(field, "<i8" if field == "id" else width) for field, width in widths.items()])

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from django.urls import reverse
 
 from annotator.corpus.models import Link, Speech
-from annotator.explore.columns import Column, Table
-from annotator.explore.conversation import Said, sentences
+from annotator.explore.columns import Column, ColumnTable
+from annotator.explore.conversation import IndexedLink, sentences
 from annotator.explore.explorer import Explorer
 from linkers.links import Entity
 
@@ -17,7 +17,7 @@ _OPENING = 300  # characters of an interruption
 _SPEECH_FIELDS = ("pk", "key", "position", "text", "debate_id", "debate__title", "debate__date", "debate__house")
 
 
-class Line(NamedTuple):
+class ConcordanceLine(NamedTuple):
     date: datetime.date
     house: str
     debate: str
@@ -34,7 +34,7 @@ class Line(NamedTuple):
     path: str  # of the page that shows it in its debate
 
 
-def mention_lines(explorer: Explorer, rows: Column) -> list[Line]:
+def mention_lines(explorer: Explorer, rows: Column) -> list[ConcordanceLine]:
     """A page or so of `explorer.mentions`."""
     table = explorer.columns.mentions
     ids = table["id"][rows].tolist()
@@ -43,15 +43,15 @@ def mention_lines(explorer: Explorer, rows: Column) -> list[Line]:
     return _lines(explorer, table, rows, [links[id] for id in ids], table["is_question"][rows].tolist())
 
 
-def interruption_lines(explorer: Explorer, rows: Column) -> list[Line]:
+def interruption_lines(explorer: Explorer, rows: Column) -> list[ConcordanceLine]:
     """A page or so of `explorer.interruptions`. The opening of each speech is its line's `after`."""
     table = explorer.columns.interruptions
     return _lines(explorer, table, rows, [(id, 0, 0) for id in table["id"][rows].tolist()], [False] * len(rows))
 
 
 def _lines(
-    explorer: Explorer, table: Table, rows: Column, places: list[tuple[int, int, int]], are_questions: list[bool]
-) -> list[Line]:
+    explorer: Explorer, table: ColumnTable, rows: Column, places: list[tuple[int, int, int]], are_questions: list[bool]
+) -> list[ConcordanceLine]:
     found = Speech.objects.filter(pk__in={speech for speech, _, _ in places})
     speeches = {speech["pk"]: speech for speech in found.values(*_SPEECH_FIELDS, "debate__language")}
     speakers, parties, subjects = (table[column][rows].tolist() for column in ("speaker", "party", "subject"))
@@ -64,7 +64,7 @@ def _lines(
         before, after = _context(speech["text"], start, end, is_question)
         place = f"?speech={speech['position']}&start={start}&end={end}#place"
         lines.append(
-            Line(
+            ConcordanceLine(
                 date=speech["debate__date"],
                 house=speech["debate__house"],
                 debate=speech["debate__title"],
@@ -87,7 +87,7 @@ def _lines(
 def _context(text: str, start: int, end: int, is_question: bool) -> tuple[str, str]:
     first, last, reach = 0, len(text), CONTEXT if end else _OPENING
     if is_question:
-        [sentence] = sentences(text, [Said(0, start, end, 0)])
+        [sentence] = sentences(text, [IndexedLink(0, start, end, 0)])
         first, last, reach = sentence.start, sentence.end, _LONGEST_SIDE
     before, after = (side.replace("\n", " ") for side in (text[first:start][-reach:], text[end:last][:reach]))
     if start - first > reach:

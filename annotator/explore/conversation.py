@@ -15,8 +15,8 @@ _STOP = re.compile(r"""[.?!]+["'’”»)\]]*(?: (?=["'‘“«(]?(\w))|$)|\n"""
 _INITIAL = re.compile(r"(?<![^\s.])\w\.")
 
 
-class Voice(NamedTuple):
-    """A speaker, by the index's numbers."""
+class SpeakerIds(NamedTuple):
+    """A speaker and their party, by their ids in the index."""
 
     subject: int
     party: int
@@ -24,8 +24,8 @@ class Voice(NamedTuple):
     is_government: bool
 
 
-class Said(NamedTuple):
-    """A link, by the index's numbers."""
+class IndexedLink(NamedTuple):
+    """A link, with the id that its entity has in the index."""
 
     id: int
     start: int
@@ -33,49 +33,49 @@ class Said(NamedTuple):
     subject: int
 
 
-class Turn(NamedTuple):
+class IndexedSpeech(NamedTuple):
     id: int  # of the speech
     scene: int
-    voice: Voice
+    voice: SpeakerIds
     text: str
-    mentions: Sequence[Said]  # in the order of the text
+    mentions: Sequence[IndexedLink]  # in the order of the text
 
 
-class Setting(NamedTuple):
-    interrupted: Voice | None
+class Exchange(NamedTuple):
+    interrupted: SpeakerIds | None
     facing: frozenset[int]  # the subjects with whom the speaker is in an exchange
 
 
-class Sentence(NamedTuple):
+class LinkedSentence(NamedTuple):
     start: int
     end: int
     is_question: bool
-    mentions: list[Said]
+    mentions: list[IndexedLink]
 
 
-def settings(turns: Sequence[Turn]) -> Iterator[Setting]:
-    """For each turn. The first speaker of a scene has the floor, and the chair takes no part."""
+def exchanges(turns: Sequence[IndexedSpeech]) -> Iterator[Exchange]:
+    """Whom each speech interrupts and faces. A scene's first speaker has the floor; the chair takes no part."""
     previous = NONE
     for _, group in groupby(turns, lambda turn: turn.scene):
         voices = [turn.voice for turn in group]
         debaters = [voice for voice in voices if not voice.is_chair and voice.subject]
         for voice in voices:
             if voice.is_chair or not voice.subject:
-                yield Setting(None, frozenset())
+                yield Exchange(None, frozenset())
                 continue
             has_floor = voice.subject == debaters[0].subject
             facing = {other.subject for other in (debaters if has_floor else debaters[:1])} | {previous}
-            yield Setting(None if has_floor else debaters[0], frozenset(facing - {voice.subject, NONE}))
+            yield Exchange(None if has_floor else debaters[0], frozenset(facing - {voice.subject, NONE}))
             previous = voice.subject
 
 
-def sentences(text: str, mentions: Sequence[Said]) -> Iterator[Sentence]:
-    """Those that hold a mention. No sentence ends inside a mention, after an initial, or before a small letter."""
+def sentences(text: str, mentions: Sequence[IndexedLink]) -> Iterator[LinkedSentence]:
+    """The sentences with a mention. None ends inside a mention, after an initial, or before a small letter."""
     if not mentions:
         return
     ends, questions = [0], set()
     spans = iter(mentions)
-    span: Said | None = next(spans)
+    span: IndexedLink | None = next(spans)
     for stop in _STOP.finditer(text):
         while span and span.end <= stop.end():
             span = next(spans, None)
@@ -86,15 +86,17 @@ def sentences(text: str, mentions: Sequence[Said]) -> Iterator[Sentence]:
                 questions.add(stop.end())
     ends.append(len(text))
     for number, group in groupby(mentions, lambda mention: bisect_right(ends, mention.start)):
-        yield Sentence(ends[number - 1], ends[number], ends[number] in questions, list(group))
+        yield LinkedSentence(ends[number - 1], ends[number], ends[number] in questions, list(group))
 
 
-def addressing(sentence: Sentence, voice: Voice, setting: Setting, debaters: dict[int, Voice]) -> Said | None:
+def addressing(
+    sentence: LinkedSentence, voice: SpeakerIds, exchange: Exchange, debaters: dict[int, SpeakerIds]
+) -> IndexedLink | None:
     """The mention of the person to whom a question is put, if the sentence is one."""
     if not sentence.is_question or voice.is_chair or voice.is_government:  # a minister repeats what was asked
         return None
     present = [each for each in sentence.mentions if each.subject in debaters and each.subject != voice.subject]
-    interrupted = [each for each in present if setting.interrupted and each.subject == setting.interrupted.subject]
+    interrupted = [each for each in present if exchange.interrupted and each.subject == exchange.interrupted.subject]
     government = [each for each in present if debaters[each.subject].is_government]
-    facing = [each for each in present if each.subject in setting.facing]
+    facing = [each for each in present if each.subject in exchange.facing]
     return next(iter(interrupted or government or facing), None)

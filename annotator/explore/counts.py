@@ -1,4 +1,4 @@
-"""What is mentioned, when, by whom, with what and in which words."""
+"""Counts mentions by entity, period, speaker, party, other entity in the sentence, and wording."""
 
 import datetime
 from dataclasses import dataclass, replace
@@ -14,12 +14,12 @@ from linkers.readers.files.dates import read_period
 
 T = TypeVar("T", covariant=True)
 
-_MOST_DAYS, _MOST_MONTHS = 62, 72  # in a timeline, before it goes by the next unit
+_MOST_DAYS, _MOST_MONTHS = 62, 72  # a longer timeline goes by months, or by years
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
 
 
 @dataclass(frozen=True)
-class Tally(Generic[T]):
+class MentionCount(Generic[T]):
     value: T
     count: int
     words: int = 0  # for a speaker or a party: all that they said in the selected period and house
@@ -36,7 +36,7 @@ class Period(NamedTuple):
     place: int  # how many such periods it comes after the timeline's first
 
 
-def find_entities(explorer: Explorer, text: str = "", limit: int | None = None) -> list[Tally[Entity]]:
+def find_entities(explorer: Explorer, text: str = "", limit: int | None = None) -> list[MentionCount[Entity]]:
     """By a URI, or by the starts of words in a name or in any wording. The most mentioned come first."""
     subjects = explorer.columns.mentions["subject"]
     if not text:
@@ -45,43 +45,49 @@ def find_entities(explorer: Explorer, text: str = "", limit: int | None = None) 
     return _of_entities(explorer, dict(list((named | worded).items())[:limit]))
 
 
-def entities(explorer: Explorer, rows: Column, limit: int | None = None) -> list[Tally[Entity]]:
+def entities(explorer: Explorer, rows: Column, limit: int | None = None) -> list[MentionCount[Entity]]:
     """`rows`, here and below, are `explorer.mentions` of the selection. The highest counts come first."""
     return _of_entities(explorer, _ranked(explorer.columns.mentions["subject"][rows], limit))
 
 
-def timeline(explorer: Explorer, selection: Selection, rows: Column) -> list[Tally[Period]]:
+def timeline(explorer: Explorer, selection: Selection, rows: Column) -> list[MentionCount[Period]]:
     """Every period in which the selected speakers said anything."""
-    shares = explorer.shares(selection)
-    if not len(shares):
+    spoken = explorer.spoken_words(selection)
+    if not len(spoken):
         return []
-    days = explorer.columns.shares["day"][shares]
+    days = explorer.columns.spoken_words["day"][spoken]
     span = int(days[-1] - days[0])
     unit = "D" if span < _MOST_DAYS else "M" if span < _MOST_MONTHS * 30 else "Y"
     distinct = np.unique(days)
     dates = (distinct - _EPOCH).astype("datetime64[D]").astype(f"datetime64[{unit}]")
     periods, firsts = np.unique(dates, return_index=True)
     starts = distinct[firsts]
-    said = np.add.reduceat(explorer.columns.shares["words"][shares], days.searchsorted(starts), dtype=np.int64)
+    said = np.add.reduceat(explorer.columns.spoken_words["words"][spoken], days.searchsorted(starts), dtype=np.int64)
     counts = np.diff(explorer.columns.mentions["day"][rows].searchsorted(starts), append=len(rows))
     return [
-        Tally(_period(str(period), int((period - periods[0]).astype(int)), selection), count, total)
+        MentionCount(_period(str(period), int((period - periods[0]).astype(int)), selection), count, total)
         for period, count, total in zip(periods, counts.tolist(), said.tolist(), strict=True)
     ]
 
 
-def speakers(explorer: Explorer, selection: Selection, rows: Column, limit: int | None = None) -> list[Tally[Entity]]:
+def speakers(
+    explorer: Explorer, selection: Selection, rows: Column, limit: int | None = None
+) -> list[MentionCount[Entity]]:
     counts = _ranked(explorer.columns.mentions["speaker"][rows], limit)
     people, said = explorer.entities(counts), _words_by(explorer, selection, "speaker")
-    return [Tally(people[id], count, said.get(id, 0)) for id, count in counts.items()]
+    return [MentionCount(people[id], count, said.get(id, 0)) for id, count in counts.items()]
 
 
-def parties(explorer: Explorer, selection: Selection, rows: Column, limit: int | None = None) -> list[Tally[str]]:
+def parties(
+    explorer: Explorer, selection: Selection, rows: Column, limit: int | None = None
+) -> list[MentionCount[str]]:
     counts, said = _ranked(explorer.columns.mentions["party"][rows], limit), _words_by(explorer, selection, "party")
-    return [Tally(explorer.columns.parties[id], count, said.get(id, 0)) for id, count in counts.items()]
+    return [MentionCount(explorer.columns.parties[id], count, said.get(id, 0)) for id, count in counts.items()]
 
 
-def companions(explorer: Explorer, selection: Selection, rows: Column, limit: int | None = None) -> list[Tally[Entity]]:
+def companions(
+    explorer: Explorer, selection: Selection, rows: Column, limit: int | None = None
+) -> list[MentionCount[Entity]]:
     """The other entities in the same sentences, each with the number of selected mentions that it accompanies."""
     table = explorer.columns.mentions
     own = explorer.subject(selection.entity) if selection.entity else NONE
@@ -91,10 +97,10 @@ def companions(explorer: Explorer, selection: Selection, rows: Column, limit: in
     return _of_entities(explorer, _ranked((pairs & 0xFFFFFFFF).repeat(per_sentence[pairs >> 32]), limit))
 
 
-def wordings(explorer: Explorer, rows: Column, limit: int | None = None) -> list[Tally[str]]:
+def wordings(explorer: Explorer, rows: Column, limit: int | None = None) -> list[MentionCount[str]]:
     counts = _ranked(explorer.columns.mentions["wording"][rows], limit)
     names = explorer.index.names.in_bulk(counts)
-    return [Tally(names[id].text, count) for id, count in counts.items()]
+    return [MentionCount(names[id].text, count) for id, count in counts.items()]
 
 
 def speaker_choices(explorer: Explorer, selection: Selection) -> list[tuple[str, str]]:
@@ -102,21 +108,21 @@ def speaker_choices(explorer: Explorer, selection: Selection) -> list[tuple[str,
     if selection.entity:
         ids = explorer.columns.mentions["speaker"][explorer.mentions(Selection(entity=selection.entity))]
     else:
-        ids = explorer.columns.shares["speaker"][explorer.shares(replace(selection, speaker=""))]
+        ids = explorer.columns.spoken_words["speaker"][explorer.spoken_words(replace(selection, speaker=""))]
     chosen = [*np.unique(ids).tolist(), explorer.subject(selection.speaker) if selection.speaker else NONE]
     rows = explorer.index.subjects.filter(pk__in=chosen).values_list("folded", "uri", "label")
     return [(uri, label) for _, uri, label in sorted(rows)]
 
 
 def sitting_days(explorer: Explorer, selection: Selection) -> list[datetime.date]:
-    days = np.unique(explorer.columns.shares["day"][explorer.shares(selection)])
+    days = np.unique(explorer.columns.spoken_words["day"][explorer.spoken_words(selection)])
     return list(map(datetime.date.fromordinal, days.tolist()))
 
 
 def party_choices(explorer: Explorer, selection: Selection) -> list[str]:
-    """Those for which anyone speaks."""
+    """The parties that have a speaker, by name."""
     columns = explorer.columns
-    ids = {*np.unique(columns.shares["party"]).tolist(), columns.party_id(selection.party)}
+    ids = {*np.unique(columns.spoken_words["party"]).tolist(), columns.party_id(selection.party)}
     return sorted((name for id, name in columns.parties.items() if id in ids), key=str.casefold)
 
 
@@ -131,12 +137,12 @@ def _ranked(ids: Column, limit: int | None = None) -> dict[int, int]:
     return dict(zip(values[first].tolist(), counts[first].tolist(), strict=True))
 
 
-def _of_entities(explorer: Explorer, counts: dict[int, int]) -> list[Tally[Entity]]:
+def _of_entities(explorer: Explorer, counts: dict[int, int]) -> list[MentionCount[Entity]]:
     found = explorer.entities(counts)
-    return [Tally(found[id], count) for id, count in counts.items()]
+    return [MentionCount(found[id], count) for id, count in counts.items()]
 
 
 def _words_by(explorer: Explorer, selection: Selection, column: str) -> dict[int, int]:
-    table, rows = explorer.columns.shares, explorer.shares(selection)
+    table, rows = explorer.columns.spoken_words, explorer.spoken_words(selection)
     totals = np.bincount(table[column][rows], table["words"][rows])
     return {id: int(totals[id]) for id in np.flatnonzero(totals).tolist()}

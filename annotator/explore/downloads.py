@@ -1,4 +1,4 @@
-"""Each view's data as a file. Anything wrong is raised at once, and what can be long is then made as it is sent."""
+"""Each view's data as a file. Errors are raised at once, and long files are then streamed."""
 
 import codecs
 import io
@@ -12,7 +12,7 @@ from annotator.corpus.models import Debate
 from annotator.corpus.runs import run_links
 from annotator.explore import counts
 from annotator.explore.columns import Column, current_parts
-from annotator.explore.concordance import Line, interruption_lines, mention_lines
+from annotator.explore.concordance import ConcordanceLine, interruption_lines, mention_lines
 from annotator.explore.explorer import Explorer, NotFound
 from annotator.explore.graph import graph_of
 from annotator.explore.graph_figure import draw_graph
@@ -44,30 +44,32 @@ def _named(entity: Entity | None) -> tuple[str, str]:
     return (entity.label, entity.uri) if entity else ("", "")
 
 
-def _rated(tally: counts.Tally[object]) -> tuple[int, int, float | None]:
+def _rated(tally: counts.MentionCount[object]) -> tuple[int, int, float | None]:
     return tally.count, tally.words, tally.per_million and round(tally.per_million, 2)
 
 
-def _each_line(explorer: Explorer, rows: Column, read: Callable[[Explorer, Column], list[Line]]) -> Iterator[Line]:
+def _each_line(
+    explorer: Explorer, rows: Column, read: Callable[[Explorer, Column], list[ConcordanceLine]]
+) -> Iterator[ConcordanceLine]:
     for start in range(0, len(rows), _ROWS_PER_CHUNK):
         yield from read(explorer, rows[start : start + _ROWS_PER_CHUNK])
 
 
-def _setting(line: Line) -> tuple[object, ...]:
+def _common_cells(line: ConcordanceLine) -> tuple[object, ...]:
     return line.date, line.house, line.debate, line.speech, *_named(line.speaker), line.party, *_named(line.entity)
 
 
 def _mentions(explorer: Explorer, selection: Selection) -> Chunks:
     lines = _each_line(explorer, explorer.mentions(selection), mention_lines)
     heading = "date house debate speech speaker speaker_uri party entity entity_uri start end before mention after"
-    rows = ((*_setting(line), line.start, line.end, line.before, line.text, line.after) for line in lines)
+    rows = ((*_common_cells(line), line.start, line.end, line.before, line.text, line.after) for line in lines)
     return _table(explorer, heading, rows)
 
 
 def _interruptions(explorer: Explorer, selection: Selection) -> Chunks:
     lines = _each_line(explorer, explorer.interruptions(selection), interruption_lines)
     heading = "date house debate speech speaker speaker_uri party interrupted interrupted_uri opening"
-    return _table(explorer, heading, ((*_setting(line), line.after) for line in lines))
+    return _table(explorer, heading, ((*_common_cells(line), line.after) for line in lines))
 
 
 def _entities(explorer: Explorer, selection: Selection) -> Chunks:
@@ -157,9 +159,8 @@ def _training_data(format: str, explorer: Explorer, selection: Selection) -> Chu
     from benchmark.formats.writing import FORMATS, write_links
 
     conditions = {"date__gte": selection.start, "date__lte": selection.end, "house": selection.house}
-    debates = Debate.objects.filter(pk__in=current_parts(explorer.index.pk).values("step__debate")).order_by(
-        "date", "pk"
-    )
+    indexed = current_parts(explorer.index.pk).values("step__debate")
+    debates = Debate.objects.filter(pk__in=indexed).order_by("date", "pk")
     is_whole = replace(selection, start=None, end=None, house="") == Selection()
     chosen = set() if is_whole else set(explorer.columns.mentions["id"][explorer.mentions(selection)].tolist())
 

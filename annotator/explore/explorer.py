@@ -1,4 +1,4 @@
-"""Opens a run for exploring, and finds the rows that a selection means."""
+"""Opens a run for exploring, and finds the rows that match a selection."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,8 +9,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotator.corpus.corpus_runs import corpus_debates
 from annotator.corpus.models import Run, RunDebate
-from annotator.explore.columns import CHAIR, HOUSES, Column, Columns, Table, current_parts, read_columns
-from annotator.explore.id_tables import alias_digest, as_entity
+from annotator.explore.columns import CHAIR, HOUSES, Column, ColumnTable, IndexColumns, current_parts, read_columns
+from annotator.explore.id_tables import alias_digest
 from annotator.explore.indexing import RULES, update_index
 from annotator.explore.models import Alias, Index, Surroundings
 from annotator.explore.selection import AND, ONLY, PHRASES, URI_FIELDS, Selection
@@ -40,7 +40,7 @@ class Explorer:
         return self.index.run
 
     @cached_property
-    def columns(self) -> Columns:
+    def columns(self) -> IndexColumns:
         parts = current_parts(self.index.pk).order_by("pk").values_list("pk", flat=True)
         return read_columns(self.index.pk, self.index.stamp, tuple(parts))
 
@@ -62,7 +62,7 @@ class Explorer:
         return f"{made} Precision {precision}, recall {recall} on {self.accuracy.source}."
 
     def note_shown(self, speeches: Iterable[int]) -> None:
-        """Whoever gets the links of these speeches can no longer answer them independently."""
+        """Records that the user saw these speeches' links, and so can no longer annotate them independently."""
         if self.user:
             note_links_shown(self.user, speeches)
 
@@ -77,10 +77,12 @@ class Explorer:
         return entity
 
     def entities(self, subjects: Iterable[int]) -> dict[int, Entity]:
-        return {id: as_entity(subject) for id, subject in self.index.subjects.in_bulk(set(subjects)).items()}
+        return {
+            id: Entity.from_record(vars(subject)) for id, subject in self.index.subjects.in_bulk(set(subjects)).items()
+        }
 
     def describe(self, selection: Selection) -> dict[str, str]:
-        """Each part of it in words, by the name of its field."""
+        """A phrase for each field of the selection that is set."""
         return {
             name: PHRASES[name].format(
                 " and ".join(self.entity(uri).label for uri in value.split(AND))
@@ -92,7 +94,7 @@ class Explorer:
         }
 
     def found_by(self, text: str) -> tuple[list[int], list[int]]:
-        """The subjects with this URI or with words in their name that start so, and those with such a wording."""
+        """The subjects that a search finds by their URI or name, and those that it finds by a wording."""
         try:
             return [self.subject(text)], []
         except NotFound:
@@ -103,9 +105,9 @@ class Explorer:
         return list(self.index.subjects.filter(fits).values_list("pk", flat=True)), worded.tolist()
 
     def mentions(self, selection: Selection) -> Column:
-        """The numbers of its rows in `columns.mentions`."""
+        """The selected mentions, as row numbers in `columns.mentions`."""
         table = self.columns.mentions
-        keep = self._towards(table, selection)
+        keep = self._matching_speech_and_subject(table, selection)
         if selection.wording:
             wordings = self.index.names.filter(is_party=False, text=selection.wording).values_list("pk", flat=True)
             keep &= table["wording"] == (wordings.first() or -1)
@@ -125,10 +127,10 @@ class Explorer:
     def interruptions(self, selection: Selection) -> Column:
         if selection.near or selection.together or selection.wording or selection.only:
             raise UserError("Interruptions and the graph are narrowed only by period, house, people and parties.")
-        return np.flatnonzero(self._towards(self.columns.interruptions, selection))
+        return np.flatnonzero(self._matching_speech_and_subject(self.columns.interruptions, selection))
 
-    def shares(self, selection: Selection) -> Column:
-        return np.flatnonzero(self._spoken(self.columns.shares, selection))
+    def spoken_words(self, selection: Selection) -> Column:
+        return np.flatnonzero(self._matching_speech(self.columns.spoken_words, selection))
 
     def in_sentences_of(self, rows: Column) -> Column:
         """For every mention, whether it shares a sentence with one of these."""
@@ -137,7 +139,7 @@ class Explorer:
         is_chosen[sentence[rows]] = True
         return is_chosen.take(sentence)
 
-    def _spoken(self, table: Table, selection: Selection) -> Column:
+    def _matching_speech(self, table: ColumnTable, selection: Selection) -> Column:
         keep = np.ones(len(table["day"]), bool)
         if selection.start:
             keep &= table["day"] >= selection.start.toordinal()
@@ -151,8 +153,8 @@ class Explorer:
             keep &= table["party"] == self.columns.party_id(selection.party)
         return keep
 
-    def _towards(self, table: Table, selection: Selection) -> Column:
-        keep = self._spoken(table, selection)
+    def _matching_speech_and_subject(self, table: ColumnTable, selection: Selection) -> Column:
+        keep = self._matching_speech(table, selection)
         if selection.entity:
             keep &= table["subject"] == self.subject(selection.entity)
         if selection.q:
@@ -160,7 +162,7 @@ class Explorer:
             keep &= np.isin(table["subject"], named + worded)
         if selection.about:
             keep &= table["subject_party"] == self.columns.party_id(selection.about)
-        if selection.by:  # the graph's rows, so that an edge opens just what it counts
+        if selection.by:  # leave out what the graph leaves out, so that an edge opens exactly what it counts
             chair = self.columns.party_id(CHAIR)
             keep &= (table["party"] != chair) & (table["subject_party"] != chair)
             keep &= table["speaker"] != table["subject"]
@@ -168,7 +170,7 @@ class Explorer:
 
 
 def indexes() -> QuerySet[Index]:
-    """Those of the corpus's runs, the latest first. The demo's go when the first real debates come."""
+    """The indexes of the corpus runs, the latest first. The demo's are left out once there are real debates."""
     steps = RunDebate.objects.filter(run=OuterRef("run"), debate__in=corpus_debates())
     return Index.objects.filter(Exists(steps)).select_related("run").order_by("-run_id")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotator.explore.columns import NONE, Column, Table
+from annotator.explore.columns import NONE, Column, ColumnTable
 from annotator.explore.explorer import Explorer
 from annotator.explore.selection import Selection
 
@@ -31,20 +31,25 @@ class Edge(NamedTuple):
 
 @dataclass(frozen=True)
 class Graph:
-    """The edges are rows of source, target, replies, others and interruptions. The most `others` come first."""
+    """Each row of `counts` is an edge: source, target, replies, others and interruptions. The most `others` come first.
+
+    To group by two ids in numpy, they are packed into one number: `first << 32 | second`.
+    """
 
     explorer: Explorer
     selection: Selection
     counts: Column
-    lines: list[tuple[Table, Column]]  # the mentions and interruptions that it counts
+    lines: list[tuple[ColumnTable, Column]]  # the mentions and interruptions that it counts
 
     def nodes(self, counts: Column) -> dict[int, Node]:
-        """Those in some rows of `counts`, with their parties in all lines of those rows."""
+        """The nodes of some rows of `counts`, each with the parties that it has in those rows."""
         names, ids = self.explorer.columns.parties, np.unique(counts[:, :2]).tolist()
         if self.selection.by == "party":
             return {id: Node(names[id], names[id], "") for id in ids}
         pairs, sources, targets = self._parties_in_lines(counts)
-        parties = self._named(np.concatenate([pairs >> 32, pairs & 0xFFFFFFFF]), np.concatenate([sources, targets]))
+        parties = self._party_names(
+            np.concatenate([pairs >> 32, pairs & 0xFFFFFFFF]), np.concatenate([sources, targets])
+        )
         return {id: Node(each.uri, each.label, parties.get(id, "")) for id, each in self.explorer.entities(ids).items()}
 
     def edges(self, counts: Column) -> list[Edge]:
@@ -53,7 +58,7 @@ class Graph:
         if self.selection.by == "party":
             return [Edge(nodes[source], nodes[target], *figures) for source, target, *figures in counts.tolist()]
         pairs, *ends = self._parties_in_lines(counts)
-        sources, targets = (self._named(pairs, parties) for parties in ends)
+        sources, targets = (self._party_names(pairs, parties) for parties in ends)
         return [
             Edge(
                 nodes[source]._replace(party=sources.get(source << 32 | target, "")),
@@ -64,7 +69,7 @@ class Graph:
         ]
 
     def core(self, nodes: int) -> Column:
-        """The rows of `counts` between those who take most part."""
+        """The rows of `counts` whose two ends are both among the most active nodes."""
         activity = np.bincount(self.counts[:, :2].ravel(), self.counts[:, 2:].sum(axis=1).repeat(2))
         busiest = np.argsort(-activity, kind="stable")[:nodes]
         is_between = np.isin(self.counts[:, :2], busiest).all(axis=1) & (self.counts[:, 0] != self.counts[:, 1])
@@ -87,7 +92,7 @@ class Graph:
             found.append((pairs[keep], table["party"][rows[keep]], table["subject_party"][rows[keep]]))
         return [np.concatenate(column) for column in zip(*found, strict=True)]
 
-    def _named(self, keys: Column, parties: Column) -> dict[int, str]:
+    def _party_names(self, keys: Column, parties: Column) -> dict[int, str]:
         """The parties that go with each key, the most frequent first."""
         names, found = self.explorer.columns.parties, defaultdict(list)
         distinct, numbers = np.unique(keys, return_inverse=True)
@@ -103,7 +108,9 @@ def graph_of(explorer: Explorer, selection: Selection) -> Graph:
     selection = replace(selection, by=selection.by or "person")
     columns = explorer.columns
     mentions, rows = columns.mentions, explorer.mentions(selection)
-    is_person = np.isin(mentions["subject"][rows], columns.shares["speaker"]) | (mentions["subject_party"][rows] > NONE)
+    is_person = np.isin(mentions["subject"][rows], columns.spoken_words["speaker"]) | (
+        mentions["subject_party"][rows] > NONE
+    )
     rows = rows[is_person]
     is_reply = mentions["is_reply"][rows]
     kinds = [(mentions, rows[is_reply]), (mentions, rows[~is_reply])]
@@ -119,7 +126,7 @@ def graph_of(explorer: Explorer, selection: Selection) -> Graph:
     return Graph(explorer, selection, counts[order], kinds)
 
 
-def _pairs(table: Table, rows: Column, by: str) -> Column:
+def _pairs(table: ColumnTable, rows: Column, by: str) -> Column:
     ends = ("party", "subject_party") if by == "party" else ("speaker", "subject")
     sources, targets = (table[end][rows] for end in ends)
     pairs: Column = (sources.astype(np.int64) << 32 | targets)[(sources != NONE) & (targets != NONE)]

@@ -1,4 +1,4 @@
-"""Numbers the entities, speakers, parties and wordings of an index."""
+"""Gives an id to each entity, speaker, party and wording of an index."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -8,17 +8,17 @@ from django.db import transaction
 
 from annotator.corpus.digests import digest_of
 from annotator.explore.columns import NONE
-from annotator.explore.models import Alias, Index, Name, Subject
+from annotator.explore.models import Alias, Index, IndexedName, Subject
 from annotator.explore.parties import PartyName
 from linkers.identity import Identity, spelling_key, wikipedia_page
-from linkers.links import Entity, EntityType
+from linkers.links import Entity
 from linkers.register import Register
 from linkers.register.names import words
 
 _PER_TRANSACTION = 2_000
 
 
-class Outdated(Exception):
+class IndexOutdated(Exception):
     """Two subjects have turned out to be one entity, or a party has another name, so what was indexed is wrong."""
 
 
@@ -31,20 +31,16 @@ def alias_digest(uri: str) -> str:
     return digest_of(spelling_key(uri), size=16)
 
 
-def as_entity(subject: Subject) -> Entity:
-    return Entity(subject.uri, subject.label, EntityType(subject.type), tuple(subject.same_as), subject.description)
-
-
 class IdTables:
     def __init__(self, index: Index, entities: Iterable[Entity], register: Register) -> None:
         """Stores those of the entities that are new, and any new URIs of the others."""
         self._index = index
-        stored = {subject.pk: as_entity(subject) for subject in index.subjects.order_by("pk")}
+        stored = {subject.pk: Entity.from_record(vars(subject)) for subject in index.subjects.order_by("pk")}
         entities = [*stored.values(), *entities]
         self._identity = Identity(entities)
         self._subjects = {self._identity.key(entity.uri): id for id, entity in stored.items()}
         if len(self._subjects) < len(stored):
-            raise Outdated
+            raise IndexOutdated
         changed = [
             entity
             for entity in (_by_highest_office(each, register) for each in self._identity.distinct(entities))
@@ -61,21 +57,21 @@ class IdTables:
     def party(self, name: PartyName | None) -> int:
         if not name:
             return NONE
-        id = self._numbers([name.text], is_party=True)[name.text]
+        id = self._name_ids([name.text], is_party=True)[name.text]
         if not (aliases := self._aliases.setdefault(id, set())).issuperset(name.aliases):
             aliases.update(name.aliases)
-            Name.objects.filter(pk=id).update(aliases=sorted(aliases))
+            IndexedName.objects.filter(pk=id).update(aliases=sorted(aliases))
         return id
 
     def wordings(self, texts: Iterable[str]) -> dict[str, int]:
-        """Many at once, since every commit waits for the disk."""
-        return self._numbers(texts, is_party=False)
+        """The id of each text. New ones are stored together, since every commit waits for the disk."""
+        return self._name_ids(texts, is_party=False)
 
-    def _numbers(self, texts: Iterable[str], is_party: bool) -> dict[str, int]:
+    def _name_ids(self, texts: Iterable[str], is_party: bool) -> dict[str, int]:
         keys = {text: _name_key(text, is_party) for text in texts}
         if new := [text for text, key in keys.items() if key not in self._names]:
-            names = [Name(index=self._index, is_party=is_party, text=text, folded=folded(text)) for text in new]
-            self._names |= {keys[name.text]: name.pk for name in Name.objects.bulk_create(names)}
+            names = [IndexedName(index=self._index, is_party=is_party, text=text, folded=folded(text)) for text in new]
+            self._names |= {keys[name.text]: name.pk for name in IndexedName.objects.bulk_create(names)}
         return {text: self._names[key] for text, key in keys.items()}
 
     @transaction.atomic
@@ -87,9 +83,9 @@ class IdTables:
                 subject.aliases.all().delete()
         Subject.objects.bulk_create([subject for subject in subjects if not subject.pk])
         Alias.objects.bulk_create(
-            Alias(subject=subject, digest=alias_digest(uri))
+            Alias(subject=subject, digest=digest)
             for subject in subjects
-            for uri in (subject.uri, *subject.same_as)
+            for digest in dict.fromkeys(map(alias_digest, (subject.uri, *subject.same_as)))
         )
         self._subjects |= {self._identity.key(subject.uri): subject.pk for subject in subjects}
 
@@ -109,7 +105,7 @@ class IdTables:
 
 
 def _by_highest_office(entity: Entity, register: Register) -> Entity:
-    """A link describes someone as on its day, and the explorer spans all days."""
+    """Describes a politician by their highest office, since a link's description holds only for its own day."""
     record = register.record(*entity.uris)
     return replace(entity, description=record.at_highest().description) if record and not record.is_party else entity
 

@@ -29,9 +29,12 @@ class Alias(models.Model):
     subject = models.ForeignKey(Subject, models.CASCADE, related_name="aliases")
     digest = models.CharField(max_length=32, db_index=True)  # of a URI's spelling key
 
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["subject", "digest"], name="each_alias_once_a_subject")]
 
-class Name(models.Model):
-    """The wording of a mention, or a party, which the columns hold by number."""
+
+class IndexedName(models.Model):
+    """The wording of a mention, or the name of a party. The packed rows refer to it by id."""
 
     index = models.ForeignKey(Index, models.CASCADE, related_name="names")
     is_party = models.BooleanField()
@@ -39,20 +42,35 @@ class Name(models.Model):
     folded = models.TextField()
     aliases = models.JSONField(default=list)  # a party's other names
 
+    class Meta:
+        db_table = "explore_name"
+        # Not for parties, whose names may be longer than an index of PostgreSQL holds.
+        constraints = [
+            models.UniqueConstraint(
+                fields=["index", "text"], condition=models.Q(is_party=False), name="each_wording_once"
+            )
+        ]
 
-class Part(models.Model):
-    """One debate's rows of the three tables in `columns`, packed. It goes when the run drops the debate."""
+
+class IndexedDebate(models.Model):
+    """One debate's rows of the three tables in `columns`, packed. It is deleted when the run drops the debate."""
 
     index = models.ForeignKey(Index, models.CASCADE, related_name="parts")
     step = models.OneToOneField(RunDebate, models.CASCADE, related_name="+")
     mentions = models.BinaryField()
     interruptions = models.BinaryField()
-    shares = models.BinaryField()
+    shares = models.BinaryField()  # rows of `SpokenWords`
+
+    class Meta:
+        db_table = "explore_part"
 
 
 class Surroundings(models.Model):
     """The words near one subject's mentions in one debate: a line for each, which starts with its link's id."""
 
-    part = models.ForeignKey(Part, models.CASCADE, related_name="+")
+    part = models.ForeignKey(IndexedDebate, models.CASCADE, related_name="+")
     subject = models.ForeignKey(Subject, models.CASCADE, related_name="+")
     lines = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["part", "subject"], name="surroundings_once_a_subject")]

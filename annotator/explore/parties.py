@@ -15,7 +15,7 @@ from linkers.specialist.parties import known_parties
 from linkers.specialist.profiles.profile import NO_PROFILE, Party, Profile
 
 
-class Label(NamedTuple):
+class PartyLabel(NamedTuple):
     """What a debate gives as the party of one of its speakers."""
 
     debate: int
@@ -31,7 +31,7 @@ class PartyName(NamedTuple):
 class PartyNames:
     """For one parliament. A party goes by the name that its debates use most, or else its lists."""
 
-    def __init__(self, register: Register, profile: Profile = NO_PROFILE, labels: Iterable[Label] = ()) -> None:
+    def __init__(self, register: Register, profile: Profile = NO_PROFILE, labels: Iterable[PartyLabel] = ()) -> None:
         self._known: dict[Words, list[Party]] = defaultdict(list)
         for party in known_parties(register, profile):
             for name in {*map(words, party.names + party.exact)}:
@@ -41,7 +41,7 @@ class PartyNames:
         listed = {term.party for term in terms if not term.is_seen}
         self.not_parties = {name for name in (*listed, *(each.party for each in labels)) if _is_a_number(name)}
         if profile.parties:
-            self.not_parties |= self._stray(labels) - listed
+            self.not_parties |= self._town_labels(labels) - listed
         stated, in_terms = Counter(each.party for each in labels), Counter(term.party for term in terms)
         used = sorted({*stated, *in_terms} - {""}, key=lambda name: (-stated[name], -in_terms[name], name))
         self._in_use = {words(name): (rank, name) for rank, name in reversed(list(enumerate(used)))}
@@ -68,9 +68,9 @@ class PartyNames:
         terms = tuple(term for term in record.terms if term.party not in self.not_parties)
         return self.name(RegisterEntry(record.entity, terms).party_on(day), day)
 
-    def _stray(self, labels: list[Label]) -> set[str]:
-        """Old proceedings tell namesakes apart by a town in brackets. They name no known party, and label few."""
-        debates: dict[int, list[Label]] = defaultdict(list)
+    def _town_labels(self, labels: list[PartyLabel]) -> set[str]:
+        """Old proceedings label only namesakes, with a town. Such debates have few labels and no known party."""
+        debates: dict[int, list[PartyLabel]] = defaultdict(list)
         for label in labels:
             debates[label.debate].append(label)
         real = set()

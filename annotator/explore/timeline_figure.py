@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from annotator.explore.counts import Period, Tally
+from annotator.explore.counts import MentionCount, Period
 from annotator.explore.selection import Selection
 from annotator.results.drawing import Drawing, ShapeGroup, Stroke, TextLabel, box
 
@@ -14,7 +14,7 @@ _FLOORS = 130, 280
 _LABEL_ROOM = 90
 
 
-def draw_timeline(tallies: Sequence[Tally[Period]], selection: Selection, name: str) -> Drawing:
+def draw_timeline(tallies: Sequence[MentionCount[Period]], selection: Selection, name: str) -> Drawing:
     unit = "questions" if selection.only == "questions" else "mentions"
     title = f"Questions addressed to {name}" if selection.only == "questions" else f"Mentions of {name}"
     if not tallies:

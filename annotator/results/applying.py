@@ -1,4 +1,4 @@
-"""Between a release and a run over the whole corpus: applying the best combination, and saying how good a run is."""
+"""Connects releases to corpus runs: the best order to link the corpus with, and a corpus run's accuracy."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,7 +25,7 @@ class Accuracy:
 
 
 @dataclass(frozen=True)
-class Application:
+class BestOrderSettings:
     """What the explorer needs to link the corpus as the project linked its sample."""
 
     systems: list[SystemChoice]
@@ -33,13 +33,13 @@ class Application:
     kb: str
 
 
-def application_of(study: DashboardQuery) -> Application | None:
-    """None without a best, or where it cannot run here: an imported run, or a demo that real debates replaced."""
-    project = study.release.project
-    if not study.comparison.best.is_fair:
+def application_of(dashboard: DashboardQuery) -> BestOrderSettings | None:
+    """The best order's settings. None if it cannot run here: it is imported, or real debates replaced its demo."""
+    project = dashboard.release.project
+    if not dashboard.comparison.best.is_fair:
         return None
     runs = {run.system: run for run in project.runs.all()}
-    best = study.comparison.best.runs
+    best = dashboard.comparison.best.runs
     is_demo = corpus_debates().filter(load__is_demo=True).exists()
     if not runs.keys() >= set(best) or project.register_files.exclude(load__is_demo=is_demo).exists():
         return None
@@ -47,11 +47,13 @@ def application_of(study: DashboardQuery) -> Application | None:
     if any(system.is_output for system in systems):
         return None
     wanted = Q(pk__in=project.register_files.all()) | Q(is_from_debates=True, load__is_demo=is_demo)
-    return Application(systems, list(RegisterFile.objects.filter(wanted).values_list("pk", flat=True)), project.kb)
+    return BestOrderSettings(
+        systems, list(RegisterFile.objects.filter(wanted).values_list("pk", flat=True)), project.kb
+    )
 
 
 def accuracy_of(user: User, run: Run) -> Accuracy | None:
-    """From the latest release of a sample of the run's debates that scored these very systems."""
+    """The run's precision and recall in the latest release that samples its debates and scored the same systems."""
     projects = projects_of(user).filter(scenes__scene__debate__runs=run)
     for release in Release.objects.filter(project__in=projects).select_related("project").order_by("-created"):
         if all(_was_scored(system["name"], system["version"], run.kb, release) for system in run.definition):
@@ -63,13 +65,13 @@ def accuracy_of(user: User, run: Run) -> Accuracy | None:
             query = QueryDict(mutable=True)
             query.setlist("system", names)
             query["order"] = ",".join(names)  # among many systems, only the orders that are asked for are scored
-            study = DashboardQuery(release, query)
-            score = next((score for score in study.report.scores if list(score.runs) == names), None)
-            if score and score.is_fair:  # what it scores on text that it learned says nothing of the corpus
+            dashboard = DashboardQuery(release, query)
+            score = next((score for score in dashboard.report.scores if list(score.runs) == names), None)
+            if score and score.is_fair:  # a score on training text says nothing about the corpus
                 source = f"release {release.number} of {release.project.name}"
                 labelled = ", which is model-labelled" * release.model_labelled
                 precision, recall, _f1 = score.overall.ratios
-                return Accuracy(precision, recall, source + labelled, study.address("release-dashboard"))
+                return Accuracy(precision, recall, source + labelled, dashboard.address("release-dashboard"))
     return None
 
 

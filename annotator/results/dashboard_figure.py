@@ -18,21 +18,21 @@ _SHAPES = {
 _CROSS = [Stroke([(12 * x, 12 * y), (22 * x, 22 * y)], width=2) for x, y in [(0, 1), (0, -1), (1, 0), (-1, 0)]]
 
 
-def figure_of(study: DashboardQuery) -> dict[str, object]:
+def figure_of(dashboard: DashboardQuery) -> dict[str, object]:
     """The plot, its legend, and the place of the cross that shows the order being tried."""
-    chart = chart_of(study.searched.report)
-    if study.comparison is not study.searched:  # trying an order moves its cross, and must not move the axes
-        chart = chart._replace(marks=chart_of(study.report).marks)
-    tried = study.score("order", study.comparison.best)
+    chart = chart_of(dashboard.searched.report)
+    if dashboard.comparison is not dashboard.searched:  # trying an order moves its cross, and must not move the axes
+        chart = chart._replace(marks=chart_of(dashboard.report).marks)
+    tried = dashboard.score("order", dashboard.comparison.best)
     tried_marks = (mark for mark in chart.marks if tried in mark.scores and not mark.part.key)
     tried_at = next((coordinates(_position(chart, mark.point)) for mark in tried_marks), "")
-    is_shown = tried_at and tried is not study.comparison.best
+    is_shown = tried_at and tried is not dashboard.comparison.best
     place = {"transform": f"translate({tried_at})"} if is_shown else {"hidden": ""}
     groups = [
         _frame(chart),
         *(_ties(chart, mark) for mark in chart.marks if mark.anchor),
         ShapeGroup(_CROSS, attributes={"id": "pointer", "class": "tried", **place}),
-        *(_mark(study, chart, mark) for mark in chart.marks),
+        *(_mark(dashboard, chart, mark) for mark in chart.marks),
     ]
     drawn = {mark.kind for mark in chart.marks}
     legend = [(_icon(_SHAPES[kind], kind), label) for kind, label in LEGEND.items() if kind in drawn]
@@ -80,7 +80,7 @@ def _ties(chart: Chart, mark: Mark) -> ShapeGroup:
     return ShapeGroup(strokes, attributes={"class": f"colour-{colour_of(mark.number)}", "data-system": mark.number})
 
 
-def _mark(study: DashboardQuery, chart: Chart, mark: Mark) -> ShapeGroup:
+def _mark(dashboard: DashboardQuery, chart: Chart, mark: Mark) -> ShapeGroup:
     score, *equals = mark.scores
     precision, recall, f1 = map(figure, score.figures(mark.part))
     detail = f": {mark.part.heading.lower()}" if mark.part.key else f" and {len(equals)} more" if equals else ""
@@ -93,7 +93,7 @@ def _mark(study: DashboardQuery, chart: Chart, mark: Mark) -> ShapeGroup:
         [_SHAPES[mark.kind]],
         [TextLabel((0, 0), str(mark.number), "", "middle")] if mark.kind is MarkKind.SYSTEM else [],
         f"{score.label}{detail}\nP {precision}, R {recall}, F1 {f1}",
-        study.address_of(Behind("f1", score.name, mark.part.key)),
+        dashboard.address_of(Behind("f1", score.name, mark.part.key)),
         attributes,
     )
 

@@ -37,7 +37,9 @@ class Filter(NamedTuple):
     is_current: bool
 
 
-class Listing(NamedTuple):
+class PhraseListing(NamedTuple):
+    """The phrases behind one number, and the runs to show beside each."""
+
     title: str
     report: Report
     scores: Sequence[Score]
@@ -49,80 +51,84 @@ class Listing(NamedTuple):
         return [self.by_debate[self.report.tally.debate_of[place.speech]]] if self.by_debate else self.scores
 
 
-class Said(NamedTuple):
-    """A link or a gold phrase, in words."""
+class LinkDescription(NamedTuple):
+    """A link or a gold phrase, as an excerpt describes it."""
 
-    words: str  # if they are not the marked ones
+    words: str  # empty if they are the highlighted words
     entities: list[tuple[str, str]]  # each one's name, and its address if that is on the web
     remark: str
 
 
-def listing_of(study: DashboardQuery, show: str) -> Listing:
-    report = study.report
+def listing_of(dashboard: DashboardQuery, show: str) -> PhraseListing:
+    report = dashboard.report
     if show in MADE_OF:
-        return _behind_a_figure(study, report, study.score("run"), show)
+        return _behind_a_figure(dashboard, report, dashboard.score("run"), show)
     if show.removeprefix(_LEFT_OUT) in MADE_OF:
-        name = study.score("run").name
-        without = name in study.opened.pooled and left_out_of_the_pool(study.whole_pool, name, study.opened.pooled)
+        name = dashboard.score("run").name
+        without = name in dashboard.opened.pooled and left_out_of_the_pool(
+            dashboard.whole_pool, name, dashboard.opened.pooled
+        )
         if without:
-            return _behind_a_figure(study, without, without.scores[0], show)
+            return _behind_a_figure(dashboard, without, without.scores[0], show)
     if show in AGREEMENTS or show == "differ":
-        return _side_by_side(study, show)
+        return _side_by_side(dashboard, show)
     if show in ("only", "exclusive"):
-        one, other = study.pair
+        one, other = dashboard.pair
         alone = [{one.name}, {other.name}] if show == "exclusive" else [{one.name}]
         places = [place for place, linking in pooled_phrases(report) if linking & {one.name, other.name} in alone]
         who = f"only one of {one.label} and {other.label}" if show == "exclusive" else f"{one.label}, not {other.label}"
-        return Listing(f"Linked by {who}", report, study.pair, places)
+        return PhraseListing(f"Linked by {who}", report, dashboard.pair, places)
     if show == "cross_validated":
-        return _cross_validated(report, study.comparison.held_out_choices)
+        return _cross_validated(report, dashboard.comparison.held_out_choices)
     if show == "unfound":
-        return Listing("Gold phrases that no system found", report, [], unfound_phrases(report))
+        return PhraseListing("Gold phrases that no system found", report, [], unfound_phrases(report))
     if show == "gold":
         speeches = enumerate(report.gold.speeches)
         places = [Place(at, link.start, link.end) for at, speech in speeches for link in required_phrases(speech)]
-        return Listing("The gold's linked phrases to find", report, [], places)
+        return PhraseListing("The gold's linked phrases to find", report, [], places)
     raise Http404
 
 
-def excerpts(listing: Listing, places: Sequence[Place]) -> list[dict[str, object]]:
+def excerpts(listing: PhraseListing, places: Sequence[Place]) -> list[dict[str, object]]:
     report = listing.report
     # Runs often give a bare URI, for which the gold has a name.
     names = Identity(link.entity for speech in report.gold.speeches for link in speech.links if link.entity)
     return [_excerpt(report, place, listing.scores_at(place), names) for place in places]
 
 
-def _behind_a_figure(study: DashboardQuery, report: Report, score: Score, show: str) -> Listing:
+def _behind_a_figure(dashboard: DashboardQuery, report: Report, score: Score, show: str) -> PhraseListing:
     figure = show.removeprefix(_LEFT_OUT)
     prefix = show.removesuffix(figure)
-    part = WHOLE if prefix else study.part
+    part = WHOLE if prefix else dashboard.part
     counts = score.of(part)._asdict() | {kind.value: count for kind, count in score.errors(part).items()}
     # Not the sum of its TP and errors: a part also lists its wrong links on the phrases of another part.
     sizes = {"f1": len(places_behind(report, score, "f1", part))} | counts
     filters = [
-        Filter(_TITLES[key], size, study.address_of(Behind(prefix + key, score.name, part.key)), key == figure)
+        Filter(_TITLES[key], size, dashboard.address_of(Behind(prefix + key, score.name, part.key)), key == figure)
         for key, size in sizes.items()
         if size or key == figure
     ]
     subject = score.label + (", left out of the pool" if prefix else f" · {part.heading}" if part.key else "")
-    return Listing(
+    return PhraseListing(
         f"{_TITLES[figure]}: {subject}", report, [score], places_behind(report, score, figure, part), filters
     )
 
 
-def _cross_validated(report: Report, choices: list[Score]) -> Listing:
+def _cross_validated(report: Report, choices: list[Score]) -> PhraseListing:
     places = [
         place
         for score in dict.fromkeys(choices)
         for place in places_behind(report, score, "f1")
         if choices[report.tally.debate_of[place.speech]] is score
     ]
-    return Listing("Each debate, linked by what does best on the others", report, [], sorted(places), by_debate=choices)
+    return PhraseListing(
+        "Each debate, linked by what does best on the others", report, [], sorted(places), by_debate=choices
+    )
 
 
-def _side_by_side(study: DashboardQuery, show: str) -> Listing:
-    one, other = study.pair
-    places = places_by_agreement(study.report, one, other)
+def _side_by_side(dashboard: DashboardQuery, show: str) -> PhraseListing:
+    one, other = dashboard.pair
+    places = places_by_agreement(dashboard.report, one, other)
     places["differ"] = sorted(places["first"] + places["second"])
     titles = {
         "differ": "Right in only one",
@@ -132,10 +138,10 @@ def _side_by_side(study: DashboardQuery, show: str) -> Listing:
         "neither": "Right in neither",
     }
     filters = [
-        Filter(title, len(places[key]), study.address_of(Behind(key, one.name, other=other.name)), key == show)
+        Filter(title, len(places[key]), dashboard.address_of(Behind(key, one.name, other=other.name)), key == show)
         for key, title in titles.items()
     ]
-    return Listing(titles[show], study.report, study.pair, places[show], filters)
+    return PhraseListing(titles[show], dashboard.report, dashboard.pair, places[show], filters)
 
 
 def _excerpt(report: Report, place: Place, scores: Sequence[Score], names: Identity) -> dict[str, object]:
@@ -147,13 +153,15 @@ def _excerpt(report: Report, place: Place, scores: Sequence[Score], names: Ident
         if not text or len(run.speeches[number].text) == len(text):
             text = unmasked(text, run.speeches[number].text)
 
-    def said(link: Link) -> Said:
+    def described(link: Link) -> LinkDescription:
         span = link.start, link.end
         entities = [_named(names.complete(entity)) for entity in (link.entity, *link.alternatives) if entity]
         remark = "optional" if link.optional else ""
         if not link.entity:
             remark = "not a mention" if link.rejected else "abstains" if link.abstains else "not in a knowledge base"
-        return Said("" if span == (start, end) else text[slice(*span)] or "{}–{}".format(*span), entities, remark)
+        return LinkDescription(
+            "" if span == (start, end) else text[slice(*span)] or "{}–{}".format(*span), entities, remark
+        )
 
     before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
     return {
@@ -161,9 +169,9 @@ def _excerpt(report: Report, place: Place, scores: Sequence[Score], names: Ident
         "before": "… " + before.split(" ", 1)[-1] if start > _CONTEXT else before,
         "phrase": text[start:end] or f"characters {start}–{end}",
         "after": after.rsplit(" ", 1)[0] + " …" if end + _CONTEXT < len(text) else after,
-        "gold": list(map(said, case.phrases)),
+        "gold": list(map(described, case.phrases)),
         "sides": [
-            {"name": score.label, "links": list(map(said, side.links)), "tags": _tags(side)}
+            {"name": score.label, "links": list(map(described, side.links)), "tags": _tags(side)}
             for score, side in zip(scores, case.sides, strict=True)
         ],
     }

@@ -24,18 +24,18 @@ def links_file(release: Release, system: str = "") -> HttpResponseBase:
     return attachment(bytes(file.content), name)
 
 
-def table_file(study: DashboardQuery, key: str, format: str) -> HttpResponseBase:
-    table = study.table(key)
+def table_file(dashboard: DashboardQuery, key: str, format: str) -> HttpResponseBase:
+    table = dashboard.table(key)
     return _named(
-        study, f"{key}.{format}", as_csv(table) if format == "csv" else as_latex(table, study.source).encode()
+        dashboard, f"{key}.{format}", as_csv(table) if format == "csv" else as_latex(table, dashboard.source).encode()
     )
 
 
-def figure_file(study: DashboardQuery, format: str) -> HttpResponseBase:
+def figure_file(dashboard: DashboardQuery, format: str) -> HttpResponseBase:
     from benchmark.plots import print_chart  # matplotlib would slow down every start of the server
 
-    return _named(study, f"figure.{format}", print_chart(chart_of(study.report), format))
+    return _named(dashboard, f"figure.{format}", print_chart(chart_of(dashboard.report), format))
 
 
-def _named(study: DashboardQuery, ending: str, content: bytes) -> HttpResponseBase:
-    return attachment(content, f"{download_name(study.release)}-{study.choice.measure}-{ending}")
+def _named(dashboard: DashboardQuery, ending: str, content: bytes) -> HttpResponseBase:
+    return attachment(content, f"{download_name(dashboard.release)}-{dashboard.choice.measure}-{ending}")

@@ -1,4 +1,4 @@
-"""A release is written once and never changes. It points at nothing that it needs in order to be scored."""
+"""A release is written once and never changes. It holds a copy of everything needed to score it."""
 
 import io
 
@@ -28,7 +28,10 @@ class Release(models.Model):
 
     class Meta:
         ordering = ["-number"]
-        constraints = [models.UniqueConstraint(fields=["project", "number"], name="each_release_number_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "number"], name="each_release_number_once"),
+            models.CheckConstraint(condition=models.Q(number__gte=1), name="releases_count_from_one"),
+        ]
 
 
 class ReleaseFile(models.Model):
@@ -60,4 +63,7 @@ class ReleaseDocument(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["release", "path"], name="each_path_once_a_release")]
+        constraints = [
+            models.UniqueConstraint(fields=["release", "path"], name="each_path_once_a_release"),
+            models.CheckConstraint(condition=~models.Q(path=""), name="each_document_has_a_path"),
+        ]

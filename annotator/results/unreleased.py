@@ -1,4 +1,4 @@
-"""Whether a project has moved on since its gold was last frozen."""
+"""Finds out whether a project has changed since its latest release."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -25,7 +25,7 @@ def has_unreleased_work(project: Project) -> bool:
 def _would_differ(latest: Release, state: str) -> bool:
     """This makes the release without storing it, so it is done once for each state of the project."""
     revealed, left_out = sort_scenes(latest.project)
-    if left_out != latest.left_out:  # as it mostly is while people settle phrases, and far quicker to find out
+    if left_out != latest.left_out:  # a quick test that covers the usual case during consensus
         settled = (entry.gold for found in revealed if not found.unsettled for entry in found.entries)
         return any(gold and gold.entities for gold in settled)
     try:
@@ -35,7 +35,7 @@ def _would_differ(latest: Release, state: str) -> bool:
 
 
 def _state(project: Project) -> str:
-    """Changes whenever anything that a release is made from does. Work on a scene that is not revealed is not."""
+    """A hash of everything that a release is made from. Answers on unrevealed scenes are no part of that."""
     kb = Path(project.kb)
     revealed = project.scenes.filter(SampleScene.IN_CONSENSUS)
     answers = Answer.objects.filter(scene__in=revealed, refusal="")

@@ -39,22 +39,26 @@ class TableIn(PairIn):
 @router.get(f"{RELEASE}/scores", response=dict[str, Any])
 def get_scores(request: HttpRequest, project_id: int, number: int, scoring: Query[ScoringIn]) -> dict[str, object]:
     """Each system and preference order with intervals and tests, as `tellers score --orders --significance --json`."""
-    study = _study(request, project_id, number)
+    dashboard = _dashboard(request, project_id, number)
     # What a system scores when left out of the pool depends on all the others, chosen or not.
-    pooled = () if study.choice.systems else study.opened.pooled
-    record = report_record(study.comparison, with_significance=True, pooled=pooled)
-    return {"source": study.source, "model_labelled": study.release.model_labelled, **record}
+    pooled = () if dashboard.choice.systems else dashboard.opened.pooled
+    record = report_record(dashboard.comparison, with_significance=True, pooled=pooled)
+    return {"source": dashboard.source, "model_labelled": dashboard.release.model_labelled, **record}
 
 
 @router.get(f"{RELEASE}/comparison", response=dict[str, Any])
 def compare(request: HttpRequest, project_id: int, number: int, pair: Query[PairIn]) -> dict[str, object]:
     """The difference in F1 between two systems or orders, with its interval and its test."""
-    study = _study(request, project_id, number)
-    one, other = study.pair
+    dashboard = _dashboard(request, project_id, number)
+    one, other = dashboard.pair
     if one is other:
         raise UserError("Name two different systems or orders, as run and other.")
-    difference = study.comparison.difference(one, other)
-    return {"source": study.source, **difference_record(study.comparison, difference), "verdict": difference.verdict}
+    difference = dashboard.comparison.difference(one, other)
+    return {
+        "source": dashboard.source,
+        **difference_record(dashboard.comparison, difference),
+        "verdict": difference.verdict,
+    }
 
 
 @router.get(RELEASE + "/tables/{slug:table}.{slug:format}", openapi_extra=FILE)
@@ -68,7 +72,7 @@ def download_table(
 ) -> HttpResponseBase:
     """`scores`, `summary`, `pair`, `averages`, `type`, `form`, `department`, `errors`, `tests`, `exclusive`,
     `unjudged`, `left-out` or `unfound`."""
-    return downloads.table_file(_study(request, project_id, number), table, format)
+    return downloads.table_file(_dashboard(request, project_id, number), table, format)
 
 
 @router.get(RELEASE + "/figure.{slug:format}", openapi_extra=FILE)
@@ -76,11 +80,11 @@ def download_figure(
     request: HttpRequest, project_id: int, number: int, format: Literal["svg", "pdf"], scoring: Query[ScoringIn]
 ) -> HttpResponseBase:
     """Precision against recall, for each system and order."""
-    return downloads.figure_file(_study(request, project_id, number), format)
+    return downloads.figure_file(_dashboard(request, project_id, number), format)
 
 
-def _study(request: HttpRequest, project_id: int, number: int) -> DashboardQuery:
-    study = DashboardQuery(release_for(request, project_id, number), request.GET)
-    if not study.opened.runs:
+def _dashboard(request: HttpRequest, project_id: int, number: int) -> DashboardQuery:
+    dashboard = DashboardQuery(release_for(request, project_id, number), request.GET)
+    if not dashboard.opened.runs:
         raise UserError(f"Release {number} has no runs to score.")
-    return study
+    return dashboard

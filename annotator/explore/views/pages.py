@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from annotator.explore import counts
 from annotator.explore.columns import Column
-from annotator.explore.concordance import Line, interruption_lines, mention_lines
+from annotator.explore.concordance import ConcordanceLine, interruption_lines, mention_lines
 from annotator.explore.downloads import download
 from annotator.explore.explorer import Explorer, NotFound, open_explorer
 from annotator.explore.graph import graph_of
@@ -109,7 +109,7 @@ def file(request: HttpRequest, explorer: Explorer, selection: Selection, name: s
     return attachment(download(explorer, selection, name), f"{explorer.run.system}-{name}")
 
 
-def _first(found: list[counts.Tally[Entity]]) -> dict[str, Any]:
+def _first(found: list[counts.MentionCount[Entity]]) -> dict[str, Any]:
     return {"found": found[:ROWS_PER_PAGE], "has_more": len(found) > ROWS_PER_PAGE}
 
 
@@ -134,7 +134,7 @@ def _overview(explorer: Explorer, selection: Selection) -> dict[str, Any]:
 
 
 def _page_of_lines(
-    request: HttpRequest, explorer: Explorer, rows: Column, read: Callable[[Explorer, Column], list[Line]]
+    request: HttpRequest, explorer: Explorer, rows: Column, read: Callable[[Explorer, Column], list[ConcordanceLine]]
 ) -> dict[str, Any]:
     page = Paginator(range(len(rows)), ROWS_PER_PAGE).get_page(request.GET.get("page"))
     return {"count": len(rows), "page": page, "lines": read(explorer, rows[list(page.object_list)])}

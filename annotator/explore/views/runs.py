@@ -11,7 +11,7 @@ from annotator.corpus.corpus_runs import cancel_run, corpus_debates
 from annotator.corpus.systems import available_systems
 from annotator.explore import linking
 from annotator.explore.explorer import indexes
-from annotator.explore.models import Index, Part
+from annotator.explore.models import Index, IndexedDebate
 from annotator.site.access import for_administrators
 from annotator.site.feedback import reporting_errors
 
@@ -21,7 +21,7 @@ from annotator.site.feedback import reporting_errors
 def explore(request: HttpRequest) -> HttpResponse:
     debates = corpus_debates()
     totals = debates.aggregate(debates=Count("pk"), words=Sum("words"))
-    indexed = dict(Part.objects.filter(step__debate__in=debates).values_list("index").annotate(Count("pk")))
+    indexed = dict(IndexedDebate.objects.filter(step__debate__in=debates).values_list("index").annotate(Count("pk")))
     runs = [
         {
             "run": index.run,

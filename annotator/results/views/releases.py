@@ -31,12 +31,12 @@ from linkers.errors import UserError
 
 ReleaseView = Callable[..., HttpResponseBase]
 
-CHANGES_A_PAGE = 100
+CHANGES_PER_PAGE = 100
 _AROUND = 60  # characters of context
 
 
 def _unless_blind(*, owner: bool = False, status: int = 403) -> Callable[[ReleaseView], ReleaseView]:
-    """Every view here shows gold, runs or scores, so each gets its project only through this."""
+    """Gives a view its project, or refuses an annotator who must not see gold, runs or scores yet."""
 
     def guard(view: ReleaseView) -> ReleaseView:
         @wraps(view)
@@ -87,7 +87,7 @@ def changes(request: HttpRequest, project: Project, number: int) -> HttpResponse
     release = get_object_or_404(project.releases, number=number)
     previous = get_object_or_404(project.releases, number=number - 1)
     before, after = (one.files.get(system="").speeches() for one in (previous, release))
-    page = Paginator(phrase_changes(before, after), CHANGES_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(phrase_changes(before, after), CHANGES_PER_PAGE).get_page(request.GET.get("page"))
     rows = [(change, *_in_context(change)) for change in page]
     context = _context(request, project, release=release, previous=previous, page=page, rows=rows)
     return render(request, "results/changes.html", context)

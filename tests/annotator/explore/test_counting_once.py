@@ -7,7 +7,7 @@ from annotator.corpus.loading import create_load, perform_load
 from annotator.explore import counts
 from annotator.explore.explorer import open_explorer
 from annotator.explore.graph import graph_of
-from annotator.explore.models import Index, Name
+from annotator.explore.models import Index, IndexedName
 from annotator.explore.selection import Selection, read_selection
 from tests.annotator.explore.sittings import NORA, RUFUS, STRANGER, YUSUF, write_sitting
 from tests.ferry_debate import DAYLIGHT, TIDEWELL
@@ -75,7 +75,7 @@ def test_the_profile_joins_a_partys_names(load_british, link):
     load_british("may", "2011-05-10", [[(name, "Aye.", member(party))] for name, party in speakers.items()])
     explorer = link()
     assert list(explorer.columns.parties.values()) == ["SNP"]
-    assert len(explorer.shares(Selection(party="Scottish National Party"))) == 3
+    assert len(explorer.spoken_words(Selection(party="Scottish National Party"))) == 3
 
 
 def test_a_number_or_a_town_is_no_party_but_a_small_group_is(load_british, link):
@@ -101,8 +101,8 @@ def test_a_former_member_who_is_named_in_full_is_the_guest_and_speaks_for_no_par
     load_guest("Welcome to Ilse Wrenfield.")
     explorer = link()
     assert found(explorer, "Wrenfield") == [("Ilse Wrenfield", 2)]
-    [row] = explorer.shares(Selection(speaker="urn:wren"))
-    assert not explorer.columns.shares["party"][row]
+    [row] = explorer.spoken_words(Selection(speaker="urn:wren"))
+    assert not explorer.columns.spoken_words["party"][row]
 
 
 def test_a_surname_alone_does_not_make_a_guest_a_former_member(load_guest, link):
@@ -118,7 +118,7 @@ def test_a_minister_in_a_gap_of_the_lists_is_known_by_the_portfolio(db, tmp_path
     perform_load(create_load([sitting, register], "may"))
     explorer = link()
     assert found(explorer, "Wrenfield") == [("Ilse Wrenfield", 1)]
-    assert len(explorer.shares(Selection(speaker="urn:w"))) == 1
+    assert len(explorer.spoken_words(Selection(speaker="urn:w"))) == 1
 
 
 def test_an_index_by_earlier_rules_is_made_again_from_its_links(load_guest, link):
@@ -128,7 +128,7 @@ def test_an_index_by_earlier_rules_is_made_again_from_its_links(load_guest, link
     uri = f"urn:tellers:speaker:{sitting.sitting or sitting.key}:Wrenfield"
     stranger = run.entities.create(digest="old", uri=uri, label="Wrenfield")
     assert run.links.filter(speech__text="I thank Ms Wrenfield.").update(entity=stranger) == 1
-    Name.objects.filter(text="Daylight").update(text="1")
+    IndexedName.objects.filter(text="Daylight").update(text="1")
     Index.objects.update(rules=0)
     explorer = open_explorer(None)
     assert found(explorer, "Wrenfield") == [("Ilse Wrenfield", 2)]

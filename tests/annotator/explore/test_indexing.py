@@ -1,10 +1,11 @@
 import pytest
+from django.db import IntegrityError, transaction
 
 from annotator.corpus.models import Run
 from annotator.explore import indexing
 from annotator.explore.downloads import download
 from annotator.explore.explorer import NotFound, open_explorer
-from annotator.explore.models import Part
+from annotator.explore.models import Alias, IndexedDebate, IndexedName, Surroundings
 from annotator.explore.selection import Selection
 from tests.annotator.explore.sittings import MARCH, NORA, NOVEMBER
 from tests.ferry_debate import DAYLIGHT, PENHALLOW, TIDEWELL
@@ -22,11 +23,11 @@ def test_only_what_is_new_is_indexed(load, link):
     load("march", "2011-03-15", MARCH)
     first = link()
     assert count(first, PENHALLOW) == 4
-    part = Part.objects.get()
+    part = IndexedDebate.objects.get()
     load("november", "2011-11-22", NOVEMBER)
     second = link()
     assert (second.run, count(second, PENHALLOW)) == (first.run, 5)
-    assert Part.objects.count() == 2 and Part.objects.first() == part
+    assert IndexedDebate.objects.count() == 2 and IndexedDebate.objects.first() == part
     assert everything(link()) == everything(second)
 
 
@@ -44,7 +45,7 @@ def test_an_index_that_was_cut_short_ends_up_the_same(explorer, link, monkeypatc
         patch.setattr(indexing, "_DEBATES_PER_TRANSACTION", 1)
         patch.setattr(indexing, "record", die_in_the_second_transaction)
         indexing.update_index(explorer.index)
-    assert Part.objects.count() == 1
+    assert IndexedDebate.objects.count() == 1
     assert everything(link()) == expected
 
 
@@ -74,3 +75,10 @@ def test_the_demo_leaves_when_real_debates_come(load, link):
         open_explorer(None, demo.run.pk)
     assert {line.split(b",")[0] for line in everything(link())[0].splitlines()[1:]} == {b"2011-11-22"}
     assert not Run.objects.latest("pk").debates.filter(load__is_demo=True).exists()
+
+
+def test_the_database_refuses_a_repeated_row(explorer):
+    for row in Alias.objects.first(), IndexedName.objects.filter(is_party=False).first(), Surroundings.objects.first():
+        row.pk = None
+        with pytest.raises(IntegrityError), transaction.atomic():
+            row.save()

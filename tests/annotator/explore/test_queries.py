@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from annotator.explore import counts
 from annotator.explore.concordance import interruption_lines, mention_lines
-from annotator.explore.conversation import Said, sentences
+from annotator.explore.conversation import IndexedLink, sentences
 from annotator.explore.graph import graph_of
 from annotator.explore.parties import PartyNames
 from annotator.explore.selection import Selection, read_selection
@@ -118,7 +118,7 @@ def test_the_graph_tells_replies_from_other_mentions(explorer):
 
 def test_a_speaker_whom_the_register_lacks_is_the_one_who_is_mentioned(explorer):
     [found] = counts.find_entities(explorer, STRANGER)
-    assert len(explorer.shares(Selection(speaker=found.value.uri))) == 1
+    assert len(explorer.spoken_words(Selection(speaker=found.value.uri))) == 1
 
 
 @pytest.mark.parametrize("by", ["person", "party"])
@@ -148,14 +148,14 @@ def test_an_interruption_shows_its_opening(explorer):
 )
 def test_sentences(text, sentence):
     plain = text.replace("[", "").replace("]", "")
-    [found] = sentences(plain, [Said(0, text.index("["), text.index("]") - 1, 1)])
+    [found] = sentences(plain, [IndexedLink(0, text.index("["), text.index("]") - 1, 1)])
     assert (plain[found.start : found.end], found.is_question) == (sentence, "?" in sentence)
 
 
 @given(st.text("aB.? \n”", min_size=1), st.data())
 def test_every_mention_lies_inside_one_sentence(text, data):
     starts = sorted(data.draw(st.sets(st.integers(0, len(text) - 1))))
-    mentions = [Said(0, start, min(start + 3, len(text)), 1) for start in starts]
+    mentions = [IndexedLink(0, start, min(start + 3, len(text)), 1) for start in starts]
     found = list(sentences(text, mentions))
     assert [mention for sentence in found for mention in sentence.mentions] == mentions
     assert all(each.start <= mention.start < mention.end <= each.end for each in found for mention in each.mentions)

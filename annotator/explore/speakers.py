@@ -1,4 +1,4 @@
-"""Who the speakers are, and for which party they speak. A speaker is whom the member linker takes them for."""
+"""Identifies each speaker, as the member linker does, and the party for which they speak."""
 
 import datetime
 from collections import defaultdict
@@ -12,7 +12,7 @@ from annotator.corpus.debates import as_speaker, read_debate
 from annotator.corpus.parliaments import part_of
 from annotator.corpus.resources import home_resources
 from annotator.explore.columns import CHAIR, GOVERNMENT
-from annotator.explore.parties import Label, PartyName, PartyNames
+from annotator.explore.parties import PartyLabel, PartyName, PartyNames
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
 from linkers.links import Entity, EntityType
 from linkers.register import Register
@@ -25,7 +25,7 @@ from linkers.specialist.profiles.loading import Profiles
 from linkers.specialist.profiles.profile import NO_PROFILE
 
 
-class Person(NamedTuple):
+class ResolvedSpeaker(NamedTuple):
     entity: Entity | None
     party: PartyName | None
     role: Role
@@ -33,34 +33,38 @@ class Person(NamedTuple):
     stand_in: str  # for a bare surname that the register alone cannot place: its URI within the sitting
 
 
-class Roster:
+class SpeakerResolver:
     def __init__(self, register: Register) -> None:
         self._profiles = Profiles(home_resources(register, None, print).profiles)
         self._part = cache(partial(part_of, register))
-        self._roll = cache(RegisterIndex)
+        self._register_index = cache(RegisterIndex)
         labels = defaultdict(list)
         rows = corpus.Speaker.objects.filter(debate__in=corpus_debates(), words__gt=0)
         for parliament, debate, role, party in rows.values_list("debate__parliament", "debate_id", "role", "party"):
-            labels[parliament].append(Label(debate, role, party))
+            labels[parliament].append(PartyLabel(debate, role, party))
         self._parties = cache(lambda parliament: self._party_names(parliament, labels[parliament]))
         self._parliaments = list(labels)
 
-    def speakers(self, debate: corpus.Debate) -> dict[int, Person]:
-        """By the ids of their rows."""
+    def speakers(self, debate: corpus.Debate) -> dict[int, ResolvedSpeaker]:
+        """The debate's speakers, by the ids of their database rows."""
         register, sitting = self._part(debate.parliament), debate.sitting or debate.key
         occasion = Debate(sitting, (), date=debate.date, house=House(debate.house), parliament=debate.parliament)
-        roll = self._roll(register, self._profiles.choose(debate.parliament, debate.language))
-        cast = cache(lambda: DebatePeople(read_debate(debate), roll))  # it needs the text, so only for those in doubt
+        index = self._register_index(register, self._profiles.choose(debate.parliament, debate.language))
+        debate_people = cache(
+            lambda: DebatePeople(read_debate(debate), index)
+        )  # it needs the text, so only for those in doubt
         people = {}
         for row in debate.speakers.filter(words__gt=0).order_by("pk"):
             speaker, stand_in = as_speaker(row), ""
             known = register.identify(speaker, occasion)
             if not known and speaker.name and not speaker.uri and not first_name(speaker.name, speaker.surname):
-                person, stand_in = cast().speakers.get(speaker), speaker.uri_in(sitting)
+                person, stand_in = debate_people().speakers.get(speaker), speaker.uri_in(sitting)
                 known = person.entity if person else None
             record = register.record(known.uri) if known else None
-            entity = record.entity if record else known or _stranger(speaker, sitting)
-            people[row.pk] = Person(entity, self._party(speaker, record, debate), speaker.role, row.words, stand_in)
+            entity = record.entity if record else known or _unregistered(speaker, sitting)
+            people[row.pk] = ResolvedSpeaker(
+                entity, self._party(speaker, record, debate), speaker.role, row.words, stand_in
+            )
         return people
 
     def party_of_absent(self, record: RegisterEntry, debate: corpus.Debate) -> PartyName | None:
@@ -69,7 +73,7 @@ class Roster:
         return self._parties(debate.parliament).of_record(record, debate.date)
 
     def is_party_name(self, text: str) -> bool:
-        """Whether a party still goes by it. Later debates may have made another of its names the usual one."""
+        """Whether a party still has this name. Later debates may have made another of its names the usual one."""
         names = (self._parties(parliament).name(text) for parliament in self._parliaments)
         return all(name and name.text.casefold() == text.casefold() for name in names)
 
@@ -88,7 +92,7 @@ class Roster:
             return stated
         return parties.of_record(record, debate.date)
 
-    def _party_names(self, parliament: str, labels: list[Label]) -> PartyNames:
+    def _party_names(self, parliament: str, labels: list[PartyLabel]) -> PartyNames:
         profile = self._profiles.choose(parliament, "")
         if not parliament:  # then the parties that its speakers state may show whose profile it is
             languages = corpus_debates().filter(parliament="").values_list("language", flat=True).distinct()
@@ -98,13 +102,13 @@ class Roster:
         return PartyNames(self._part(parliament), profile, labels)
 
 
-def stand_ins(people: Iterable[Person]) -> Iterator[Entity]:
+def stand_ins(people: Iterable[ResolvedSpeaker]) -> Iterator[Entity]:
     """Joins a surname's URI to the one person who speaks under it in that sitting, since links may carry either."""
-    bearers = defaultdict(set)
+    namesakes = defaultdict(set)
     for person in people:
         if person.stand_in and person.entity:
-            bearers[person.stand_in].add(person.entity.uri)
-    for stand_in, uris in bearers.items():
+            namesakes[person.stand_in].add(person.entity.uri)
+    for stand_in, uris in namesakes.items():
         if len(uris) == 1 and stand_in not in uris:
             yield Entity(uris.pop(), same_as=(stand_in,))
 
@@ -114,7 +118,7 @@ def _is_a_guest(speaker: Speaker, record: RegisterEntry, day: datetime.date) -> 
     return speaker.role is not Role.MEMBER and record.days_from(day) > LONGEST_ABSENCE.days
 
 
-def _stranger(speaker: Speaker, sitting: str) -> Entity | None:
+def _unregistered(speaker: Speaker, sitting: str) -> Entity | None:
     """Someone whom the register lacks, under the URI that the member linker gives them."""
     if not speaker.name and not speaker.uri:
         return None
