@@ -44,7 +44,7 @@ class Mark(NamedTuple):
 
 
 def outline(point: Point, up_to: Point) -> list[Point]:
-    """Of a range: a box, or a line if only one ratio is a range."""
+    """The corners that draw a range: a box, or a line if only one ratio is a range."""
     return [point, (up_to[0], point[1]), up_to, (point[0], up_to[1]), point]
 
 
@@ -56,7 +56,7 @@ class Chart(NamedTuple):
 
 
 def chart_of(report: Report) -> Chart:
-    """A score with an undefined ratio has no mark."""
+    """The `Chart` of a report, for `plots.print_chart`. A score with an undefined ratio has no mark."""
     best = report.ranked()[0]
     orders: defaultdict[Point | None, list[Score]] = defaultdict(list)
     for order in report.orders:

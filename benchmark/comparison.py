@@ -1,4 +1,4 @@
-"""How sure the scores are: intervals, tests between systems, and the best combination's fair score."""
+"""Confidence intervals, significance tests between systems, and cross-validation of the best combination."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ _MOST_COMPARISONS = 2**53  # the largest whole number that any reader of JSON ho
 
 @dataclass(frozen=True)
 class Difference:
-    """Of `one`'s F1 over `other`'s. With too few debates it has no p."""
+    """`one`'s F1 minus `other`'s (`gain`), with its significance test. With too few debates it has no p."""
 
     one: Score
     other: Score
@@ -54,6 +54,7 @@ class Difference:
 
     @property
     def verdict(self) -> str:
+        """The result of the test, or why there is none, as a sentence."""
         debates = f"{self.debates:,} debate{'s' * (self.debates != 1)}"
         if not (self.one.is_fair and self.other.is_fair):
             return "No significance is claimed: one of the two learned from this text, or may have."
@@ -88,6 +89,7 @@ class Comparison:
 
     @cached_property
     def best(self) -> Score:
+        """The run or preference order with the highest F1."""
         return self.report.ranked()[0]
 
     @cached_property
@@ -111,7 +113,7 @@ class Comparison:
             return []
         f1s = np.nan_to_num(f1_of(counts.sum(axis=0) - counts))
         f1s[:, [score.row for score in self.report.scores if not score.is_fair]] = -1
-        if search.winners:  # the other listed orders were found with the help of the debate that is held out
+        if search.winners:  # only this fold's winner was found without seeing the held-out debate
             row_of = {order: row for row, order in enumerate(self.report.tally.orders)}
             for debate, winner in enumerate(search.winners[:-1]):
                 f1s[debate, [order.row for order in self.report.orders if order.row != row_of[winner]]] = -1
@@ -123,7 +125,10 @@ class Comparison:
         return Counts(*self._by_debate[range(len(rows)), rows].sum(axis=0).tolist()) if rows else None
 
     def difference(self, one: Score, other: Score) -> Difference:
-        """A combination was picked from among all the orders that differ, so each of those counts as a comparison."""
+        """Tests `one` against `other`, and returns their `Difference`.
+
+        A combination was picked from among all the orders that differ, so each of those counts as a comparison.
+        """
         for pair in self.pairs if len(one.runs) == len(other.runs) == 1 else ():
             if {pair.one, pair.other} == {one, other}:
                 return Difference(one, other, pair.debates, pair.comparisons, pair.p, pair.corrected_p)
@@ -143,7 +148,10 @@ class Comparison:
         return None if not interval or np.isnan(interval.low) else (float(interval.low), float(interval.high))
 
     def intervals(self, score: Score, part: Part = WHOLE) -> dict[str, Bounds]:
-        """By the name of each ratio that has one. A ratio that is only known as a range has none."""
+        """A score's 95% intervals as (low, high), under "precision", "recall" and "f1".
+
+        A ratio has none if there are too few debates, or if it is only known as a range.
+        """
         if part not in self._intervals:
             counts = self._by_debate if part == WHOLE else self.report.by_debate(self._rows, part)
             interval = bootstrap_interval(counts[..., :3], ratios_of, self.seed)

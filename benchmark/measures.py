@@ -23,12 +23,14 @@ class Placing(Enum):
 
 @dataclass(frozen=True)
 class Measure:
+    """A definition of a right link. `MEASURES` has them all by name."""
+
     name: str
     summary: str
     placing: Placing
     needs_entity: bool = True
     needs_tag: bool = False
-    nil: Nil | None = None  # neleval's measures settle this themselves
+    nil: Nil | None = None  # set for neleval's measures, which ignore --nil
 
     @property
     def compares_sets(self) -> bool:

@@ -16,7 +16,7 @@ class Form(StrEnum):
     UNKNOWN = "unknown"  # counted as by name, but it could be by office
 
 
-GROUPS = tuple(product(EntityType, Form))  # each phrase and link is in one
+GROUPS = tuple(product(EntityType, Form))  # a group is a type with a form; each phrase and link is in one
 PAPER_TYPES = (EntityType.PERSON, EntityType.ORGANISATION)
 NO_DEPARTMENT = "Without department"
 _TYPE_HEADINGS = {
@@ -27,10 +27,12 @@ _TYPE_HEADINGS = {
     EntityType.UNKNOWN: "Unknown type",
 }
 _WORD = re.compile(r"[^\W\d_]+")
-_LONGEST_PARTICLE = 3
+_LONGEST_PARTICLE = 3  # "van", "de" and the like are not part of a name
 
 
 class Part(NamedTuple):
+    """One type, form or department, or the `WHOLE`. `Report.parts` lists those of a report."""
+
     facet: str  # "type", "form" or "department"; empty for the whole
     value: str
     heading: str
@@ -41,12 +43,12 @@ class Part(NamedTuple):
 
     @property
     def groups(self) -> list[int]:
-        """Which of `GROUPS` it holds."""
+        """The indexes of the `GROUPS` that count towards it."""
         return [number for number, (type, form) in enumerate(GROUPS) if self._holds(type, form)]
 
     @property
     def doubtful_groups(self) -> list[int]:
-        """Those whose phrases and links might turn out to be in it or not, were their type or form known."""
+        """The groups of unknown type or form, whose phrases and links may or may not belong to it."""
         if self.facet == "form":
             return [number for number, (_, form) in enumerate(GROUPS) if form is Form.UNKNOWN]
         if self.facet == "type" and self.value != "unknown":
@@ -64,7 +66,7 @@ class Part(NamedTuple):
 
     @property
     def department(self) -> str | None:
-        """None if it draws on all departments."""
+        """None if it covers all departments."""
         return self.value if self.facet == "department" else None
 
 
@@ -79,7 +81,7 @@ def department_part(department: str) -> Part:
 
 @lru_cache(maxsize=1 << 14)
 def group_of(type: EntityType, name: str, phrase: str) -> int:
-    """The place in `GROUPS` of a phrase that mentions an entity of this type and name."""
+    """The index in `GROUPS` of a phrase that mentions an entity of this type and name."""
     if type not in (EntityType.PERSON, EntityType.UNKNOWN):
         return GROUPS.index((type, Form.NAME))
     form = form_of(phrase, name) if name else Form.UNKNOWN

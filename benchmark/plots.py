@@ -38,7 +38,7 @@ _drawing = Lock()  # matplotlib's settings are global, and the server has thread
 
 
 def print_figure(draw: Callable[[Figure], None], inches: tuple[float, float], format: str) -> bytes:
-    """Every figure for print has these fonts and settings."""
+    """The file that `draw` fills, with the fonts and settings that all printed figures share."""
     out = io.BytesIO()
     with _drawing, matplotlib.rc_context(_SETTINGS):
         figure = Figure(figsize=inches)
@@ -48,6 +48,8 @@ def print_figure(draw: Callable[[Figure], None], inches: tuple[float, float], fo
 
 
 def print_chart(chart: Chart, format: str) -> bytes:
+    """Draws a chart from `chart.chart_of`, and returns the file's bytes. `format` is "svg" or "pdf"."""
+
     def draw(figure: Figure) -> None:
         axes = figure.add_subplot()
         _draw_frame(axes, chart)

@@ -26,7 +26,7 @@ _LATEX = {
 
 
 class Behind(NamedTuple):
-    """Which phrases a number stands for."""
+    """Which phrases the dashboard lists when a number is clicked."""
 
     show: str  # a figure, a kind of error, or a list of `pool_bias`
     run: str = ""
@@ -35,7 +35,7 @@ class Behind(NamedTuple):
 
 
 class Probability(float):
-    """A p, which rounding must not turn into zero."""
+    """A p-value, which is never rounded to zero."""
 
 
 class Cell(NamedTuple):
@@ -61,12 +61,12 @@ class Cell(NamedTuple):
 class Row(NamedTuple):
     label: str
     cells: list[Cell]
-    run: str = ""  # the score that the whole row is of
+    run: str = ""  # the name of the run or order, if the row is about one
     section: str = ""
 
     @property
     def name(self) -> str:
-        """As a command takes it, with any remark that the label has."""
+        """The label, with an order written as on the command line: "a,b"."""
         return self.label.replace(" → ", ",") if self.run else self.label
 
 
@@ -133,7 +133,7 @@ def _bounds_columns(headings: list[str], bounds: Sequence[tuple[float, float] | 
 
 
 def as_latex(table: Table, source: str) -> str:
-    """A booktabs table, or a longtable if it would not fit on a page. `source` goes in the caption."""
+    """A table as LaTeX: booktabs, or longtable if it would not fit on a page. `source` goes in the caption."""
     is_long = len(table.rows) > _ROWS_ON_A_PAGE
     caption = rf"\caption{{{_escaped(' '.join(filter(None, [f'{table.title}.', source, table.note])))}}}"
     headings = [_wrapped(heading, r"[b]{7em}{\raggedleft") for heading in table.columns.values()]

@@ -1,4 +1,4 @@
-"""Whether a run belongs to a gold standard. One that does not would get a score that means nothing."""
+"""Pairs a run's speeches with the gold's, and refuses a run that does not fit: its score would mean nothing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,10 +18,10 @@ _SHOWN = 30  # characters of each text, where they differ
 
 @dataclass(frozen=True)
 class LinkSet:
-    """A run or a gold standard."""
+    """A run or a gold standard: its `name` in tables, its `file` in messages, and its `speeches`."""
 
     name: str
-    file: str  # what messages call it
+    file: str
     speeches: Sequence[LinkedSpeech]
     knowledge_bases: Sequence[Translator] = ()  # of a run: they translate between its identifiers and the gold's
     is_accepted: bool = False  # of a run: it is scored whatever its kind of identifier, as when annotators judged it
@@ -77,6 +77,7 @@ def unmasked(text: str, other: str) -> str:
 
 
 def _misfit(speech: LinkedSpeech, gold: LinkedSpeech, row: int) -> str:
+    """Why a speech's text or offsets do not fit the gold's. Empty if they do."""
     if speech.text and gold.text:
         if (at := _first_difference(gold.text, speech.text)) is not None:
             expected, found = (_excerpt(text, at) for text in (gold.text, speech.text))

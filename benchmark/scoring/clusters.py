@@ -74,15 +74,15 @@ def _renumbered(links: list[ScoredLink]) -> list[tuple[Any, ...]]:
     sets: dict[frozenset[Hashable], frozenset[Hashable]] = {}
     renumbered = []
     for link in links:
-        source, run, start, end, group, entity, gold, words = link[:_FIRST_UNCHANGED]
-        start, end, words = rank[start], rank[end], words and (rank[words[0]], rank[words[1]])
-        entity = numbers.setdefault(entity, len(numbers))
-        if gold not in sets:
-            sets[gold] = frozenset([numbers.setdefault(key, len(numbers)) for key in gold])
-        if source.parts and run == GOLD:
+        words = link.words and (rank[link.words[0]], rank[link.words[1]])
+        entity = numbers.setdefault(link.entity, len(numbers))
+        if (gold := sets.get(link.gold_entities)) is None:
+            gold = frozenset([numbers.setdefault(key, len(numbers)) for key in link.gold_entities])
+            sets[link.gold_entities] = gold
+        if link.source.parts and link.run == GOLD:
             nested = {other.source: index for index, other in enumerate(links) if other.is_part}
-            link = link._replace(parts=tuple(nested[part] for part in source.parts))
-        renumbered.append((start, end, group, entity, sets[gold], words, *link[_FIRST_UNCHANGED:]))
+            link = link._replace(parts=tuple(nested[part] for part in link.source.parts))
+        renumbered.append((rank[link.start], rank[link.end], link.group, entity, gold, words, *link[_FIRST_UNCHANGED:]))
     return renumbered
 
 

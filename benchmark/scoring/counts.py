@@ -1,4 +1,4 @@
-"""What scoring counts, and the ratios that are derived last."""
+"""TP, FP and FN, the kinds of error, and precision, recall and F1."""
 
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ TOLERANCE = 0.02  # a ratio that what is unknown could move further than this is
 
 
 class PartCounts(NamedTuple):
-    """These have no ratios: what is of unknown type or form may belong to the part too."""
+    """The counts of one type or form. For ratios see `Score.figures`, which allows for unknown types and forms."""
 
     tp: int
     fp: int
@@ -19,7 +19,7 @@ class PartCounts(NamedTuple):
 
 
 class Counts(PartCounts):
-    """Counts add up over debates and types. Ratios come last, and 0/0 is None."""
+    """TP, FP, FN and unjudged links, with their ratios. A ratio of 0/0 is None."""
 
     __slots__ = ()
 
@@ -41,7 +41,7 @@ class Counts(PartCounts):
 
     @property
     def upper_bound(self) -> "Counts":
-        """If the annotators were to find every unjudged link right."""
+        """The counts if the annotators were to find every unjudged link right."""
         return Counts(self.tp + self.unjudged, self.fp - self.unjudged, self.fn, 0)
 
 
@@ -52,7 +52,7 @@ class Ratios(NamedTuple):
 
 
 class Range(NamedTuple):
-    """All that is known of a ratio, where some phrases or links may or may not belong to its part."""
+    """The least and the most that a ratio can be, where some phrases or links may or may not belong to its part."""
 
     low: float
     high: float

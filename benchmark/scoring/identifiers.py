@@ -1,4 +1,4 @@
-"""A run and a gold may name entities in different ways. What can be translated is; what cannot is not called wrong."""
+"""Translates a run's identifiers into the gold's kind, and finds links that cannot be judged for want of that."""
 
 import re
 from collections import Counter
@@ -22,7 +22,7 @@ _LOCAL_ID = re.compile(r"[^\s_(]*\d[^\s_]*|[a-z/].*")  # "m1", "E0042", "/m/0k3p
 
 
 class Translator(Protocol):
-    """A knowledge base."""
+    """A knowledge base, which gives the other identifiers of an entity."""
 
     language: str
 
@@ -30,7 +30,7 @@ class Translator(Protocol):
 
 
 class Doubt(NamedTuple):
-    """About the links that may be right under another kind of identifier."""
+    """A warning that some links may be right under another kind of identifier."""
 
     cause: str
     is_decisive: bool  # the score would mean nothing
@@ -58,7 +58,7 @@ class _Names:
 
 
 class Translation:
-    """Of one run into one gold's identifiers. The gold never changes, so no run can change another's score."""
+    """One run in one gold's identifiers. The gold never changes, so no run can change another's score."""
 
     def __init__(
         self, run: Mapping[str, LinkedSpeech], gold: Mapping[str, LinkedSpeech], translators: Sequence[Translator]
@@ -118,7 +118,7 @@ class Translation:
 
     @cached_property
     def _gold_uris(self) -> dict[str, list[str]]:
-        """By the key of anything that they can be called."""
+        """The gold's URIs, by the spelling key of each of their translations."""
         found: dict[str, list[str]] = {}
         for uri in sorted(self._valid):
             for name in self._golds.of([uri]):
@@ -131,7 +131,7 @@ class Translation:
         return replace(speech, links=tuple(links))
 
     def _entity(self, entity: Entity, phrases: list[Link]) -> Entity:
-        """It names one gold entity at most: a gold may have a page and its redirect, and naming both is hedging."""
+        """The translation names one gold entity at most: naming both a page and its redirect would make it wrong."""
         names = self._ours.of(entity.uris)
         here = self._identity.keys(_entities(phrases))
         meant = [uri for name in names for uri in self._gold_uris.get(spelling_key(name), ())]
@@ -146,7 +146,7 @@ class Translation:
 
 @lru_cache(maxsize=1 << 16)
 def kind_of(uri: str) -> str:
-    """As messages call it. Two identifiers of one kind that differ name two entities."""
+    """An identifier's kind, as messages call it. Two identifiers of one kind that differ name two entities."""
     if (uri := canonical(uri)).startswith(WIKIDATA):
         return _ITEMS
     if page := wikipedia_page(uri):
@@ -169,7 +169,7 @@ def _language_of_titles(own: Iterable[str], others: Collection[str], translators
 
 
 def _in_other_namespaces(linked: Collection[str], valid: Collection[str]) -> bool:
-    """As the ids of two registers of one parliament are."""
+    """Whether the two share no host or URN namespace, like the ids of two registers of one parliament."""
     if not linked or any(kind_of(uri) != _OTHER for uri in linked):
         return False
     ours, theirs = ({_namespace(uri) for uri in uris if kind_of(uri) == _OTHER} for uris in (linked, valid))

@@ -34,7 +34,7 @@ def learning_of(run: Iterable[LinkedSpeech]) -> Learning | None:
 
 
 def worst(learnings: Iterable[Learning | None]) -> Learning | None:
-    """What holds for a combination of runs."""
+    """A combination counts as having learned as much as the worst of its runs."""
     return max(
         filter(None, learnings), key=lambda each: (not each.is_harmless, each.is_certain, each.share), default=None
     )

@@ -49,18 +49,18 @@ class Search:
 
 
 def search_orders(tally: Tally, runs: Sequence[int], *, has_small_clusters: bool) -> Search:
-    """`tally` is of the runs alone. In a cluster as large as a speech, nearly every order must be judged anew."""
+    """Tries every order if that is quick, or else searches locally. Clusters as large as a speech are never quick."""
     trials, lengths = _Trials(tally), range(2, len(runs) + 1)
     possible = sum(math.perm(len(runs), length) for length in lengths)
     if has_small_clusters and possible * max(trials.clusters, _LEAST_CLUSTERS) <= _MOST_WORK:
         winners = trials.best_of(order for length in lengths for order in permutations(runs, length))
     else:
-        winners = _climb(tally, runs, trials)
+        winners = _local_search(tally, runs, trials)
     orders = tuple(order for _, order in winners)
     return Search(possible, len(trials.tried), len(trials.outcomes), orders, len(runs) == tally.results.runs)
 
 
-def _climb(tally: Tally, runs: Sequence[int], trials: "_Trials") -> list[tuple[float, Order]]:
+def _local_search(tally: Tally, runs: Sequence[int], trials: "_Trials") -> list[tuple[float, Order]]:
     """From the best pair, all runs by precision and all by F1, make the best single change until none helps."""
 
     @cache

@@ -1,4 +1,4 @@
-"""Who found what. A pooled gold holds the mentions that its systems found, and so favours those systems."""
+"""Which runs found which phrases. A pooled gold holds what its systems found, and so favours those systems."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -76,6 +76,7 @@ def _linked(speech: LinkedSpeech) -> Sequence[Link]:
 
 
 def _touching(links: Iterable[Span]) -> Callable[[Span], bool]:
+    """A function that says whether a span overlaps any of the links."""
     spans = sorted((link.start, link.end) for link in links)
     reaches = [0, *accumulate((end for _, end in spans), max)]
     return lambda span: reaches[bisect_left(spans, (span.end, 0))] > span.start

@@ -33,7 +33,7 @@ SpeechesOrPath = Iterable[LinkedSpeech] | str | Path
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """Of one run, one preference order of runs, or one of the `REFERENCES`."""
+    """The counts and ratios of one run, one preference order of runs, or one of the `REFERENCES`."""
 
     name: str
     runs: tuple[str, ...]  # empty for a reference
@@ -54,13 +54,15 @@ class Score:
 
     @cached_property
     def overall(self) -> Counts:
+        """TP, FP and FN over the whole gold, with precision, recall and F1."""
         return Counts(*self.of(WHOLE))
 
     def of(self, part: Part) -> PartCounts:
+        """TP, FP and FN in one of `Report.parts`."""
         return PartCounts(*self.tally.totals(part)[self.row][: len(Counts._fields)])
 
     def figures(self, part: Part = WHOLE) -> Figures:
-        """Each ratio, or its range where what is of unknown type or form could move it."""
+        """Precision, recall and F1 in a part, each as a `Range` where what is of unknown type or form could move it."""
         ratios = Counts(*self.of(part)).ratios
         if not part.doubtful_groups:
             return Figures(*ratios)
@@ -94,10 +96,12 @@ class Report:
 
     @property
     def singles(self) -> list[Score]:
+        """The score of each run alone, in the order given."""
         return self.scores[: len(self.runs)]
 
     @property
     def orders(self) -> list[Score]:
+        """The scores of the preference orders, shortest first."""
         return self.scores[len(self.runs) :]
 
     @property
@@ -108,7 +112,7 @@ class Report:
 
     @cached_property
     def parts(self) -> list[Part]:
-        """Those worth showing: the paper's two types, and whatever else tells phrases apart."""
+        """The parts worth showing: the paper's two types, and whatever else tells phrases apart."""
 
         def occurs(part: Part) -> bool:
             return any(any(score.of(part)) for score in self.singles)
@@ -117,7 +121,7 @@ class Report:
         return [*types, *(FORM_PARTS if all(map(occurs, FORM_PARTS)) else ()), *self.departments]
 
     def ranked(self) -> list[Score]:
-        """The highest F1 first, but unfair scores last. Of equals, the order with the fewest runs comes first."""
+        """The scores from the highest F1 down, but unfair ones last. In a tie the shorter order comes first."""
         return sorted(self.scores, key=lambda score: (not score.is_fair, -(score.overall.f1 or 0)))
 
     def by_debate(self, scores: Sequence[Score], part: Part = WHOLE) -> NDArray[np.int32]:
@@ -232,7 +236,7 @@ def score_runs(
 
 
 def _searched(report: Report) -> Report:
-    """With the best order, and those that cross-validation chooses."""
+    """The report with the best order, and those that cross-validation chooses."""
     fair = [score.row for score in report.singles if score.is_fair]
     runs = fair if len(fair) > 1 else range(len(report.runs))
     search = search_orders(report.tally, runs, has_small_clusters=report.measure.placing is not Placing.SPEECH)
@@ -249,7 +253,7 @@ def _combined(report: Report, orders: Iterable[Order]) -> Report:
 def _scores(
     tally: Tally, runs: Sequence[LinkSet], learnings: Sequence[Learning | None]
 ) -> tuple[list[Score], list[Score]]:
-    """Those of the runs and their orders, and those of the references."""
+    """The scores of the runs and their orders, and those of the references."""
     scores = []
     for row, order in enumerate(tally.orders):
         names = tuple(runs[run].name for run in order)

@@ -29,14 +29,14 @@ class Interval(NamedTuple):
 
 
 def has_enough_debates(counts: NDArray[Any]) -> bool:
-    """A debate in which nothing was counted is no evidence."""
+    """Debates in which nothing was counted are left out."""
     return int(counts.any(axis=tuple(range(1, counts.ndim))).sum()) >= MIN_DEBATES
 
 
 def bootstrap_interval(counts: ArrayLike, statistic: Statistic, seed: int = SEED) -> Interval | None:
     """The 95% percentile interval, or None with too few debates. Resamples with an undefined figure are passed over.
 
-    `counts` is debates × ... × fields. Whatever stands between shares its resamples, so differences are paired.
+    `counts` is debates × ... × fields. The middle axes share their resamples, so differences are paired.
     """
     counts = np.asarray(counts, np.float64)
     if not has_enough_debates(counts):

@@ -226,6 +226,21 @@ def test_no_choice_of_links_beats_the_best_choice(gold, runs, measure):
     assert report.references[-1].overall[:2] == (most, 0)
 
 
+@pytest.mark.parametrize(
+    "runs",
+    [
+        [[at("Minister Smit", None)], [at("Minister", BOS)], [at("Smit", None)]],
+        [[at("Minister Smit", None), at("Minister", BOS)], [at("Smit", None)]],
+    ],
+)
+def test_a_nil_that_gave_way_still_blocks_a_later_nil(runs):
+    named = [speech(links, str(number)) for number, links in enumerate(runs)]
+    report = score_runs(speech([at("Smit", None)]), named, require_nil=True, with_orders=True)
+    in_order = next(order for order in report.orders if len(order.runs) == len(runs))
+    assert prefer(runs) == [at("Minister", BOS)]
+    assert in_order.overall[:3] == (0, 1, 1)
+
+
 def test_the_worked_example_of_combinations():
     gold = speech([at("Minister Smit", SMIT), at("Coast Party", COAST), at("Brussels", UNTYPED)])
     runs = [
