@@ -1,4 +1,4 @@
-"""Gives the demo's model-labelled mentions as one seat's answers, through the same door as a browser's."""
+"""Saves the demo's model-labelled mentions as one seat's answers, with the same checks as a browser's answers."""
 
 import csv
 import secrets
@@ -16,7 +16,7 @@ from linkers.links import Verdict
 
 
 @dataclass(frozen=True)
-class Label:
+class LabelledMention:
     start: int
     end: int
     uris: list[str]
@@ -26,10 +26,10 @@ class Label:
 def answer_from_labels(seat: Seat, file: Path) -> None:
     if not seat.user or seat.answers.exists():
         return
-    labels: dict[str, list[Label]] = defaultdict(list)
+    labels: dict[str, list[LabelledMention]] = defaultdict(list)
     with file.open(encoding="utf-8", newline="") as table:
         for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE):
-            labels[row["speech"]].append(Label(int(row["start"]), int(row["end"]), row["uri"].split()))
+            labels[row["speech"]].append(LabelledMention(int(row["start"]), int(row["end"]), row["uri"].split()))
     for scene in seat.project.scenes.all():
         pooled = [Place(*place) for place in scene.phrases.values_list("speech", "start", "end")]
         answers = [
@@ -42,7 +42,7 @@ def answer_from_labels(seat: Seat, file: Path) -> None:
 
 
 def _answers(
-    scene: SampleScene, speech: int, phrases: Iterable[Place], labels: Sequence[Label]
+    scene: SampleScene, speech: int, phrases: Iterable[Place], labels: Sequence[LabelledMention]
 ) -> Iterator[SubmittedAnswer]:
     """As an annotator would: answer a phrase that holds one mention, split one that holds more, add what is left."""
 
@@ -50,7 +50,7 @@ def _answers(
         fields = {"key": secrets.token_hex(16), "verdict": verdict, "revision": scene.revision, **place._asdict()}
         return SubmittedAnswer.model_validate(fields | rest)
 
-    def labelled(place: Place, label: Label) -> SubmittedAnswer:
+    def labelled(place: Place, label: LabelledMention) -> SubmittedAnswer:
         return given(place, Verdict.LINK if label.uris else Verdict.NIL, uris=label.uris)
 
     left = {Place(speech, label.start, label.end): label for label in labels}

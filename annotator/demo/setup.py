@@ -29,7 +29,7 @@ PRACTICE_SCENES = 2
 
 
 def set_up_demo(tell: Tell) -> None:
-    """Quick, and all or nothing. The linking is left to the worker, while the newcomer makes an account."""
+    """Load the demo in one transaction. The worker links it afterwards, while the newcomer makes an account."""
     if Project.objects.filter(is_demo=True).exists():
         return
     tell("Loading the demo. Its generalist linker fetches spaCy's English model from conda-forge, if you lack it.")

@@ -10,7 +10,7 @@ from annotator.site.models import User
 
 
 def user_of(request: HttpRequest) -> User:
-    """The middleware has sent away anyone who is not logged in."""
+    """The logged-in user: the middleware redirects anonymous requests."""
     return cast(User, request.user)
 
 
@@ -20,7 +20,7 @@ def projects_of(user: User) -> QuerySet[Project]:
 
 
 def project_for(request: HttpRequest, project_id: int, *, owner: bool = False) -> Project:
-    """Whoever has no business with the project learns nothing, not even that it exists."""
+    """Raises 404 for anyone outside the team, or with `owner` for any but an owner, to hide that the project exists."""
     user = user_of(request)
     project = (user.owned_projects if owner else projects_of(user)).filter(pk=project_id).first()
     if not project:
@@ -37,7 +37,7 @@ def seat_of(user: User, project_id: int) -> Seat | None:
 
 
 def visible_answers(seat: Seat | None) -> QuerySet[Answer]:
-    """One's own seat's, and everyone's where consensus has opened. Every page and export gets its answers here."""
+    """The seat's own answers, and all answers in scenes in consensus. Every page and export reads answers here."""
     visible = Q(scene__frozen_revision=F("scene__revision"))
     if seat:
         visible |= Q(seat=seat)

@@ -1,7 +1,8 @@
 """The rule of the blind round, for every page, download and API call.
 
 Whoever can still answer a scene independently is shown nobody else's answers, and no run or gold, on its text.
-Whoever is shown them is noted, and cannot then take a seat in which that text is open.
+Whoever is shown them gets a `Sight`, and cannot then take a seat in which that text is still to be answered.
+Each `admit_to_…` function raises `Blind`, or else records the sight.
 """
 
 from collections import defaultdict
@@ -15,13 +16,17 @@ from django.db.models import Q, QuerySet
 
 from annotator.corpus.models import Debate, Run, Scene, Speech
 from annotator.rounds.models import Project, SampleScene, Seat, Sight
-from annotator.rounds.same_text import FIELDS, Passage, Text, passages
+from annotator.rounds.same_text import FINGERPRINT_FIELDS, ShownText, SpeechFingerprint, fingerprints
 from annotator.site.models import User
 from benchmark.sampling import SceneOutline
 from linkers.errors import UserError
 
+ReadShown = Callable[[], Iterable[SpeechFingerprint]]  # reads the speeches on which something is to be shown
+
 
 class Blind(UserError):
+    """The user must not see this yet, because they are still annotating `project`."""
+
     def __init__(self, project: Project) -> None:
         super().__init__(
             f"You are still annotating {project.name}, and this could sway your answers there. "
@@ -31,38 +36,38 @@ class Blind(UserError):
 
 
 def check_scores(user: User, project: Project) -> None:
-    """Before a score alone is quoted. It shows no link, so nothing counts as seen."""
-    if _to_answer(user).filter(project=project).exists():
+    """Raise `Blind` unless the user may see the project's scores. A score shows no link, so no sight is recorded."""
+    if _scenes_to_answer(user).filter(project=project).exists():
         raise Blind(project)
-    _refuse_if_covered(_to_answer(user), lambda: _text_of(project))
+    _refuse_if_covered(_scenes_to_answer(user), lambda: _text_of(project))
 
 
 def admit_to_results(user: User, project: Project) -> None:
-    """To its agreement, entities, releases and scores. After a pilot, those say something of the open scenes too."""
-    if _to_answer(user).filter(project=project).exists():
+    """Call before showing agreement, entities, releases or scores. After a pilot they hint at the open scenes too."""
+    if _scenes_to_answer(user).filter(project=project).exists():
         raise Blind(project)
     if project.first_revealed or project.is_imported:
-        _admit(user, _to_answer(user), lambda: _text_of(project), "project", [project.pk])
+        _admit(user, _scenes_to_answer(user), lambda: _text_of(project), "project", [project.pk])
 
 
 def admit_to_consensus(user: User, scene: SampleScene) -> None:
-    elsewhere = _to_answer(user).exclude(project=scene.project_id)
-    _admit(user, elsewhere, lambda: passages(scene.speeches.all()), "sampled", [scene.pk])
+    elsewhere = _scenes_to_answer(user).exclude(project=scene.project_id)
+    _admit(user, elsewhere, lambda: fingerprints(scene.speeches.all()), "sampled", [scene.pk])
 
 
 def admit_to_run(user: User, run: Run) -> None:
-    """To a run over the corpus. Its counts weigh only against a seat that this person left, which had hidden them."""
+    """Call before showing a corpus run. Its counts are a sight only of open scenes in a seat that the user left."""
     linked = left_open(user).filter(scene__debate__key__in=run.debates.values("key"))
-    to_answer = _to_answer(user)
+    to_answer = _scenes_to_answer(user)
     if scene := to_answer.filter(scene__debate__key__in=run.debates.values("key")).first():
         raise Blind(scene.project)
-    near = Speech.objects.filter(debate__in=_akin(to_answer.values("scene")).filter(runs=run))
-    _admit(user, to_answer, lambda: passages(near), "sampled", set(linked.values_list("pk", flat=True)))
+    near = Speech.objects.filter(debate__in=_debates_that_may_hold(to_answer.values("scene")).filter(runs=run))
+    _admit(user, to_answer, lambda: fingerprints(near), "sampled", set(linked.values_list("pk", flat=True)))
 
 
 def note_links_shown(user: User, speeches: Iterable[int]) -> None:
-    """Someone who was admitted to a run gets its links in these speeches."""
-    _note(user, "speech", set(speeches))
+    """Record that the user was shown a run's links in these speeches."""
+    _record(user, "speech", set(speeches))
 
 
 def has_read_links(user: User) -> bool:
@@ -76,13 +81,16 @@ def left_open(user: User) -> QuerySet[SampleScene]:
 
 def count_seen(user: User, drawn: Collection[SceneOutline]) -> int:
     """How many scenes of a sample this person could not answer independently."""
-    if not Sight.objects.filter(user=user).exists():
+    sights = Sight.objects.filter(user=user)
+    if not sights.exists():
         return 0
     ids = {outline.id for outline in drawn}
-    seen = Text(_seen(Sight.objects.filter(user=user), ids))
+    seen = ShownText(_seen(sights, ids))
     by_scene = defaultdict(list)
-    for scene, *speech in Speech.objects.filter(scene__in=ids).order_by("position").values_list("scene", *FIELDS):
-        by_scene[scene].append(Passage.of(*speech))
+    for scene, *speech in (
+        Speech.objects.filter(scene__in=ids).order_by("position").values_list("scene", *FINGERPRINT_FIELDS)
+    ):
+        by_scene[scene].append(SpeechFingerprint.of(*speech))
     return sum(seen.covers(list(outline.select(by_scene[outline.id]))) for outline in drawn)
 
 
@@ -104,41 +112,34 @@ def admit_to_seat(user: User, seat: Seat) -> None:
             "To annotate yourself, start a project on other scenes: its preview says whether you have seen any."
         )
     shown = Speech.objects.filter(samples__in=inherited)
-    if scene := _first_covered(_to_answer(user).exclude(project=project), lambda: passages(shown)):
-        raise Blind(scene.project)
-    _note(user, "sampled", {scene.pk for scene in inherited}, seat)
+    _refuse_if_covered(_scenes_to_answer(user).exclude(project=project), lambda: fingerprints(shown))
+    _record(user, "sampled", {scene.pk for scene in inherited}, seat)
 
 
-def _admit(
-    user: User,
-    to_answer: QuerySet[SampleScene],
-    shown: Callable[[], Iterable[Passage]],
-    kind: str,
-    ids: Collection[int],
-) -> None:
-    # Noting waits for the lock on the account, so that looking and taking a seat cannot pass each other.
-    if not _unnoted(user, kind, ids):
+def _admit(user: User, to_answer: QuerySet[SampleScene], shown: ReadShown, kind: str, ids: Collection[int]) -> None:
+    # The account is locked, so that a user cannot view results and take a seat at the same moment.
+    if not _unrecorded(user, kind, ids):
         _refuse_if_covered(to_answer, shown)
         return
     with transaction.atomic():
         _lock(user)
         _refuse_if_covered(to_answer, shown)
-        _note(user, kind, ids)
+        _record(user, kind, ids)
 
 
-def _refuse_if_covered(to_answer: QuerySet[SampleScene], shown: Callable[[], Iterable[Passage]]) -> None:
+def _refuse_if_covered(to_answer: QuerySet[SampleScene], shown: ReadShown) -> None:
     if scene := _first_covered(to_answer, shown):
         raise Blind(scene.project)
 
 
-def _first_covered(scenes: QuerySet[SampleScene], shown: Callable[[], Iterable[Passage]]) -> SampleScene | None:
-    """`shown` is read only if there are scenes, since most who ask have nothing left to answer."""
+def _first_covered(scenes: QuerySet[SampleScene], shown: ReadShown) -> SampleScene | None:
+    """The first scene whose text is in `shown`, which is called only if there are scenes: usually there are none."""
     by_scene = defaultdict(list)
-    for scene, *speech in Speech.objects.filter(samples__in=scenes).values_list("samples", *FIELDS):
-        by_scene[scene].append(Passage.of(*speech))
+    for scene, *speech in Speech.objects.filter(samples__in=scenes).values_list("samples", *FINGERPRINT_FIELDS):
+        by_scene[scene].append(SpeechFingerprint.of(*speech))
     if not by_scene:
         return None
-    text = Text(shown())
+    text = ShownText(shown())
     return SampleScene.objects.filter(pk__in=[pk for pk, scene in by_scene.items() if text.covers(scene)]).first()
 
 
@@ -146,48 +147,49 @@ def _open(scenes: QuerySet[SampleScene]) -> QuerySet[SampleScene]:
     return scenes.exclude(SampleScene.IN_CONSENSUS)
 
 
-def _to_answer(user: User) -> QuerySet[SampleScene]:
+def _scenes_to_answer(user: User) -> QuerySet[SampleScene]:
     return _open(SampleScene.objects.filter(project__seats__user=user))
 
 
-def _akin(scene_ids: Iterable[Any]) -> QuerySet[Debate]:
+def _debates_that_may_hold(scene_ids: Iterable[Any]) -> QuerySet[Debate]:
     """The debates that may hold these scenes' text, so that a whole corpus need not be read."""
     scenes = Scene.objects.filter(pk__in=scene_ids)
     same_id, same_day = Q(key__in=scenes.values("debate__key")), Q(date__in=scenes.values("debate__date"))
     return Debate.objects.filter(same_id | same_day)
 
 
-def _seen(sights: QuerySet[Sight], scene_ids: Iterable[Any]) -> Iterable[Passage]:
-    """As far as it may be the text of these scenes of the corpus."""
+def _seen(sights: QuerySet[Sight], scene_ids: Iterable[Any]) -> Iterable[SpeechFingerprint]:
+    """The speeches behind these sights. Of those seen in the explorer, only the ones that may be in these scenes."""
     return chain(
-        passages(Speech.objects.filter(pk__in=sights.values("speech"), debate__in=_akin(scene_ids))),
-        passages(Speech.objects.filter(samples__in=sights.values("sampled"))),
+        fingerprints(
+            Speech.objects.filter(pk__in=sights.values("speech"), debate__in=_debates_that_may_hold(scene_ids))
+        ),
+        fingerprints(Speech.objects.filter(samples__in=sights.values("sampled"))),
         *map(_text_of, Project.objects.filter(pk__in=sights.values("project"))),
     )
 
 
-def _text_of(project: Project) -> list[Passage]:
+def _text_of(project: Project) -> list[SpeechFingerprint]:
     if not project.is_imported:
-        return passages(Speech.objects.filter(samples__project=project))
+        return fingerprints(Speech.objects.filter(samples__project=project))
     release = project.releases.first()  # later releases of an imported benchmark only add runs
     return _imported_text(project, release.checksum) if release else []
 
 
 @lru_cache(maxsize=8)
-def _imported_text(project: Project, checksum: str) -> list[Passage]:
+def _imported_text(project: Project, checksum: str) -> list[SpeechFingerprint]:
     gold = project.releases.filter(checksum=checksum)[0].files.get(system="").speeches()
-    return [Passage.of(speech.date, speech.debate, speech.id, speech.text) for speech in gold]
+    return [SpeechFingerprint.of(speech.date, speech.debate, speech.id, speech.text) for speech in gold]
 
 
-def _unnoted(user: User, kind: str, ids: Collection[int], seat: Seat | None = None) -> set[int]:
+def _unrecorded(user: User, kind: str, ids: Collection[int], seat: Seat | None = None) -> set[int]:
     noted = Sight.objects.filter(user=user, seat=seat, **{f"{kind}__in": ids})
     return set(ids) - set(noted.values_list(kind, flat=True))
 
 
-def _note(user: User, kind: str, ids: Collection[int], seat: Seat | None = None) -> None:
-    Sight.objects.bulk_create(
-        Sight(user=user, seat=seat, **{f"{kind}_id": pk}) for pk in _unnoted(user, kind, ids, seat)
-    )
+def _record(user: User, kind: str, ids: Collection[int], seat: Seat | None = None) -> None:
+    sights = [Sight(user=user, seat=seat, **{f"{kind}_id": pk}) for pk in _unrecorded(user, kind, ids, seat)]
+    Sight.objects.bulk_create(sights, ignore_conflicts=True)  # two requests may record the same sight at once
 
 
 def _lock(user: User) -> None:

@@ -9,8 +9,8 @@ from pathlib import Path
 from annotator.corpus import models as corpus
 from annotator.corpus.parliaments import part_of
 from annotator.corpus.registers import open_register
+from annotator.rounds.conversions import Json, entity_as_json
 from annotator.rounds.models import Project
-from annotator.rounds.records import Json, entity_as_json, entity_from_json
 from benchmark.annotation.candidate_order import Match, name_match
 from linkers.generalist.kb.store import KnowledgeBase
 from linkers.identity import WIKIDATA, Identity, canonical, wikipedia_page
@@ -23,7 +23,7 @@ _URI = re.compile(r"(https?://[^\s/]+\.[^\s/]+(/\S*)?|urn:\S+:\S+)", re.IGNORECA
 
 
 class EntityLookup:
-    """It holds nothing that an annotator entered, so it can tell none of them about another."""
+    """Finds entities by URI or by name. It holds no answers, so it cannot leak one annotator's choice to another."""
 
     def __init__(self, project: Project) -> None:
         self.register = open_register(project.register_files.values_list("pk", flat=True))
@@ -34,11 +34,11 @@ class EntityLookup:
         self.kb = KnowledgeBase(project.kb) if project.kb and Path(project.kb).is_file() else None
         self._project = project
         lookups = project.lookups.order_by("pk").values_list("query", "entities")
-        self._lookups = {query: list(map(entity_from_json, entities)) for query, entities in lookups}
+        self._lookups = {query: list(map(Entity.from_record, entities)) for query, entities in lookups}
         self._fetched = Identity(entity for entities in self._lookups.values() for entity in entities)
 
     def find(self, uri: str, day: datetime.date | None = None) -> Entity | None:
-        """With the URIs that the register, the knowledge base and Wikimedia have for it."""
+        """The known entity with this URI, with all the URIs that the register, knowledge base and Wikimedia give it."""
         found = [self._fetched.first(uri)]
         found.insert(0, _first(map(self.kb.entity, _uris(uri, found))) if self.kb else None)
         found.insert(0, _first(self.register.entity(known, day) for known in _uris(uri, found)))
@@ -48,12 +48,12 @@ class EntityLookup:
         return Identity([*entities, bridge]).complete(entities[0])
 
     def complete(self, entity: Entity, day: datetime.date | None = None) -> Entity:
-        """Under our URI and in our words where we know it, since a system's own wording would give it away."""
+        """A known entity gets our URI and label, since a system's own wording would show who proposed it."""
         found = _first(self.find(uri, day) for uri in entity.uris)
         return Identity([found, entity]).complete(found) if found else entity
 
     def resolve(self, uri: str, day: datetime.date | None) -> Entity:
-        """The entity that a URI stands for. One that nobody knows is taken at its word."""
+        """The entity that a URI stands for. An unknown URI gives an entity with just that URI."""
         uri = canonical(uri)
         if found := self.find(uri, day):
             return found
@@ -62,13 +62,13 @@ class EntityLookup:
         return known if known.label or not page else Entity(uri, label=page[1])
 
     def identity_of(self, entities: Iterable[Entity]) -> Identity:
-        """The same-as classes of these entities, by their own word and by ours."""
+        """The same-as classes of these entities, from their own `same_as` and from the project's sources."""
         entities = list(dict.fromkeys(entities))
         uris = dict.fromkeys(uri for entity in entities for uri in entity.uris)
         return Identity([*filter(None, map(self.find, uris)), *entities])
 
     def look_up(self, text: str, day: datetime.date | None, language: str) -> list[Entity]:
-        """What is known under a name, the commonest first."""
+        """The entities known under a name, the commonest first."""
         pages = self.kb.search(text, SEARCH_RESULTS) if self.kb else []
         found = [
             *self.register.search(text, day, SEARCH_RESULTS),
@@ -78,7 +78,7 @@ class EntityLookup:
         return [self.resolve(entity.uri, day) for entity in found]
 
     def search(self, text: str, day: datetime.date | None, language: str) -> list[Entity]:
-        """For the field that takes both a name and a URI."""
+        """The results for the search field, which takes a name or a URI."""
         if is_uri(text):
             [page, *_] = self._lookups.get(lookup_key(text, language)) or [Entity(text)]
             return [self.resolve(page.uri, day)]
@@ -88,7 +88,7 @@ class EntityLookup:
         return Identity(found).distinct(found)[: 2 * SEARCH_RESULTS]
 
     def describe(self, entity: Entity) -> Json:
-        """A candidate as the workbench shows it. Its source says who knows it, never which system proposed it."""
+        """A candidate as the workbench shows it. `source` says where it is listed, never who proposed it."""
         if self.register.entity(entity.uri):
             source = "Register"
         elif wikipedia_page(entity.uri):
@@ -102,7 +102,7 @@ class EntityLookup:
     def _linked_entities(self) -> list[Entity]:
         rows = corpus.Entity.objects.filter(run__projects=self._project).order_by("pk")
         return [
-            entity_from_json(row if row["run__system"] in SYSTEMS else {**row, "same_as": ()})  # as in the pool
+            Entity.from_record(row if row["run__system"] in SYSTEMS else {**row, "same_as": ()})  # see `pools`
             for row in rows.values("uri", "label", "type", "same_as", "description", "run__system")
         ]
 
@@ -111,12 +111,12 @@ class EntityLookup:
         return Identity(self._linked_entities)
 
 
-def open_catalogue(project: Project) -> EntityLookup:
-    return _catalogue(project, project.created, project.revision, project.lookups.count())
+def open_entity_lookup(project: Project) -> EntityLookup:
+    return _cached_lookup(project, project.created, project.revision, project.lookups.count())
 
 
 @lru_cache(maxsize=8)
-def _catalogue(project: Project, *version: object) -> EntityLookup:
+def _cached_lookup(project: Project, *version: object) -> EntityLookup:
     return EntityLookup(project)
 
 

@@ -7,9 +7,9 @@ from typing import Self
 
 from django.db import transaction
 
-from annotator.rounds.entity_lookup import open_catalogue
-from annotator.rounds.merging import Revealed, reveal
+from annotator.rounds.entity_lookup import open_entity_lookup
 from annotator.rounds.models import ConfirmedType, Project
+from annotator.rounds.revealed_scenes import RevealedScene, read_revealed
 from annotator.rounds.stages import lock_project
 from annotator.site.models import User
 from linkers.errors import UserError
@@ -26,12 +26,12 @@ class GoldEntity:
 class GoldTypes:
     """The same-as classes of the entities in the answers, and one type for each class."""
 
-    def __init__(self, project: Project, scenes: Iterable[Revealed]) -> None:
+    def __init__(self, project: Project, scenes: Iterable[RevealedScene]) -> None:
         self._project = project
         scenes = list(scenes)
         answered = (entity for scene in scenes for answer in scene.answers for entity in answer.entities)
-        self._catalogue = open_catalogue(project)
-        self.identity = self._catalogue.identity_of(answered)
+        self._lookup = open_entity_lookup(project)
+        self.identity = self._lookup.identity_of(answered)
         self._gold = [e for scene in scenes for entry in scene.entries if entry.gold for e in entry.gold.entities]
         confirmed = project.confirmed_types.order_by("pk").values_list("uri", "type")
         self._confirmed = {self.identity.key(uri): EntityType(type) for uri, type in confirmed}
@@ -40,22 +40,22 @@ class GoldTypes:
 
     @classmethod
     def of(cls, project: Project) -> Self:
-        return cls(project, reveal(project.scenes.all()))
+        return cls(project, read_revealed(project.scenes.all()))
 
     def type_of(self, entity: Entity) -> EntityType:
-        """A run's link may name an answered entity by one of its other URIs only."""
+        """Looks under all the entity's URIs, since a run may use another one than the answers do."""
         uri = next(filter(self.identity.knows, entity.uris), entity.uri)
         key = self.identity.key(uri)
         if key not in self._types:
-            known = self._catalogue.find(uri)
+            known = self._lookup.find(uri)
             from_linkers = self.identity.complete(Entity(uri)).type or entity.type
             self._types[key] = self._confirmed.get(key) or (known and known.type) or from_linkers
         return self._types[key]
 
     def complete(self, entity: Entity) -> Entity:
-        """With all its URIs and its type, so that a release needs nothing else to be scored."""
+        """The entity with all its URIs and its type, so that a release needs nothing else to be scored."""
         if entity not in self._completed:
-            whole = self.identity.complete(self._catalogue.complete(entity))
+            whole = self.identity.complete(self._lookup.complete(entity))
             self._completed[entity] = replace(whole, type=self.type_of(whole))
         return self._completed[entity]
 

@@ -12,10 +12,10 @@ from annotator.corpus.models import Run, Speech
 from annotator.corpus.runs import run_links
 from annotator.rounds.access import visible_answers
 from annotator.rounds.agreement import agreement_rows, count_revised
+from annotator.rounds.conversions import Json
 from annotator.rounds.entity_types import GoldTypes
-from annotator.rounds.merging import Revealed, reveal
 from annotator.rounds.models import Project, SampleScene
-from annotator.rounds.records import Json
+from annotator.rounds.revealed_scenes import RevealedScene, read_revealed
 from benchmark.annotation.answers import Answer, Place, Step, reading
 from benchmark.annotation.consensus import gold_answers
 from benchmark.releases.contents import WITH_UNSETTLED
@@ -34,7 +34,7 @@ class ProjectGold:
     guidelines: str
     plan: Json  # of the sample
     systems: dict[str, Json]  # version, kb, registers, and whether its links were pooled
-    agreement: list[Json]  # period, grouping, group, and the fields of `benchmark.annotation.agreement.Figure`
+    agreement: list[Json]  # period, grouping, group, and the fields of `AgreementFigure`
     revised_answers: int = 0  # as in `Provenance`
     successors: int = 0
 
@@ -42,12 +42,14 @@ class ProjectGold:
 def collect_gold(project: Project) -> ProjectGold:
     revealed, left_out = sort_scenes(project)
     settled = [found for found in revealed if not found.unsettled]
-    typing = GoldTypes(project, revealed)
+    types = GoldTypes(project, revealed)
     speeches = _speeches(found.scene for found in settled)
 
-    def with_links(links: Mapping[int, Sequence[Link]], scenes: Iterable[Revealed] = settled) -> list[LinkedSpeech]:
+    def with_links(
+        links: Mapping[int, Sequence[Link]], scenes: Iterable[RevealedScene] = settled
+    ) -> list[LinkedSpeech]:
         return [
-            replace(speech, links=tuple(_complete(link, typing) for link in links.get(pk, ())))
+            replace(speech, links=tuple(_complete(link, types) for link in links.get(pk, ())))
             for found in scenes
             for pk, speech in speeches[found.scene.pk].items()
         ]
@@ -64,9 +66,9 @@ def collect_gold(project: Project) -> ProjectGold:
     answers = visible_answers(None).filter(scene__in=[found.scene for found in settled])
     given = answers.filter(step=Step.INDEPENDENT, scene__submissions__seat=F("seat"))
     holders = set(given.values_list("seat", "author").distinct())
-    agreement = agreement_rows(project, settled, typing)
-    if len(settled) < len(revealed):  # leaving out the disputed scenes flatters the annotators
-        overall = (row for row in agreement_rows(project, revealed, typing) if not row.grouping)
+    agreement = agreement_rows(project, settled, types)
+    if len(settled) < len(revealed):  # agreement without the disputed scenes would be too high
+        overall = (row for row in agreement_rows(project, revealed, types) if not row.grouping)
         agreement += [replace(row, grouping=WITH_UNSETTLED) for row in overall]
     return ProjectGold(
         speeches=with_links(_links(pair for found in settled for pair in gold_answers(found.entries).items())),
@@ -96,23 +98,23 @@ def collect_gold(project: Project) -> ProjectGold:
     )
 
 
-def sort_scenes(project: Project) -> tuple[list[Revealed], list[str]]:
+def sort_scenes(project: Project) -> tuple[list[RevealedScene], list[str]]:
     """The revealed scenes, and a line for each scene that a release would leave out."""
     scenes = list(project.scenes.select_related("scene__debate"))
-    revealed = {found.scene: found for found in reveal(scenes)}
+    revealed = {found.scene: found for found in read_revealed(scenes)}
     causes = {scene: _why_unsettled(revealed.get(scene)) for scene in scenes}
     left_out = [f"Scene {s.number} ({s.scene.debate.title}): {cause}" for s, cause in causes.items() if cause]
     return list(revealed.values()), left_out
 
 
-def _why_unsettled(found: Revealed | None) -> str:
+def _why_unsettled(found: RevealedScene | None) -> str:
     if not found:
         return "its independent round is still open"
     count = found.unsettled
     return f"{count} of its phrases {'is' if count == 1 else 'are'} not settled" if count else ""
 
 
-def _own_reading(found: Revealed, seat: int) -> Iterable[tuple[Place, Answer | None]]:
+def _own_reading(found: RevealedScene, seat: int) -> Iterable[tuple[Place, Answer | None]]:
     given = (answer for answer in found.answers if answer.seat == seat and answer.step == Step.INDEPENDENT)
     return reading(found.pooled, given).items()
 
@@ -125,15 +127,15 @@ def _links(answers: Iterable[tuple[Place, Answer | None]]) -> dict[int, list[Lin
     return links
 
 
-def _complete(link: Link, typing: GoldTypes) -> Link:
+def _complete(link: Link, types: GoldTypes) -> Link:
     if not link.entity:
         return link
-    entity, *alternatives = map(typing.complete, typing.identity.distinct([link.entity, *link.alternatives]))
+    entity, *alternatives = map(types.complete, types.identity.distinct([link.entity, *link.alternatives]))
     return replace(link, entity=entity, alternatives=tuple(alternatives))
 
 
 def _speeches(scenes: Iterable[SampleScene]) -> dict[int, dict[int, LinkedSpeech]]:
-    """By sampled scene and by speech."""
+    """The speeches without links, by the id of their sampled scene and then by their own."""
     by_id = {scene.pk: scene for scene in scenes}
     speeches: dict[int, dict[int, LinkedSpeech]] = defaultdict(dict)
     rows = Speech.objects.filter(samples__in=by_id).annotate(sampled_id=F("samples"))

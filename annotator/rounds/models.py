@@ -2,6 +2,8 @@
 
 from django.db import models
 from django.db.models import F, Q
+from django.db.models.functions import Length
+from django.db.models.lookups import LessThanOrEqual
 
 from annotator.corpus.models import Job, RegisterFile, Run, Scene, Speech
 from annotator.site.models import OneTimeLink, User
@@ -25,7 +27,7 @@ class Project(models.Model):
 
 
 class Wikimedia(Job):
-    """The owner's choice to send the project's phrases and searches to Wikipedia and Wikidata, and the fetch ahead."""
+    """The owner's consent to send phrases and searches to Wikipedia and Wikidata, and the job that prefetches."""
 
     project = models.OneToOneField(Project, models.CASCADE, related_name="wikimedia")
     is_on = models.BooleanField(default=True)
@@ -44,10 +46,24 @@ class Lookup(models.Model):
 
 
 class ConfirmedType(models.Model):
+    """The type that the team gave a gold entity. It overrides the register's and the linkers'."""
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="confirmed_types")
     uri = models.TextField()
     type = models.CharField(max_length=12)
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "uri"],
+                condition=Q(LessThanOrEqual(Length("uri"), 600)),  # PostgreSQL cannot index a much longer text
+                name="one_type_an_entity",
+            ),
+            models.CheckConstraint(
+                condition=Q(type__in=["person", "organisation", "place", "other"]), name="confirmed_type_is_known"
+            ),
+        ]
 
 
 class Guidelines(models.Model):
@@ -76,6 +92,7 @@ class Seat(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["project", "number"], name="each_seat_number_once"),
             models.UniqueConstraint(fields=["project", "user"], name="one_seat_a_person"),
+            models.CheckConstraint(condition=Q(is_active=True) | Q(user=None), name="closed_seat_is_empty"),
         ]
 
     @property
@@ -106,7 +123,10 @@ class SampleScene(models.Model):
 
     class Meta:
         ordering = ["number"]
-        constraints = [models.UniqueConstraint(fields=["project", "number"], name="each_scene_number_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "number"], name="each_scene_number_once"),
+            models.CheckConstraint(condition=Q(frozen_revision__lte=F("revision")), name="frozen_revision_exists"),
+        ]
 
     @property
     def in_consensus(self) -> bool:
@@ -128,7 +148,10 @@ class Phrase(models.Model):
     revision = models.PositiveIntegerField()  # answers given before this pooling saw too few candidates
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["scene", "speech", "start"], name="each_phrase_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["scene", "speech", "start"], name="each_phrase_once"),
+            models.CheckConstraint(condition=Q(start__lte=F("end")), name="phrase_span_in_order"),
+        ]
 
     @property
     def text(self) -> str:
@@ -160,6 +183,16 @@ class Answer(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["scene", "speech"])]
+        constraints = [
+            models.CheckConstraint(condition=Q(start__lt=F("end")), name="answer_span_not_empty"),
+            models.CheckConstraint(
+                condition=Q(step__in=["independent", "proposal"], seat__isnull=False) | Q(step="ruling"),
+                name="answer_is_a_seats_or_a_ruling",
+            ),
+            models.CheckConstraint(
+                condition=Q(verdict__in=["", "link", "nil", "not-a-mention"]), name="verdict_is_known"
+            ),
+        ]
 
 
 class Submission(models.Model):
@@ -175,7 +208,7 @@ class Submission(models.Model):
 
 
 class Sight(models.Model):
-    """Someone was shown answers, links or gold on the text of one of `project`, `sampled` and `speech`."""
+    """Records that someone saw answers, links or gold on the text of one of `project`, `sampled` and `speech`."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+")  # its results
@@ -183,3 +216,15 @@ class Sight(models.Model):
     speech = models.ForeignKey(Speech, models.CASCADE, null=True, related_name="+")  # in the explorer
     seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="+")  # if it was as a successor in it
     created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(project__isnull=False, sampled=None, speech=None)
+                | Q(project=None, sampled__isnull=False, speech=None)
+                | Q(project=None, sampled=None, speech__isnull=False),
+                name="sight_of_one_thing",
+            ),
+            models.UniqueConstraint(fields=["user", "project"], name="one_sight_a_project"),
+            models.UniqueConstraint(fields=["user", "speech"], name="one_sight_a_speech"),
+        ]

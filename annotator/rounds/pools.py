@@ -17,8 +17,7 @@ from annotator.corpus.runs import create_run, perform_run, run_links
 from annotator.corpus.systems import choose, run_name
 from annotator.rounds.entity_lookup import EntityLookup
 from annotator.rounds.models import Phrase, Project, SampleScene
-from annotator.rounds.records import entity_from_json
-from annotator.rounds.wikimedia import choice_of, fetch_ahead
+from annotator.rounds.wikimedia import active_wikimedia, prefetch
 from benchmark import pooling
 from benchmark.annotation.candidate_order import Presence, order_candidates
 from linkers.debate import Debate, Role, Speaker
@@ -62,7 +61,7 @@ def link_project(project: Project, tell: Tell = silent) -> None:
         perform_run(run, tell)
     _pool(project)
     # Annotators can start meanwhile: what Wikimedia adds to a phrase does not reopen it.
-    if (choice := choice_of(project.pk)) and fetch_ahead(choice):
+    if (wikimedia := active_wikimedia(project.pk)) and prefetch(wikimedia):
         _pool(project)
 
 
@@ -75,19 +74,19 @@ def _pool(project: Project) -> None:
 
 
 def _try_pooling(project: Project) -> bool:
-    """False if another process pooled meanwhile, which may have had fewer runs."""
+    """Returns False, to be tried again, if another process pooled meanwhile: that one may have had fewer runs."""
     project.refresh_from_db()
     finished = project.runs.filter(status=corpus.Run.Status.FINISHED)
     runs = list(finished.exclude(pk__in=project.unpooled_runs.all()).order_by("pk"))
     if not runs:
         return True
     revision = project.revision + 1
-    catalogue = EntityLookup(project)
+    lookup = EntityLookup(project)
     scenes = project.scenes.select_related("scene__debate").order_by("scene__debate", "number")
     phrases = [
         phrase
         for debate, of_debate in groupby(scenes, lambda scene: scene.scene.debate)
-        for phrase in _phrases(read_debate(debate), list(of_debate), runs, catalogue, revision)
+        for phrase in _phrases(read_debate(debate), list(of_debate), runs, lookup, revision)
     ]
     with transaction.atomic():
         if not Project.objects.filter(pk=project.pk, revision=revision - 1).update(revision=revision):
@@ -105,7 +104,7 @@ def _try_pooling(project: Project) -> bool:
 
 
 def _phrases(
-    debate: Debate, scenes: Sequence[SampleScene], runs: Sequence[corpus.Run], catalogue: EntityLookup, revision: int
+    debate: Debate, scenes: Sequence[SampleScene], runs: Sequence[corpus.Run], lookup: EntityLookup, revision: int
 ) -> Iterator[Phrase]:
     """The phrases of one debate's scenes. Those that are new, or gain a pooled candidate, get this revision."""
     spoken = {scene: list(scene.speeches.order_by("position")) for scene in scenes}
@@ -119,13 +118,13 @@ def _phrases(
         earlier[row.speech_id][row.start, row.end] = row
 
     linked = (e for found in links.values() for link in found for e in (link.entity, *link.contenders) if e)
-    identity = catalogue.identity_of(linked)
-    present = {scene: _present(debate, speeches, catalogue) for scene, speeches in spoken.items()}
-    look_up = cache(catalogue.look_up)
+    identity = lookup.identity_of(linked)
+    present = {scene: _speakers_present(debate, speeches, lookup) for scene, speeches in spoken.items()}
+    look_up = cache(lookup.look_up)
     for speech, scene in sampled.items():
         for phrase in pooling.pool(links[speech.pk], identity, earlier[speech.pk]):
             text = speech.text[phrase.start : phrase.end]
-            pooled = [catalogue.complete(entity, debate.date) for entity in phrase.candidates]
+            pooled = [lookup.complete(entity, debate.date) for entity in phrase.candidates]
             listed = order_candidates(text, pooled, look_up(text, debate.date, debate.language), present[scene])
             before = earlier[speech.pk].get((phrase.start, phrase.end))
             yield Phrase(
@@ -133,26 +132,26 @@ def _phrases(
                 speech=speech,
                 start=phrase.start,
                 end=phrase.end,
-                candidates=[catalogue.describe(entity) for entity in listed],
+                candidates=[lookup.describe(entity) for entity in listed],
                 revision=before.revision if before and _offered_all(before, pooled) else revision,
             )
 
 
 def _without_same_as(link: Link) -> Link:
-    """An outside system's word is not enough to make two URIs one entity in the gold."""
+    """Drop an outside system's `same_as` and contenders, so that it cannot merge two entities in the gold."""
     return replace(link, entity=link.entity and replace(link.entity, same_as=()), contenders=())
 
 
 def _offered_all(phrase: Phrase, entities: Sequence[Entity]) -> bool:
-    offered = Identity(map(entity_from_json, phrase.candidates))
+    offered = Identity(map(Entity.from_record, phrase.candidates))
     return all(any(map(offered.knows, entity.uris)) for entity in entities)
 
 
-def _present(debate: Debate, scene: Sequence[corpus.Speech], catalogue: EntityLookup) -> list[Presence]:
+def _speakers_present(debate: Debate, scene: Sequence[corpus.Speech], lookup: EntityLookup) -> list[Presence]:
     in_scene = {debate.speeches[speech.position].speaker for speech in scene}
 
     def party(speaker: Speaker, entity: Entity) -> str:
-        record = catalogue.register.record(entity.uri)
+        record = lookup.register.record(entity.uri)
         return speaker.party or (record.party_on(debate.date) if record else "")
 
     return [
@@ -160,5 +159,5 @@ def _present(debate: Debate, scene: Sequence[corpus.Speech], catalogue: EntityLo
             entity, speaker.address if speaker.role != Role.MEMBER else "", speaker in in_scene, party(speaker, entity)
         )
         for speaker in sorted(debate.speakers, key=lambda speaker: speaker in in_scene)
-        if (entity := catalogue.register.identify(speaker, debate))
+        if (entity := lookup.register.identify(speaker, debate))
     ]

@@ -1,13 +1,13 @@
-"""How far each seat and each scene has come. It counts pooled phrases only, which gives no answer away."""
+"""How far each seat and each scene has come. Added mentions are not counted, since that would hint at answers."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from annotator.rounds.merging import Revealed, reveal
+from annotator.rounds.conversions import pooled_by_scene
 from annotator.rounds.models import Answer, Phrase, Project, SampleScene, Seat, Submission
-from annotator.rounds.records import pooled_by_scene
+from annotator.rounds.revealed_scenes import RevealedScene, read_revealed
 from benchmark.annotation.answers import Place, Step
 
 
@@ -23,7 +23,7 @@ class SceneProgress:
     scene: SampleScene
     phrases: int
     seats: list[SeatInScene]
-    revealed: Revealed | None
+    revealed: RevealedScene | None
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,11 @@ class SeatProgress:
     seat: Seat
     answered: int
     submitted: int
-    seconds_per_phrase: float | None  # the median, which a coffee break does not move
+    seconds_per_phrase: float | None  # the median, so that pauses do not count
 
 
 @dataclass(frozen=True)
-class Progress:
+class ProjectProgress:
     scenes: list[SceneProgress]
     seats: list[SeatProgress]
 
@@ -44,7 +44,7 @@ class Progress:
         return sum(scene.phrases for scene in self.scenes)
 
     @property
-    def revealed(self) -> list[Revealed]:
+    def revealed(self) -> list[RevealedScene]:
         return [scene.revealed for scene in self.scenes if scene.revealed]
 
     @property
@@ -63,13 +63,13 @@ class Progress:
         return next((progress for progress in self.seats if progress.seat.user_id == user_id), None)
 
 
-def measure_progress(projects: Sequence[Project]) -> list[Progress]:
-    """For each project, in the same number of queries however many they are."""
+def measure_progress(projects: Sequence[Project]) -> list[ProjectProgress]:
+    """The progress of each project, in a fixed number of queries."""
     scenes = list(SampleScene.objects.filter(project__in=projects).select_related("scene__debate"))
     seats = list(Seat.objects.filter(project__in=projects, is_active=True).select_related("user", "invitation"))
     pooled = pooled_by_scene(Phrase.objects.filter(scene__project__in=projects))
     submitted = set(Submission.objects.filter(scene__project__in=projects).values_list("scene", "seat", "revision"))
-    revealed = {found.scene: found for found in reveal(scenes)}
+    revealed = {found.scene: found for found in read_revealed(scenes)}
 
     answered: dict[tuple[int, int], dict[Place, bool]] = defaultdict(dict)
     times = defaultdict(list)
@@ -85,7 +85,7 @@ def measure_progress(projects: Sequence[Project]) -> list[Progress]:
         is_submitted = scene.in_consensus or (scene.revision > 0 and (scene.pk, seat.pk, scene.revision) in submitted)
         return SeatInScene(seat, sum(answered[scene.pk, seat.pk].values()), is_submitted)
 
-    def progress(project: Project) -> Progress:
+    def progress(project: Project) -> ProjectProgress:
         team = [seat for seat in seats if seat.project_id == project.pk]
         by_scene = [
             SceneProgress(scene, len(pooled[scene.pk]), [in_scene(seat, scene) for seat in team], revealed.get(scene))
@@ -101,13 +101,13 @@ def measure_progress(projects: Sequence[Project]) -> list[Progress]:
             )
             for column, seat in enumerate(team)
         ]
-        return Progress(by_scene, by_seat)
+        return ProjectProgress(by_scene, by_seat)
 
     return list(map(progress, projects))
 
 
 def next_open_scene(seat: Seat, after: int = 0) -> SampleScene | None:
-    """The next scene that the seat has not submitted, going round to the start if need be."""
+    """The next scene that the seat has not submitted, wrapping around to the first."""
     submitted = set(seat.submissions.values_list("scene", "revision"))
     scenes = SampleScene.objects.filter(project=seat.project_id, revision__gt=0).exclude(SampleScene.IN_CONSENSUS)
     waiting = [scene for scene in scenes if (scene.pk, scene.revision) not in submitted]
@@ -116,5 +116,5 @@ def next_open_scene(seat: Seat, after: int = 0) -> SampleScene | None:
 
 def next_unsettled_scene(project: Project, seat: Seat | None, after: int = 0) -> SampleScene | None:
     """The next scene with an entry that does not merely wait for someone else to confirm this seat's proposal."""
-    waiting = [found.scene for found in reveal(project.scenes.all()) if found.waits_for(seat)]
+    waiting = [found.scene for found in read_revealed(project.scenes.all()) if found.waits_for(seat)]
     return min(waiting, key=lambda scene: scene.number <= after, default=None)

@@ -59,7 +59,7 @@ def create_project(
     `plan` and `coverage` are those of the sample. Scenes that were not drawn at random have neither.
     """
     sampling = sampling_record(plan, coverage) if plan else {}
-    project = Project.objects.create(name=_free_name(name), sampling=sampling, kb=kb)
+    project = Project.objects.create(name=_checked_name(name), sampling=sampling, kb=kb)
     project.owners.set(owners)
     project.register_files.set(register_files)
     for number, scene in enumerate(scenes, 1):
@@ -74,7 +74,7 @@ def create_project(
 @transaction.atomic
 def create_imported_project(name: str, owner: User | None) -> Project:
     """A project that only holds releases that were made elsewhere. Without an owner, it is every administrator's."""
-    project = Project.objects.create(name=_free_name(name), sampling={}, is_linking=False, is_imported=True)
+    project = Project.objects.create(name=_checked_name(name), sampling={}, is_linking=False, is_imported=True)
     project.owners.set([owner] if owner else User.objects.filter(is_superuser=True))
     return project
 
@@ -94,7 +94,7 @@ def _add_scene(project: Project, number: int, outline: SceneOutline) -> None:
     sampled.speeches.add(*outline.select(list(scene.speeches.order_by("position").values_list("pk", flat=True))))
 
 
-def _free_name(name: str) -> str:
+def _checked_name(name: str) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= 200:
         raise UserError("A project's name has 1 to 200 characters.")

@@ -10,40 +10,40 @@ from django.db.models import QuerySet
 
 from annotator.corpus.models import Speech
 
-TELLING_WORDS = 50  # fewer can be a formula that recurs in other debates, such as "I thank the minister"
+MIN_SHARED_WORDS = 50  # fewer can be a formula that recurs in other debates, such as "I thank the minister"
 
 
-class Passage(NamedTuple):
-    """A speech, reduced to what survives a change of format."""
+class SpeechFingerprint(NamedTuple):
+    """Identifies a speech by its ids and by its words, which stay the same in another file format."""
 
     place: tuple[datetime.date | None, str, str]  # its date, and the ids of its debate and itself
     wording: int  # a hash, of use only within one process
     words: int
 
     @classmethod
-    def of(cls, date: datetime.date | None, debate: str, speech: str, text: str) -> "Passage":
+    def of(cls, date: datetime.date | None, debate: str, speech: str, text: str) -> "SpeechFingerprint":
         words = re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())
         return cls((date, debate, speech), hash("".join(words)), len(words))
 
 
-FIELDS = ("debate__date", "debate__key", "key", "text")  # of a `Speech`, for `Passage.of`
+FINGERPRINT_FIELDS = ("debate__date", "debate__key", "key", "text")  # of a `Speech`, for `SpeechFingerprint.of`
 
 
-def passages(speeches: QuerySet[Speech]) -> list[Passage]:
-    return [Passage.of(*row) for row in speeches.values_list(*FIELDS).iterator()]
+def fingerprints(speeches: QuerySet[Speech]) -> list[SpeechFingerprint]:
+    return [SpeechFingerprint.of(*row) for row in speeches.values_list(*FINGERPRINT_FIELDS).iterator()]
 
 
-class Text:
-    """Speeches on which something is shown."""
+class ShownText:
+    """The speeches on which someone is shown answers, links or gold."""
 
-    def __init__(self, shown: Iterable[Passage]) -> None:
+    def __init__(self, shown: Iterable[SpeechFingerprint]) -> None:
         shown = list(shown)
-        self._places = {passage.place for passage in shown}
-        self._wordings = {passage.wording for passage in shown}
+        self._places = {speech.place for speech in shown}
+        self._wordings = {speech.wording for speech in shown}
 
-    def covers(self, scene: list[Passage]) -> bool:
-        """It has one of the scene's speeches, corrected or not, or else enough of its words under other ids."""
-        if any(passage.place in self._places for passage in scene):
+    def covers(self, scene: list[SpeechFingerprint]) -> bool:
+        """Whether a speech of the scene was shown under the same ids, or enough of its words under other ids."""
+        if any(speech.place in self._places for speech in scene):
             return True
-        shared = sum(passage.words for passage in scene if passage.wording in self._wordings)
-        return shared >= TELLING_WORDS or 2 * shared > sum(passage.words for passage in scene)
+        shared = sum(speech.words for speech in scene if speech.wording in self._wordings)
+        return shared >= MIN_SHARED_WORDS or 2 * shared > sum(speech.words for speech in scene)

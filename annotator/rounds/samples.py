@@ -19,7 +19,7 @@ from linkers.register import Register, Term
 from linkers.specialist.departments import department_name
 
 
-class _Minister(NamedTuple):
+class _GovernmentSpeaker(NamedTuple):
     person: str
     portfolio: str
     words: int
@@ -55,7 +55,7 @@ def sample_debates(
 def outline_scenes(
     debates: QuerySet[corpus.Debate], register: Register, longest: int | None = None
 ) -> list[SceneOutline]:
-    """In an order that does not depend on the order of loading, so that a seed means the same everywhere.
+    """The debates' scenes, sorted by debate id so that a seed draws the same sample whatever the order of loading.
 
     Only the scenes over `longest` words are to be cut, so only their speeches are read.
     """
@@ -107,7 +107,7 @@ def _departments(debates: QuerySet[corpus.Debate], register: Register) -> dict[i
 
 def _governments(
     debates: QuerySet[corpus.Debate], register: Register
-) -> Iterator[tuple[corpus.Debate, list[_Minister]]]:
+) -> Iterator[tuple[corpus.Debate, list[_GovernmentSpeaker]]]:
     """The members of government who speak in each debate: by its file, or by the register if the file names none."""
     part = cache(partial(part_of, register))
 
@@ -122,12 +122,12 @@ def _governments(
     asked = named | spoken.exclude(debate__in=named.values("debate"))
     fields = ("debate", "words", "name", "uri", "role", "party", "portfolio", "surname", "same_as")
     by_id = {debate.pk: debate for debate in debates.only("date", "house", "parliament", "language")}
-    governments: dict[int, list[_Minister]] = defaultdict(list)
+    governments: dict[int, list[_GovernmentSpeaker]] = defaultdict(list)
     for id, words, name, uri, role, party, portfolio, surname, same_as in asked.order_by("pk").values_list(*fields):
         debate = by_id[id]
         speaker = Speaker(name, uri, Role(role), party, portfolio, surname, same_as=tuple(same_as))
         held = posts(speaker, debate.parliament, debate.date, debate.house)
         if held or speaker.role in GOVERNMENT_ROLES:
             portfolio = portfolio or next((term.portfolio for term in held if term.portfolio), "")
-            governments[id].append(_Minister(uri or name, portfolio, words))
+            governments[id].append(_GovernmentSpeaker(uri or name, portfolio, words))
     return ((by_id[id], government) for id, government in governments.items())

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field, field_validator, model_validator
 
 from annotator.rounds import models
 from annotator.rounds.access import visible_answers
-from annotator.rounds.entity_lookup import is_uri, open_catalogue
-from annotator.rounds.records import Json, answers_by_scene, entity_as_json, entity_from_json, pooled_by_scene
+from annotator.rounds.conversions import Json, answers_by_scene, entity_as_json, pooled_by_scene
+from annotator.rounds.entity_lookup import is_uri, open_entity_lookup
 from annotator.rounds.stages import open_consensus_if_complete
 from annotator.site.models import User
 from benchmark.annotation.answers import Answer, Place, Pooled, Step, reading
@@ -19,7 +19,7 @@ from linkers.identity import Identity
 from linkers.links import Entity, Verdict
 from linkers.readers.files.fillers import is_filler
 
-Count = Annotated[int, Field(ge=0, lt=2**31)]
+Unsigned = Annotated[int, Field(ge=0, lt=2**31)]
 
 CONFLICT = "conflict"
 FROZEN = "frozen"
@@ -28,22 +28,22 @@ NOT_OPEN = "not open"
 
 
 class SubmittedAnswer(BaseModel):
-    """An answer as it arrives."""
+    """An answer as the browser sends it."""
 
     key: str = Field(pattern=r"^[0-9a-f]{32}$")
     replaces: str | None = None  # the key of the last answer on this phrase that its author knew of
     speech: int = Field(ge=0, lt=2**63)
-    start: Count
-    end: Count
+    start: Unsigned
+    end: Unsigned
     step: Step = Step.INDEPENDENT
     verdict: Verdict | None
     uris: list[str] = Field(default=[], max_length=20)
-    parts: list[tuple[Count, Count]] = Field(default=[], max_length=20)
+    parts: list[tuple[Unsigned, Unsigned]] = Field(default=[], max_length=20)
     flagged: bool = False
     note: str = Field(default="", max_length=2_000, pattern=r"^[^\x00]*$")
-    revision: Count
+    revision: Unsigned
     position: int | None = Field(default=None, ge=1, le=10_000)
-    milliseconds: Count | None = None
+    milliseconds: Unsigned | None = None
 
     @property
     def place(self) -> Place:
@@ -72,7 +72,7 @@ class SubmittedAnswer(BaseModel):
 def save_answers(
     scene: models.SampleScene, seat: models.Seat | None, author: User, answers: Sequence[SubmittedAnswer]
 ) -> dict[str, str]:
-    """The refusals, by key. Giving the same answers again changes nothing, and returns the same."""
+    """Store the answers, and return the reasons for those refused, by key. A repeated call has the same result."""
     _lock(scene)
     stored = dict(models.Answer.objects.filter(key__in=[given.key for given in answers]).values_list("key", "refusal"))
     for given in answers:
@@ -82,7 +82,7 @@ def save_answers(
 
 
 def submit_scene(scene: models.SampleScene, seat: models.Seat) -> bool:
-    """False while a phrase is open."""
+    """Mark the scene as finished by the seat. Returns False, and does nothing, while a phrase has no answer."""
     with transaction.atomic():
         _lock(scene)
         if scene.in_consensus:
@@ -148,9 +148,9 @@ def _save(scene: models.SampleScene, seat: models.Seat | None, author: User, giv
 def _entities(scene: models.SampleScene, uris: Sequence[str], candidates: Sequence[Json]) -> list[Entity]:
     offered = {candidate["uri"]: candidate for candidate in candidates}
     entities = [
-        entity_from_json(offered[uri])
+        Entity.from_record(offered[uri])
         if uri in offered
-        else open_catalogue(scene.project).resolve(uri, scene.scene.debate.date)
+        else open_entity_lookup(scene.project).resolve(uri, scene.scene.debate.date)
         for uri in uris
     ]
     return Identity(entities).distinct(entities)
@@ -159,7 +159,7 @@ def _entities(scene: models.SampleScene, uris: Sequence[str], candidates: Sequen
 def _refuse_independent(scene: models.SampleScene, seat: models.Seat, given: SubmittedAnswer, pooled: Pooled) -> str:
     if scene.frozen_revision and all(revision <= scene.frozen_revision for revision in pooled.values()):
         return FROZEN
-    if _missed_an_answer(scene, given, seat=seat, step=Step.INDEPENDENT):
+    if _has_newer_answer(scene, given, seat=seat, step=Step.INDEPENDENT):
         return CONFLICT
     if not given.verdict or given.place in pooled:
         return ""
@@ -174,10 +174,10 @@ def _refuse_in_consensus(scene: models.SampleScene, given: SubmittedAnswer, pool
         return NOT_OPEN
     if given.parts and given.place not in pooled:
         return OVERLAP
-    return CONFLICT if _missed_an_answer(scene, given, step__in=[Step.PROPOSAL, Step.RULING]) else ""
+    return CONFLICT if _has_newer_answer(scene, given, step__in=[Step.PROPOSAL, Step.RULING]) else ""
 
 
-def _missed_an_answer(scene: models.SampleScene, given: SubmittedAnswer, **whose: object) -> bool:
+def _has_newer_answer(scene: models.SampleScene, given: SubmittedAnswer, **whose: object) -> bool:
     """Whether the last answer on this phrase is another than the one that its author knew of."""
     here = models.Answer.objects.filter(scene=scene, refusal="", **given.place._asdict(), **whose)
     last = here.order_by("pk").values_list("key", flat=True).last()

@@ -43,14 +43,14 @@ def take_free_seat(seat: Seat, owner: User) -> None:
 
 @transaction.atomic
 def vacate_seat(seat: Seat) -> Invitation:
-    """A new invitation, for a successor who carries on where the seat's answers end."""
+    """Remove the seat's annotator, and return an invitation for a successor, who keeps the seat's answers."""
     Seat.objects.filter(pk=seat.pk).update(user=None, is_active=True)
     return Invitation.issue(seat=seat)
 
 
 @transaction.atomic
 def close_seat(seat: Seat) -> None:
-    """The scenes that it submitted still count, and the round no longer waits for the rest."""
+    """Close the seat. The scenes that it submitted still count, and the round no longer waits for the rest."""
     lock_project(seat.project_id)
     if not seat.project.seats.filter(is_active=True).exclude(pk=seat.pk).exists():
         raise UserError("A project needs at least one annotator.")

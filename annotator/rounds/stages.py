@@ -38,15 +38,15 @@ def open_consensus_if_complete(project_id: int) -> None:
 
 @transaction.atomic
 def reopen_scene(scene: SampleScene) -> None:
-    """Let the annotators change their independent answers. A decision that rested on a changed one goes stale."""
+    """Let the annotators change their independent answers. A phrase whose answer changes is settled anew."""
     SampleScene.objects.filter(pk=scene.pk).update(frozen_revision=0)
     scene.submissions.update(revision=0)
 
 
 def lock_project(project_id: int) -> None:
-    """Waits for answers that are being saved, so that none slips in behind a freeze.
+    """Lock the project and its scenes, so that no answer is saved while they are being frozen.
 
-    The project comes before its scenes, as in pooling, or the two could wait for each other.
+    The project is locked first, as in pooling, to avoid a deadlock.
     """
     list(Project.objects.filter(pk=project_id).select_for_update(no_key=True).values_list("pk"))
     list(SampleScene.objects.filter(project=project_id).select_for_update().values_list("pk"))

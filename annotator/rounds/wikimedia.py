@@ -8,8 +8,8 @@ from django.db.models import Count
 
 from annotator.corpus.jobs import performing, record
 from annotator.rounds import models
+from annotator.rounds.conversions import entity_as_json
 from annotator.rounds.entity_lookup import is_uri, lookup_key
-from annotator.rounds.records import entity_as_json
 from linkers.errors import UserError
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ PAUSE_SECONDS = 1.5
 
 
 def switch_on(project: models.Project, contact: str) -> None:
-    """`link_project` then fetches ahead."""
+    """Store the owner's consent. The next `link_project` fetches candidates for the phrases."""
     if not 0 < len(contact.strip()) <= 200 or not contact.isprintable():
         raise UserError("Wikimedia asks for a way to reach you, such as an e-mail address.")
     defaults = {"is_on": True, "contact": contact.strip(), "status": models.Wikimedia.Status.WAITING}
@@ -32,7 +32,7 @@ def switch_off(project: models.Project) -> None:
     models.Wikimedia.objects.filter(project=project).update(is_on=False)
 
 
-def choice_of(project_id: int) -> models.Wikimedia | None:
+def active_wikimedia(project_id: int) -> models.Wikimedia | None:
     return models.Wikimedia.objects.filter(project=project_id, is_on=True).first()
 
 
@@ -43,36 +43,34 @@ def addresses(project: models.Project) -> list[str]:
     return list(dict.fromkeys(url for client in clients for url in (client.wikipedia_url, client.wikidata_url)))
 
 
-def ask(choice: models.Wikimedia, text: str, language: str) -> None:
-    """Keep what Wikimedia has for a name or a URI, where the catalogue will find it."""
+def fetch(wikimedia: models.Wikimedia, text: str, language: str) -> None:
+    """Ask Wikimedia about a name or a URI, and store the reply for `EntityLookup`."""
     query = lookup_key(text, language)
-    if not language or models.Lookup.objects.filter(project=choice.project_id, query=query).exists():
+    if not language or models.Lookup.objects.filter(project=wikimedia.project_id, query=query).exists():
         return
-    client = _client(language, choice.contact)
+    client = _client(language, wikimedia.contact)
     found = list(filter(None, [client.resolve(text)])) if is_uri(text) else client.search(text)
-    lookup = models.Lookup(project_id=choice.project_id, query=query, entities=list(map(entity_as_json, found)))
+    lookup = models.Lookup(project_id=wikimedia.project_id, query=query, entities=list(map(entity_as_json, found)))
     models.Lookup.objects.bulk_create([lookup], ignore_conflicts=True)
 
 
-def fetch_ahead(choice: models.Wikimedia) -> bool:
+def prefetch(wikimedia: models.Wikimedia) -> bool:
     """Ask about each wording that the register has no candidate for. True if there was any left to ask about."""
-    phrases = models.Phrase.objects.filter(scene__project=choice.project_id).order_by(
-        "scene__number", "speech", "start"
-    )
-    known = set(choice.project.lookups.values_list("query", flat=True))
+    phrases = models.Phrase.objects.filter(scene__project=wikimedia.project_id).select_related("speech__debate")
+    known = set(wikimedia.project.lookups.values_list("query", flat=True))
     wordings = {
         lookup_key(phrase.text, language): (phrase.text, language)
-        for phrase in phrases.select_related("speech__debate")
+        for phrase in phrases.order_by("scene__number", "speech", "start")
         if (language := phrase.speech.debate.language) and not any(c["source"] == "Register" for c in phrase.candidates)
     }
     wanted = [wording for query, wording in wordings.items() if query not in known]
-    with performing(choice):
-        record(choice, done=len(wordings) - len(wanted), total=len(wordings))
+    with performing(wikimedia):
+        record(wikimedia, done=len(wordings) - len(wanted), total=len(wordings))
         for text, language in wanted:
-            if not choice_of(choice.project_id):  # the owner has switched it off meanwhile
+            if not active_wikimedia(wikimedia.project_id):  # the owner has switched it off meanwhile
                 break
-            ask(choice, text, language)
-            record(choice, done=choice.done + 1)
+            fetch(wikimedia, text, language)
+            record(wikimedia, done=wikimedia.done + 1)
             time.sleep(PAUSE_SECONDS)
     return bool(wanted)
 

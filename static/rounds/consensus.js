@@ -1,6 +1,6 @@
 // The consensus round: step through the disagreements. One proposes, another confirms or counters; the owner may rule.
 
-import { announce, dispatch, initialState, pendingAnswers, showSaving, start, urls } from "./desk.js";
+import { announce, queueAnswers, initialState, pendingAnswers, showSaving, start, urls } from "./annotation_page.js";
 import { byId, make, plural } from "./dom.js";
 import { outbox } from "./outbox.js";
 import { Panel, describe, entities } from "./panel.js";
@@ -58,7 +58,7 @@ function isFree(place) {
 function say(entry, choice) {
   const replaces = entry.history.at(-1)?.key ?? null;
   const step = rules() ? "ruling" : "proposal";
-  const [given] = dispatch([{ ...placeOf(entry), ...choice, step, replaces, revision: state.revision }]);
+  const [given] = queueAnswers([{ ...placeOf(entry), ...choice, step, replaces, revision: state.revision }]);
   const stated = state.entries.find((other) => idOf(other) === entry.id);
   if (stated) Object.assign(stated, { status: "sent", gold: null, history: [...stated.history, given] });
   listEntries(pendingAnswers());

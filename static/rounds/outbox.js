@@ -7,7 +7,7 @@ const RETRY_MS = 2000;
 const TIMEOUT_MS = 15000;
 
 const unstored = new Map(); // what the browser refused to keep: sent all the same, but lost with this page
-const fromHere = new Set(); // the ids of the parcels that this page posted
+const fromHere = new Set(); // the ids of the deliveries that this page posted
 let followsLink = false;
 let sending = null;
 let retry = null;
@@ -19,31 +19,31 @@ export const newKey = () =>
 
 function stored() {
   const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-  const parcels = keys.filter((key) => !unstored.has(key)).map((key) => JSON.parse(localStorage.getItem(key)));
-  return [...parcels.filter(Boolean), ...unstored.values()].sort((one, other) => one.order - other.order);
+  const deliveries = keys.filter((key) => !unstored.has(key)).map((key) => JSON.parse(localStorage.getItem(key)));
+  return [...deliveries.filter(Boolean), ...unstored.values()].sort((one, other) => one.order - other.order);
 }
 
-function keep(parcel) {
+function keep(delivery) {
   try {
-    localStorage.setItem(parcel.id, JSON.stringify(parcel));
-    unstored.delete(parcel.id);
+    localStorage.setItem(delivery.id, JSON.stringify(delivery));
+    unstored.delete(delivery.id);
   } catch {
-    unstored.set(parcel.id, parcel);
+    unstored.set(delivery.id, delivery);
   }
 }
 
-export function discard(parcel) {
-  localStorage.removeItem(parcel.id);
-  unstored.delete(parcel.id);
+export function discard(delivery) {
+  localStorage.removeItem(delivery.id);
+  unstored.delete(delivery.id);
 }
 
-export const waiting = (url) => stored().filter((parcel) => !parcel.refused && (!url || parcel.url === url));
+export const waiting = (url) => stored().filter((delivery) => !delivery.refused && (!url || delivery.url === url));
 
 // Answers that arrived but do not count. They stay until their author has been told.
-export const refused = (url) => stored().filter((parcel) => parcel.refused && (!url || parcel.url === url));
+export const refused = (url) => stored().filter((delivery) => delivery.refused && (!url || delivery.url === url));
 
 export function post(url, content) {
-  const order = Math.max(Date.now(), ...stored().map((parcel) => parcel.order + 1));
+  const order = Math.max(Date.now(), ...stored().map((delivery) => delivery.order + 1));
   const id = PREFIX + newKey();
   fromHere.add(id);
   keep({ id, order, url, page: location.pathname, answers: [], ...content });
@@ -52,7 +52,7 @@ export function post(url, content) {
 
 export function send() {
   clearTimeout(retry);
-  sending ??= drain().finally(() => {
+  sending ??= deliverAll().finally(() => {
     sending = null;
     if (waiting().length) retry = setTimeout(send, outbox.trouble ? RETRY_MS : 0);
     outbox.dispatchEvent(new Event("change"));
@@ -60,45 +60,45 @@ export function send() {
   return sending;
 }
 
-async function drain() {
-  const blocked = new Set(); // the parcels of one scene go in order, or not at all
+async function deliverAll() {
+  const blocked = new Set(); // the deliveries of one scene go in order, or not at all
   let trouble = null;
-  for (let parcel; (parcel = waiting().find(({ url }) => !blocked.has(url))); ) {
-    const problem = await deliver(parcel);
-    if (problem) blocked.add(parcel.url);
+  for (let delivery; (delivery = waiting().find(({ url }) => !blocked.has(url))); ) {
+    const problem = await deliver(delivery);
+    if (problem) blocked.add(delivery.url);
     trouble ??= problem;
   }
   outbox.trouble = trouble;
 }
 
-async function deliver(parcel) {
+async function deliver(delivery) {
   let reply;
   try {
-    const response = await fetch(parcel.url, {
+    const response = await fetch(delivery.url, {
       method: "POST",
       redirect: "manual",
       signal: AbortSignal.timeout(TIMEOUT_MS),
       headers: { "Content-Type": "application/json", "X-CSRFToken": document.cookie.match(/tellers_csrf=(\w+)/)?.[1] },
-      body: JSON.stringify({ user, answers: parcel.answers, submit: Boolean(parcel.submit) }),
+      body: JSON.stringify({ user, answers: delivery.answers, submit: Boolean(delivery.submit) }),
     });
     if (response.type === "opaqueredirect" || response.status === 403) return "login";
     if (response.status === 404) return "forbidden";
-    if (response.status === 400) reply = { refused: Object.fromEntries(parcel.answers.map(({ key }) => [key, "invalid"])) };
+    if (response.status === 400) reply = { refused: Object.fromEntries(delivery.answers.map(({ key }) => [key, "invalid"])) };
     else if (response.ok) reply = await response.json();
     else return "offline";
   } catch {
     return "offline";
   }
   if (Object.keys(reply.refused).length) {
-    keep({ ...parcel, refused: reply.refused });
+    keep({ ...delivery, refused: reply.refused });
     // Submitting could freeze the scene before its annotator has seen what went wrong.
-    waiting(parcel.url).filter(({ submit }) => submit).forEach(discard);
-  } else discard(parcel);
-  outbox.dispatchEvent(new CustomEvent("delivered", { detail: { parcel, reply } }));
+    waiting(delivery.url).filter(({ submit }) => submit).forEach(discard);
+  } else discard(delivery);
+  outbox.dispatchEvent(new CustomEvent("delivered", { detail: { delivery, reply } }));
   return null;
 }
 
-export const TROUBLES = {
+export const DELIVERY_ERRORS = {
   offline: "The server cannot be reached. They wait in this browser and go out by themselves.",
   login: "You are logged out. They wait in this browser and go out when you have logged in again.",
   forbidden: "You no longer have a seat in their project. They wait in this browser in case you get it back.",

@@ -23,7 +23,7 @@ export class Panel {
   ticked = null; // while choosing several: the options so far, by id
   cursor = 0;
 
-  // onAnswer hears {verdict, uris, parts, position}; onFind hears the place of a mention that was typed in.
+  // onAnswer receives {verdict, uris, parts, position}; onFind receives the place of a mention that was typed in.
   constructor({ urls, onAnswer, onFind, isFree }) {
     Object.assign(this, { urls, onAnswer, onFind, isFree, field: byId("search"), finder: byId("find") });
     this.field.addEventListener("input", () => this.#typed());
@@ -98,7 +98,7 @@ export class Panel {
     this.finder.focus();
   }
 
-  // `show` hears the URIs found here, and then those with Wikimedia's after them, so that no choice changes its number.
+  // `show` receives the URIs found here, and then those with Wikimedia's after them, so that no choice changes its number.
   async lookUp(text, show, isWanted = () => true) {
     const near = await this.#fetch(text);
     show(near);

@@ -1,6 +1,6 @@
 // The independent round: one key answers the current phrase and moves on.
 
-import { announce, dispatch, pendingAnswers, showSaving, start, urls } from "./desk.js";
+import { announce, queueAnswers, pendingAnswers, showSaving, start, urls } from "./annotation_page.js";
 import { byId, make, plural } from "./dom.js";
 import { outbox, post } from "./outbox.js";
 import { Panel, describe, entities } from "./panel.js";
@@ -72,7 +72,7 @@ function give(changes, { remember = true } = {}) {
     revision: revision ?? state.revision,
     replaces: before[at].key ?? null,
   }));
-  dispatch(given).forEach(record);
+  queueAnswers(given).forEach(record);
   if (remember) undoable.push(before.map((last) => ({ ...last, position: null, milliseconds: null })));
   if (given.some(({ verdict, parts }) => !verdict || parts.length)) state.submitted = false;
   listPhrases();
@@ -241,8 +241,8 @@ text.onClick((id) => goTo(phrases.find((phrase) => phrase.id === id)));
 note.addEventListener("change", saveNote);
 addEventListener("pagehide", () => document.activeElement === note && saveNote());
 note.addEventListener("keydown", (event) => event.key === "Enter" && note.blur());
-outbox.addEventListener("delivered", ({ detail: { parcel, reply } }) => {
-  if (!parcel.submit || parcel.url !== urls.answers) return;
+outbox.addEventListener("delivered", ({ detail: { delivery, reply } }) => {
+  if (!delivery.submit || delivery.url !== urls.answers) return;
   if (reply.submitted) return location.assign(urls.next);
   announce("The scene has open phrases again, so it was not submitted.");
   refresh();

@@ -11,7 +11,7 @@ from annotator.rounds.blindness import Blind, admit_to_results
 
 
 def refuse_if_blind(request: HttpRequest, context: Mapping[str, Any], status: int = 200) -> HttpResponse | None:
-    """The page to send instead of the results of `context["project"]`. With None, they count as seen."""
+    """A refusal page if the user must not see the results of `context["project"]`. Otherwise None, and a `Sight`."""
     try:
         admit_to_results(user_of(request), context["project"])
     except Blind as blind:

@@ -1,4 +1,4 @@
-"""Where people see how things stand, and what to do next."""
+"""The list of projects, and a project's overview with its owner's actions."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -11,9 +11,9 @@ from annotator.rounds.access import project_for, projects_of, user_of
 from annotator.rounds.blindness import left_open
 from annotator.rounds.models import Project
 from annotator.rounds.pools import add_systems, link_project_task
-from annotator.rounds.progress import Progress, measure_progress
+from annotator.rounds.progress import ProjectProgress, measure_progress
 from annotator.rounds.stages import finished_scenes, open_consensus, reopen_scene
-from annotator.rounds.wikimedia import addresses, choice_of, switch_off, switch_on
+from annotator.rounds.wikimedia import active_wikimedia, addresses, switch_off, switch_on
 from annotator.site.feedback import reporting_errors
 from annotator.site.models import User
 from annotator.site.people import address_of
@@ -23,7 +23,7 @@ def home(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     projects = projects_of(user).order_by("is_demo", "-pk")
     context = {
-        "standings": _standings(user, list(projects)),
+        "summaries": _summaries(user, list(projects)),
         "has_debates": Debate.objects.filter(load__is_demo=False).exists(),
     }
     return render(request, "rounds/home.html", context)
@@ -35,7 +35,7 @@ def project(request: HttpRequest, project_id: int) -> HttpResponse:
         return redirect("dashboard", project.pk)
     runs = list(project.runs.order_by("pk"))
     context = {
-        **_standings(user_of(request), [project])[0],
+        **_summaries(user_of(request), [project])[0],
         "tab": "overview",
         "origin": address_of("/", request).rstrip("/"),
         "has_left_seat": left_open(user_of(request)).filter(project=project).exists(),
@@ -44,7 +44,7 @@ def project(request: HttpRequest, project_id: int) -> HttpResponse:
         "links_by_title": not project.kb and any(run.system == "generalist" for run in runs),
         "other_systems": [system for system in available_systems() if system.name not in {run.system for run in runs}],
         "unpooled": list(project.unpooled_runs.all()),
-        "wikimedia": choice_of(project.pk),
+        "wikimedia": active_wikimedia(project.pk),
         "wikimedia_addresses": addresses(project),
         "finished_scenes": finished_scenes(project.pk).count(),
     }
@@ -88,10 +88,10 @@ def reopen(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
     return redirect("project", project.pk)
 
 
-def _standings(user: User, projects: list[Project]) -> list[dict[str, object]]:
+def _summaries(user: User, projects: list[Project]) -> list[dict[str, object]]:
     owned = set(user.owned_projects.values_list("pk", flat=True))
 
-    def standing(project: Project, progress: Progress) -> dict[str, object]:
+    def summary(project: Project, progress: ProjectProgress) -> dict[str, object]:
         mine = progress.of(user.pk)
         return {
             "project": project,
@@ -100,7 +100,7 @@ def _standings(user: User, projects: list[Project]) -> list[dict[str, object]]:
             "is_owner": project.pk in owned,
             "empty_seats": sum(not row.seat.user for row in progress.seats),
             "scenes_left": len(progress.scenes) - mine.submitted if mine else 0,
-            "my_move": any(found.waits_for(mine.seat if mine else None) for found in progress.revealed),
+            "has_phrases_to_settle": any(found.waits_for(mine.seat if mine else None) for found in progress.revealed),
         }
 
-    return list(map(standing, projects, measure_progress(projects)))
+    return list(map(summary, projects, measure_progress(projects)))

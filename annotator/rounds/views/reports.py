@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 
 from annotator.rounds.access import project_for, user_of
 from annotator.rounds.entity_types import GoldTypes
-from annotator.rounds.merging import reveal
+from annotator.rounds.revealed_scenes import read_revealed
 from annotator.rounds.views.blind import refuse_if_blind
 from linkers.links import EntityType
 
@@ -21,7 +21,7 @@ def agreement(request: HttpRequest, project_id: int) -> HttpResponse:
     context = {"project": project, "tab": "agreement"}
     if refusal := refuse_if_blind(request, context):
         return refusal
-    scenes = reveal(project.scenes.select_related("scene"))
+    scenes = read_revealed(project.scenes.select_related("scene"))
     pooled = [entry for found in scenes for entry in found.entries if entry.place in found.pooled]
     figures = {
         "rows": project_agreement(project, scenes),

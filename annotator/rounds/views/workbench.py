@@ -11,15 +11,15 @@ from pydantic import BaseModel, Field, ValidationError
 from annotator.corpus.models import Speech
 from annotator.rounds.access import is_owner, project_for, seat_of, user_of
 from annotator.rounds.blindness import Blind, admit_to_consensus
+from annotator.rounds.conversions import Json
 from annotator.rounds.entity_lookup import is_uri
 from annotator.rounds.guidelines import as_html
 from annotator.rounds.models import SampleScene, Seat
-from annotator.rounds.payloads import consensus_state, independent_state, search_results
+from annotator.rounds.page_state import consensus_state, independent_state, search_results
 from annotator.rounds.progress import next_open_scene, next_unsettled_scene
-from annotator.rounds.records import Json
 from annotator.rounds.saving import SubmittedAnswer, save_answers, submit_scene
 from annotator.rounds.views.blind import blind_page
-from annotator.rounds.wikimedia import ask, choice_of
+from annotator.rounds.wikimedia import active_wikimedia, fetch
 from benchmark.annotation.answers import Step
 from linkers.errors import UserError
 
@@ -30,7 +30,7 @@ SPEECHES_IN_VIEW = 3  # on each side of the scene
 class Delivery(BaseModel):
     """One action of an annotator: answers that are stored together, or the submission of the scene."""
 
-    user: str  # whose browser key it was filed under
+    user: str  # the browser key of the account that gave the answers
     answers: list[SubmittedAnswer] = Field(default=[], max_length=2_000)
     submit: bool = False
 
@@ -79,7 +79,7 @@ def consensus(request: HttpRequest, project_id: int, number: int) -> HttpRespons
 
 @require_POST
 def answers(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
-    """Replies only once the answers are on the disk."""
+    """Store a `Delivery`. The reply is sent only after the answers are committed."""
     scene, seat = _scene_for(request, project_id, number)
     user = user_of(request)
     try:
@@ -106,9 +106,9 @@ def search(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
     text = " ".join(request.GET.get("q", "")[:LONGEST_QUERY].replace("\0", "").split())
     trouble = ""
     # A name goes to Wikimedia only on the page's second request, so that what we have ourselves shows at once.
-    if ("wider" in request.GET or is_uri(text)) and (choice := choice_of(project_id)):
+    if ("wider" in request.GET or is_uri(text)) and (wikimedia := active_wikimedia(project_id)):
         try:
-            ask(choice, text, scene.scene.debate.language)
+            fetch(wikimedia, text, scene.scene.debate.language)
         except UserError:
             trouble = "Wikipedia did not answer."
     return JsonResponse({**search_results(scene, text), "trouble": trouble})
@@ -122,7 +122,7 @@ def _scene_for(request: HttpRequest, project_id: int, number: int) -> tuple[Samp
 
 
 def _page(request: HttpRequest, template: str, scene: SampleScene, state: Json, **extra: object) -> HttpResponse:
-    """The page with its state inside, or the state alone for a page that wants to catch up."""
+    """The page with its state embedded or, with `?state`, only the state as JSON."""
     if "state" in request.GET:
         return JsonResponse(state)
     in_scene = Exists(scene.speeches.filter(pk=OuterRef("pk")))
@@ -136,8 +136,8 @@ def _page(request: HttpRequest, template: str, scene: SampleScene, state: Json, 
         "scene": scene,
         "scenes": scene.project.scenes.count(),
         "debate": scene.scene.debate,
-        "stretches": [(True, rows[:first]), (False, rows[first:last]), (True, rows[last:])],
-        "searches_wikimedia": bool(choice_of(scene.project_id)),
+        "passages": [(True, rows[:first]), (False, rows[first:last]), (True, rows[last:])],
+        "searches_wikimedia": bool(active_wikimedia(scene.project_id)),
         "guidelines": as_html(scene.project.guidelines.latest().text),
         "state": {**state, **extra},
     }

@@ -137,7 +137,7 @@ def test_upgrading_notes_which_runs_were_pooled(project):
     link_project(project)
     add_systems(project, ["parties,members"])
     project.pooled_runs.clear()
-    migration = importlib.import_module("annotator.rounds.migrations.0007_pooled_runs")
+    migration = importlib.import_module("annotator.rounds.migrations.0003_fill_in")
     migration.note_pooled_runs(apps, SimpleNamespace(connection=connection))
     assert {run.system for run in project.pooled_runs.all()} == {"members", "parties"}
 
@@ -272,7 +272,7 @@ def test_a_change_after_the_reveal_does_not_flatter_the_main_round(project, owne
 def test_upgrading_dates_the_scenes_that_were_revealed(project, owner, ada, ben):
     def upgrade():
         project.scenes.update(first_revealed=None)
-        migration = importlib.import_module("annotator.rounds.migrations.0006_scene_first_revealed")
+        migration = importlib.import_module("annotator.rounds.migrations.0003_fill_in")
         migration.date_revealed_scenes(apps, SimpleNamespace(connection=connection))
         project.refresh_from_db()
         return list(project.scenes.values_list("first_revealed", flat=True))

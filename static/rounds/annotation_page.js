@@ -1,11 +1,11 @@
-// What the workbench and the consensus page share: keys, sheets, sending answers, and saying whether they are saved.
+// What the workbench and the consensus page share: keys, dialogs, sending answers, and saying whether they are saved.
 
 import { byId, make, plural } from "./dom.js";
-import { TROUBLES, discard, newKey, outbox, post, refused, send, waiting } from "./outbox.js";
+import { DELIVERY_ERRORS, discard, newKey, outbox, post, refused, send, waiting } from "./outbox.js";
 import { describe, entities } from "./panel.js";
 import { selection, showWholeDebate, textOf } from "./text.js";
 
-export const urls = document.querySelector(".desk").dataset;
+export const urls = document.querySelector(".annotation-page").dataset;
 export const initialState = JSON.parse(byId("state").textContent);
 
 const REFUSALS = {
@@ -21,10 +21,10 @@ const KEYS = {
   w: "rule", u: "undo", Backspace: "clear", Delete: "clear", g: "guidelines", "?": "help",
 };
 
-export const pendingAnswers = () => waiting(urls.answers).flatMap((parcel) => parcel.answers);
+export const pendingAnswers = () => waiting(urls.answers).flatMap((delivery) => delivery.answers);
 
 // Write the answers to the outbox before anything on the screen changes.
-export function dispatch(answers) {
+export function queueAnswers(answers) {
   const keyed = answers.map((answer) => ({ uris: [], parts: [], ...answer, key: newKey() }));
   const named = keyed.flatMap(({ uris }) => uris).map((uri) => [uri, entities[uri]]);
   post(urls.answers, { answers: keyed, entities: Object.fromEntries(named) });
@@ -37,7 +37,7 @@ export function announce(message) {
 
 // `page` has `actions`, `load(state)`, `draw()`, `giveAgain(answers)` and `add(place)`.
 export function start(page, panel) {
-  const sheet = (id) => () => byId(id).showModal();
+  const showDialog = (id) => () => byId(id).showModal();
   const actions = {
     search: () => panel.startSearch(),
     several: () => panel.several(),
@@ -46,8 +46,8 @@ export function start(page, panel) {
     nil: () => panel.give("nil"),
     "not-a-mention": () => panel.give("not-a-mention"),
     add: () => (selection() ? page.add(selection()) : panel.startFind()),
-    help: sheet("help"),
-    guidelines: sheet("guidelines"),
+    help: showDialog("help"),
+    guidelines: showDialog("guidelines"),
     ...page.actions,
   };
   listenForKeys(actions, panel);
@@ -63,11 +63,11 @@ export function start(page, panel) {
   });
   byId("add").addEventListener("pointerdown", (event) => event.preventDefault()); // keeps the selection
 
-  for (const parcel of [...waiting(urls.answers), ...refused(urls.answers)]) Object.assign(entities, parcel.entities);
+  for (const delivery of [...waiting(urls.answers), ...refused(urls.answers)]) Object.assign(entities, delivery.entities);
   page.load(initialState, pendingAnswers());
   showSaving(page);
   requestAnimationFrame(() => setTimeout(showWholeDebate, 50));
-  return keepUp(page);
+  return syncWithServer(page);
 }
 
 function listenForKeys(actions, panel) {
@@ -93,8 +93,8 @@ function listenForKeys(actions, panel) {
 }
 
 // Returns the function that fetches the scene's state again.
-function keepUp(page) {
-  let deliveries = 0;
+function syncWithServer(page) {
+  let delivered = 0;
   let isFetching = false;
   let isWanted = false;
   async function refresh() {
@@ -104,12 +104,12 @@ function keepUp(page) {
     try {
       while (isWanted) {
         isWanted = false;
-        const [before, pending] = [deliveries, pendingAnswers()];
+        const [before, pending] = [delivered, pendingAnswers()];
         const response = await fetch("?state");
         if (response.redirected && !response.url.includes("/login/")) return location.reload();
         const state = await response.json();
         // A state that was read before the last delivery would seem to have lost that answer.
-        if (deliveries === before && pending.length <= pendingAnswers().length) page.load(state, pendingAnswers());
+        if (delivered === before && pending.length <= pendingAnswers().length) page.load(state, pendingAnswers());
         else isWanted = true;
       }
     } catch {
@@ -119,11 +119,11 @@ function keepUp(page) {
     }
   }
   function catchUp() {
-    deliveries++;
+    delivered++;
     refresh();
   }
-  outbox.addEventListener("delivered", ({ detail: { reply } }) => (Object.keys(reply.refused).length ? catchUp() : deliveries++));
-  // Any window may deliver a parcel, and only that one hears the reply.
+  outbox.addEventListener("delivered", ({ detail: { reply } }) => (Object.keys(reply.refused).length ? catchUp() : delivered++));
+  // Any window may deliver a delivery, and only that one receives the reply.
   addEventListener("storage", ({ oldValue }) => oldValue?.includes(`"${urls.answers}"`) && catchUp());
   outbox.addEventListener("change", () => {
     page.draw();
@@ -135,17 +135,17 @@ function keepUp(page) {
 }
 
 export function showSaving(page) {
-  const parcels = waiting(urls.answers);
-  const count = parcels.flatMap((parcel) => parcel.answers).length;
+  const deliveries = waiting(urls.answers);
+  const count = deliveries.flatMap((delivery) => delivery.answers).length;
   const status = byId("saving");
-  const isStuck = parcels.length > 0 && Boolean(outbox.trouble);
-  status.textContent = !parcels.length ? "Saved" : isStuck ? `${count || "Submission"} not saved` : "Saving…";
-  status.className = `tag ${isStuck ? "bad" : parcels.length ? "" : "good"}`;
+  const isStuck = deliveries.length > 0 && Boolean(outbox.trouble);
+  status.textContent = !deliveries.length ? "Saved" : isStuck ? `${count || "Submission"} not saved` : "Saving…";
+  status.className = `tag ${isStuck ? "bad" : deliveries.length ? "" : "good"}`;
 
-  const notices = refused(urls.answers).map((parcel) => refusalNotice(parcel, page));
+  const notices = refused(urls.answers).map((delivery) => refusalNotice(delivery, page));
   if (isStuck) {
     const login = outbox.trouble === "login" && make("a", { href: urls.login }, "Log in");
-    notices.push(notice(`${count ? plural(count, "answer") : "Your submission is"} not saved. ${TROUBLES[outbox.trouble]} `, login));
+    notices.push(notice(`${count ? plural(count, "answer") : "Your submission is"} not saved. ${DELIVERY_ERRORS[outbox.trouble]} `, login));
   }
   const text = (nodes) => Array.from(nodes, (node) => node.textContent).join();
   if (text(notices) !== text(byId("notices").children)) byId("notices").replaceChildren(...notices);
@@ -153,14 +153,14 @@ export function showSaving(page) {
 
 const notice = (...children) => make("p", { className: "notice warning" }, ...children);
 
-function refusalNotice(parcel, page) {
-  const answers = parcel.answers.filter(({ key }) => parcel.refused[key]);
-  const reason = parcel.refused[answers[0].key];
+function refusalNotice(delivery, page) {
+  const answers = delivery.answers.filter(({ key }) => delivery.refused[key]);
+  const reason = delivery.refused[answers[0].key];
   const button = (label, andThen) =>
     make("button", {
       textContent: label,
       onclick() {
-        discard(parcel);
+        discard(delivery);
         andThen?.();
         showSaving(page);
       },

@@ -1,14 +1,13 @@
-"""Rows of a project as the values that `benchmark` works on."""
+"""Converts between a project's database rows and the values that `benchmark` works on."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import QuerySet
 
 from annotator.rounds import models
 from benchmark.annotation.answers import Answer, Place, Step
-from linkers.links import Entity, EntityType, Verdict
+from linkers.links import Entity, Verdict
 
 Json = dict[str, Any]
 
@@ -21,12 +20,6 @@ def entity_as_json(entity: Entity) -> Json:
         "same_as": entity.same_as,
         "description": entity.description,
     }
-
-
-def entity_from_json(stored: Mapping[str, Any]) -> Entity:
-    return Entity(
-        stored["uri"], stored["label"], EntityType(stored["type"]), tuple(stored["same_as"]), stored["description"]
-    )
 
 
 def pooled_by_scene(phrases: QuerySet[models.Phrase]) -> dict[int, dict[Place, int]]:
@@ -46,7 +39,7 @@ def answers_by_scene(rows: QuerySet[models.Answer]) -> dict[int, list[Answer]]:
             Answer(
                 Place(speech, start, end),
                 Verdict(verdict) if verdict else None,
-                tuple(map(entity_from_json, entities)),
+                tuple(map(Entity.from_record, entities)),
                 tuple(Place(speech, *part) for part in parts),
                 seat,
                 Step(step),

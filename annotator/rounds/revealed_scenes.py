@@ -1,19 +1,19 @@
-"""The state of consensus, worked out afresh from the answers each time."""
+"""The scenes in consensus, with each phrase's state. It is computed from the answers each time, and never stored."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from annotator.rounds.access import visible_answers
+from annotator.rounds.conversions import answers_by_scene, pooled_by_scene
 from annotator.rounds.models import Phrase, SampleScene, Seat, Submission
-from annotator.rounds.records import answers_by_scene, pooled_by_scene
 from benchmark.annotation.answers import Answer, Pooled
 from benchmark.annotation.consensus import ConsensusPhrase, merge
 from linkers.identity import Identity
 
 
 @dataclass(frozen=True)
-class Revealed:
+class RevealedScene:
     """A scene whose consensus has opened."""
 
     scene: SampleScene
@@ -31,8 +31,8 @@ class Revealed:
         return any(entry.waits_for(seat.pk if seat else None) for entry in self.entries)
 
 
-def reveal(scenes: Iterable[SampleScene]) -> list[Revealed]:
-    """Those of the scenes whose consensus has opened, in four queries however many they are."""
+def read_revealed(scenes: Iterable[SampleScene]) -> list[RevealedScene]:
+    """Merge the answers of those scenes whose consensus has opened. It takes four queries for any number of scenes."""
     scenes = [scene for scene in scenes if scene.in_consensus]
     pooled = pooled_by_scene(Phrase.objects.filter(scene__in=scenes))
     answers = answers_by_scene(visible_answers(None).filter(scene__in=scenes))
@@ -44,10 +44,10 @@ def reveal(scenes: Iterable[SampleScene]) -> list[Revealed]:
     for project_id, seat in active.values_list("project", "pk"):
         teams[project_id].append(seat)
 
-    def revealed(scene: SampleScene) -> Revealed:
+    def revealed(scene: SampleScene) -> RevealedScene:
         given, seats, team = answers[scene.pk], submitters[scene.pk], teams[scene.project_id]
         identity = Identity(entity for answer in given for entity in answer.entities)
         entries = merge(pooled[scene.pk], given, seats, identity, alone=team[0] if len(team) == 1 else None)
-        return Revealed(scene, pooled[scene.pk], given, seats, identity, entries)
+        return RevealedScene(scene, pooled[scene.pk], given, seats, identity, entries)
 
     return list(map(revealed, scenes))

@@ -1,23 +1,23 @@
-"""What the workbench and the consensus page are told about a scene."""
+"""The JSON state of a scene that the workbench and the consensus page load."""
 
 from collections.abc import Iterable
 
 from annotator.rounds import models
 from annotator.rounds.access import visible_answers
-from annotator.rounds.entity_lookup import EntityLookup, open_catalogue
-from annotator.rounds.merging import reveal
-from annotator.rounds.records import Json, answers_by_scene, entity_from_json
+from annotator.rounds.conversions import Json, answers_by_scene
+from annotator.rounds.entity_lookup import EntityLookup, open_entity_lookup
+from annotator.rounds.revealed_scenes import read_revealed
 from benchmark.annotation.answers import Answer, Step, latest
 from linkers.identity import wikipedia_page
 from linkers.links import Entity, EntityType
 from linkers.readers.files.fillers import is_filler
 
 
-class Entities:
+class EntityTable:
     """Each entity is sent once, and named by its URI everywhere else."""
 
-    def __init__(self, catalogue: EntityLookup) -> None:
-        self._catalogue = catalogue
+    def __init__(self, lookup: EntityLookup) -> None:
+        self._lookup = lookup
         self.by_uri: dict[str, Json] = {}
 
     def add_candidate(self, candidate: Json) -> str:
@@ -34,13 +34,13 @@ class Entities:
 
     def add(self, entities: Iterable[Entity]) -> list[str]:
         return [
-            entity.uri if entity.uri in self.by_uri else self.add_candidate(self._catalogue.describe(entity))
+            entity.uri if entity.uri in self.by_uri else self.add_candidate(self._lookup.describe(entity))
             for entity in entities
         ]
 
 
 def independent_state(scene: models.SampleScene, seat: models.Seat) -> Json:
-    entities = Entities(open_catalogue(scene.project))
+    entities = EntityTable(open_entity_lookup(scene.project))
     own = visible_answers(seat).filter(seat=seat, step=Step.INDEPENDENT)
     phrases = _phrases(scene, entities)
     answers = sorted(latest(answers_by_scene(own.filter(scene=scene))[scene.pk]).values(), key=lambda a: a.order)
@@ -56,7 +56,7 @@ def independent_state(scene: models.SampleScene, seat: models.Seat) -> Json:
 
 
 def consensus_state(scene: models.SampleScene, seat: models.Seat | None) -> Json:
-    entities = Entities(open_catalogue(scene.project))
+    entities = EntityTable(open_entity_lookup(scene.project))
     phrases = _phrases(scene, entities)
     names = {seat.pk: seat.name for seat in scene.project.seats.select_related("user")}
     entries = [
@@ -71,20 +71,20 @@ def consensus_state(scene: models.SampleScene, seat: models.Seat | None) -> Json
             ],
             "history": [_answer(answer, entities) for answer in entry.history],
         }
-        for found in reveal([scene])
+        for found in read_revealed([scene])
         for entry in found.entries
     ]
     return {"revision": scene.revision, "phrases": phrases, "entries": entries, "entities": entities.by_uri}
 
 
 def search_results(scene: models.SampleScene, text: str) -> Json:
-    catalogue = open_catalogue(scene.project)
-    entities = Entities(catalogue)
+    lookup = open_entity_lookup(scene.project)
+    entities = EntityTable(lookup)
     debate = scene.scene.debate
-    return {"results": entities.add(catalogue.search(text, debate.date, debate.language)), "entities": entities.by_uri}
+    return {"results": entities.add(lookup.search(text, debate.date, debate.language)), "entities": entities.by_uri}
 
 
-def _phrases(scene: models.SampleScene, entities: Entities) -> list[Json]:
+def _phrases(scene: models.SampleScene, entities: EntityTable) -> list[Json]:
     def offered(candidates: list[Json]) -> list[str]:
         """A stored pool can hold a filler such as "NA", which is no answer."""
         return [entities.add_candidate(candidate) for candidate in candidates if not is_filler(candidate["uri"])]
@@ -95,7 +95,7 @@ def _phrases(scene: models.SampleScene, entities: Entities) -> list[Json]:
     ]
 
 
-def _answer(answer: Answer, entities: Entities) -> Json:
+def _answer(answer: Answer, entities: EntityTable) -> Json:
     return {
         **answer.place._asdict(),
         "key": answer.key,
@@ -111,19 +111,19 @@ def _answer(answer: Answer, entities: Entities) -> Json:
     }
 
 
-def _earlier_choices(scene: models.SampleScene, seat: models.Seat, entities: Entities) -> list[Json]:
+def _earlier_choices(scene: models.SampleScene, seat: models.Seat, entities: EntityTable) -> list[Json]:
     """What this seat chose for the same words in other scenes, oldest first."""
     spoken = "\n".join(scene.speeches.values_list("text", flat=True)).lower()
     rows = visible_answers(seat).filter(seat=seat, step=Step.INDEPENDENT).exclude(scene=scene)
     columns = ("speech", "start", "text", "entities", "scene__scene__debate")
-    standing = {(row[0], row[1]): row for row in rows.order_by("pk").values_list(*columns)}
-    catalogue, day = open_catalogue(scene.project), scene.scene.debate.date
+    last_answers = {(speech, start): rest for speech, start, *rest in rows.order_by("pk").values_list(*columns)}
+    lookup, day = open_entity_lookup(scene.project), scene.scene.debate.date
     choices: dict[tuple[str, str], Json] = {}
-    for _, _, text, stored, debate in standing.values():
-        for entity in map(entity_from_json, stored if text.lower() in spoken else ()):
+    for text, stored, debate in last_answers.values():
+        for entity in map(Entity.from_record, stored if text.lower() in spoken else ()):
             # Who "the minister" was in another debate is worth listing, but is no evidence for this one.
             leads = debate == scene.scene.debate_id or entity.type != EntityType.PERSON
-            [uri] = entities.add([catalogue.register.entity(entity.uri, day) or entity])
+            [uri] = entities.add([lookup.register.entity(entity.uri, day) or entity])
             before = choices.pop((text.lower(), uri), None)
             choices[text.lower(), uri] = {"text": text, "uri": uri, "leads": leads or bool(before and before["leads"])}
     return list(choices.values())
