@@ -14,8 +14,8 @@ from annotator.rounds.projects import find_project, start_project
 from annotator.rounds.seats import vacate_seat
 from annotator.rounds.stages import open_consensus
 from annotator.rounds.wikimedia import addresses, switch_off, switch_on
+from annotator.site.http import address_of
 from annotator.site.models import User
-from annotator.site.people import address_of
 from benchmark.sampling import Plan, Sample, Strata
 from linkers.debate import House
 from linkers.errors import BadFile, UserError

@@ -10,6 +10,7 @@ from annotator.corpus.models import Debate, RegisterFile
 from annotator.corpus.parliaments import registers_of
 from annotator.corpus.systems import knowledge_bases
 from annotator.rounds.samples import choose_debates, sample_debates
+from annotator.site.http import BadField
 from benchmark.sampling import Plan, Sample, Strata
 from linkers.debate import House
 from linkers.errors import UserError
@@ -61,7 +62,7 @@ class SampleChoice(BaseModel):
         if self.debates is not None:
             debates = debates.filter(pk__in=self.debates)
             if missing := set(self.debates) - set(debates.values_list("pk", flat=True)):
-                raise UserError(f"debates: No loaded debate in this period and house has the id {min(missing)}.")
+                raise BadField("debates", f"No loaded debate in this period and house has the id {min(missing)}.")
         return debates
 
     def register_files(self) -> list[RegisterFile]:
@@ -69,7 +70,7 @@ class SampleChoice(BaseModel):
         if self.registers is None:
             return registers_of(self.parliament, files) if self.parliament else files
         if missing := set(self.registers) - {file.pk for file in files}:
-            raise UserError(f"registers: No register file has the id {min(missing)}.")
+            raise BadField("registers", f"No register file has the id {min(missing)}.")
         return [file for file in files if file.pk in self.registers]
 
     def default_kb(self) -> str:

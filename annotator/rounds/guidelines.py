@@ -5,7 +5,7 @@ from functools import lru_cache
 from django.db import transaction
 from django.utils.safestring import SafeString
 
-from annotator.rounds.models import Guidelines, Project
+from annotator.rounds.models import Project
 from annotator.rounds.stages import lock_project
 from annotator.site.models import User
 from linkers.errors import UserError
@@ -38,8 +38,8 @@ Say who or what each highlighted phrase refers to, **on the day of the debate**.
 
 
 @transaction.atomic
-def revise_guidelines(project: Project, text: str, author: User | None) -> Guidelines:
-    """Store the text as the next version, unless it is unchanged. Returns the latest version."""
+def revise_guidelines(project: Project, text: str, author: User | None) -> None:
+    """Store the text as the next version, unless it is unchanged."""
     if "\0" in text:
         raise UserError("Guidelines cannot hold null characters.")
     text = "\n".join(text.strip().splitlines())
@@ -47,9 +47,8 @@ def revise_guidelines(project: Project, text: str, author: User | None) -> Guide
         raise UserError(f"Guidelines have at most {LONGEST_GUIDELINES:,} characters.")
     lock_project(project.pk)
     last = project.guidelines.order_by("version").last()
-    if last and last.text == text:
-        return last
-    return project.guidelines.create(version=last.version + 1 if last else 1, text=text, author=author)
+    if not last or last.text != text:
+        project.guidelines.create(version=last.version + 1 if last else 1, text=text, author=author)
 
 
 @lru_cache(maxsize=32)

@@ -11,6 +11,7 @@ from annotator.rounds.guidelines import STARTING_GUIDELINES, revise_guidelines
 from annotator.rounds.models import Project, SampleScene
 from annotator.rounds.pools import add_systems
 from annotator.rounds.seats import add_seat
+from annotator.site.http import BadField
 from annotator.site.models import User
 from benchmark.sampling import Coverage, Plan, Sample, SceneOutline, sampling_record
 from linkers.errors import UserError
@@ -25,7 +26,7 @@ def start_project(
     a request must not make the server open a file other than an installed knowledge base.
     """
     if choice.kb and not allow_any_kb and choice.kb not in {str(kb.path) for kb in knowledge_bases()}:
-        raise UserError(f"kb: No installed knowledge base has the path {choice.kb!r}.")
+        raise BadField("kb", f"No installed knowledge base has the path {choice.kb!r}.")
     return create_project(
         choice.name,
         owners=owners,

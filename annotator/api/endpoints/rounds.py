@@ -19,7 +19,7 @@ from annotator.rounds.agreement import AgreementRow, project_agreement
 from annotator.rounds.entity_types import GoldEntity, GoldTypes
 from annotator.rounds.guidelines import revise_guidelines
 from annotator.rounds.progress import SceneProgress, measure_progress
-from annotator.site.people import address_of
+from annotator.site.http import address_of
 from linkers.links import EntityType
 
 router = Router(tags=["Rounds"])
@@ -159,7 +159,8 @@ def list_guidelines(request: HttpRequest, project_id: int) -> QuerySet[models.Gu
 def write_guidelines(request: HttpRequest, project_id: int, new: GuidelinesIn) -> models.Guidelines:
     """The next version, unless the text is the same."""
     project = project_for(request, project_id)
-    return revise_guidelines(project, new.text, user_of(request))
+    revise_guidelines(project, new.text, user_of(request))
+    return project.guidelines.latest()
 
 
 @router.get("/projects/{int:project_id}/progress", response=ProgressOut, auth=TEAM)

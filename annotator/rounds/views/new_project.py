@@ -12,9 +12,8 @@ from annotator.rounds.forms import ProjectForm
 from annotator.rounds.pools import link_project_task
 from annotator.rounds.projects import start_project
 from annotator.rounds.samples import choose_debates
-from annotator.site.access import for_administrators
+from annotator.site.http import errors_in, for_administrators
 from benchmark.sampling import Sample
-from linkers.errors import UserError
 
 
 @for_administrators
@@ -28,7 +27,7 @@ def new_project(request: HttpRequest) -> HttpResponse:
     form = ProjectForm(request.POST or None, parliament)
     sample = None
     if form.is_valid():
-        try:
+        with errors_in(form):
             choice = form.choice()
             sample = choice.draw()
             # A form that was changed after its preview shows the new sample first.
@@ -36,8 +35,6 @@ def new_project(request: HttpRequest) -> HttpResponse:
                 project = start_project(choice, sample, [user_of(request)])
                 link_project_task.enqueue(project.pk)
                 return redirect("project", project.pk)
-        except UserError as error:
-            form.add_error(None, str(error))
     context = {
         "form": form,
         "sample": sample,

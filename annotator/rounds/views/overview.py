@@ -14,9 +14,8 @@ from annotator.rounds.pools import add_systems, link_project_task
 from annotator.rounds.progress import ProjectProgress, measure_progress
 from annotator.rounds.stages import finished_scenes, open_consensus, reopen_scene
 from annotator.rounds.wikimedia import active_wikimedia, addresses, switch_off, switch_on
-from annotator.site.feedback import reporting_errors
+from annotator.site.http import address_of, reporting_errors
 from annotator.site.models import User
-from annotator.site.people import address_of
 
 
 def home(request: HttpRequest) -> HttpResponse:

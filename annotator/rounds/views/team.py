@@ -13,7 +13,7 @@ from annotator.rounds.guidelines import as_html, revise_guidelines
 from annotator.rounds.models import Invitation
 from annotator.rounds.seats import add_seat, close_seat, take_free_seat, take_seat, vacate_seat
 from annotator.site.accounts import AccountForm, log_in
-from annotator.site.feedback import reporting_errors
+from annotator.site.http import reporting_errors
 
 
 @login_not_required
