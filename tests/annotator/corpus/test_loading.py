@@ -1,9 +1,11 @@
 import pytest
+from django.db import IntegrityError
 
-from annotator.corpus import debates, loading
+from annotator.corpus import debates, loading, models
 from annotator.corpus.debates import read_debate
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import Debate, Load, LoadedFile, RegisterFile, Scene, Speech, Term
+from annotator.demo.setup import DEMO
 from tests.samples import DEBATE, REGISTER, SAMPLES, SITTING, VLOS, debate_of, edited, source_of
 
 pytestmark = pytest.mark.django_db
@@ -105,3 +107,18 @@ def test_a_damaged_later_version_does_not_hide_a_sound_one(versions, tmp_path):
 def test_loaded_debates_serve_as_a_register():
     load(VLOS)
     assert Term.objects.filter(name="Joost Duinhof", portfolio="Financiën").exists()
+
+
+@pytest.mark.parametrize(
+    ("table", "change"),
+    [
+        (models.Speech, {"position": 0}),
+        (models.Scene, {"position": 0}),
+        (models.Scene, {"key": "same"}),
+        (models.Load, {"status": "lost"}),
+    ],
+)
+def test_the_database_refuses_rows_that_cannot_be(db, table, change):
+    perform_load(create_load([DEMO / "debates"], "demo"))
+    with pytest.raises(IntegrityError):
+        table.objects.update(**change)
