@@ -1,19 +1,14 @@
 """What the endpoints' requests and replies have in common."""
 
 import datetime
-from typing import Annotated, TypeVar
+from typing import Annotated
 
-from django import forms
-from django.core.exceptions import NON_FIELD_ERRORS
 from ninja import Field, Schema
 from ninja.pagination import LimitOffsetPagination
 from pydantic import AfterValidator, ConfigDict
 
 from annotator.corpus import models
-from linkers.errors import UserError
 from linkers.links import EntityType
-
-AnyForm = TypeVar("AnyForm", bound=forms.BaseForm)
 
 # For `openapi_extra`, which would otherwise promise JSON.
 FILE = {"responses": {200: {"description": "A file", "content": {"*/*": {"schema": {"format": "binary"}}}}}}
@@ -60,10 +55,3 @@ class Entity(Schema):
 
 class MessagesOut(Schema):
     messages: list[str] = Field(description="The outcome, and then any warnings.")
-
-
-def checked(form: AnyForm) -> AnyForm:
-    """A page's form, so that the API takes and refuses the same. Its first complaint is raised."""
-    for field, errors in form.errors.items():
-        raise UserError(errors[0] if field == NON_FIELD_ERRORS else f"{field}: {errors[0]}")
-    return form

@@ -19,7 +19,7 @@ class Unfinished(Exception):
 
 
 def silent(message: str) -> None:
-    """A `Tell` that discards progress messages."""
+    """Discard a progress message."""
 
 
 def record(job: Job, **fields: object) -> None:

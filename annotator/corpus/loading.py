@@ -12,7 +12,7 @@ from django.db import transaction
 from django.template.defaultfilters import pluralize
 
 from annotator.corpus.debates import later_version, store_debates
-from annotator.corpus.jobs import Tell, performing, record, silent
+from annotator.corpus.jobs import performing, record, silent
 from annotator.corpus.models import Load, LoadedFile
 from annotator.corpus.questions import checked_defaults, drop_questions, loads_with_questions
 from annotator.corpus.registers import store_register, store_speakers
@@ -63,7 +63,7 @@ def create_load(
     return Load.objects.create(name=name, paths=absolute, is_demo=is_demo, date=date, language=language)
 
 
-def perform_load(load: Load, tell: Tell = silent) -> None:
+def perform_load(load: Load, tell: Callable[[str], None] = silent) -> None:
     """Store what is not stored yet. An interrupted load reads its files again, and stores nothing twice."""
     if load.status == Load.Status.FINISHED:
         return

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, replace
 from functools import partial
@@ -15,7 +15,7 @@ from django.db.models import F
 
 from annotator.corpus import models
 from annotator.corpus.debates import read_debate
-from annotator.corpus.jobs import Tell, Unfinished, others_are_waiting, performing, record, silent
+from annotator.corpus.jobs import Unfinished, others_are_waiting, performing, record, silent
 from annotator.corpus.models import digest_of
 from annotator.corpus.outputs import check_coverage
 from annotator.corpus.registers import open_register
@@ -51,7 +51,7 @@ def create_run(
     return run
 
 
-def perform_run(run: models.Run, tell: Tell = silent, *, make_way: bool = False) -> None:
+def perform_run(run: models.Run, tell: Callable[[str], None] = silent, *, make_way: bool = False) -> None:
     """Link the debates that are not linked yet. A failure is left in the run's status and message.
 
     With `make_way` it stops after `TURN_SECONDS` if another job waits. Its status is then "waiting", and the caller
@@ -91,7 +91,7 @@ def run_links(run: models.Run, speech_ids: Iterable[int]) -> dict[int, list[Link
 class RunExecutor:
     """Links debates and stores their links, until the run is finished, cancelled or paused."""
 
-    def __init__(self, run: models.Run, tell: Tell, make_way: bool) -> None:
+    def __init__(self, run: models.Run, tell: Callable[[str], None], make_way: bool) -> None:
         self._run, self._tell, self._make_way = run, tell, make_way
         self._began: float | None = None  # when the first debate was done, since that one also loads the models
         self._words = 0  # since then
