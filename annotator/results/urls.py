@@ -1,4 +1,4 @@
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from annotator.results import dashboard_pages as pages
 from annotator.results.downloads import figure_file, table_file
@@ -16,7 +16,7 @@ dashboard_urls = [
     re_path(r"^figure\.(?P<format>svg|pdf)$", dashboard_view(figure_file), name="dashboard-figure"),
 ]
 
-_of_a_project = [
+_of_a_project: list[URLPattern | URLResolver] = [
     path("releases/", releases.releases, name="releases"),
     path("releases/new/", releases.new_release, name="new-release"),
     path("releases/runs/", releases.new_runs, name="new-runs"),
