@@ -1,6 +1,7 @@
 """Groups the terms that are about the same person or party. The order of the sources plays no part."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
@@ -31,7 +32,10 @@ EntryPair = tuple[RegisterEntry, RegisterEntry]
 def merge(terms: Iterable[Term]) -> list[RegisterEntry]:
     """One record for the terms that share an identifier or, across lists, a full name with fitting dates."""
     rows = {term: position for position, term in enumerate(terms)}
-    identity = Identity(Entity(uri, same_as=same_as) for uri, same_as in {(row.uri, row.same_as) for row in rows})
+    same_as: dict[str, set[str]] = defaultdict(set)
+    for row in rows:
+        same_as[row.uri].update(row.same_as)
+    identity = Identity(Entity(uri, same_as=tuple(others)) for uri, others in same_as.items())
     groups: dict[str, list[Term]] = {}
     for row in rows:
         groups.setdefault(identity.key(row.uri), []).append(row)
@@ -45,10 +49,11 @@ def merge(terms: Iterable[Term]) -> list[RegisterEntry]:
 
 
 def _record(terms: list[Term]) -> RegisterEntry:
-    ranked = sorted(terms, key=_preference)
+    ranked = sorted(terms, key=_preference) if len(terms) > 1 else terms
     uris: dict[str, str] = {}
-    for uri in (ranked[0].uri, *(uri for term in ranked for uri in (term.uri, *term.same_as))):
-        uris.setdefault(spelling_key(uri), uri)
+    for term in ranked:
+        for uri in (term.uri, *term.same_as):
+            uris.setdefault(spelling_key(uri), uri)
     named = next(term for term in ranked if term.name)
     type = EntityType.ORGANISATION if any(term.role is Role.PARTY for term in terms) else EntityType.PERSON
     uri, *same_as = uris.values()
