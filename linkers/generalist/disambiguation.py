@@ -130,11 +130,9 @@ class Disambiguator:
         size = min(len(name), 3)
         for option in options:
             example = {f"gold {evidence_level}": option.gold / (gold or 1), "gold count": log1p(option.gold)}
-            if option.short_for:
-                ends_it = option.short_for.text.lower().endswith(text.lower())
-                relation = (
-                    f"{option.short_for.occurrence.name.label} {ends_it} {option.short_for.occurrence < occurrence}"
-                )
+            if long := option.short_for:
+                ends_it = long.text.lower().endswith(text.lower())
+                relation = f"{long.occurrence.name.label} {ends_it} {long.occurrence < occurrence}"
                 example |= dict.fromkeys(["follows", f"follows {relation}", f"follows {label} {not option.entity}"], 1)
             if not option.entity:
                 indicators = ["nil", f"nil {evidence_level}", f"nil {label} {size} {bool(full)}"]

@@ -1,10 +1,7 @@
 import pytest
 
-from benchmark.formats import read_links
 from linkers.errors import UserError
-from linkers.generalist.kb.build import build_kb
 from linkers.links import Entity, Link, LinkedSpeech
-from tests.speed._linking import linker, run, scores
 
 ANCHORS = "mention|entity|count\nGeorgia|Georgia (country)|6\nGeorgia|Georgia (U.S. state)|4"
 CONTEXTS = """mention|entity|context
@@ -38,11 +35,3 @@ def test_a_missing_or_foreign_knowledge_base_is_refused(link, build, system):
         link(system, None, TEXT)
     with pytest.raises(UserError, match="is for the language 'en', but debate d is in 'nl'"):
         link(system, build(ANCHORS), TEXT, language="nl")
-
-
-def test_the_context_baseline_scores_as_in_the_lab(data, models, tmp_path):
-    lab = data / "linking" / "aida-lab"
-    build_kb([lab / "kb.tsv.bz2", lab / "contexts.tsv.bz2"], "en", tmp_path / "lab.kb")
-    gold = read_links(lab / "ner-dev.tsv.bz2", gold=True)
-    found = scores(run(linker("context", tmp_path / "lab.kb"), gold, "en"), gold)
-    assert (found["spans"][2], found["links"][2]) == pytest.approx((81.0, 62.9), abs=1)

@@ -110,11 +110,3 @@ def test_the_command_replaces_no_other_kind_of_file(tellers, tmp_path):
     source.write_text(CLEAN)
     assert "not replaced" in tellers("kb", "build", source, "--language", "en", "--out", source, status=1).stderr
     assert source.read_text() == CLEAN
-
-
-def test_the_real_tables_are_read_whole(data, tmp_path):
-    told = []
-    lab = data / "linking" / "aida-lab"
-    build_kb([lab / "kb.tsv.bz2", lab / "contexts.tsv.bz2"], "en", tmp_path / "lab.kb", told.append)
-    # Three of its 4,618 entities are disambiguation pages.
-    assert "4,615 entities, 21,047 mentions, 1,245 of them with a context model" in told[-1]

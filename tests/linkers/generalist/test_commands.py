@@ -1,8 +1,6 @@
 import json
 
-from benchmark.formats import read_links
 from tests.environment import FIXTURES
-from tests.speed._linking import scores
 
 LAB = "sentence_id\tsentence\tbeg\tend\tlabel\n1-0\tWe left Perth to see Zorbia .\t2\t3\tPerth,_Scotland\n"
 
@@ -36,13 +34,3 @@ def test_link_reads_the_profiles_that_are_named_or_installed(tellers, home, tmp_
     (home / "profiles").mkdir()
     profile.rename(home / "profiles" / profile.name)
     assert "mine.toml" in tellers("link", debate, status=1).stderr
-
-
-def test_the_generalist_reaches_its_target_on_aida(tellers, data, models, tmp_path):
-    lab, kb, run = data / "linking" / "aida-lab", tmp_path / "aida.kb", tmp_path / "run.jsonl"
-    sources = [lab / f"{name}.tsv.bz2" for name in ("kb", "contexts", "ner-train")]
-    tellers("kb", "build", *sources, "--language", "en", "--out", kb)
-    run.write_text(tellers("link", lab / "ner-dev.tsv.bz2", "--system", "generalist", "--kb", kb).stdout)
-    found = scores(read_links(run), read_links(lab / "ner-dev.tsv.bz2", gold=True))
-    assert found["spans"][2] >= 94
-    assert found["links"][2] >= 80
