@@ -41,6 +41,7 @@ def link(run_id):
     perform_run(models.Run.objects.get(pk=run_id))
 """
 START = """
+import os, sys; sys.path.insert(0, os.environ["TELLERS_HOME"])  # a warm start does not read PYTHONPATH
 from annotator.corpus.corpus_runs import start_corpus_run
 from annotator.corpus.runs import perform_run
 run = start_corpus_run({!r}, RegisterFile.objects.all(), "")
