@@ -18,15 +18,19 @@ _SHAPES = {
 _CROSS = [Stroke([(12 * x, 12 * y), (22 * x, 22 * y)], width=2) for x, y in [(0, 1), (0, -1), (1, 0), (-1, 0)]]
 
 
-def figure_of(dashboard: DashboardQuery) -> dict[str, object]:
-    """The plot, its legend, and the place of the cross that shows the order being tried."""
+def chart_and_cross(dashboard: DashboardQuery) -> tuple[Chart, str]:
+    """The chart, and the coordinates of the cross that shows the order being tried, if it has a mark."""
     chart = chart_of(dashboard.searched.report)
     if dashboard.comparison is not dashboard.searched:  # trying an order moves its cross, and must not move the axes
         chart = chart._replace(marks=chart_of(dashboard.report).marks)
     tried = dashboard.score("order", dashboard.comparison.best)
-    tried_marks = (mark for mark in chart.marks if tried in mark.scores and not mark.part.key)
-    tried_at = next((coordinates(_position(chart, mark.point)) for mark in tried_marks), "")
-    is_shown = tried_at and tried is not dashboard.comparison.best
+    marks = (mark for mark in chart.marks if tried in mark.scores and not mark.part.key)
+    return chart, next((coordinates(_position(chart, mark.point)) for mark in marks), "")
+
+
+def figure_of(dashboard: DashboardQuery) -> dict[str, object]:
+    chart, tried_at = chart_and_cross(dashboard)
+    is_shown = tried_at and dashboard.score("order", dashboard.comparison.best) is not dashboard.comparison.best
     place = {"transform": f"translate({tried_at})"} if is_shown else {"hidden": ""}
     groups = [
         _frame(chart),

@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 
 from annotator.results.applying import application_of
 from annotator.results.dashboard import DashboardQuery
-from annotator.results.dashboard_figure import colour_of, figure_of
+from annotator.results.dashboard_figure import chart_and_cross, colour_of, figure_of
 from annotator.results.dashboard_phrases import excerpts, listing_of
 from benchmark.measures import MEASURES
 from benchmark.parts import WHOLE
@@ -93,7 +93,7 @@ def _order(dashboard: DashboardQuery) -> PageContext:
 
 
 def tried(dashboard: DashboardQuery) -> PageContext:
-    return _order(dashboard) | {"figure": figure_of(dashboard)}
+    return _order(dashboard) | {"figure": {"tried_at": chart_and_cross(dashboard)[1]}}
 
 
 def breakdown(dashboard: DashboardQuery) -> PageContext:
