@@ -25,7 +25,7 @@ _LATEX = {
 }
 
 
-class Behind(NamedTuple):
+class DrillDown(NamedTuple):
     """Which phrases the dashboard lists when a number is clicked."""
 
     show: str  # a figure, a kind of error, or a list of `pool_bias`
@@ -40,7 +40,7 @@ class Probability(float):
 
 class Cell(NamedTuple):
     value: int | str | Figure
-    behind: Behind | None = None
+    behind: DrillDown | None = None
     interval: tuple[float, float] | None = None
 
     @property
@@ -58,7 +58,7 @@ class Cell(NamedTuple):
         return span(self.interval) if self.interval else ""
 
 
-class Row(NamedTuple):
+class ScoreRow(NamedTuple):
     label: str
     cells: list[Cell]
     run: str = ""  # the name of the run or order, if the row is about one
@@ -70,12 +70,12 @@ class Row(NamedTuple):
         return self.label.replace(" → ", ",") if self.run else self.label
 
 
-class Table(NamedTuple):
+class ScoreTable(NamedTuple):
     key: str
     title: str
     corner: str  # the heading over the rows' labels
     columns: dict[str, str]  # keys and headings
-    rows: list[Row]
+    rows: list[ScoreRow]
     note: str = ""
 
     @property
@@ -103,7 +103,7 @@ def span(interval: tuple[float, float]) -> str:
     return (" to " if interval[0] < 0 else "–").join(map(figure, interval))
 
 
-def as_text(table: Table) -> str:
+def as_text(table: ScoreTable) -> str:
     lines = [[table.title, *table.columns.values()]]
     for row in table.rows:
         lines.append([row.name, *(cell.text_with_interval for cell in row.cells)])
@@ -114,7 +114,7 @@ def as_text(table: Table) -> str:
     )
 
 
-def as_csv(table: Table) -> bytes:
+def as_csv(table: ScoreTable) -> bytes:
     """Unrounded, with the bounds of each range and interval in columns of their own."""
     columns: list[list[object]] = [[table.corner, *(row.name for row in table.rows)]]
     for number, heading in enumerate(table.columns.values()):
@@ -132,7 +132,7 @@ def _bounds_columns(headings: list[str], bounds: Sequence[tuple[float, float] | 
     return [[heading, *(pair[end] if pair else None for pair in bounds)] for end, heading in enumerate(headings)]
 
 
-def as_latex(table: Table, source: str) -> str:
+def as_latex(table: ScoreTable, source: str) -> str:
     """A table as LaTeX: booktabs, or longtable if it would not fit on a page. `source` goes in the caption."""
     is_long = len(table.rows) > _ROWS_ON_A_PAGE
     caption = rf"\caption{{{_escaped(' '.join(filter(None, [f'{table.title}.', source, table.note])))}}}"

@@ -1,7 +1,7 @@
 """Outside services, played on the loopback address from their documented contracts. All their entities are invented.
 
-with serving(StandInWikimedia()) as server:
-    Wikimedia("nl", contact="", cache=None, wikipedia_url=server.url, wikidata_url=server.url)
+with serving(StandInWikimediaClient()) as server:
+    WikimediaClient("nl", contact="", cache=None, wikipedia_url=server.url, wikidata_url=server.url)
 """
 
 import bz2

@@ -20,7 +20,7 @@ def _storable(text: str) -> str:
     return text
 
 
-Text = Annotated[str, AfterValidator(_storable)]
+StorableText = Annotated[str, AfterValidator(_storable)]
 
 
 class RequestBody(Schema):
@@ -35,7 +35,7 @@ class Paging(LimitOffsetPagination):
         offset: int = Field(0, ge=0, le=10**9)
 
 
-class Job(Schema):
+class JobOut(Schema):
     id: int
     status: models.Job.Status
     is_active: bool = Field(description="Ask again until this is false.")
@@ -45,7 +45,7 @@ class Job(Schema):
     created: datetime.datetime
 
 
-class Entity(Schema):
+class EntityOut(Schema):
     uri: str
     label: str
     type: EntityType

@@ -8,7 +8,7 @@ from annotator.commands.main import tell
 from benchmark.formats.pooled import Layer
 from benchmark.formats.reading import name_of, read_links
 from benchmark.formats.writing import FORMATS, write_links
-from benchmark.releases.outside_runs import fitted
+from benchmark.releases.imported import fit_to_gold
 from benchmark.scoring.alignment import LinkSet
 from linkers.errors import BadFile, UserError
 
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> None:
         is_gold = args.gold and not layers
         speeches = read_links(path, gold=is_gold, tell=tell)
         if reference := layers[0].speeches if layers else texts:
-            speeches = fitted(LinkSet(path.stem, str(path), speeches), reference, tell, compares_entities=False)
+            speeches = fit_to_gold(LinkSet(path.stem, str(path), speeches), reference, tell, compares_entities=False)
         if not speeches:
             raise BadFile(path, "it holds no speeches")
         layers.append(Layer(name_of(str(path)), speeches, is_gold))

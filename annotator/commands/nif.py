@@ -4,7 +4,7 @@ import argparse
 import datetime
 from pathlib import Path
 
-from annotator.commands._listening import listen
+from annotator.commands.listening import listen
 from annotator.commands.main import tell
 from annotator.corpus.resources import home_resources
 from linkers.debate import Debate

@@ -11,10 +11,10 @@ from annotator.commands.main import tell
 from benchmark import score_tables
 from benchmark.comparison import Comparison
 from benchmark.formats import read_links
-from benchmark.formats.naming import name_of
+from benchmark.formats.reading import name_of
 from benchmark.measures import MEASURES, OVERLAP, Nil
 from benchmark.parts import WHOLE
-from benchmark.releases.outside_runs import accepted_runs
+from benchmark.releases.imported import accepted_runs
 from benchmark.scoring.identifiers import Translator
 from benchmark.scoring.json_report import report_record
 from benchmark.scoring.report import LinkSet, score_runs

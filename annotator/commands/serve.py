@@ -10,7 +10,7 @@ import time
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from annotator.commands._listening import listen
+from annotator.commands.listening import listen
 from annotator.commands.main import tell
 from annotator.demo.setup import set_up_demo
 from annotator.site.accounts import first_account_path

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from django.db import transaction
 from django.db.models import F
 
-from annotator.corpus.debates import corpus_debates as corpus_debates
+from annotator.corpus.debates import corpus_debates
 from annotator.corpus.models import RegisterFile, Run, RunDebate
 from annotator.corpus.runs import create_run
 from annotator.corpus.systems import choose

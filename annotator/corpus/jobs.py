@@ -1,15 +1,13 @@
 """How a job starts, reports and ends, whether the worker does it or a command."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django_tasks_db.models import DBTaskResult
 
 from annotator.corpus.models import Job
 from linkers.errors import UserError
-
-Tell = Callable[[str], None]
 
 logger = logging.getLogger(__name__)
 

@@ -24,7 +24,7 @@ from annotator.corpus.systems import SystemChoice, choose, refuse_removed, run_n
 from annotator.site.copying import insert_rows
 from linkers.debate import Debate
 from linkers.links import Entity, Learned, Link
-from linkers.parallel.linking import Recipe, link_all
+from linkers.parallel.linking import LinkerSpec, link_all
 
 TURN_SECONDS = 10  # how long a run works while other jobs wait, so that two long runs alternate
 SETTLING_SECONDS = 2  # how long a run works before it estimates the time left
@@ -105,7 +105,7 @@ class RunExecutor:
         if services := [each for each in systems if each.sends_to]:
             resources = replace(resources, before_sending=partial(refuse_removed, services))
         linked = link_all(
-            Recipe(tuple(each.system for each in systems), resources),
+            LinkerSpec(tuple(each.system for each in systems), resources),
             self._read(steps),
             words,
             # A service is not to be flooded, and replaying a file is no work.

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from annotator.site.home import HOME
 from linkers.errors import BadFile, UserError
 from linkers.generalist.kb.build import build_kb
-from linkers.remote.dumps import Progress, download_dump
+from linkers.remote.dumps import DownloadProgress, download_dump
 
 DOWNLOADS = HOME / "downloads"
 
@@ -22,7 +22,7 @@ def default_name(language: str) -> str:
 
 
 def build_from_wikipedia(
-    language: str, out: Path, progress: Progress, tell: Callable[[str], None], *, keep: bool = False
+    language: str, out: Path, progress: DownloadProgress, tell: Callable[[str], None], *, keep: bool = False
 ) -> None:
     """The dump stays until the knowledge base is there, so that no failure costs a second download."""
     with _download_folder(language) as folder:

@@ -11,7 +11,7 @@ from django.db import transaction
 
 from annotator.rounds.models import SampleScene, Seat
 from annotator.rounds.saving import SubmittedAnswer, save_answers, submit_scene
-from benchmark.annotation.answers import Place
+from benchmark.annotation.answers import PhraseSpan
 from linkers.links import Verdict
 
 
@@ -31,7 +31,7 @@ def answer_from_labels(seat: Seat, file: Path) -> None:
         for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE):
             labels[row["speech"]].append(LabelledMention(int(row["start"]), int(row["end"]), row["uri"].split()))
     for scene in seat.project.scenes.all():
-        pooled = [Place(*place) for place in scene.phrases.values_list("speech", "start", "end")]
+        pooled = [PhraseSpan(*place) for place in scene.phrases.values_list("speech", "start", "end")]
         answers = [
             given
             for speech, key in scene.speeches.values_list("pk", "key")
@@ -42,21 +42,21 @@ def answer_from_labels(seat: Seat, file: Path) -> None:
 
 
 def _answers(
-    scene: SampleScene, speech: int, phrases: Iterable[Place], labels: Sequence[LabelledMention]
+    scene: SampleScene, speech: int, phrases: Iterable[PhraseSpan], labels: Sequence[LabelledMention]
 ) -> Iterator[SubmittedAnswer]:
     """As an annotator would: answer a phrase that holds one mention, split one that holds more, add what is left."""
 
-    def given(place: Place, verdict: Verdict, **rest: object) -> SubmittedAnswer:
+    def given(place: PhraseSpan, verdict: Verdict, **rest: object) -> SubmittedAnswer:
         fields = {"key": secrets.token_hex(16), "verdict": verdict, "revision": scene.revision, **place._asdict()}
         return SubmittedAnswer.model_validate(fields | rest)
 
-    def labelled(place: Place, label: LabelledMention) -> SubmittedAnswer:
+    def labelled(place: PhraseSpan, label: LabelledMention) -> SubmittedAnswer:
         return given(place, Verdict.LINK if label.uris else Verdict.NIL, uris=label.uris)
 
-    left = {Place(speech, label.start, label.end): label for label in labels}
+    left = {PhraseSpan(speech, label.start, label.end): label for label in labels}
     for phrase in phrases:
         inside = {
-            Place(speech, max(place.start, phrase.start), min(place.end, phrase.end)): left.pop(place)
+            PhraseSpan(speech, max(place.start, phrase.start), min(place.end, phrase.end)): left.pop(place)
             for place in sorted(filter(phrase.overlaps, left))
         }
         if len(inside) == 1:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 from django_tasks import task
 
-from annotator.corpus.corpus_runs import corpus_debates
-from annotator.corpus.jobs import Tell
+from annotator.corpus.debates import corpus_debates
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import RegisterFile, Run
 from annotator.corpus.registers import open_register
@@ -20,6 +19,7 @@ from annotator.rounds.samples import choose_debates, outline_scenes
 from annotator.rounds.seats import take_seat
 from annotator.site.home import HOME, SHIPPED
 from annotator.site.models import User
+from benchmark.formats.reading import Tell
 from benchmark.sampling import SceneOutline
 from linkers.generalist.kb.build import build_kb
 

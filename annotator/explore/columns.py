@@ -14,7 +14,7 @@ import numpy as np
 from django.db.models import F, QuerySet
 from numpy.typing import NDArray
 
-from annotator.corpus.corpus_runs import corpus_debates
+from annotator.corpus.debates import corpus_debates
 from annotator.explore.models import IndexedDebate, IndexedName
 from linkers.debate import House
 from linkers.errors import UserError

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotator.corpus.corpus_runs import corpus_debates
+from annotator.corpus.debates import corpus_debates
 from annotator.corpus.models import Run, RunDebate
 from annotator.explore.columns import CHAIR, HOUSES, Column, ColumnTable, IndexColumns, current_parts, read_columns
 from annotator.explore.id_tables import alias_digest

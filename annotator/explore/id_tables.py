@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from django.db import transaction
 
-from annotator.corpus.digests import digest_of
+from annotator.corpus.models import digest_of
 from annotator.explore.columns import NONE
 from annotator.explore.models import Alias, Index, IndexedName, Subject
 from annotator.explore.parties import PartyName

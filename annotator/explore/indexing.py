@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from filelock import FileLock
 
 from annotator.corpus import models as corpus
-from annotator.corpus.corpus_runs import corpus_debates
+from annotator.corpus.debates import corpus_debates
 from annotator.corpus.jobs import performing, record
 from annotator.corpus.registers import open_register
 from annotator.explore.columns import NONE, InterruptionRow, MentionRow, SpokenWords, pack
@@ -22,7 +22,7 @@ from annotator.site.home import HOME
 from linkers.debate import GOVERNMENT_ROLES, STAND_IN, Role, one_line
 from linkers.links import Entity
 from linkers.readers.files.fillers import is_filler
-from linkers.register.record import OWN_IDS
+from linkers.register.entry import OWN_IDS
 
 RULES = 1  # increase this when the indexing changes, so that stored indexes are built again
 NEARBY_WORDS = 10  # on each side of a mention

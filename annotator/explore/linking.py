@@ -8,13 +8,15 @@ from django.db import transaction
 from django.db.models import Count
 from django_tasks import task
 
-from annotator.corpus.corpus_runs import corpus_debates, start_corpus_run
-from annotator.corpus.jobs import Tell, record, silent
+from annotator.corpus.corpus_runs import start_corpus_run
+from annotator.corpus.debates import corpus_debates
+from annotator.corpus.jobs import record, silent
 from annotator.corpus.models import RegisterFile, Run
 from annotator.corpus.runs import perform_run
 from annotator.corpus.systems import knowledge_bases
 from annotator.explore.indexing import update_index
 from annotator.explore.models import Index
+from benchmark.formats.reading import Tell
 from linkers.errors import UserError
 from linkers.generalist.kb.store import KnowledgeBase
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from linkers.debate import Role
 from linkers.register import Register
+from linkers.register.entry import RegisterEntry
 from linkers.register.matching import may_be_one_party
 from linkers.register.names import Words, words
-from linkers.register.record import RegisterEntry
 from linkers.specialist.parties import known_parties
 from linkers.specialist.profiles.profile import NO_PROFILE, Party, Profile
 

@@ -7,17 +7,16 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from annotator.corpus import models as corpus
-from annotator.corpus.corpus_runs import corpus_debates
-from annotator.corpus.debates import as_speaker, read_debate
-from annotator.corpus.parliaments import part_of
+from annotator.corpus.debates import as_speaker, corpus_debates, read_debate
+from annotator.corpus.registers import part_of
 from annotator.corpus.resources import home_resources
 from annotator.explore.columns import CHAIR, GOVERNMENT
 from annotator.explore.parties import PartyLabel, PartyName, PartyNames
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
 from linkers.links import Entity, EntityType
 from linkers.register import Register
+from linkers.register.entry import RegisterEntry
 from linkers.register.names import first_name, words
-from linkers.register.record import RegisterEntry
 from linkers.register.term import LONGEST_ABSENCE
 from linkers.specialist.members.debate_people import DebatePeople
 from linkers.specialist.members.register_index import RegisterIndex

@@ -6,7 +6,7 @@ from pathlib import Path
 from django.db.models import Q
 from django.http import QueryDict
 
-from annotator.corpus.corpus_runs import corpus_debates
+from annotator.corpus.debates import corpus_debates
 from annotator.corpus.models import RegisterFile, Run
 from annotator.corpus.systems import SystemChoice
 from annotator.results.dashboard import DashboardQuery

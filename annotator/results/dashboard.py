@@ -15,11 +15,11 @@ from benchmark.comparison import Comparison
 from benchmark.measures import MEASURES, OVERLAP, Nil
 from benchmark.parts import WHOLE, Part
 from benchmark.releases.contents import ReleasedSystem
-from benchmark.releases.paths import GOLD, run_path
+from benchmark.releases.file_names import GOLD, run_path
 from benchmark.scoring.alignment import align_run
 from benchmark.scoring.counts import Range
 from benchmark.scoring.report import LinkSet, Report, Score, score_runs
-from benchmark.tables import Behind, Row, Table
+from benchmark.tables import DrillDown, ScoreRow, ScoreTable
 from linkers.errors import UserError
 
 
@@ -116,7 +116,7 @@ class DashboardQuery:
         lead, best = self.comparison.lead, self.comparison.best
         return self.score("run", best), self.score("other", lead.other if lead else best)
 
-    def table(self, key: str) -> Table:
+    def table(self, key: str) -> ScoreTable:
         report = self.report
         match key:
             case "scores":
@@ -158,7 +158,7 @@ class DashboardQuery:
         path = reverse(view, args=(self.release.project_id, self.release.number, *arguments))
         return _with_query(path, self._carried + list(parameters.items()))
 
-    def address_of(self, behind: Behind) -> str:
+    def address_of(self, behind: DrillDown) -> str:
         """The address of the phrases behind a number. A page has thousands, so the path is resolved once."""
         return _with_query(self._phrases_path, [*self._carried, *zip(behind._fields, behind, strict=True)])
 
@@ -211,13 +211,13 @@ def _with_orders(comparison: Comparison, orders: tuple[tuple[str, ...], ...]) ->
     return Comparison(comparison.report.with_orders(orders))
 
 
-def _sorted(table: Table, sorting: str) -> Table:
+def _sorted(table: ScoreTable, sorting: str) -> ScoreTable:
     """Sorts each section. Undefined counts as lowest, a range as its low end, and ties keep their order."""
     key, columns = sorting.removeprefix("-"), list(table.columns)
     if key != "name" and key not in columns:
         raise Http404
 
-    def value(row: Row) -> tuple[str, float]:
+    def value(row: ScoreRow) -> tuple[str, float]:
         if key == "name":
             return row.label.casefold(), 0
         figure = row.cells[columns.index(key)].value

@@ -3,7 +3,7 @@
 from annotator.results.dashboard import DashboardQuery
 from annotator.results.drawing import Drawing, Position, ShapeGroup, Stroke, TextLabel, box, circle, coordinates
 from benchmark.chart import LEGEND, RANGE_LEGEND, Chart, Mark, MarkKind, Point, chart_of, outline
-from benchmark.tables import Behind, figure
+from benchmark.tables import DrillDown, figure
 
 _WIDTH, _HEIGHT = 640, 514
 _LEFT, _RIGHT, _TOP, _BOTTOM = 62, 582, 18, 458  # of the plotted area
@@ -97,7 +97,7 @@ def _mark(dashboard: DashboardQuery, chart: Chart, mark: Mark) -> ShapeGroup:
         [_SHAPES[mark.kind]],
         [TextLabel((0, 0), str(mark.number), "", "middle")] if mark.kind is MarkKind.SYSTEM else [],
         f"{score.label}{detail}\nP {precision}, R {recall}, F1 {f1}",
-        dashboard.address_of(Behind("f1", score.name, mark.part.key)),
+        dashboard.address_of(DrillDown("f1", score.name, mark.part.key)),
         attributes,
     )
 

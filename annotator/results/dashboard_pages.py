@@ -18,7 +18,7 @@ from benchmark.score_tables import FACETS, MACRO_RATIOS, RANGES, RATIOS, RELATIV
 from benchmark.scoring.pool_bias import required_phrases
 from benchmark.scoring.report import Score
 from benchmark.scoring.significance import MIN_DEBATES
-from benchmark.tables import Behind, Cell, figure, span
+from benchmark.tables import Cell, DrillDown, figure, span
 
 PageContext = dict[str, object]
 
@@ -44,7 +44,7 @@ def common(dashboard: DashboardQuery) -> PageContext:
         "pages": [(view, title, dashboard.address(view)) for view, title in _PAGES.items()],
         "measures": MEASURES.values(),
         "systems": [(name, name in chosen) for name in dashboard.opened.runs],
-        "gold_address": dashboard.address_of(Behind("gold")),
+        "gold_address": dashboard.address_of(DrillDown("gold")),
     }
 
 
@@ -61,7 +61,7 @@ def scores(dashboard: DashboardQuery) -> PageContext:
         "equals": equals,
         "equal_address": equals and dashboard.address("dashboard-compare", run=best.name, other=equals[0].name),
         "cross_validated": cross_validated and figure(cross_validated.f1),
-        "cross_validated_address": dashboard.address_of(Behind("cross_validated")),
+        "cross_validated_address": dashboard.address_of(DrillDown("cross_validated")),
         "unpooled": _unpooled(dashboard),
         "figure": figure_of(dashboard),
         "downloads": {format.upper(): dashboard.address("dashboard-figure", format) for format in ("svg", "pdf")},
@@ -191,7 +191,7 @@ def _ratios(dashboard: DashboardQuery, score: Score) -> list[tuple[str, str, str
     intervals = dashboard.comparison.intervals(score)
     cells = {key: Cell(getattr(score.overall, key), None, intervals.get(key)) for key in RATIOS}
     return [
-        (RATIOS[key], cell.text, dashboard.address_of(Behind(key, score.name)), cell.bounds)
+        (RATIOS[key], cell.text, dashboard.address_of(DrillDown(key, score.name)), cell.bounds)
         for key, cell in cells.items()
     ]
 
@@ -202,7 +202,7 @@ def _gain(dashboard: DashboardQuery, one: Score, other: Score) -> PageContext:
     return {
         "size": figure(abs(difference.gain)),
         "interval": interval and span(interval),
-        "phrases": dashboard.address_of(Behind("differ", one.name, other=other.name)),
+        "phrases": dashboard.address_of(DrillDown("differ", one.name, other=other.name)),
         "comparison": dashboard.address("dashboard-compare", run=one.name, other=other.name),
     }
 
@@ -212,7 +212,7 @@ def _unpooled(dashboard: DashboardQuery) -> list[PageContext]:
     if dashboard.release.project.is_imported:
         return []
     return [
-        {"score": score, "address": dashboard.address_of(Behind("unjudged", score.name))}
+        {"score": score, "address": dashboard.address_of(DrillDown("unjudged", score.name))}
         | {"f1": figure(score.overall.f1), "at_most": figure(score.overall.upper_bound.f1)}
         for score in dashboard.report.singles
         if score.name not in dashboard.opened.pooled and score.overall.unjudged

@@ -9,10 +9,16 @@ from annotator.results.dashboard import DashboardQuery
 from benchmark.parts import WHOLE
 from benchmark.score_tables import ERRORS
 from benchmark.scoring.alignment import unmasked
-from benchmark.scoring.cases import AGREEMENTS, MADE_OF, Side, case_at, places_behind, places_by_agreement
-from benchmark.scoring.pool_bias import Place, left_out_of_the_pool, pooled_phrases, required_phrases, unfound_phrases
+from benchmark.scoring.drill_down import AGREEMENTS, MADE_OF, SystemOutcome, case_at, places_behind, places_by_agreement
+from benchmark.scoring.pool_bias import (
+    SpeechSpan,
+    left_out_of_the_pool,
+    pooled_phrases,
+    required_phrases,
+    unfound_phrases,
+)
 from benchmark.scoring.report import Report, Score
-from benchmark.tables import Behind
+from benchmark.tables import DrillDown
 from linkers.identity import WIKIDATA, Identity, canonical, wikipedia_page
 from linkers.links import Entity, Link
 
@@ -43,11 +49,11 @@ class PhraseListing(NamedTuple):
     title: str
     report: Report
     scores: Sequence[Score]
-    places: list[Place]
+    places: list[SpeechSpan]
     filters: Sequence[Filter] = ()
     by_debate: Sequence[Score] = ()  # in place of `scores`, where each debate has its own
 
-    def scores_at(self, place: Place) -> Sequence[Score]:
+    def scores_at(self, place: SpeechSpan) -> Sequence[Score]:
         return [self.by_debate[self.report.tally.debate_of[place.speech]]] if self.by_debate else self.scores
 
 
@@ -84,12 +90,12 @@ def listing_of(dashboard: DashboardQuery, show: str) -> PhraseListing:
         return PhraseListing("Gold phrases that no system found", report, [], unfound_phrases(report))
     if show == "gold":
         speeches = enumerate(report.gold.speeches)
-        places = [Place(at, link.start, link.end) for at, speech in speeches for link in required_phrases(speech)]
+        places = [SpeechSpan(at, link.start, link.end) for at, speech in speeches for link in required_phrases(speech)]
         return PhraseListing("The gold's linked phrases to find", report, [], places)
     raise Http404
 
 
-def excerpts(listing: PhraseListing, places: Sequence[Place]) -> list[dict[str, object]]:
+def excerpts(listing: PhraseListing, places: Sequence[SpeechSpan]) -> list[dict[str, object]]:
     report = listing.report
     # Runs often give a bare URI, for which the gold has a name.
     names = Identity(link.entity for speech in report.gold.speeches for link in speech.links if link.entity)
@@ -104,7 +110,7 @@ def _behind_a_figure(dashboard: DashboardQuery, report: Report, score: Score, sh
     # Not the sum of its TP and errors: a part also lists its wrong links on the phrases of another part.
     sizes = {"f1": len(places_behind(report, score, "f1", part))} | counts
     filters = [
-        Filter(_TITLES[key], size, dashboard.address_of(Behind(prefix + key, score.name, part.key)), key == figure)
+        Filter(_TITLES[key], size, dashboard.address_of(DrillDown(prefix + key, score.name, part.key)), key == figure)
         for key, size in sizes.items()
         if size or key == figure
     ]
@@ -138,13 +144,13 @@ def _side_by_side(dashboard: DashboardQuery, show: str) -> PhraseListing:
         "neither": "Right in neither",
     }
     filters = [
-        Filter(title, len(places[key]), dashboard.address_of(Behind(key, one.name, other=other.name)), key == show)
+        Filter(title, len(places[key]), dashboard.address_of(DrillDown(key, one.name, other=other.name)), key == show)
         for key, title in titles.items()
     ]
     return PhraseListing(titles[show], dashboard.report, dashboard.pair, places[show], filters)
 
 
-def _excerpt(report: Report, place: Place, scores: Sequence[Score], names: Identity) -> dict[str, object]:
+def _excerpt(report: Report, place: SpeechSpan, scores: Sequence[Score], names: Identity) -> dict[str, object]:
     number, start, end = place
     case = case_at(report, place, scores)
     speech = report.gold.speeches[number]
@@ -177,7 +183,7 @@ def _excerpt(report: Report, place: Place, scores: Sequence[Score], names: Ident
     }
 
 
-def _tags(side: Side) -> list[tuple[str, str]]:
+def _tags(side: SystemOutcome) -> list[tuple[str, str]]:
     tags = [("bad", ERRORS[error]) if error else ("good", "Right") for error in side.outcomes]
     return tags + [("warn", "Unjudged")] * side.is_unjudged
 

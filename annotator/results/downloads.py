@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from annotator.results.dashboard import DashboardQuery
 from annotator.results.exports import Export, download_name
 from annotator.results.models import Release
-from annotator.site.downloads import attachment
+from annotator.site.http import attachment
 from benchmark.chart import chart_of
 from benchmark.releases.archive import as_zip
 from benchmark.tables import as_csv, as_latex

@@ -11,10 +11,10 @@ from annotator.results.models import Release
 from annotator.results.releases import files_of, open_release
 from benchmark.formats.pooled import LABEL_STUDIO_CONFIG, Layer
 from benchmark.formats.writing import FORMATS, write_links
-from benchmark.releases.archive import FORMAT, Edition
+from benchmark.releases.archive import FORMAT, ReleaseInfo
 from benchmark.releases.contents import MODEL_LABELLED
+from benchmark.releases.file_names import CORRECTED_CARD, README, RELEASE_INFO, SUMS, run_path
 from benchmark.releases.files import Files, checksum_list, corrected_card
-from benchmark.releases.paths import CORRECTED_CARD, EDITION, README, SUMS, run_path
 from linkers.errors import BadFile, UserError
 
 
@@ -58,7 +58,7 @@ def download_name(release: Release) -> str:
 def whole_release(release: Release) -> Files:
     """Everything, as another Tellers imports it."""
     files = files_of(release)
-    edition = Edition(
+    edition = ReleaseInfo(
         name=release.project.name,
         number=release.number,
         created=release.created,
@@ -72,7 +72,7 @@ def whole_release(release: Release) -> Files:
         **files,
         **({CORRECTED_CARD: card} if card else {}),
         SUMS: checksum_list(files),
-        EDITION: edition.model_dump_json(indent=2).encode(),
+        RELEASE_INFO: edition.model_dump_json(indent=2).encode(),
         README: readme.encode(),
     }
 

@@ -16,12 +16,11 @@ from annotator.results.releases import files_of, freeze, lock, store
 from annotator.rounds.models import Project
 from annotator.rounds.projects import create_imported_project
 from annotator.site.models import User
-from benchmark.formats.naming import name_of
-from benchmark.formats.reading import MAX_MEGABYTES, Tell, parse_links
-from benchmark.releases.archive import Edition, is_zip, read_folder, read_zip
+from benchmark.formats.reading import MAX_MEGABYTES, Tell, name_of, parse_links
+from benchmark.releases.archive import ReleaseInfo, is_zip, read_folder, read_zip
 from benchmark.releases.contents import MODEL_LABELLED, Provenance, ReleaseContents, ReleasedSystem
 from benchmark.releases.files import Files, from_files
-from benchmark.releases.outside_runs import check_gold, fitted
+from benchmark.releases.imported import check_gold, fit_to_gold
 from benchmark.scoring.alignment import LinkSet
 from benchmark.scoring.identifiers import Translator
 from linkers.errors import BadFile, UserError
@@ -75,7 +74,7 @@ def import_benchmark(
 
 
 def _import_release(
-    edition: Edition,
+    edition: ReleaseInfo,
     files: Files,
     runs: Sequence[ImportedFile],
     name: str,
@@ -87,7 +86,7 @@ def _import_release(
     contents = from_files(files)
     check_gold(contents.gold, "gold.jsonl")
     for system, run in contents.runs.items():
-        fitted(LinkSet(system, system, run), contents.gold, lambda note: None, compares_entities=False)
+        fit_to_gold(LinkSet(system, system, run), contents.gold, lambda note: None, compares_entities=False)
     extended = _with_runs(contents, runs, tell, kbs)
     with transaction.atomic():
         project = create_imported_project(name or _unused_name(edition.name), user)
@@ -121,7 +120,7 @@ def _with_runs(
         if len({*runs, name}) > MAX_RUNS:
             raise BadFile(file, f"a release has at most {MAX_RUNS} runs")
         files[name] = file
-        run = fitted(LinkSet(name, file, parse_links(content, file, tell=tell), kbs), contents.gold, tell)
+        run = fit_to_gold(LinkSet(name, file, parse_links(content, file, tell=tell), kbs), contents.gold, tell)
         if run != runs.get(name):
             runs[name], systems[name] = run, ReleasedSystem(imported_from=Path(file).name, translated=bool(kbs))
     return replace(contents, runs=runs, provenance=contents.provenance.model_copy(update={"systems": systems}))

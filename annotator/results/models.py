@@ -8,7 +8,7 @@ from django.utils import timezone
 from annotator.rounds.models import Project
 from annotator.site.models import User
 from benchmark.formats.jsonl import parse_jsonl
-from benchmark.releases.paths import GOLD, run_path
+from benchmark.releases.file_names import GOLD, run_path
 from linkers.links import LinkedSpeech
 
 

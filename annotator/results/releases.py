@@ -12,9 +12,9 @@ from annotator.rounds.models import Project
 from annotator.site.models import User
 from benchmark.releases.changes import summarise_changes
 from benchmark.releases.composition import total
-from benchmark.releases.contents import MODEL_LABELLED, AgreementFigure, Provenance, ReleaseContents, ReleasedSystem
+from benchmark.releases.contents import MODEL_LABELLED, Provenance, ReleaseContents, ReleasedAgreement, ReleasedSystem
+from benchmark.releases.file_names import CARD, GOLD, PROVENANCE, run_path
 from benchmark.releases.files import Files, as_files, checksum, from_files, read_json
-from benchmark.releases.paths import CARD, GOLD, PROVENANCE, run_path
 from benchmark.sampling import describe_sampling
 from linkers.errors import UserError
 from linkers.links import LinkedSpeech
@@ -129,7 +129,7 @@ def _contents(gold: ProjectGold) -> ReleaseContents:
         plan=gold.plan,
         revised_answers=gold.revised_answers,
         successors=gold.successors,
-        agreement=[AgreementFigure(**row) for row in gold.agreement],
+        agreement=[ReleasedAgreement(**row) for row in gold.agreement],
     )
     marked = _marked if gold.model_labelled else list
     independent = {pseudonym: marked(answers) for pseudonym, answers in gold.independent.items()}

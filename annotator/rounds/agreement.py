@@ -10,8 +10,8 @@ from annotator.rounds.entity_types import GoldTypes
 from annotator.rounds.models import Project
 from annotator.rounds.revealed_scenes import RevealedScene, read_revealed
 from benchmark.annotation.agreement import AgreementFigure, JudgedPhrase, measure_agreement
-from benchmark.annotation.answers import Answer, Step, latest
-from benchmark.annotation.consensus import ConsensusPhrase, merge
+from benchmark.annotation.answers import Answer, AnswerStep, latest
+from benchmark.annotation.consensus import ConsensusPhrase, merge_answers
 
 BEFORE = "Answers given before any consensus opened"
 AFTER = "Answers given after consensus had opened"
@@ -53,7 +53,7 @@ def project_agreement(project: Project, scenes: list[RevealedScene] | None = Non
 def count_revised(revealed: RevealedScene) -> int:
     """How many of the scene's independent answers now say something else than when they were revealed."""
     before_reveal, revised = _answers_before_reveal(revealed), 0
-    given = [answer for answer in revealed.answers if answer.step == Step.INDEPENDENT]
+    given = [answer for answer in revealed.answers if answer.step == AnswerStep.INDEPENDENT]
     for seat in revealed.seats:
         then, now = (
             {place: a.outcome(revealed.identity) for place, a in latest(of_seat).items() if a.verdict}
@@ -68,10 +68,10 @@ def _by_period(project: Project, revealed: RevealedScene) -> Iterator[tuple[str,
     is_late = partial(_is_after, moment=project.first_revealed)
 
     def entries_of(answers: list[Answer]) -> list[ConsensusPhrase]:
-        return merge(dict.fromkeys(revealed.pooled, 0), answers, revealed.seats, revealed.identity)
+        return merge_answers(dict.fromkeys(revealed.pooled, 0), answers, revealed.seats, revealed.identity)
 
     is_first = revealed.scene.first_revealed == project.first_revealed
-    for entry in entries_of([a for a in revealed.answers if a.step == Step.INDEPENDENT and not is_late(a)]):
+    for entry in entries_of([a for a in revealed.answers if a.step == AnswerStep.INDEPENDENT and not is_late(a)]):
         # In a scene revealed later, added mentions are left out here: the other seats may not have finished it yet.
         if is_first or entry.place in revealed.pooled:
             yield BEFORE, entry
@@ -82,7 +82,7 @@ def _by_period(project: Project, revealed: RevealedScene) -> Iterator[tuple[str,
 
 def _answers_before_reveal(revealed: RevealedScene) -> list[Answer]:
     """The independent answers from before the scene was revealed, and those to phrases that were pooled since."""
-    given = [answer for answer in revealed.answers if answer.step == Step.INDEPENDENT]
+    given = [answer for answer in revealed.answers if answer.step == AnswerStep.INDEPENDENT]
     moment = revealed.scene.first_revealed
     shown = {answer.place for answer in given if not _is_after(answer, moment)}
     new = revealed.pooled.keys() - shown

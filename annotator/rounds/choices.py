@@ -7,7 +7,7 @@ from django.db.models import Count, QuerySet
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from annotator.corpus.models import Debate, RegisterFile
-from annotator.corpus.parliaments import registers_of
+from annotator.corpus.registers import registers_of
 from annotator.corpus.systems import knowledge_bases
 from annotator.rounds.samples import choose_debates, sample_debates
 from annotator.site.http import BadField

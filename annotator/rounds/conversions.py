@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from annotator.rounds import models
-from benchmark.annotation.answers import Answer, Place, Step
+from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan
 from linkers.links import Entity, Verdict
 
 Json = dict[str, Any]
@@ -22,10 +22,10 @@ def entity_as_json(entity: Entity) -> Json:
     }
 
 
-def pooled_by_scene(phrases: QuerySet[models.Phrase]) -> dict[int, dict[Place, int]]:
-    pooled: dict[int, dict[Place, int]] = defaultdict(dict)
+def pooled_by_scene(phrases: QuerySet[models.Phrase]) -> dict[int, dict[PhraseSpan, int]]:
+    pooled: dict[int, dict[PhraseSpan, int]] = defaultdict(dict)
     for scene, speech, start, end, revision in phrases.values_list("scene", "speech", "start", "end", "revision"):
-        pooled[scene][Place(speech, start, end)] = revision
+        pooled[scene][PhraseSpan(speech, start, end)] = revision
     return pooled
 
 
@@ -37,12 +37,12 @@ def answers_by_scene(rows: QuerySet[models.Answer]) -> dict[int, list[Answer]]:
         scene, speech, start, end, verdict, entities, parts, seat, step, *rest = row
         answers[scene].append(
             Answer(
-                Place(speech, start, end),
+                PhraseSpan(speech, start, end),
                 Verdict(verdict) if verdict else None,
                 tuple(map(Entity.from_record, entities)),
-                tuple(Place(speech, *part) for part in parts),
+                tuple(PhraseSpan(speech, *part) for part in parts),
                 seat,
-                Step(step),
+                AnswerStep(step),
                 *rest,
             )
         )

@@ -7,11 +7,10 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from annotator.corpus import models as corpus
-from annotator.corpus.parliaments import part_of
-from annotator.corpus.registers import open_register
+from annotator.corpus.registers import open_register, part_of
 from annotator.rounds.conversions import Json, entity_as_json
 from annotator.rounds.models import Project
-from benchmark.annotation.candidate_order import Match, name_match
+from benchmark.annotation.candidate_order import NameMatch, name_match
 from linkers.generalist.kb.store import KnowledgeBase
 from linkers.identity import WIKIDATA, Identity, canonical, wikipedia_page
 from linkers.links import Entity
@@ -84,7 +83,7 @@ class EntityLookup:
             return [self.resolve(page.uri, day)]
         linked = [entity for entity in self._linked_entities if entity.description and name_match(text, entity)]
         found = [*self.look_up(text, day, language), *(self.resolve(entity.uri, day) for entity in linked)]
-        found.sort(key=lambda entity: -max(name_match(text, entity), Match.OFFICE))
+        found.sort(key=lambda entity: -max(name_match(text, entity), NameMatch.OFFICE))
         return Identity(found).distinct(found)[: 2 * SEARCH_RESULTS]
 
     def describe(self, entity: Entity) -> Json:

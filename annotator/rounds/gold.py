@@ -16,7 +16,7 @@ from annotator.rounds.conversions import Json
 from annotator.rounds.entity_types import GoldTypes
 from annotator.rounds.models import Project, SampleScene
 from annotator.rounds.revealed_scenes import RevealedScene, read_revealed
-from benchmark.annotation.answers import Answer, Place, Step, reading
+from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, phrases_of_annotator
 from benchmark.annotation.consensus import gold_answers
 from benchmark.releases.contents import WITH_UNSETTLED
 from linkers.debate import House
@@ -64,7 +64,7 @@ def collect_gold(project: Project) -> ProjectGold:
     speech_ids = [pk for of_scene in speeches.values() for pk in of_scene]
     seats = project.seats.filter(pk__in={seat for found in settled for seat in found.seats})
     answers = visible_answers(None).filter(scene__in=[found.scene for found in settled])
-    given = answers.filter(step=Step.INDEPENDENT, scene__submissions__seat=F("seat"))
+    given = answers.filter(step=AnswerStep.INDEPENDENT, scene__submissions__seat=F("seat"))
     holders = set(given.values_list("seat", "author").distinct())
     agreement = agreement_rows(project, settled, types)
     if len(settled) < len(revealed):  # agreement without the disputed scenes would be too high
@@ -114,12 +114,12 @@ def _why_unsettled(found: RevealedScene | None) -> str:
     return f"{count} of its phrases {'is' if count == 1 else 'are'} not settled" if count else ""
 
 
-def _own_reading(found: RevealedScene, seat: int) -> Iterable[tuple[Place, Answer | None]]:
-    given = (answer for answer in found.answers if answer.seat == seat and answer.step == Step.INDEPENDENT)
-    return reading(found.pooled, given).items()
+def _own_reading(found: RevealedScene, seat: int) -> Iterable[tuple[PhraseSpan, Answer | None]]:
+    given = (answer for answer in found.answers if answer.seat == seat and answer.step == AnswerStep.INDEPENDENT)
+    return phrases_of_annotator(found.pooled, given).items()
 
 
-def _links(answers: Iterable[tuple[Place, Answer | None]]) -> dict[int, list[Link]]:
+def _links(answers: Iterable[tuple[PhraseSpan, Answer | None]]) -> dict[int, list[Link]]:
     links = defaultdict(list)
     for place, answer in answers:
         if answer and not answer.parts:  # the parts of a split phrase stand for it

@@ -7,7 +7,7 @@ from annotator.rounds.access import visible_answers
 from annotator.rounds.conversions import Json, answers_by_scene
 from annotator.rounds.entity_lookup import EntityLookup, open_entity_lookup
 from annotator.rounds.revealed_scenes import read_revealed
-from benchmark.annotation.answers import Answer, Step, latest
+from benchmark.annotation.answers import Answer, AnswerStep, latest
 from linkers.identity import wikipedia_page
 from linkers.links import Entity, EntityType
 from linkers.readers.files.fillers import is_filler
@@ -41,7 +41,7 @@ class EntityTable:
 
 def independent_state(scene: models.SampleScene, seat: models.Seat) -> Json:
     entities = EntityTable(open_entity_lookup(scene.project))
-    own = visible_answers(seat).filter(seat=seat, step=Step.INDEPENDENT)
+    own = visible_answers(seat).filter(seat=seat, step=AnswerStep.INDEPENDENT)
     phrases = _phrases(scene, entities)
     answers = sorted(latest(answers_by_scene(own.filter(scene=scene))[scene.pk]).values(), key=lambda a: a.order)
     return {
@@ -114,7 +114,7 @@ def _answer(answer: Answer, entities: EntityTable) -> Json:
 def _earlier_choices(scene: models.SampleScene, seat: models.Seat, entities: EntityTable) -> list[Json]:
     """What this seat chose for the same words in other scenes, oldest first."""
     spoken = "\n".join(scene.speeches.values_list("text", flat=True)).lower()
-    rows = visible_answers(seat).filter(seat=seat, step=Step.INDEPENDENT).exclude(scene=scene)
+    rows = visible_answers(seat).filter(seat=seat, step=AnswerStep.INDEPENDENT).exclude(scene=scene)
     columns = ("speech", "start", "text", "entities", "scene__scene__debate")
     last_answers = {(speech, start): rest for speech, start, *rest in rows.order_by("pk").values_list(*columns)}
     lookup, day = open_entity_lookup(scene.project), scene.scene.debate.date

@@ -12,14 +12,15 @@ from django_tasks import task
 
 from annotator.corpus import models as corpus
 from annotator.corpus.debates import read_debate
-from annotator.corpus.jobs import Tell, silent
+from annotator.corpus.jobs import silent
 from annotator.corpus.runs import create_run, perform_run, run_links
 from annotator.corpus.systems import choose, run_name
 from annotator.rounds.entity_lookup import EntityLookup
 from annotator.rounds.models import Phrase, Project, SampleScene
 from annotator.rounds.wikimedia import active_wikimedia, prefetch
 from benchmark import pooling
-from benchmark.annotation.candidate_order import Presence, order_candidates
+from benchmark.annotation.candidate_order import DebateSpeaker, order_candidates
+from benchmark.formats.reading import Tell
 from linkers.debate import Debate, Role, Speaker
 from linkers.errors import UserError
 from linkers.identity import Identity
@@ -147,7 +148,7 @@ def _offered_all(phrase: Phrase, entities: Sequence[Entity]) -> bool:
     return all(any(map(offered.knows, entity.uris)) for entity in entities)
 
 
-def _speakers_present(debate: Debate, scene: Sequence[corpus.Speech], lookup: EntityLookup) -> list[Presence]:
+def _speakers_present(debate: Debate, scene: Sequence[corpus.Speech], lookup: EntityLookup) -> list[DebateSpeaker]:
     in_scene = {debate.speeches[speech.position].speaker for speech in scene}
 
     def party(speaker: Speaker, entity: Entity) -> str:
@@ -155,7 +156,7 @@ def _speakers_present(debate: Debate, scene: Sequence[corpus.Speech], lookup: En
         return speaker.party or (record.party_on(debate.date) if record else "")
 
     return [
-        Presence(
+        DebateSpeaker(
             entity, speaker.address if speaker.role != Role.MEMBER else "", speaker in in_scene, party(speaker, entity)
         )
         for speaker in sorted(debate.speakers, key=lambda speaker: speaker in in_scene)

@@ -8,7 +8,7 @@ from statistics import median
 from annotator.rounds.conversions import pooled_by_scene
 from annotator.rounds.models import Answer, Phrase, Project, SampleScene, Seat, Submission
 from annotator.rounds.revealed_scenes import RevealedScene, read_revealed
-from benchmark.annotation.answers import Place, Step
+from benchmark.annotation.answers import AnswerStep, PhraseSpan
 
 
 @dataclass(frozen=True)
@@ -71,12 +71,12 @@ def measure_progress(projects: Sequence[Project]) -> list[ProjectProgress]:
     submitted = set(Submission.objects.filter(scene__project__in=projects).values_list("scene", "seat", "revision"))
     revealed = {found.scene: found for found in read_revealed(scenes)}
 
-    answered: dict[tuple[int, int], dict[Place, bool]] = defaultdict(dict)
+    answered: dict[tuple[int, int], dict[PhraseSpan, bool]] = defaultdict(dict)
     times = defaultdict(list)
-    rows = Answer.objects.filter(scene__project__in=projects, step=Step.INDEPENDENT, refusal="").order_by("pk")
+    rows = Answer.objects.filter(scene__project__in=projects, step=AnswerStep.INDEPENDENT, refusal="").order_by("pk")
     columns = ("scene", "seat", "speech", "start", "end", "verdict", "revision", "milliseconds")
     for scene_id, seat_id, speech, start, end, verdict, revision, milliseconds in rows.values_list(*columns):
-        if (place := Place(speech, start, end)) in pooled[scene_id]:
+        if (place := PhraseSpan(speech, start, end)) in pooled[scene_id]:
             answered[scene_id, seat_id][place] = bool(verdict) and revision >= pooled[scene_id][place]
         if milliseconds is not None:
             times[seat_id].append(milliseconds / 1000)

@@ -8,7 +8,7 @@ from annotator.rounds.access import visible_answers
 from annotator.rounds.conversions import answers_by_scene, pooled_by_scene
 from annotator.rounds.models import Phrase, SampleScene, Seat, Submission
 from benchmark.annotation.answers import Answer, Pooled
-from benchmark.annotation.consensus import ConsensusPhrase, merge
+from benchmark.annotation.consensus import ConsensusPhrase, merge_answers
 from linkers.identity import Identity
 
 
@@ -47,7 +47,7 @@ def read_revealed(scenes: Iterable[SampleScene]) -> list[RevealedScene]:
     def revealed(scene: SampleScene) -> RevealedScene:
         given, seats, team = answers[scene.pk], submitters[scene.pk], teams[scene.project_id]
         identity = Identity(entity for answer in given for entity in answer.entities)
-        entries = merge(pooled[scene.pk], given, seats, identity, alone=team[0] if len(team) == 1 else None)
+        entries = merge_answers(pooled[scene.pk], given, seats, identity, alone=team[0] if len(team) == 1 else None)
         return RevealedScene(scene, pooled[scene.pk], given, seats, identity, entries)
 
     return list(map(revealed, scenes))

@@ -10,13 +10,12 @@ from django.db.models import QuerySet
 
 from annotator.corpus import models as corpus
 from annotator.corpus.debates import as_speaker
-from annotator.corpus.parliaments import part_of
-from annotator.corpus.registers import open_register
+from annotator.corpus.registers import open_register, part_of
 from benchmark.sampling import NO_DEPARTMENT, Plan, Sample, SceneOutline, SpeechOutline, draw_sample
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker, count_words
 from linkers.errors import UserError
 from linkers.register import Register, Term
-from linkers.specialist.departments import department_name
+from linkers.specialist.posts import department_name
 
 
 class _GovernmentSpeaker(NamedTuple):

@@ -13,7 +13,7 @@ from annotator.rounds.conversions import Json, answers_by_scene, entity_as_json,
 from annotator.rounds.entity_lookup import is_uri, open_entity_lookup
 from annotator.rounds.stages import open_consensus_if_complete
 from annotator.site.models import User
-from benchmark.annotation.answers import Answer, Place, Pooled, Step, reading
+from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, Pooled, phrases_of_annotator
 from linkers.errors import UserError
 from linkers.identity import Identity
 from linkers.links import Entity, Verdict
@@ -35,7 +35,7 @@ class SubmittedAnswer(BaseModel):
     speech: int = Field(ge=0, lt=2**63)
     start: Unsigned
     end: Unsigned
-    step: Step = Step.INDEPENDENT
+    step: AnswerStep = AnswerStep.INDEPENDENT
     verdict: Verdict | None
     uris: list[str] = Field(default=[], max_length=20)
     parts: list[tuple[Unsigned, Unsigned]] = Field(default=[], max_length=20)
@@ -46,8 +46,8 @@ class SubmittedAnswer(BaseModel):
     milliseconds: Unsigned | None = None
 
     @property
-    def place(self) -> Place:
-        return Place(self.speech, self.start, self.end)
+    def place(self) -> PhraseSpan:
+        return PhraseSpan(self.speech, self.start, self.end)
 
     @field_validator("uris")
     @classmethod
@@ -88,7 +88,7 @@ def submit_scene(scene: models.SampleScene, seat: models.Seat) -> bool:
         if scene.in_consensus:
             return True
         pooled = pooled_by_scene(scene.phrases.all())[scene.pk]
-        if not scene.revision or not all(reading(pooled, _own_answers(scene, seat)).values()):
+        if not scene.revision or not all(phrases_of_annotator(pooled, _own_answers(scene, seat)).values()):
             return False
         models.Submission.objects.update_or_create(scene=scene, seat=seat, defaults={"revision": scene.revision})
     open_consensus_if_complete(scene.project_id)
@@ -101,7 +101,7 @@ def _lock(scene: models.SampleScene) -> None:
 
 
 def _own_answers(scene: models.SampleScene, seat: models.Seat, *only: Q) -> list[Answer]:
-    rows = visible_answers(seat).filter(*only, scene=scene, seat=seat, step=Step.INDEPENDENT)
+    rows = visible_answers(seat).filter(*only, scene=scene, seat=seat, step=AnswerStep.INDEPENDENT)
     return answers_by_scene(rows)[scene.pk]
 
 
@@ -111,10 +111,10 @@ def _save(scene: models.SampleScene, seat: models.Seat | None, author: User, giv
         raise UserError("That span is not in this scene.")
     near = scene.phrases.filter(speech=given.speech, start__lt=given.end, end__gt=given.start)
     phrases = list(near.values_list("start", "end", "revision", "candidates"))
-    pooled = {Place(given.speech, start, end): revision for start, end, revision, _ in phrases}
+    pooled = {PhraseSpan(given.speech, start, end): revision for start, end, revision, _ in phrases}
     entities = _entities(scene, given.uris, [candidate for *_, candidates in phrases for candidate in candidates])
     revision = min(given.revision, scene.revision)
-    if given.step == Step.INDEPENDENT:
+    if given.step == AnswerStep.INDEPENDENT:
         assert seat
         refusal = _refuse_independent(scene, seat, given, pooled)
         may_leave_a_phrase_open = not given.verdict or given.parts or revision < pooled.get(given.place, 0)
@@ -159,12 +159,14 @@ def _entities(scene: models.SampleScene, uris: Sequence[str], candidates: Sequen
 def _refuse_independent(scene: models.SampleScene, seat: models.Seat, given: SubmittedAnswer, pooled: Pooled) -> str:
     if scene.frozen_revision and all(revision <= scene.frozen_revision for revision in pooled.values()):
         return FROZEN
-    if _has_newer_answer(scene, given, seat=seat, step=Step.INDEPENDENT):
+    if _has_newer_answer(scene, given, seat=seat, step=AnswerStep.INDEPENDENT):
         return CONFLICT
     if not given.verdict or given.place in pooled:
         return ""
     in_speech = Q(speech=given.speech)
-    own = reading(pooled_by_scene(scene.phrases.filter(in_speech))[scene.pk], _own_answers(scene, seat, in_speech))
+    own = phrases_of_annotator(
+        pooled_by_scene(scene.phrases.filter(in_speech))[scene.pk], _own_answers(scene, seat, in_speech)
+    )
     others = (place for place, answer in own.items() if place != given.place and not (answer and answer.parts))
     return OVERLAP if given.parts or any(map(given.place.overlaps, others)) else ""
 
@@ -174,7 +176,7 @@ def _refuse_in_consensus(scene: models.SampleScene, given: SubmittedAnswer, pool
         return NOT_OPEN
     if given.parts and given.place not in pooled:
         return OVERLAP
-    return CONFLICT if _has_newer_answer(scene, given, step__in=[Step.PROPOSAL, Step.RULING]) else ""
+    return CONFLICT if _has_newer_answer(scene, given, step__in=[AnswerStep.PROPOSAL, AnswerStep.RULING]) else ""
 
 
 def _has_newer_answer(scene: models.SampleScene, given: SubmittedAnswer, **whose: object) -> bool:

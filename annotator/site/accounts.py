@@ -14,7 +14,6 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
-from annotator.site.forms import AccountForm as AccountForm
 from annotator.site.models import FirstAccountLink, User
 from linkers.errors import UserError
 

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from benchmark.annotation.answers import Outcome
+from benchmark.annotation.answers import AnswerOutcome
 from benchmark.scoring.significance import Floats, bootstrap_interval
 
 LINK_F1 = "Pairwise link F1"
@@ -22,7 +22,7 @@ class JudgedPhrase:
     """One phrase, with each annotator's answer."""
 
     debate: Hashable
-    outcomes: Mapping[int, Outcome | None]  # by seat; None if it did not mark a mention that another seat added
+    outcomes: Mapping[int, AnswerOutcome | None]  # by seat; None if it did not mark a mention that another seat added
     is_pooled: bool = True
 
 

@@ -10,43 +10,43 @@ from linkers.identity import Identity
 from linkers.links import Entity, Link, Verdict
 
 
-class Place(NamedTuple):
+class PhraseSpan(NamedTuple):
     """Where a phrase is. Places sort in reading order."""
 
     speech: int
     start: int
     end: int
 
-    def overlaps(self, other: "Place") -> bool:
+    def overlaps(self, other: "PhraseSpan") -> bool:
         return self.speech == other.speech and self.start < other.end and other.start < self.end
 
 
-class Step(StrEnum):
+class AnswerStep(StrEnum):
     INDEPENDENT = "independent"
     PROPOSAL = "proposal"  # in consensus; the same proposal from another annotator confirms it
     RULING = "ruling"  # in consensus, by the owner
 
 
 # The pooled phrases, each with the revision of the pool that last gave it a candidate.
-Pooled = Mapping[Place, int]
+Pooled = Mapping[PhraseSpan, int]
 
 
-class Outcome(NamedTuple):
+class AnswerOutcome(NamedTuple):
     """The part of an answer that is compared: two answers agree if these are equal."""
 
     verdict: Verdict | None
     entities: frozenset[str]  # their same-as classes
-    parts: tuple[Place, ...] = ()
+    parts: tuple[PhraseSpan, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    place: Place
+    place: PhraseSpan
     verdict: Verdict | None  # None takes back an independent answer, or reopens a consensus
     entities: tuple[Entity, ...] = ()  # all equally valid
-    parts: tuple[Place, ...] = ()  # if the annotator split the phrase: the pieces, each to be answered in turn
+    parts: tuple[PhraseSpan, ...] = ()  # if the annotator split the phrase: the pieces, each to be answered in turn
     seat: int | None = None
-    step: Step = Step.INDEPENDENT
+    step: AnswerStep = AnswerStep.INDEPENDENT
     order: int = 0  # later answers have higher numbers
     revision: int = 0  # the revision of the pool that its author saw
     is_flagged: bool = False
@@ -55,21 +55,21 @@ class Answer:
     author: str = ""
     created: datetime.datetime | None = None
 
-    def outcome(self, identity: Identity) -> Outcome:
-        return Outcome(self.verdict, identity.keys(self.entities), self.parts)
+    def outcome(self, identity: Identity) -> AnswerOutcome:
+        return AnswerOutcome(self.verdict, identity.keys(self.entities), self.parts)
 
-    def as_link(self, place: Place) -> Link:
+    def as_link(self, place: PhraseSpan) -> Link:
         """The answer as a link at `place`. That can differ from `self.place` if annotators marked different spans."""
         entity, alternatives = next(iter(self.entities), None), self.entities[1:]
         is_rejected = self.verdict == Verdict.NOT_A_MENTION
         return Link(place.start, place.end, entity, alternatives=alternatives, rejected=is_rejected)
 
 
-def latest(answers: Iterable[Answer]) -> dict[Place, Answer]:
+def latest(answers: Iterable[Answer]) -> dict[PhraseSpan, Answer]:
     return {answer.place: answer for answer in sorted(answers, key=lambda answer: answer.order)}
 
 
-def reading(pooled: Pooled, answers: Iterable[Answer]) -> dict[Place, Answer | None]:
+def phrases_of_annotator(pooled: Pooled, answers: Iterable[Answer]) -> dict[PhraseSpan, Answer | None]:
     """One annotator's phrases in reading order, each with its answer, or None while it is open.
 
     They are the pooled phrases, the parts of those that were split, and the mentions that the annotator added. Only a
@@ -88,7 +88,7 @@ def reading(pooled: Pooled, answers: Iterable[Answer]) -> dict[Place, Answer | N
     return {place: current.get(place) for place in sorted([*split_places, *others])}
 
 
-def without_overlaps(places: Iterable[Place]) -> Iterable[Place]:
+def without_overlaps(places: Iterable[PhraseSpan]) -> Iterable[PhraseSpan]:
     """Yield each place unless it overlaps one that was yielded before."""
     taken: dict[int, set[int]] = {}
     for place in places:

@@ -11,7 +11,7 @@ from linkers.register.names import LONGEST_PARTICLE, WORD, may_abbreviate, words
 LISTED = 9  # one for each digit key; a phrase lists more only if the systems pooled more
 
 
-class Match(IntEnum):
+class NameMatch(IntEnum):
     NONE = 0
     OFFICE = 1  # the phrase has the word with which the person's office starts
     PART = 2
@@ -19,7 +19,7 @@ class Match(IntEnum):
 
 
 @dataclass(frozen=True)
-class Presence:
+class DebateSpeaker:
     """Someone who speaks in the debate."""
 
     entity: Entity
@@ -28,24 +28,28 @@ class Presence:
     party: str = ""
 
 
-def name_match(phrase: str, entity: Entity, titles: str = "") -> Match:
+def name_match(phrase: str, entity: Entity, titles: str = "") -> NameMatch:
     mention, name = words(phrase), words(entity.label.partition(" (")[0])
     if not mention:
-        return Match.NONE
+        return NameMatch.NONE
     if mention == name or (entity.type == EntityType.PERSON and len(name) > 1 and mention[-len(name) :] == name):
-        return Match.WHOLE
+        return NameMatch.WHOLE
     capitalised = [word for word in WORD.findall(phrase) if not word.islower()] or [phrase]
     if set(words(capitalised[-1])) <= set(name) and (entity.type == EntityType.PERSON or set(mention) <= set(name)):
-        return Match.PART
+        return NameMatch.PART
     capitals, initials = "".join(filter(str.isupper, capitalised[0])), "".join(word[0] for word in name)
     if entity.type != EntityType.PERSON and 1 < len(capitals) <= len(initials) and may_abbreviate(capitals, initials):
-        return Match.PART
+        return NameMatch.PART
     offices = {*words(entity.description)[:1], *words(titles)[:1]} if entity.type == EntityType.PERSON else set()
-    return Match.OFFICE if any(len(word) > LONGEST_PARTICLE and word in offices for word in mention) else Match.NONE
+    return (
+        NameMatch.OFFICE
+        if any(len(word) > LONGEST_PARTICLE and word in offices for word in mention)
+        else NameMatch.NONE
+    )
 
 
 def order_candidates(
-    phrase: str, pooled: Sequence[Entity], looked_up: Sequence[Entity], present: Sequence[Presence]
+    phrase: str, pooled: Sequence[Entity], looked_up: Sequence[Entity], present: Sequence[DebateSpeaker]
 ) -> list[Entity]:
     """Every pooled entity and the best of the others, best first. `looked_up` must have the commonest first."""
     speakers = [speaker.entity for speaker in present if name_match(phrase, speaker.entity, speaker.titles)]
@@ -56,12 +60,14 @@ def order_candidates(
     content_words = {word for word in words(phrase) if len(word) > LONGEST_PARTICLE}
     people = (entity for entity in [*speakers, *named] if entity.type == EntityType.PERSON)
     # If the phrase matches a name, an office is not enough: "Minister Pike" means Pike, not another minister present.
-    required_match = Match.PART if any(name_match(phrase, person) >= Match.PART for person in people) else Match.OFFICE
+    required_match = (
+        NameMatch.PART if any(name_match(phrase, person) >= NameMatch.PART for person in people) else NameMatch.OFFICE
+    )
 
     parties = {speaker.party for speaker in present if speaker.party}
 
     def is_party_here(entity: Entity) -> bool:
-        is_named = entity.type == EntityType.ORGANISATION and name_match(phrase, entity) >= Match.PART
+        is_named = entity.type == EntityType.ORGANISATION and name_match(phrase, entity) >= NameMatch.PART
         return is_named and any(may_abbreviate(party, entity.label) for party in parties)
 
     def rank(entity: Entity) -> tuple[bool, bool, int, int, bool, int, str, str]:

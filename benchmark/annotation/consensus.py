@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from benchmark.annotation.answers import Answer, Place, Pooled, Step, reading, without_overlaps
+from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, Pooled, phrases_of_annotator, without_overlaps
 from linkers.identity import Identity
 from linkers.links import Verdict
 
@@ -13,7 +13,7 @@ from linkers.links import Verdict
 Independent = Mapping[int, Answer | None]
 
 
-class Status(StrEnum):
+class ConsensusStatus(StrEnum):
     AGREED = "agreed"
     CONFIRMED = "confirmed"
     RULED = "ruled"
@@ -29,31 +29,31 @@ class Status(StrEnum):
 class ConsensusPhrase:
     """One phrase, with everyone's answers and its state in the consensus round."""
 
-    place: Place
+    place: PhraseSpan
     independent: Independent
     history: tuple[Answer, ...]  # what was said in consensus, oldest first
-    status: Status
+    status: ConsensusStatus
     gold: Answer | None  # None until it is settled
 
     def waits_for(self, seat: int | None) -> bool:
         """Whether the phrase is unsettled and that seat can act on it. None is an owner without a seat."""
-        is_own_proposal = self.status == Status.PROPOSED and self.history[-1].seat == seat
+        is_own_proposal = self.status == ConsensusStatus.PROPOSED and self.history[-1].seat == seat
         return not self.gold and not is_own_proposal
 
 
-def merge(
+def merge_answers(
     pooled: Pooled, answers: Iterable[Answer], seats: Collection[int], identity: Identity, *, alone: int | None = None
 ) -> list[ConsensusPhrase]:
     """The phrases of one scene in reading order, given the seats that submitted it.
 
     A proposal needs another seat to confirm it, unless it comes from the seat that works `alone`.
     """
-    pooled_in: dict[int, dict[Place, int]] = defaultdict(dict)
+    pooled_in: dict[int, dict[PhraseSpan, int]] = defaultdict(dict)
     answers_in: dict[int, list[Answer]] = defaultdict(list)
     for place, revision in pooled.items():
         pooled_in[place.speech][place] = revision
     for answer in sorted(answers, key=lambda answer: answer.order):
-        if answer.step != Step.INDEPENDENT or answer.seat in seats:
+        if answer.step != AnswerStep.INDEPENDENT or answer.seat in seats:
             answers_in[answer.place.speech].append(answer)
     return [
         phrase
@@ -62,16 +62,16 @@ def merge(
     ]
 
 
-def gold_answers(phrases: Iterable[ConsensusPhrase]) -> dict[Place, Answer]:
+def gold_answers(phrases: Iterable[ConsensusPhrase]) -> dict[PhraseSpan, Answer]:
     """The settled answers in reading order. Parts replace a split phrase; a mention replaces a rejection under it."""
     settled = {phrase.place: phrase.gold for phrase in phrases if phrase.gold and not phrase.gold.parts}
     mentions_first = sorted(settled, key=lambda place: settled[place].verdict == Verdict.NOT_A_MENTION)
     return {place: settled[place] for place in sorted(without_overlaps(mentions_first))}
 
 
-def _pair_up(marks: Mapping[int, Iterable[Answer]]) -> dict[Place, Independent]:
+def _pair_up(marks: Mapping[int, Iterable[Answer]]) -> dict[PhraseSpan, Independent]:
     """Match mentions that annotators marked themselves, one to one by overlap, under the shortest of their spans."""
-    paired: dict[Place, dict[int, Answer | None]] = {}
+    paired: dict[PhraseSpan, dict[int, Answer | None]] = {}
     by_length = sorted(
         ((seat, answer) for seat, answers in marks.items() for answer in answers),
         key=lambda mark: (mark[1].place.end - mark[1].place.start, mark[1].place, mark[0]),
@@ -87,15 +87,15 @@ def _unsettle_overlaps(phrases: Sequence[ConsensusPhrase]) -> list[ConsensusPhra
     """Of settled mentions that overlap, only the one that was settled first stays settled."""
     orders = {p.place: p.gold.order for p in phrases if p.gold and p.gold.verdict != Verdict.NOT_A_MENTION}
     later = orders.keys() - without_overlaps(sorted(orders, key=orders.__getitem__))
-    return [replace(p, status=Status.OVERLAPPING, gold=None) if p.place in later else p for p in phrases]
+    return [replace(p, status=ConsensusStatus.OVERLAPPING, gold=None) if p.place in later else p for p in phrases]
 
 
-def _without_discussion(independent: Independent, agreed: Answer | None) -> tuple[Status, Answer | None]:
+def _without_discussion(independent: Independent, agreed: Answer | None) -> tuple[ConsensusStatus, Answer | None]:
     if not agreed:
-        return Status.DISPUTED, None
+        return ConsensusStatus.DISPUTED, None
     if any(answer and answer.is_flagged for answer in independent.values()):
-        return Status.FLAGGED, None
-    return Status.AGREED, agreed
+        return ConsensusStatus.FLAGGED, None
+    return ConsensusStatus.AGREED, agreed
 
 
 class _SpeechConsensus:
@@ -103,13 +103,14 @@ class _SpeechConsensus:
         self, pooled: Pooled, answers: Sequence[Answer], seats: Collection[int], identity: Identity, alone: int | None
     ) -> None:
         self.pooled, self.identity, self.alone = pooled, identity, alone
-        self.independent = [answer for answer in answers if answer.step == Step.INDEPENDENT]
+        self.independent = [answer for answer in answers if answer.step == AnswerStep.INDEPENDENT]
         self.by_seat = {
-            seat: reading(pooled, (a for a in self.independent if a.seat == seat)) for seat in sorted(seats)
+            seat: phrases_of_annotator(pooled, (a for a in self.independent if a.seat == seat))
+            for seat in sorted(seats)
         }
-        self.histories: dict[Place, list[Answer]] = defaultdict(list)
+        self.histories: dict[PhraseSpan, list[Answer]] = defaultdict(list)
         for answer in answers:
-            if answer.step != Step.INDEPENDENT:
+            if answer.step != AnswerStep.INDEPENDENT:
                 self.histories[answer.place].append(answer)
 
     def phrases(self) -> list[ConsensusPhrase]:
@@ -126,10 +127,10 @@ class _SpeechConsensus:
         phrases += _unsettle_overlaps([self._phrase(*added) for added in self._added(covered).items()])
         return sorted(phrases, key=lambda phrase: (phrase.place.start, -phrase.place.end))
 
-    def _added(self, covered: Sequence[Place]) -> dict[Place, Independent]:
+    def _added(self, covered: Sequence[PhraseSpan]) -> dict[PhraseSpan, Independent]:
         """The mentions that people marked themselves, in either round."""
 
-        def is_added(place: Place) -> bool:
+        def is_added(place: PhraseSpan) -> bool:
             return place not in self.pooled and not any(map(place.overlaps, covered))
 
         marks = {
@@ -143,25 +144,25 @@ class _SpeechConsensus:
             added[place] = added.pop(marked, dict.fromkeys(marks))
         return added
 
-    def _phrase(self, place: Place, independent: Independent) -> ConsensusPhrase:
+    def _phrase(self, place: PhraseSpan, independent: Independent) -> ConsensusPhrase:
         history = tuple(self.histories.get(place, ()))
         agreed = self._agreed(independent)
         status, gold = self._decided(history) if history else _without_discussion(independent, agreed)
         if gold and history and any(a.order > gold.order and a.place.overlaps(place) for a in self.independent):
             still_holds = agreed and agreed.outcome(self.identity) == gold.outcome(self.identity)
-            status, gold = (status, gold) if still_holds else (Status.STALE, None)
+            status, gold = (status, gold) if still_holds else (ConsensusStatus.STALE, None)
         return ConsensusPhrase(place, independent, history, status, gold)
 
     def _agreed(self, independent: Independent) -> Answer | None:
         outcomes = {answer and answer.outcome(self.identity) for answer in independent.values()}
         return next(iter(independent.values())) if len(outcomes) == 1 else None
 
-    def _decided(self, history: Sequence[Answer]) -> tuple[Status, Answer | None]:
+    def _decided(self, history: Sequence[Answer]) -> tuple[ConsensusStatus, Answer | None]:
         last = history[-1]
         if not last.verdict:
-            return Status.REOPENED, None
-        if last.step == Step.RULING:
-            return Status.RULED, last
+            return ConsensusStatus.REOPENED, None
+        if last.step == AnswerStep.RULING:
+            return ConsensusStatus.RULED, last
         changed = max((answer.order for answer in self.independent if answer.place.overlaps(last.place)), default=0)
         supporters = set()
         for answer in reversed(history):
@@ -169,4 +170,8 @@ class _SpeechConsensus:
             if answer.outcome(self.identity) != last.outcome(self.identity) or answer.order < changed < last.order:
                 break
             supporters.add(answer.seat)
-        return (Status.CONFIRMED, last) if len(supporters) > 1 or last.seat == self.alone else (Status.PROPOSED, None)
+        return (
+            (ConsensusStatus.CONFIRMED, last)
+            if len(supporters) > 1 or last.seat == self.alone
+            else (ConsensusStatus.PROPOSED, None)
+        )

@@ -14,7 +14,7 @@ from linkers.errors import BadFile
 from linkers.links import Entity, Link, LinkedSpeech
 from linkers.readers.files.dates import day_comes_first, read_period
 from linkers.readers.files.fillers import identifiers_in, is_filler, is_missing
-from linkers.readers.files.tables import Row, TableLayout
+from linkers.readers.files.tables import CsvRow, TableLayout
 from linkers.readers.files.text import decode
 
 _ENTITY_COLUMNS = ("uri", "verdict", "label", "type", "same_as", "alternatives")
@@ -44,7 +44,7 @@ def parse_table(content: bytes, file: str) -> list[LinkedSpeech]:
     """Rows may come in any order. A file without the texts is scored by its offsets."""
     if not (header := TABLE.header(text := decode(content, file))):
         raise BadFile(file, "expected a header with the columns speech, start, end and uri")
-    rows_by_speech: dict[str, dict[int, Row]] = defaultdict(dict)
+    rows_by_speech: dict[str, dict[int, CsvRow]] = defaultdict(dict)
     for line, cells in TABLE.rows(text, header, file):
         row = {column: unguarded(cell) for column, cell in cells.items()}
         row.update((column, "") for column in ("start", "end", "text") if is_missing(cells[column]))
@@ -61,7 +61,7 @@ def _link_cells(link: Link, text: str) -> list[object]:
     return [*span, entity.uri, link.verdict, entity.label, entity.type, same_as, alternatives, link.system, link.score]
 
 
-def _speech(id: str, rows: dict[int, Row], day_first: bool | None, file: str) -> LinkedSpeech:
+def _speech(id: str, rows: dict[int, CsvRow], day_first: bool | None, file: str) -> LinkedSpeech:
     line = next(iter(rows))
     about = {key: next((row[key] for row in rows.values() if row[key]), "") for key in _SPEECH_COLUMNS}
     text = about.pop("text") or None
@@ -83,7 +83,7 @@ def _speech(id: str, rows: dict[int, Row], day_first: bool | None, file: str) ->
     return replace(speech, links=in_text_order(links))
 
 
-def _link_record(row: Row) -> JsonRecord:
+def _link_record(row: CsvRow) -> JsonRecord:
     record: JsonRecord = {key: row[key].strip() for key in ("uri", "verdict", "label", "type", "system", _LEARNED)}
     if is_filler(record["uri"]):
         record["uri"] = None
@@ -93,7 +93,7 @@ def _link_record(row: Row) -> JsonRecord:
     return record | {"text": "" if is_missing(row["phrase"]) and len(row["phrase"]) != length else row["phrase"]}
 
 
-def _number(row: Row, column: str) -> float | None:
+def _number(row: CsvRow, column: str) -> float | None:
     cell = row[column].strip()
     if not cell:
         return None

@@ -23,7 +23,7 @@ Writer = Callable[[Sequence[Layer], BinaryIO], object]
 
 
 @dataclass(frozen=True)
-class Format:
+class FileFormat:
     title: str
     purpose: str
     suffix: str
@@ -51,8 +51,8 @@ _ALL_BUT_ONE_ID = (*_ONLY_TELLERS, *_ONLY_ELEVANT, *_METADATA, lost.SAME_AS, los
 _NOT_IN_TOKENS = (lost.BLANK, lost.REJECTED, *_ALL_BUT_ONE_ID, lost.SCORES, lost.PADDING)
 
 FORMATS = {
-    "jsonl": Format("JSON Lines", "Tellers itself", ".jsonl", _one_layer(write_jsonl), needs_text=False),
-    "csv": Format(
+    "jsonl": FileFormat("JSON Lines", "Tellers itself", ".jsonl", _one_layer(write_jsonl), needs_text=False),
+    "csv": FileFormat(
         "CSV",
         "a spreadsheet",
         ".csv",
@@ -60,7 +60,7 @@ FORMATS = {
         [*_NOT_IN_CSV, *_ONLY_ELEVANT, lost.TAGS, lost.ALTERNATIVE_DETAILS, lost.SPEAKER_DETAILS],
         needs_text=False,
     ),
-    "nif": Format(
+    "nif": FileFormat(
         "NIF",
         "GERBIL",
         ".ttl",
@@ -68,7 +68,7 @@ FORMATS = {
         [lost.REJECTED, *_ONLY_TELLERS, *_ONLY_ELEVANT, lost.TAGS, lost.SPEAKERS, lost.DATES],
         run_losses=[lost.ALTERNATIVES],
     ),
-    "neleval": Format(
+    "neleval": FileFormat(
         "neleval TSV",
         "neleval",
         ".tsv",
@@ -76,7 +76,7 @@ FORMATS = {
         [lost.REJECTED, lost.ABSTENTIONS, lost.UNLINKED, lost.ALTERNATIVES, *_ALL_BUT_ONE_ID, lost.TEXTS, lost.GROUPS],
         needs_text=False,
     ),
-    "elevant": Format(
+    "elevant": FileFormat(
         "ELEVANT JSONL",
         "ELEVANT",
         ".jsonl",
@@ -93,7 +93,7 @@ FORMATS = {
         gold_losses=[lost.SYSTEMS, lost.NON_NUMERIC_TAGS],
         run_losses=[lost.OPTIONAL, lost.PARTS, lost.LABELS, lost.TYPES, lost.TAGS],
     ),
-    "webanno": Format(
+    "webanno": FileFormat(
         "WebAnno TSV 3",
         "INCEpTION",
         ".tsv",
@@ -101,7 +101,7 @@ FORMATS = {
         [*_NOT_IN_TOKENS, lost.SAME_SPAN],
         run_losses=[lost.ALTERNATIVES],
     ),
-    "xml": Format(
+    "xml": FileFormat(
         "Pooled XML",
         "tools for XML corpora",
         ".xml",
@@ -109,21 +109,21 @@ FORMATS = {
         [*_ONLY_TELLERS, *_ONLY_ELEVANT, lost.TAGS, lost.SYSTEMS, lost.SPEAKER_DETAILS, lost.CONTROLS],
         is_pooled=True,
     ),
-    "conll": Format(
+    "conll": FileFormat(
         "CoNLL with links",
         "training a tagger",
         ".conll",
         _one_layer(write_conll),
         [*_NOT_IN_TOKENS, lost.OVERLAPS, lost.ALTERNATIVES, lost.IDS, lost.GROUPS],
     ),
-    "spacy": Format("spaCy DocBin", "training with spaCy", ".spacy", _one_layer(write_docbin), _NOT_IN_TOKENS),
-    "label-studio": Format(
+    "spacy": FileFormat("spaCy DocBin", "training with spaCy", ".spacy", _one_layer(write_docbin), _NOT_IN_TOKENS),
+    "label-studio": FileFormat(
         "Label Studio tasks", "Label Studio", ".json", write_label_studio, [*_ALL_BUT_ONE_ID, lost.TAGS], is_pooled=True
     ),
 }
 
 
-def write_links(layers: Sequence[Layer], format: Format) -> tuple[bytes, str]:
+def write_links(layers: Sequence[Layer], format: FileFormat) -> tuple[bytes, str]:
     """Return the file's bytes, and a description of what was lost. Only a pooled format takes several layers."""
     if format.needs_text and any(speech.links and not speech.text for layer in layers for speech in layer.speeches):
         raise UserError(f"{format.title} needs the text, and these links have only offsets. Choose another format.")

@@ -10,8 +10,8 @@ from pydantic import AwareDatetime, BaseModel, Field
 
 from benchmark.formats.reading import MAX_MEGABYTES
 from benchmark.releases.changes import without_doubtful_changes
+from benchmark.releases.file_names import README, RELEASE_INFO, SUMS
 from benchmark.releases.files import Files, checksum, read_json, required_file, sha256
-from benchmark.releases.paths import EDITION, README, SUMS
 from linkers.errors import BadFile
 from linkers.readers.files.compression import DAMAGE
 from linkers.readers.files.text import decode
@@ -21,7 +21,7 @@ FORMAT = 2
 _CHECKSUM_LINE = re.compile(r"([0-9a-f]{64})  ((?:runs/|answers/)?[\w%()+@,= -][\w%()+@,.= -]{0,240}\.\w+)")
 
 
-class Edition(BaseModel):
+class ReleaseInfo(BaseModel):
     """The contents of release.json. The checksum leaves this file out, so equal contents have equal checksums."""
 
     name: str
@@ -47,7 +47,7 @@ def is_zip(content: bytes) -> bool:
     return content.startswith(b"PK\x03\x04")
 
 
-def read_zip(content: bytes, file: str) -> tuple[Edition, Files]:
+def read_zip(content: bytes, file: str) -> tuple[ReleaseInfo, Files]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             sizes = {member.filename: member.file_size for member in archive.infolist()}
@@ -58,13 +58,13 @@ def read_zip(content: bytes, file: str) -> tuple[Edition, Files]:
         raise BadFile(file, "the zip is damaged, cut off or locked with a password") from None
 
 
-def read_folder(folder: Path) -> tuple[Edition, Files]:
+def read_folder(folder: Path) -> tuple[ReleaseInfo, Files]:
     paths = (path for pattern in ("*", "runs/*", "answers/*") for path in folder.glob(pattern) if path.is_file())
     sizes = {path.relative_to(folder).as_posix(): path.stat().st_size for path in paths}
     return _read_verified(sizes, lambda path: (folder / path).read_bytes(), str(folder))
 
 
-def _read_verified(sizes: dict[str, int], read: Callable[[str], bytes], source: str) -> tuple[Edition, Files]:
+def _read_verified(sizes: dict[str, int], read: Callable[[str], bytes], source: str) -> tuple[ReleaseInfo, Files]:
     """Read release.json and the files that SHA256SUMS lists. Raises `BadFile` if one is missing or changed."""
     if SUMS not in sizes:
         raise BadFile(source, f"not a whole release of Tellers: it has no {SUMS}. Give the gold and the runs as files")
@@ -74,13 +74,13 @@ def _read_verified(sizes: dict[str, int], read: Callable[[str], bytes], source: 
         found = {path: read(path) for path in sizes if not path.endswith("/")}
         files = {}
         for number, line in enumerate(decode(found[SUMS], SUMS).splitlines(), 1):
-            if not (listed := _CHECKSUM_LINE.fullmatch(line)) or listed[2] in (EDITION, README):
+            if not (listed := _CHECKSUM_LINE.fullmatch(line)) or listed[2] in (RELEASE_INFO, README):
                 raise BadFile(SUMS, "expected a SHA-256 and the path of one of a release's files", number)
             digest, path = listed.groups()
             files[path] = required_file(found, path)
             if sha256(files[path]) != digest:
                 raise BadFile(path, "it was changed after the release was frozen")
-        edition = read_json(found, EDITION, Edition)
+        edition = read_json(found, RELEASE_INFO, ReleaseInfo)
         if edition.checksum != checksum(files):
             raise BadFile(SUMS, "it was changed after the release was frozen")
         if added := [path for path in found.keys() - files.keys() if re.fullmatch(r"runs/[^.].*\.jsonl", path)]:

@@ -11,9 +11,9 @@ from benchmark.releases.changes import answer_of, identity_of
 from benchmark.releases.composition import HEADINGS, CompositionRow, composition
 from benchmark.releases.contents import (
     WITH_UNSETTLED,
-    AgreementFigure,
     Provenance,
     ReleaseContents,
+    ReleasedAgreement,
     ReleasedSystem,
     counted,
     scene_of,
@@ -152,8 +152,8 @@ def _judges(judging: _JudgingCounts, provenance: Provenance, total: CompositionR
         yield f"On {counted(judging.overruled, 'phrase')} the gold is an answer that was first given in that round."
 
 
-def _by_period(figures: Iterable[AgreementFigure]) -> Iterator[tuple[str, str]]:
-    def quote(row: AgreementFigure) -> str:
+def _by_period(figures: Iterable[ReleasedAgreement]) -> Iterator[tuple[str, str]]:
+    def quote(row: ReleasedAgreement) -> str:
         n = counted(row.n, "link" if row.name == LINK_F1 else "phrase")
         return f"{_escape(row.name)} {_value(row)} ({_interval(row, '95% CI {}, ')}n = {n})"
 
@@ -161,7 +161,7 @@ def _by_period(figures: Iterable[AgreementFigure]) -> Iterator[tuple[str, str]]:
         yield _escape(period.lower()), "; ".join(map(quote, rows))
 
 
-def _agreement(figures: Sequence[AgreementFigure]) -> Iterator[str]:
+def _agreement(figures: Sequence[ReleasedAgreement]) -> Iterator[str]:
     if overall := [row for row in figures if not row.grouping]:
         rows = ((row.period, row.name, _value(row), _interval(row, "{}"), row.n) for row in overall)
         yield _table(("Answers", "Measure", "Value", "95% interval", "n"), rows, text_columns=2)
@@ -201,11 +201,11 @@ def _limits(contents: ReleaseContents) -> Iterator[str]:
     yield "The text keeps the licence of its source. Check that before you publish these files."
 
 
-def _value(row: AgreementFigure) -> str:
+def _value(row: ReleasedAgreement) -> str:
     return "undefined" if row.value is None else f"{row.value:.3f}"
 
 
-def _interval(row: AgreementFigure, form: str) -> str:
+def _interval(row: ReleasedAgreement, form: str) -> str:
     return form.format(f"{row.interval[0]:.3f} to {row.interval[1]:.3f}") if row.interval else ""
 
 

@@ -25,7 +25,7 @@ class ReleasedSystem(BaseModel):
         return not self.imported_from or self.translated
 
 
-class AgreementFigure(BaseModel):
+class ReleasedAgreement(BaseModel):
     """An agreement figure, with the answers and the group of phrases on which it was measured."""
 
     period: str
@@ -48,7 +48,7 @@ class Provenance(BaseModel):
     failed_systems: list[str] = []
     model_labelled: bool = False
     plan: dict[str, Any] = {}  # of the sample
-    agreement: list[AgreementFigure] = []
+    agreement: list[ReleasedAgreement] = []
     revised_answers: int = 0  # independent answers that were changed after their scene's consensus had opened
     successors: int = 0  # how many more people than seats gave the independent answers
     imported_from: str = ""  # a file's name, if the gold was not made with Tellers

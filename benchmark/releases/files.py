@@ -13,8 +13,8 @@ from benchmark.formats.jsonl import parse_jsonl, write_jsonl
 from benchmark.formats.spreadsheet import csv_bytes
 from benchmark.releases.card import dataset_card
 from benchmark.releases.composition import HEADINGS, composition
-from benchmark.releases.contents import AgreementFigure, Provenance, ReleaseContents
-from benchmark.releases.paths import CARD, GOLD, GUIDELINES, PROVENANCE, run_path
+from benchmark.releases.contents import Provenance, ReleaseContents, ReleasedAgreement
+from benchmark.releases.file_names import CARD, GOLD, GUIDELINES, PROVENANCE, run_path
 from linkers.errors import BadFile
 from linkers.links import LinkedSpeech
 from linkers.readers.files.text import check_json, decode
@@ -99,7 +99,7 @@ def _jsonl(speeches: Iterable[LinkedSpeech]) -> bytes:
     return out.getvalue()
 
 
-def _agreement_table(figures: Iterable[AgreementFigure]) -> bytes:
+def _agreement_table(figures: Iterable[ReleasedAgreement]) -> bytes:
     rows: list[Iterable[object]] = [
         ("Answers", "Grouping", "Group", "Measure", "n", "Value", "Low", "High", "Observed", "Expected", "Note")
     ]

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from benchmark.parts import WHOLE
 from benchmark.scoring.counts import f1_of, ratios_of
 from benchmark.scoring.shape_results import Order
-from benchmark.scoring.tally import Tally
+from benchmark.scoring.tally import ScoreTally
 
 _MOST_WORK = 500_000_000  # orders times clusters: several seconds
 _LEAST_CLUSTERS = 4_000  # trying an order takes about as long with fewer
@@ -48,7 +48,7 @@ class Search:
         )
 
 
-def search_orders(tally: Tally, runs: Sequence[int], *, has_small_clusters: bool) -> Search:
+def search_orders(tally: ScoreTally, runs: Sequence[int], *, has_small_clusters: bool) -> Search:
     """Tries every order if that is quick, or else searches locally. Clusters as large as a speech are never quick."""
     trials, lengths = _Trials(tally), range(2, len(runs) + 1)
     possible = sum(math.perm(len(runs), length) for length in lengths)
@@ -60,7 +60,7 @@ def search_orders(tally: Tally, runs: Sequence[int], *, has_small_clusters: bool
     return Search(possible, len(trials.tried), len(trials.outcomes), orders, len(runs) == tally.results.runs)
 
 
-def _local_search(tally: Tally, runs: Sequence[int], trials: "_Trials") -> list[tuple[float, Order]]:
+def _local_search(tally: ScoreTally, runs: Sequence[int], trials: "_Trials") -> list[tuple[float, Order]]:
     """From the best pair, all runs by precision and all by F1, make the best single change until none helps."""
 
     @cache
@@ -105,7 +105,7 @@ def _by_fold(by_debate: NDArray[np.int32]) -> NDArray[np.int_]:
 class _Trials:
     """Scores orders in every fold, and remembers which were tried."""
 
-    def __init__(self, tally: Tally) -> None:
+    def __init__(self, tally: ScoreTally) -> None:
         self._tally = tally
         self._counts = np.zeros((0, 3), np.int32)  # results × TP, FP and FN
         clusters = sorted(

@@ -12,13 +12,13 @@ from linkers.errors import BadFile
 from linkers.links import Link, LinkedSpeech, Span
 
 
-class Place(NamedTuple):
+class SpeechSpan(NamedTuple):
     speech: int  # in the gold's order
     start: int
     end: int
 
 
-def pooled_phrases(report: Report) -> Iterator[tuple[Place, set[str]]]:
+def pooled_phrases(report: Report) -> Iterator[tuple[SpeechSpan, set[str]]]:
     """The runs' overlapping links joined into phrases, each with the runs that link it to an entity."""
     for number, speech in enumerate(report.gold.speeches):
         links = sorted(
@@ -31,20 +31,20 @@ def pooled_phrases(report: Report) -> Iterator[tuple[Place, set[str]]]:
         for start, end, name in links:
             if start >= reach:
                 if linking:
-                    yield Place(number, first, reach), linking
+                    yield SpeechSpan(number, first, reach), linking
                 first, linking = start, set()
             reach = max(reach, end)
             linking.add(name)
         if linking:
-            yield Place(number, first, reach), linking
+            yield SpeechSpan(number, first, reach), linking
 
 
-def unfound_phrases(report: Report) -> list[Place]:
+def unfound_phrases(report: Report) -> list[SpeechSpan]:
     """The gold's linked phrases that no run's link overlaps."""
     places = []
     for number, speech in enumerate(report.gold.speeches):
         is_found = _touching(link for run in report.runs for link in _linked(run.speeches[number]))
-        places += [Place(number, link.start, link.end) for link in required_phrases(speech) if not is_found(link)]
+        places += [SpeechSpan(number, link.start, link.end) for link in required_phrases(speech) if not is_found(link)]
     return places
 
 

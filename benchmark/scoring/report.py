@@ -20,7 +20,7 @@ from benchmark.scoring.leakage import Learning, learning_of, worst
 from benchmark.scoring.order_search import Search, search_orders
 from benchmark.scoring.scored_links import LinkReducer
 from benchmark.scoring.shape_results import Order, ShapeResults
-from benchmark.scoring.tally import Tally
+from benchmark.scoring.tally import ScoreTally
 from linkers.errors import BadFile, UserError
 from linkers.links import EntityType, LinkedSpeech
 
@@ -38,7 +38,7 @@ class Score:
     name: str
     runs: tuple[str, ...]  # empty for a reference
     row: int
-    tally: Tally = field(repr=False)
+    tally: ScoreTally = field(repr=False)
     learning: Learning | None = None  # if any of its runs learned from the text that is scored
 
     @property
@@ -86,7 +86,7 @@ class Report:
     scores: list[Score]  # the runs in the order given, then their preference orders, shortest first
     references: list[Score]  # the votes and the best possible choice, if runs were combined
     notes: list[str]  # where a run and the gold do not cover the same speeches
-    tally: Tally
+    tally: ScoreTally
     search: Search | None = None  # for the best order, if runs were combined
 
     def _repr_html_(self) -> str:
@@ -223,7 +223,9 @@ def score_runs(
     speeches = [(speech, clusterer.cut(speech, others)) for speech, *others in zip(gold.speeches, *fitted, strict=True)]
     lengths = range(2, len(runs) + 1) if lists_all else ()
     orders = [order for length in lengths for order in permutations(range(len(runs)), length)]
-    tally = Tally(speeches, ShapeResults(clusterer.shapes, len(runs), measure, nil), orders, with_references=lists_all)
+    tally = ScoreTally(
+        speeches, ShapeResults(clusterer.shapes, len(runs), measure, nil), orders, with_references=lists_all
+    )
     fitted_runs = [
         LinkSet(run.name, run.file, speeches, is_accepted=True) for run, speeches in zip(runs, fitted, strict=True)
     ]
@@ -245,13 +247,13 @@ def _searched(report: Report) -> Report:
 
 def _combined(report: Report, orders: Iterable[Order]) -> Report:
     listed = sorted(set(orders), key=lambda order: (len(order), order))
-    tally = Tally(report.tally.speeches, report.tally.results, listed, with_references=True)
+    tally = ScoreTally(report.tally.speeches, report.tally.results, listed, with_references=True)
     scores, references = _scores(tally, report.runs, [score.learning for score in report.singles])
     return replace(report, scores=scores, references=references, tally=tally)
 
 
 def _scores(
-    tally: Tally, runs: Sequence[LinkSet], learnings: Sequence[Learning | None]
+    tally: ScoreTally, runs: Sequence[LinkSet], learnings: Sequence[Learning | None]
 ) -> tuple[list[Score], list[Score]]:
     """The scores of the runs and their orders, and those of the references."""
     scores = []

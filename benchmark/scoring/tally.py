@@ -17,7 +17,7 @@ from linkers.links import LinkedSpeech
 _COUNTS = len(Counts._fields)
 
 
-class Tally:
+class ScoreTally:
     """Its rows are each run alone, then the `orders` and then, if `with_references`, the `REFERENCES`."""
 
     def __init__(

@@ -28,7 +28,7 @@ _worker = threading.local()  # a Dask worker has several threads, and each needs
 
 
 @dataclass(frozen=True)
-class Recipe:
+class LinkerSpec:
     """All that it takes to build the same linker in another process."""
 
     systems: tuple[System, ...]  # in order of preference
@@ -42,7 +42,7 @@ class Recipe:
 
 
 def link_all(
-    recipe: Recipe,
+    recipe: LinkerSpec,
     debates: Iterable[tuple[Key, Debate]],
     words: int,
     *,
@@ -83,7 +83,7 @@ def _pays(seconds_left: float, build_seconds: float) -> bool:
 
 
 def _spread(
-    recipe: Recipe, batches: Iterator[dict[Key, Debate]], workers: Workers, check: Callable[[], None]
+    recipe: LinkerSpec, batches: Iterator[dict[Key, Debate]], workers: Workers, check: Callable[[], None]
 ) -> Iterator[tuple[Key, DebateLinks]]:
     # The recipe is sent with every batch, so a worker that joins late or restarts needs nothing else.
     packed = zlib.compress(pickle.dumps(replace(recipe, resources=replace(recipe.resources, tell=_keep_message))), 1)

@@ -11,7 +11,7 @@ from linkers.links import Entity, EntityType, entity_type
 from linkers.readers.files.fillers import identifiers_in, is_filler, shared_fillers
 from linkers.readers.files.tables import Header, TableLayout, first_rows
 from linkers.readers.files.text import decode
-from linkers.specialist.name_search import Entry
+from linkers.specialist.name_search import NameEntry
 
 MAX_MEGABYTES = 50
 LONGEST_NAME = 200  # characters
@@ -25,12 +25,12 @@ _URI = re.compile(r"[a-z][\w+.-]*:\S.*|Q[1-9]\d*", re.IGNORECASE)
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "1", "x"), True) | dict.fromkeys(("no", "n", "false", "0", ""), False)
 
 
-def read_name_table(path: Path) -> list[Entry[Entity]]:
+def read_name_table(path: Path) -> list[NameEntry[Entity]]:
     """All names, or a BadFile for the first row that cannot be read for certain."""
     text = _text(path)
     if not (header := _TABLE.header(text) or _implied_header(text)):
         raise BadFile(path, "not a table with the columns name and uri")
-    entries: list[Entry[Entity]] = []
+    entries: list[NameEntry[Entity]] = []
     rows = list(_TABLE.rows(text, header, path))
     fillers = shared_fillers((row["uri"].strip(), identifiers_in(row["same_as"])) for _, row in rows)
     for line, row in rows:
@@ -59,7 +59,7 @@ def _implied_header(text: str) -> Header | None:
     return None
 
 
-def _entries(row: dict[str, str], fillers: set[str]) -> Iterator[Entry[Entity]]:
+def _entries(row: dict[str, str], fillers: set[str]) -> Iterator[NameEntry[Entity]]:
     for column in ("name", "uri"):
         if not row.get(column):
             raise ValueError(f"the {column} is empty")
@@ -75,4 +75,4 @@ def _entries(row: dict[str, str], fillers: set[str]) -> Iterator[Entry[Entity]]:
         if len(name) > LONGEST_NAME:
             raise ValueError(f"a name is longer than the limit of {LONGEST_NAME} characters")
         # Without the column: a single word may well be a common one, which only its capitals tell apart.
-        yield Entry(name, entity, exact if "exact" in row else name.isalpha() and not name.islower())
+        yield NameEntry(name, entity, exact if "exact" in row else name.isalpha() and not name.islower())

@@ -9,8 +9,8 @@ from functools import cached_property
 from itertools import product
 
 from linkers.debate import House, Role
+from linkers.register.entry import RegisterEntry
 from linkers.register.names import Words, words
-from linkers.register.record import RegisterEntry
 from linkers.register.term import Origin, Term
 
 MIN_HOUSE_SIZE = 20  # members at one time; fewer may be an addition to another list

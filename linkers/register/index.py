@@ -9,11 +9,11 @@ from functools import cached_property
 from linkers.debate import GOVERNMENT_ROLES, Debate, Speaker
 from linkers.identity import spelling_key, spelling_keys
 from linkers.links import Entity
+from linkers.register.entry import RegisterEntry
 from linkers.register.foreign_sources import SourceClassifier
 from linkers.register.matching import SpeakerMatcher
 from linkers.register.merging import merge
 from linkers.register.names import LONGEST_PARTICLE, Fit, NameIndex, Words, words
-from linkers.register.record import RegisterEntry
 from linkers.register.term import Origin, Term
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from linkers.debate import GOVERNMENT_ROLES, House, Speaker
+from linkers.register.entry import CAREER_GAP_DAYS, RegisterEntry
 from linkers.register.names import Fit, NameIndex, Words, first_name, forms, may_abbreviate, surname_in, words
-from linkers.register.record import CAREER_GAP_DAYS, RegisterEntry
 
 T = TypeVar("T")
 Day = datetime.date | None

@@ -9,10 +9,10 @@ from itertools import combinations
 from linkers.debate import STAND_IN, Role, Speaker
 from linkers.identity import WIKIDATA, Identity, canonical, spelling_key
 from linkers.links import Entity, EntityType
+from linkers.register.entry import OWN_IDS, RegisterEntry
 from linkers.register.matching import SpeakerMatcher
 from linkers.register.names import Words, words
 from linkers.register.open_terms import end_outdated
-from linkers.register.record import OWN_IDS, RegisterEntry
 from linkers.register.same_person import (
     are_contemporaries,
     are_name_variants,

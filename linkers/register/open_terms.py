@@ -9,8 +9,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from linkers.debate import GOVERNMENT_ROLES, Role
+from linkers.register.entry import RegisterEntry
 from linkers.register.names import LONGEST_PARTICLE, may_abbreviate, words
-from linkers.register.record import RegisterEntry
 from linkers.register.term import LONGEST_ABSENCE, Term
 
 _DAY = datetime.timedelta(days=1)

@@ -8,9 +8,9 @@ from itertools import product
 
 from linkers.debate import GOVERNMENT_ROLES, STAND_IN
 from linkers.identity import WIKIDATA, canonical, spelling_key, wikipedia_page
+from linkers.register.entry import CAREER_GAP_DAYS, RegisterEntry
 from linkers.register.matching import may_be_one_party
 from linkers.register.names import first_name, forms, surname_in, words
-from linkers.register.record import CAREER_GAP_DAYS, RegisterEntry
 from linkers.register.term import Term
 
 _LOCAL_ID = re.compile(r"(?<=^urn:popolo:).*|[^/:#]*$")

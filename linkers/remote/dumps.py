@@ -20,7 +20,7 @@ MONTHS_BACK = 3
 _CHECKSUM_LINE = re.compile(r"^([0-9a-f]{64}) [ *]?(?:\./)?(\w[\w.-]*\.xml\.bz2)\s*$", re.MULTILINE)
 
 # Called with a file's name, the bytes received, and the total (0 if the server does not say).
-Progress = Callable[[str, int, int], None]
+DownloadProgress = Callable[[str, int, int], None]
 
 
 class _DumpFile(NamedTuple):
@@ -33,7 +33,7 @@ def dumps_address() -> str:
     return str(web_address(os.environ.get("TELLERS_DUMPS_URL") or "https://dumps.wikimedia.org")).rstrip("/")
 
 
-def download_dump(language: str, folder: Path, progress: Progress, tell: Callable[[str], None]) -> list[Path]:
+def download_dump(language: str, folder: Path, progress: DownloadProgress, tell: Callable[[str], None]) -> list[Path]:
     """Download a dump into `folder` and return its files. After a failure, a new call resumes the same dump."""
     client = Client(tell=tell)
     folder.mkdir(parents=True, exist_ok=True)
@@ -78,7 +78,7 @@ def _find_files(client: Client, language: str) -> list[_DumpFile]:
     return [_DumpFile(latest + "pages-articles-multistream.xml.bz2"), wikidata_ids]
 
 
-def _download(client: Client, part: _DumpFile, file: Path, progress: Progress) -> None:
+def _download(client: Client, part: _DumpFile, file: Path, progress: DownloadProgress) -> None:
     draft = file.with_name(file.name + ".part")
     draft.touch()
     while True:

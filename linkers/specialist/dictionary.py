@@ -7,7 +7,7 @@ from linkers.debate import Debate
 from linkers.identity import Identity
 from linkers.links import Entity, Link
 from linkers.readers.name_table import read_name_table
-from linkers.specialist.name_search import Dictionary, Entry, fold
+from linkers.specialist.name_search import Dictionary, NameEntry, fold
 
 SYSTEM = "dictionary"
 SCORE = 0.9
@@ -33,8 +33,8 @@ def _link(start: int, end: int, entities: list[Entity]) -> Link:
     return Link(start, end, entities[0], SYSTEM, SCORE, "a name in the table")
 
 
-def _ambiguities(entries: Sequence[Entry[Entity]], file: str) -> list[str]:
-    homonyms: dict[str, list[Entry[Entity]]] = {}
+def _ambiguities(entries: Sequence[NameEntry[Entity]], file: str) -> list[str]:
+    homonyms: dict[str, list[NameEntry[Entity]]] = {}
     for entry in entries:
         homonyms.setdefault(fold(entry.name), []).append(entry)
     warnings = []

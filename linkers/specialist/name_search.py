@@ -10,7 +10,7 @@ import ahocorasick
 T = TypeVar("T", covariant=True)
 
 
-class Entry(NamedTuple, Generic[T]):
+class NameEntry(NamedTuple, Generic[T]):
     name: str
     value: T
     exact: bool = False  # also a common word, so it matches only as written
@@ -20,9 +20,9 @@ NameHit = tuple[int, int, list[T]]  # start, end, and several values if the name
 
 
 class Dictionary(Generic[T]):
-    def __init__(self, entries: Iterable[Entry[T]]) -> None:
+    def __init__(self, entries: Iterable[NameEntry[T]]) -> None:
         self.entries = list(entries)
-        by_key: dict[str, list[Entry[T]]] = {}
+        by_key: dict[str, list[NameEntry[T]]] = {}
         for entry in self.entries:
             by_key.setdefault(fold(entry.name), []).append(entry)
         self._automaton = ahocorasick.Automaton()
@@ -69,7 +69,7 @@ def starts_when_joined(texts: Iterable[str]) -> list[int]:
     return [0, *accumulate(len(text) + 1 for text in texts)]
 
 
-def _values(homonyms: list[Entry[T]], written: str) -> list[T]:
+def _values(homonyms: list[NameEntry[T]], written: str) -> list[T]:
     return list(dict.fromkeys(value for name, value, exact in homonyms if not exact or name == written))
 
 

@@ -8,9 +8,9 @@ from linkers.debate import Debate
 from linkers.identity import Identity, wikipedia_page
 from linkers.links import Entity, Link
 from linkers.register import Register
+from linkers.register.entry import RegisterEntry
 from linkers.register.names import Fit, words
-from linkers.register.record import RegisterEntry
-from linkers.specialist.name_search import Dictionary, Entry, NameHit
+from linkers.specialist.name_search import Dictionary, NameEntry, NameHit
 from linkers.specialist.profiles.loading import Profiles
 from linkers.specialist.profiles.profile import Party, Profile
 
@@ -114,8 +114,8 @@ def _profile_party(record: RegisterEntry, profile: Profile) -> Party | None:
     return parties[0] if len(parties) == 1 else None
 
 
-def _entries(parties: Iterable[Party], register: Register, profile: Profile) -> Iterator[Entry[Party | None]]:
-    yield from (Entry(phrase, None) for phrase in profile.not_parties)
+def _entries(parties: Iterable[Party], register: Register, profile: Profile) -> Iterator[NameEntry[Party | None]]:
+    yield from (NameEntry(phrase, None) for phrase in profile.not_parties)
     for party in parties:
         for name in party.names + party.exact:
             first, _, rest = name.replace("-", " ", 1).partition(" ")
@@ -126,10 +126,10 @@ def _entries(parties: Iterable[Party], register: Register, profile: Profile) -> 
             if is_group or (is_surname and profile.groups):
                 # A group that is called after its members needs the word "group", or it would match the member.
                 members = name[len(first) + 1 :] if is_group else name
-                yield from (Entry(group + joint + members, party) for group in profile.groups for joint in " -")
+                yield from (NameEntry(group + joint + members, party) for group in profile.groups for joint in " -")
             else:
-                yield Entry(name, party, exact=name in party.exact)
-                yield from (Entry(name + group, party, exact=True) for group in profile.groups)
+                yield NameEntry(name, party, exact=name in party.exact)
+                yield from (NameEntry(name + group, party, exact=True) for group in profile.groups)
 
 
 def _is_inside_a_name(start: int, end: int, text: str) -> bool:

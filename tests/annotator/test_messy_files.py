@@ -19,8 +19,8 @@ from annotator.results.exports import whole_release
 from annotator.results.imports import ImportedFile, import_benchmark
 from benchmark.formats import parse_links
 from benchmark.releases.archive import as_zip
+from benchmark.releases.file_names import PROVENANCE, README, RELEASE_INFO, SUMS
 from benchmark.releases.files import checksum, checksum_list
-from benchmark.releases.paths import EDITION, PROVENANCE, README, SUMS
 from linkers.errors import UserError
 from linkers.sources import read_register, read_sources
 from tests.benchmark.formats.examples import GOLD, READ_BACK, RUN, written
@@ -168,14 +168,16 @@ def test_a_release():
         at = random.randrange(len(content))
         for damaged in (content[:at], content[:at] + random.randbytes(1) + content[at + 1 :]):
             with tried():
-                assert take_in(damaged).checksum == json.loads(whole[EDITION])["checksum"]
+                assert take_in(damaged).checksum == json.loads(whole[RELEASE_INFO])["checksum"]
     # Whoever edits a release can also make its checksums fit.
-    for path in (EDITION, PROVENANCE, "runs/run.jsonl"):
+    for path in (RELEASE_INFO, PROVENANCE, "runs/run.jsonl"):
         for changed in mutations(whole[path]):
             files = {
-                name: file for name, file in (whole | {path: changed}).items() if name not in (EDITION, README, SUMS)
+                name: file
+                for name, file in (whole | {path: changed}).items()
+                if name not in (RELEASE_INFO, README, SUMS)
             }
-            edition = json.dumps(json.loads(whole[EDITION]) | {"checksum": checksum(files)}).encode()
-            files |= {SUMS: checksum_list(files), EDITION: changed if path == EDITION else edition}
+            edition = json.dumps(json.loads(whole[RELEASE_INFO]) | {"checksum": checksum(files)}).encode()
+            files |= {SUMS: checksum_list(files), RELEASE_INFO: changed if path == RELEASE_INFO else edition}
             with tried():
                 take_in(as_zip(files, "release"))

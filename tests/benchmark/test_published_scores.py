@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmark.formats import read_links
-from benchmark.formats.naming import name_of
 from benchmark.formats.neleval import parse_neleval
+from benchmark.formats.reading import name_of
 from benchmark.measures import ELEVANT, MEASURES
 from benchmark.scoring.report import LinkSet, score_runs
 from benchmark.scoring.scored_links import widen

@@ -1,15 +1,15 @@
 import csv
 
-from benchmark.tables import Cell, Probability, Row, Table, as_csv, as_latex, as_text
+from benchmark.tables import Cell, Probability, ScoreRow, ScoreTable, as_csv, as_latex, as_text
 
-TABLE = Table(
+TABLE = ScoreTable(
     "tests",
     "50% of R&D",
     "System",
     {"gain": "Gain", "p": "p"},
     [
-        Row("=a_b → \\input{x}", [Cell(-0.12345, interval=(-0.2, 0.1)), Cell(Probability(0.0002))]),
-        Row("[c]", [Cell(None), Cell(7)]),
+        ScoreRow("=a_b → \\input{x}", [Cell(-0.12345, interval=(-0.2, 0.1)), Cell(Probability(0.0002))]),
+        ScoreRow("[c]", [Cell(None), Cell(7)]),
     ],
 )
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from benchmark.measures import EXACT, MEASURES, OVERLAP, SPANS
 from benchmark.parts import FORM_PARTS, form_of
-from benchmark.scoring.cases import places_behind
 from benchmark.scoring.counts import Counts
+from benchmark.scoring.drill_down import places_behind
 from benchmark.scoring.report import LinkSet, score_runs
 from linkers.errors import UserError
 from linkers.links import Entity, EntityType, Link, LinkedSpeech, overlaps, prefer

@@ -96,7 +96,7 @@ def log_in(page, name):
         page.keyboard.press("Enter")
 
 
-def wait_for_desk(page, timeout=60_000):
+def wait_for_phrases(page, timeout=60_000):
     expect(page.locator("#count")).to_contain_text(" of ", timeout=timeout)
 
 
@@ -115,7 +115,7 @@ def work_through(page, choose):
     """Answer scene after scene of one round. `choose` turns a phrase and its options into a key."""
     is_consensus = page.url.endswith("/consensus/")
     while "/scenes/" in page.url and page.url.endswith("/consensus/") == is_consensus:
-        wait_for_desk(page)
+        wait_for_phrases(page)
         while current := page.evaluate(CURRENT):
             page.keyboard.press(choose(*current))
         go_on(page)

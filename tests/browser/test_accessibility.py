@@ -5,7 +5,7 @@ import re
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.harness import Server, create_account, wait_for_desk, work_through
+from tests.browser.harness import Server, create_account, wait_for_phrases, work_through
 
 DOWNLOAD = re.compile(r"\.\w{2,6}$|/resume/")
 RULES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}  # only colours differ in the dark
@@ -41,7 +41,7 @@ def test_no_page_has_a_serious_fault(home, new_page, screenshot):
             page.goto(url)
             check(page, page.title().partition(" ·")[0])
         create_account(page, server.link, "Nova")
-        wait_for_desk(page)
+        wait_for_phrases(page)
         page.keyboard.press("1")
         check(page)
         page.keyboard.press("?")

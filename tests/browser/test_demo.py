@@ -2,14 +2,14 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import Server, create_account, go_on, wait_for_desk, wait_until_saved, work_through
+from tests.browser.harness import Server, create_account, go_on, wait_for_phrases, wait_until_saved, work_through
 
 
 def test_a_newcomer_answers_after_three_steps_and_reaches_scores(home, new_page, screenshot):
     with Server(home) as server:
         page = new_page()
         create_account(page, server.link, "Nova")
-        wait_for_desk(page)
+        wait_for_phrases(page)
         for _ in range(3):
             page.keyboard.press("1")
         wait_until_saved(page)
@@ -19,12 +19,12 @@ def test_a_newcomer_answers_after_three_steps_and_reaches_scores(home, new_page,
         ) == [(3,)]
 
         work_through(page, lambda phrase, options: "1" if options else "n")
-        wait_for_desk(page)
+        wait_for_phrases(page)
         assert page.url.endswith("/consensus/")
         expect(page.locator("#options .side")).to_contain_text(["A language model", "Nova"])
         screenshot(page, "consensus")
         while page.url.endswith("/consensus/"):
-            wait_for_desk(page)
+            wait_for_phrases(page)
             while page.locator("#finish").is_hidden():
                 page.keyboard.press("1")
                 wait_until_saved(page)

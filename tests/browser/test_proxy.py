@@ -5,7 +5,7 @@ import shutil
 import socket
 import subprocess
 
-from tests.browser.harness import Server, create_account, wait_for_desk, wait_until_saved
+from tests.browser.harness import Server, create_account, wait_for_phrases, wait_until_saved
 from tests.environment import ROOT, require
 from tests.ferry_debate import REGISTER, write_debate
 
@@ -38,7 +38,7 @@ def test_annotating_through_a_tls_proxy(home, tmp_path, new_page):
             page = new_page(ignore_https_errors=True)
             create_account(page, re.search(rf"{address}/join/\S+", created)[0], "Ada")
             page.get_by_role("link", name="Start annotating").click()
-            wait_for_desk(page)
+            wait_for_phrases(page)
             page.keyboard.press("1")
             wait_until_saved(page)
             assert server.rows("SELECT text FROM rounds_answer") == [("Daylight",)]

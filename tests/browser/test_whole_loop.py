@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import Server, create_account, wait_for_desk, work_through
+from tests.browser.harness import Server, create_account, wait_for_phrases, work_through
 
 
 def test_from_real_debates_to_the_dashboard(data, home, tmp_path, new_page, screenshot):
@@ -39,7 +39,7 @@ def test_from_real_debates_to_the_dashboard(data, home, tmp_path, new_page, scre
         for page, name, invitation in zip((ada, ben), ("Ada", "Ben"), invitations, strict=True):
             create_account(page, invitation, name)
             page.get_by_role("link", name="Start annotating").click()
-            wait_for_desk(page)
+            wait_for_phrases(page)
         screenshot(ada, "workbench-dutch")
 
         typed = "https://nl.wikipedia.org/wiki/Alleen_van_Ada"
@@ -54,7 +54,7 @@ def test_from_real_debates_to_the_dashboard(data, home, tmp_path, new_page, scre
         assert "Alleen_van" not in ben.content()
         work_through(ben, lambda phrase, options: "x" if len(phrase) % 7 == 0 else "1" if options else "n")
 
-        wait_for_desk(ben)
+        wait_for_phrases(ben)
         expect(ben.locator("#options .side").first).to_contain_text("Alleen van Ada")
         screenshot(ben, "consensus-dutch")
         ben.keyboard.press("2")

@@ -11,7 +11,7 @@ from tests.browser.harness import (
     create_account,
     go_on,
     log_in,
-    wait_for_desk,
+    wait_for_phrases,
     wait_until_saved,
     work_through,
 )
@@ -53,7 +53,7 @@ def join(server, invitations, new_page):
         page.name = f"Annotator {next(_numbers)}"
         create_account(page, invitations.pop(0), page.name)
         page.get_by_role("link", name="Start annotating").click()
-        wait_for_desk(page)
+        wait_for_phrases(page)
         page.stored = lambda columns="text, verdict": server.rows(
             f"SELECT {columns} FROM rounds_answer a JOIN site_user u ON u.id = author_id "
             "WHERE username = ? AND refusal = '' ORDER BY a.id",
@@ -81,7 +81,7 @@ def expect_count(page, text):
 def second_window(page):
     other = page.context.new_page()
     other.goto(page.url)
-    wait_for_desk(other)
+    wait_for_phrases(other)
     return other
 
 
@@ -227,7 +227,7 @@ def test_closing_a_window_with_unsent_answers_asks_first(page):
     press(page, "1")
     wait_until_saved(page)
     page.reload()
-    wait_for_desk(page)
+    wait_for_phrases(page)
     assert not asked
     page.context.set_offline(True)
     press(page, "1")
@@ -316,7 +316,7 @@ def test_a_split_and_an_added_mention_are_settled_in_consensus(join, screenshot)
     press(ada, "Enter", "n")
     for person in (ada, ben):
         work_through(person, lambda phrase, options: "1")
-    wait_for_desk(ben)
+    wait_for_phrases(ben)
     expect_count(ben, "0 of 2 settled")
     expect(ben.locator("#options .side .name")).to_have_text(["Not in a knowledge base", "Not marked"])
     press(ben, "f")
@@ -351,7 +351,7 @@ def test_confirming_as_fast_as_one_can_confirms_each_proposal_once(join):
     work_through(ben, lambda phrase, options: "1")
     ada.get_by_role("link", name="Projects").click()
     ada.get_by_role("link", name="Settle disagreements").click()
-    wait_for_desk(ada)
+    wait_for_phrases(ada)
     for pause in (0, 5, 10, 20, 40, 0):
         press(ada, "Enter")
         ada.wait_for_timeout(pause)

@@ -4,7 +4,7 @@ import pytest
 
 from linkers.errors import BadFile, UserError
 from linkers.parallel import linking
-from linkers.parallel.linking import Recipe, link_all
+from linkers.parallel.linking import LinkerSpec, link_all
 from linkers.sources import read_register
 from linkers.systems import SYSTEMS, Resources, System
 from tests.samples import DEBATE, REGISTER, VLOS, debate_of
@@ -12,7 +12,7 @@ from tests.samples import DEBATE, REGISTER, VLOS, debate_of
 
 @pytest.fixture
 def recipe():
-    return Recipe((SYSTEMS["members"], SYSTEMS["parties"]), Resources(read_register([REGISTER])))
+    return LinkerSpec((SYSTEMS["members"], SYSTEMS["parties"]), Resources(read_register([REGISTER])))
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ class Fussy:
 
 def test_a_linkers_news_and_complaints_come_back_from_its_process(debates, spreading):
     heard = []
-    recipe = Recipe((System("fussy", "1", "", f"{__name__}:Fussy", is_plug_in=True),), Resources(tell=heard.append))
+    recipe = LinkerSpec((System("fussy", "1", "", f"{__name__}:Fussy", is_plug_in=True),), Resources(tell=heard.append))
     list(link_all(recipe, debates.items(), words=2_000))
     assert sorted(heard) == sorted(debate.title for debate in debates.values())
     debates[5] = replace(debates[5], title="refuse")
@@ -60,7 +60,7 @@ def test_a_linkers_news_and_complaints_come_back_from_its_process(debates, sprea
 
 def test_a_worker_of_another_version_refuses():
     with pytest.raises(UserError, match="another version of parties"):
-        Recipe((replace(SYSTEMS["parties"], version="0"),), Resources()).build()
+        LinkerSpec((replace(SYSTEMS["parties"], version="0"),), Resources()).build()
 
 
 def test_a_bad_address_is_named(recipe, debates, spreading):

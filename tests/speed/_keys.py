@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import wait_for_desk, wait_until_saved
+from tests.browser.harness import wait_for_phrases, wait_until_saved
 from tests.environment import SHARED
 
 SCORER = runpy.run_path(str(SHARED / "tools/score_links.py"))
@@ -30,7 +30,7 @@ def count_keys(server, page, passages):
     by_scene, unpooled = _phrases(server, passages)
     for scene, mentions in by_scene.items():
         page.goto(f"{server.url}/projects/1/scenes/{scene}/")
-        wait_for_desk(page)
+        wait_for_phrases(page)
         keys += 1  # to submit the scene
         for place, mention in mentions.items():
             mark = page.locator(f"[data-place='{place}']")

@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 import httpx
 
-from annotator.commands._listening import listen
+from annotator.commands.listening import listen
 from linkers.debate import count_words
 from linkers.remote.nif_server import NifApplication
 from linkers.sources import read_sources

@@ -8,7 +8,7 @@ import time
 
 from playwright.sync_api import Error
 
-from tests.browser.harness import Server, chromium, create_account, wait_for_desk, wait_until_saved
+from tests.browser.harness import Server, chromium, create_account, wait_for_phrases, wait_until_saved
 from tests.environment import SHARED, new_home
 from tests.speed._annotators import Crowd
 from tests.speed._keys import count_keys
@@ -109,7 +109,7 @@ def answer_once_more(page):
 
 def saving(page, url):
     page.goto(url)
-    wait_for_desk(page)
+    wait_for_phrases(page)
     for _ in range(500):
         answer_once_more(page)
         time.sleep(0.05)
@@ -141,7 +141,7 @@ def killing(server, crowd, page, url):
                 page.wait_for_load_state()  # the browser's own page for a dead server
             server.start()
             page.goto(url)
-            wait_for_desk(page)
+            wait_for_phrases(page)
             time.sleep(1)
         wait_until_saved(page)
     [(after,)] = server.rows(mine)

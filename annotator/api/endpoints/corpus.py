@@ -10,7 +10,7 @@ from ninja import Field, File, Form, Router, Schema, UploadedFile
 from ninja.pagination import paginate
 
 from annotator.api.access import ADMINISTRATOR
-from annotator.api.schemas import Entity, Job, Paging, RequestBody, Text
+from annotator.api.schemas import EntityOut, JobOut, Paging, RequestBody, StorableText
 from annotator.corpus import models, tasks
 from annotator.corpus.debates import read_debate, search_debates
 from annotator.corpus.loading import NewLoad
@@ -24,7 +24,7 @@ from linkers.sources import DebateDefaults
 router = Router(tags=["Corpus"], auth=ADMINISTRATOR)
 
 
-class LoadOut(Job):
+class LoadOut(JobOut):
     name: str
 
 
@@ -84,7 +84,7 @@ class TermOut(Schema):
 
 
 class RegisterEntryOut(Schema):
-    entity: Entity
+    entity: EntityOut
     terms: list[TermOut]
 
 
@@ -147,7 +147,7 @@ def leave_what_is_missing(request: HttpRequest, load_id: int) -> None:
 
 @router.get("/debates", response=list[DebateOut])
 @paginate(Paging)
-def list_debates(request: HttpRequest, q: Text = "") -> QuerySet[models.Debate]:
+def list_debates(request: HttpRequest, q: StorableText = "") -> QuerySet[models.Debate]:
     """The latest first. Each word of `q` is in the title, the file's name or a speaker's, or is a period."""
     return search_debates(q)
 
@@ -158,7 +158,7 @@ def list_speeches(request: HttpRequest, debate_id: int) -> Iterable[debate.Speec
     return list(read_debate(get_object_or_404(models.Debate, pk=debate_id)).speeches)
 
 
-@router.get("/register", response=list[Entity])
+@router.get("/register", response=list[EntityOut])
 @paginate(Paging)
 def search_register(request: HttpRequest, q: str = "", day: datetime.date | None = None) -> list[links.Entity]:
     """People and parties by name or office, as they were on `day`."""

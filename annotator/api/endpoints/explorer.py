@@ -12,7 +12,7 @@ from ninja.pagination import paginate
 from pydantic import ConfigDict, create_model
 
 from annotator.api.access import ADMINISTRATOR, ADMINISTRATOR_UNLESS_BLIND
-from annotator.api.schemas import FILE, Entity, Job, Paging, RequestBody, Text
+from annotator.api.schemas import FILE, EntityOut, JobOut, Paging, RequestBody, StorableText
 from annotator.corpus.corpus_runs import cancel_run, seconds_left
 from annotator.explore import counts, downloads, linking
 from annotator.explore.concordance import interruption_lines, mention_lines
@@ -21,7 +21,7 @@ from annotator.explore.graph import graph_of
 from annotator.explore.models import Index
 from annotator.explore.selection import EXPLANATIONS, Selection, read_selection
 from annotator.rounds.access import user_of
-from annotator.site.downloads import attachment
+from annotator.site.http import attachment
 
 router = Router(tags=["Explorer"], auth=ADMINISTRATOR_UNLESS_BLIND)
 
@@ -34,13 +34,13 @@ PagedSelectionIn: Any = create_model("PagedSelectionIn", __base__=(Paging.Input,
 
 
 class SearchIn(Paging.Input):
-    q: Text = Field("", description="A URI, or the starts of words in a name or in any wording.")
+    q: StorableText = Field("", description="A URI, or the starts of words in a name or in any wording.")
 
 
 class CorpusRunIn(RequestBody):
     model_config = ConfigDict(json_schema_extra={"examples": [{"system": "members,parties"}]})
 
-    system: Text = Field(linking.DEFAULT_SYSTEM, description="A name, or a preference order with commas.")
+    system: StorableText = Field(linking.DEFAULT_SYSTEM, description="A name, or a preference order with commas.")
     registers: list[int] = Field([], description="The ids of register files. By default, all.")
     kb: str | None = Field(None, description='By default one in the language of most debates; "" for none.')
 
@@ -51,8 +51,8 @@ class CorpusRunOut(Schema):
     version: str = Field(validation_alias="run.version")
     is_active: bool = Field(description="Ask again until this is false.")
     seconds_left: int | None
-    linking: Job = Field(validation_alias="run")
-    indexing: Job
+    linking: JobOut = Field(validation_alias="run")
+    indexing: JobOut
 
     @staticmethod
     def resolve_is_active(index: Index) -> bool:
@@ -103,9 +103,9 @@ class LineOut(Schema):
     house: str
     debate: str
     speech: str
-    speaker: Entity | None
+    speaker: EntityOut | None
     party: str
-    entity: Entity
+    entity: EntityOut
     start: int
     end: int
     before: str
@@ -161,13 +161,13 @@ def resume_corpus_run(request: HttpRequest, run_id: int) -> Index:
     return get_corpus_run(request, linking.link_again(get_corpus_run(request, run_id).run).pk)
 
 
-@router.get(f"{RUN}/search", response=PageOut[CountOut[Entity]])
+@router.get(f"{RUN}/search", response=PageOut[CountOut[EntityOut]])
 def search_entities(request: HttpRequest, run_id: int, search: Query[SearchIn]) -> object:
     explorer = open_explorer(user_of(request), run_id)
     return _found(explorer, search, counts.find_entities(explorer, search.q.strip()))
 
 
-@router.get(f"{RUN}/entities", response=PageOut[CountOut[Entity]])
+@router.get(f"{RUN}/entities", response=PageOut[CountOut[EntityOut]])
 def count_entities(request: HttpRequest, run_id: int, view: Query[PagedSelectionIn]) -> object:
     """What is mentioned most. With `only=questions`, who is asked most."""
     explorer, selection = _open(request, run_id, view)
@@ -193,7 +193,7 @@ def count_by_period(request: HttpRequest, run_id: int, view: Query[PagedSelectio
     return _counted(request, run_id, view, counts.timeline)
 
 
-@router.get(f"{RUN}/speakers", response=PageOut[RateOut[Entity]])
+@router.get(f"{RUN}/speakers", response=PageOut[RateOut[EntityOut]])
 def count_by_speaker(request: HttpRequest, run_id: int, view: Query[PagedSelectionIn]) -> object:
     """Who mentions it. With `only=questions`, the top askers."""
     return _counted(request, run_id, view, counts.speakers)
@@ -204,7 +204,7 @@ def count_by_party(request: HttpRequest, run_id: int, view: Query[PagedSelection
     return _counted(request, run_id, view, counts.parties)
 
 
-@router.get(f"{RUN}/companions", response=PageOut[CountOut[Entity]])
+@router.get(f"{RUN}/companions", response=PageOut[CountOut[EntityOut]])
 def count_companions(request: HttpRequest, run_id: int, view: Query[PagedSelectionIn]) -> object:
     """The other entities in the same sentences."""
     return _counted(request, run_id, view, counts.companions)

@@ -10,7 +10,7 @@ from ninja.pagination import paginate
 from pydantic import ConfigDict
 
 from annotator.api.access import ADMINISTRATOR, ANYONE, OWNER, TEAM
-from annotator.api.schemas import Job, Paging, RequestBody, Text
+from annotator.api.schemas import JobOut, Paging, RequestBody, StorableText
 from annotator.rounds import models, wikimedia
 from annotator.rounds.access import project_for, projects_of, user_of
 from annotator.rounds.choices import ProjectChoice, SampleChoice
@@ -68,14 +68,14 @@ class ProjectOut(Schema):
     is_demo: bool
 
 
-class ProjectRunOut(Job):
+class ProjectRunOut(JobOut):
     system: str
     version: str
     is_pooled: bool
 
 
 class SystemsIn(RequestBody):
-    systems: list[Text] = Field([], max_length=100, description="Names, or preference orders with commas.")
+    systems: list[StorableText] = Field([], max_length=100, description="Names, or preference orders with commas.")
     only_score: bool = Field(False, description="Do not put their links to the annotators.")
 
 

@@ -10,7 +10,7 @@ from ninja import Field, File, Form, Router, Schema, UploadedFile
 from ninja.pagination import paginate
 
 from annotator.api.access import ADMINISTRATOR, ANYONE, OWNER_UNLESS_BLIND, TEAM_UNLESS_BLIND
-from annotator.api.schemas import FILE, Paging, Text
+from annotator.api.schemas import FILE, Paging, StorableText
 from annotator.results import downloads, imports, releases
 from annotator.results.exports import export_release
 from annotator.results.models import Release
@@ -81,7 +81,7 @@ def download_gold(request: HttpRequest, project_id: int, number: int) -> HttpRes
 
 
 @router.get(RELEASE + "/runs/{path:system}.jsonl", openapi_extra=FILE)
-def download_run(request: HttpRequest, project_id: int, number: int, system: Text) -> HttpResponseBase:
+def download_run(request: HttpRequest, project_id: int, number: int, system: StorableText) -> HttpResponseBase:
     return downloads.links_file(release_for(request, project_id, number), system)
 
 

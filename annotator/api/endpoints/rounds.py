@@ -12,7 +12,7 @@ from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
 from annotator.api.access import OWNER, TEAM, TEAM_UNLESS_BLIND
-from annotator.api.schemas import Entity, Paging, RequestBody
+from annotator.api.schemas import EntityOut, Paging, RequestBody
 from annotator.rounds import models, seats, stages
 from annotator.rounds.access import is_owner, project_for, user_of
 from annotator.rounds.agreement import AgreementRow, project_agreement
@@ -108,7 +108,7 @@ class AgreementOut(Schema):
 
 
 class GoldEntityOut(Schema):
-    entity: Entity
+    entity: EntityOut
     mentions: int
     is_confirmed: bool
 

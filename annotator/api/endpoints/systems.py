@@ -9,7 +9,7 @@ from ninja import Field, File, Form, Router, Schema, UploadedFile
 from ninja.pagination import paginate
 
 from annotator.api.access import ADMINISTRATOR
-from annotator.api.schemas import Job, MessagesOut, Paging, RequestBody
+from annotator.api.schemas import JobOut, MessagesOut, Paging, RequestBody
 from annotator.corpus import definitions
 from annotator.corpus import knowledge_bases as kb_jobs
 from annotator.corpus.definitions import NewSystem
@@ -47,7 +47,7 @@ class WikipediaIn(RequestBody):
     language: str
 
 
-class BuildOut(Job):
+class BuildOut(JobOut):
     name: str
     language: str
 

@@ -20,8 +20,7 @@ from annotator.explore.graph_figure import ARROWS, NODES, draw_graph
 from annotator.explore.selection import AND, Selection, read_selection
 from annotator.explore.timeline_figure import draw_timeline
 from annotator.rounds.blindness import Blind, has_read_links
-from annotator.site.access import for_administrators
-from annotator.site.downloads import attachment
+from annotator.site.http import attachment, for_administrators
 from annotator.site.models import User
 from linkers.errors import UserError
 from linkers.links import Entity

@@ -7,13 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from annotator.corpus.corpus_runs import cancel_run, corpus_debates
+from annotator.corpus.corpus_runs import cancel_run
+from annotator.corpus.debates import corpus_debates
 from annotator.corpus.systems import available_systems
 from annotator.explore import linking
 from annotator.explore.explorer import indexes
 from annotator.explore.models import Index, IndexedDebate
-from annotator.site.access import for_administrators
-from annotator.site.feedback import reporting_errors
+from annotator.site.http import for_administrators, reporting_errors
 
 
 @for_administrators

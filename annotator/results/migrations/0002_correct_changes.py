@@ -5,7 +5,7 @@ from typing import Any
 from django.db import migrations
 
 from benchmark.releases.changes import DOUBTFUL, summarise_changes, without_doubtful_changes
-from benchmark.releases.paths import GOLD, run_path
+from benchmark.releases.file_names import GOLD, run_path
 
 
 def correct_changes(apps: Any, schema_editor: Any) -> None:

@@ -21,12 +21,11 @@ from annotator.rounds.access import is_owner, project_for, user_of
 from annotator.rounds.guidelines import as_html
 from annotator.rounds.models import Project
 from annotator.rounds.views.blind import refuse_if_blind
-from annotator.site.access import for_administrators
-from annotator.site.feedback import reporting_errors
+from annotator.site.http import for_administrators, reporting_errors
 from benchmark.formats.writing import FORMATS
 from benchmark.releases.changes import PhraseChange, phrase_changes
+from benchmark.releases.file_names import CARD
 from benchmark.releases.files import corrected_card
-from benchmark.releases.paths import CARD
 from linkers.errors import UserError
 
 ReleaseView = Callable[..., HttpResponseBase]

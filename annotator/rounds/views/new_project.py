@@ -4,7 +4,7 @@ from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from annotator.corpus.digests import digest_of
+from annotator.corpus.models import digest_of
 from annotator.rounds.access import user_of
 from annotator.rounds.blindness import count_seen
 from annotator.rounds.choices import uses_demo_debates

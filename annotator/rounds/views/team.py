@@ -12,7 +12,8 @@ from annotator.rounds.access import is_owner, project_for, seat_of, user_of
 from annotator.rounds.guidelines import as_html, revise_guidelines
 from annotator.rounds.models import Invitation
 from annotator.rounds.seats import add_seat, close_seat, take_free_seat, take_seat, vacate_seat
-from annotator.site.accounts import AccountForm, log_in
+from annotator.site.accounts import log_in
+from annotator.site.forms import AccountForm
 from annotator.site.http import reporting_errors
 
 

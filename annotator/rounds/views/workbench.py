@@ -20,7 +20,7 @@ from annotator.rounds.progress import next_open_scene, next_unsettled_scene
 from annotator.rounds.saving import SubmittedAnswer, save_answers, submit_scene
 from annotator.rounds.views.blind import blind_page
 from annotator.rounds.wikimedia import active_wikimedia, fetch
-from benchmark.annotation.answers import Step
+from benchmark.annotation.answers import AnswerStep
 from linkers.errors import UserError
 
 LONGEST_QUERY = 2_000
@@ -90,8 +90,8 @@ def answers(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
     if delivery.user != user.browser_key:
         return JsonResponse({"error": "These answers were given under another account."}, status=403)
     steps = {given.step for given in delivery.answers}
-    needs_seat = delivery.submit or steps - {Step.RULING}
-    if (needs_seat and not seat) or (Step.RULING in steps and not is_owner(user, scene.project)):
+    needs_seat = delivery.submit or steps - {AnswerStep.RULING}
+    if (needs_seat and not seat) or (AnswerStep.RULING in steps and not is_owner(user, scene.project)):
         raise Http404
     try:
         refused = save_answers(scene, seat, user, delivery.answers) if delivery.answers else {}

@@ -21,7 +21,7 @@ _TOTAL = re.compile(r"(?:grand |eind)?(?:totaa?l|sum|summe|gesamt)s?:?(?: [-\d.,
 _LITERAL = ("text", "phrase", "parliament")  # columns in which "NA" can be a real value: it is Namibia's code
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
-Row = dict[str, str]
+CsvRow = dict[str, str]
 
 
 class Header(NamedTuple):
@@ -60,7 +60,7 @@ class TableLayout:
             if header.names.count(name) > 1:
                 raise BadFile(file, f"there are two columns {name!r}", header.line)
 
-    def rows(self, text: str, header: Header, file: str | Path) -> Iterator[tuple[int, Row]]:
+    def rows(self, text: str, header: Header, file: str | Path) -> Iterator[tuple[int, CsvRow]]:
         """Each row with its line, and with a cell for each of the table's own columns."""
         self.check(header, file)
         width, separator = len(header.names), header.separator
@@ -89,7 +89,7 @@ class TableLayout:
             widths.add(len(cells))
             yield line, self.emptied(row, has_party_na)
 
-    def emptied(self, row: Row, has_party_na: bool) -> Row:
+    def emptied(self, row: CsvRow, has_party_na: bool) -> CsvRow:
         """The row with marks for a missing value, such as "NA" or "None", cleared from its optional cells."""
         literal = (*_LITERAL, "party") if has_party_na and row["party"].strip() == "NA" else _LITERAL
         return row | {name: "" for name in self.optional if is_missing(row[name]) and name not in literal}

@@ -13,7 +13,7 @@ from linkers.debate import House, Role, Speaker, one_line, spoken_text
 from linkers.errors import BadFile, as_bad_file
 from linkers.readers.contents import FileContents
 from linkers.readers.files.dates import day_comes_first, read_day, read_period
-from linkers.readers.files.tables import Row, TableLayout
+from linkers.readers.files.tables import CsvRow, TableLayout
 from linkers.readers.files.text import decode, lines_of, parse_json
 from linkers.readers.languages import parliament_code, require_language
 from linkers.readers.offices import in_office, is_chair
@@ -69,7 +69,7 @@ def _is_json(head: str) -> bool:
     return first.startswith("{") and "text" in columns and ("speaker" in columns or is_cut_off)
 
 
-def _json_rows(content: str, path: Path) -> Iterator[tuple[int, Row]]:
+def _json_rows(content: str, path: Path) -> Iterator[tuple[int, CsvRow]]:
     for line, text in enumerate(lines_of(content), 1):
         if not text.strip():
             continue

@@ -10,7 +10,7 @@ from linkers.debate import House, Role, one_line
 from linkers.errors import as_bad_file
 from linkers.readers.files.dates import FIRST_DAY, LAST_DAY, day_comes_first, read_period
 from linkers.readers.files.fillers import identifiers_in, is_filler, shared_fillers
-from linkers.readers.files.tables import Header, Row, TableLayout
+from linkers.readers.files.tables import CsvRow, Header, TableLayout
 from linkers.readers.files.text import decode
 from linkers.register.term import Term
 
@@ -48,7 +48,7 @@ def write_table(terms: Iterable[Term], file: TextIO) -> None:
         writer.writerow([*(str(cell or "").lstrip(_FORMULA_SIGNS) for cell in cells), " ".join(same_as)])
 
 
-def _term(row: Row, day_first: bool | None, fillers: set[str], source: str) -> Term:
+def _term(row: CsvRow, day_first: bool | None, fillers: set[str], source: str) -> Term:
     for column in ("uri", "name"):
         if not row[column]:
             raise ValueError(f"the {column} is empty")

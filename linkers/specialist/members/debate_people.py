@@ -7,12 +7,12 @@ from itertools import chain
 
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
 from linkers.links import Entity, EntityType
+from linkers.register.entry import RegisterEntry
 from linkers.register.names import Fit, NameIndex, Words, first_name, may_abbreviate, surname_in, words
-from linkers.register.record import RegisterEntry
-from linkers.specialist.departments import Post, read_posts
 from linkers.specialist.members.government import Government
 from linkers.specialist.members.person import Person, Proximity, days_after, proximity_of
 from linkers.specialist.members.register_index import RegisterIndex
+from linkers.specialist.posts import Post, read_posts
 from linkers.specialist.profiles.profile import Office
 
 LEAST_COALITION_POSTS = 4

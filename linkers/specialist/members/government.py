@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from linkers.debate import GOVERNMENT_ROLES, Role, Speaker
 from linkers.register import Term
+from linkers.register.entry import RegisterEntry
 from linkers.register.names import words
-from linkers.register.record import RegisterEntry
-from linkers.specialist.departments import Post, read_posts
 from linkers.specialist.members.person import LIST_LAG_DAYS, days_after
 from linkers.specialist.members.register_index import RegisterIndex
+from linkers.specialist.posts import Post, read_posts
 from linkers.specialist.profiles.profile import Office, Profile
 
 SEEN_DAYS = 120  # a post that a debate shows is presumed to be held this long before and after it

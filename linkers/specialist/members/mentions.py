@@ -11,8 +11,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from linkers.register.names import LONGEST_PARTICLE, Words, words
-from linkers.specialist.departments import title_entries
-from linkers.specialist.name_search import Dictionary, Entry, NameHit, starts_when_joined
+from linkers.specialist.name_search import Dictionary, NameEntry, NameHit, starts_when_joined
+from linkers.specialist.posts import title_entries
 from linkers.specialist.profiles.profile import Office, Profile
 
 LONGEST_NAME = 6  # capitalised words
@@ -100,11 +100,11 @@ def add_bare_names(found: list[list[NameHit[Cue]]], texts: Sequence[str], name_s
 
 @lru_cache(maxsize=32)
 def cue_dictionary(profile: Profile) -> Dictionary[Cue]:
-    def each(names: Iterable[str], cue: Cue) -> Iterator[Entry[Cue]]:
-        return (Entry(name, cue) for name in names)
+    def each(names: Iterable[str], cue: Cue) -> Iterator[NameEntry[Cue]]:
+        return (NameEntry(name, cue) for name in names)
 
     entries = [
-        Entry(address, Cue(CueKind.ADDRESS, gender, peer=address in profile.peers))
+        NameEntry(address, Cue(CueKind.ADDRESS, gender, peer=address in profile.peers))
         for address, gender in profile.addresses.items()
     ]
     entries += each(profile.plurals, Cue(CueKind.LISTED, plural=True))
@@ -118,7 +118,7 @@ def cue_dictionary(profile: Profile) -> Dictionary[Cue]:
     for reference in profile.references:
         entries += each(reference.names, Cue(CueKind.REFERENCE, reference.gender, reference.side))
     for name, (office, portfolio), _ in title_entries(profile):
-        entries.append(Entry(name, Cue(CueKind.OFFICE, office=office, portfolio=profile.subjects(portfolio))))
+        entries.append(NameEntry(name, Cue(CueKind.OFFICE, office=office, portfolio=profile.subjects(portfolio))))
     return Dictionary([*entries, *each((name for name in profile.not_people if " " in name), Cue(CueKind.NOBODY))])
 
 

@@ -8,8 +8,8 @@ from functools import cached_property
 from linkers.debate import House, Role
 from linkers.links import Entity
 from linkers.register import Term
-from linkers.register.record import CAREER_GAP_DAYS, RegisterEntry
-from linkers.specialist.departments import Post, Rank
+from linkers.register.entry import CAREER_GAP_DAYS, RegisterEntry
+from linkers.specialist.posts import Post, Rank
 from linkers.specialist.profiles.profile import Office
 
 LIST_LAG_DAYS = 400  # how far a register may lag behind, or how long a gap in it may be

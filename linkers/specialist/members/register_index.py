@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from linkers.debate import GOVERNMENT_ROLES
 from linkers.register import Register, Term
+from linkers.register.entry import RegisterEntry
 from linkers.register.names import Fit, NameIndex, Words, words
-from linkers.register.record import RegisterEntry
 from linkers.specialist.profiles.profile import Profile
 
 

@@ -33,7 +33,7 @@ class Watched:
 @pytest.fixture
 def linker(monkeypatch):
     linker = Watched()
-    monkeypatch.setattr(linking.Recipe, "build", lambda recipe: linker)
+    monkeypatch.setattr(linking.LinkerSpec, "build", lambda recipe: linker)
     monkeypatch.setattr(linking, "_pays", lambda *_: False)
     monkeypatch.setattr(runs, "time", linker)
     return linker

@@ -7,7 +7,7 @@ from annotator.corpus.registers import open_register
 from annotator.corpus.runs import create_run, perform_run, run_links
 from linkers.errors import UserError
 from linkers.links import Entity, EntityType, Link
-from linkers.parallel.linking import Recipe
+from linkers.parallel.linking import LinkerSpec
 from linkers.sources import read_register
 from linkers.systems import Resources, build_linker
 from tests.samples import DEBATE, REGISTER, VLOS
@@ -35,7 +35,7 @@ def run(db):
 
 @pytest.fixture
 def use(monkeypatch):
-    return lambda linker: monkeypatch.setattr(Recipe, "build", lambda recipe: linker)
+    return lambda linker: monkeypatch.setattr(LinkerSpec, "build", lambda recipe: linker)
 
 
 def stored(run):

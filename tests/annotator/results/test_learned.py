@@ -20,7 +20,7 @@ from annotator.results.exports import export_release
 from annotator.results.releases import files_of, make_release
 from benchmark.comparison import Comparison
 from benchmark.formats.jsonl import write_jsonl
-from benchmark.releases.paths import CARD
+from benchmark.releases.file_names import CARD
 from benchmark.scoring.report import LinkSet, score_runs
 from linkers.generalist.kb.build import build_kb
 from linkers.links import Learned, Link
@@ -144,7 +144,7 @@ def stored_marks(db, tmp_path, monkeypatch):
 
     def stored_marks(links, kb=""):
         linker = SimpleNamespace(link=lambda debate: [links for _ in debate.speeches])
-        monkeypatch.setattr(linking.Recipe, "build", lambda recipe: linker)
+        monkeypatch.setattr(linking.LinkerSpec, "build", lambda recipe: linker)
         perform_run(run := start_corpus_run("generalist", [], str(kb)))
         first = models.Speech.objects.first().pk
         return lambda: [link.learned for link in run_links(run, [first])[first]]

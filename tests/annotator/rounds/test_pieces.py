@@ -12,7 +12,7 @@ from annotator.results.releases import files_of, make_release, open_release
 from annotator.rounds.models import Project
 from annotator.rounds.pools import link_project
 from annotator.site.models import User
-from benchmark.releases.paths import CARD, PROVENANCE
+from benchmark.releases.file_names import CARD, PROVENANCE
 from tests.ferry_debate import REGISTER
 
 SPEAKERS = ("Nora Tidewell", "Rufus Penhallow", "Yusuf Demirant", "Rufus Penhallow")

@@ -9,12 +9,12 @@ from annotator.rounds.agreement import project_agreement
 from annotator.rounds.gold import collect_gold
 from annotator.rounds.models import Answer
 from annotator.rounds.pools import add_systems, link_project
-from benchmark.annotation.answers import Place
+from benchmark.annotation.answers import PhraseSpan
 from tests.ferry_debate import DAYLIGHT, HARBOUR
 
 
 def place_of(found):
-    return Place(found["speech"], found["start"], found["end"])
+    return PhraseSpan(found["speech"], found["start"], found["end"])
 
 
 def meaning(answer):
@@ -52,7 +52,7 @@ class Round:
         state = person.state(page="consensus" if self.in_consensus else "workbench")
         pooled = list(map(place_of, state["phrases"]))
         start = self.chance.randrange(36, 56)  # around the first "Daylight", so that things collide
-        marked = Place(self.speech, start, start + self.chance.randint(2, 8))
+        marked = PhraseSpan(self.speech, start, start + self.chance.randint(2, 8))
         known = list(map(place_of, state.get("entries") or state["answers"]))
         place = self.chance.choice(self.chance.choice([pooled, known or pooled, [marked]]))
         choice = self.choice(place, may_split=place in pooled)
@@ -67,7 +67,7 @@ class Round:
     def finish(self, person):
         answers = {place_of(answer): answer for answer in person.state()["answers"]}
         for whole, answer in answers.items():
-            for part in (Place(whole.speech, *part) for part in answer["parts"]):
+            for part in (PhraseSpan(whole.speech, *part) for part in answer["parts"]):
                 if not answers.get(part, {}).get("verdict"):
                     self.say(person, part, verdict="nil")
         person.finish()
@@ -82,7 +82,9 @@ class Round:
             voices = entry["history"] or entry["independent"]
             backers = {said["author"] for said in voices if meaning(said) == meaning(entry["gold"])}
             assert len(backers) > 1 or entry["gold"]["step"] == "ruling"
-            assert {Place(entry["speech"], *part) for part in entry["gold"]["parts"]} <= set(map(place_of, entries))
+            assert {PhraseSpan(entry["speech"], *part) for part in entry["gold"]["parts"]} <= set(
+                map(place_of, entries)
+            )
         mentions = [place_of(entry) for entry in settled if entry["gold"]["verdict"] != "not-a-mention"]
         assert not any(one.overlaps(other) for one, other in combinations(mentions, 2))
 

@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
 from benchmark.annotation.agreement import JudgedPhrase, measure_agreement
-from benchmark.annotation.answers import Outcome
+from benchmark.annotation.answers import AnswerOutcome
 from linkers.links import Verdict
 
 
 def link(*entities):
-    return Outcome(Verdict.LINK, frozenset(entities))
+    return AnswerOutcome(Verdict.LINK, frozenset(entities))
 
 
 def figures(*by_seat, debates=1):
@@ -70,7 +70,7 @@ def test_seats_that_shared_no_phrase_are_no_pair():
 
 
 def test_link_f1_counts_added_mentions_and_shared_entities():
-    nil = Outcome(Verdict.NIL, frozenset())
+    nil = AnswerOutcome(Verdict.NIL, frozenset())
     items = [
         JudgedPhrase(1, {1: link("x"), 2: link("x", "y")}),
         JudgedPhrase(1, {1: link("x"), 2: nil}),

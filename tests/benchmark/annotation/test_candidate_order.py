@@ -1,4 +1,4 @@
-from benchmark.annotation.candidate_order import Presence, order_candidates
+from benchmark.annotation.candidate_order import DebateSpeaker, order_candidates
 from linkers.links import Entity, EntityType
 
 
@@ -16,7 +16,7 @@ def test_among_200_namesakes_the_pooled_one_is_still_listed():
 def test_whoever_is_present_leads_and_being_pooled_gives_no_head_start():
     present, absent = person(1, "Jonas Pike"), person(2, "Barnaby Pike")
     orders = [
-        order_candidates("Mr Pike", pooled, [absent, present], [Presence(present, "", False)])
+        order_candidates("Mr Pike", pooled, [absent, present], [DebateSpeaker(present, "", False)])
         for pooled in ([absent], [present], [])
     ]
     assert orders == [[present, absent]] * 3
@@ -24,18 +24,18 @@ def test_whoever_is_present_leads_and_being_pooled_gives_no_head_start():
 
 def test_a_name_outweighs_the_office_of_someone_present():
     present, named = person(1, "Rufus Penhallow", "minister (Transport)"), person(2, "Jonas Pike")
-    assert order_candidates("Minister Pike", [], [named], [Presence(present, "", True)]) == [named, present]
+    assert order_candidates("Minister Pike", [], [named], [DebateSpeaker(present, "", True)]) == [named, present]
 
 
 def test_the_party_of_someone_present_leads_and_an_acronym_is_no_prefix():
     party = Entity("urn:test:party", "Sea Party (Doggerney)", EntityType.ORGANISATION, description="party")
     spain, sea = Entity("urn:test:spain", "Spain"), Entity("urn:test:sea", "Sea")
-    member = Presence(person(1, "Jonas Pike"), "", False, "Sea")
+    member = DebateSpeaker(person(1, "Jonas Pike"), "", False, "Sea")
     assert order_candidates("SP", [party], [spain], []) == [party, spain]
     assert order_candidates("Sea", [party], [sea], [member]) == [party, sea]
 
 
 def test_an_office_offers_its_holder_but_a_party_not_its_members():
     minister = person(1, "Rufus Penhallow", "minister (Transport) since 2010 · Daylight")
-    assert order_candidates("the Minister", [], [], [Presence(minister, "", True)]) == [minister]
-    assert order_candidates("Daylight", [], [], [Presence(minister, "", True)]) == []
+    assert order_candidates("the Minister", [], [], [DebateSpeaker(minister, "", True)]) == [minister]
+    assert order_candidates("Daylight", [], [], [DebateSpeaker(minister, "", True)]) == []

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linkers.specialist.name_search import Dictionary, Entry
+from linkers.specialist.name_search import Dictionary, NameEntry
 
 
 def found(text, *entries):
@@ -9,11 +9,11 @@ def found(text, *entries):
 
 
 def test_a_rejected_longer_match_does_not_hide_a_shorter_one():
-    assert found("Kust Partijen", Entry("Kust", 1), Entry("Kust Partij", 2)) == ["Kust"]
+    assert found("Kust Partijen", NameEntry("Kust", 1), NameEntry("Kust Partij", 2)) == ["Kust"]
 
 
 def test_offsets_survive_letters_that_grow_in_lower_case():
-    assert found("İİ 😀 kp", Entry("KP", 1)) == ["kp"]
+    assert found("İİ 😀 kp", NameEntry("KP", 1)) == ["kp"]
 
 
 def test_an_empty_dictionary_finds_nothing():
@@ -34,4 +34,4 @@ def test_matches_are_those_of_a_plain_scan(names, text):
         ]
         expected += [text[at : max(ends)]] if ends else []
         at = max(ends, default=at + 1)
-    assert found(text, *(Entry(name, name) for name in names)) == expected
+    assert found(text, *(NameEntry(name, name) for name in names)) == expected

@@ -5,7 +5,7 @@ import pytest
 from linkers.debate import Role, Speaker
 from linkers.errors import BadFile
 from linkers.register import Register
-from linkers.specialist.departments import department_name
+from linkers.specialist.posts import department_name
 from linkers.specialist.profiles.loading import FOLDER, read_profile
 from tests.environment import ROOT
 from tests.linkers.specialist.talk import link_turns, linked

@@ -6,11 +6,11 @@ from itertools import chain, islice
 
 from linkers.register.matching import narrow
 from linkers.register.names import passage_words
-from linkers.specialist.departments import Rank
 from linkers.specialist.members.conversation import SPEECH_REACH, Conversation
 from linkers.specialist.members.mentions import Mention
 from linkers.specialist.members.person import Person, Proximity
 from linkers.specialist.members.rules.common import Decision, inferred, is_definite
+from linkers.specialist.posts import Rank
 from linkers.specialist.profiles.profile import Office
 
 ABSENT_REACH = 200  # characters in which an absent holder who was just named is preferred to those who answer

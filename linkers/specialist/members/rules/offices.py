@@ -2,11 +2,11 @@
 
 from linkers.debate import Role
 from linkers.register.matching import narrow
-from linkers.specialist.departments import PortfolioFit, Post, Rank, make_post
 from linkers.specialist.members.conversation import Conversation
 from linkers.specialist.members.mentions import Mention, Reading, capitalised_run, next_word, phrases_at
 from linkers.specialist.members.person import Person, Proximity
 from linkers.specialist.members.rules.common import Decision, is_definite, is_former, one_of
+from linkers.specialist.posts import PortfolioFit, Post, Rank, make_post
 from linkers.specialist.profiles.profile import Profile
 
 JUST_NAMED_REACH = 400  # characters

@@ -9,7 +9,7 @@ CORRECTED_CARD = "CARD-corrected.md"
 PROVENANCE = "provenance.json"
 GUIDELINES = "guidelines.md"
 SUMS = "SHA256SUMS"
-EDITION = "release.json"
+RELEASE_INFO = "release.json"
 README = "README.txt"
 
 _NOT_IN_A_FILE_NAME = re.compile(r"^\.|[^\w .,+@()=-]")

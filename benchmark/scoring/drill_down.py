@@ -8,7 +8,7 @@ from benchmark.parts import WHOLE, Part
 from benchmark.scoring.clusters import Cluster
 from benchmark.scoring.counts import Error
 from benchmark.scoring.errors import Increment, Judgement
-from benchmark.scoring.pool_bias import Place
+from benchmark.scoring.pool_bias import SpeechSpan
 from benchmark.scoring.report import Report, Score
 from benchmark.scoring.shape_results import FIELDS
 from benchmark.scoring.tally import department_of
@@ -25,7 +25,7 @@ MADE_OF: dict[str, tuple[str, ...]] = {
 AGREEMENTS = {"both": (True, True), "first": (True, False), "second": (False, True), "neither": (False, False)}
 
 
-class Side(NamedTuple):
+class SystemOutcome(NamedTuple):
     """What one system did at a place."""
 
     links: list[Link]
@@ -35,10 +35,10 @@ class Side(NamedTuple):
 
 class Case(NamedTuple):
     phrases: list[Link]  # the gold's
-    sides: list[Side]
+    sides: list[SystemOutcome]
 
 
-def places_behind(report: Report, score: Score, figure: str, part: Part = WHOLE) -> list[Place]:
+def places_behind(report: Report, score: Score, figure: str, part: Part = WHOLE) -> list[SpeechSpan]:
     """One for each right link or error that adds to the figure."""
     wanted = {Increment(group, field) for group in part.groups for field in MADE_OF[figure]}
 
@@ -51,7 +51,7 @@ def places_behind(report: Report, score: Score, figure: str, part: Part = WHOLE)
     return sorted(_place(speech, cluster, each) for speech, cluster in clusters for each in adding(cluster.shape))
 
 
-def places_by_agreement(report: Report, one: Score, other: Score) -> dict[str, list[Place]]:
+def places_by_agreement(report: Report, one: Score, other: Score) -> dict[str, list[SpeechSpan]]:
     """The gold's phrases, under the keys of `AGREEMENTS`."""
 
     @cache
@@ -63,14 +63,14 @@ def places_by_agreement(report: Report, one: Score, other: Score) -> dict[str, l
         phrases = (phrase for phrase in first | second if phrase is not None)
         return {phrase: (first.get(phrase, False), second.get(phrase, False)) for phrase in phrases}
 
-    places: dict[tuple[bool, bool], list[Place]] = {agreement: [] for agreement in AGREEMENTS.values()}
+    places: dict[tuple[bool, bool], list[SpeechSpan]] = {agreement: [] for agreement in AGREEMENTS.values()}
     for speech, cluster in _clusters(report, WHOLE):
         for phrase, agreement in agreements(cluster.shape).items():
             places[agreement].append(_place(speech, cluster, Judgement(None, phrase)))
     return {key: sorted(places[agreement]) for key, agreement in AGREEMENTS.items()}
 
 
-def case_at(report: Report, place: Place, scores: Sequence[Score]) -> Case:
+def case_at(report: Report, place: SpeechSpan, scores: Sequence[Score]) -> Case:
     speech, clusters = report.tally.speeches[place.speech]
     near = [cluster for cluster in clusters if any(overlaps(link, place) for link in cluster.phrases + cluster.links)]
     sides = []
@@ -80,7 +80,9 @@ def case_at(report: Report, place: Place, scores: Sequence[Score]) -> Case:
             kept, judgements = report.tally.judgements(cluster.shape, score.row)
             links += [cluster.links[index] for index in kept if overlaps(cluster.links[index], place)]
             here += [each for each in judgements if overlaps(_place(place.speech, cluster, each), place)]
-        sides.append(Side(links, list(dict.fromkeys(each.error for each in here)), any(each.unjudged for each in here)))
+        sides.append(
+            SystemOutcome(links, list(dict.fromkeys(each.error for each in here)), any(each.unjudged for each in here))
+        )
     return Case([phrase for phrase in speech.links if overlaps(phrase, place)], sides)
 
 
@@ -90,6 +92,6 @@ def _clusters(report: Report, part: Part) -> Iterator[tuple[int, Cluster]]:
             yield from ((number, cluster) for cluster in clusters)
 
 
-def _place(speech: int, cluster: Cluster, judgement: Judgement) -> Place:
+def _place(speech: int, cluster: Cluster, judgement: Judgement) -> SpeechSpan:
     link = cluster.links[judgement.link or 0] if judgement.phrase is None else cluster.phrases[judgement.phrase]
-    return Place(speech, link.start, link.end)
+    return SpeechSpan(speech, link.start, link.end)

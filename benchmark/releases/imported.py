@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmark.formats.reading import Tell
 from benchmark.releases.contents import Provenance
-from benchmark.releases.paths import GOLD, PROVENANCE, run_path
+from benchmark.releases.file_names import GOLD, PROVENANCE, run_path
 from benchmark.scoring.alignment import LinkSet, align_run, unmasked
 from linkers.errors import BadFile
 from linkers.links import LinkedSpeech
@@ -28,7 +28,7 @@ def accepted_runs(gold: Path) -> set[Path]:
     return {(gold.parent / run_path(name)).resolve() for name, system in systems.items() if system.is_accepted}
 
 
-def fitted(
+def fit_to_gold(
     run: LinkSet, gold: Sequence[LinkedSpeech], tell: Tell, compares_entities: bool = True
 ) -> list[LinkedSpeech]:
     """Return all the gold's speeches, in its order, with the run's links. Raises `BadFile` if the run does not fit."""

@@ -8,7 +8,7 @@ from itertools import chain, dropwhile, groupby
 
 from linkers.debate import Role, one_line
 from linkers.register.names import Words, words
-from linkers.specialist.name_search import Dictionary, Entry
+from linkers.specialist.name_search import Dictionary, NameEntry
 from linkers.specialist.profiles.loading import Profiles
 from linkers.specialist.profiles.profile import Department, Office, Profile
 
@@ -74,11 +74,11 @@ def _office_titles(profile: Profile) -> Dictionary[tuple[Office, str]]:
     return Dictionary(title_entries(profile))
 
 
-def title_entries(profile: Profile) -> list[Entry[tuple[Office, str]]]:
+def title_entries(profile: Profile) -> list[NameEntry[tuple[Office, str]]]:
     """Each name of an office, with the portfolio that it holds if it is a compound."""
     portfolios = [name for each in profile.departments for name in (each.name, *each.names, *each.portfolios)]
-    return [Entry(name, (office, "")) for office in profile.offices for name in office.names] + [
-        Entry(compound.replace("{}", portfolio), (office, portfolio))
+    return [NameEntry(name, (office, "")) for office in profile.offices for name in office.names] + [
+        NameEntry(compound.replace("{}", portfolio), (office, portfolio))
         for office in profile.offices
         for compound in office.compounds
         for portfolio in portfolios

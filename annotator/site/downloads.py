@@ -1,3 +1,0 @@
-from annotator.site.http import attachment
-
-__all__ = ["attachment"]
