@@ -1,4 +1,5 @@
 import pytest
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from hypothesis import settings
 
 from annotator.commands.main import COMMANDS
@@ -7,6 +8,7 @@ from tests.installation import Installation, give_empty_database
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
+PBKDF2PasswordHasher.iterations = 1  # hashing is slow on purpose
 
 
 @pytest.fixture(scope="session")

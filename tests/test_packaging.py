@@ -28,6 +28,6 @@ def test_an_installed_tellers_serves_the_demo(origin, home, tmp_path):
 
     with Server(home, program=[script], environment={"PYTHONPATH": str(installed)}) as server:
         assert b"Create the first account" in urlopen(server.link).read()
-        assert b"dispatch" in urlopen(f"{server.url}/static/rounds/workbench.js").read()
+        assert b"The independent round" in urlopen(f"{server.url}/static/rounds/workbench.js").read()
         assert "Demo: your turn" in server.command("project", "list")
     assert (home / "secret-key").stat().st_mode & 0o077 == 0

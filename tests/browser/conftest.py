@@ -3,14 +3,14 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.harness import CHROMIUM, chromium
+from tests.browser.harness import HEADLESS_SHELL, chromium
 from tests.environment import require
 
 
 @pytest.fixture(scope="module")
 def browser():
-    require(CHROMIUM, "Chromium on the PATH, or named by TELLERS_CHROMIUM")
-    with chromium() as browser:
+    require(HEADLESS_SHELL, "Chromium on the PATH, or named by TELLERS_CHROMIUM")
+    with chromium(HEADLESS_SHELL) as browser:
         yield browser
 
 

@@ -18,7 +18,18 @@ PASSWORD = "ayes-to-the-right"
 CHROMIUM = os.environ.get("TELLERS_CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+# The same engine without a browser's own windows, which take a second to open for every test.
+HEADLESS_SHELL = os.environ.get("TELLERS_CHROMIUM") or shutil.which("chromium-headless-shell") or CHROMIUM
 PROGRAM = [sys.executable, ROOT / "manage.py"]
+# Hashing a password is slow on purpose, and most browser tests make an account or two.
+WITH_QUICK_PASSWORDS = f"""
+import sys
+sys.path.insert(0, {str(ROOT)!r})
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
+from annotator.commands.main import main
+PBKDF2PasswordHasher.iterations = 1
+sys.exit(main())
+"""
 
 expect.set_options(timeout=20_000)
 
@@ -39,9 +50,10 @@ class Server:
         self.kill()
 
     def start(self):
+        program = [sys.executable, "-c", WITH_QUICK_PASSWORDS] if self.program == PROGRAM else self.program
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
-                [*self.program, "serve", "--port", str(self.port), *self.options],
+                [*program, "serve", "--port", str(self.port), *self.options],
                 cwd=self.home,
                 env=self.environment,
                 stdout=subprocess.PIPE,
@@ -74,10 +86,10 @@ class Server:
 
 
 @contextmanager
-def chromium():
+def chromium(executable=CHROMIUM):
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--disable-component-update"]
-        with playwright.chromium.launch(executable_path=CHROMIUM, args=flags) as browser:
+        with playwright.chromium.launch(executable_path=executable, args=flags) as browser:
             yield browser
 
 
