@@ -42,7 +42,7 @@ class LinkerSpec:
 
 
 def link_all(
-    recipe: LinkerSpec,
+    spec: LinkerSpec,
     debates: Iterable[tuple[Key, Debate]],
     words: int,
     *,
@@ -56,7 +56,7 @@ def link_all(
     shows whether the rest is worth spreading. `check` is called often, also while waiting, and stops all by raising.
     """
     debates, began = iter(debates), time.monotonic()
-    linker = recipe.build()
+    linker = spec.build()
     build_seconds, trial_seconds, trial_words = time.monotonic() - began, 0.0, 0
     for number, (key, debate) in enumerate(debates):
         began = time.monotonic()
@@ -74,7 +74,7 @@ def link_all(
             if _pays(words / words_per_second, build_seconds):
                 batches = _batches(debates, min(BATCH_WORDS, words_per_second * BATCH_SECONDS))
                 with open_workers(cluster) as workers:
-                    yield from _spread(recipe, batches, workers, check)
+                    yield from _spread(spec, batches, workers, check)
 
 
 def _pays(seconds_left: float, build_seconds: float) -> bool:
@@ -83,16 +83,16 @@ def _pays(seconds_left: float, build_seconds: float) -> bool:
 
 
 def _spread(
-    recipe: LinkerSpec, batches: Iterator[dict[Key, Debate]], workers: Workers, check: Callable[[], None]
+    spec: LinkerSpec, batches: Iterator[dict[Key, Debate]], workers: Workers, check: Callable[[], None]
 ) -> Iterator[tuple[Key, DebateLinks]]:
-    # The recipe is sent with every batch, so a worker that joins late or restarts needs nothing else.
-    packed = zlib.compress(pickle.dumps(replace(recipe, resources=replace(recipe.resources, tell=_keep_message))), 1)
+    # The spec is sent with every batch, so a worker that joins late or restarts needs nothing else.
+    packed = zlib.compress(pickle.dumps(replace(spec, resources=replace(spec.resources, tell=_keep_message))), 1)
     pending: dict[Future[bytes], list[Key]] = {}
     try:
         while True:
             count = workers.size()
             if not count:
-                recipe.resources.tell("The Dask cluster has no workers. Linking goes on when one joins.")
+                spec.resources.tell("The Dask cluster has no workers. Linking goes on when one joins.")
             while len(pending) < 2 * max(count, 1) and (batch := next(batches, None)):
                 pending[workers.executor.submit(_link_batch, packed, pickle.dumps([*batch.values()]))] = list(batch)
             if not pending:
@@ -100,7 +100,7 @@ def _spread(
             for future in wait(pending, CHECK_SECONDS if count else 4 * CHECK_SECONDS, FIRST_COMPLETED).done:
                 links, messages = pickle.loads(future.result())
                 for message in messages:
-                    recipe.resources.tell(message)
+                    spec.resources.tell(message)
                 yield from zip(pending.pop(future), links, strict=True)
             check()
     except (BrokenExecutor, CancelledError) as error:
@@ -125,12 +125,12 @@ def _word_count(debate: Debate) -> int:
     return sum(speech.text.count(" ") + speech.text.count("\n") + 1 for speech in debate.speeches)
 
 
-def _link_batch(recipe: bytes, debates: bytes) -> bytes:
+def _link_batch(spec: bytes, debates: bytes) -> bytes:
     """Runs in a worker. Bytes go in and out, or Dask would search each debate and link for tasks."""
     _worker.messages = []
-    if getattr(_worker, "recipe", None) != recipe:
-        _worker.linker = pickle.loads(zlib.decompress(recipe)).build()
-        _worker.recipe = recipe
+    if getattr(_worker, "spec", None) != spec:
+        _worker.linker = pickle.loads(zlib.decompress(spec)).build()
+        _worker.spec = spec
     return pickle.dumps(([_worker.linker.link(debate) for debate in pickle.loads(debates)], _worker.messages))
 
 

@@ -101,7 +101,7 @@ def _names(record: RegisterEntry) -> list[str]:
 
 def _dated(record: RegisterEntry) -> Party:
     """Registers date a party by its seats, but it is mentioned before it has any, so only the end year is kept."""
-    party = Party(record.entity, (), ())
+    party = Party(page="", entity=record.entity)
     return replace(party, end=max(term.end.year if term.end else party.end for term in record.terms))
 
 
@@ -115,21 +115,23 @@ def _profile_party(record: RegisterEntry, profile: Profile) -> Party | None:
 
 
 def _entries(parties: Iterable[Party], register: Register, profile: Profile) -> Iterator[NameEntry[Party | None]]:
-    yield from (NameEntry(phrase, None) for phrase in profile.not_parties)
+    yield from (NameEntry(phrase, None) for phrase in profile.words.not_parties)
     for party in parties:
         for name in party.names + party.exact:
             first, _, rest = name.replace("-", " ", 1).partition(" ")
-            is_group = first.lower() in profile.groups and rest
+            is_group = first.lower() in profile.words.groups and rest
             is_surname = not name.isupper() and any(
                 fit is Fit.SURNAME for fit in register.names.find(words(name)).values()
             )
-            if is_group or (is_surname and profile.groups):
+            if is_group or (is_surname and profile.words.groups):
                 # A group that is called after its members needs the word "group", or it would match the member.
                 members = name[len(first) + 1 :] if is_group else name
-                yield from (NameEntry(group + joint + members, party) for group in profile.groups for joint in " -")
+                yield from (
+                    NameEntry(group + joint + members, party) for group in profile.words.groups for joint in " -"
+                )
             else:
                 yield NameEntry(name, party, exact=name in party.exact)
-                yield from (NameEntry(name + group, party, exact=True) for group in profile.groups)
+                yield from (NameEntry(name + group, party, exact=True) for group in profile.words.groups)
 
 
 def _is_inside_a_name(start: int, end: int, text: str) -> bool:

@@ -87,8 +87,8 @@ def title_entries(profile: Profile) -> list[NameEntry[tuple[Office, str]]]:
 
 def _starts_a_title(before: str, profile: Profile) -> bool:
     """False for a superior's title, as in "secretary to the minister of finance"."""
-    last = [word for word in words(_PUNCTUATION.split(before)[-1]) if word not in profile.determiners][-1:]
-    return not last or last[0] in profile.conjunctions
+    last = [word for word in words(_PUNCTUATION.split(before)[-1]) if word not in profile.words.determiners][-1:]
+    return not last or last[0] in profile.words.conjunctions
 
 
 def make_post(role: Role, title: Office | None, portfolio: str, profile: Profile) -> Post:

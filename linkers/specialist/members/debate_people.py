@@ -55,7 +55,7 @@ class DebatePeople:
         self.government = self._sitting.government(frozenset(ministers))
         # Speakers with an id or a first name go first, so that a bare surname can be matched to one of them.
         for speaker in sorted(speakers, key=_is_only_a_surname):
-            if speaker.name and self.profile.chair.isdisjoint(words(speaker.name)):
+            if speaker.name and self.profile.words.chair.isdisjoint(words(speaker.name)):
                 person = self._identify(speaker)
                 person.proximity, person.speaks = Proximity.SPEAKS, True
         self.speakers = dict(self._identified)
@@ -67,14 +67,14 @@ class DebatePeople:
 
     def is_first_name(self, form: Words) -> bool:
         indexes = (self.speakers_names, self._attendees, self.index.register.names)
-        return form in self.profile.first_names or any(form in names.first_names for names in indexes)
+        return form in self.profile.first_names.genders or any(form in names.first_names for names in indexes)
 
     def name_starts(self, capitalised: set[str]) -> dict[str, bool]:
         """The words with which someone's name can start, and whether they can be the whole of it."""
         starts = {word: is_whole for word in capitalised if (is_whole := self.index.name_start(word)) is not None}
         for names in self.speakers_names, self._attendees:
             for word in names.capitalised & capitalised:
-                if word.lower() not in self.profile.not_people:
+                if word.lower() not in self.profile.words.not_people:
                     starts[word] = starts.get(word) or bool(names.find(words(word)))
         return starts
 
@@ -142,7 +142,7 @@ class DebatePeople:
 
     def may_be_a_peer(self, person: Person) -> bool:
         """Ministers without a seat in the lower house are peers, and former ministers often become one."""
-        if person.name.partition(" ")[0].lower() in self.profile.peers:
+        if person.name.partition(" ")[0].lower() in self.profile.addresses.peers:
             return True
         if person.speaks and self.debate.house:
             return self.debate.house is House.UPPER
@@ -185,7 +185,9 @@ class DebatePeople:
         person.proximity = max(person.proximity, Proximity.ATTENDS)
         person.stated_party = person.stated_party or speaker.party
         title = (speaker.address or speaker.name.partition(" ")[0]).lower()
-        person.gender = self.profile.addresses.get(title) or person.gender or self.profile.gender_of(speaker.name)
+        person.gender = (
+            self.profile.addresses.genders.get(title) or person.gender or self.profile.gender_of(speaker.name)
+        )
         if person.is_presumed and speaker.role is Role.MEMBER and speaker.party:  # they speak for their party
             person.posts, person.is_presumed = [], False
         if speaker.role in GOVERNMENT_ROLES:

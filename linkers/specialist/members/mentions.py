@@ -104,12 +104,12 @@ def cue_dictionary(profile: Profile) -> Dictionary[Cue]:
         return (NameEntry(name, cue) for name in names)
 
     entries = [
-        NameEntry(address, Cue(CueKind.ADDRESS, gender, peer=address in profile.peers))
-        for address, gender in profile.addresses.items()
+        NameEntry(address, Cue(CueKind.ADDRESS, gender, peer=address in profile.addresses.peers))
+        for address, gender in profile.addresses.genders.items()
     ]
-    entries += each(profile.plurals, Cue(CueKind.LISTED, plural=True))
-    entries += each(profile.named_after, Cue(CueKind.NAMED_AFTER, plural=True))
-    for seats, plural in (profile.seat, False), (profile.seats, True):
+    entries += each(profile.addresses.plurals, Cue(CueKind.LISTED, plural=True))
+    entries += each(profile.addresses.named_after, Cue(CueKind.NAMED_AFTER, plural=True))
+    for seats, plural in (profile.addresses.seat, False), (profile.addresses.seats, True):
         # Include "hon. Member for", or the reference "hon. Member" would win as the leftmost match.
         titles = {name.rpartition(" ")[0].lower() for each in profile.references for name in each.names}
         entries += each(
@@ -119,7 +119,9 @@ def cue_dictionary(profile: Profile) -> Dictionary[Cue]:
         entries += each(reference.names, Cue(CueKind.REFERENCE, reference.gender, reference.side))
     for name, (office, portfolio), _ in title_entries(profile):
         entries.append(NameEntry(name, Cue(CueKind.OFFICE, office=office, portfolio=profile.subjects(portfolio))))
-    return Dictionary([*entries, *each((name for name in profile.not_people if " " in name), Cue(CueKind.NOBODY))])
+    return Dictionary(
+        [*entries, *each((name for name in profile.words.not_people if " " in name), Cue(CueKind.NOBODY))]
+    )
 
 
 def cue_at(text: str, position: int, profile: Profile) -> bool:
@@ -130,7 +132,10 @@ def cue_at(text: str, position: int, profile: Profile) -> bool:
         return False
     start, _, (cue, *_) = hits[0]
     before = set(ahead[:start].lower().split())
-    return cue.kind is not CueKind.NOBODY and before <= profile.determiners | profile.modifiers | profile.former
+    return (
+        cue.kind is not CueKind.NOBODY
+        and before <= profile.words.determiners | profile.words.modifiers | profile.words.former
+    )
 
 
 def names_at(text: str, position: int, profile: Profile) -> tuple[int, tuple[Reading, ...]]:
@@ -141,7 +146,7 @@ def names_at(text: str, position: int, profile: Profile) -> tuple[int, tuple[Rea
 
 @lru_cache(maxsize=32)
 def _name_pattern(profile: Profile) -> re.Pattern[str]:
-    degrees = "".join(f"|(?i:{re.escape(degree)})" for degree in sorted(profile.degrees))
+    degrees = "".join(f"|(?i:{re.escape(degree)})" for degree in sorted(profile.addresses.degrees))
     return re.compile(rf"(?:(?:{_INITIALS}{degrees}) ){{0,5}}({_NAME})")
 
 
@@ -170,7 +175,7 @@ def phrases_at(text: str, position: int, profile: Profile, origin: int) -> list[
                 break
             so_far += words(word)
             readings.append(Reading(so_far, part.end() - origin, part[0][0].isupper()))
-        elif readings and word in profile.ministry:  # "the Home Department"
+        elif readings and word in profile.words.ministry:  # "the Home Department"
             readings[-1] = readings[-1]._replace(length=part.end() - origin)
     return readings[::-1]
 
@@ -193,6 +198,8 @@ def next_in_list(mention: Mention, position: int, profile: Profile) -> Mention |
 
 @lru_cache(maxsize=64)
 def _list_gap(profile: Profile, of_seats: bool) -> re.Pattern[str]:
-    conjunction, connector = ("|".join(map(re.escape, each)) for each in (profile.conjunctions, profile.connectors))
+    conjunction, connector = (
+        "|".join(map(re.escape, each)) for each in (profile.words.conjunctions, profile.words.connectors)
+    )
     again = f"(?:(?:{connector}) )?" if of_seats else ""
     return re.compile(rf"(?:{BRACKETS.pattern})?(?:,? (?:{conjunction}) |, | ?/ ?|-){again}")

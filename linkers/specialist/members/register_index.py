@@ -27,9 +27,9 @@ class RegisterIndex:
         """A name and surname without the titles before them. All that follows a peer's title is a surname."""
         title, _, rest = name.partition(" ")
         title = title.lower()
-        if rest and title in self.profile.peers:
+        if rest and title in self.profile.addresses.peers:
             return rest, rest
-        if rest and (title in self.profile.addresses or title in self.profile.degrees):
+        if rest and (title in self.profile.addresses.genders or title in self.profile.addresses.degrees):
             return self.untitled(rest, surname)
         return name, surname
 
@@ -58,9 +58,9 @@ class RegisterIndex:
 
     def _name_start(self, word: str) -> bool | None:
         """Whether a word is a whole name or only the start of one; None if it is neither."""
-        if word.lower() in self.profile.not_people:
+        if word.lower() in self.profile.words.not_people:
             return None
         plain, names = "".join(words(word)), self.register.names
-        if any(names.find((plain.removesuffix(ending),)) for ending in ("", *self.profile.possessives)):
+        if any(names.find((plain.removesuffix(ending),)) for ending in ("", *self.profile.words.possessives)):
             return True
         return False if (plain,) in names.first_words else None

@@ -1,22 +1,34 @@
-"""One parliament's language as data. docs/profiles.md explains each field, and `schema` checks the files."""
+"""One parliament's language as data. docs/profiles.md explains each field.
+
+Each field is a key of the TOML files, so a new key needs no change elsewhere. One without a default is required.
+A `frozenset` is read in lower case.
+"""
 
 import datetime
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Annotated
 
-from linkers.debate import Role
+from linkers.debate import GOVERNMENT_ROLES
 from linkers.links import Entity
 from linkers.register.names import Words, words
+from linkers.specialist.profiles.schema import NOT_A_KEY, Like
 
 
 @dataclass(frozen=True, eq=False)
 class Office:
     names: tuple[str, ...]
-    roles: tuple[Role, ...] = ()  # the register's roles that go by this name
+    roles: frozenset[str] = frozenset()  # the register's roles that go by this name
     sole: bool = False  # one person holds it, so it needs no portfolio
     includes: tuple[str, ...] = ()  # other offices, by their first names, whose holders also go by this name
     rarely: tuple[str, ...] = ()  # the same, for holders who mostly go by their own title
     compounds: tuple[str, ...] = ()  # with {} for the portfolio
+
+    def __post_init__(self) -> None:
+        if unknown := self.roles - GOVERNMENT_ROLES:
+            raise ValueError(f"roles has {min(unknown)!r}; choose from: {', '.join(sorted(GOVERNMENT_ROLES))}")
+        if any("{}" not in compound for compound in self.compounds):
+            raise ValueError("compounds must each have {} where the portfolio stands")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +40,17 @@ class Department:
 
 @dataclass(frozen=True)
 class Party:
-    entity: Entity
-    names: tuple[str, ...]
-    exact: tuple[str, ...]  # names that are also common words
+    page: Annotated[str, Like("(?!https?:).*", "the title of a Wikipedia page")]
+    wikidata: Annotated[str, Like(r"Q[1-9]\d*", '"Q42"')] = ""
+    names: tuple[str, ...] = ()
+    exact: tuple[str, ...] = ()  # names that are also common words
     start: int = datetime.MINYEAR
     end: int = datetime.MAXYEAR
+    entity: Entity = field(default=Entity(""), metadata=NOT_A_KEY)  # from `page` and `wikidata`, or from a register
+
+    def __post_init__(self) -> None:
+        if self.end < self.start:
+            raise ValueError("end is before start")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,24 +58,40 @@ class Reference:
     """Words for someone in the conversation, without a name."""
 
     names: tuple[str, ...]
-    gender: str = ""
-    side: str = ""  # "own" or "other": the speaker's party or not
+    gender: Annotated[str, Like("male|female", '"male" or "female"')] = ""
+    side: Annotated[str, Like("own|other", '"own" or "other"')] = ""  # the speaker's party or not
 
 
 @dataclass(frozen=True, eq=False)
-class Profile:
-    parliament: str = ""
-    language: str = ""
-    surnames_alone: bool = False
-    addresses: dict[str, str] = field(default_factory=dict)  # in lower case, each with the gender that it implies
-    first_names: dict[Words, str] = field(default_factory=dict)  # each with its gender
-    # Sets of words, in lower case. A new one becomes a key of [words] in the files, with no other change.
+class FirstNames:
+    male: str = ""
+    female: str = ""
+
+    @cached_property
+    def genders(self) -> dict[Words, str]:
+        return {words(name): gender for gender in ("male", "female") for name in getattr(self, gender).split()}
+
+
+@dataclass(frozen=True, eq=False)
+class Addresses:
+    male: frozenset[str] = frozenset()
+    female: frozenset[str] = frozenset()
+    any: frozenset[str] = frozenset()
     peers: frozenset[str] = frozenset()
     plurals: frozenset[str] = frozenset()
     degrees: frozenset[str] = frozenset()
     named_after: frozenset[str] = frozenset()
     seat: frozenset[str] = frozenset()
     seats: frozenset[str] = frozenset()
+
+    @cached_property
+    def genders(self) -> dict[str, str]:
+        """Each form of address, with the gender that it implies."""
+        return dict.fromkeys(self.male, "male") | dict.fromkeys(self.female, "female") | dict.fromkeys(self.any, "")
+
+
+@dataclass(frozen=True, eq=False)
+class WordLists:
     chair: frozenset[str] = frozenset()
     determiners: frozenset[str] = frozenset()
     articles: frozenset[str] = frozenset()
@@ -72,25 +106,42 @@ class Profile:
     groups: frozenset[str] = frozenset()
     not_people: frozenset[str] = frozenset()
     not_parties: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    language: Annotated[str, Like("[A-Za-z]{2,3}", '"nl"')]
+    parliament: Annotated[str, Like(r"[A-Za-z]{2}(-\w+)?", '"NL" or "ES-CT"')] = ""
+    surnames_alone: bool = False
+    first_names: FirstNames = FirstNames()
+    addresses: Addresses = Addresses()
+    words: WordLists = WordLists()
     offices: tuple[Office, ...] = ()
     references: tuple[Reference, ...] = ()
     departments: tuple[Department, ...] = ()
     parties: tuple[Party, ...] = ()
 
+    def __post_init__(self) -> None:
+        first_names = {office.names[0] for office in self.offices}
+        for number, office in enumerate(self.offices, 1):
+            if unknown := [name for name in office.includes + office.rarely if name not in first_names]:
+                raise ValueError(f"offices, entry {number}: {unknown[0]!r} is the first name of no office")
+
     @cached_property
     def fillers(self) -> frozenset[str]:
         """The words of a portfolio that only introduce or join its subjects."""
-        return frozenset(words(" ".join(self.conjunctions | self.connectors | self.determiners | self.ministry)))
+        lists = self.words
+        return frozenset(words(" ".join(lists.conjunctions | lists.connectors | lists.determiners | lists.ministry)))
 
     @cached_property
     def introductions(self) -> frozenset[str]:
         """The words that may lead up to a mention, as in "my right hon. Friend the"."""
         titles = (word.lower() for each in self.references for name in each.names for word in name.split())
-        return self.determiners.union(self.modifiers, titles)
+        return self.words.determiners.union(self.words.modifiers, titles)
 
     def gender_of(self, name: str) -> str:
         first = words(name)[:1]
-        return self.addresses.get("".join(first)) or self.first_names.get(first, "")
+        return self.addresses.genders.get("".join(first)) or self.first_names.genders.get(first, "")
 
     def subjects(self, portfolio: str) -> Words:
         return tuple(word for word in words(portfolio) if word not in self.fillers)
@@ -110,4 +161,4 @@ class Profile:
         return {name: names for names in every for name in names}
 
 
-NO_PROFILE = Profile()
+NO_PROFILE = Profile(language="")

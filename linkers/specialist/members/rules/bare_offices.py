@@ -68,7 +68,7 @@ def _absent_just_named(
     if "\n" in between or not end or end[0] == "?":
         return None
     sentence = passage_words(between.rpartition(". ")[2] + text[mention.start : end.start()])
-    if len(between) <= 2 * ABSENT_REACH and not context.profile.looking_back.isdisjoint(sentence):
+    if len(between) <= 2 * ABSENT_REACH and not context.profile.words.looking_back.isdisjoint(sentence):
         return absent.person
     is_contrasted = any(each.person.speaks and absent.end - each.end <= ABSENT_REACH for each in named)
     return absent.person if len(between) <= ABSENT_REACH and not is_contrasted else None

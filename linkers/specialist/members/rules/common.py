@@ -35,20 +35,20 @@ def word_before(mention: Mention, profile: Profile) -> str:
     """The last word that is not a modifier, in lower case."""
     for word in reversed(mention.words_before()):
         word = word.lower().removesuffix("-").replace("—", "-").rpartition("-")[2].lstrip(_OPENING_MARKS)
-        if word not in profile.modifiers:
+        if word not in profile.words.modifiers:
             return word
     return ""
 
 
 def is_former(mention: Mention, profile: Profile) -> bool:
-    return word_before(mention, profile) in profile.former
+    return word_before(mention, profile) in profile.words.former
 
 
 def is_definite(mention: Mention, profile: Profile) -> bool:
     """Whether one current holder is meant: "the minister", but not "a minister" or "the former minister"."""
     if mention.text.startswith("-", mention.end):
         return False
-    return word_before(mention, profile) in profile.determiners or _is_vocative(mention, profile)
+    return word_before(mention, profile) in profile.words.determiners or _is_vocative(mention, profile)
 
 
 def starts_sentence(text: str, start: int) -> bool:
@@ -62,5 +62,5 @@ def _is_vocative(mention: Mention, profile: Profile) -> bool:
     if starts_sentence(text, start):
         return after == ","
     return (text[start - 2 : start] == ", " and after in ".?!,") or bool(
-        profile.addresses.get(word_before(mention, profile))
+        profile.addresses.genders.get(word_before(mention, profile))
     )

@@ -119,7 +119,7 @@ def by_name_alone(mention: Mention, context: Conversation) -> Decision | None:
     if not name or not any(person.proximity or name.fits[person] is Fit.FULL for person in name.fits):
         return None
     profile, before = context.profile, "".join(mention.words_before()[-1:])
-    if name.reading.cut_short or before.lower().removesuffix("-") in profile.groups:
+    if name.reading.cut_short or before.lower().removesuffix("-") in profile.words.groups:
         return Decision(name.end)
     if full := [person for person, fit in name.fits.items() if fit is Fit.FULL]:
         least = Proximity.FORMER if profile.surnames_alone else Proximity.RECENT
@@ -138,7 +138,7 @@ def _may_be_a_surname(mention: Mention, name: KnownName, before: str, profile: P
     text, start = mention.text, mention.start
     if name.end - start < SHORTEST_LONE_SURNAME or text[start : name.end].isupper():
         return False
-    if before.lower() in profile.articles or before == "&" or text.startswith(("-", " &"), name.end):
+    if before.lower() in profile.words.articles or before == "&" or text.startswith(("-", " &"), name.end):
         return False
     if not before[:1].isupper():
         return True

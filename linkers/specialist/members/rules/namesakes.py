@@ -61,7 +61,7 @@ def _name_continues(reading: Reading, people: DebatePeople) -> bool:
 
 def _named_in_possessive(reading: Reading, people: DebatePeople) -> dict[Person, Fit]:
     last = reading.words[-1]
-    for ending in people.profile.possessives:
+    for ending in people.profile.words.possessives:
         if last.endswith(ending) and (fits := people.named((*reading.words[:-1], last.removesuffix(ending)))):
             return {person: fit for person, fit in fits.items() if fit > Fit.PART and person.proximity}
     return {}
@@ -99,7 +99,7 @@ def _has_party_beside(person: Person, mention: Mention, name: KnownName, people:
     if not person.party:
         return False
     after = passage_words(mention.text[name.end : name.end + PARTY_REACH].partition(".")[0])
-    while after and after[0] in people.profile.fillers - people.profile.conjunctions:
+    while after and after[0] in people.profile.fillers - people.profile.words.conjunctions:
         after = after[1:]
     before = passage_words(mention.text[max(0, mention.start - PARTY_REACH) : mention.start].rpartition(",")[2])
     party_names = people.profile.party_names.get(words(person.party), (words(person.party),))

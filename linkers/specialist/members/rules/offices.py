@@ -96,14 +96,14 @@ def _portfolios(mention: Mention, profile: Profile) -> list[Reading]:
     if mention.cue.portfolio:
         return [Reading(mention.cue.portfolio, 0)]
     first = next_word(mention.text, mention.end)
-    if not (first in profile.connectors or first.istitle()):
+    if not (first in profile.words.connectors or first.istitle()):
         return []
     return phrases_at(mention.text, mention.end + 1, profile, origin=mention.end)
 
 
 def _is_a_title(mention: Mention, portfolios: list[Reading], profile: Profile) -> bool:
     """Whether a portfolio or a country is named, so that the office is not bare."""
-    is_joined = mention.cue.portfolio or next_word(mention.text, mention.end) in profile.connectors
+    is_joined = mention.cue.portfolio or next_word(mention.text, mention.end) in profile.words.connectors
     return bool(is_joined and portfolios and portfolios[-1].capitalised)
 
 

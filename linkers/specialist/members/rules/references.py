@@ -20,7 +20,7 @@ def by_turn(mention: Mention, context: Conversation) -> Decision | None:
     if _is_named_next(mention, context):
         return Decision(mention.end)
     before = text[max(0, mention.start - LOOK_BACK) : mention.start].lower()
-    if len(text) - mention.end <= CLOSING and any(phrase in before for phrase in profile.giving_way):
+    if len(text) - mention.end <= CLOSING and any(phrase in before for phrase in profile.words.giving_way):
         following = next(context.others(1), None)
         if following and _fits(following, mention, context):
             return inferred(mention, following, "speaks next, after being given way to", 0.8)
