@@ -4,7 +4,6 @@ This is not an HTTP cache: it also keeps replies to POST, and only those that th
 """
 
 import hashlib
-import os
 import shutil
 import tempfile
 import time
@@ -31,10 +30,9 @@ class Cache:
     def put(self, request: httpx.Request, reply: bytes) -> None:
         file = self._file(request)
         file.parent.mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=file.parent)
-        with os.fdopen(handle, "wb") as stream:
-            stream.write(reply)
-        Path(draft).replace(file)
+        with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as draft:
+            draft.write(reply)
+        Path(draft.name).replace(file)
 
     def forget(self, url: httpx.URL) -> None:
         shutil.rmtree(self.folder_of(url), ignore_errors=True)

@@ -1,6 +1,7 @@
 """Keeps the people of other parliaments out of a debate."""
 
 from collections.abc import Callable
+from functools import cache
 
 from linkers.debate import Debate
 from linkers.links import Link
@@ -20,11 +21,8 @@ class OwnParliament:
     """Links each debate against its parliament's part of the register, with one linker for each part."""
 
     def __init__(self, resources: Resources, build: Callable[[Register, Profiles], Linker]) -> None:
-        self._register, self._profiles, self._build = resources.register, Profiles(resources.profiles), build
-        self._linkers: dict[Register, Linker] = {}
+        self._register, self._profiles = resources.register, Profiles(resources.profiles)
+        self._linker_for = cache(lambda part: build(part, self._profiles))
 
     def link(self, debate: Debate) -> list[list[Link]]:
-        part = self._register.part_for(debate, parties_of(debate, self._profiles))
-        if part not in self._linkers:
-            self._linkers[part] = self._build(part, self._profiles)
-        return self._linkers[part].link(debate)
+        return self._linker_for(self._register.part_for(debate, parties_of(debate, self._profiles))).link(debate)

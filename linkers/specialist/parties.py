@@ -1,8 +1,9 @@
 """Links parties and parliamentary groups by name (section 3.1 of the paper), and optionally by year."""
 
+import datetime
 import re
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache, partial
 
 from linkers.debate import Debate
 from linkers.identity import Identity, wikipedia_page
@@ -23,8 +24,8 @@ _WORD_IN_MID_SENTENCE = re.compile(r"[\w,] (\w+) $")
 
 class PartyLinker:
     def __init__(self, register: Register, profiles: Profiles, by_date: bool) -> None:
-        self._register, self._profiles, self._by_date = register, profiles, by_date
-        self._dictionaries: dict[tuple[Profile, bool, int | None], Dictionary[Party | None]] = {}
+        self._profiles, self._by_date = profiles, by_date
+        self._dictionary_for = cache(partial(_dictionary, register))
 
     def link(self, debate: Debate) -> list[list[Link]]:
         return self.link_hits(debate, self.dictionary(debate).find_in_each([each.text for each in debate.speeches]))
@@ -32,13 +33,7 @@ class PartyLinker:
     def dictionary(self, debate: Debate) -> Dictionary[Party | None]:
         """The party names for this debate. The value None marks a phrase that only looks like one."""
         profile = self._profiles.choose(debate.parliament, debate.language)
-        applies, year = _parties_apply(debate, profile), self._year(debate)
-        key = profile, applies, year
-        if key not in self._dictionaries:
-            profile = profile if applies else replace(profile, parties=())
-            parties = [each for each in known_parties(self._register, profile) if not year or each.start <= year]
-            self._dictionaries[key] = Dictionary(_entries(parties, self._register, profile))
-        return self._dictionaries[key]
+        return self._dictionary_for(profile, _parties_apply(debate, profile), self._year(debate))
 
     def link_hits(self, debate: Debate, found: list[list[NameHit[Party | None]]]) -> list[list[Link]]:
         year = self._year(debate)
@@ -101,8 +96,8 @@ def _names(record: RegisterEntry) -> list[str]:
 
 def _dated(record: RegisterEntry) -> Party:
     """Registers date a party by its seats, but it is mentioned before it has any, so only the end year is kept."""
-    party = Party(page="", entity=record.entity)
-    return replace(party, end=max(term.end.year if term.end else party.end for term in record.terms))
+    end = max(term.end.year if term.end else datetime.MAXYEAR for term in record.terms)
+    return Party(page="", end=end, entity=record.entity)
 
 
 def _profile_party(record: RegisterEntry, profile: Profile) -> Party | None:
@@ -114,24 +109,24 @@ def _profile_party(record: RegisterEntry, profile: Profile) -> Party | None:
     return parties[0] if len(parties) == 1 else None
 
 
-def _entries(parties: Iterable[Party], register: Register, profile: Profile) -> Iterator[NameEntry[Party | None]]:
-    yield from (NameEntry(phrase, None) for phrase in profile.words.not_parties)
-    for party in parties:
+def _dictionary(register: Register, profile: Profile, applies: bool, year: int | None) -> Dictionary[Party | None]:
+    entries: list[NameEntry[Party | None]] = [NameEntry(phrase, None) for phrase in profile.words.not_parties]
+    groups = profile.words.groups
+    for party in known_parties(register, profile if applies else replace(profile, parties=())):
+        if year and year < party.start:
+            continue
         for name in party.names + party.exact:
             first, _, rest = name.replace("-", " ", 1).partition(" ")
-            is_group = first.lower() in profile.words.groups and rest
-            is_surname = not name.isupper() and any(
-                fit is Fit.SURNAME for fit in register.names.find(words(name)).values()
-            )
-            if is_group or (is_surname and profile.words.groups):
+            is_group = first.lower() in groups and rest
+            is_surname = not name.isupper() and Fit.SURNAME in register.names.find(words(name)).values()
+            if is_group or (is_surname and groups):
                 # A group that is called after its members needs the word "group", or it would match the member.
                 members = name[len(first) + 1 :] if is_group else name
-                yield from (
-                    NameEntry(group + joint + members, party) for group in profile.words.groups for joint in " -"
-                )
+                entries += (NameEntry(group + joint + members, party) for group in groups for joint in " -")
             else:
-                yield NameEntry(name, party, exact=name in party.exact)
-                yield from (NameEntry(name + group, party, exact=True) for group in profile.words.groups)
+                entries.append(NameEntry(name, party, exact=name in party.exact))
+                entries += (NameEntry(name + group, party, exact=True) for group in groups)
+    return Dictionary(entries)
 
 
 def _is_inside_a_name(start: int, end: int, text: str) -> bool:

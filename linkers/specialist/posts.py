@@ -107,15 +107,12 @@ def make_post(role: Role, title: Office | None, portfolio: str, profile: Profile
     department = next(filter(None, known), None)
     forms = dict.fromkeys(runs, PortfolioFit.PART)
     if department:
-        is_head = whole in profile.department_called
-        if is_head:
-            forms = dict.fromkeys(map(profile.subjects, department.portfolios), PortfolioFit.ABOVE) | forms
         aliases = map(profile.subjects, (department.name, *department.names))
-        forms = (
-            forms | dict.fromkeys(aliases, PortfolioFit.ALIAS)
-            if is_head
-            else dict.fromkeys(aliases, PortfolioFit.WITHIN) | forms
-        )
+        if whole in profile.department_called:
+            juniors = dict.fromkeys(map(profile.subjects, department.portfolios), PortfolioFit.ABOVE)
+            forms = juniors | forms | dict.fromkeys(aliases, PortfolioFit.ALIAS)
+        else:
+            forms = dict.fromkeys(aliases, PortfolioFit.WITHIN) | forms
     forms = forms | {whole: PortfolioFit.WHOLE} if whole else {}
     return Post(role, title, portfolio, forms, department, is_junior=whole in profile.department_over)
 

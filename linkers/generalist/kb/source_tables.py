@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from linkers.debate import one_line
 from linkers.errors import BadFile
@@ -24,6 +23,7 @@ from linkers.readers.files.text import as_head
 MAX_LINE = 100_000  # characters
 
 _COLUMN_SYNONYMS = {"entity": ("page",)}
+_REQUIRED = ("mention", "redirect", "entity")  # a row in which one of these is empty is left out
 _EMPTY: dict[str, Callable[[str], bool]] = {
     "entity": is_no_title,
     "wikidata": is_filler,
@@ -40,14 +40,9 @@ _PROBABILITY = re.compile(r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?
 _PLACEHOLDER = re.compile(rf"(?<!\w){PLACEHOLDER}(?!\w)")
 
 
-class TableKind(NamedTuple):
-    columns: tuple[str, ...]  # a header that has these is of this kind
-    required: tuple[str, ...]  # a row in which one of these is empty is left out
-    fact: Callable[[dict[str, str], str], Fact]  # from a row and the language
-
-
 def read_table(path: Path, language: str, tell: Callable[[str], None]) -> Iterator[Fact]:
-    kind, (header_line, separator, header, _) = _header(path)
+    columns, (header_line, separator, header, _) = _header(path)
+    required = [column for column in columns if column in _REQUIRED]
     skipped = []
     for number, line in islice(_lines(path), header_line, None):
         try:
@@ -57,14 +52,14 @@ def read_table(path: Path, language: str, tell: Callable[[str], None]) -> Iterat
                 raise ValueError(f"the row has {len(cells)} cells, and the header {len(header)}")
             row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
             row.update((column, "") for column, is_empty in _EMPTY.items() if column in row and is_empty(row[column]))
-            if all(row[column] for column in kind.required):
-                yield kind.fact(row, language)
+            if all(row[column] for column in required):
+                yield _FACT_OF_ROW[columns](row, language)
             elif any(cells):
                 skipped.append(number)
         except ValueError as error:
             raise BadFile(path, f"{error}.", number) from None
     if skipped:
-        lacking = " or ".join(kind.required)
+        lacking = " or ".join(required)
         tell(f"{path}: rows left out for an empty {lacking}: {len(skipped):,}, the first on line {skipped[0]}.")
 
 
@@ -79,16 +74,16 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
         raise BadFile(path, "not UTF-8 text. Save it as UTF-8, plain or as .gz, .bz2 or .xz.") from None
 
 
-def _header(path: Path) -> tuple[TableKind, Header]:
+def _header(path: Path) -> tuple[tuple[str, ...], Header]:
     head = as_head(first_bytes(path))
-    for kind in _KINDS:
-        table = TableLayout(kind.columns, synonyms=_COLUMN_SYNONYMS)
+    for columns in _FACT_OF_ROW:
+        table = TableLayout(columns, synonyms=_COLUMN_SYNONYMS)
         if header := table.header(head):
             table.check(header, path)
             if "page" in header.names:  # beside "entity": either could hold the titles
                 raise BadFile(path, "the header has two columns for the entity.", header.line)
-            return kind, header
-    known = "; ".join(", ".join(kind.columns) for kind in _KINDS)
+            return columns, header
+    known = "; ".join(map(", ".join, _FACT_OF_ROW))
     raise BadFile(path, f"no Wikipedia dump, and no header with the columns of a known table ({known}).")
 
 
@@ -119,24 +114,13 @@ def _wikidata(row: dict[str, str]) -> str | None:
     return uri.removeprefix(WIKIDATA)
 
 
-def _counted_anchor(row: dict[str, str], language: str) -> AnchorCount:
-    if not _COUNT.fullmatch(row["count"]):
-        raise ValueError(f"the count {row['count']!r} is not a whole number in plain digits")
-    return AnchorCount(
-        straighten(row["mention"]), _title(row["entity"], language), _number(row["count"]), _wikidata(row)
-    )
-
-
-def _weighted_anchor(row: dict[str, str], language: str) -> AnchorCount:
-    if not _PROBABILITY.fullmatch(row["prob"]) or _number(row["prob"]) > 1:
-        raise ValueError(f"the prob {row['prob']!r} is not a number from 0 to 1")
-    return AnchorCount(
-        straighten(row["mention"]), _title(row["entity"], language), _number(row["prob"]), _wikidata(row)
-    )
-
-
-def _number(cell: str) -> float:
-    return float(cell.replace(",", "."))
+def _anchor(column: str, row: dict[str, str], language: str) -> AnchorCount:
+    cell, number = row[column], row[column].replace(",", ".")
+    if column == "count" and not _COUNT.fullmatch(cell):
+        raise ValueError(f"the count {cell!r} is not a whole number in plain digits")
+    if column == "prob" and not (_PROBABILITY.fullmatch(cell) and float(number) <= 1):
+        raise ValueError(f"the prob {cell!r} is not a number from 0 to 1")
+    return AnchorCount(straighten(row["mention"]), _title(row["entity"], language), float(number), _wikidata(row))
 
 
 def _context(row: dict[str, str], language: str) -> AnchorContext:
@@ -156,10 +140,11 @@ def _redirect(row: dict[str, str], language: str) -> Redirect:
     return Redirect(_title(row["redirect"], language), _title(row["entity"], language))
 
 
-_KINDS = (
-    TableKind(("mention", "entity", "context"), ("mention", "entity"), _context),
-    TableKind(("mention", "entity", "count"), ("mention", "entity"), _counted_anchor),
-    TableKind(("mention", "entity", "prob"), ("mention", "entity"), _weighted_anchor),
-    TableKind(("entity", "description", "type"), ("entity",), _page),
-    TableKind(("redirect", "entity"), ("redirect", "entity"), _redirect),
-)
+# By the columns that a table's header has: what makes a fact from a row and the language.
+_FACT_OF_ROW: dict[tuple[str, ...], Callable[[dict[str, str], str], Fact]] = {
+    ("mention", "entity", "context"): _context,
+    ("mention", "entity", "count"): partial(_anchor, "count"),
+    ("mention", "entity", "prob"): partial(_anchor, "prob"),
+    ("entity", "description", "type"): _page,
+    ("redirect", "entity"): _redirect,
+}

@@ -1,5 +1,7 @@
 """Links members of parliament and government, by name, office or seat."""
 
+from functools import cache, partial
+
 from linkers.debate import Debate
 from linkers.links import Link
 from linkers.register import Register
@@ -20,7 +22,6 @@ from linkers.specialist.members.rules.common import Decision
 from linkers.specialist.members.rules.offices import by_apposition
 from linkers.specialist.name_search import Dictionary, NameHit
 from linkers.specialist.profiles.loading import Profiles
-from linkers.specialist.profiles.profile import Profile
 
 SYSTEM = "members"
 MOST_CONTENDERS = 5  # each is a candidate that an annotator has to read
@@ -28,9 +29,9 @@ MOST_CONTENDERS = 5  # each is a candidate that an annotator has to read
 
 class MemberLinker:
     def __init__(self, register: Register, profiles: Profiles, rules: Rules) -> None:
-        self._register, self._profiles, self._rules = register, profiles, rules
+        self._profiles, self._rules = profiles, rules
         self._beyond_paper = CueKind.NAME in rules  # the paper's rules need a form of address or an office
-        self._indexes: dict[Profile, RegisterIndex] = {}
+        self._index_for = cache(partial(RegisterIndex, register))
 
     def link(self, debate: Debate) -> list[list[Link]]:
         return self.link_hits(debate, self.dictionary(debate).find_in_each([each.text for each in debate.speeches]))
@@ -40,9 +41,7 @@ class MemberLinker:
 
     def link_hits(self, debate: Debate, mentions: list[list[NameHit[Cue]]]) -> list[list[Link]]:
         profile = self._profiles.choose(debate.parliament, debate.language)
-        if profile not in self._indexes:
-            self._indexes[profile] = RegisterIndex(self._register, profile)
-        context = Conversation(DebatePeople(debate, self._indexes[profile]))
+        context = Conversation(DebatePeople(debate, self._index_for(profile)))
         texts = [speech.text for speech in debate.speeches]
         if self._beyond_paper:
             add_bare_names(mentions, texts, context.people.name_starts)

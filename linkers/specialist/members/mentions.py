@@ -119,9 +119,8 @@ def cue_dictionary(profile: Profile) -> Dictionary[Cue]:
         entries += each(reference.names, Cue(CueKind.REFERENCE, reference.gender, reference.side))
     for name, (office, portfolio), _ in title_entries(profile):
         entries.append(NameEntry(name, Cue(CueKind.OFFICE, office=office, portfolio=profile.subjects(portfolio))))
-    return Dictionary(
-        [*entries, *each((name for name in profile.words.not_people if " " in name), Cue(CueKind.NOBODY))]
-    )
+    entries += each((name for name in profile.words.not_people if " " in name), Cue(CueKind.NOBODY))
+    return Dictionary(entries)
 
 
 def cue_at(text: str, position: int, profile: Profile) -> bool:
@@ -131,11 +130,8 @@ def cue_at(text: str, position: int, profile: Profile) -> bool:
     if not hits:
         return False
     start, _, (cue, *_) = hits[0]
-    before = set(ahead[:start].lower().split())
-    return (
-        cue.kind is not CueKind.NOBODY
-        and before <= profile.words.determiners | profile.words.modifiers | profile.words.former
-    )
+    may_precede = profile.words.determiners | profile.words.modifiers | profile.words.former
+    return cue.kind is not CueKind.NOBODY and may_precede.issuperset(ahead[:start].lower().split())
 
 
 def names_at(text: str, position: int, profile: Profile) -> tuple[int, tuple[Reading, ...]]:
@@ -198,8 +194,7 @@ def next_in_list(mention: Mention, position: int, profile: Profile) -> Mention |
 
 @lru_cache(maxsize=64)
 def _list_gap(profile: Profile, of_seats: bool) -> re.Pattern[str]:
-    conjunction, connector = (
-        "|".join(map(re.escape, each)) for each in (profile.words.conjunctions, profile.words.connectors)
-    )
+    conjunction = "|".join(map(re.escape, profile.words.conjunctions))
+    connector = "|".join(map(re.escape, profile.words.connectors))
     again = f"(?:(?:{connector}) )?" if of_seats else ""
     return re.compile(rf"(?:{BRACKETS.pattern})?(?:,? (?:{conjunction}) |, | ?/ ?|-){again}")

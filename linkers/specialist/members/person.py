@@ -65,11 +65,7 @@ class Person:
 
     def rank(self, office: Office) -> Rank | None:
         """As `Post.rank`, for the post that fits best."""
-        best = None
-        for post in self.posts:
-            if (rank := post.rank(office)) is not None and (best is None or rank < best):
-                best = rank
-        return best
+        return min((rank for post in self.posts if (rank := post.rank(office)) is not None), default=None)
 
     def may_be(self, gender: str) -> bool:
         return not gender or not self.gender or self.gender == gender

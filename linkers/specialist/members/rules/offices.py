@@ -113,13 +113,8 @@ def _best_fit(mention: Mention, portfolios: list[Reading], posts: Posts) -> tupl
     posts = [(person, post) for person, post in posts if not post.forms.keys().isdisjoint(said)]
     for portfolio in portfolios if posts else ():
         matches = [(person, post.forms.get(portfolio.words, PortfolioFit.NONE)) for person, post in posts]
-        least = (
-            PortfolioFit.ABOVE
-            if portfolio.capitalised
-            else PortfolioFit.ALIAS
-            if len(portfolio.words) > 1
-            else PortfolioFit.WHOLE
-        )
+        least_in_lower_case = PortfolioFit.ALIAS if len(portfolio.words) > 1 else PortfolioFit.WHOLE
+        least = PortfolioFit.ABOVE if portfolio.capitalised else least_in_lower_case
         matches = [
             (person, min(match, PortfolioFit.ALIAS))
             for person, match in matches
