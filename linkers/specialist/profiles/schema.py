@@ -48,7 +48,7 @@ def _read_value(kind: Any, value: Any, place: str) -> Any:
         if text and not re.fullmatch(like.pattern, text):
             raise ValueError(f"{place} is {text!r}, but must be like {like.example}")
         return text
-    expected = list if get_origin(kind) else dict if is_dataclass(kind) else kind
+    expected: Any = list if get_origin(kind) else dict if is_dataclass(kind) else kind
     if type(value) is not expected:
         raise ValueError(f"{place} must be {_TOML_TYPES[expected]}")
     if expected is list:
