@@ -8,7 +8,6 @@ from ninja.pagination import LimitOffsetPagination
 from pydantic import AfterValidator, ConfigDict
 
 from annotator.corpus import models
-from linkers.links import EntityType
 
 # For `openapi_extra`, which would otherwise promise JSON.
 FILE = {"responses": {200: {"description": "A file", "content": {"*/*": {"schema": {"format": "binary"}}}}}}
@@ -43,14 +42,6 @@ class JobOut(Schema):
     total: int
     message: str
     created: datetime.datetime
-
-
-class EntityOut(Schema):
-    uri: str
-    label: str
-    type: EntityType
-    same_as: list[str]
-    description: str
 
 
 class MessagesOut(Schema):

@@ -45,10 +45,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         reader.add_argument("--run", type=int, metavar="NUMBER", help="by default the latest")
 
 
-def run(args: argparse.Namespace) -> None:
-    args.action(args)
-
-
 def _link(args: argparse.Namespace) -> None:
     is_over = threading.Event()
     threading.Thread(target=_report_progress, args=[is_over], daemon=True).start()

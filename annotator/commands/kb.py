@@ -34,10 +34,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     download.set_defaults(action=_download)
 
 
-def run(args: argparse.Namespace) -> None:
-    args.action(args)
-
-
 def _build(args: argparse.Namespace) -> None:
     paths = {path.resolve(): path for path in args.sources}.values()
     sources = [_speeches(path) if is_links_file(path) else path for path in paths]

@@ -14,6 +14,7 @@ from benchmark.formats import is_links_file, read_links
 from benchmark.formats.jsonl import write_jsonl
 from linkers.debate import Debate, Speech
 from linkers.errors import BadFile, UserError
+from linkers.generalist.kb.store import KnowledgeBase
 from linkers.links import LinkedSpeech, linked_speeches
 from linkers.sources import SourceFile, read_register, read_sources
 from linkers.systems import SYSTEMS, build_linker
@@ -84,7 +85,7 @@ def _debates(path: Path, args: argparse.Namespace) -> list[Debate]:
         by_debate[speech.debate or speech.id].append(speech)
     if not any(speech.text for speeches in by_debate.values() for speech in speeches):
         raise BadFile(path, "it holds no text to link")
-    language = args.language or _language_of(args.kb)
+    language = args.language or (KnowledgeBase(args.kb).language if args.kb else "")
     return [
         Debate(
             id,
@@ -95,9 +96,3 @@ def _debates(path: Path, args: argparse.Namespace) -> list[Debate]:
         )
         for id, speeches in by_debate.items()
     ]
-
-
-def _language_of(kb: Path | None) -> str:
-    from linkers.generalist.kb.store import KnowledgeBase
-
-    return KnowledgeBase(kb).language if kb else ""

@@ -9,9 +9,7 @@ from annotator.corpus.models import Load, LoadedFile
 from linkers.errors import UserError
 from linkers.sources import DebateDefaults
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_source_arguments(parser)
+add_arguments = add_source_arguments
 
 
 def run(args: argparse.Namespace) -> int:

@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from types import ModuleType
 from typing import NamedTuple
 
 from linkers.errors import UserError
@@ -77,8 +76,8 @@ def _dispatch(argv: Sequence[str]) -> int:
     name = overview.parse_args(argv[:1] or ["--help"]).command
     if COMMANDS[name].needs_database:
         return _run_on_database(name, argv[1:])
-    module, args = _parse(name, argv[1:])
-    return module.run(args) or 0
+    args = _parse(name, argv[1:])
+    return args.action(args) or 0
 
 
 def _run_on_database(name: str, argv: Sequence[str]) -> int:
@@ -88,16 +87,17 @@ def _run_on_database(name: str, argv: Sequence[str]) -> int:
     from annotator.site.database import open_database
 
     django.setup()
-    module, args = _parse(name, argv)  # first, so that --help and a typing error leave the database alone
+    args = _parse(name, argv)  # first, so that --help and a typing error leave the database alone
     try:
         open_database()
-        return module.run(args) or 0
+        return args.action(args) or 0
     except OperationalError as error:  # a full disk, a lock that is held for too long, a server that is down
         raise UserError(f"The database cannot be used: {str(error).strip().splitlines()[0]}") from error
 
 
-def _parse(name: str, argv: Sequence[str]) -> tuple[ModuleType, argparse.Namespace]:
+def _parse(name: str, argv: Sequence[str]) -> argparse.Namespace:
     module = import_module(f"annotator.commands.{name}")
     parser = argparse.ArgumentParser(prog=f"tellers {name}", description=module.__doc__)
+    parser.set_defaults(action=getattr(module, "run", None))
     module.add_arguments(parser)
-    return module, parser.parse_args(argv)
+    return parser.parse_args(argv)

@@ -66,10 +66,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions.choices["invite"].add_argument("seat", type=int, help="the seat's number")
 
 
-def run(args: argparse.Namespace) -> None:
-    args.action(args)
-
-
 def _create(args: argparse.Namespace) -> None:
     owners = User.objects.filter(username=args.owner) if args.owner else User.objects.filter(is_superuser=True)
     if args.owner and not owners:

@@ -15,12 +15,12 @@ from benchmark.formats.reading import name_of
 from benchmark.measures import MEASURES, OVERLAP, Nil
 from benchmark.parts import WHOLE
 from benchmark.releases.imported import accepted_runs
-from benchmark.scoring.identifiers import Translator
 from benchmark.scoring.json_report import report_record
 from benchmark.scoring.report import LinkSet, score_runs
 from benchmark.scoring.significance import MIN_DEBATES, SEED
 from benchmark.tables import as_text, figure
 from linkers.errors import UserError
+from linkers.generalist.kb.store import KnowledgeBase
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> None:
     if unknown := [name for name in args.pooled if name not in names]:
         raise UserError(f"--pooled {unknown[0]} names none of the runs, which are {', '.join(names)}.")
     gold = LinkSet(args.gold.stem, str(args.gold), read_links(args.gold, gold=True, tell=tell))
-    knowledge_bases = list(map(_knowledge_base, args.kb))
+    knowledge_bases = list(map(KnowledgeBase, args.kb))
     released = accepted_runs(args.gold)
     accepted = {
         *args.pooled,
@@ -90,12 +90,6 @@ def run(args: argparse.Namespace) -> None:
         sys.stdout.buffer.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS))
     else:
         print("\n\n".join(_blocks(comparison, args.significance, args.pooled)))
-
-
-def _knowledge_base(path: Path) -> Translator:
-    from linkers.generalist.kb.store import KnowledgeBase
-
-    return KnowledgeBase(path)
 
 
 def _names(paths: list[Path]) -> list[str]:

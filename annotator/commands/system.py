@@ -33,10 +33,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         by_name.add_argument("name")
 
 
-def run(args: argparse.Namespace) -> None:
-    args.action(args)
-
-
 def _list(args: argparse.Namespace) -> None:
     systems = available_systems()
     width = max(len(system.name) for system in systems)

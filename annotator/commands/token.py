@@ -18,10 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         by_name.add_argument("name", help="what it is for, such as 'notebook'")
 
 
-def run(args: argparse.Namespace) -> None:
-    args.action(args)
-
-
 def _list(args: argparse.Namespace) -> None:
     for token in Token.objects.select_related("user"):
         print(f"{token.user.username}\t{token.name}\tmade {token.created}\tlast used {token.last_used or 'never'}")

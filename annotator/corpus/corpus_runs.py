@@ -43,11 +43,6 @@ def cancel_run(run: Run) -> None:
     run.refresh_from_db()
 
 
-def seconds_left(run: Run) -> int | None:
-    """The estimated time left, or None if the run is not running or has only just started."""
-    return run.estimate if run.status == Run.Status.RUNNING else None
-
-
 def _equal_run(system: str, files: set[RegisterFile], kb: str) -> Run | None:
     """An earlier run with the same systems, versions, knowledge base and registers.
 

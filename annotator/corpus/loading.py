@@ -98,7 +98,7 @@ def perform_load(load: Load, tell: Callable[[str], None] = silent) -> None:
 
 def _existing_path(typed: str) -> Path:
     unquoted = typed.strip().strip("\"'")  # file managers copy a path with quotes around it
-    with suppress(OSError, RuntimeError):  # such as a name that is too long, or the home of an unknown user
+    with suppress(OSError, RuntimeError, ValueError):  # a name that is too long, an unknown user's home, a NUL
         if Path(typed).exists():
             return Path(typed)
         if unquoted and (path := Path(unquoted).expanduser()).exists():

@@ -183,11 +183,15 @@ class Run(Job):
         constraints = [_known_status("known_run_status")]
 
     @property
+    def seconds_left(self) -> int | None:
+        """None if the run is not running, or has only just started."""
+        return self.estimate if self.status == self.Status.RUNNING else None
+
+    @property
     def time_left(self) -> str:
-        """The estimate in words, or nothing if the run is not running."""
-        if self.status != self.Status.RUNNING or self.estimate is None:
+        if self.seconds_left is None:
             return ""
-        minutes = round(self.estimate / 60)
+        minutes = round(self.seconds_left / 60)
         if minutes < 2:
             return "about a minute left" if minutes else "less than a minute left"
         return f"about {minutes} minutes left" if minutes < 120 else f"about {round(minutes / 60)} hours left"

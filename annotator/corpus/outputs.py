@@ -12,6 +12,7 @@ from benchmark.scoring.alignment import LinkSet, align_run
 from linkers.debate import Debate
 from linkers.errors import BadFile, UserError
 from linkers.links import Link, LinkedSpeech
+from linkers.systems import Resources
 
 _OPENING = 30  # letters that suffice to guess which speech a changed text was
 _EXCERPT = 40
@@ -25,8 +26,8 @@ class _StoredSpeech(NamedTuple):
 
 
 class OutputLinker:
-    def __init__(self, file: Path) -> None:
-        self._links = {(speech.id, speech.text): speech.links for speech in read_jsonl(file)}
+    def __init__(self, resources: Resources, file: str) -> None:
+        self._links = {(speech.id, speech.text): speech.links for speech in read_jsonl(Path(file))}
 
     def link(self, debate: Debate) -> list[list[Link]]:
         return [list(self._links.get((speech.id, speech.text), ())) for speech in debate.speeches]

@@ -6,17 +6,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from annotator.corpus.models import Definition, digest_of
-from annotator.corpus.outputs import OutputLinker
 from annotator.corpus.resources import home_profiles
 from annotator.site.home import HOME, KNOWLEDGE_BASES
 from linkers.errors import BadFile, UserError
 from linkers.generalist.kb.store import KnowledgeBase
 from linkers.remote.http import public_address
-from linkers.systems import KINDS, SYSTEMS, Linker, Resources, System, find_system, plug_ins
+from linkers.systems import KINDS, SYSTEMS, System, find_system, plug_ins
 
 SYSTEM_FILES = HOME / "systems"  # named by their contents and never changed, so a run can always resume
 
-_OUTPUT = System("output", "1", "Another tool's output", f"{__name__}:replay", takes="FILE")
+_OUTPUT = System("output", "1", "Another tool's output", "annotator.corpus.outputs:OutputLinker", takes="FILE")
 
 
 @dataclass(frozen=True)
@@ -99,7 +98,3 @@ def knowledge_bases() -> list[KnowledgeBase]:
         with suppress(BadFile):
             found.append(KnowledgeBase(file))
     return found
-
-
-def replay(resources: Resources, file: str) -> Linker:
-    return OutputLinker(Path(file))

@@ -10,7 +10,7 @@ from ninja import Field, File, Form, Router, Schema, UploadedFile
 from ninja.pagination import paginate
 
 from annotator.api.access import ADMINISTRATOR
-from annotator.api.schemas import EntityOut, JobOut, Paging, RequestBody, StorableText
+from annotator.api.schemas import JobOut, Paging, RequestBody, StorableText
 from annotator.corpus import models, tasks
 from annotator.corpus.debates import read_debate, search_debates
 from annotator.corpus.loading import NewLoad
@@ -84,7 +84,7 @@ class TermOut(Schema):
 
 
 class RegisterEntryOut(Schema):
-    entity: EntityOut
+    entity: links.Entity
     terms: list[TermOut]
 
 
@@ -158,7 +158,7 @@ def list_speeches(request: HttpRequest, debate_id: int) -> Iterable[debate.Speec
     return list(read_debate(get_object_or_404(models.Debate, pk=debate_id)).speeches)
 
 
-@router.get("/register", response=list[EntityOut])
+@router.get("/register", response=list[links.Entity])
 @paginate(Paging)
 def search_register(request: HttpRequest, q: str = "", day: datetime.date | None = None) -> list[links.Entity]:
     """People and parties by name or office, as they were on `day`."""

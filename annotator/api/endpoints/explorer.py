@@ -12,8 +12,8 @@ from ninja.pagination import paginate
 from pydantic import ConfigDict, create_model
 
 from annotator.api.access import ADMINISTRATOR, ADMINISTRATOR_UNLESS_BLIND
-from annotator.api.schemas import FILE, EntityOut, JobOut, Paging, RequestBody, StorableText
-from annotator.corpus.corpus_runs import cancel_run, seconds_left
+from annotator.api.schemas import FILE, JobOut, Paging, RequestBody, StorableText
+from annotator.corpus.corpus_runs import cancel_run
 from annotator.explore import counts, downloads, linking
 from annotator.explore.concordance import interruption_lines, mention_lines
 from annotator.explore.explorer import Explorer, indexes, open_explorer
@@ -22,6 +22,7 @@ from annotator.explore.models import Index
 from annotator.explore.selection import EXPLANATIONS, Selection, read_selection
 from annotator.rounds.access import user_of
 from annotator.site.http import attachment
+from linkers.links import Entity
 
 router = Router(tags=["Explorer"], auth=ADMINISTRATOR_UNLESS_BLIND)
 
@@ -50,17 +51,13 @@ class CorpusRunOut(Schema):
     system: str = Field(validation_alias="run.system")
     version: str = Field(validation_alias="run.version")
     is_active: bool = Field(description="Ask again until this is false.")
-    seconds_left: int | None
+    seconds_left: int | None = Field(validation_alias="run.seconds_left")
     linking: JobOut = Field(validation_alias="run")
     indexing: JobOut
 
     @staticmethod
     def resolve_is_active(index: Index) -> bool:
         return index.is_active or index.run.is_active
-
-    @staticmethod
-    def resolve_seconds_left(index: Index) -> int | None:
-        return seconds_left(index.run)
 
     @staticmethod
     def resolve_indexing(index: Index) -> Index:
@@ -103,9 +100,9 @@ class LineOut(Schema):
     house: str
     debate: str
     speech: str
-    speaker: EntityOut | None
+    speaker: Entity | None
     party: str
-    entity: EntityOut
+    entity: Entity
     start: int
     end: int
     before: str
@@ -161,13 +158,13 @@ def resume_corpus_run(request: HttpRequest, run_id: int) -> Index:
     return get_corpus_run(request, linking.link_again(get_corpus_run(request, run_id).run).pk)
 
 
-@router.get(f"{RUN}/search", response=PageOut[CountOut[EntityOut]])
+@router.get(f"{RUN}/search", response=PageOut[CountOut[Entity]])
 def search_entities(request: HttpRequest, run_id: int, search: Query[SearchIn]) -> object:
     explorer = open_explorer(user_of(request), run_id)
     return _found(explorer, search, counts.find_entities(explorer, search.q.strip()))
 
 
-@router.get(f"{RUN}/entities", response=PageOut[CountOut[EntityOut]])
+@router.get(f"{RUN}/entities", response=PageOut[CountOut[Entity]])
 def count_entities(request: HttpRequest, run_id: int, view: Query[PagedSelectionIn]) -> object:
     """What is mentioned most. With `only=questions`, who is asked most."""
     explorer, selection = _open(request, run_id, view)
@@ -193,7 +190,7 @@ def count_by_period(request: HttpRequest, run_id: int, view: Query[PagedSelectio
     return _counted(request, run_id, view, counts.timeline)
 
 
-@router.get(f"{RUN}/speakers", response=PageOut[RateOut[EntityOut]])
+@router.get(f"{RUN}/speakers", response=PageOut[RateOut[Entity]])
 def count_by_speaker(request: HttpRequest, run_id: int, view: Query[PagedSelectionIn]) -> object:
     """Who mentions it. With `only=questions`, the top askers."""
     return _counted(request, run_id, view, counts.speakers)
@@ -204,7 +201,7 @@ def count_by_party(request: HttpRequest, run_id: int, view: Query[PagedSelection
     return _counted(request, run_id, view, counts.parties)
 
 
-@router.get(f"{RUN}/companions", response=PageOut[CountOut[EntityOut]])
+@router.get(f"{RUN}/companions", response=PageOut[CountOut[Entity]])
 def count_companions(request: HttpRequest, run_id: int, view: Query[PagedSelectionIn]) -> object:
     """The other entities in the same sentences."""
     return _counted(request, run_id, view, counts.companions)

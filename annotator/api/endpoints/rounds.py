@@ -12,7 +12,7 @@ from ninja import Field, Router, Schema
 from ninja.pagination import paginate
 
 from annotator.api.access import OWNER, TEAM, TEAM_UNLESS_BLIND
-from annotator.api.schemas import EntityOut, Paging, RequestBody
+from annotator.api.schemas import Paging, RequestBody
 from annotator.rounds import models, seats, stages
 from annotator.rounds.access import is_owner, project_for, user_of
 from annotator.rounds.agreement import AgreementRow, project_agreement
@@ -88,29 +88,6 @@ class SceneOut(Schema):
 
 class PilotOut(Schema):
     opened: int = Field(description="Scenes.")
-
-
-class AgreementFigureOut(Schema):
-    name: str
-    n: int
-    value: float | None
-    interval: tuple[float, float] | None
-    observed: float | None
-    expected: float | None
-    why_undefined: str
-
-
-class AgreementOut(Schema):
-    period: str
-    grouping: str
-    group: str
-    figures: list[AgreementFigureOut]
-
-
-class GoldEntityOut(Schema):
-    entity: EntityOut
-    mentions: int
-    is_confirmed: bool
 
 
 class TypesIn(RequestBody):
@@ -198,14 +175,14 @@ def open_pilot(request: HttpRequest, project_id: int) -> PilotOut:
     return PilotOut(opened=stages.open_consensus(project_id))
 
 
-@router.get("/projects/{int:project_id}/agreement", response=list[AgreementOut], auth=TEAM_UNLESS_BLIND)
+@router.get("/projects/{int:project_id}/agreement", response=list[AgreementRow], auth=TEAM_UNLESS_BLIND)
 @paginate(Paging)
 def list_agreement(request: HttpRequest, project_id: int) -> list[AgreementRow]:
     """In the scenes whose consensus has opened: overall, by entity type and by department."""
     return project_agreement(project_for(request, project_id))
 
 
-@router.get("/projects/{int:project_id}/entities", response=list[GoldEntityOut], auth=TEAM_UNLESS_BLIND)
+@router.get("/projects/{int:project_id}/entities", response=list[GoldEntity], auth=TEAM_UNLESS_BLIND)
 @paginate(Paging)
 def list_gold_entities(request: HttpRequest, project_id: int) -> list[GoldEntity]:
     """Those without a type first, then the unconfirmed."""

@@ -1,12 +1,13 @@
 """What projects can link with, and the ways to add to that."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, File, Form, Router, Schema, UploadedFile
 from ninja.pagination import paginate
+from pydantic import BeforeValidator
 
 from annotator.api.access import ADMINISTRATOR
 from annotator.api.schemas import JobOut, MessagesOut, Paging, RequestBody
@@ -35,12 +36,8 @@ class ServiceIn(RequestBody):
 
 
 class KnowledgeBaseOut(Schema):
-    path: str = Field(description="What a new project takes as `kb`.")
+    path: Annotated[str, BeforeValidator(str)] = Field(description="What a new project takes as `kb`.")
     language: str
-
-    @staticmethod
-    def resolve_path(found: store.KnowledgeBase) -> str:
-        return str(found.path)
 
 
 class WikipediaIn(RequestBody):

@@ -1,49 +1,19 @@
-from django.db import migrations, models
+from django.db import migrations
+from django.db.migrations import AddConstraint
+from django.db.models import CheckConstraint, F, Q, UniqueConstraint
+
+KNOWN_STATUS = Q(status__in=["waiting", "running", "finished", "failed", "cancelled"])
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("corpus", "0002_link_learned"),
-    ]
+    dependencies = [("corpus", "0002_link_learned")]
 
     operations = [
-        migrations.AddConstraint(
-            model_name="knowledgebasebuild",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("status__in", ["waiting", "running", "finished", "failed", "cancelled"])),
-                name="known_build_status",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="link",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("start__lte", models.F("end"))), name="link_start_before_end"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="load",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("status__in", ["waiting", "running", "finished", "failed", "cancelled"])),
-                name="known_load_status",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="run",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("status__in", ["waiting", "running", "finished", "failed", "cancelled"])),
-                name="known_run_status",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="scene",
-            constraint=models.UniqueConstraint(fields=("debate", "position"), name="one_scene_a_position"),
-        ),
-        migrations.AddConstraint(
-            model_name="scene",
-            constraint=models.UniqueConstraint(fields=("debate", "key"), name="each_scene_once_a_debate"),
-        ),
-        migrations.AddConstraint(
-            model_name="speech",
-            constraint=models.UniqueConstraint(fields=("debate", "position"), name="one_speech_a_position"),
-        ),
+        AddConstraint("knowledgebasebuild", CheckConstraint(condition=KNOWN_STATUS, name="known_build_status")),
+        AddConstraint("link", CheckConstraint(condition=Q(start__lte=F("end")), name="link_start_before_end")),
+        AddConstraint("load", CheckConstraint(condition=KNOWN_STATUS, name="known_load_status")),
+        AddConstraint("run", CheckConstraint(condition=KNOWN_STATUS, name="known_run_status")),
+        AddConstraint("scene", UniqueConstraint(fields=["debate", "position"], name="one_scene_a_position")),
+        AddConstraint("scene", UniqueConstraint(fields=["debate", "key"], name="each_scene_once_a_debate")),
+        AddConstraint("speech", UniqueConstraint(fields=["debate", "position"], name="one_speech_a_position")),
     ]

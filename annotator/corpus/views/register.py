@@ -10,12 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from annotator.corpus.models import RegisterFile
-from annotator.corpus.registers import (
-    corpus_register_files,
-    files_in_use,
-    remove_register,
-    whole_register,
-)
+from annotator.corpus.registers import corpus_register_files, files_in_use, remove_register, whole_register
 from annotator.site.http import for_administrators, reporting_errors
 from linkers.readers.files.dates import read_day
 

@@ -128,3 +128,19 @@ def test_the_demo_makes_way_for_real_files_as_on_the_pages(owner, work):
 
 def test_empty_fields_of_a_load_count_as_not_given(owner):
     assert owner.upload("/loads", uploads=[UNDATED], path="", date="", language="").status_code == 202
+
+
+def test_dataclasses_that_are_replies_keep_their_documented_keys(client):
+    schemas = client.get("/api/openapi.json").json()["components"]["schemas"]
+    for name, keys in {
+        "Entity": "uri label type same_as description",
+        "GoldEntity": "entity mentions is_confirmed",
+        "AgreementRow": "period grouping group figures",
+        "AgreementFigure": "name n value interval observed expected why_undefined",
+    }.items():
+        assert list(schemas[name]["properties"]) == keys.split()
+
+
+def test_a_path_with_a_null_character_is_refused(owner):
+    response = owner.upload("/loads", path="~no\0body")
+    assert (response.status_code, response.json()["detail"][:5]) == (400, "path:")

@@ -2,7 +2,7 @@ import pytest
 from django.template.loader import render_to_string
 
 from annotator.corpus import models, resources, runs
-from annotator.corpus.corpus_runs import cancel_run, seconds_left, start_corpus_run
+from annotator.corpus.corpus_runs import cancel_run, start_corpus_run
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.runs import perform_run
 from annotator.corpus.tasks import load_files
@@ -127,8 +127,8 @@ def test_time_left_goes_by_words(linker):
     words = list(models.Debate.objects.order_by("pk").values_list("words", flat=True))
     states = []
     linker.before = lambda: states.append(models.Run.objects.get())
-    assert seconds_left(linked()) is None
-    assert list(map(seconds_left, states[:3])) == [None, None, round(60 * sum(words[2:]) / words[1])]
+    assert linked().seconds_left is None
+    assert [run.seconds_left for run in states[:3]] == [None, None, round(60 * sum(words[2:]) / words[1])]
     assert " left" in render_to_string("corpus/job.html", {"job": states[2]})
 
 

@@ -28,7 +28,8 @@ def two_parliaments(owner, tmp_path, monkeypatch):
 def by_command(*arguments):
     parser = argparse.ArgumentParser()
     command.add_arguments(parser)
-    command.run(parser.parse_args(["create", *arguments]))
+    args = parser.parse_args(["create", *arguments])
+    args.action(args)
 
 
 def by_api(owner, **choice):

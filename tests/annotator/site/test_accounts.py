@@ -95,7 +95,7 @@ def test_disabling_ends_logins_tokens_and_links_for_good(olga, ada, by):
         if by == "page":
             olga.post("/people/", {"name": "Ada", action: ""})
         else:
-            account.run(Namespace(action=action, name="ada"))
+            account.run(Namespace(verb=action, name="ada"))
 
     browser, idle, token = logged_in("Ada"), logged_in("Ada"), make_token(ada, "notebook")
     link = reset_path(User.objects.get(pk=ada.pk))
@@ -123,7 +123,7 @@ def test_whoever_is_disabled_cannot_return_by_a_link_that_they_made(olga, ada):
 def test_the_last_administrator_stays(olga):
     olga.post("/people/", {"name": "Olga", "disable": ""})
     with pytest.raises(UserError, match="only administrator"):
-        account.run(Namespace(action="disable", name="Olga"))
+        account.run(Namespace(verb="disable", name="Olga"))
     assert is_in(olga)
 
 
