@@ -126,10 +126,7 @@ class Scene(models.Model):
     words = models.PositiveIntegerField()
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["debate", "position"], name="one_scene_a_position"),
-            models.UniqueConstraint(fields=["debate", "key"], name="each_scene_once_a_debate"),
-        ]
+        constraints = [models.UniqueConstraint(fields=["debate", "position"], name="one_scene_a_position")]
 
 
 class Speech(models.Model):

@@ -14,6 +14,5 @@ class Migration(migrations.Migration):
         AddConstraint("load", CheckConstraint(condition=KNOWN_STATUS, name="known_load_status")),
         AddConstraint("run", CheckConstraint(condition=KNOWN_STATUS, name="known_run_status")),
         AddConstraint("scene", UniqueConstraint(fields=["debate", "position"], name="one_scene_a_position")),
-        AddConstraint("scene", UniqueConstraint(fields=["debate", "key"], name="each_scene_once_a_debate")),
         AddConstraint("speech", UniqueConstraint(fields=["debate", "position"], name="one_speech_a_position")),
     ]
