@@ -1,7 +1,7 @@
 """Confidence intervals, significance tests between systems, and cross-validation of the best combination."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -80,6 +80,7 @@ class Comparison:
 
     def __init__(self, report: Report, seed: int = SEED) -> None:
         self.report, self.seed = report, seed
+        self._rows = report.scores + report.references
         self._intervals: dict[Part, list[dict[str, Bounds]]] = {}
 
     def _repr_html_(self) -> str:
@@ -131,7 +132,7 @@ class Comparison:
         """
         for pair in self.pairs if len(one.runs) == len(other.runs) == 1 else ():
             if {pair.one, pair.other} == {one, other}:
-                return Difference(one, other, pair.debates, pair.comparisons, pair.p, pair.corrected_p)
+                return replace(pair, one=one, other=other)
         return self._test([(one, other)], max(self._distinct_orders, 1))[0]
 
     @cached_property
@@ -162,10 +163,6 @@ class Comparison:
             ]
         intervals, figures = self._intervals[part][score.row], score.figures(part)
         return {ratio: bounds for ratio, bounds in intervals.items() if not isinstance(getattr(figures, ratio), Range)}
-
-    @property
-    def _rows(self) -> list[Score]:
-        return self.report.scores + self.report.references
 
     @cached_property
     def _by_debate(self) -> NDArray[np.int32]:

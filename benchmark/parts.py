@@ -18,7 +18,6 @@ class Form(StrEnum):
 
 GROUPS = tuple(product(EntityType, Form))  # a group is a type with a form; each phrase and link is in one
 PAPER_TYPES = (EntityType.PERSON, EntityType.ORGANISATION)
-NO_DEPARTMENT = "Without department"
 _TYPE_HEADINGS = {
     EntityType.PERSON: "Persons",
     EntityType.ORGANISATION: "Organisations",
@@ -44,7 +43,9 @@ class Part(NamedTuple):
     @property
     def groups(self) -> list[int]:
         """The indexes of the `GROUPS` that count towards it."""
-        return [number for number, (type, form) in enumerate(GROUPS) if self._holds(type, form)]
+        if self.facet == "form":
+            return [n for n, (_, form) in enumerate(GROUPS) if (form is Form.OFFICE) == (self.value == Form.OFFICE)]
+        return [n for n, (type, _) in enumerate(GROUPS) if self.facet != "type" or self.value == (type or "unknown")]
 
     @property
     def doubtful_groups(self) -> list[int]:
@@ -58,11 +59,6 @@ class Part(NamedTuple):
     @property
     def certain_groups(self) -> list[int]:
         return sorted(set(self.groups) - set(self.doubtful_groups))
-
-    def _holds(self, type: EntityType, form: Form) -> bool:
-        if self.facet == "form":
-            return self.value == (Form.NAME if form is Form.UNKNOWN else form)
-        return self.facet != "type" or self.value == (type or "unknown")
 
     @property
     def department(self) -> str | None:

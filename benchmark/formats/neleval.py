@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 from urllib.parse import quote, unquote
 
 from benchmark.formats.elevant import short_id
@@ -19,12 +19,6 @@ from linkers.readers.files.text import decode, lines_of
 
 ROW = re.compile(r'[^\t\n]+\t[ "]*\d+[ "]*\t[ "]*\d+[ "]*(?:\t|\r?$)', re.MULTILINE)
 _TAGS = {EntityType.PERSON: "PER", EntityType.ORGANISATION: "ORG", EntityType.PLACE: "LOC", EntityType.OTHER: "MISC"}
-
-
-class _ScoredId(NamedTuple):
-    id: str
-    score: float | None
-    tag: str
 
 
 def parse_neleval(content: bytes, file: str) -> list[LinkedSpeech]:
@@ -68,17 +62,17 @@ def _link(cells: list[str]) -> Link:
     except (IndexError, ValueError):
         raise ValueError("expected a document, a start and an inclusive end, separated by tabs") from None
     check_span(start, end, None)
-    candidates = [_candidate(*cells[at : at + 3]) for at in range(2, len(cells), 3) if at == 2 or cells[at]]
-    id, score, tag = max(candidates, key=lambda candidate: candidate.score or 0, default=_ScoredId("", None, ""))
-    entity = Entity(canonical(id), type=entity_type(tag)) if id and not id.startswith("NIL") else None
-    return Link(start, end, entity, score=score, tag=tag)
+    groups = (cells[at : at + 3] for at in range(2, len(cells), 3) if at == 2 or cells[at])
+    candidates = [_candidate(start, end, *group) for group in groups]
+    return max(candidates, key=lambda link: link.score or 0) if candidates else Link(start, end, None)
 
 
-def _candidate(id: str, score: str = "", tag: str = "") -> _ScoredId:
+def _candidate(start: int, end: int, id: str, score: str = "", tag: str = "") -> Link:
     score, tag = ("" if is_missing(cell) else cell for cell in (score, tag))
     try:
         if score and not math.isfinite(float(score)):
             raise ValueError
-        return _ScoredId(id, float(score) if score else None, tag)
     except ValueError:
         raise ValueError(f"expected a score after the entity {id[:80]!r}, found {score[:80]!r}") from None
+    entity = Entity(canonical(id), type=entity_type(tag)) if id and not id.startswith("NIL") else None
+    return Link(start, end, entity, score=float(score) if score else None, tag=tag)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count, groupby
+from operator import attrgetter
 from typing import BinaryIO, NamedTuple
 
 import orjson
@@ -13,6 +14,7 @@ from benchmark.pooling import overlap_groups
 from linkers.links import EntityType, Link, LinkedSpeech, Verdict
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_DEBATE = attrgetter("debate", "date", "house", "language")
 _LABELS = [*(type.value for type in EntityType if type), "entity", Verdict.NIL, Verdict.NOT_A_MENTION]
 LABEL_STUDIO_CONFIG = "\n".join(
     [
@@ -44,9 +46,8 @@ def write_xml(layers: Sequence[Layer], out: BinaryIO) -> None:
         return etree.SubElement(parent, tag, {key: NOT_IN_XML.sub("\ufffd", value) for key, value in given.items()})
 
     sample, numbers = etree.Element("sample"), count(1)
-    for (id, date, house, language), of_debate in groupby(
-        _speeches_with_links(layers), lambda pair: _debate_of(pair[0])
-    ):
+    by_debate = groupby(_speeches_with_links(layers), lambda pair: _DEBATE(pair[0]))
+    for (id, date, house, language), of_debate in by_debate:
         debate = add(sample, "debate", id=id, date=date, house=house, language=language)
         for (id, department), of_scene in groupby(of_debate, lambda pair: (pair[0].scene, pair[0].department)):
             scene = add(debate, "scene", id=id, department=department)
@@ -98,10 +99,6 @@ def _speeches_with_links(layers: Sequence[Layer]) -> list[tuple[LinkedSpeech, Li
             speeches.setdefault(speech.id, speech)
             links[speech.id].append((layer, speech.links))
     return [(speech, links[id]) for id, speech in speeches.items()]
-
-
-def _debate_of(speech: LinkedSpeech) -> tuple[str, object, str, str]:
-    return speech.debate, speech.date, speech.house, speech.language
 
 
 def _region(id: str, link: Link, text: str) -> Iterator[JsonRecord]:

@@ -13,7 +13,7 @@ from benchmark.formats import csv_table, elevant, lab, neleval, webanno
 from benchmark.formats.jsonl import parse_jsonl
 from benchmark.formats.records import check_word_edges
 from linkers.errors import BadFile
-from linkers.links import Entity, Link, LinkedSpeech
+from linkers.links import Entity, Link, LinkedSpeech, LinkedSpeeches
 from linkers.readers.files.compression import decompressed, unpacked, unpacking
 from linkers.readers.files.fillers import shared_fillers
 from linkers.readers.files.text import HEAD_BYTES, as_head, decode
@@ -30,13 +30,13 @@ _ENDINGS = re.compile(
 Tell = Callable[[str], None]
 
 
-def read_links(path: str | Path, *, gold: bool = False, tell: Tell = lambda message: None) -> list[LinkedSpeech]:
+def read_links(path: str | Path, *, gold: bool = False, tell: Tell = lambda message: None) -> LinkedSpeeches:
     """Read a run or a gold standard from a file in any format of docs/formats.md, and return its speeches.
 
     Pass `gold=True` for a gold standard: some formats hold both, or read stacked links as alternatives in gold.
     `tell` is called with a message for each flaw that was repaired. Raises `BadFile` if the file cannot be read.
     """
-    return parse_links(read_content(path), str(path), gold=gold, tell=tell)
+    return LinkedSpeeches(parse_links(read_content(path), str(path), gold=gold, tell=tell))
 
 
 def read_content(path: str | Path) -> bytes:

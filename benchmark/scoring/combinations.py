@@ -6,6 +6,7 @@ The rule of a preference order is `linkers.links.prefer`, by which `tellers link
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+from benchmark.measures import Measure
 from benchmark.scoring.errors import Judgement
 from benchmark.scoring.scored_links import ScoredLink
 
@@ -42,9 +43,15 @@ def votes(links: Sequence[ScoredLink], run_of: Sequence[int], runs: int) -> tupl
     return keep(ranked), keep(index for index in ranked if counts[index] > runs / 2)
 
 
-def best_choice(right_entity: Kept, judge: Callable[[Kept], list[Judgement]]) -> Kept:
-    """The right links among those that name a phrase's entity. Dropping a wrong link can expose another that it hid."""
-    kept = right_entity
+def best_choice(
+    phrases: Sequence[ScoredLink],
+    links: Sequence[ScoredLink],
+    measure: Measure,
+    judge: Callable[[Kept], list[Judgement]],
+) -> Kept:
+    """The right links, and no other. Dropping a wrong link can expose another that it hid."""
+    distinct = {phrase.gold_entities: phrase for phrase in phrases}.values()
+    kept = tuple(n for n, link in enumerate(links) if not measure.needs_entity or any(map(link.names, distinct)))
     while wrong := {judgement.link for judgement in judge(kept)} - {None}:
         kept = tuple(index for place, index in enumerate(kept) if place not in wrong)
     return kept

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from benchmark.formats.elevant import NUMERIC
 from benchmark.scoring.matching import Marks
 from benchmark.scoring.scored_links import ScoredLink
-
-_NUMERIC = ("QUANTITY", "DATETIME")
 
 
 def mark(phrases: Sequence[ScoredLink], links: Sequence[ScoredLink], require_nil: bool) -> Marks:
@@ -66,7 +65,7 @@ class _Labels:
 
     def result(self, label: int) -> _LabelResult:
         phrase = self._phrases[label]
-        is_numeric = phrase.tag in _NUMERIC
+        is_numeric = phrase.tag in NUMERIC
         is_scored = self._require_nil or (bool(phrase.entity) and not is_numeric)
         if label not in self.link_on:
             missed = [phrase] if phrase.is_part else self._tree(label)

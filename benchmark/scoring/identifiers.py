@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple, Protocol
 
 from benchmark.scoring.overlaps import overlap_finder
@@ -48,10 +48,7 @@ class _Names:
             pages = [wikipedia_uri(language, uri)] if language and kind_of(uri) == _BARE else []
             found = (translator.entity(name) for name in (uri, *pages) for translator in translators)
             self._translations[uri] = pages + [name for entity in found if entity for name in entity.uris]
-
-    @property
-    def translates(self) -> bool:
-        return any(self._translations.values())
+        self.translates = any(self._translations.values())
 
     def of(self, uris: Sequence[str]) -> list[str]:
         return [*uris, *(name for uri in uris for name in self._translations.get(uri, ()))]
@@ -67,7 +64,6 @@ class Translation:
         linked = {uri for speech in run.values() for link in speech.links if link.entity for uri in link.entity.uris}
         self._valid = {uri for speech in gold.values() for entity in _entities(speech.links) for uri in entity.uris}
         self._linked = linked
-        self._classes: dict[str, tuple[str, ...]] = {}
         self._ours, self._golds = _Names(linked, self._valid, translators), _Names(self._valid, linked, translators)
 
     def speeches(self) -> dict[str, LinkedSpeech]:
@@ -79,13 +75,14 @@ class Translation:
         is_apart = _in_other_namespaces(self._linked, self._valid)
         if len(self._ours.kinds | self._golds.kinds) < 2 and not is_apart:
             return None
+        all_uris = cache(lambda uri: self._identity.complete(Entity(uri)).uris)
         contested = decisive = 0
         doubtful: list[tuple[str, str]] = []
         for link, entity, phrases in self._contested():
             contested += 1
             if entity.uri.startswith(STAND_IN) or not self._golds.keys.isdisjoint(map(spelling_key, entity.uris)):
                 continue
-            valid = [uri for each in _entities(phrases) for uri in self._all_uris(each.uri)]
+            valid = [uri for each in _entities(phrases) for uri in all_uris(each.uri)]
             ours, theirs = set(map(kind_of, self._ours.of(entity.uris))), set(map(kind_of, self._golds.of(valid)))
             is_foreign = self._golds.kinds.isdisjoint(map(kind_of, entity.uris))
             # Where a gold has both, someone chose the register's person over the page: that is a judgement.
@@ -106,11 +103,6 @@ class Translation:
             for link in speech.links:
                 if link.entity and (phrases := under(link)):
                     yield link, link.entity, phrases
-
-    def _all_uris(self, uri: str) -> tuple[str, ...]:
-        if uri not in self._classes:
-            self._classes[uri] = self._identity.complete(Entity(uri)).uris
-        return self._classes[uri]
 
     @cached_property
     def _identity(self) -> Identity:

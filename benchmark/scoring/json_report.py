@@ -17,7 +17,7 @@ def report_record(comparison: Comparison, *, with_significance: bool, pooled: Co
     report = comparison.report
     runs = _score_records(report, report.scores + report.references)
     for score, run in zip(report.scores + report.references, runs, strict=True):
-        run["learned_from_text"] = _learning_record(score)
+        run["learned_from_text"] = score.learning and score.learning._asdict()
         if with_significance:
             run["intervals"] = comparison.intervals(score) or None
         if score in report.singles and score.name in pooled:
@@ -70,10 +70,6 @@ def _score_records(report: Report, scores: list[Score]) -> list[Record]:
     ]
 
 
-def _learning_record(score: Score) -> Record | None:
-    return score.learning._asdict() if score.learning else None
-
-
 def _figures_record(figures: Figures) -> Record:
     record: Record = {}
     for name, figure in figures._asdict().items():
@@ -94,5 +90,5 @@ def difference_record(comparison: Comparison, difference: Difference) -> Record:
         "corrected_p": difference.corrected_p,
         "comparisons": difference.comparisons,
         "significant": difference.is_significant,
-        "learned_from_text": [_learning_record(difference.one), _learning_record(difference.other)],
+        "learned_from_text": [side.learning and side.learning._asdict() for side in (difference.one, difference.other)],
     }

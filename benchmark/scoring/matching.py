@@ -55,7 +55,7 @@ def _phrases_at(phrases: Sequence[ScoredLink], measure: Measure) -> Callable[[Sc
     if measure.placing is Placing.OVERLAP:
         return overlap_finder(phrases)
     at: dict[object, list[int]] = {}
-    if measure.placing is Placing.SPEECH and measure.needs_entity:  # so as not to try every pair
+    if measure.placing is Placing.SPEECH:  # any place will do, so look them up by entity
         for index, phrase in enumerate(phrases):
             for entity in phrase.gold_entities:
                 at.setdefault(entity, []).append(index)

@@ -65,7 +65,8 @@ def _local_search(tally: ScoreTally, runs: Sequence[int], trials: "_Trials") -> 
 
     @cache
     def best_near(order: Order) -> list[tuple[float, Order]]:
-        return trials.best_of(sorted(_neighbours(order, runs), key=lambda other: (len(other), other)))
+        near = {other for other in _neighbours(order, runs) if len(other) > 1}
+        return trials.best_of(sorted(near, key=lambda other: (len(other), other)))
 
     def climb(order: Order, fold: int) -> tuple[float, Order]:
         while (best := best_near(order)[fold])[1] != order:
@@ -82,11 +83,7 @@ def _local_search(tally: ScoreTally, runs: Sequence[int], trials: "_Trials") -> 
     return winners
 
 
-def _neighbours(order: Order, runs: Sequence[int]) -> set[Order]:
-    return {other for other in _changed(order, runs) if len(other) > 1}
-
-
-def _changed(order: Order, runs: Sequence[int]) -> Iterator[Order]:
+def _neighbours(order: Order, runs: Sequence[int]) -> Iterator[Order]:
     """The order itself, and with one run dropped, added, moved, or swapped with another."""
     for run in runs:
         rest = tuple(other for other in order if other != run)

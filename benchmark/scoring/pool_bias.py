@@ -7,7 +7,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from benchmark.measures import Nil
-from benchmark.scoring.report import LinkSet, Report, score_runs
+from benchmark.pooling import overlap_groups
+from benchmark.scoring.report import Report, score_runs
 from linkers.errors import BadFile
 from linkers.links import Link, LinkedSpeech, Span
 
@@ -21,22 +22,11 @@ class SpeechSpan(NamedTuple):
 def pooled_phrases(report: Report) -> Iterator[tuple[SpeechSpan, set[str]]]:
     """The runs' overlapping links joined into phrases, each with the runs that link it to an entity."""
     for number, speech in enumerate(report.gold.speeches):
-        links = sorted(
-            (link.start, link.end, run.name) for run in report.runs for link in _linked(run.speeches[number])
-        )
+        links = [(link, run.name) for run in report.runs for link in _linked(run.speeches[number])]
         if annotated := speech.evaluation_span:
-            links = [link for link in links if annotated[0] <= link[0] and link[1] <= annotated[1]]
-        first = reach = 0
-        linking: set[str] = set()
-        for start, end, name in links:
-            if start >= reach:
-                if linking:
-                    yield SpeechSpan(number, first, reach), linking
-                first, linking = start, set()
-            reach = max(reach, end)
-            linking.add(name)
-        if linking:
-            yield SpeechSpan(number, first, reach), linking
+            links = [(link, name) for link, name in links if annotated[0] <= link.start and link.end <= annotated[1]]
+        for start, end, names in overlap_groups(links):
+            yield SpeechSpan(number, start, end), set(names)
 
 
 def unfound_phrases(report: Report) -> list[SpeechSpan]:
@@ -64,7 +54,7 @@ def left_out_of_the_pool(report: Report, name: str, pooled: Collection[str]) -> 
         speeches.append(
             replace(speech, links=tuple(link for link in speech.links if is_shared(link) or not is_own(link)))
         )
-    gold = LinkSet(report.gold.name, report.gold.file, speeches)
+    gold = replace(report.gold, speeches=speeches)
     try:
         return score_runs(gold, [run], report.measure, require_nil=report.nil is Nil.REQUIRE)
     except BadFile:  # the run is known to fit, so the gold is empty

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from benchmark.formats import read_links
 from benchmark.measures import MEASURES, OVERLAP, Measure, Nil, Placing
-from benchmark.parts import FORM_PARTS, NO_DEPARTMENT, PAPER_TYPES, TYPE_PARTS, WHOLE, Part, department_part
+from benchmark.parts import FORM_PARTS, PAPER_TYPES, TYPE_PARTS, WHOLE, Part, department_part
+from benchmark.sampling import NO_DEPARTMENT
 from benchmark.scoring.alignment import LinkSet, align_run
 from benchmark.scoring.clusters import Clusterer
 from benchmark.scoring.combinations import REFERENCES
@@ -205,13 +206,14 @@ def score_runs(
     `require_nil` also scores mentions of things in no knowledge base. `with_orders` adds preference orders and votes.
     """
     nil = measure.nil or (Nil.REQUIRE if require_nil else Nil.IGNORE)
-    if not _has_something_to_score(gold.speeches, nil):
+    phrases = (link for speech in gold.speeches for link in speech.links if not link.rejected and not link.abstains)
+    if not any(nil is not Nil.IGNORE or phrase.entity for phrase in phrases):
         raise BadFile(gold.file, "this gold has no linked phrase, so there is nothing to score")
     is_combined = with_orders and len(runs) > 1
     lists_all = is_combined and len(runs) <= MOST_RUNS_LISTED
     notes = []
     if measure.compares_sets and (unlisted := _unlisted_speeches(gold, runs)):
-        gold = LinkSet(gold.name, gold.file, [*gold.speeches, *unlisted])
+        gold = replace(gold, speeches=[*gold.speeches, *unlisted])
         notes.append(
             f"{gold.file}: lacks {len(unlisted):,} of the runs' speeches; as in neleval, their links are wrong"
         )
@@ -262,11 +264,6 @@ def _scores(
         scores.append(Score(",".join(names), names, row, tally, worst(learnings[run] for run in order)))
     references = enumerate(REFERENCES if tally.with_references else (), len(scores))
     return scores, [Score(name, (), row, tally, worst(learnings)) for row, name in references]
-
-
-def _has_something_to_score(gold: Sequence[LinkedSpeech], nil: Nil) -> bool:
-    phrases = (link for speech in gold for link in speech.links if not link.rejected and not link.abstains)
-    return any(nil is not Nil.IGNORE or phrase.entity for phrase in phrases)
 
 
 def _unlisted_speeches(gold: LinkSet, runs: Sequence[LinkSet]) -> list[LinkedSpeech]:

@@ -24,7 +24,7 @@ class ScoredLink(NamedTuple):
     end: int
     group: int  # its type and form, as an index of `parts.GROUPS`
     entity: Hashable  # equal for the same entity, or `NIL`
-    gold_entities: frozenset[Hashable]  # those that are valid for a phrase, or that a link names
+    gold_entities: frozenset[Hashable]  # those that are valid for a phrase, or that a link names, if they matter
     words: tuple[int, int] | None  # for ELEVANT: the span widened to whole words
     counts: bool  # a phrase is a TP or an FN; a link is an FP unless it is right
     tag: str  # if the measure compares it
@@ -60,6 +60,7 @@ class LinkReducer:
         joining = [link.entity for link in voting if link.entity and link.entity.same_as]
         self._voters = Identity(entities + joining) if joining and not measure.compares_sets else self._identity
         self._widens, self._needs_tag = measure.placing is Placing.WORDS, measure.needs_tag
+        self._needs_entity = measure.needs_entity
         self._scores_entities, self._scores_nils = nil is not Nil.ONLY, nil is not Nil.IGNORE
         self._meanings: dict[object, _Meaning] = {}
 
@@ -120,7 +121,7 @@ class LinkReducer:
                 type=type,
                 name=name or next((page[1] for page in map(wikipedia_page, entity.uris) if page), ""),
                 key=self._voters.key(known[0] if known else entity.uri),
-                gold_entities=frozenset(map(self._identity.key, known)),
+                gold_entities=frozenset(map(self._identity.key, known if self._needs_entity else ())),
             )
         return meaning
 

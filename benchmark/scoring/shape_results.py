@@ -1,7 +1,9 @@
 """What the rules give for each shape of cluster and each run, order or vote. Nothing is judged twice."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +15,12 @@ from benchmark.scoring.clusters import Shape
 from benchmark.scoring.combinations import Kept, best_choice, votes
 from benchmark.scoring.counts import Counts, Error
 from benchmark.scoring.errors import Increment, Judgement, judge
+from benchmark.scoring.scored_links import ScoredLink
 from linkers.links import prefer
 
 FIELDS = (*Counts._fields, *Error)
 _NOT_YET = -1
+_ENTITY = ScoredLink._fields.index("entity")
 
 Order = tuple[int, ...]  # the numbers of runs, the preferred one first
 Indexes = NDArray[np.intp]
@@ -60,6 +64,7 @@ class ShapeResults:
         self._results: dict[tuple[Increment, ...], int] = {}
         self._table = np.zeros((0, len(GROUPS), len(FIELDS)), np.int32)
         self._by_run = [_spans_by_run(shape, runs) for shape in shapes]
+        self._keys = _numbered(shapes, measure)
         # A state is a shape at a stage. Thousands of orders pass through the same few states.
         self._states = [(shape, _Stage()) for shape in range(len(shapes))]
         self._state_numbers = {state: number for number, state in enumerate(self._states)}
@@ -81,7 +86,7 @@ class ShapeResults:
         """The result for each shape."""
         if len(order) == 1:
             return np.array([self.judge(n, self.kept(n, order)).result for n in range(len(self.shapes))], np.intp)
-        states = self._states_after(order)
+        states = self._states_after(order)  # first, since it can replace `_result_of_state`
         return self._result_of_state.take(states)
 
     def of_references(self) -> Indexes:
@@ -96,18 +101,16 @@ class ShapeResults:
 
     def kept_by_references(self, shape: int) -> list[Kept]:
         phrases, links, run_of = self.shapes[shape]
-        valid = {phrase.gold_entities: phrase for phrase in phrases}.values()
-        needs_entity = self._measure.needs_entity
-        candidates = tuple(n for n, link in enumerate(links) if not needs_entity or any(map(link.names, valid)))
-        best = best_choice(candidates, lambda kept: self.judge(shape, kept).judgements)
+        best = best_choice(phrases, links, self._measure, lambda kept: self.judge(shape, kept).judgements)
         return [*votes(links, run_of, self.runs), best]
 
     def judge(self, shape: int, kept: Kept) -> _Judged:
         """A judgement's `link` is an index of `kept`."""
-        phrases, links, _ = self.shapes[shape]
-        key = phrases, tuple(map(links.__getitem__, kept))
+        phrases_key, link_keys = self._keys[shape]
+        key = phrases_key, *map(link_keys.__getitem__, kept)
         if (judged := self._judged.get(key)) is None:
-            judgements = judge(*key, self._measure, self._nil)
+            phrases, links, _ = self.shapes[shape]
+            judgements = judge(phrases, [links[index] for index in kept], self._measure, self._nil)
             added = tuple(sorted(increment for each in judgements for increment in each.increments()))
             judged = self._judged[key] = _Judged(judgements, self._results.setdefault(added, len(self._results)))
         return judged
@@ -136,6 +139,18 @@ class ShapeResults:
                 self._next_state = np.hstack([self._next_state, np.full_like(self._next_state, _NOT_YET)])
             self._result_of_state[state] = self.judge(shape, stage.kept).result
         return state
+
+
+def _numbered(shapes: Sequence[Shape], measure: Measure) -> list[tuple[int, list[int]]]:
+    """A number for each shape's phrases and for each of its links, which is equal where they are judged alike."""
+    numbers: defaultdict[object, int] = defaultdict(count().__next__)
+
+    def number(link: ScoredLink) -> int:
+        # Whether two links name the same entity matters only to votes, and to measures that count it once.
+        entity = link.entity if measure.compares_sets and measure.needs_entity else bool(link.entity)
+        return numbers[link[:_ENTITY], entity, link[_ENTITY + 1 :]]
+
+    return [(numbers[tuple(map(number, phrases))], list(map(number, links))) for phrases, links, _ in shapes]
 
 
 def _spans_by_run(shape: Shape, runs: int) -> list[tuple[_LinkSpan, ...]]:

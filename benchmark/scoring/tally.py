@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmark.parts import NO_DEPARTMENT, Part
+from benchmark.parts import Part
+from benchmark.sampling import NO_DEPARTMENT
 from benchmark.scoring.clusters import Cluster
 from benchmark.scoring.combinations import Kept
 from benchmark.scoring.counts import Counts, worst_and_best

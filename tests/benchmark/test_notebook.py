@@ -42,3 +42,9 @@ def test_a_slip_is_named(arguments, message):
 
 def test_importing_the_package_loads_no_numpy():
     subprocess.run([sys.executable, "-c", "import benchmark, sys; assert 'numpy' not in sys.modules"], check=True)
+
+
+def test_links_from_a_file_show_as_a_table(tmp_path):
+    with (tmp_path / "gold.jsonl").open("wb") as file:
+        write_jsonl(GOLD, file)
+    assert "<td>Minister Smit</td>" in read_links(tmp_path / "gold.jsonl", gold=True)._repr_html_()
