@@ -18,11 +18,11 @@ from annotator.explore.graph import graph_of
 from annotator.explore.graph_figure import draw_graph
 from annotator.explore.selection import Selection
 from annotator.explore.timeline_figure import draw_timeline
-from annotator.results.drawing import Drawing
 from benchmark.formats.spreadsheet import csv_bytes
 from linkers.links import Entity, linked_speeches
 
 Chunks = Iterable[bytes]
+Counting = Callable[[Explorer, Selection, Column], Sequence[counts.MentionCount[Entity | counts.Period | str]]]
 
 _ROWS_PER_CHUNK = 1_000
 
@@ -40,12 +40,11 @@ def _table(explorer: Explorer, heading: str, rows: Iterable[Sequence[object]]) -
         yield csv_bytes(chunk).removeprefix(codecs.BOM_UTF8)
 
 
-def _named(entity: Entity | None) -> tuple[str, str]:
-    return (entity.label, entity.uri) if entity else ("", "")
-
-
-def _rated(tally: counts.MentionCount[object]) -> tuple[int, int, float | None]:
-    return tally.count, tally.words, tally.per_million and round(tally.per_million, 2)
+def _named(value: Entity | counts.Period | str | None) -> tuple[str, ...]:
+    """One cell for a period or a party, and two for an entity, even a missing one."""
+    if isinstance(value, Entity | None):
+        return (value.label, value.uri) if value else ("", "")
+    return (value if isinstance(value, str) else value.name,)
 
 
 def _each_line(
@@ -78,20 +77,12 @@ def _entities(explorer: Explorer, selection: Selection) -> Chunks:
     return _table(explorer, "entity entity_uri type count", rows)
 
 
-def _timeline(explorer: Explorer, selection: Selection) -> Chunks:
-    found = counts.timeline(explorer, selection, explorer.mentions(selection))
-    return _table(explorer, "period count words per_million", ((each.value.name, *_rated(each)) for each in found))
-
-
-def _speakers(explorer: Explorer, selection: Selection) -> Chunks:
-    found = counts.speakers(explorer, selection, explorer.mentions(selection))
-    rows = ((*_named(each.value), *_rated(each)) for each in found)
-    return _table(explorer, "speaker speaker_uri count words per_million", rows)
-
-
-def _parties(explorer: Explorer, selection: Selection) -> Chunks:
-    found = counts.parties(explorer, selection, explorer.mentions(selection))
-    return _table(explorer, "party count words per_million", ((each.value, *_rated(each)) for each in found))
+def _rates(heading: str, count: Counting, explorer: Explorer, selection: Selection) -> Chunks:
+    rows = (
+        (*_named(each.value), each.count, each.words, each.per_million and round(each.per_million, 2))
+        for each in count(explorer, selection, explorer.mentions(selection))
+    )
+    return _table(explorer, f"{heading} count words per_million", rows)
 
 
 def _companions(explorer: Explorer, selection: Selection) -> Chunks:
@@ -133,21 +124,13 @@ def _gexf(explorer: Explorer, selection: Selection) -> Chunks:
     return [out.getvalue()]
 
 
-def _timeline_drawing(explorer: Explorer, selection: Selection) -> Drawing:
-    name = explorer.entity(selection.entity).label if selection.entity else selection.about or "any entity"
-    return draw_timeline(counts.timeline(explorer, selection, explorer.mentions(selection)), selection, name)
-
-
-def _graph_drawing(explorer: Explorer, selection: Selection) -> Drawing:
-    return draw_graph(graph_of(explorer, selection))
-
-
-def _figure(
-    draw: Callable[[Explorer, Selection], Drawing], format: str, explorer: Explorer, selection: Selection
-) -> Chunks:
+def _figure(view: str, format: str, explorer: Explorer, selection: Selection) -> Chunks:
     from annotator.explore.printing import print_drawing  # matplotlib is slow to import
 
-    drawing = draw(explorer, selection)
+    if view == "graph":
+        drawing = draw_graph(graph_of(explorer, selection))
+    else:
+        drawing = draw_timeline(explorer, selection, explorer.mentions(selection))
     narrowed = explorer.describe(replace(selection, entity="", by=""))
     title = "; ".join([drawing.title, *narrowed.values()])
     return [print_drawing(replace(drawing, title=f"{title}."), explorer.credit, format)]
@@ -181,17 +164,17 @@ FILES: dict[str, Callable[[Explorer, Selection], Chunks]] = {
     "entities.csv": _entities,
     "mentions.csv": _mentions,
     "interruptions.csv": _interruptions,
-    "timeline.csv": _timeline,
-    "timeline.svg": partial(_figure, _timeline_drawing, "svg"),
-    "timeline.pdf": partial(_figure, _timeline_drawing, "pdf"),
-    "speakers.csv": _speakers,
-    "parties.csv": _parties,
+    "timeline.csv": partial(_rates, "period", counts.timeline),
+    "timeline.svg": partial(_figure, "timeline", "svg"),
+    "timeline.pdf": partial(_figure, "timeline", "pdf"),
+    "speakers.csv": partial(_rates, "speaker speaker_uri", counts.speakers),
+    "parties.csv": partial(_rates, "party", counts.parties),
     "companions.csv": _companions,
     "wordings.csv": _wordings,
     "graph.csv": _edges,
     "graph.gexf": _gexf,
-    "graph.svg": partial(_figure, _graph_drawing, "svg"),
-    "graph.pdf": partial(_figure, _graph_drawing, "pdf"),
+    "graph.svg": partial(_figure, "graph", "svg"),
+    "graph.pdf": partial(_figure, "graph", "pdf"),
     "links.jsonl": partial(_training_data, "jsonl"),
     "links.conll": partial(_training_data, "conll"),
 }

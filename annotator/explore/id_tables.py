@@ -57,17 +57,14 @@ class IdTables:
     def party(self, name: PartyName | None) -> int:
         if not name:
             return NONE
-        id = self._name_ids([name.text], is_party=True)[name.text]
+        id = self.name_ids([name.text], is_party=True)[name.text]
         if not (aliases := self._aliases.setdefault(id, set())).issuperset(name.aliases):
             aliases.update(name.aliases)
             IndexedName.objects.filter(pk=id).update(aliases=sorted(aliases))
         return id
 
-    def wordings(self, texts: Iterable[str]) -> dict[str, int]:
-        """The id of each text. New ones are stored together, since every commit waits for the disk."""
-        return self._name_ids(texts, is_party=False)
-
-    def _name_ids(self, texts: Iterable[str], is_party: bool) -> dict[str, int]:
+    def name_ids(self, texts: Iterable[str], is_party: bool = False) -> dict[str, int]:
+        """The id of each wording or party. New ones are stored together, since every commit waits for the disk."""
         keys = {text: _name_key(text, is_party) for text in texts}
         if new := [text for text, key in keys.items() if key not in self._names]:
             names = [IndexedName(index=self._index, is_party=is_party, text=text, folded=folded(text)) for text in new]

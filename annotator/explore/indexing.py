@@ -115,7 +115,7 @@ class _Indexer:
         debaters = {voice.subject: voice for voice in voices.values() if not voice.is_chair}
         parties = {voice.subject: voice.party for voice in (*voices.values(), *debaters.values())}
         turns = self._turns(debate, voices)
-        wordings = self.ids.wordings(_wording(link, turn.text) for turn in turns for link in turn.mentions)
+        wordings = self.ids.name_ids(_wording(link, turn.text) for turn in turns for link in turn.mentions)
         mentions, interruptions, nearby = [], [], defaultdict(list)
         for turn, exchange in zip(turns, exchanges(turns), strict=True):
             speaker = turn.voice.subject, turn.voice.party
@@ -153,12 +153,12 @@ class _Indexer:
     def _turns(self, debate: corpus.Debate, voices: dict[int, SpeakerIds]) -> list[IndexedSpeech]:
         speeches = debate.speeches.order_by("position").values_list("pk", "scene_id", "speaker_id", "text")
         links = self.index.run.links.filter(speech__in=debate.speeches.values("pk"))
-        link = defaultdict(list)
+        mentions = defaultdict(list)
         for speech, start, end, id, entity in sorted(links.values_list("speech_id", "start", "end", "pk", "entity_id")):
             if entity in self.subjects:
-                link[speech].append(IndexedLink(id, start, end, self.subjects[entity]))
+                mentions[speech].append(IndexedLink(id, start, end, self.subjects[entity]))
         return [
-            IndexedSpeech(id, scene, voices.get(speaker, _NOBODY), text, link[id])
+            IndexedSpeech(id, scene, voices.get(speaker, _NOBODY), text, mentions[id])
             for id, scene, speaker, text in speeches
         ]
 

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -13,57 +13,36 @@ from linkers.readers.files.dates import day_comes_first, read_period
 MOST_NEARBY_WORDS = 10
 AND = "|"  # between several URIs; neither a URI nor a page's title has it
 CHOICES = {"house": ("lower", "upper"), "only": ("questions", "replies", "others"), "by": ("person", "party")}
-EXPLANATIONS = {
-    "entity": "any URI of the entity that is mentioned, or of the person who is interrupted",
-    "about": "in place of an entity: every member of this party",
-    "q": "in place of an entity: all that a search for this name, wording or URI finds",
-    "start": "the first year, month or day",
-    "end": "the last year, month or day",
-    "house": "lower or upper",
-    "speaker": "any URI of the speaker",
-    "party": "the speaker's party, or Government, or Chair",
-    "near": "words that are all near the mention; a final * stands for any ending",
-    "together": "any URI of another entity in the same sentence; several with | between them",
-    "wording": "the exact words of the mention",
-    "only": "questions that are addressed to the entity, direct replies, or others than direct replies",
-    "by": "for the graph: person or party",
-}
 URI_FIELDS = ("entity", "speaker", "together")
-PHRASES = {
-    "entity": "about {}",
-    "about": "about members of {}",
-    "q": "found by “{}”",
-    "start": "from {}",
-    "end": "until {}",
-    "house": "{} house",
-    "speaker": "said by {}",
-    "party": "said for {}",
-    "near": "near “{}”",
-    "together": "in a sentence with {}",
-    "wording": "worded “{}”",
-    "only": "only {}",
-    "by": "as in the graph by {}",
-}
 ONLY = {("only", "replies"): "direct replies", ("only", "others"): "outside direct replies"}
+
+
+def _filter(phrase: str, explanation: str, default: object = "") -> Any:
+    """A field with its phrase for a caption, and its explanation for the command's help and the API's schema."""
+    return field(default=default, metadata={"phrase": phrase, "explanation": explanation})
 
 
 @dataclass(frozen=True)
 class Selection:
-    """What is empty does not narrow it."""
+    """The filters of a view. An empty one lets everything through."""
 
-    entity: str = ""
-    about: str = ""
-    start: datetime.date | None = None
-    end: datetime.date | None = None
-    house: str = ""
-    speaker: str = ""
-    party: str = ""
-    near: str = ""
-    together: str = ""
-    wording: str = ""
-    only: str = ""
-    by: str = ""
-    q: str = ""
+    entity: str = _filter("about {}", "any URI of the entity that is mentioned, or of the person who is interrupted")
+    about: str = _filter("about members of {}", "in place of an entity: every member of this party")
+    start: datetime.date | None = _filter("from {}", "the first year, month or day", None)  # noqa: RUF009
+    end: datetime.date | None = _filter("until {}", "the last year, month or day", None)  # noqa: RUF009
+    house: str = _filter("{} house", "lower or upper")
+    speaker: str = _filter("said by {}", "any URI of the speaker")
+    party: str = _filter("said for {}", "the speaker's party, or Government, or Chair")
+    near: str = _filter("near “{}”", "words that are all near the mention; a final * stands for any ending")
+    together: str = _filter(
+        "in a sentence with {}", "any URI of another entity in the same sentence; several with | between them"
+    )
+    wording: str = _filter("worded “{}”", "the exact words of the mention")
+    only: str = _filter(
+        "only {}", "questions that are addressed to the entity, direct replies, or others than direct replies"
+    )
+    by: str = _filter("as in the graph by {}", "for the graph: person or party")
+    q: str = _filter("found by “{}”", "in place of an entity: all that a search for this name, wording or URI finds")
 
     def changed(self, name: str, value: Any) -> "Selection":
         return replace(self, **{name: value})
@@ -73,9 +52,13 @@ class Selection:
         return urlencode({name: value for name, value in vars(self).items() if value}, safe=":/")
 
 
+PHRASES = {each.name: each.metadata["phrase"] for each in fields(Selection)}
+EXPLANATIONS = {each.name: each.metadata["explanation"] for each in fields(Selection)}
+
+
 def read_selection(typed: Mapping[str, Any]) -> Selection:
     """From texts by the names of its fields. Other names are passed over."""
-    given = {field.name: one_line(str(typed.get(field.name) or "").replace("\0", "")) for field in fields(Selection)}
+    given = {name: one_line(str(typed.get(name) or "").replace("\0", "")) for name in vars(Selection())}
     for name, choices in CHOICES.items():
         given[name] = given[name].lower()
         if given[name] and given[name] not in choices:

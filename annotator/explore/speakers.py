@@ -49,9 +49,8 @@ class SpeakerResolver:
         register, sitting = self._part(debate.parliament), debate.sitting or debate.key
         occasion = Debate(sitting, (), date=debate.date, house=House(debate.house), parliament=debate.parliament)
         index = self._register_index(register, self._profiles.choose(debate.parliament, debate.language))
-        debate_people = cache(
-            lambda: DebatePeople(read_debate(debate), index)
-        )  # it needs the text, so only for those in doubt
+        # This reads the whole text, so it waits until a speaker is in doubt.
+        debate_people = cache(lambda: DebatePeople(read_debate(debate), index))
         people = {}
         for row in debate.speakers.filter(words__gt=0).order_by("pk"):
             speaker, stand_in = as_speaker(row), ""

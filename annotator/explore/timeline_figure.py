@@ -1,10 +1,11 @@
 """A timeline as two rows of bars: the counts, and the same per million words."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 
-from annotator.explore.counts import MentionCount, Period
+from annotator.explore.columns import Column
+from annotator.explore.counts import timeline
+from annotator.explore.explorer import Explorer
 from annotator.explore.selection import Selection
 from annotator.results.drawing import Drawing, ShapeGroup, Stroke, TextLabel, box
 
@@ -14,7 +15,9 @@ _FLOORS = 130, 280
 _LABEL_ROOM = 90
 
 
-def draw_timeline(tallies: Sequence[MentionCount[Period]], selection: Selection, name: str) -> Drawing:
+def draw_timeline(explorer: Explorer, selection: Selection, rows: Column) -> Drawing:
+    tallies = timeline(explorer, selection, rows)
+    name = explorer.entity(selection.entity).label if selection.entity else selection.about or "any entity"
     unit = "questions" if selection.only == "questions" else "mentions"
     title = f"Questions addressed to {name}" if selection.only == "questions" else f"Mentions of {name}"
     if not tallies:

@@ -168,9 +168,10 @@ class DashboardQuery:
 
     @cached_property
     def _carried(self) -> list[tuple[str, str]]:
-        measure, nil, systems = self.choice
-        changed = [(key, value) for key, value in [("measure", measure), ("nil", nil)] if value not in ScoringChoice()]
-        return changed + [("system", name) for name in systems]
+        """The choice as query parameters, without those that have their default."""
+        default, (measure, nil, systems) = ScoringChoice(), self.choice
+        changed = {("measure", measure), ("nil", nil)} - {("measure", default.measure), ("nil", default.nil)}
+        return sorted(changed) + [("system", name) for name in systems]
 
 
 # A release never changes, so it is cached. The checksum is in the key because a restored database reuses ids.

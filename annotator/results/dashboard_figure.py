@@ -81,7 +81,8 @@ def _ties(chart: Chart, mark: Mark) -> ShapeGroup:
     lines = {"range": outline(mark.point, mark.up_to)} if mark.up_to else {}
     lines["tie"] = [mark.anchor or mark.point, mark.point]
     strokes = [Stroke([_position(chart, point) for point in points], style, 1) for style, points in lines.items()]
-    return ShapeGroup(strokes, attributes={"class": f"colour-{colour_of(mark.number)}", "data-system": mark.number})
+    attributes = {"class": f"colour-{colour_of(mark.number)}", "data-system": str(mark.number)}
+    return ShapeGroup(strokes, attributes=attributes)
 
 
 def _mark(dashboard: DashboardQuery, chart: Chart, mark: Mark) -> ShapeGroup:

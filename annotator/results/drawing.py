@@ -4,8 +4,8 @@ import cmath
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from html import escape
 from typing import Literal, NamedTuple
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from django.utils.safestring import SafeString
 
@@ -31,7 +31,7 @@ class ShapeGroup(NamedTuple):
     labels: Sequence[TextLabel] = ()
     title: str = ""  # what its link is called
     address: str = ""  # what a click opens
-    attributes: Mapping[str, object] = {}  # any others of its SVG element
+    attributes: Mapping[str, str] = {}  # any others of its SVG element
 
 
 @dataclass(frozen=True)
@@ -44,20 +44,21 @@ class Drawing:
 
     @property
     def svg(self) -> SafeString:
-        role = f'role="group" aria-label="{escape(self.title)}"' if self.title else 'aria-hidden="true"'
-        groups = "\n".join(map(self._group_svg, self.groups))
-        return SafeString(f'<svg class="drawing" viewBox="0 0 {self.width} {self.height}" {role}>{groups}</svg>')
-
-    def _group_svg(self, group: ShapeGroup) -> str:
-        tag, link = ("a", {"href": group.address, "aria-label": group.title}) if group.address else ("g", {})
-        attributes = "".join(f' {key}="{escape(str(value))}"' for key, value in {**link, **group.attributes}.items())
-        inside = [f"<title>{escape(group.title)}</title>"] if group.address and self.has_tooltips else []
-        for points, style, width in group.strokes:
-            shape = f'polyline stroke-width="{width:.1f}"' if width else "polygon"
-            inside.append(f'<{shape} class="{style}" points="{" ".join(map(coordinates, points))}"/>')
-        for (x, y), text, style, anchor in group.labels:
-            inside.append(f'<text class="{style}" x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(text)}</text>')
-        return f"<{tag}{attributes}>{''.join(inside)}</{tag}>"
+        """ElementTree escapes every text and attribute, so a name from a user's file stays text."""
+        role = {"role": "group", "aria-label": self.title} if self.title else {"aria-hidden": "true"}
+        root = Element("svg", {"class": "drawing", "viewBox": f"0 0 {self.width} {self.height}", **role})
+        for group in self.groups:
+            tag, link = ("a", {"href": group.address, "aria-label": group.title}) if group.address else ("g", {})
+            parent = SubElement(root, tag, {**link, **group.attributes})
+            if group.address and self.has_tooltips:
+                SubElement(parent, "title").text = group.title
+            for points, style, width in group.strokes:
+                shape, line = ("polyline", {"stroke-width": f"{width:.1f}"}) if width else ("polygon", {})
+                SubElement(parent, shape, {**line, "class": style, "points": " ".join(map(coordinates, points))})
+            for (x, y), text, style, anchor in group.labels:
+                attributes = {"class": style, "x": f"{x:.1f}", "y": f"{y:.1f}", "text-anchor": anchor}
+                SubElement(parent, "text", attributes).text = text
+        return SafeString(tostring(root, encoding="unicode"))
 
 
 def coordinates(position: Position) -> str:

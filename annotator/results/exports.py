@@ -58,7 +58,7 @@ def download_name(release: Release) -> str:
 def whole_release(release: Release) -> Files:
     """Everything, as another Tellers imports it."""
     files = files_of(release)
-    edition = ReleaseInfo(
+    info = ReleaseInfo(
         name=release.project.name,
         number=release.number,
         created=release.created,
@@ -72,7 +72,7 @@ def whole_release(release: Release) -> Files:
         **files,
         **({CORRECTED_CARD: card} if card else {}),
         SUMS: checksum_list(files),
-        RELEASE_INFO: edition.model_dump_json(indent=2).encode(),
+        RELEASE_INFO: info.model_dump_json(indent=2).encode(),
         README: readme.encode(),
     }
 

@@ -17,7 +17,7 @@ from annotator.rounds.models import Project
 from annotator.rounds.projects import create_imported_project
 from annotator.site.models import User
 from benchmark.formats.reading import MAX_MEGABYTES, Tell, name_of, parse_links
-from benchmark.releases.archive import ReleaseInfo, is_zip, read_folder, read_zip
+from benchmark.releases.archive import is_zip, read_folder, read_zip
 from benchmark.releases.contents import MODEL_LABELLED, Provenance, ReleaseContents, ReleasedSystem
 from benchmark.releases.files import Files, from_files
 from benchmark.releases.imported import check_gold, fit_to_gold
@@ -60,10 +60,15 @@ def import_benchmark(
     """Makes a project, or nothing if any file is bad. `gold` is a gold standard, a release's zip, or its folder."""
     if "\0" in (name := name.strip()):
         raise UserError("A project's name cannot hold a null character.")
-    if isinstance(gold, Path):
-        return _import_release(*read_folder(gold), runs, name, user, tell, kbs)
-    if is_zip(gold.content):
-        return _import_release(*read_zip(gold.content, gold.file), runs, name, user, tell, kbs)
+    if isinstance(gold, Path) or is_zip(gold.content):
+        info, files = read_folder(gold) if isinstance(gold, Path) else read_zip(gold.content, gold.file)
+        contents = _checked_contents(files)
+        extended = _with_runs(contents, runs, tell, kbs)
+        with transaction.atomic():  # it keeps its number, date, checksum and bytes; further runs make the next release
+            project = create_imported_project(name or _unused_name(info.name), user)
+            release = Release(project=project, number=info.number, created=info.created, changes=info.changes)
+            store(release, contents, files)
+            return freeze(project, extended, user) if runs else release
     speeches = parse_links(gold.content, gold.file, gold=True, tell=tell)
     check_gold(speeches, gold.file)
     by_model = any(link.system == MODEL_LABELLED for speech in speeches for link in speech.links)
@@ -73,26 +78,12 @@ def import_benchmark(
         return freeze(create_imported_project(name or _unused_name(name_of(gold.file)), user), contents, user)
 
 
-def _import_release(
-    edition: ReleaseInfo,
-    files: Files,
-    runs: Sequence[ImportedFile],
-    name: str,
-    user: User | None,
-    tell: Tell,
-    kbs: KnowledgeBases,
-) -> Release:
-    """The release keeps its number, date, checksum and every byte. Further runs make the next release."""
+def _checked_contents(files: Files) -> ReleaseContents:
     contents = from_files(files)
     check_gold(contents.gold, "gold.jsonl")
     for system, run in contents.runs.items():
         fit_to_gold(LinkSet(system, system, run), contents.gold, lambda note: None, compares_entities=False)
-    extended = _with_runs(contents, runs, tell, kbs)
-    with transaction.atomic():
-        project = create_imported_project(name or _unused_name(edition.name), user)
-        release = Release(project=project, number=edition.number, created=edition.created, changes=edition.changes)
-        store(release, contents, files)
-        return freeze(project, extended, user) if runs else release
+    return contents
 
 
 @transaction.atomic

@@ -116,11 +116,10 @@ def _overview(explorer: Explorer, selection: Selection) -> dict[str, Any]:
     if not selection.entity:
         raise UserError("Choose an entity first.")
     rows = explorer.mentions(selection)
-    name = explorer.entity(selection.entity).label
     return {
         "count": len(rows),
         "unit": "question" if selection.only == "questions" else "mention",
-        "drawing": draw_timeline(counts.timeline(explorer, selection, rows), selection, name),
+        "drawing": draw_timeline(explorer, selection, rows),
         "speakers": counts.speakers(explorer, selection, rows, TOP),
         "parties": counts.parties(explorer, selection, rows, TOP),
         "companions": counts.companions(explorer, selection, rows, TOP),

@@ -21,7 +21,7 @@ from annotator.rounds.access import is_owner, project_for, user_of
 from annotator.rounds.guidelines import as_html
 from annotator.rounds.models import Project
 from annotator.rounds.views.blind import refuse_if_blind
-from annotator.site.http import for_administrators, reporting_errors
+from annotator.site.http import errors_in, for_administrators, reporting_errors
 from benchmark.formats.writing import FORMATS
 from benchmark.releases.changes import PhraseChange, phrase_changes
 from benchmark.releases.file_names import CARD
@@ -127,13 +127,10 @@ def import_page(request: HttpRequest) -> HttpResponse:
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     if form.is_valid():
         given, notes = form.cleaned_data, list[str]()
-        try:
+        with errors_in(form):
             [gold], runs = read_uploads([given["gold"]]), read_uploads(given["runs"])
             kbs = installed_kb(request.POST.get("kb", ""))
             release = import_benchmark(gold, runs, given["name"], user_of(request), notes.append, kbs)
-        except UserError as error:
-            form.add_error(None, str(error))
-        else:
             messages.success(request, f"{release.project.name} is imported.")
             _warn(request, notes)
             return redirect("releases", release.project_id)
