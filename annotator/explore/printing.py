@@ -19,6 +19,7 @@ _INKS = {
 }
 _TEXT_SIZE = 13  # as in explore.css
 _ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
+_NO_CONTROLS = dict.fromkeys(range(32), " ")  # matplotlib would copy them into an SVG, where XML forbids them
 _POINTS = 0.55  # for each unit of a drawing, which makes it as wide as a page's text
 
 
@@ -33,8 +34,9 @@ def print_drawing(drawing: Drawing, credit: str, format: str) -> bytes:
                     Polygon(points, closed=is_filled, fill=is_filled, color=_INKS[style], lw=width * _POINTS)
                 )
             for at, text, style, anchor in group.labels:
+                text = text.translate(_NO_CONTROLS)
                 axes.text(*at, text, color=_INKS[style], size=_TEXT_SIZE * _POINTS, ha=_ALIGNMENTS[anchor], va="center")
-        caption = "\n".join([*textwrap.wrap(drawing.title, 140), *textwrap.wrap(credit, 140)])
+        caption = "\n".join(textwrap.fill(text.translate(_NO_CONTROLS), 140) for text in (drawing.title, credit))
         axes.text(0, drawing.height + _TEXT_SIZE, caption, color=_INKS["muted"], size=6, va="top")
 
     return print_figure(draw, (drawing.width * _POINTS / 72, drawing.height * _POINTS / 72), format)

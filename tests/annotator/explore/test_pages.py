@@ -2,6 +2,7 @@ import csv
 import html
 import io
 import re
+from xml.etree import ElementTree
 
 import networkx
 import pytest
@@ -140,3 +141,8 @@ def test_more_debates_cost_no_more_queries(get, load, link):
     load("again", "2012-03-15", MARCH)
     link()
     assert list(queries_by_page()) == before
+
+
+def test_a_pasted_control_character_leaves_a_figure_readable(get):
+    figure = ElementTree.fromstring(get("files/timeline.svg", wording="<b>Mini\x02ster").getvalue())
+    assert "worded “<b>Mini ster”" in "".join(figure.itertext())
