@@ -11,6 +11,7 @@ from linkers.identity import wikipedia_page
 from linkers.links import EntityType
 from linkers.sources import read_register, read_sources
 from tests.environment import FIXTURES
+from tests.linkers.register.government import government
 
 DEMO = FIXTURES / "demo"
 
@@ -53,7 +54,7 @@ def test_ministers_speak_while_they_hold_their_post(debates, register):
     turns = [(debate, speaker) for debate in debates for speaker in debate.speakers if speaker.role in GOVERNMENT_ROLES]
     assert turns
     for debate, speaker in turns:
-        [post] = [term for _, term in register.government(debate.date) if term.name == speaker.name]
+        [post] = [term for _, term in government(register, debate.date) if term.name == speaker.name]
         assert post.role == speaker.role
         assert post.portfolio in speaker.portfolio
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Set
 from functools import cached_property
 
-from linkers.debate import GOVERNMENT_ROLES, Debate, Speaker
+from linkers.debate import Debate, Speaker
 from linkers.identity import spelling_key, spelling_keys
 from linkers.links import Entity
 from linkers.register.entry import RegisterEntry
@@ -87,11 +87,6 @@ class Register:
         record = self.record(uri)
         return record.on(day) if record else None
 
-    def terms(self, uri: str) -> list[Term]:
-        """Someone's terms, the earliest first."""
-        record = self.record(uri)
-        return sorted(record.terms if record else (), key=Term.sort_key)
-
     def search(self, text: str, day: datetime.date | None = None, limit: int = 10) -> list[Entity]:
         """People and parties by a name or part of one. Of equal matches, those in office on that day come first."""
         return [record.on(day) for record in self._words.search(text, day)[:limit]]
@@ -116,10 +111,6 @@ class Register:
     def namesakes(self, form: Words) -> dict[RegisterEntry, Fit]:
         """The people with this form of a name. Those without dates are left out if any other has dates."""
         return self._matcher.namesakes(form)
-
-    def government(self, day: datetime.date) -> list[tuple[RegisterEntry, Term]]:
-        """The posts that are held on a day."""
-        return [(record, term) for record, term in self._posts if term.covers(day)]
 
     @cached_property
     def parties(self) -> list[RegisterEntry]:
@@ -156,7 +147,3 @@ class Register:
     @cached_property
     def _words(self) -> WordIndex:
         return WordIndex(self.records)
-
-    @cached_property
-    def _posts(self) -> list[tuple[RegisterEntry, Term]]:
-        return [(record, term) for record in self.records for term in record.terms if term.role in GOVERNMENT_ROLES]

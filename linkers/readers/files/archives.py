@@ -6,7 +6,6 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, Any, NamedTuple, cast
 
@@ -29,18 +28,12 @@ class Refusal(NamedTuple):
     cause: str  # why it was not unpacked
 
 
-@dataclass
 class Allowance:
     """The bytes and files that may still be unpacked from an archive and the archives inside it."""
 
-    archive: Path
-    bytes: int
-    members: int
-
-    @classmethod
-    def of(cls, archive: Path) -> "Allowance":
+    def __init__(self, archive: Path) -> None:
         expanded = max(archive.stat().st_size * MAX_EXPANSION, ALWAYS_ALLOWED_BYTES)
-        return cls(archive, min(expanded, MAX_GIGABYTES * 10**9), MAX_MEMBERS)
+        self.archive, self.bytes, self.members = archive, min(expanded, MAX_GIGABYTES * 10**9), MAX_MEMBERS
 
     def spend(self, bytes: int = 0, members: int = 0) -> None:
         self.bytes -= bytes
@@ -101,11 +94,8 @@ def _unzip(archive: Path, folder: Path, allowance: Allowance) -> Iterator[Refusa
             if member.is_dir():
                 continue
             is_link = member.external_attr >> 28 == 0o12
-            if (
-                cause := "it has a password"
-                if member.flag_bits & 1
-                else _reason_to_refuse(member.filename, is_link, folder)
-            ):
+            cause = "it has a password" if member.flag_bits & 1 else _reason_to_refuse(member.filename, is_link, folder)
+            if cause:
                 yield Refusal(member.filename, cause)
                 continue
             try:

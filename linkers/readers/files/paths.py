@@ -57,7 +57,7 @@ class _Finder:
                 if file.path.is_dir():
                     waiting += reversed(_children(file))
                 elif file.path.is_file() and file.path.suffix.lower() not in OFFICE_SUFFIXES and is_packed(file.path):
-                    yield from self._unpacked(file, allowance or Allowance.of(file.path), depth + 1)
+                    yield from self._unpacked(file, allowance or Allowance(file.path), depth + 1)
                 else:
                     yield file
             except OSError as error:

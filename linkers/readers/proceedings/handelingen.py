@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker, Speech, one_line, spoken_text
@@ -36,8 +36,8 @@ class HandelingenReader:
     """Takes an item's date and attendees from its sitting's opening file, and caches the last opening read."""
 
     def __init__(self) -> None:
-        self._openings_in: dict[Path, dict[str, Path]] = {}
-        self._latest: tuple[Path | None, _Opening] = None, _Opening()
+        self._opening_files = cache(_opening_files)
+        self._opening_in = lru_cache(maxsize=1)(lambda file: _opening(parse(file)))
 
     def __call__(self, root: Element, path: Path) -> FileContents:
         report = root.find("handelingen")
@@ -47,7 +47,8 @@ class HandelingenReader:
         named = _ID.search(" ".join([*addresses, path.name]))
         opening = _opening(report)
         if named and not opening.date:
-            opening = self._opening_beside(path, named["sitting"])
+            file = self._opening_files(path.parent).get(named["sitting"])
+            opening = self._opening_in(file) if file else _Opening()
         id = named[0] if named else printable(path.stem)
         return FileContents(
             [
@@ -66,21 +67,16 @@ class HandelingenReader:
             date_hint=f"put {named['sitting']}-1.xml beside it" if named else "",
         )
 
-    def _opening_beside(self, path: Path, sitting: str) -> _Opening:
-        if path.parent not in self._openings_in:
-            self._openings_in[path.parent] = dict(_openings_in(path.parent))
-        file = self._openings_in[path.parent].get(sitting)
-        if file != self._latest[0]:
-            self._latest = file, _opening(parse(file)) if file else _Opening()
-        return self._latest[1]
 
-
-def _openings_in(folder: Path) -> Iterator[tuple[str, Path]]:
+def _opening_files(folder: Path) -> dict[str, Path]:
+    """The opening file of each sitting in a folder."""
+    files = {}
     for file in xml_files_in(folder):
         with suppress(OSError):
             head = head_of(file)[:_DATE_WITHIN]
             if "<vergaderdatum" in head and (named := _ID.search(f"{head} {file.name}")):
-                yield named["sitting"], file
+                files[named["sitting"]] = file
+    return files
 
 
 def _opening(report: Element) -> _Opening:

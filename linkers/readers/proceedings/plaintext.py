@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from linkers.debate import Role, Speaker, count_words, one_line, spoken_text
+from linkers.debate import Debate, Role, Speaker, Speech, count_words, one_line, spoken_text
 from linkers.errors import as_bad_file
 from linkers.readers.contents import FileContents
 from linkers.readers.files.dates import require_day
 from linkers.readers.files.text import decode, lines_of
 from linkers.readers.languages import language_code
 from linkers.readers.offices import in_office, is_chair
-from linkers.readers.proceedings.scenes import Heading, Utterance, as_debate
+from linkers.readers.proceedings.scenes import as_debate
 
 PASSAGE_WORDS = 500
 
@@ -38,16 +38,16 @@ def read(path: Path) -> FileContents:
     preamble = list(_paragraphs(lines[:first]))
     if preamble and not heading.title and len(preamble[0]) <= _LONGEST_TITLE:
         heading = replace(heading, title=preamble.pop(0))
-    turns = [Utterance(Speaker(), spoken_text(preamble))]
+    turns = [Speech("", "", Speaker(), spoken_text(preamble))]
     asides = {label["name"]: label["aside"] for label in labels.values() if label["aside"]}
     for (start, label), end in zip(labels.items(), [*list(labels)[1:], len(lines)], strict=True):
         said = (line for line in [lines[start][label.end() :], *lines[start + 1 : end]] if not _NOTE.fullmatch(line))
         speaker = _speaker(label["name"], label["aside"] or asides.get(label["name"], ""))
-        turns.append(Utterance(speaker, spoken_text(_paragraphs(said))))
+        turns.append(Speech("", "", speaker, spoken_text(_paragraphs(said))))
     return FileContents([as_debate(heading, [turn for turn in turns if turn.text], path)])
 
 
-def _heading(lines: list[str], path: Path) -> tuple[Heading, int]:
+def _heading(lines: list[str], path: Path) -> tuple[Debate, int]:
     """What "Title:", "Date:" and "Language:" at the top say, and where the text starts."""
     stated, start = {}, 0
     for line in lines:
@@ -59,7 +59,7 @@ def _heading(lines: list[str], path: Path) -> tuple[Heading, int]:
     language = language_code(stated.get("language", ""))
     with as_bad_file(path):
         date = require_day(stated["date"], language) if "date" in stated else None
-    return Heading(title=stated.get("title", ""), date=date, language=language), start
+    return Debate("", (), title=stated.get("title", ""), date=date, language=language), start
 
 
 def _labels(lines: list[str]) -> dict[int, re.Match[str]]:
@@ -99,7 +99,7 @@ def _paragraphs(lines: Iterable[str]) -> Iterator[str]:
         yield " ".join(held)
 
 
-def _passages(paragraphs: Iterable[str]) -> Iterator[Utterance]:
+def _passages(paragraphs: Iterable[str]) -> Iterator[Speech]:
     """Prose is cut between paragraphs into scenes, so that a part of it can be sampled."""
     passages: list[list[str]] = []
     words = PASSAGE_WORDS
@@ -109,4 +109,4 @@ def _passages(paragraphs: Iterable[str]) -> Iterator[Utterance]:
             words = 0
         passages[-1].append(paragraph)
         words += count_words(paragraph)
-    return (Utterance(Speaker(), spoken_text(passage), str(number)) for number, passage in enumerate(passages, 1))
+    return (Speech("", str(number), Speaker(), spoken_text(passage)) for number, passage in enumerate(passages, 1))

@@ -1,13 +1,12 @@
 """Builds scenes and debates for sources that mark none."""
 
-import datetime
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from linkers.debate import Debate, House, Role, Speaker, Speech, count_words
+from linkers.debate import Debate, Role, Speech, count_words
 from linkers.readers.files.text import printable
 
 OPENING_WORDS = 100
@@ -38,42 +37,17 @@ def derive_scenes(speeches: Sequence[Speech]) -> list[Speech]:
     return in_scenes
 
 
-@dataclass(frozen=True, slots=True)
-class Utterance:
-    """A speech from a table or plain text, which has no id yet."""
+def as_debate(heading: Debate, turns: Sequence[Speech], path: Path) -> Debate:
+    """Joins a heading, whose `id` is the file's own name for the debate if it has one, with turns that have no ids.
 
-    speaker: Speaker
-    text: str
-    scene: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Heading:
-    """What a file says about one conversation in it."""
-
-    name: str = ""
-    title: str = ""
-    date: datetime.date | None = None
-    house: House = House.UNKNOWN
-    language: str = ""
-    parliament: str = ""
-
-
-def as_debate(heading: Heading, turns: Sequence[Utterance], path: Path) -> Debate:
-    """The id is a hash of the opening: a corrected file keeps it, and another file of the same name gets its own."""
-    opening = [heading.name, heading.title, str(heading.date), *(turn.text for turn in turns[:_IDENTIFYING_TURNS])]
+    The new id is a hash of the opening: a corrected file keeps it, and another file of the same name gets its own.
+    """
+    opening = [heading.id, heading.title, str(heading.date), *(turn.text for turn in turns[:_IDENTIFYING_TURNS])]
     id = "text-" + hashlib.blake2b("\0".join(opening).encode(), digest_size=6).hexdigest()
     speeches = [
         Speech(f"{id}.{number}", f"{id}.scene{scene}", turn.speaker, turn.text)
         for scene, (_, members) in enumerate(groupby(enumerate(turns, 1), lambda numbered: numbered[1].scene), 1)
         for number, turn in members
     ]
-    return Debate(
-        id=id,
-        speeches=tuple(speeches if any(turn.scene for turn in turns) else derive_scenes(speeches)),
-        title=heading.title or heading.name or printable(path.stem),
-        date=heading.date,
-        house=heading.house,
-        language=heading.language,
-        parliament=heading.parliament,
-    )
+    in_scenes = speeches if any(turn.scene for turn in turns) else derive_scenes(speeches)
+    return replace(heading, id=id, speeches=tuple(in_scenes), title=heading.title or heading.id or printable(path.stem))

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from linkers.debate import House, Role, Speaker, one_line, spoken_text
+from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoken_text
 from linkers.errors import BadFile, as_bad_file
 from linkers.readers.contents import FileContents
 from linkers.readers.files.dates import day_comes_first, read_day, read_period
@@ -17,7 +17,7 @@ from linkers.readers.files.tables import CsvRow, TableLayout
 from linkers.readers.files.text import decode, lines_of, parse_json
 from linkers.readers.languages import parliament_code, require_language
 from linkers.readers.offices import in_office, is_chair
-from linkers.readers.proceedings.scenes import Heading, Utterance, as_debate
+from linkers.readers.proceedings.scenes import as_debate
 
 _SYNONYMS = {
     "speaker": ("speaker_name", "speakername", "name", "spreker"),
@@ -47,7 +47,7 @@ def read(path: Path, head: str) -> FileContents:
     header = None if _is_json(head) else _TABLE.header(head)
     rows = list(_TABLE.rows(content, header, path) if header else _json_rows(content, path))
     day_first = day_comes_first(row.get("date", "").strip() for _, row in rows)
-    conversations: defaultdict[Heading, list[Utterance]] = defaultdict(list)
+    conversations: defaultdict[Debate, list[Speech]] = defaultdict(list)
     above = dict.fromkeys(_CARRIED_DOWN, "")
     for line, row in rows:
         stated = {column: cell for column in _CARRIED_DOWN if (cell := one_line(row.get(column, "")))}
@@ -58,7 +58,7 @@ def read(path: Path, head: str) -> FileContents:
             heading = _heading(above, day_first)
         if text := spoken_text(row.get("text", "").splitlines()):
             speaker = _speaker(*(row.get(column, "") for column in ("speaker", *_OF_SPEAKER)))
-            conversations[heading].append(Utterance(speaker, text, above["scene"]))
+            conversations[heading].append(Speech("", above["scene"], speaker, text))
     return FileContents([as_debate(heading, turns, path) for heading, turns in conversations.items()])
 
 
@@ -102,14 +102,14 @@ def _text(name: str, value: object) -> str:
     return "\n".join(str(part) for part in parts if part is not None)
 
 
-def _heading(cells: dict[str, str], day_first: bool | None) -> Heading:
+def _heading(cells: dict[str, str], day_first: bool | None) -> Debate:
     if (house := cells["house"].lower()) not in set(House):
         raise ValueError(f"{cells['house'][:80]!r} is not a house; write lower or upper")
     language = require_language(cells["language"])
     if not (parliament := parliament_code(cells["parliament"])) and cells["parliament"]:
         raise ValueError(f"{cells['parliament'][:80]!r} is not the code of a parliament's country, such as NL or GB")
     date = _day(cells["date"], day_first, language) if cells["date"] else None
-    return Heading(cells["debate"], cells["title"], date, House(house), language, parliament)
+    return Debate(cells["debate"], (), cells["title"], date, House(house), language, parliament)
 
 
 @lru_cache(maxsize=1 << 8)

@@ -51,13 +51,6 @@ def house_in(ana: str) -> House:
     return House.LOWER if "#parla.lower" in ana or "#parla.uni" in ana else House.UNKNOWN
 
 
-class _ListedPerson(NamedTuple):
-    uri: str
-    name: str
-    surname: str
-    same_as: tuple[str, ...]
-
-
 class _Affiliation(NamedTuple):
     """The fields of a `Term` that an affiliation gives, in the same order."""
 
@@ -74,7 +67,6 @@ class People:
         self._parliament, self._language = parliament, language
         self._persons: dict[str, Element] = {}
         self._organisations: dict[str, Element] = {}
-        self._read: dict[str, _ListedPerson] = {}
         self._offices: dict[tuple[str, str, str], _Affiliation | None] = {}
         for root in lists:
             for element in root.iter(TEI + "person", TEI + "org"):
@@ -89,7 +81,7 @@ class People:
     def parties(self, source: str) -> list[Term]:
         pages = Counter(page for each in self._organisations.values() for page in set(_same_as(each)))
         shared = {page for page, count in pages.items() if count > 1}  # such as a page on all splinter groups
-        surnames = {words(self._person(id).surname) for id in self._persons if id}
+        surnames = {words(self._names(person)[1]) for id, person in self._persons.items() if id}
         return [term for id in self._organisations if id for term in self._party(id, shared, surnames, source)]
 
     def house(self, reference: str) -> House:
@@ -100,8 +92,9 @@ class People:
         """The person with their highest office and their party on that day."""
         if id not in self._persons:
             return Speaker(uri=self._uri(id) if id else "")
-        person = self._person(id)
-        held = [term for term in self._terms_of(id) if day and term.covers(day)]
+        terms = self._terms_of(id)
+        person = terms[0]
+        held = [term for term in terms if day and term.covers(day)]
         held.sort(key=lambda term: term.start or datetime.date.min, reverse=True)
         return Speaker(
             name=person.name,
@@ -116,19 +109,14 @@ class People:
     def _uri(self, id: str) -> str:
         return f"urn:parlamint:{self._parliament}:{quote(id)}"
 
-    def _person(self, id: str) -> _ListedPerson:
-        if id not in self._read:
-            element = self._persons[id]
-            self._read[id] = _ListedPerson(
-                self._uri(id), *self._names(element), tuple(dict.fromkeys(_same_as(element)))
-            )
-        return self._read[id]
-
     def _terms_of(self, id: str, source: str = "") -> list[Term]:
-        uri, name, surname, same_as = self._person(id)
+        """Always at least one, which has no office if the person has no affiliation."""
+        person, uri = self._persons[id], self._uri(id)
+        name, surname = self._names(person)
+        same_as = tuple(dict.fromkeys(_same_as(person)))
         held = dict.fromkeys(
             (office, _day(affiliation.get("from"), FIRST_DAY), _day(affiliation.get("to"), LAST_DAY))
-            for affiliation in self._persons[id].iterchildren(TEI + "affiliation")
+            for affiliation in person.iterchildren(TEI + "affiliation")
             if (office := self._office(affiliation))
         )
         term = partial(Term, same_as=same_as, source=source, parliament=self._parliament)
@@ -194,11 +182,8 @@ class People:
 
     def _in_own_language(self, versions: list[Element]) -> Element | None:
         """The version in the corpus's own language. ParlaMint adds English ones."""
-        if len(versions) < 2:
-            return versions[0] if versions else None
-        languages = [version.get(XML_LANG, self._language) for version in versions]
-        ranks = [(language != self._language, language == "en") for language in languages]
-        return versions[ranks.index(min(ranks))]
+        ranks = {"en": 2} | {self._language: 0}
+        return min(versions, key=lambda each: ranks.get(each.get(XML_LANG, self._language), 1), default=None)
 
 
 def _line(element: Element) -> str:

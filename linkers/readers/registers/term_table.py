@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import Any, TextIO
 
 from linkers.debate import House, Role, one_line
 from linkers.errors import as_bad_file
@@ -23,8 +23,6 @@ _SYNONYMS = {
 TABLE = TableLayout(COLUMNS[:2], COLUMNS[2:], _SYNONYMS)
 
 _FORMULA_SIGNS = "=+-@ "  # no name starts with these, and a spreadsheet would run the cell
-
-E = TypeVar("E", bound=StrEnum)
 
 
 def read_table(path: Path, header: Header) -> list[Term]:
@@ -54,25 +52,17 @@ def _term(row: CsvRow, day_first: bool | None, fillers: set[str], source: str) -
             raise ValueError(f"the {column} is empty")
     if is_filler(row["uri"]):
         raise ValueError(f"the uri is empty: {row['uri'][:80]!r} is no identifier")
-    start = read_period(row["start"], day_first)[FIRST_DAY] if row["start"] else None
-    end = read_period(row["end"], day_first)[LAST_DAY] if row["end"] else None
-    return Term(
-        uri=row["uri"],
-        name=row["name"],
-        surname=row["surname"],
-        role=_choose(Role, row["role"]),
-        house=_choose(House, row["house"]),
-        party=row["party"],
-        portfolio=row["portfolio"],
-        constituency=row["constituency"],
-        start=start,
-        end=end,
-        same_as=tuple(uri for uri in identifiers_in(row["same_as"]) if uri not in fillers),
-        source=source,
-    )
+    fields: dict[str, Any] = row | {
+        "start": read_period(row["start"], day_first)[FIRST_DAY] if row["start"] else None,
+        "end": read_period(row["end"], day_first)[LAST_DAY] if row["end"] else None,
+        "role": _choose(Role, row["role"]),
+        "house": _choose(House, row["house"]),
+        "same_as": tuple(uri for uri in identifiers_in(row["same_as"]) if uri not in fillers),
+    }
+    return Term(**fields, source=source)
 
 
-def _choose(choices: type[E], cell: str) -> E:
+def _choose(choices: type[StrEnum], cell: str) -> StrEnum:
     try:
         return choices(" ".join(cell.lower().replace("_", " ").replace("-", " ").split()))
     except ValueError:

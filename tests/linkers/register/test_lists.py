@@ -9,6 +9,7 @@ from linkers.identity import WIKIDATA
 from linkers.readers.registers import read_list
 from linkers.register import Register
 from linkers.sources import read_register
+from tests.linkers.register.government import government
 from tests.samples import PARLAMINT
 
 ADA, EIK = "uk.org.publicwhip/person/90001", "uk.org.publicwhip/person/90002"
@@ -79,7 +80,7 @@ def test_popolo_gives_seats_names_identifiers_and_parties(tmp_path):
     )
     assert register.entity("uk.org.publicwhip/member/9") == register.entity("uk.org.publicwhip/person/90003") == ada
     assert register.search("Adie") == [ada]
-    assert [term.house for term in register.terms(EIK)] == [House.UPPER]
+    assert [term.house for term in register.record(EIK).terms] == [House.UPPER]
 
 
 def test_a_list_of_posts_takes_its_names_from_another_list(tmp_path):
@@ -88,7 +89,7 @@ def test_a_list_of_posts_takes_its_names_from_another_list(tmp_path):
     assert "no names for 1" in note
     assert Register(terms).records == []
     saved(tmp_path, PEOPLE)
-    [(_, post)] = read_register([tmp_path]).government(date(2013, 1, 1))
+    [(_, post)] = government(read_register([tmp_path]), date(2013, 1, 1))
     assert (post.name, post.portfolio, post.source) == (
         "Ada Fisher",
         "Secretary of State (Department of Health)",
@@ -147,7 +148,7 @@ def test_the_real_lists_of_ministers_join_the_members(data):
     register = read_register(
         [data / "proceedings/publicwhip/members/ministers-2010.json", data / "registers/uk-members.csv"]
     )
-    posts = [term for _, term in register.government(date(2016, 3, 11)) if term.source.endswith(".json")]
+    posts = [term for _, term in government(register, date(2016, 3, 11)) if term.source.endswith(".json")]
     assert [term.name for term in posts if term.role is Role.PRIME_MINISTER] == ["David Cameron"]
     assert not any("Shadow" in term.portfolio for term in posts)
 

@@ -10,6 +10,7 @@ from linkers.identity import WIKIDATA
 from linkers.readers.registers.speakers import terms_from_debates
 from linkers.register import Register, Term
 from linkers.sources import read_register
+from tests.linkers.register.government import government
 
 ADA = WIKIDATA + "Q901"
 
@@ -141,7 +142,7 @@ PREMIER = listed("l:hof", "Els Hof", Role.PRIME_MINISTER, (2010, None))
 
 
 def in_office(terms, day):
-    return {record.entity.label for record, _ in Register(terms).government(date.fromisoformat(day))}
+    return {record.entity.label for record, _ in government(Register(terms), date.fromisoformat(day))}
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ class CorpusLists:
     """Finds the lists of persons and organisations beside a sitting, and caches them for the next sitting."""
 
     def __init__(self) -> None:
-        self._lists_in: dict[Path, list[tuple[Path, str]]] = {}
+        self._lists_in = cache(_find_lists)
         self._latest: tuple[object, People] | None = None
 
     def people(self, root: Element, path: Path) -> People:
@@ -108,9 +108,7 @@ class CorpusLists:
         """The corpus's lists in the file's own folder or else, since sittings are filed by year, in the one above."""
         own_folder = path.absolute().parent
         for folder in (own_folder, own_folder.resolve().parent):
-            if folder not in self._lists_in:
-                self._lists_in[folder] = _find_lists(folder)
-            if files := [file for file, of in self._lists_in[folder] if of in (parliament, "")]:
+            if files := [file for file, of in self._lists_in(folder) if of in (parliament, "")]:
                 return files
         return []
 
