@@ -25,6 +25,8 @@ from linkers.register.term import Term
 LONGEST_ID = 500
 LONGEST_NAME = 500
 
+Paths = str | Path | Iterable[str | Path]
+
 
 class MissingDate(BadFile):
     """The file is sound, and can be read once the user gives its date."""
@@ -63,7 +65,12 @@ class SourceFile:
         return self.warning and f"{self.name}: {self.warning}"
 
 
-def read_debates(*paths: str | Path, date: datetime.date | str | None = None, language: str = "") -> Debates:
+def as_paths(paths: Paths) -> list[Path]:
+    """One path or several, as a list. Looping over a lone string would take each character for a path."""
+    return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
+
+
+def read_debates(*paths: Paths, date: datetime.date | str | None = None, language: str = "") -> Debates:
     """Returns the debates in these files, folders and archives, as a list that Jupyter shows as a table.
 
     `date` and `language` are for debates that do not state their own. Skipped files are named on standard error.
@@ -74,7 +81,7 @@ def read_debates(*paths: str | Path, date: datetime.date | str | None = None, la
     except ValueError as error:
         raise UserError(str(error)) from None
     debates = Debates()
-    for source in read_sources(map(Path, paths), date=day, language=language):
+    for source in read_sources([path for each in paths for path in as_paths(each)], date=day, language=language):
         if source.error:
             raise source.error
         if source.notice:
@@ -85,18 +92,16 @@ def read_debates(*paths: str | Path, date: datetime.date | str | None = None, la
     return debates
 
 
-def read_sources(
-    paths: Iterable[Path], *, date: datetime.date | None = None, language: str = ""
-) -> Iterator[SourceFile]:
+def read_sources(paths: Paths, *, date: datetime.date | None = None, language: str = "") -> Iterator[SourceFile]:
     """Yields a `SourceFile` for each file at or under `paths`. A damaged file has an `error`, and stops no other.
 
     `date` and `language` are for debates that do not state their own.
     """
-    with find_files(paths) as files:
+    with find_files(as_paths(paths)) as files:
         yield from read_files(files, lambda file: DebateDefaults(date, language))
 
 
-def read_register(paths: Iterable[Path]) -> Register:
+def read_register(paths: Paths) -> Register:
     """Returns the register made of the lists, and of the speakers of the proceedings, at `paths`.
 
     A damaged file raises `BadFile`, since leaving it out would change links.
@@ -108,7 +113,7 @@ def read_register(paths: Iterable[Path]) -> Register:
         times_named[name] += 1
         return name if times_named[name] == 1 else f"{name} ({times_named[name]})"
 
-    return Register([term for path in paths for term in _terms_at(path, source_for)])
+    return Register([term for path in as_paths(paths) for term in _terms_at(path, source_for)])
 
 
 def read_files(files: Iterable[File], defaults: Callable[[File], DebateDefaults]) -> Iterator[SourceFile]:

@@ -161,27 +161,30 @@ def build_linker(names: str, resources: Resources) -> Linker:
 
 
 def link(
-    debates: Iterable[Debate],
+    debates: Debate | Iterable[Debate],
     system: str = "specialist",
     *,
-    register: Register | str | Path | None = None,
+    register: Register | str | Path | Iterable[str | Path] | None = None,
     kb: str | Path | None = None,
     models: str | Path | None = None,
-    profiles: Iterable[str | Path] = (),
+    profiles: str | Path | Iterable[str | Path] = (),
 ) -> LinkedSpeeches:
     """Links the debates, and returns the run: a list of all their speeches, which Jupyter shows as a table of links.
 
-    `system` is a name, or a preference order such as "members,parties". `register` is a `Register`, or the file or
-    folder to read one from. `kb` is a knowledge base's file, `models` the folder for spaCy's models, and `profiles`
+    `system` is a name, or a preference order such as "members,parties". `register` is a `Register`, or the files or
+    folders to read one from. `kb` is a knowledge base's file, `models` the folder for spaCy's models, and `profiles`
     are files that go before the shipped profiles.
     """
-    from linkers.sources import read_register  # loads every reader, which a linker's worker process does not need
+    from linkers.sources import as_paths, read_register  # loads every reader, which a worker process does not need
 
+    if isinstance(debates, str | Path):
+        raise UserError(f"Read the debates first: link(read_debates({str(debates)!r})).")
+    debates = [debates] if isinstance(debates, Debate) else debates
     resources = Resources(
-        register if isinstance(register, Register) else read_register([Path(register)] if register else []),
+        register if isinstance(register, Register) else read_register(register or []),
         kb=Path(kb) if kb else None,
         models=Path(models) if models else None,
-        profiles=tuple(map(Path, profiles)),
+        profiles=tuple(as_paths(profiles)),
     )
     linker = build_linker(system, resources)
     return LinkedSpeeches(speech for debate in debates for speech in linked_speeches(debate, linker.link(debate)))

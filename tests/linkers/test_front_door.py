@@ -10,7 +10,7 @@ from lxml import html
 from linkers import link, read_debates
 from linkers.errors import UserError
 from linkers.links import Entity, Link, LinkedSpeech, LinkedSpeeches, linked_speeches
-from linkers.sources import read_register
+from linkers.sources import read_register, read_sources
 from linkers.systems import Resources, build_linker
 from tests.environment import FIXTURES, ROOT
 
@@ -41,6 +41,21 @@ def test_a_date_and_a_language_may_be_typed_and_skipped_files_are_named(tmp_path
         [debates[0].id, "2012-03-04", "talk", "2", "3"],
     ]
     assert "minutes.pdf: skipped" in capsys.readouterr().err
+
+
+def test_one_path_or_debate_does_as_well_as_a_list(monkeypatch):
+    monkeypatch.chdir(DEMO)
+    debates = read_debates("debates")
+    assert read_debates(sorted(DEMO.glob("debates/*"))) == debates
+    assert [debate for source in read_sources("debates") for debate in source.debates] == debates
+    run = link(debates[:1], register="register.csv")
+    assert (
+        link(debates[0], register=["register.csv"]) == run == link(debates[0], register=read_register("register.csv"))
+    )
+    with pytest.raises(UserError, match=r"^typo\.toml: No such file"):
+        link(debates, profiles="typo.toml")
+    with pytest.raises(UserError, match="Read the debates first"):
+        link("debates")
 
 
 def test_bad_input_raises(tmp_path):
