@@ -87,6 +87,11 @@ class Register:
         record = self.record(uri)
         return record.on(day) if record else None
 
+    def terms(self, uri: str) -> list[Term]:
+        """Someone's terms, the earliest first."""
+        record = self.record(uri)
+        return sorted(record.terms if record else (), key=Term.sort_key)
+
     def search(self, text: str, day: datetime.date | None = None, limit: int = 10) -> list[Entity]:
         """People and parties by a name or part of one. Of equal matches, those in office on that day come first."""
         return [record.on(day) for record in self._words.search(text, day)[:limit]]

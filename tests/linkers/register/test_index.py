@@ -61,7 +61,7 @@ def test_lists_without_shared_ids_merge_by_full_name_and_dates():
 )
 def test_possible_namesakes_stay_apart(terms):
     register = Register(terms)
-    assert [register.record(each.uri).terms for each in terms] == [(each,) for each in terms]
+    assert [register.terms(each.uri) for each in terms] == [[each] for each in terms]
 
 
 def test_a_surname_means_someone_without_dates_only_if_nobody_else_had_it():

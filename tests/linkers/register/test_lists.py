@@ -80,7 +80,7 @@ def test_popolo_gives_seats_names_identifiers_and_parties(tmp_path):
     )
     assert register.entity("uk.org.publicwhip/member/9") == register.entity("uk.org.publicwhip/person/90003") == ada
     assert register.search("Adie") == [ada]
-    assert [term.house for term in register.record(EIK).terms] == [House.UPPER]
+    assert [term.house for term in register.terms(EIK)] == [House.UPPER]
 
 
 def test_a_list_of_posts_takes_its_names_from_another_list(tmp_path):
