@@ -162,7 +162,7 @@ def build_linker(names: str, resources: Resources) -> Linker:
 
 def link(
     debates: Debate | Iterable[Debate],
-    system: str = "specialist",
+    system: str | Sequence[str] = "specialist",
     *,
     register: Register | str | Path | Iterable[str | Path] | None = None,
     kb: str | Path | None = None,
@@ -186,5 +186,5 @@ def link(
         models=Path(models) if models else None,
         profiles=tuple(as_paths(profiles)),
     )
-    linker = build_linker(system, resources)
+    linker = build_linker(system if isinstance(system, str) else ",".join(system), resources)
     return LinkedSpeeches(speech for debate in debates for speech in linked_speeches(debate, linker.link(debate)))

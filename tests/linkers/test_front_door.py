@@ -52,6 +52,7 @@ def test_one_path_or_debate_does_as_well_as_a_list(monkeypatch):
     assert (
         link(debates[0], register=["register.csv"]) == run == link(debates[0], register=read_register("register.csv"))
     )
+    assert link(debates[0], ["members", "parties"]) == link(debates[0], "members,parties")
     with pytest.raises(UserError, match=r"^typo\.toml: No such file"):
         link(debates, profiles="typo.toml")
     with pytest.raises(UserError, match="Read the debates first"):
