@@ -51,18 +51,17 @@ def judge(phrases: Sequence[ScoredLink], links: Sequence[ScoredLink], measure: M
         marks = match(phrases, links, measure)
     judgements = [Judgement(None, phrase, phrases[phrase].group) for phrase in marks.found]
     missed, overlapped = set(marks.missed), overlap_finder(phrases)
-
-    def misses_under(link: ScoredLink) -> list[int]:
-        return [phrase for phrase in overlapped(link) if phrase in missed]
-
-    def misses_named(link: ScoredLink) -> list[int]:
-        return [phrase for phrase in misses_under(link) if has_right_entity(link, phrases[phrase], measure)]
-
+    phrases_under = {index: overlapped(links[index]) for index in marks.wrong}
+    named = {
+        index: [
+            phrase for phrase in under if phrase in missed and has_right_entity(links[index], phrases[phrase], measure)
+        ]
+        for index, under in phrases_under.items()
+    }
     # Each miss is blamed on one wrong link at most, and first on one with the right entity.
-    for index in sorted(marks.wrong, key=lambda index: not misses_named(links[index])):
-        link = links[index]
-        under = [phrases[phrase] for phrase in overlapped(link)]
-        if misses := misses_named(link) or misses_under(link):
+    for index in sorted(marks.wrong, key=lambda index: not named[index]):
+        link, under = links[index], [phrases[phrase] for phrase in phrases_under[index]]
+        if misses := [phrase for phrase in named[index] + phrases_under[index] if phrase in missed]:
             missed.remove(misses[0])
             phrase = phrases[misses[0]]
             error, group = _mismatch(link, phrase, measure), _group(link, [phrase, *under])

@@ -24,6 +24,7 @@ _ENTITY = ScoredLink._fields.index("entity")
 
 Order = tuple[int, ...]  # the numbers of runs, the preferred one first
 Indexes = NDArray[np.intp]
+_increments = lru_cache(maxsize=1 << 14)(Judgement.increments)
 
 
 class _Judged(NamedTuple):
@@ -111,7 +112,7 @@ class ShapeResults:
         if (judged := self._judged.get(key)) is None:
             phrases, links, _ = self.shapes[shape]
             judgements = judge(phrases, [links[index] for index in kept], self._measure, self._nil)
-            added = tuple(sorted(increment for each in judgements for increment in each.increments()))
+            added = tuple(sorted(increment for each in judgements for increment in _increments(each)))
             judged = self._judged[key] = _Judged(judgements, self._results.setdefault(added, len(self._results)))
         return judged
 
