@@ -224,6 +224,8 @@ def prefer(links_by_system: Iterable[Sequence[L]]) -> list[L]:
 
 
 def _clear_of(blockers: Sequence[L], links: Sequence[L]) -> list[L]:
+    if not blockers or not links:
+        return list(links)
     taken = {offset for blocker in blockers for offset in range(blocker.start, blocker.end)}
     return [link for link in links if taken.isdisjoint(range(link.start, link.end))]
 
