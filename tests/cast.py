@@ -6,11 +6,12 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
+from annotator.corpus.debates import corpus_debates
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import RegisterFile
 from annotator.rounds.pools import link_project
 from annotator.rounds.projects import create_project
-from annotator.rounds.samples import choose_debates, sample_debates
+from annotator.rounds.samples import sample_debates
 from annotator.rounds.seats import take_seat
 from annotator.site.models import User
 from benchmark.sampling import Plan
@@ -96,7 +97,7 @@ def systems():
 def project(db, tmp_path, systems):
     perform_load(create_load([write_debate(tmp_path), REGISTER], "The ferry"))
     registers = list(RegisterFile.objects.all())
-    sample = sample_debates(choose_debates(), registers, Plan(shortest=0))
+    sample = sample_debates(corpus_debates(), registers, Plan(shortest=0))
     project = create_project(
         "Ferry",
         owners=[],

@@ -7,7 +7,7 @@ from django_tasks import task
 
 from annotator.corpus.debates import corpus_debates
 from annotator.corpus.loading import create_load, perform_load
-from annotator.corpus.models import RegisterFile, Run
+from annotator.corpus.models import Debate, RegisterFile, Run
 from annotator.corpus.registers import open_register
 from annotator.demo.labels import answer_from_labels
 from annotator.explore.linking import link_corpus
@@ -15,7 +15,7 @@ from annotator.results.releases import make_release
 from annotator.rounds.models import Project
 from annotator.rounds.pools import link_project
 from annotator.rounds.projects import create_project
-from annotator.rounds.samples import choose_debates, outline_scenes
+from annotator.rounds.samples import outline_scenes
 from annotator.rounds.seats import take_seat
 from annotator.site.home import HOME, SHIPPED
 from annotator.site.models import User
@@ -37,7 +37,8 @@ def set_up_demo(tell: Tell) -> None:
     with transaction.atomic():
         perform_load(create_load([DEMO / "debates", DEMO / "register.csv"], "The demo", is_demo=True))
         register_files = list(RegisterFile.objects.filter(load__is_demo=True))
-        scenes = outline_scenes(choose_debates(demo=True), open_register(file.pk for file in register_files))
+        debates = Debate.objects.filter(is_current=True, load__is_demo=True)
+        scenes = outline_scenes(debates, open_register(file.pk for file in register_files))
         spoken = [scene for scene in scenes if not scene.is_procedure]
         model = User.objects.create_user("A language model", is_model=True)
 

@@ -5,7 +5,6 @@ Whoever is shown them gets a `Sight`, and cannot then take a seat in which that 
 Each `admit_to_…` function raises `Blind`, or else records the sight.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 from itertools import chain
@@ -16,7 +15,7 @@ from django.db.models import Q, QuerySet
 
 from annotator.corpus.models import Debate, Run, Scene, Speech
 from annotator.rounds.models import Project, SampleScene, Seat, Sight
-from annotator.rounds.same_text import FINGERPRINT_FIELDS, ShownText, SpeechFingerprint, fingerprints
+from annotator.rounds.same_text import ShownText, SpeechFingerprint, fingerprints, fingerprints_by
 from annotator.site.models import User
 from benchmark.sampling import SceneOutline
 from linkers.errors import UserError
@@ -86,11 +85,7 @@ def count_seen(user: User, drawn: Collection[SceneOutline]) -> int:
         return 0
     ids = {outline.id for outline in drawn}
     seen = ShownText(_seen(sights, ids))
-    by_scene = defaultdict(list)
-    for scene, *speech in (
-        Speech.objects.filter(scene__in=ids).order_by("position").values_list("scene", *FINGERPRINT_FIELDS)
-    ):
-        by_scene[scene].append(SpeechFingerprint.of(*speech))
+    by_scene = fingerprints_by("scene", Speech.objects.filter(scene__in=ids))
     return sum(seen.covers(list(outline.select(by_scene[outline.id]))) for outline in drawn)
 
 
@@ -134,9 +129,7 @@ def _refuse_if_covered(to_answer: QuerySet[SampleScene], shown: ReadShown) -> No
 
 def _first_covered(scenes: QuerySet[SampleScene], shown: ReadShown) -> SampleScene | None:
     """The first scene whose text is in `shown`, which is called only if there are scenes: usually there are none."""
-    by_scene = defaultdict(list)
-    for scene, *speech in Speech.objects.filter(samples__in=scenes).values_list("samples", *FINGERPRINT_FIELDS):
-        by_scene[scene].append(SpeechFingerprint.of(*speech))
+    by_scene = fingerprints_by("samples", Speech.objects.filter(samples__in=scenes))
     if not by_scene:
         return None
     text = ShownText(shown())

@@ -6,10 +6,11 @@ from typing import Annotated, Any, Self
 from django.db.models import Count, QuerySet
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
+from annotator.corpus.debates import corpus_debates
 from annotator.corpus.models import Debate, RegisterFile
 from annotator.corpus.registers import registers_of
 from annotator.corpus.systems import knowledge_bases
-from annotator.rounds.samples import choose_debates, sample_debates
+from annotator.rounds.samples import sample_debates
 from annotator.site.http import BadField
 from benchmark.sampling import Plan, Sample, Strata
 from linkers.debate import House
@@ -25,7 +26,7 @@ RowId = Annotated[int, Field(gt=0, lt=2**63)]
 
 def uses_demo_debates() -> bool:
     """The demo's debates can be sampled until real ones are loaded. The two are never mixed."""
-    return not choose_debates().exists()
+    return not corpus_debates().filter(load__is_demo=False).exists()
 
 
 class SampleChoice(BaseModel):
@@ -56,9 +57,8 @@ class SampleChoice(BaseModel):
             raise UserError(f"{first['loc'][0]}: {first['msg']}.") from None
 
     def chosen_debates(self) -> QuerySet[Debate]:
-        debates = choose_debates(
-            start=self.start, end=self.end, house=self.house, parliament=self.parliament, demo=uses_demo_debates()
-        )
+        limits = {"date__gte": self.start, "date__lte": self.end, "house": self.house, "parliament": self.parliament}
+        debates = corpus_debates().filter(**{name: value for name, value in limits.items() if value})
         if self.debates is not None:
             debates = debates.filter(pk__in=self.debates)
             if missing := set(self.debates) - set(debates.values_list("pk", flat=True)):

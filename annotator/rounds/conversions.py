@@ -12,16 +12,6 @@ from linkers.links import Entity, Verdict
 Json = dict[str, Any]
 
 
-def entity_as_json(entity: Entity) -> Json:
-    return {
-        "uri": entity.uri,
-        "label": entity.label,
-        "type": entity.type,
-        "same_as": entity.same_as,
-        "description": entity.description,
-    }
-
-
 def pooled_by_scene(phrases: QuerySet[models.Phrase]) -> dict[int, dict[PhraseSpan, int]]:
     pooled: dict[int, dict[PhraseSpan, int]] = defaultdict(dict)
     for scene, speech, start, end, revision in phrases.values_list("scene", "speech", "start", "end", "revision"):

@@ -3,12 +3,13 @@
 import datetime
 import re
 from collections.abc import Iterable
+from dataclasses import asdict
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from annotator.corpus import models as corpus
 from annotator.corpus.registers import open_register, part_of
-from annotator.rounds.conversions import Json, entity_as_json
+from annotator.rounds.conversions import Json
 from annotator.rounds.models import Project
 from benchmark.annotation.candidate_order import NameMatch, name_match
 from linkers.generalist.kb.store import KnowledgeBase
@@ -95,7 +96,7 @@ class EntityLookup:
         else:
             source = "Wikidata" if entity.uri.startswith(WIKIDATA) else "Other source"
         is_verified = bool(entity.description or entity.same_as or self.find(entity.uri))
-        return {**entity_as_json(entity), "source": source, "verified": is_verified}
+        return {**asdict(entity), "source": source, "verified": is_verified}
 
     @cached_property
     def _linked_entities(self) -> list[Entity]:

@@ -3,6 +3,7 @@
 import datetime
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -26,11 +27,18 @@ class SpeechFingerprint(NamedTuple):
         return cls((date, debate, speech), hash("".join(words)), len(words))
 
 
-FINGERPRINT_FIELDS = ("debate__date", "debate__key", "key", "text")  # of a `Speech`, for `SpeechFingerprint.of`
+_FIELDS = ("debate__date", "debate__key", "key", "text")  # of a `Speech`, for `SpeechFingerprint.of`
 
 
 def fingerprints(speeches: QuerySet[Speech]) -> list[SpeechFingerprint]:
-    return [SpeechFingerprint.of(*row) for row in speeches.values_list(*FINGERPRINT_FIELDS).iterator()]
+    return [SpeechFingerprint.of(*row) for row in speeches.values_list(*_FIELDS).iterator()]
+
+
+def fingerprints_by(column: str, speeches: QuerySet[Speech]) -> dict[int, list[SpeechFingerprint]]:
+    groups = defaultdict(list)
+    for key, *row in speeches.order_by("position").values_list(column, *_FIELDS):
+        groups[key].append(SpeechFingerprint.of(*row))
+    return groups
 
 
 class ShownText:

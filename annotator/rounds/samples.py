@@ -24,19 +24,6 @@ class _GovernmentSpeaker(NamedTuple):
     words: int
 
 
-def choose_debates(
-    *,
-    start: datetime.date | None = None,
-    end: datetime.date | None = None,
-    house: str = "",
-    parliament: str = "",
-    demo: bool = False,
-) -> QuerySet[corpus.Debate]:
-    debates = corpus.Debate.objects.filter(is_current=True, load__is_demo=demo)
-    conditions = {"date__gte": start, "date__lte": end, "house": house, "parliament": parliament}
-    return debates.filter(**{name: value for name, value in conditions.items() if value})
-
-
 def sample_debates(
     debates: QuerySet[corpus.Debate], register_files: Iterable[corpus.RegisterFile], plan: Plan
 ) -> Sample:

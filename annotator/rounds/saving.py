@@ -1,6 +1,7 @@
 """Stores answers. Whatever arrives is kept: an answer that cannot count is stored with the reason why."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Annotated, Self
 
 from django.db import transaction
@@ -9,7 +10,7 @@ from pydantic import BaseModel, Field, field_validator, model_validator
 
 from annotator.rounds import models
 from annotator.rounds.access import visible_answers
-from annotator.rounds.conversions import Json, answers_by_scene, entity_as_json, pooled_by_scene
+from annotator.rounds.conversions import Json, answers_by_scene, pooled_by_scene
 from annotator.rounds.entity_lookup import is_uri, open_entity_lookup
 from annotator.rounds.stages import open_consensus_if_complete
 from annotator.site.models import User
@@ -133,7 +134,7 @@ def _save(scene: models.SampleScene, seat: models.Seat | None, author: User, giv
         seat=seat,
         author=author,
         verdict=given.verdict or "",
-        entities=list(map(entity_as_json, entities)),
+        entities=list(map(asdict, entities)),
         parts=given.parts,
         is_flagged=given.flagged,
         note=given.note,

@@ -1,6 +1,7 @@
 """Candidates from Wikipedia and Wikidata, in projects whose owner has switched that on."""
 
 import time
+from dataclasses import asdict
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,6 @@ from django.db.models import Count
 
 from annotator.corpus.jobs import performing, record
 from annotator.rounds import models
-from annotator.rounds.conversions import entity_as_json
 from annotator.rounds.entity_lookup import is_uri, lookup_key
 from linkers.errors import UserError
 
@@ -50,7 +50,7 @@ def fetch(wikimedia: models.Wikimedia, text: str, language: str) -> None:
         return
     client = _client(language, wikimedia.contact)
     found = list(filter(None, [client.resolve(text)])) if is_uri(text) else client.search(text)
-    lookup = models.Lookup(project_id=wikimedia.project_id, query=query, entities=list(map(entity_as_json, found)))
+    lookup = models.Lookup(project_id=wikimedia.project_id, query=query, entities=list(map(asdict, found)))
     models.Lookup.objects.bulk_create([lookup], ignore_conflicts=True)
 
 

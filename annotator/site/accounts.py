@@ -3,13 +3,12 @@
 import secrets
 
 from axes.utils import reset as unlock
-from django.contrib.auth import SESSION_KEY, login
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
-from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
@@ -21,10 +20,6 @@ BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 # Sent with `user`. A receiver may return the address of the page on which the newcomer should start.
 first_account_created = Signal()
-
-
-def log_in(request: HttpRequest, user: User) -> None:
-    login(request, user, backend=BACKEND)
 
 
 def first_account_path() -> str | None:

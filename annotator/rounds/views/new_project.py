@@ -4,6 +4,7 @@ from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from annotator.corpus.debates import corpus_debates
 from annotator.corpus.models import digest_of
 from annotator.rounds.access import user_of
 from annotator.rounds.blindness import count_seen
@@ -11,15 +12,13 @@ from annotator.rounds.choices import uses_demo_debates
 from annotator.rounds.forms import ProjectForm
 from annotator.rounds.pools import link_project_task
 from annotator.rounds.projects import start_project
-from annotator.rounds.samples import choose_debates
 from annotator.site.http import errors_in, for_administrators
 from benchmark.sampling import Sample
 
 
 @for_administrators
 def new_project(request: HttpRequest) -> HttpResponse:
-    demo = uses_demo_debates()
-    last_loaded = choose_debates(demo=demo).values_list("parliament").annotate(last=Max("pk")).order_by("-last")
+    last_loaded = corpus_debates().values_list("parliament").annotate(last=Max("pk")).order_by("-last")
     parliaments = [code for code, _ in last_loaded]  # "" stands for the debates that name none
     parliament = request.GET.get("parliament")
     if parliament is None or parliament not in (*parliaments, ""):
@@ -39,7 +38,7 @@ def new_project(request: HttpRequest) -> HttpResponse:
         "form": form,
         "sample": sample,
         "seen": sample and count_seen(user_of(request), sample.scenes),
-        "demo": demo,
+        "demo": uses_demo_debates(),
         "parliaments": sorted(parliaments),
         "parliament": parliament,
         "previewed": sample and _fingerprint(sample),

@@ -1,6 +1,7 @@
 """The people of a project, and its guidelines."""
 
 from django.contrib import messages
+from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -12,7 +13,7 @@ from annotator.rounds.access import is_owner, project_for, seat_of, user_of
 from annotator.rounds.guidelines import as_html, revise_guidelines
 from annotator.rounds.models import Invitation
 from annotator.rounds.seats import add_seat, close_seat, take_free_seat, take_seat, vacate_seat
-from annotator.site.accounts import log_in
+from annotator.site.accounts import BACKEND
 from annotator.site.forms import AccountForm
 from annotator.site.http import reporting_errors
 
@@ -31,7 +32,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
                 user = form.save() if form else user_of(request)
                 take_seat(invitation, user)
             if form:
-                log_in(request, user)
+                login(request, user, BACKEND)
             return redirect("guidelines", project.pk)
     return render(request, "rounds/join.html", {"project": project, "form": form})
 

@@ -1,6 +1,7 @@
 """The first account, the list of people, and changing or resetting a password."""
 
 from django.contrib import messages
+from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import PasswordChangeView, PasswordResetConfirmView
 from django.contrib.messages.views import SuccessMessageMixin
@@ -17,7 +18,6 @@ from annotator.site.accounts import (
     enable_account,
     first_account_created,
     human_accounts,
-    log_in,
     reset_path,
     set_administrator,
 )
@@ -40,7 +40,7 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
             return render(request, "site/dead_link.html", status=404)
         user = form.save(is_superuser=True)
         starts = [start for _, start in first_account_created.send(sender=None, user=user) if start]
-    log_in(request, user)
+    login(request, user, BACKEND)
     return redirect(str(starts[0]) if starts else "home")
 
 

@@ -7,13 +7,14 @@ from django.utils.module_loading import import_string
 from django_tasks_db.models import DBTaskResult
 
 from annotator.api.tokens import make_token
+from annotator.corpus.debates import corpus_debates
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import RegisterFile
 from annotator.demo.labels import answer_from_labels
 from annotator.demo.setup import DEMO
 from annotator.rounds.pools import link_project
 from annotator.rounds.projects import create_project
-from annotator.rounds.samples import choose_debates, sample_debates
+from annotator.rounds.samples import sample_debates
 from annotator.rounds.seats import take_seat
 from annotator.site.models import User
 from benchmark.sampling import Plan
@@ -83,7 +84,7 @@ def corpus(db):
 @pytest.fixture
 def project(owner, corpus):
     registers = list(RegisterFile.objects.all())
-    sample = sample_debates(choose_debates(), registers, Plan(words=500))
+    sample = sample_debates(corpus_debates(), registers, Plan(words=500))
     given = {"scenes": sample.scenes, "plan": sample.plan, "register_files": registers}
     project = create_project("Ferry", owners=[owner.user], systems=["members", "parties"], **given)
     link_project(project)

@@ -1,11 +1,12 @@
 import pytest
 
 from annotator.corpus.corpus_runs import start_corpus_run
+from annotator.corpus.debates import corpus_debates
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import RegisterFile, Speech
 from annotator.corpus.registers import open_register
 from annotator.corpus.runs import perform_run, run_links
-from annotator.rounds.samples import choose_debates, outline_scenes
+from annotator.rounds.samples import outline_scenes
 from benchmark.sampling import NO_DEPARTMENT
 from linkers.sources import read_register, read_sources
 from linkers.systems import Resources, build_linker
@@ -59,5 +60,5 @@ def test_the_register_gives_the_department_where_the_file_names_no_minister(tmp_
         "uri,name,role,portfolio,start,end\nurn:gb:1,Nora Saltmarsh,minister,Secretary of State for Transport,2010,2014"
     )
     perform_load(create_load([tmp_path], "Commons"))
-    scenes = outline_scenes(choose_debates(), open_register(RegisterFile.objects.values_list("pk", flat=True)))
+    scenes = outline_scenes(corpus_debates(), open_register(RegisterFile.objects.values_list("pk", flat=True)))
     assert {scene.date.year: scene.department for scene in scenes} == {2012: "Transport", 2016: NO_DEPARTMENT}

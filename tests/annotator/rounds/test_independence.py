@@ -6,6 +6,7 @@ import pytest
 from django.test import Client
 
 from annotator.api.tokens import make_token
+from annotator.corpus.debates import corpus_debates
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import Debate, Speech
 from annotator.explore.linking import link_corpus_now
@@ -15,7 +16,7 @@ from annotator.rounds.blindness import count_seen, note_links_shown
 from annotator.rounds.models import Answer, Invitation
 from annotator.rounds.pools import add_systems, link_project
 from annotator.rounds.projects import create_project
-from annotator.rounds.samples import choose_debates, sample_debates
+from annotator.rounds.samples import sample_debates
 from benchmark.sampling import Plan
 from tests.cast import Person
 from tests.ferry_debate import DAYLIGHT, write_debate
@@ -25,7 +26,7 @@ SEEN = "cannot answer it independently"
 
 def another_project(first, debates=None, scenes=slice(None)):
     registers = list(first.register_files.all())
-    sample = sample_debates(choose_debates() if debates is None else debates, registers, Plan(shortest=0))
+    sample = sample_debates(corpus_debates() if debates is None else debates, registers, Plan(shortest=0))
     chosen = sorted(sample.scenes, key=lambda scene: scene.id)[scenes]
     made = create_project(
         "Again", owners=[], scenes=chosen, plan=sample.plan, register_files=registers, systems=["parties"]
@@ -228,7 +229,7 @@ def test_a_score_that_the_explorer_quotes_rules_nothing_out(project, release, ow
 
 def test_a_line_rules_out_only_the_piece_that_has_its_speech(project, owner):
     plan = Plan(shortest=0, longest=30)
-    pieces = sample_debates(choose_debates(), [], plan).scenes
+    pieces = sample_debates(corpus_debates(), [], plan).scenes
     first, second = (piece for piece in pieces if piece.piece)
     note_links_shown(owner.user, [Speech.objects.filter(scene=first.id).earliest("position").pk])
     assert (count_seen(owner.user, [first]), count_seen(owner.user, pieces)) == (1, 1)

@@ -2,11 +2,12 @@ import re
 
 import pytest
 
+from annotator.corpus.debates import corpus_debates
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import RegisterFile
 from annotator.rounds.models import Project
 from annotator.rounds.pools import add_systems, link_project
-from annotator.rounds.samples import choose_debates, sample_debates
+from annotator.rounds.samples import sample_debates
 from benchmark.sampling import Plan
 from linkers.errors import UserError
 from linkers.systems import System
@@ -72,7 +73,7 @@ def test_home_takes_as_many_queries_for_many_projects_as_for_one(project, owner,
 def test_a_department_is_one_across_formats_and_spellings(data):
     sources = ["vlos", "handelingen", "parlamint/ParlaMint-NL-v2", "../registers/nl-members.csv"]
     perform_load(create_load([data / "proceedings" / source for source in sources], "Dutch"))
-    sample = sample_debates(choose_debates(), RegisterFile.objects.all(), Plan())
+    sample = sample_debates(corpus_debates(), RegisterFile.objects.all(), Plan())
     names = [stratum.name for stratum in sample.strata]
     assert {"Financiën", "Economische Zaken", "Without department"} <= set(names)
     assert len({name.casefold() for name in names}) == len(names) < 20
