@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from django.db import transaction
 
 from annotator.results.models import Release, ReleaseDocument, ReleaseFile
-from annotator.rounds.gold import ProjectGold, collect_gold
+from annotator.rounds.gold import collect_gold
 from annotator.rounds.models import Project
 from annotator.site.models import User
 from benchmark.releases.changes import summarise_changes
 from benchmark.releases.composition import total
-from benchmark.releases.contents import MODEL_LABELLED, Provenance, ReleaseContents, ReleasedAgreement, ReleasedSystem
+from benchmark.releases.contents import MODEL_LABELLED, Provenance, ReleaseContents
 from benchmark.releases.file_names import CARD, GOLD, PROVENANCE, run_path
 from benchmark.releases.files import Files, as_files, checksum, from_files, read_json
 from benchmark.sampling import describe_sampling
@@ -43,12 +43,15 @@ def unchanged_notice(release: Release, previous: Release | None) -> str:
 
 def next_contents(project: Project) -> ReleaseContents:
     """What a release made now would hold."""
-    gold = collect_gold(project)
-    if not gold.speeches:
+    contents = collect_gold(project)
+    if not contents.gold:
         raise UserError("There is nothing to release yet: no scene is settled. Finish the consensus on at least one.")
-    if not any(link.entity for speech in gold.speeches for link in speech.links):
+    if not any(link.entity for speech in contents.gold for link in speech.links):
         raise UserError("There is nothing to score yet: no phrase in the settled scenes is linked to an entity.")
-    return _contents(gold)
+    if not contents.provenance.model_labelled:
+        return contents
+    independent = {pseudonym: _marked(answers) for pseudonym, answers in contents.independent.items()}
+    return replace(contents, gold=_marked(contents.gold), independent=independent)
 
 
 def lock(project: Project) -> None:
@@ -118,22 +121,6 @@ def find_release(project: Project, number: int | None) -> Release:
 def open_release(release: Release) -> OpenRelease:
     runs = {file.system: file.speeches() for file in release.files.all()}
     return OpenRelease(runs.pop(""), runs, {name for name in runs if release.systems.get(name, {}).get("pooled")})
-
-
-def _contents(gold: ProjectGold) -> ReleaseContents:
-    provenance = Provenance(
-        systems={name: ReleasedSystem(**gold.systems.get(name, {})) for name in gold.runs},
-        left_out=gold.left_out,
-        failed_systems=gold.failed_systems,
-        model_labelled=gold.model_labelled,
-        plan=gold.plan,
-        revised_answers=gold.revised_answers,
-        successors=gold.successors,
-        agreement=[ReleasedAgreement(**row) for row in gold.agreement],
-    )
-    marked = _marked if gold.model_labelled else list
-    independent = {pseudonym: marked(answers) for pseudonym, answers in gold.independent.items()}
-    return ReleaseContents(marked(gold.speeches), gold.runs, provenance, independent, gold.guidelines)
 
 
 def _marked(speeches: Iterable[LinkedSpeech]) -> list[LinkedSpeech]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from django.db.models import F
@@ -12,34 +12,18 @@ from annotator.corpus.models import Run, Speech
 from annotator.corpus.runs import run_links
 from annotator.rounds.access import visible_answers
 from annotator.rounds.agreement import agreement_rows, count_revised
-from annotator.rounds.conversions import Json
 from annotator.rounds.entity_types import GoldTypes
 from annotator.rounds.models import Project, SampleScene
 from annotator.rounds.revealed_scenes import RevealedScene, read_revealed
 from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, phrases_of_annotator
 from benchmark.annotation.consensus import gold_answers
-from benchmark.releases.contents import WITH_UNSETTLED
+from benchmark.releases.contents import WITH_UNSETTLED, Provenance, ReleaseContents, ReleasedAgreement, ReleasedSystem
 from linkers.debate import House
 from linkers.links import Link, LinkedSpeech
 
 
-@dataclass(frozen=True)
-class ProjectGold:
-    speeches: list[LinkedSpeech]  # every speech of the settled scenes
-    runs: dict[str, list[LinkedSpeech]]  # the finished runs, on the same speeches
-    independent: dict[str, list[LinkedSpeech]]  # by pseudonym, on the speeches of the scenes that the seat submitted
-    left_out: list[str]  # the other scenes, each with its cause
-    failed_systems: list[str]
-    model_labelled: bool
-    guidelines: str
-    plan: Json  # of the sample
-    systems: dict[str, Json]  # version, kb, registers, and whether its links were pooled
-    agreement: list[Json]  # period, grouping, group, and the fields of `AgreementFigure`
-    revised_answers: int = 0  # as in `Provenance`
-    successors: int = 0
-
-
-def collect_gold(project: Project) -> ProjectGold:
+def collect_gold(project: Project) -> ReleaseContents:
+    """Every speech of the settled scenes, with its gold, the finished runs and the answers of each seat."""
     revealed, left_out = sort_scenes(project)
     settled = [found for found in revealed if not found.unsettled]
     types = GoldTypes(project, revealed)
@@ -70,31 +54,35 @@ def collect_gold(project: Project) -> ProjectGold:
     if len(settled) < len(revealed):  # agreement without the disputed scenes would be too high
         overall = (row for row in agreement_rows(project, revealed, types) if not row.grouping)
         agreement += [replace(row, grouping=WITH_UNSETTLED) for row in overall]
-    return ProjectGold(
-        speeches=with_links(_links(pair for found in settled for pair in gold_answers(found.entries).items())),
-        runs={run.system: with_links(run_links(run, speech_ids)) for run in finished},
-        independent={f"annotator-{seat.number}": independent(seat.pk) for seat in seats},
+    provenance = Provenance(
+        systems={
+            run.system: ReleasedSystem(
+                version=run.version,
+                kb=Path(run.kb).name,
+                registers=[file.name for file in run.register_files.all()],
+                pooled=run in pooled,
+                translated=False,
+            )
+            for run in finished
+        },
         left_out=left_out,
         failed_systems=[run.system for run in runs if run not in finished],
         model_labelled=answers.filter(author__is_model=True).exists(),
-        guidelines=project.guidelines.latest().text,
         plan=project.sampling,
-        systems={
-            run.system: {
-                "version": run.version,
-                "kb": Path(run.kb).name,
-                "registers": [file.name for file in run.register_files.all()],
-                "pooled": run in pooled,
-            }
-            for run in finished
-        },
         agreement=[
-            {"period": row.period, "grouping": row.grouping, "group": row.group, **asdict(figure)}
+            ReleasedAgreement(period=row.period, grouping=row.grouping, group=row.group, **asdict(figure))
             for row in agreement
             for figure in row.figures
         ],
         revised_answers=sum(count_revised(found) for found in settled),
         successors=len(holders) - len({seat for seat, _ in holders}),
+    )
+    return ReleaseContents(
+        gold=with_links(_links(pair for found in settled for pair in gold_answers(found.entries).items())),
+        runs={run.system: with_links(run_links(run, speech_ids)) for run in finished},
+        provenance=provenance,
+        independent={f"annotator-{seat.number}": independent(seat.pk) for seat in seats},
+        guidelines=project.guidelines.latest().text,
     )
 
 

@@ -4,9 +4,9 @@ from dataclasses import asdict, replace
 import pytest
 
 from annotator.results import releases
-from annotator.rounds.gold import ProjectGold
 from annotator.rounds.models import Project
 from annotator.site.models import User
+from benchmark.releases.contents import Provenance, ReleaseContents
 from benchmark.sampling import Plan
 from linkers.links import Entity, EntityType, Link, LinkedSpeech
 
@@ -30,24 +30,28 @@ def speeches(*links):
 @pytest.fixture
 def settle(monkeypatch):
     """Set what the project's rounds have come to. tests/annotator/rounds checks how they get there."""
-    gold = ProjectGold(
-        speeches=speeches(SMIT, COAST, OXMOOR),
-        runs={"members": speeches(SMIT), "generalist": speeches(NAMESAKE, COAST, OXMOOR)},
-        left_out=[],
-        failed_systems=[],
-        model_labelled=False,
-        independent={"annotator-1": speeches(SMIT, COAST, OXMOOR), "annotator-2": speeches(NAMESAKE, COAST)},
-        guidelines="Link every *name*.",
-        plan=asdict(Plan()),
-        systems={
+    usual = {
+        "speeches": speeches(SMIT, COAST, OXMOOR),
+        "runs": {"members": speeches(SMIT), "generalist": speeches(NAMESAKE, COAST, OXMOOR)},
+        "left_out": [],
+        "failed_systems": [],
+        "model_labelled": False,
+        "independent": {"annotator-1": speeches(SMIT, COAST, OXMOOR), "annotator-2": speeches(NAMESAKE, COAST)},
+        "guidelines": "Link every *name*.",
+        "plan": asdict(Plan()),
+        "systems": {
             "members": {"version": "1", "kb": "", "registers": ["members.csv"], "pooled": True},
             "generalist": {"version": "2", "kb": "wiki.kb", "registers": [], "pooled": False},
         },
-        agreement=[],
-    )
+        "agreement": [],
+    }
 
     def settle(**changes):
-        monkeypatch.setattr(releases, "collect_gold", lambda project: replace(gold, **changes))
+        fields = usual | changes
+        gold, runs, independent, guidelines = map(fields.pop, ["speeches", "runs", "independent", "guidelines"])
+        fields["systems"] = {name: fields["systems"].get(name, {}) for name in runs}
+        contents = ReleaseContents(gold, runs, Provenance(**fields), independent, guidelines)
+        monkeypatch.setattr(releases, "collect_gold", lambda project: contents)
 
     settle()
     return settle

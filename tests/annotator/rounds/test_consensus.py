@@ -13,7 +13,7 @@ ROTTERDAM = "https://en.wikipedia.org/wiki/Rotterdam"
 def gold_of(project):
     """The first link for each wording."""
     project.refresh_from_db()
-    speeches = collect_gold(project).speeches
+    speeches = collect_gold(project).gold
     return {speech.text[link.start : link.end]: link for speech in speeches[::-1] for link in speech.links[::-1]}
 
 
@@ -21,11 +21,11 @@ def test_agreements_merge_by_themselves(project, ada, ben):
     ada.answer("Daylight", DAYLIGHT, HARBOUR)
     ben.answer("Daylight", HARBOUR, DAYLIGHT)
     ada.finish()
-    assert not collect_gold(project).speeches
+    assert not collect_gold(project).gold
     ben.finish()
     link = gold_of(project)["Daylight"]
     assert {link.entity.uri, link.alternatives[0].uri} == {DAYLIGHT, HARBOUR}
-    assert not collect_gold(project).left_out
+    assert not collect_gold(project).provenance.left_out
 
 
 def test_one_proposes_the_other_counters_and_the_first_confirms(project, ada, ben):
@@ -33,7 +33,7 @@ def test_one_proposes_the_other_counters_and_the_first_confirms(project, ada, be
     ben.answer("Daylight", DAYLIGHT, HARBOUR)
     ada.finish(), ben.finish()
     assert ada.entry("Daylight")["status"] == "disputed"
-    assert collect_gold(project).left_out == ["Scene 1 (The ferry): 1 of its phrases is not settled"]
+    assert collect_gold(project).provenance.left_out == ["Scene 1 (The ferry): 1 of its phrases is not settled"]
 
     for _ in range(2):
         ada.answer("Daylight", DAYLIGHT, step="proposal")
@@ -101,7 +101,7 @@ def test_a_later_system_reopens_only_what_is_new(project, ada, ben):
     add_systems(project, ["parties"], pooled=False)
     link_project(project)
     assert not ada.open_phrases()
-    assert not collect_gold(project).systems["parties"]["pooled"]
+    assert not collect_gold(project).provenance.systems["parties"].pooled
 
     add_systems(project, ["parties"])
     link_project(project)

@@ -120,9 +120,9 @@ def test_whatever_people_do_nothing_is_lost_and_the_gold_is_sound(seed, project,
 
     assert play.sent <= set(Answer.objects.values_list("key", flat=True))
     project.refresh_from_db()
-    gold = collect_gold(project)
-    assert not gold.left_out
-    assert all(one.end <= other.start for speech in gold.speeches for one, other in pairwise(speech.links))
+    contents = collect_gold(project)
+    assert not contents.provenance.left_out
+    assert all(one.end <= other.start for speech in contents.gold for one, other in pairwise(speech.links))
     assert all(
         figure.value is None or figure.value <= 1 for row in project_agreement(project) for figure in row.figures
     )

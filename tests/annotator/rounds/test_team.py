@@ -58,7 +58,7 @@ def test_removing_someone_keeps_their_work_and_ends_the_wait(project, owner, ada
     assert Answer.objects.count() == stored
     assert (ada.entry("Daylight")["status"], ada.entry("Daylight", 2)["status"]) == ("disputed", "agreed")
     ada.answer("Daylight", DAYLIGHT, step="proposal")
-    assert not collect_gold(project).left_out, "with nobody left to confirm it, a proposal stands"
+    assert not collect_gold(project).provenance.left_out, "with nobody left to confirm it, a proposal stands"
     assert "at least one annotator" in owner.post("change-seat", 1, action="close").text
 
 

@@ -55,7 +55,7 @@ def test_an_old_and_a_new_title_agree_and_the_gold_keeps_both(service, project, 
         person.answer("Rotterdam", PAGE + title)
         person.finish()
     project.refresh_from_db()
-    [link] = [link for link in collect_gold(project).speeches[0].links if link.entity.label == "Rotterdam"]
+    [link] = [link for link in collect_gold(project).gold[0].links if link.entity.label == "Rotterdam"]
     assert {PAGE + "Rotterdam,_Holland", "http://www.wikidata.org/entity/Q1"} <= set(link.entity.uris)
 
 
