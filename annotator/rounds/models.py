@@ -22,6 +22,7 @@ class Project(models.Model):
     is_linking = models.BooleanField(default=True)  # its runs are under way, or their links not yet pooled
     revision = models.PositiveIntegerField(default=0)  # how often its links have been pooled
     first_revealed = models.DateTimeField(null=True)  # from then on, annotators may have learnt from each other
+    in_pairs = models.BooleanField(default=False)  # each scene goes to two of the seats, not to all
     is_demo = models.BooleanField(default=False)
     is_imported = models.BooleanField(default=False)  # it has releases that were made elsewhere, and no sample
 
@@ -86,6 +87,8 @@ class Seat(models.Model):
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="seats")
     holders = models.ManyToManyField(User, related_name="+")  # everyone who has ever seen its answers
     is_active = models.BooleanField(default=True)  # the round does not wait for a closed seat
+    added = models.DateTimeField(null=True)  # if that was after a consensus had opened
+    guidelines_read = models.PositiveIntegerField(default=0)  # the last version that its annotator was shown
 
     class Meta:
         ordering = ["number"]
@@ -104,6 +107,11 @@ class Invitation(OneTimeLink):
     seat = models.OneToOneField(Seat, models.CASCADE, related_name="invitation")
 
 
+class _NotDropped(models.Manager["SampleScene"]):
+    def get_queryset(self) -> models.QuerySet["SampleScene"]:
+        return super().get_queryset().filter(is_dropped=False)
+
+
 class SampleScene(models.Model):
     """What annotators get at a time: a scene of the corpus, or a piece of a long one."""
 
@@ -120,6 +128,13 @@ class SampleScene(models.Model):
     revision = models.PositiveIntegerField(default=0)  # of the last pooling that changed its phrases
     frozen_revision = models.PositiveIntegerField(default=0)  # answers to phrases up to this one have been revealed
     first_revealed = models.DateTimeField(null=True)  # it stays when the scene is reopened
+    round = models.PositiveIntegerField(default=0)  # from 1: scenes that were first revealed together share one
+    is_pilot = models.BooleanField(default=False)  # its round was revealed while other scenes were still open
+    assigned = models.ManyToManyField(Seat, related_name="+")  # see `assignment.teams`
+    is_dropped = models.BooleanField(default=False)  # it is out of the sample, and keeps its answers
+
+    objects = _NotDropped()  # also behind `project.scenes`
+    with_dropped = models.Manager["SampleScene"]()
 
     class Meta:
         ordering = ["number"]
@@ -135,6 +150,25 @@ class SampleScene(models.Model):
     @property
     def is_piece(self) -> bool:
         return self.key != self.scene.key
+
+
+class SamplingFrame(models.Model):
+    """The debates that a sample was drawn from. Version 0.1.0 did not record them."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="frame")
+    debates = models.JSONField()  # their keys, which corrected minutes keep
+
+
+class SampleChange(models.Model):
+    """An extension of the sample, or a scene that was added or dropped by hand."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="sample_changes")
+    record = models.JSONField()  # for `benchmark.sampling.describe_change`
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
 
 
 class Phrase(models.Model):
