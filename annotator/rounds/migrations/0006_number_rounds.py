@@ -27,7 +27,7 @@ def note_guidelines_read(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("rounds", ".py")]
+    dependencies = [("rounds", "0005_sample_changes_and_rounds")]
 
     operations = [
         migrations.RunPython(step, migrations.RunPython.noop) for step in (number_rounds, note_guidelines_read)
