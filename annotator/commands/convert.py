@@ -11,6 +11,7 @@ from benchmark.formats.writing import FORMATS, write_links
 from benchmark.releases.imported import fit_to_gold
 from benchmark.scoring.alignment import LinkSet
 from linkers.errors import BadFile, UserError
+from linkers.links import LinkedSpeech
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +33,7 @@ def run(args: argparse.Namespace) -> None:
     layers: list[Layer] = []
     for path in args.files:
         is_gold = args.gold and not layers
-        speeches = read_links(path, gold=is_gold, tell=tell)
+        speeches: list[LinkedSpeech] = read_links(path, gold=is_gold, tell=tell)
         if reference := layers[0].speeches if layers else texts:
             speeches = fit_to_gold(LinkSet(path.stem, str(path), speeches), reference, tell, compares_entities=False)
         if not speeches:

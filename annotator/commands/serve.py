@@ -1,6 +1,7 @@
 """Start the server and its job worker, on this machine's loopback address only."""
 
 import argparse
+import gc
 import signal
 import subprocess
 import sys
@@ -44,6 +45,9 @@ def run(args: argparse.Namespace) -> None:
     tell("Open this link to create the first account. It works once." if welcome else "Tellers is running at")
     print(address + (welcome or "/"), flush=True)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    # Scoring makes many objects that all stay, and at its default pace the collector searches them over and over.
+    gc.freeze()
+    gc.set_threshold(50_000)
     server.run()
 
 
