@@ -48,6 +48,7 @@ def _state(project: Project) -> str:
         project.pooled_runs.values_list("pk"),
         project.register_files.values_list("pk"),
         project.confirmed_types.values_list("uri", "type"),
+        project.identity_corrections.values_list("pk"),
         project.guidelines.values_list("version"),
         project.lookups.values_list("pk"),
         Submission.objects.filter(scene__in=revealed).values_list("scene", "seat"),

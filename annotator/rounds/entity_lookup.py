@@ -11,7 +11,9 @@ from annotator.corpus import models as corpus
 from annotator.corpus.registers import open_register, part_of
 from annotator.rounds.conversions import Json
 from annotator.rounds.models import Project
+from annotator.rounds.stored_corrections import corrections_by_project
 from benchmark.annotation.candidate_order import NameMatch, name_match
+from benchmark.annotation.corrections import CorrectedIdentity, CorrectionKind, Corrections
 from linkers.generalist.kb.store import KnowledgeBase
 from linkers.identity import WIKIDATA, Identity, canonical, wikipedia_page
 from linkers.links import Entity
@@ -25,7 +27,8 @@ _URI = re.compile(r"(https?://[^\s/]+\.[^\s/]+(/\S*)?|urn:\S+:\S+)", re.IGNORECA
 class EntityLookup:
     """Finds entities by URI or by name. It holds no answers, so it cannot leak one annotator's choice to another."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, corrections: Corrections | None = None) -> None:
+        self.corrections = corrections or corrections_by_project([project.pk])[project.pk]
         self.register = open_register(project.register_files.values_list("pk", flat=True))
         parliaments = set(project.scenes.values_list("scene__debate__parliament", flat=True))
         if len(parliaments) == 1:
@@ -42,13 +45,16 @@ class EntityLookup:
         found = [self._fetched.first(uri)]
         found.insert(0, _first(map(self.kb.entity, _uris(uri, found))) if self.kb else None)
         found.insert(0, _first(self.register.entity(known, day) for known in _uris(uri, found)))
-        if not (entities := list(filter(None, found))):
+        stated = self.corrections.stated
+        entities = [stated.separated(each) for each in found if each and not stated.are_apart(uri, each.uri)]
+        if not entities:
             return None
         bridge = Entity(canonical(uri), same_as=tuple(entity.uri for entity in entities))
         return Identity([*entities, bridge]).complete(entities[0])
 
     def complete(self, entity: Entity, day: datetime.date | None = None) -> Entity:
         """A known entity gets our URI and label, since a system's own wording would show who proposed it."""
+        entity = self.corrections.stated.separated(entity)
         found = _first(self.find(uri, day) for uri in entity.uris)
         return Identity([found, entity]).complete(found) if found else entity
 
@@ -58,14 +64,19 @@ class EntityLookup:
         if found := self.find(uri, day):
             return found
         page = wikipedia_page(uri)
-        known = self._linked.complete(Entity(uri))
+        known = self.corrections.stated.separated(self._linked.complete(Entity(uri)))
         return known if known.label or not page else Entity(uri, label=page[1])
 
-    def identity_of(self, entities: Iterable[Entity]) -> Identity:
-        """The same-as classes of these entities, from their own `same_as` and from the project's sources."""
+    def identity_of(self, entities: Iterable[Entity]) -> CorrectedIdentity:
+        """The same-as classes of these entities, from their `same_as`, the project's sources and its corrections."""
+        merged = (side for said in self.corrections.of_kind(CorrectionKind.SAME) for side in (said.entity, said.other))
+        return self.corrections.identity(self.with_sources([*entities, *(Entity(side.uri) for side in merged)]))
+
+    def with_sources(self, entities: Iterable[Entity]) -> list[Entity]:
+        """The entities, after what the project's sources have under any of their URIs."""
         entities = list(dict.fromkeys(entities))
         uris = dict.fromkeys(uri for entity in entities for uri in entity.uris)
-        return Identity([*filter(None, map(self.find, uris)), *entities])
+        return [*filter(None, map(self.find, uris)), *entities]
 
     def look_up(self, text: str, day: datetime.date | None, language: str) -> list[Entity]:
         """The entities known under a name, the commonest first."""
@@ -112,7 +123,8 @@ class EntityLookup:
 
 
 def open_entity_lookup(project: Project) -> EntityLookup:
-    return _cached_lookup(project, project.created, project.revision, project.lookups.count())
+    counts = project.lookups.count(), project.identity_corrections.count()
+    return _cached_lookup(project, project.created, project.revision, *counts)
 
 
 @lru_cache(maxsize=8)

@@ -67,6 +67,23 @@ class ConfirmedType(models.Model):
         ]
 
 
+class IdentityCorrection(models.Model):
+    """The columns of `benchmark.annotation.corrections.Correction`. To undo one, a copy is added that names it."""
+
+    STANDING = Q(undoes=None, undoing=None)
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="identity_corrections")
+    kind = models.CharField(max_length=12)
+    entity = models.JSONField()
+    other = models.JSONField()
+    undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undoing")
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # none when a command made it
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+
 class Guidelines(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="guidelines")
     version = models.PositiveIntegerField()

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cache
-from itertools import groupby
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import chain, groupby
 
 from django.db import transaction
 from django.db.models import Q
@@ -16,11 +16,14 @@ from annotator.corpus.jobs import silent
 from annotator.corpus.runs import create_run, perform_run, run_links
 from annotator.corpus.systems import choose, run_name
 from annotator.rounds.entity_lookup import EntityLookup
-from annotator.rounds.models import Phrase, Project, SampleScene
+from annotator.rounds.models import Answer, Phrase, Project, SampleScene, Submission
+from annotator.rounds.news import find_news, standing_answers
 from annotator.rounds.wikimedia import active_wikimedia, prefetch
 from benchmark import pooling
+from benchmark.annotation.answers import PhraseSpan
 from benchmark.annotation.candidate_order import DebateSpeaker, order_candidates
 from benchmark.formats.reading import Tell
+from benchmark.releases.contents import counted
 from linkers.debate import Debate, Role, Speaker
 from linkers.errors import UserError
 from linkers.identity import Identity
@@ -74,40 +77,88 @@ def _pool(project: Project) -> None:
     project.refresh_from_db()
 
 
-def _try_pooling(project: Project) -> bool:
-    """Returns False, to be tried again, if another process pooled meanwhile: that one may have had fewer runs."""
-    project.refresh_from_db()
-    finished = project.runs.filter(status=corpus.Run.Status.FINISHED)
-    runs = list(finished.exclude(pk__in=project.unpooled_runs.all()).order_by("pk"))
-    if not runs:
-        return True
+@dataclass(frozen=True)
+class Pooling:
+    """What a pooling would store. Making one changes nothing, so it also serves as a preview."""
+
+    runs: Sequence[corpus.Run]
+    revision: int
+    phrases: list[Phrase]
+    news: list[Phrase]  # those that are new, or offer something new
+
+    @cached_property
+    def reopened(self) -> list[Phrase]:
+        """The news in scenes that someone has begun or submitted."""
+        scenes = {phrase.scene_id for phrase in self.news}
+        begun = {
+            scene
+            for table in (Answer, Submission)
+            for scene in table.objects.filter(scene__in=scenes).values_list("scene", flat=True).distinct()
+        }
+        return [phrase for phrase in self.news if phrase.scene_id in begun]
+
+    @property
+    def summary(self) -> str:
+        if not self.reopened:
+            return "No phrase goes back to the annotators."
+        scenes = counted(len({phrase.scene_id for phrase in self.reopened}), "scene")
+        goes = "goes" if len(self.reopened) == 1 else "go"
+        return f"{counted(len(self.reopened), 'phrase')} in {scenes} {goes} back to the annotators."
+
+
+def plan_pooling(
+    project: Project, runs: Sequence[corpus.Run] | None = None, lookup: EntityLookup | None = None
+) -> Pooling:
+    """What pooling would do: by default with the project's finished runs and its own sources. Stores nothing."""
+    if runs is None:
+        finished = project.runs.filter(status=corpus.Run.Status.FINISHED)
+        runs = list(finished.exclude(pk__in=project.unpooled_runs.all()).order_by("pk"))
+    lookup = lookup or EntityLookup(project)
     revision = project.revision + 1
-    lookup = EntityLookup(project)
     scenes = project.scenes.select_related("scene__debate").order_by("scene__debate", "number")
-    phrases = [
-        phrase
+    seats = set(project.seats.filter(is_active=True).values_list("pk", flat=True))
+    found = [
+        each
         for debate, of_debate in groupby(scenes, lambda scene: scene.scene.debate)
-        for phrase in _phrases(read_debate(debate), list(of_debate), runs, lookup, revision)
+        for each in _phrases(read_debate(debate), list(of_debate), runs, lookup, revision, seats)
     ]
+    return Pooling(runs, revision, [phrase for phrase, _ in found], [phrase for phrase, is_news in found if is_news])
+
+
+def store_pooling(project: Project, planned: Pooling) -> bool:
+    """Returns False, and stores nothing, if another process pooled since the plan was made."""
+    revision = planned.revision
     with transaction.atomic():
         if not Project.objects.filter(pk=project.pk, revision=revision - 1).update(revision=revision):
             return False
         Phrase.objects.bulk_create(
-            phrases,
+            planned.phrases,
             update_conflicts=True,
             unique_fields=["scene", "speech", "start"],
             update_fields=["candidates", "revision"],
         )
-        project.pooled_runs.add(*runs)
-        changed = {phrase.scene_id for phrase in phrases if phrase.revision == revision}
+        project.pooled_runs.add(*planned.runs)
+        changed = {phrase.scene_id for phrase in planned.news}
         project.scenes.filter(Q(revision=0) | Q(pk__in=changed)).update(revision=revision)
     return True
 
 
+def _try_pooling(project: Project) -> bool:
+    """Returns False, to be tried again, if another process pooled meanwhile: that one may have had fewer runs."""
+    project.refresh_from_db()
+    planned = plan_pooling(project)
+    return not planned.runs or store_pooling(project, planned)
+
+
 def _phrases(
-    debate: Debate, scenes: Sequence[SampleScene], runs: Sequence[corpus.Run], lookup: EntityLookup, revision: int
-) -> Iterator[Phrase]:
-    """The phrases of one debate's scenes. Those that are new, or gain a pooled candidate, get this revision."""
+    debate: Debate,
+    scenes: Sequence[SampleScene],
+    runs: Sequence[corpus.Run],
+    lookup: EntityLookup,
+    revision: int,
+    seats: set[int],
+) -> Iterator[tuple[Phrase, bool]]:
+    """The phrases of one debate's scenes, each with whether it is news."""
     spoken = {scene: list(scene.speeches.order_by("position")) for scene in scenes}
     sampled = {speech: scene for scene, speeches in spoken.items() for speech in speeches}
     links: dict[int, list[Link]] = defaultdict(list)
@@ -115,37 +166,52 @@ def _phrases(
         for speech_id, found in run_links(run, [speech.pk for speech in sampled]).items():
             links[speech_id] += found if run.system in SYSTEMS else map(_without_same_as, found)
     earlier: dict[int, dict[tuple[int, int], Phrase]] = defaultdict(dict)
+    offered: dict[Phrase | None, list[Entity]] = {None: []}
     for row in Phrase.objects.filter(scene__in=scenes):
         earlier[row.speech_id][row.start, row.end] = row
+        offered[row] = list(map(Entity.from_record, row.candidates))
+    answered = standing_answers(scenes)
 
-    linked = (e for found in links.values() for link in found for e in (link.entity, *link.contenders) if e)
-    identity = lookup.identity_of(linked)
+    linked = [e for found in links.values() for link in found for e in (link.entity, *link.contenders) if e]
+    chosen = [entity for answers in answered.values() for answer in answers for entity in answer.entities]
+    identity = lookup.identity_of(chain(linked, chosen, *offered.values()))
+    # The team's merges stay out of what is stored, so that they can be undone.
+    by_sources = Identity(map(identity.separated, lookup.with_sources(linked)))
     present = {scene: _speakers_present(debate, speeches, lookup) for scene, speeches in spoken.items()}
     look_up = cache(lookup.look_up)
     for speech, scene in sampled.items():
-        for phrase in pooling.pool(links[speech.pk], identity, earlier[speech.pk]):
-            text = speech.text[phrase.start : phrase.end]
-            pooled = [lookup.complete(entity, debate.date) for entity in phrase.candidates]
-            listed = order_candidates(text, pooled, look_up(text, debate.date, debate.language), present[scene])
+        for phrase in pooling.pool(links[speech.pk], by_sources, earlier[speech.pk]):
+            place = PhraseSpan(speech.pk, phrase.start, phrase.end)
             before = earlier[speech.pk].get((phrase.start, phrase.end))
-            yield Phrase(
-                scene=scene,
-                speech=speech,
-                start=phrase.start,
-                end=phrase.end,
-                candidates=[lookup.describe(entity) for entity in listed],
-                revision=before.revision if before and _offered_all(before, pooled) else revision,
-            )
+            answers = [answer for answer in answered[speech.pk] if answer.place.overlaps(place)]
+            pooled = [lookup.complete(entity, debate.date) for entity in phrase.candidates]
+            news = find_news(pooled, offered[before], answers, identity)
+            if news.entities or not (before or answers):
+                since = revision
+            elif before:
+                since = before.revision
+            elif scene.frozen_revision or seats <= {answer.seat for answer in answers}:
+                continue  # it was marked by hand, and everyone knows of it
+            else:  # whoever marked these very words keeps that answer
+                since = min((answer.revision for answer in answers if answer.place == place), default=revision)
+
+            text = speech.text[phrase.start : phrase.end]
+            listed = order_candidates(text, pooled, look_up(text, debate.date, debate.language), present[scene])
+            # What is in question is held back: once offered, it could never be news.
+            shown: dict[str, Entity | None] = dict.fromkeys(identity.keys(news.in_question))
+            candidates = [
+                lookup.describe(entity)
+                for entity in listed
+                if shown.setdefault(identity.key(entity.uri), entity) is entity
+            ]
+            row = Phrase(scene=scene, speech=speech, start=phrase.start, end=phrase.end, revision=since)
+            row.candidates = candidates
+            yield row, not before or since == revision
 
 
 def _without_same_as(link: Link) -> Link:
     """Drop an outside system's `same_as` and contenders, so that it cannot merge two entities in the gold."""
     return replace(link, entity=link.entity and replace(link.entity, same_as=()), contenders=())
-
-
-def _offered_all(phrase: Phrase, entities: Sequence[Entity]) -> bool:
-    offered = Identity(map(Entity.from_record, phrase.candidates))
-    return all(any(map(offered.knows, entity.uris)) for entity in entities)
 
 
 def _speakers_present(debate: Debate, scene: Sequence[corpus.Speech], lookup: EntityLookup) -> list[DebateSpeaker]:

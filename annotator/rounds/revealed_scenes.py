@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from annotator.rounds.access import visible_answers
 from annotator.rounds.conversions import answers_by_scene, pooled_by_scene
 from annotator.rounds.models import Phrase, SampleScene, Seat, Submission
+from annotator.rounds.stored_corrections import corrections_by_project
 from benchmark.annotation.answers import Answer, Pooled
 from benchmark.annotation.consensus import ConsensusPhrase, merge_answers
+from benchmark.annotation.corrections import Corrections
 from linkers.identity import Identity
 
 
@@ -31,8 +33,11 @@ class RevealedScene:
         return any(entry.waits_for(seat.pk if seat else None) for entry in self.entries)
 
 
-def read_revealed(scenes: Iterable[SampleScene]) -> list[RevealedScene]:
-    """Merge the answers of those scenes whose consensus has opened. It takes four queries for any number of scenes."""
+def read_revealed(scenes: Iterable[SampleScene], corrections: Corrections | None = None) -> list[RevealedScene]:
+    """Merge the answers of those scenes whose consensus has opened, in a fixed number of queries.
+
+    `corrections` stand in for the project's own, for a preview.
+    """
     scenes = [scene for scene in scenes if scene.in_consensus]
     pooled = pooled_by_scene(Phrase.objects.filter(scene__in=scenes))
     answers = answers_by_scene(visible_answers(None).filter(scene__in=scenes))
@@ -43,11 +48,15 @@ def read_revealed(scenes: Iterable[SampleScene]) -> list[RevealedScene]:
     active = Seat.objects.filter(project__in={scene.project_id for scene in scenes}, is_active=True)
     for project_id, seat in active.values_list("project", "pk"):
         teams[project_id].append(seat)
+    stored = corrections_by_project({scene.project_id for scene in scenes})
 
     def revealed(scene: SampleScene) -> RevealedScene:
         given, seats, team = answers[scene.pk], submitters[scene.pk], teams[scene.project_id]
-        identity = Identity(entity for answer in given for entity in answer.entities)
+        corrected = corrections or stored[scene.project_id]
+        identity = corrected.identity(entity for answer in given for entity in answer.entities)
         entries = merge_answers(pooled[scene.pk], given, seats, identity, alone=team[0] if len(team) == 1 else None)
+        if corrected.standing:
+            entries = [replace(each, gold=each.gold and corrected.replaced(each.gold, identity)) for each in entries]
         return RevealedScene(scene, pooled[scene.pk], given, seats, identity, entries)
 
     return list(map(revealed, scenes))

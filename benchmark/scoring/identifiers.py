@@ -4,20 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import NamedTuple, Protocol
 
+from benchmark.identity_questions import BARE, OTHER, kind_of, namespace_of
 from benchmark.scoring.overlaps import overlap_finder
 from linkers.debate import STAND_IN
-from linkers.identity import WIKIDATA, Identity, canonical, spelling_key, wikipedia_page, wikipedia_uri
+from linkers.identity import Identity, spelling_key, wikipedia_page, wikipedia_uri
 from linkers.links import Entity, Link, LinkedSpeech
 
 TOLERANCE = 0.02  # how far links that cannot be judged may move a recall
 
-_ITEMS, _BARE, _OTHER = "Wikidata ids", "bare titles or ids", "other URIs"
-_PAGES = "addresses of the {!r} Wikipedia"
-_URI = re.compile(r"(?i:https?://|urn:)|[a-z][a-z\d+.-]*:[^\s_]")
-_NAMESPACE = re.compile(r"//[^/]+|urn:[^:]+(?=:)")
 _LOCAL_ID = re.compile(r"[^\s_(]*\d[^\s_]*|[a-z/].*")  # "m1", "E0042", "/m/0k3p". A title starts with a capital.
 
 
@@ -42,10 +39,10 @@ class _Names:
     def __init__(self, own: Collection[str], others: Collection[str], translators: Sequence[Translator]) -> None:
         self.keys = set(map(spelling_key, own))
         self.kinds = set(map(kind_of, own))
-        language = _language_of_titles(own, others, translators) if _BARE in self.kinds else ""
+        language = _language_of_titles(own, others, translators) if BARE in self.kinds else ""
         self._translations: dict[str, list[str]] = {}
         for uri in own if language or translators else ():
-            pages = [wikipedia_uri(language, uri)] if language and kind_of(uri) == _BARE else []
+            pages = [wikipedia_uri(language, uri)] if language and kind_of(uri) == BARE else []
             found = (translator.entity(name) for name in (uri, *pages) for translator in translators)
             self._translations[uri] = pages + [name for entity in found if entity for name in entity.uris]
         self.translates = any(self._translations.values())
@@ -86,7 +83,7 @@ class Translation:
             ours, theirs = set(map(kind_of, self._ours.of(entity.uris))), set(map(kind_of, self._golds.of(valid)))
             is_foreign = self._golds.kinds.isdisjoint(map(kind_of, entity.uris))
             # Where a gold has both, someone chose the register's person over the page: that is a judgement.
-            is_wikimedias = ours - {_BARE, _OTHER} and theirs - {_BARE, _OTHER}
+            is_wikimedias = ours - {BARE, OTHER} and theirs - {BARE, OTHER}
             if is_apart or (ours.isdisjoint(theirs) and (is_foreign or is_wikimedias)):
                 doubtful.append((entity.uri, valid[0]))
                 decisive += is_foreign and any((link.start, link.end) == (each.start, each.end) for each in phrases)
@@ -136,19 +133,9 @@ class Translation:
         return replace(entity, uri=uri, same_as=tuple(same_as))
 
 
-@lru_cache(maxsize=1 << 16)
-def kind_of(uri: str) -> str:
-    """An identifier's kind, as messages call it. Two identifiers of one kind that differ name two entities."""
-    if (uri := canonical(uri)).startswith(WIKIDATA):
-        return _ITEMS
-    if page := wikipedia_page(uri):
-        return _PAGES.format(page[0])
-    return _OTHER if _URI.match(uri) else _BARE
-
-
 def _language_of_titles(own: Iterable[str], others: Collection[str], translators: Sequence[Translator]) -> str:
     """The Wikipedia in which to read the bare identifiers. Empty if they are no titles, or if nothing says which."""
-    bare = [uri for uri in own if kind_of(uri) == _BARE]
+    bare = [uri for uri in own if kind_of(uri) == BARE]
     keys = set(map(spelling_key, others))
     used = Counter(page[0] for page in map(wikipedia_page, others) if page)
     known = {
@@ -162,14 +149,10 @@ def _language_of_titles(own: Iterable[str], others: Collection[str], translators
 
 def _in_other_namespaces(linked: Collection[str], valid: Collection[str]) -> bool:
     """Whether the two share no host or URN namespace, like the ids of two registers of one parliament."""
-    if not linked or any(kind_of(uri) != _OTHER for uri in linked):
+    if not linked or any(kind_of(uri) != OTHER for uri in linked):
         return False
-    ours, theirs = ({_namespace(uri) for uri in uris if kind_of(uri) == _OTHER} for uris in (linked, valid))
+    ours, theirs = ({namespace_of(uri) for uri in uris if kind_of(uri) == OTHER} for uris in (linked, valid))
     return bool(theirs) and "" not in ours | theirs and ours.isdisjoint(theirs)
-
-
-def _namespace(uri: str) -> str:
-    return found[0] if (found := _NAMESPACE.match(spelling_key(uri))) else ""
 
 
 def _entities(phrases: Iterable[Link]) -> Iterator[Entity]:
@@ -190,7 +173,7 @@ def _phrases_under(gold: LinkedSpeech) -> Callable[[Link], list[Link]]:
 def _cause(linked: str, valid: str, count: int, contested: int) -> str:
     ours, theirs = kind_of(linked), kind_of(valid)
     needed = "Give the run or the gold the other's identifiers in same_as"
-    if _OTHER not in (ours, theirs):
+    if OTHER not in (ours, theirs):
         needed += ", or give a knowledge base that has both (--kb, in `tellers score` and `tellers import`)"
     return (
         f"{count:,} of its {contested:,} links on the gold's phrases cannot be judged: it has {ours}, such as "
