@@ -12,6 +12,7 @@ from typing import Annotated
 from linkers.debate import GOVERNMENT_ROLES
 from linkers.links import Entity
 from linkers.register.names import Words, words
+from linkers.specialist.profiles.institution import NO_WORDS, Institution, InstitutionWords
 from linkers.specialist.profiles.schema import NOT_A_KEY, Like
 
 
@@ -120,6 +121,8 @@ class Profile:
     references: tuple[Reference, ...] = ()
     departments: tuple[Department, ...] = ()
     parties: tuple[Party, ...] = ()
+    institutions: tuple[Institution, ...] = ()
+    institution_words: InstitutionWords = NO_WORDS
 
     def __post_init__(self) -> None:
         first_names = {office.names[0] for office in self.offices}
