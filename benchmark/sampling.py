@@ -52,6 +52,11 @@ class SceneOutline:
         """Take the whole scene's speeches, in order, and return those that this outline covers."""
         return speeches[slice(*self.piece)] if self.piece else speeches
 
+    def overlaps(self, other: "SceneOutline") -> bool:
+        if self.piece and other.piece and self.id == other.id:
+            return self.piece[0] < other.piece[1] and other.piece[0] < self.piece[1]
+        return self.id == other.id
+
     def stratum(self, strata: Strata) -> str:
         if strata == Strata.YEAR:
             return str(self.date.year)
@@ -143,9 +148,17 @@ def outline_speeches(speeches: Iterable[Speech]) -> tuple[SpeechOutline, ...]:
     return tuple(SpeechOutline(speech.speaker, count_words(speech.text)) for speech in speeches)
 
 
-def draw_sample(scenes: Sequence[SceneOutline], plan: Plan) -> Sample:
-    """Draw from the outlines by the plan, and return the `Sample`. The same input always gives the same sample."""
+def draw_sample(
+    scenes: Sequence[SceneOutline], plan: Plan, kept: Sequence[SceneOutline] = (), barred: Sequence[SceneOutline] = ()
+) -> Sample:
+    """Draw from the outlines by the plan, and return the `Sample`. The same input always gives the same sample.
+
+    To extend a sample, give its scenes as `kept`: they stay, and count towards the quotas. No `barred` one is drawn.
+    """
     plan, coverage = plan.as_used(), Coverage()
+    taken = defaultdict(list)
+    for scene in (*kept, *barred):
+        taken[scene.id].append(scene)
     eligible: dict[str, dict[int, list[SceneOutline]]] = defaultdict(dict)
     for whole in scenes:
         pieces = cut_scene(whole, plan.longest) if plan.longest else [whole]
@@ -163,15 +176,22 @@ def draw_sample(scenes: Sequence[SceneOutline], plan: Plan) -> Sample:
                 coverage.uncut += scene.words
             elif plan.longest_speech and any(s.words > plan.longest_speech for s in scene.select(scene.speeches)):
                 coverage.long_speeches += scene.words
-            else:
+            elif not any(map(scene.overlaps, taken.get(scene.id, ()))):
                 of_debate.append(scene)
+    for scene in kept:
+        eligible[scene.stratum(plan.strata)].setdefault(scene.debate, [])
 
     total = sum(map(len, eligible.values()))
     strata = [Stratum(name, len(debates), plan.words * len(debates) / total) for name, debates in eligible.items()]
     strata.sort(key=lambda stratum: (-stratum.debates, stratum.name))
     rng = random.Random(plan.seed)
-    draws = {stratum.name: _draws(eligible[stratum.name].values(), plan.whole_debates, rng) for stratum in strata}
-    _fill(strata, draws, plan.words)
+    draws = {}
+    for stratum in strata:
+        stratum.scenes = [scene for scene in kept if scene.stratum(plan.strata) == stratum.name]
+        stratum.words = sum(scene.words for scene in stratum.scenes)
+        given = Counter(scene.debate for scene in stratum.scenes)
+        draws[stratum.name] = _draws(eligible[stratum.name], given, plan.whole_debates, rng)
+    _fill(strata, draws, plan.words - sum(scene.words for scene in kept))
     return Sample(plan, strata, coverage)
 
 
@@ -184,7 +204,7 @@ def cut_scene(scene: SceneOutline, longest: int) -> list[SceneOutline]:
     while waiting:
         start, end = waiting.pop()
         if before[end] - before[start] <= longest or end - start == 1:
-            pieces.append(_piece(scene, start, end))
+            pieces.append(piece_of(scene, start, end))
         else:
             middle = (before[start] + before[end]) / 2
             _, cut = min((abs(before[at] - middle), at) for at in range(start + 1, end))
@@ -197,11 +217,44 @@ def sampling_record(plan: Plan, coverage: Coverage | None) -> dict[str, Any]:
     return asdict(plan.as_used()) | ({"coverage": asdict(coverage)} if coverage else {})
 
 
+def plan_of(record: Mapping[str, Any]) -> Plan:
+    """The plan in a `sampling_record`, with defaults for what it lacks."""
+    plan = Plan(**{name: record[name] for name in asdict(Plan()) if name in record})
+    return replace(plan, strata=Strata(plan.strata)).as_used()
+
+
 def describe_sampling(record: Mapping[str, Any]) -> Iterator[str]:
-    """A `sampling_record` in sentences. There are none for scenes that were not drawn at random."""
-    if not {"strata", "seed"} <= record.keys():
-        return
-    plan = Plan(**{name: record[name] for name in asdict(Plan()) if name in record}).as_used()
+    """A `sampling_record` and its `changes` in sentences. Scenes that were not drawn at random have no record."""
+    if {"strata", "seed"} <= record.keys():
+        yield from _describe_draw(record)
+    yield from map(describe_change, record.get("changes", ()))
+
+
+def describe_change(change: Mapping[str, Any]) -> str:
+    """An extension of a sample, or a scene that was added or dropped by hand, in sentences."""
+    if change["action"] == "extend":
+        plan = plan_of(change["plan"])
+        sentences = [
+            f"The sample was extended from {change['before']:,} to {change['before'] + change['words']:,} words, with "
+            f"{_scenes(change['scenes'])} drawn at random from {change['frame']}, stratified by {plan.strata} "
+            f"(seed {plan.seed})."
+        ]
+        if "coverage" in change["plan"]:
+            sentences += _describe_coverage(plan, Coverage(**change["plan"]["coverage"]))
+        if change["seen"]:
+            sentences.append(f"The draw passed over {_scenes(change['seen'])} on which an annotator had seen links.")
+        return " ".join(sentences)
+    done = {"add": "added by hand, not at random", "restore": "put back", "drop": f"dropped {change.get('stage')}"}
+    scene = f"Scene {change['number']} ({change['key']}, {change['words']:,} words)"
+    return f"{scene} was {done[change['action']]}, for this reason: “{change['reason']}”."
+
+
+def _scenes(count: int) -> str:
+    return f"{count:,} scene{'s' * (count != 1)}"
+
+
+def _describe_draw(record: Mapping[str, Any]) -> Iterator[str]:
+    plan = plan_of(record)
     unit = "Whole debates" if plan.whole_debates else "Scenes"
     yield f"{unit} were sampled at random, stratified by {plan.strata} (seed {plan.seed})."
     if plan.whole_debates:
@@ -239,7 +292,8 @@ def _share(words: int, total: int) -> str:
     return f"{words:,} ({words / total:.1%})"
 
 
-def _piece(scene: SceneOutline, start: int, end: int) -> SceneOutline:
+def piece_of(scene: SceneOutline, start: int, end: int) -> SceneOutline:
+    """The outline of these speeches of the scene, end exclusive."""
     said: Counter[Speaker] = Counter()
     for speech in scene.speeches[start:end]:
         said[speech.speaker] += speech.words
@@ -254,12 +308,14 @@ def _piece(scene: SceneOutline, start: int, end: int) -> SceneOutline:
     )
 
 
-def _draws(debates: Iterable[list[SceneOutline]], whole: bool, rng: random.Random) -> list[list[SceneOutline]]:
+def _draws(
+    debates: Mapping[int, list[SceneOutline]], given: Counter[int], whole: bool, rng: random.Random
+) -> list[list[SceneOutline]]:
     """A stratum's draws in reverse order, to pop. No debate is drawn from twice before all are drawn from once."""
     turns: dict[int, list[list[SceneOutline]]] = defaultdict(list)
-    for scenes in debates:
-        draws = [scenes] if whole else [[scene] for scene in rng.sample(scenes, len(scenes))]
-        for turn, draw in enumerate(draws):
+    for debate, scenes in debates.items():
+        draws = [scenes] if whole and scenes else [[scene] for scene in rng.sample(scenes, len(scenes))]
+        for turn, draw in enumerate(draws, given[debate]):
             turns[turn].append(draw)
     return [draw for turn in sorted(turns, reverse=True) for draw in rng.sample(turns[turn], len(turns[turn]))]
 

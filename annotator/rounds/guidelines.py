@@ -1,16 +1,21 @@
 """A project's guidelines: Markdown, with every version kept."""
 
+import difflib
+import re
 from functools import lru_cache
 
 from django.db import transaction
+from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
-from annotator.rounds.models import Project
+from annotator.rounds.models import Project, Seat
 from annotator.rounds.stages import lock_project
 from annotator.site.models import User
 from linkers.errors import UserError
 
 LONGEST_GUIDELINES = 100_000
+MOST_VERSIONS = 500  # each is a file in a release
+_MOST_WORDS_COMPARED = 400  # comparing words takes quadratic time, so a longer passage is shown whole
 
 STARTING_GUIDELINES = """\
 Say who or what each highlighted phrase refers to, **on the day of the debate**.
@@ -38,8 +43,8 @@ Say who or what each highlighted phrase refers to, **on the day of the debate**.
 
 
 @transaction.atomic
-def revise_guidelines(project: Project, text: str, author: User | None) -> None:
-    """Store the text as the next version, unless it is unchanged."""
+def revise_guidelines(project: Project, text: str, author: User | None, based_on: int | None = None) -> None:
+    """Store the text as the next version, unless it is unchanged. `based_on` is the latest that its author knew of."""
     if "\0" in text:
         raise UserError("Guidelines cannot hold null characters.")
     text = "\n".join(text.strip().splitlines())
@@ -47,8 +52,43 @@ def revise_guidelines(project: Project, text: str, author: User | None) -> None:
         raise UserError(f"Guidelines have at most {LONGEST_GUIDELINES:,} characters.")
     lock_project(project.pk)
     last = project.guidelines.order_by("version").last()
-    if not last or last.text != text:
-        project.guidelines.create(version=last.version + 1 if last else 1, text=text, author=author)
+    if last and last.text == text:
+        return
+    if last and based_on not in (None, last.version):
+        raise UserError(f"Version {last.version} was saved meanwhile. Read it; saving again puts your text after it.")
+    version = last.version + 1 if last else 1
+    if version > MOST_VERSIONS:
+        raise UserError(f"Guidelines have at most {MOST_VERSIONS} versions.")
+    project.guidelines.create(version=version, text=text, author=author)
+    if author:
+        project.seats.filter(user=author, guidelines_read=version - 1).update(guidelines_read=version)
+
+
+def has_unread_guidelines(seat: Seat | None) -> bool:
+    """Whether there is a later version than the seat's annotator has been shown."""
+    return bool(seat and seat.project.guidelines.filter(version__gt=max(seat.guidelines_read, 1)).exists())
+
+
+def changed_passages(before: str, after: str) -> list[SafeString]:
+    """The lines that differ, with the removed words in <del> and the new ones in <ins>."""
+    old, new = before.splitlines(), after.splitlines()
+    return [
+        _mark_words("\n".join(old[i:j]).strip(), "\n".join(new[k:m]).strip())
+        for action, i, j, k, m in difflib.SequenceMatcher(None, old, new).get_opcodes()
+        if action != "equal" and "".join(old[i:j] + new[k:m]).strip()
+    ]
+
+
+def _mark_words(before: str, after: str) -> SafeString:
+    old, new = (re.findall(r"\w+|\W", text) for text in (before, after))
+    matcher = difflib.SequenceMatcher(None, old, new, autojunk=False)
+    if len(old) + len(new) > 4 * _MOST_WORDS_COMPARED or matcher.ratio() < 0.6:
+        return format_html_join("\n", "<{0}>{1}</{0}>", (p for p in (("del", before), ("ins", after)) if p[1]))
+    parts = []
+    for action, i, j, k, m in matcher.get_opcodes():
+        pieces = [("span", old[i:j])] if action == "equal" else [("del", old[i:j]), ("ins", new[k:m])]
+        parts += [(tag, "".join(words)) for tag, words in pieces if words]
+    return format_html_join("", "<{0}>{1}</{0}>", parts)
 
 
 @lru_cache(maxsize=32)

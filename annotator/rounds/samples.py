@@ -1,19 +1,23 @@
-"""Draws a sample from stored debates."""
+"""Draws a sample from stored debates, stores its scenes, and gives its text."""
 
 import datetime
+import io
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from annotator.corpus import models as corpus
 from annotator.corpus.debates import as_speaker
 from annotator.corpus.registers import open_register, part_of
+from annotator.rounds.models import Project, SampleScene
+from benchmark.formats.jsonl import write_jsonl
 from benchmark.sampling import NO_DEPARTMENT, Plan, Sample, SceneOutline, SpeechOutline, draw_sample
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker, count_words
 from linkers.errors import UserError
+from linkers.links import LinkedSpeech
 from linkers.register import Register, Term
 from linkers.specialist.posts import department_name
 
@@ -36,6 +40,58 @@ def sample_debates(
         cause = sample.notes[0] if debates.exists() else "No debate fits this choice. Load debates, or choose others."
         raise UserError(f"There is nothing to sample. {cause}")
     return sample
+
+
+def scene_key(whole: str, piece: tuple[int, int] | None) -> str:
+    """A scene's id in a release. That of a piece also says which speeches it has."""
+    return f"{whole}.speeches-{piece[0] + 1}-{piece[1]}" if piece else whole
+
+
+def store_scene(project: Project, number: int, outline: SceneOutline) -> SampleScene:
+    scene = corpus.Scene.objects.get(pk=outline.id)
+    sampled = SampleScene.objects.create(
+        project=project,
+        scene=scene,
+        key=scene_key(scene.key, outline.piece),
+        speaker=outline.speaker,
+        words=outline.words,
+        number=number,
+        department=outline.department,
+    )
+    sampled.speeches.add(*outline.select(list(scene.speeches.order_by("position").values_list("pk", flat=True))))
+    return sampled
+
+
+def sampled_speeches(scenes: Iterable[SampleScene]) -> dict[int, dict[int, LinkedSpeech]]:
+    """The speeches without links, by the id of their sampled scene and then by their own."""
+    by_id = {scene.pk: scene for scene in scenes}
+    speeches: dict[int, dict[int, LinkedSpeech]] = {pk: {} for pk in by_id}
+    rows = corpus.Speech.objects.filter(samples__in=by_id).annotate(sampled_id=F("samples"))
+    for row in rows.select_related("speaker").order_by("position"):
+        sampled = by_id[row.sampled_id]
+        debate = sampled.scene.debate
+        speeches[sampled.pk][row.pk] = LinkedSpeech(
+            id=row.key,
+            text=row.text,
+            debate=debate.key,
+            scene=sampled.key,
+            date=debate.date,
+            house=House(debate.house),
+            language=debate.language,
+            speaker=as_speaker(row.speaker),
+            department=sampled.department,
+        )
+    return speeches
+
+
+def sample_text(project: Project) -> bytes:
+    """The sample's speeches as JSON Lines. They have no links, so that anyone on the team may have them at any time."""
+    if project.is_imported:
+        raise UserError(f"{project.name} was imported, and has no sample. Its text is in its release.")
+    out = io.BytesIO()
+    for speeches in sampled_speeches(project.scenes.select_related("scene__debate")).values():
+        write_jsonl(speeches.values(), out)
+    return out.getvalue()
 
 
 def outline_scenes(

@@ -1,46 +1,68 @@
 """Moves scenes between the independent round and consensus."""
 
+from collections import Counter
+
 from django.db import transaction
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import F, Max
 from django.utils import timezone
 
-from annotator.rounds.models import Project, SampleScene, Seat
+from annotator.rounds.assignment import share_scenes, teams
+from annotator.rounds.models import Project, SampleScene, Seat, Submission
 
 
-def finished_scenes(project_id: int) -> QuerySet[SampleScene]:
-    """The scenes that every annotator has submitted, and whose consensus has not opened yet."""
-    seats = Seat.objects.filter(project=project_id, is_active=True).count()
-    is_current = Q(submissions__seat__is_active=True, submissions__revision=F("revision"))
-    waiting = SampleScene.objects.filter(project=project_id).exclude(SampleScene.IN_CONSENSUS)
-    return waiting.annotate(submitted=Count("submissions", filter=is_current)).filter(submitted=seats)
+def finished_scenes(project_id: int) -> list[SampleScene]:
+    """The scenes that all their annotators have submitted, and whose consensus has not opened yet."""
+    waiting = list(SampleScene.objects.filter(project=project_id, revision__gt=0).exclude(SampleScene.IN_CONSENSUS))
+    current = Submission.objects.filter(scene__project=project_id, revision=F("scene__revision"))
+    submitted, team = set(current.values_list("scene", "seat")), teams(waiting)
+    return [scene for scene in waiting if all((scene.pk, seat) in submitted for seat in team[scene.pk])]
+
+
+def count_single(scenes: list[SampleScene]) -> int:
+    """How many of these scenes only one seat has submitted."""
+    submissions = Counter(Submission.objects.filter(scene__in=scenes).values_list("scene", flat=True))
+    return sum(submissions[scene.pk] == 1 for scene in scenes)
 
 
 @transaction.atomic
 def open_consensus(project_id: int) -> int:
-    """Freeze and reveal the finished scenes. Before the round is complete, that is a pilot."""
+    """Freeze and reveal the finished scenes, as a round of their own. While others stay open, that is a pilot."""
     lock_project(project_id)
-    finished = list(finished_scenes(project_id).values_list("pk", flat=True))
+    finished = [scene.pk for scene in finished_scenes(project_id)]
     if finished:
-        SampleScene.objects.filter(pk__in=finished).update(frozen_revision=F("revision"))
-        now = timezone.now()
-        SampleScene.objects.filter(pk__in=finished, first_revealed=None).update(first_revealed=now)
+        scenes, now = SampleScene.objects.filter(project=project_id), timezone.now()
+        last = SampleScene.with_dropped.filter(project=project_id).aggregate(last=Max("round"))["last"]
+        is_pilot = scenes.filter(first_revealed=None).exclude(pk__in=finished).exists()
+        scenes.filter(pk__in=finished).update(frozen_revision=F("revision"))
+        scenes.filter(pk__in=finished, first_revealed=None).update(
+            first_revealed=now, round=last + 1, is_pilot=is_pilot
+        )
         Project.objects.filter(pk=project_id, first_revealed=None).update(first_revealed=now)
     return len(finished)
 
 
 @transaction.atomic
 def open_consensus_if_complete(project_id: int) -> None:
+    """Where an annotator who left has reduced a scene to one person's answers, the round waits for its owner."""
     lock_project(project_id)
-    waiting = SampleScene.objects.filter(project=project_id).exclude(SampleScene.IN_CONSENSUS)
-    if finished_scenes(project_id).count() == waiting.count():
+    finished = finished_scenes(project_id)
+    if len(finished) < SampleScene.objects.filter(project=project_id).exclude(SampleScene.IN_CONSENSUS).count():
+        return
+    has_lost_someone = Seat.objects.filter(project=project_id, is_active=False, holders__isnull=False).exists()
+    if not (has_lost_someone and count_single([scene for scene in finished if not scene.first_revealed])):
         open_consensus(project_id)
 
 
 @transaction.atomic
 def reopen_scene(scene: SampleScene) -> None:
-    """Let the annotators change their independent answers. A phrase whose answer changes is settled anew."""
-    SampleScene.objects.filter(pk=scene.pk).update(frozen_revision=0)
-    scene.submissions.update(revision=0)
+    """Let the annotators change their independent answers. A phrase whose answer changes is settled anew.
+
+    A scene that is open already keeps its submissions, so that a stale page undoes nobody's work.
+    """
+    lock_project(scene.project_id)
+    if SampleScene.objects.filter(pk=scene.pk, frozen_revision__gt=0).update(frozen_revision=0):
+        scene.submissions.update(revision=0)
+        share_scenes(scene.project_id)
 
 
 def lock_project(project_id: int) -> None:
