@@ -7,6 +7,7 @@ from pathlib import Path
 from django.urls import reverse
 
 from annotator.commands.main import tell
+from annotator.commands.project_rounds import add_actions, read_guidelines
 from annotator.rounds.choices import DEFAULT_SYSTEMS, ProjectChoice, uses_demo_debates
 from annotator.rounds.models import Invitation, Project
 from annotator.rounds.progress import measure_progress
@@ -18,7 +19,7 @@ from annotator.site.http import address_of
 from annotator.site.models import User
 from benchmark.sampling import Plan, Sample, Strata
 from linkers.debate import House
-from linkers.errors import BadFile, UserError
+from linkers.errors import UserError
 from linkers.generalist.kb.store import KnowledgeBase
 
 
@@ -64,6 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         subparser.add_argument("project", help="its name or number")
     actions.choices["wikimedia"].add_argument("--contact", help="your e-mail address; without it, it is switched off")
     actions.choices["invite"].add_argument("seat", type=int, help="the seat's number")
+    add_actions(actions)
 
 
 def _create(args: argparse.Namespace) -> None:
@@ -71,7 +73,7 @@ def _create(args: argparse.Namespace) -> None:
     if args.owner and not owners:
         raise UserError(f"There is no account called {args.owner!r}.")
     kb = args.kb and str(KnowledgeBase(Path(args.kb)).path.resolve())
-    guidelines = args.guidelines and _read_guidelines(args.guidelines)
+    guidelines = args.guidelines and read_guidelines(args.guidelines)
     choice = ProjectChoice.of({**vars(args), "kb": kb, "guidelines": guidelines})
     if args.debate:
         ids = dict(choice.chosen_debates().filter(key__in=args.debate).values_list("pk", "key"))
@@ -123,13 +125,6 @@ def _wikimedia(args: argparse.Namespace) -> None:
 
 def _pilot(args: argparse.Namespace) -> None:
     print(f"Scenes opened for consensus: {open_consensus(find_project(args.project).pk)}")
-
-
-def _read_guidelines(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise BadFile(path, "not UTF-8 text") from error
 
 
 def _print_sample(sample: Sample) -> None:

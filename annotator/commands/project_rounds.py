@@ -57,7 +57,7 @@ def _sample(args: argparse.Namespace) -> None:
 
 def _extend(args: argparse.Namespace) -> None:
     project = find_project(args.project)
-    extension = sample_changes.draw_extension(project, args.words, all_debates=args.all_debates)
+    extension = sample_changes.draw_extension(project, args.words, None, all_debates=args.all_debates)
     if args.preview:
         tell("Nothing is changed. The dataset card would say:")
     else:

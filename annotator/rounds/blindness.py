@@ -80,13 +80,20 @@ def left_open(user: User) -> QuerySet[SampleScene]:
 
 def count_seen(user: User, drawn: Collection[SceneOutline]) -> int:
     """How many scenes of a sample this person could not answer independently."""
+    return len(seen_scenes(user, drawn))
+
+
+def seen_scenes(user: User, drawn: Collection[SceneOutline], apart_from: Project | None = None) -> list[SceneOutline]:
+    """Those of these scenes on whose text this person was shown links, other than in that project."""
     sights = Sight.objects.filter(user=user)
+    if apart_from:
+        sights = sights.exclude(project=apart_from).exclude(sampled__project=apart_from)
     if not sights.exists():
-        return 0
+        return []
     ids = {outline.id for outline in drawn}
     seen = ShownText(_seen(sights, ids))
     by_scene = fingerprints_by("scene", Speech.objects.filter(scene__in=ids))
-    return sum(seen.covers(list(outline.select(by_scene[outline.id]))) for outline in drawn)
+    return [outline for outline in drawn if seen.covers(list(outline.select(by_scene[outline.id])))]
 
 
 def admit_to_seat(user: User, seat: Seat) -> None:

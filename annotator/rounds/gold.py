@@ -7,18 +7,18 @@ from pathlib import Path
 
 from django.db.models import F
 
-from annotator.corpus.debates import as_speaker
-from annotator.corpus.models import Run, Speech
+from annotator.corpus.models import Run
 from annotator.corpus.runs import run_links
 from annotator.rounds.access import visible_answers
 from annotator.rounds.agreement import agreement_rows, count_revised
 from annotator.rounds.entity_types import GoldTypes
-from annotator.rounds.models import Project, SampleScene
+from annotator.rounds.models import Project
 from annotator.rounds.revealed_scenes import RevealedScene, read_revealed
+from annotator.rounds.sample_changes import sampling_of
+from annotator.rounds.samples import sampled_speeches
 from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, phrases_of_annotator
 from benchmark.annotation.consensus import gold_answers
 from benchmark.releases.contents import WITH_UNSETTLED, Provenance, ReleaseContents, ReleasedAgreement, ReleasedSystem
-from linkers.debate import House
 from linkers.links import Link, LinkedSpeech
 
 
@@ -27,7 +27,7 @@ def collect_gold(project: Project) -> ReleaseContents:
     revealed, left_out = sort_scenes(project)
     settled = [found for found in revealed if not found.unsettled]
     types = GoldTypes(project, revealed)
-    speeches = _speeches(found.scene for found in settled)
+    speeches = sampled_speeches(found.scene for found in settled)
 
     def with_links(
         links: Mapping[int, Sequence[Link]], scenes: Iterable[RevealedScene] = settled
@@ -54,6 +54,7 @@ def collect_gold(project: Project) -> ReleaseContents:
     if len(settled) < len(revealed):  # agreement without the disputed scenes would be too high
         overall = (row for row in agreement_rows(project, revealed, types) if not row.grouping)
         agreement += [replace(row, grouping=WITH_UNSETTLED) for row in overall]
+    versions = list(project.guidelines.order_by("version"))
     provenance = Provenance(
         systems={
             run.system: ReleasedSystem(
@@ -68,7 +69,8 @@ def collect_gold(project: Project) -> ReleaseContents:
         left_out=left_out,
         failed_systems=[run.system for run in runs if run not in finished],
         model_labelled=answers.filter(author__is_model=True).exists(),
-        plan=project.sampling,
+        plan=sampling_of(project),
+        guidelines=[version.created.date() for version in versions] if len(versions) > 1 else [],
         agreement=[
             ReleasedAgreement(period=row.period, grouping=row.grouping, group=row.group, **asdict(figure))
             for row in agreement
@@ -82,7 +84,8 @@ def collect_gold(project: Project) -> ReleaseContents:
         runs={run.system: with_links(run_links(run, speech_ids)) for run in finished},
         provenance=provenance,
         independent={f"annotator-{seat.number}": independent(seat.pk) for seat in seats},
-        guidelines=project.guidelines.latest().text,
+        guidelines=versions[-1].text,
+        earlier_guidelines=[version.text for version in versions[:-1]],
     )
 
 
@@ -120,25 +123,3 @@ def _complete(link: Link, types: GoldTypes) -> Link:
         return link
     entity, *alternatives = map(types.complete, types.identity.distinct([link.entity, *link.alternatives]))
     return replace(link, entity=entity, alternatives=tuple(alternatives))
-
-
-def _speeches(scenes: Iterable[SampleScene]) -> dict[int, dict[int, LinkedSpeech]]:
-    """The speeches without links, by the id of their sampled scene and then by their own."""
-    by_id = {scene.pk: scene for scene in scenes}
-    speeches: dict[int, dict[int, LinkedSpeech]] = defaultdict(dict)
-    rows = Speech.objects.filter(samples__in=by_id).annotate(sampled_id=F("samples"))
-    for row in rows.select_related("speaker").order_by("position"):
-        sampled = by_id[row.sampled_id]
-        debate = sampled.scene.debate
-        speeches[sampled.pk][row.pk] = LinkedSpeech(
-            id=row.key,
-            text=row.text,
-            debate=debate.key,
-            scene=sampled.key,
-            date=debate.date,
-            house=House(debate.house),
-            language=debate.language,
-            speaker=as_speaker(row.speaker),
-            department=sampled.department,
-        )
-    return speeches

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
+from annotator.rounds.assignment import teams
 from annotator.rounds.conversions import pooled_by_scene
 from annotator.rounds.models import Answer, Phrase, Project, SampleScene, Seat, Submission
 from annotator.rounds.revealed_scenes import RevealedScene, read_revealed
@@ -22,13 +23,19 @@ class SeatInScene:
 class SceneProgress:
     scene: SampleScene
     phrases: int
-    seats: list[SeatInScene]
+    seats: list[SeatInScene]  # those whose scene it is
     revealed: RevealedScene | None
+
+    @property
+    def users(self) -> set[int | None]:
+        return {row.seat.user_id for row in self.seats}
 
 
 @dataclass(frozen=True)
 class SeatProgress:
     seat: Seat
+    phrases: int  # in its scenes
+    scenes: int
     answered: int
     submitted: int
     seconds_per_phrase: float | None  # the median, so that pauses do not count
@@ -56,6 +63,12 @@ class ProjectProgress:
         return len(self.revealed) == len(self.scenes) and not self.unsettled
 
     @property
+    def waits_for_owner(self) -> bool:
+        """Everything is submitted, but the last step was the owner's, such as removing a seat, and not a submission."""
+        is_submitted = all(row.is_submitted for scene in self.scenes for row in scene.seats)
+        return is_submitted and len(self.revealed) < len(self.scenes)
+
+    @property
     def has_model(self) -> bool:
         return any(progress.seat.user and progress.seat.user.is_model for progress in self.seats)
 
@@ -70,6 +83,7 @@ def measure_progress(projects: Sequence[Project]) -> list[ProjectProgress]:
     pooled = pooled_by_scene(Phrase.objects.filter(scene__project__in=projects))
     submitted = set(Submission.objects.filter(scene__project__in=projects).values_list("scene", "seat", "revision"))
     revealed = {found.scene: found for found in read_revealed(scenes)}
+    team_of = teams(scenes)
 
     answered: dict[tuple[int, int], dict[PhraseSpan, bool]] = defaultdict(dict)
     times = defaultdict(list)
@@ -88,18 +102,26 @@ def measure_progress(projects: Sequence[Project]) -> list[ProjectProgress]:
     def progress(project: Project) -> ProjectProgress:
         team = [seat for seat in seats if seat.project_id == project.pk]
         by_scene = [
-            SceneProgress(scene, len(pooled[scene.pk]), [in_scene(seat, scene) for seat in team], revealed.get(scene))
+            SceneProgress(
+                scene,
+                len(pooled[scene.pk]),
+                [in_scene(seat, scene) for seat in team if seat.pk in team_of[scene.pk]],
+                revealed.get(scene),
+            )
             for scene in scenes
             if scene.project_id == project.pk
         ]
         by_seat = [
             SeatProgress(
                 seat,
-                sum(scene.seats[column].answered for scene in by_scene),
-                sum(scene.seats[column].is_submitted for scene in by_scene),
+                sum(scene.phrases for scene, _ in own),
+                len(own),
+                sum(row.answered for _, row in own),
+                sum(row.is_submitted for _, row in own),
                 median(times[seat.pk]) if times[seat.pk] else None,
             )
-            for column, seat in enumerate(team)
+            for seat in team
+            for own in [[(scene, row) for scene in by_scene for row in scene.seats if row.seat is seat]]
         ]
         return ProjectProgress(by_scene, by_seat)
 
@@ -111,10 +133,13 @@ def next_open_scene(seat: Seat, after: int = 0) -> SampleScene | None:
     submitted = set(seat.submissions.values_list("scene", "revision"))
     scenes = SampleScene.objects.filter(project=seat.project_id, revision__gt=0).exclude(SampleScene.IN_CONSENSUS)
     waiting = [scene for scene in scenes if (scene.pk, scene.revision) not in submitted]
-    return min(waiting, key=lambda scene: scene.number <= after, default=None)
+    team_of = teams(waiting)
+    own = (scene for scene in waiting if seat.pk in team_of[scene.pk])
+    return min(own, key=lambda scene: scene.number <= after, default=None)
 
 
 def next_unsettled_scene(project: Project, seat: Seat | None, after: int = 0) -> SampleScene | None:
     """The next scene with an entry that does not merely wait for someone else to confirm this seat's proposal."""
     waiting = [found.scene for found in read_revealed(project.scenes.all()) if found.waits_for(seat)]
-    return min(waiting, key=lambda scene: scene.number <= after, default=None)
+    own = set(seat.submissions.values_list("scene", flat=True)) if seat else set()
+    return min(waiting, key=lambda scene: (scene.pk not in own, scene.number <= after), default=None)

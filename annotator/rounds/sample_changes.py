@@ -61,9 +61,11 @@ def sampling_of(project: Project) -> dict[str, Any]:
     return {**project.sampling, **({"changes": changes} if changes else {})}
 
 
-def draw_extension(project: Project, words: int, *, all_debates: bool = False) -> Extension:
+def draw_extension(project: Project, words: int, author: User | None, *, all_debates: bool = False) -> Extension:
     """Draw the scenes that bring the sample to `words` in all, by its own plan. `all_debates` widens the choice."""
     _require_sample(project)
+    if all_debates and not _has_corpus(author):
+        raise UserError("Only an administrator can draw from all loaded debates.")
     changes_before = project.sample_changes.count()
     rows = list(SampleScene.with_dropped.filter(project=project).select_related("scene"))
     before = sum(row.words for row in rows if not row.is_dropped)
@@ -118,7 +120,8 @@ def add_scene(project: Project, key: str, reason: str, author: User | None, deba
     _require_sample(project)
     reason = _checked_reason(reason)
     lock_project(project.pk)
-    outline = _find_scene(project, key.strip(), debate)
+    debates = addable_debates(project) if _has_corpus(author) else _sampled_debates(project)
+    outline = _find_scene(project, key.strip(), debates.filter(key=debate) if debate else debates)
     rows = SampleScene.with_dropped.filter(project=project, scene=outline.id).select_related("scene")
     overlapping = {row: held for row, held in _held(project, list(rows)).items() if held.overlaps(outline)}
     for row, held in overlapping.items():
@@ -225,8 +228,7 @@ def _held(project: Project, rows: Sequence[SampleScene]) -> dict[SampleScene, Sc
     return {row: outline(row) for row in rows}
 
 
-def _find_scene(project: Project, key: str, debate: str) -> SceneOutline:
-    debates = addable_debates(project).filter(key=debate) if debate else addable_debates(project)
+def _find_scene(project: Project, key: str, debates: QuerySet[corpus.Debate]) -> SceneOutline:
     match = _PIECE.fullmatch(key)
     found = list(corpus.Scene.objects.filter(debate__in=debates, key=match[1] if match else key)[:2])
     if len(found) > 1:
@@ -279,6 +281,11 @@ def _checked_reason(reason: str) -> str:
     if not 0 < len(reason) <= LONGEST_REASON:
         raise UserError(f"Give a reason of 1 to {LONGEST_REASON} characters. The dataset card reports it.")
     return reason
+
+
+def _has_corpus(author: User | None) -> bool:
+    """The loaded debates are open to administrators, and to commands, which have no author."""
+    return not author or author.is_superuser
 
 
 def _require_sample(project: Project) -> None:

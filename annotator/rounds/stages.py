@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotator.rounds.assignment import share_scenes, teams
 from annotator.rounds.models import Project, SampleScene, Seat, Submission
+from linkers.errors import UserError
 
 
 def finished_scenes(project_id: int) -> list[SampleScene]:
@@ -25,10 +26,15 @@ def count_single(scenes: list[SampleScene]) -> int:
 
 
 @transaction.atomic
-def open_consensus(project_id: int) -> int:
-    """Freeze and reveal the finished scenes, as a round of their own. While others stay open, that is a pilot."""
+def open_consensus(project_id: int, expected: int | None = None) -> int:
+    """Freeze and reveal the finished scenes, as a round of their own. While others stay open, that is a pilot.
+
+    `expected` is the number of scenes that the owner agreed to reveal.
+    """
     lock_project(project_id)
     finished = [scene.pk for scene in finished_scenes(project_id)]
+    if expected not in (None, len(finished)):
+        raise UserError(f"The number of finished scenes is now {len(finished)}, not {expected}. Nothing was opened.")
     if finished:
         scenes, now = SampleScene.objects.filter(project=project_id), timezone.now()
         last = SampleScene.with_dropped.filter(project=project_id).aggregate(last=Max("round"))["last"]

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from annotator.rounds.views import new_project, overview, reports, team, workbench
+from annotator.rounds.views import new_project, overview, reports, sample, team, workbench
 
 of_scene = [
     path("", workbench.workbench, name="workbench"),
@@ -16,6 +16,9 @@ of_project: list[URLPattern | URLResolver] = [
     path("systems/", overview.run_systems, name="run-systems"),
     path("wikimedia/", overview.wikimedia, name="wikimedia"),
     path("pilot/", overview.pilot, name="pilot"),
+    path("pairs/", team.pairs, name="pairs"),
+    path("sample/", sample.sample, name="sample"),
+    path("sample.jsonl", sample.download, name="sample-text"),
     path("guidelines/", team.guidelines, name="guidelines"),
     path("agreement/", reports.agreement, name="agreement"),
     path("entities/", reports.entities, name="entities"),

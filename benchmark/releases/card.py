@@ -86,6 +86,9 @@ def _annotation(contents: ReleaseContents, total: CompositionRow) -> Iterator[st
         yield f"The links of {counted(len(pooled), 'system')} ({', '.join(pooled)}) were pooled into phrases."
     judging = _count_judging(contents)
     yield from _judges(judging, provenance, total)
+    if days := provenance.guidelines:
+        dated = ", ".join(f"{number} of {day}" for number, day in enumerate(days, 1))
+        yield f"The guidelines had {len(days)} versions ({dated}), and the release holds each."
     overall = [row for row in provenance.agreement if not row.grouping]
     for period, figures in _by_period(overall):
         yield f"On the {period}, agreement was as follows. {figures}."

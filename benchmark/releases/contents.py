@@ -1,5 +1,6 @@
 """What a release holds."""
 
+import datetime
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -48,6 +49,8 @@ class Provenance(BaseModel):
     failed_systems: list[str] = []
     model_labelled: bool = False
     plan: dict[str, Any] = {}  # of the sample
+    # The day of each version, if there are several.
+    guidelines: list[datetime.date] = Field([], exclude_if=lambda value: not value)
     agreement: list[ReleasedAgreement] = []
     revised_answers: int = 0  # independent answers that were changed after their scene's consensus had opened
     successors: int = 0  # how many more people than seats gave the independent answers
@@ -61,6 +64,7 @@ class ReleaseContents:
     provenance: Provenance
     independent: dict[str, list[LinkedSpeech]] = field(default_factory=dict)  # by pseudonym
     guidelines: str = ""
+    earlier_guidelines: list[str] = field(default_factory=list)  # from version 1
 
 
 def scene_of(speech: LinkedSpeech) -> tuple[str, ...]:

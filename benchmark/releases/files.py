@@ -33,6 +33,7 @@ def as_files(name: str, contents: ReleaseContents) -> dict[str, bytes]:
         files["text.jsonl"] = _jsonl(replace(speech, links=()) for speech in contents.gold)
     if contents.guidelines:
         files[GUIDELINES] = contents.guidelines.encode()
+    files |= {_guidelines_path(n): text.encode() for n, text in enumerate(contents.earlier_guidelines, 1)}
     files["sample.csv"] = csv_bytes([HEADINGS, *composition(contents.gold)])
     if provenance.agreement:
         files["agreement.csv"] = _agreement_table(provenance.agreement)
@@ -53,6 +54,10 @@ def from_files(files: Files) -> ReleaseContents:
         provenance=provenance,
         independent={match[1]: speeches(match[0]) for match in answers},
         guidelines=decode(files.get(GUIDELINES, b""), GUIDELINES),
+        earlier_guidelines=[
+            decode(required_file(files, path), path)
+            for path in map(_guidelines_path, range(1, len(provenance.guidelines)))
+        ],
     )
 
 
@@ -91,6 +96,10 @@ def read_json(files: Files, path: str, model: type[Model]) -> Model:
     except ValidationError as error:
         first = error.errors()[0]
         raise BadFile(path, f"{'.'.join(map(str, first['loc']))} {first['msg']}".strip()) from None
+
+
+def _guidelines_path(version: int) -> str:
+    return f"guidelines-{version}.md"
 
 
 def _jsonl(speeches: Iterable[LinkedSpeech]) -> bytes:

@@ -40,9 +40,9 @@ RULES = {
     May.ADMINISTRATOR: """people corpus load debate register register-entry remove-register-file systems kb-build system
         new-project import-benchmark explore link-corpus explore-job explore-search explore-entity explore-questions
         explore-mentions explore-interruptions explore-graph explore-file""",
-    May.OWNER: "run-systems wikimedia pilot new-seat change-seat reopen new-release new-runs",
+    May.OWNER: "run-systems wikimedia pilot pairs new-seat change-seat reopen new-release new-runs",
     May.SEAT: "workbench",
-    May.TEAM: "project resume guidelines consensus answers search",
+    May.TEAM: "project sample sample-text resume guidelines consensus answers search",
 }
 # For the team, but not for an annotator whose independent round is open.
 RESULTS = """agreement entities releases release-card release-changes release-export release-zip release-gold

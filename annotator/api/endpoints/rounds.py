@@ -52,6 +52,8 @@ class GuidelinesIn(RequestBody):
 class SeatProgressOut(Schema):
     number: int = Field(validation_alias="seat.number")
     name: str = Field(validation_alias="seat.name")
+    phrases: int = Field(description="In the scenes that are this seat's.")
+    scenes: int
     answered: int = Field(description="Phrases.")
     submitted: int = Field(description="Scenes.")
     seconds_per_phrase: float | None = Field(description="The median. Only owners see it.")
@@ -102,6 +104,7 @@ def list_seats(request: HttpRequest, project_id: int) -> QuerySet[models.Seat]:
 
 @router.post("/projects/{int:project_id}/seats", response={201: SeatOut}, auth=OWNER)
 def add_seat(request: HttpRequest, project_id: int) -> models.Seat:
+    """It takes part in the scenes whose answers have not been revealed."""
     return seats.add_seat(project_for(request, project_id))
 
 
@@ -121,7 +124,7 @@ def take_seat(request: HttpRequest, project_id: int, number: int) -> models.Seat
 
 @router.delete("/projects/{int:project_id}/seats/{int:number}", response={204: None}, auth=OWNER)
 def close_seat(request: HttpRequest, project_id: int, number: int) -> None:
-    """The scenes that it submitted still count, and the round no longer waits for the rest."""
+    """The scenes that it submitted still count, and the round no longer waits for it. This opens no consensus."""
     seats.close_seat(_seat(request, project_id, number))
 
 

@@ -54,7 +54,7 @@ def download_sample(request: HttpRequest, project_id: int) -> HttpResponseBase:
 def extend_sample(request: HttpRequest, project_id: int, given: ExtensionIn) -> sample_changes.Extension:
     """Draw more scenes, keeping every scene and answer. The systems link them: follow `is_linking`."""
     project = project_for(request, project_id)
-    extension = sample_changes.draw_extension(project, given.words, all_debates=given.all_debates)
+    extension = sample_changes.draw_extension(project, given.words, user_of(request), all_debates=given.all_debates)
     if not given.preview:
         sample_changes.extend_sample(project, extension, user_of(request))
         link_project_task.enqueue(project.pk)

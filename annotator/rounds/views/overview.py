@@ -7,12 +7,13 @@ from django.views.decorators.http import require_POST
 
 from annotator.corpus.models import Debate, Run
 from annotator.corpus.systems import available_systems
-from annotator.rounds.access import project_for, projects_of, user_of
+from annotator.rounds.access import project_for, projects_of, seat_of, user_of
 from annotator.rounds.blindness import left_open
+from annotator.rounds.guidelines import has_unread_guidelines
 from annotator.rounds.models import Project
 from annotator.rounds.pools import add_systems, link_project_task
 from annotator.rounds.progress import ProjectProgress, measure_progress
-from annotator.rounds.stages import finished_scenes, open_consensus, reopen_scene
+from annotator.rounds.stages import count_single, finished_scenes, open_consensus, reopen_scene
 from annotator.rounds.wikimedia import active_wikimedia, addresses, switch_off, switch_on
 from annotator.site.http import address_of, reporting_errors
 from annotator.site.models import User
@@ -33,6 +34,7 @@ def project(request: HttpRequest, project_id: int) -> HttpResponse:
     if project.is_imported:
         return redirect("dashboard", project.pk)
     runs = list(project.runs.order_by("pk"))
+    finished = finished_scenes(project.pk)
     context = {
         **_summaries(user_of(request), [project])[0],
         "tab": "overview",
@@ -45,7 +47,9 @@ def project(request: HttpRequest, project_id: int) -> HttpResponse:
         "unpooled": list(project.unpooled_runs.all()),
         "wikimedia": active_wikimedia(project.pk),
         "wikimedia_addresses": addresses(project),
-        "finished_scenes": finished_scenes(project.pk).count(),
+        "finished_scenes": len(finished),
+        "single_scenes": count_single(finished),
+        "guidelines_changed": has_unread_guidelines(seat_of(user_of(request), project.pk)),
     }
     return render(request, "rounds/project.html", context)
 
@@ -75,7 +79,10 @@ def wikimedia(request: HttpRequest, project_id: int) -> HttpResponse:
 @require_POST
 def pilot(request: HttpRequest, project_id: int) -> HttpResponse:
     project = project_for(request, project_id, owner=True)
-    messages.success(request, f"Scenes opened for consensus: {open_consensus(project.pk)}.")
+    with reporting_errors(request):
+        shown = request.POST.get("scenes", "")
+        opened = open_consensus(project.pk, int(shown) if shown.isdecimal() and len(shown) < 10 else None)
+        messages.success(request, f"Scenes opened for consensus: {opened}.")
     return redirect("project", project.pk)
 
 
@@ -98,7 +105,7 @@ def _summaries(user: User, projects: list[Project]) -> list[dict[str, object]]:
             "mine": mine,
             "is_owner": project.pk in owned,
             "empty_seats": sum(not row.seat.user for row in progress.seats),
-            "scenes_left": len(progress.scenes) - mine.submitted if mine else 0,
+            "scenes_left": mine.scenes - mine.submitted if mine else 0,
             "has_phrases_to_settle": any(found.waits_for(mine.seat if mine else None) for found in progress.revealed),
         }
 

@@ -1,7 +1,6 @@
 """The Sample page: the sample's text and history, and its owner's changes to it."""
 
 from django.contrib import messages
-from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
@@ -74,7 +73,7 @@ def _change(request: HttpRequest, project: Project) -> sample_changes.Extension 
         done = sample_changes.add_scene(project, form.get("scene", ""), reason, user, form.get("debate", ""))
     else:
         words = _number(form.get("words", ""))
-        extension = sample_changes.draw_extension(project, words, all_debates="all_debates" in form)
+        extension = sample_changes.draw_extension(project, words, user, all_debates="all_debates" in form)
         if form.get("extend") != extension.fingerprint:
             return extension
         sample_changes.extend_sample(project, extension, user)
