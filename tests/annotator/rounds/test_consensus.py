@@ -130,11 +130,13 @@ def test_agreement_after_a_pilot_is_reported_apart(project, owner, ada, ben):
             if not row.grouping
         }
 
-    assert observed() == {BEFORE: (6, pytest.approx(5 / 6)), AFTER: (2, 1)}
+    guidelines = ", under version 1 of the guidelines"
+    rounds = {f"Pilot{guidelines}": (6, pytest.approx(5 / 6)), f"Main round{guidelines}": (2, 1)}
+    assert observed() == rounds
     owner.post("reopen", 1)
     ada.answer("Daylight", DAYLIGHT)
     ada.finish(1), ben.finish(1)
-    assert observed() == {BEFORE: (6, pytest.approx(5 / 6)), AFTER: (3, 1)}, "a later change does not flatter the first"
+    assert observed() == {**rounds, AFTER: (1, 1)}, "a later change does not flatter the first"
     assert "observed 0.833, expected" in ada.get("agreement").text
 
 

@@ -22,6 +22,7 @@ from annotator.results.releases import files_of, make_release
 from annotator.rounds.guidelines import revise_guidelines
 from annotator.rounds.pools import add_systems, link_project
 from annotator.rounds.seats import close_seat, take_seat, vacate_seat
+from annotator.rounds.stages import open_consensus
 from benchmark.formats.writing import FORMATS
 from benchmark.releases.archive import as_zip
 from tests.cast import Person
@@ -61,6 +62,7 @@ def test_a_full_round_is_called_so(project, ada, ben):
 def test_an_annotator_who_left_counts_only_where_they_answered(project, ada, ben):
     ada.finish(), ben.finish(2)
     close_seat(project.seats.get(number=2))
+    open_consensus(project.pk)
     card = card_of(project)
     assert "Of the 8 phrases, 6 were judged by 1 annotator alone; 2 were judged independently by 2 annotators." in card
     assert "Of the 2 scenes, seat 1 did 2, seat 2 did 1." in card
@@ -83,8 +85,9 @@ def test_after_a_pilot_both_periods_are_quoted(project, owner, ada, ben):
     ada.finish(1), ben.finish(1)
     owner.answer("Daylight", step="ruling")
     methods = card_of(project).split("##")[1]
-    assert "before any consensus opened, agreement was as follows. Observed agreement 1.000 (n = 2 phrases)" in methods
-    assert "after consensus had opened, agreement was as follows. Observed agreement 0.833 (n = 6 phrases)" in methods
+    said = "under version 1 of the guidelines, agreement was as follows. Observed agreement"
+    assert f"On the pilot, {said} 1.000 (n = 2 phrases)" in methods
+    assert f"On the main round, {said} 0.833 (n = 6 phrases)" in methods
     assert "The seats differed on 1 phrase," in methods
     assert "On 1 phrase the gold is an answer that was first given in that round." in methods
     assert "changed" not in methods
@@ -265,7 +268,7 @@ def test_a_change_after_the_reveal_does_not_flatter_the_main_round(project, owne
     ada.answer("Daylight", DAYLIGHT)
     ada.finish(1), ben.finish(1)
     card = card_of(project)
-    assert "after consensus had opened, agreement was as follows. Observed agreement 0.833 (n = 6 phrases)" in card
+    assert "Observed agreement 0.833 (n = 6 phrases)" in card.partition("On the main round")[2].partition("On the")[0]
     assert "1 of these answers was changed" in card
 
 

@@ -48,14 +48,19 @@ def test_nobody_gets_to_see_two_seats(owner):
     assert not owner.user.seats.exists()
 
 
-def test_removing_someone_keeps_their_work_and_ends_the_wait(project, owner, ada, ben):
+def test_removing_someone_keeps_their_work_and_leaves_the_opening_to_the_owner(project, owner, ada, ben):
     ben.answer("Daylight")
     ben.finish(1)
     ben.answer("Daylight", scene=2)
     ada.finish()
     stored = Answer.objects.count()
     owner.post("change-seat", 2, action="close")
+    ada.finish()
     assert Answer.objects.count() == stored
+    assert not any(scene.in_consensus for scene in project.scenes.all())
+    page = owner.get("project").text
+    assert "Open consensus, or add an annotator first" in page and "1 of them will be settled on one person" in page
+    owner.post("pilot")
     assert (ada.entry("Daylight")["status"], ada.entry("Daylight", 2)["status"]) == ("disputed", "agreed")
     ada.answer("Daylight", DAYLIGHT, step="proposal")
     assert not collect_gold(project).provenance.left_out, "with nobody left to confirm it, a proposal stands"
