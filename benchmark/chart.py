@@ -59,21 +59,20 @@ def chart_of(report: Report) -> Chart:
     """The `Chart` of a report, for `plots.print_chart`. A score with an undefined ratio has no mark."""
     best = report.ranked()[0]
     orders: defaultdict[Point | None, list[Score]] = defaultdict(list)
-    for order in report.orders:
+    for order in (order for order in report.orders if order.is_judged):
         orders[_point(order.overall)].append(order)
     marks = [Mark(MarkKind.ORDER, point, equals) for point, equals in orders.items() if point]
     if best.is_fair and (point := _point(best.overall)):
         marks.append(Mark(MarkKind.BEST, point, [best]))
     for number, system in enumerate(report.singles, 1):
-        if anchor := _point(system.overall):
-            marks.append(Mark(MarkKind.SYSTEM, anchor, [system], WHOLE, number))
-        for type in PAPER_TYPES:
-            precision, recall, _ = system.figures(TYPE_PARTS[type])
-            if _point(Counts(*system.of_type(type))) and precision is not None and recall is not None:
+        anchor = _point(system.overall)
+        for kind, part in [(MarkKind.SYSTEM, WHOLE), *((MarkKind(type), TYPE_PARTS[type]) for type in PAPER_TYPES)]:
+            precision, recall, _ = system.figures(part)
+            if _point(Counts(*system.of(part))) and precision is not None and recall is not None:
                 ends = (ratio if isinstance(ratio, Range) else (ratio, ratio) for ratio in (recall, precision))
                 least, most = zip(*ends, strict=True)
                 up_to = most if most != least else None
-                marks.append(Mark(MarkKind(type), least, [system], TYPE_PARTS[type], number, anchor, up_to))
+                marks.append(Mark(kind, least, [system], part, number, None if part == WHOLE else anchor, up_to))
     marks.sort(key=lambda mark: list(MarkKind).index(mark.kind))
     recalls, precisions = (_ticks([mark.point[axis] for mark in marks]) for axis in (0, 1))
     contours = {tenths / 10: _contour(tenths / 10, recalls[0], precisions[0]) for tenths in range(1, 10)}

@@ -43,6 +43,10 @@ class Difference:
         return (self.one.overall.f1 or 0) - (self.other.overall.f1 or 0)
 
     @property
+    def is_known(self) -> bool:
+        return self.one.is_judged and self.other.is_judged
+
+    @property
     def is_significant(self) -> bool | None:
         """None if the debates are so few, or the comparisons so many, that no difference at all could be."""
         lowest_p = max(2 * 0.5**self.debates, 1 / _MOST_TRIALS)
@@ -56,6 +60,8 @@ class Difference:
     def verdict(self) -> str:
         """The result of the test, or why there is none, as a sentence."""
         debates = f"{self.debates:,} debate{'s' * (self.debates != 1)}"
+        if not self.is_known:
+            return "The two cannot be compared until the open questions of identity are answered."
         if not (self.one.is_fair and self.other.is_fair):
             return "No significance is claimed: one of the two learned from this text, or may have."
         if self.corrected_p is None:
@@ -144,6 +150,8 @@ class Comparison:
         return len({self._by_debate[:, order.row].tobytes() for order in self.report.orders})
 
     def gain_interval(self, difference: Difference) -> Bounds | None:
+        if not difference.is_known:
+            return None
         counts = self._by_debate[:, [difference.one.row, difference.other.row]]
         interval = bootstrap_interval(counts, lambda sums: f1_of(sums[:, 0]) - f1_of(sums[:, 1]), self.seed)
         return None if not interval or np.isnan(interval.low) else (float(interval.low), float(interval.high))

@@ -26,7 +26,7 @@ FACETS = {"type": "Entity type", "form": "Form of mention", "department": "Depar
 RELATIVE_RECALL = "Recall is relative to the mentions that the systems and the annotators found."
 RANGES = (
     "A range in place of a ratio is the least and the most that it can be, "
-    "as some phrases or links are of unknown type or form."
+    "as some phrases or links are of unknown type or form, or wait for a question of identity."
 )
 
 
@@ -75,7 +75,7 @@ def averages_table(report: Report, scores: Sequence[Score]) -> ScoreTable:
             ScoreRow(score.label, [Cell(value, DrillDown(name, score.name)) for name, value in values], score.name)
         )
     note = "Micro ratios come from counts added up over all debates. Macro ratios are the mean of each debate's own."
-    return ScoreTable("averages", "Micro and macro", "System", RATIOS | MACRO_RATIOS, rows, note)
+    return _explaining_ranges(ScoreTable("averages", "Micro and macro", "System", RATIOS | MACRO_RATIOS, rows, note))
 
 
 def facet_table(report: Report, scores: Sequence[Score], facet: str, ratio: str) -> ScoreTable:
@@ -147,22 +147,25 @@ def unjudged_table(scores: Sequence[Score]) -> ScoreTable:
     rows = []
     for score in scores:
         counts, behind = score.overall, DrillDown("unjudged", score.name)
-        cells = [Cell(counts.unjudged, behind), Cell(counts.f1, DrillDown("f1", score.name))]
+        cells = [Cell(counts.unjudged, behind), Cell(score.figures().f1, DrillDown("f1", score.name))]
         rows.append(
-            ScoreRow(score.label, cells + [Cell(ratio, behind) for ratio in counts.upper_bound.ratios], score.name)
+            ScoreRow(score.label, cells + [Cell(ratio, behind) for ratio in score.upper_bound.ratios], score.name)
         )
     columns = {"unjudged": "Unjudged", "f1": "F1"} | {f"upper_{key}": f"{RATIOS[key]} at most" for key in RATIOS}
-    note = "A link that overlaps no gold phrase counts as wrong. The upper bounds take every such link to be right."
+    note = (
+        "A link that overlaps no gold phrase, or waits for a question of identity, is among the FP. "
+        "The upper bounds take every such link to be right."
+    )
     return ScoreTable("unjudged", "Unjudged links", "System", columns, rows, note)
 
 
 def left_out_table(report: Report, pooled: Collection[str]) -> ScoreTable:
     rows = []
     for score in (score for score in report.singles if score.name in pooled):
-        cells = [Cell(score.overall.f1, DrillDown("f1", score.name))]
+        cells = [Cell(score.figures().f1, DrillDown("f1", score.name))]
         if without := left_out_of_the_pool(report, score.name, pooled):
-            counts = without.scores[0].overall
-            cells += [Cell(getattr(counts, name), DrillDown(f"left_out_{name}", score.name)) for name in _LEFT_OUT]
+            values = without.scores[0].overall._asdict() | without.scores[0].figures()._asdict()
+            cells += [Cell(values[name], DrillDown(f"left_out_{name}", score.name)) for name in _LEFT_OUT]
         rows.append(ScoreRow(score.label, cells + [Cell(None)] * (len(_LEFT_OUT) + 1 - len(cells)), score.name))
     columns = {"f1": "F1 in the pool"} | {f"left_out_{name}": heading for name, heading in _LEFT_OUT.items()}
     note = "Each system scored without the gold phrases that it alone brought to the pool, as a newcomer would be."

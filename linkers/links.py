@@ -118,6 +118,10 @@ class Link:
     parts: tuple["Link", ...] = ()
     phrase: str = field(default="", compare=False)  # what the link's file says that the span selects
     learned: Learned = Learned.NO
+    # In a project's gold: the URIs that a person found to be other entities. Unless this is None, a link that is not
+    # among them, and may name the same entity by another kind of identifier, is not judged.
+    different_from: tuple[str, ...] | None = field(default=None, compare=False)
+    may_be: Entity | None = field(default=None, compare=False)  # set by the scorer on such a link: the gold's entity
 
     def __post_init__(self) -> None:
         if self.alternatives or (self.entity and is_filler(self.entity.uri)):

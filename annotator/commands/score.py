@@ -123,7 +123,10 @@ def _blocks(comparison: Comparison, with_significance: bool, pooled: Collection[
         yield score_tables.RANGES
 
     for score in (score for score in report.singles if not score.is_fair):
-        yield f"{score.label}: its figures here do not measure it, so neither it nor an order with it is ranked."
+        if score.is_judged:
+            yield f"{score.label}: its figures here do not measure it, so neither it nor an order with it is ranked."
+        else:
+            yield f"{score.label}: it is not ranked until the open questions of identity are answered."
     if report.search and comparison.best.is_fair and (lead := comparison.lead):
         summary = [
             f"Best: {lead.one.name}, F1 {figure(lead.one.overall.f1)}, {figure(lead.gain)} above {lead.other.name}."

@@ -67,7 +67,8 @@ def accuracy_of(user: User, run: Run) -> Accuracy | None:
             query["order"] = ",".join(names)  # among many systems, only the orders that are asked for are scored
             dashboard = DashboardQuery(release, query)
             score = next((score for score in dashboard.report.scores if list(score.runs) == names), None)
-            if score and score.is_fair:  # a score on training text says nothing about the corpus
+            # A score on training text says nothing about the corpus, and a range is no figure to quote.
+            if score and score.is_fair and score.figures() == score.overall.ratios:
                 source = f"release {release.number} of {release.project.name}"
                 labelled = ", which is model-labelled" * release.model_labelled
                 precision, recall, _f1 = score.overall.ratios

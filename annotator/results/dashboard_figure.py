@@ -34,7 +34,7 @@ def figure_of(dashboard: DashboardQuery) -> dict[str, object]:
     place = {"transform": f"translate({tried_at})"} if is_shown else {"hidden": ""}
     groups = [
         _frame(chart),
-        *(_ties(chart, mark) for mark in chart.marks if mark.anchor),
+        *(_ties(chart, mark) for mark in chart.marks if mark.anchor or mark.up_to),
         ShapeGroup(_CROSS, attributes={"id": "pointer", "class": "tried", **place}),
         *(_mark(dashboard, chart, mark) for mark in chart.marks),
     ]

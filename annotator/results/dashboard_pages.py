@@ -189,7 +189,7 @@ def _cell(dashboard: DashboardQuery, column: str, cell: Cell) -> SafeString:
 
 def _ratios(dashboard: DashboardQuery, score: Score) -> list[tuple[str, str, str, str]]:
     intervals = dashboard.comparison.intervals(score)
-    cells = {key: Cell(getattr(score.overall, key), None, intervals.get(key)) for key in RATIOS}
+    cells = {key: Cell(getattr(score.figures(), key), None, intervals.get(key)) for key in RATIOS}
     return [
         (RATIOS[key], cell.text, dashboard.address_of(DrillDown(key, score.name)), cell.bounds)
         for key, cell in cells.items()
@@ -213,7 +213,7 @@ def _unpooled(dashboard: DashboardQuery) -> list[PageContext]:
         return []
     return [
         {"score": score, "address": dashboard.address_of(DrillDown("unjudged", score.name))}
-        | {"f1": figure(score.overall.f1), "at_most": figure(score.overall.upper_bound.f1)}
+        | {"f1": figure(score.figures().f1), "at_most": figure(score.upper_bound.f1)}
         for score in dashboard.report.singles
-        if score.name not in dashboard.opened.pooled and score.overall.unjudged
+        if score.name not in dashboard.opened.pooled and score.overall.unjudged and score.is_judged
     ]

@@ -72,6 +72,8 @@ def _link_record(link: Link, text: str) -> JsonRecord:
     if link.alternatives:
         record["alternatives"] = [entity.uri for entity in link.alternatives]
         record["alternative_entities"] = [_entity_record(entity) for entity in link.alternatives]
+    if link.different_from is not None:
+        record["different_from"] = link.different_from
     if link.learned:
         record["learned_from_text"] = link.learned
     if link.contenders:
@@ -148,6 +150,7 @@ def link_from(record: JsonRecord, text: str | None, depth: int = 0) -> Link:
         rejected=verdict is Verdict.NOT_A_MENTION,
         phrase=phrase,
         learned=_enum_field(record, "learned_from_text", Learned.NO),
+        different_from=None if record.get("different_from") is None else _uris(record, "different_from"),
         tag=field(record, "tag", ""),
         optional=field(record, "optional", False),
         parts=tuple(parts),

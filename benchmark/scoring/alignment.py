@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from benchmark.formats.records import check_word_edges
 from benchmark.scoring.identifiers import Translation, Translator
 from linkers.errors import BadFile
-from linkers.links import LinkedSpeech
+from linkers.links import Link, LinkedSpeech
 
 MASK = "*"  # ELEVANT hides licensed text with it, so it stands for any character
 _SHOWN = 30  # characters of each text, where they differ
@@ -60,12 +60,23 @@ def align_run(run: LinkSet, gold: Sequence[LinkedSpeech], compares_entities: boo
     check_word_edges(((speech, expected[id].text) for id, speech in shared.items() if not speech.text), run.file)
     if compares_entities:
         translation = Translation(shared, expected, run.knowledge_bases)
-        if doubt := translation.doubt():
-            if doubt.is_decisive and not run.is_accepted:
+        doubt, shared = translation.doubt(), translation.speeches()
+        if doubt or translation.gold_asks:
+            shared = translation.marked(shared, doubt)
+            waiting = [link for speech in shared.values() for link in speech.links if link.may_be]
+            if doubt and doubt.is_decisive and not run.is_accepted and (waiting or not translation.gold_asks):
                 raise BadFile(run.file, doubt.cause)
-            notes.append(f"{doubt.cause}. Until then they count as wrong")
-        shared = translation.speeches()
+            if waiting:
+                notes.append(doubt.cause if doubt and not translation.gold_asks else _open_questions(waiting))
     return Alignment(shared, [f"{run.file}: {note}" for note in notes])
+
+
+def _open_questions(links: Sequence[Link]) -> str:
+    linked, valid = (entity.uri[:80] for entity in (links[0].entity, links[0].may_be) if entity)
+    return (
+        f"{len(links):,} of its links cannot be judged until a person says whether two identifiers name one entity, "
+        f"such as {linked!r} and {valid!r}. The project's Entities page asks that for each of its runs"
+    )
 
 
 def unmasked(text: str, other: str) -> str:

@@ -15,7 +15,7 @@ class PartCounts(NamedTuple):
     tp: int
     fp: int
     fn: int
-    unjudged: int  # the part of `fp` that overlaps no gold phrase
+    unjudged: int  # the part of `fp` that overlaps no gold phrase, or waits for a question of identity
 
 
 class Counts(PartCounts):
@@ -52,7 +52,7 @@ class Ratios(NamedTuple):
 
 
 class Range(NamedTuple):
-    """The least and the most that a ratio can be, where some phrases or links may or may not belong to its part."""
+    """The least and the most that a ratio can be, given what is not known of some phrases or links."""
 
     low: float
     high: float
@@ -67,12 +67,14 @@ class Figures(NamedTuple):
     f1: Figure
 
     @classmethod
-    def between(cls, counted: Ratios, worst: Ratios, best: Ratios) -> "Figures":
-        return cls(*map(_figure, counted, worst, best))
+    def between(cls, counted: Ratios, *extremes: Ratios) -> "Figures":
+        return cls(*map(_figure, counted, *extremes))
 
 
-def _figure(counted: float | None, low: float | None, high: float | None) -> Figure:
-    if low is None or high is None or low == high:
+def _figure(counted: float | None, *extremes: float | None) -> Figure:
+    defined = [ratio for ratio in extremes if ratio is not None]
+    low, high = min(defined, default=0), max(defined, default=0)
+    if low == high:
         return counted
     if counted is not None and round(max(counted - low, high - counted), 9) <= TOLERANCE:
         return counted

@@ -65,11 +65,12 @@ def judge(phrases: Sequence[ScoredLink], links: Sequence[ScoredLink], measure: M
             missed.remove(misses[0])
             phrase = phrases[misses[0]]
             error, group = _mismatch(link, phrase, measure), _group(link, [phrase, *under])
-            judgements.append(Judgement(error, misses[0], phrase.group, index, group))
+            judgements.append(Judgement(error, misses[0], phrase.group, index, group, link.in_question))
         else:
             is_on_nil = any(not phrase.entity and not phrase.rejected for phrase in under)
             error = Error.LINKED_NIL if link.entity and is_on_nil else Error.SPURIOUS
-            judgements.append(Judgement(error, link=index, link_group=_group(link, under), unjudged=not under))
+            unjudged = not under or link.in_question
+            judgements.append(Judgement(error, link=index, link_group=_group(link, under), unjudged=unjudged))
     return judgements + [Judgement(Error.MISSED, phrase, phrases[phrase].group) for phrase in sorted(missed)]
 
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple, Protocol
 
-from benchmark.identity_questions import BARE, OTHER, kind_of, namespace_of
+from benchmark.identity_questions import BARE, OTHER, kind_of, may_be_same, namespace_of
 from benchmark.scoring.overlaps import overlap_finder
 from linkers.debate import STAND_IN
-from linkers.identity import Identity, spelling_key, wikipedia_page, wikipedia_uri
+from linkers.identity import Identity, spelling_key, spelling_keys, wikipedia_page, wikipedia_uri
 from linkers.links import Entity, Link, LinkedSpeech
 
 TOLERANCE = 0.02  # how far links that cannot be judged may move a recall
@@ -31,6 +31,7 @@ class Doubt(NamedTuple):
 
     cause: str
     is_decisive: bool  # the score would mean nothing
+    places: set[tuple[str, int, int]]  # of those links: the speech, the start and the end
 
 
 class _Names:
@@ -75,7 +76,8 @@ class Translation:
         all_uris = cache(lambda uri: self._identity.complete(Entity(uri)).uris)
         contested = decisive = 0
         doubtful: list[tuple[str, str]] = []
-        for link, entity, phrases in self._contested():
+        places = set()
+        for id, link, entity, phrases in self._contested():
             contested += 1
             if entity.uri.startswith(STAND_IN) or not self._golds.keys.isdisjoint(map(spelling_key, entity.uris)):
                 continue
@@ -86,20 +88,51 @@ class Translation:
             is_wikimedias = ours - {BARE, OTHER} and theirs - {BARE, OTHER}
             if is_apart or (ours.isdisjoint(theirs) and (is_foreign or is_wikimedias)):
                 doubtful.append((entity.uri, valid[0]))
+                places.add((id, link.start, link.end))
                 decisive += is_foreign and any((link.start, link.end) == (each.start, each.end) for each in phrases)
         if not doubtful:
             return None
         linked = sum(bool(phrase.entity) for speech in self._gold.values() for phrase in speech.links)
         is_decisive = decisive > TOLERANCE * linked or 2 * len(doubtful) > contested
-        return Doubt(_cause(*doubtful[0], len(doubtful), contested), is_decisive)
+        return Doubt(_cause(*doubtful[0], len(doubtful), contested), is_decisive, places)
 
-    def _contested(self) -> Iterator[tuple[Link, Entity, list[Link]]]:
+    @cached_property
+    def gold_asks(self) -> bool:
+        """Whether the gold is a project's, whose team answers questions of identity."""
+        return any(phrase.different_from is not None for speech in self._gold.values() for phrase in speech.links)
+
+    def marked(self, speeches: Mapping[str, LinkedSpeech], doubt: Doubt | None) -> dict[str, LinkedSpeech]:
+        """The translated speeches, with `may_be` on each link that is right if a question of identity gets a yes."""
+        whole = cache(self._identity.complete)
+
+        def may_be(entity: Entity, phrases: list[Link], is_doubted: bool) -> Entity | None:
+            if not self._identity.keys(_entities(phrases)).isdisjoint(map(self._identity.key, entity.uris)):
+                return None
+            for phrase in phrases:
+                ruled_out = phrase.different_from
+                if is_doubted if ruled_out is None else spelling_keys(entity).isdisjoint(map(spelling_key, ruled_out)):
+                    for valid in phrase.entities:
+                        if may_be_same(whole(valid), whole(entity)):
+                            return valid
+            return None
+
+        def mark(id: str, speech: LinkedSpeech) -> LinkedSpeech:
+            under, links = _phrases_under(self._gold[id]), []
+            for link in speech.links:
+                is_doubted = doubt is not None and (id, link.start, link.end) in doubt.places
+                found = link.entity and may_be(link.entity, under(link), is_doubted)
+                links.append(link if found is link.may_be else replace(link, may_be=found))
+            return replace(speech, links=tuple(links))
+
+        return {id: mark(id, speech) for id, speech in speeches.items()}
+
+    def _contested(self) -> Iterator[tuple[str, Link, Entity, list[Link]]]:
         """Links on linked phrases. Any other link is wrong whatever it names."""
         for id, speech in self._run.items():
             under = _phrases_under(self._gold[id])
             for link in speech.links:
                 if link.entity and (phrases := under(link)):
-                    yield link, link.entity, phrases
+                    yield id, link, link.entity, phrases
 
     @cached_property
     def _identity(self) -> Identity:

@@ -22,7 +22,7 @@ def report_record(comparison: Comparison, *, with_significance: bool, pooled: Co
             run["intervals"] = comparison.intervals(score) or None
         if score in report.singles and score.name in pooled:
             without = left_out_of_the_pool(report, score.name, pooled)
-            run["left_out"] = without and _counts_record(without.scores[0].overall)
+            run["left_out"] = without and _left_out_record(without.scores[0])
     record: Record = {"measure": report.measure.name, "nil": report.nil, "runs": runs[: len(report.scores)]}
     record["found_by_no_run"] = len(unfound_phrases(report))
     if search := report.search:
@@ -64,7 +64,7 @@ def _score_records(report: Report, scores: list[Score]) -> list[Record]:
     facets = {"by_type": TYPE_PARTS.values(), "by_form": FORM_PARTS, "by_department": report.departments}
     broken_down = {facet: {part.value: of(part) for part in parts} for facet, parts in facets.items()}
     return [
-        {"name": score.name, **overall, "upper_bound": score.overall.upper_bound.ratios._asdict()}
+        {"name": score.name, **overall, "upper_bound": score.upper_bound.ratios._asdict()}
         | {facet: {value: rows[number] for value, rows in parts.items()} for facet, parts in broken_down.items()}
         for number, (score, overall) in enumerate(zip(scores, of(WHOLE), strict=True))
     ]
@@ -77,6 +77,10 @@ def _figures_record(figures: Figures) -> Record:
     return record
 
 
+def _left_out_record(score: Score) -> Record:
+    return score.overall._asdict() | _figures_record(score.figures())
+
+
 def _counts_record(counts: Counts) -> Record:
     return counts._asdict() | counts.ratios._asdict()
 
@@ -84,7 +88,7 @@ def _counts_record(counts: Counts) -> Record:
 def difference_record(comparison: Comparison, difference: Difference) -> Record:
     return {
         "runs": (difference.one.name, difference.other.name),
-        "f1_difference": difference.gain,
+        "f1_difference": difference.gain if difference.is_known else None,
         "interval": comparison.gain_interval(difference),
         "p": difference.p,
         "corrected_p": difference.corrected_p,

@@ -16,7 +16,7 @@ from benchmark.sampling import NO_DEPARTMENT
 from benchmark.scoring.alignment import LinkSet, align_run
 from benchmark.scoring.clusters import Clusterer
 from benchmark.scoring.combinations import REFERENCES
-from benchmark.scoring.counts import Counts, Error, Figures, PartCounts, Ratios, ratios_of
+from benchmark.scoring.counts import Counts, Error, Figures, PartCounts, Range, Ratios, ratios_of
 from benchmark.scoring.leakage import Learning, learning_of, worst
 from benchmark.scoring.order_search import Search, search_orders
 from benchmark.scoring.scored_links import LinkReducer
@@ -51,7 +51,17 @@ class Score:
     @property
     def is_fair(self) -> bool:
         """Only a fair score can be the best, or be tested against another."""
-        return not self.learning or self.learning.is_harmless
+        return (not self.learning or self.learning.is_harmless) and self.is_judged
+
+    @property
+    def is_judged(self) -> bool:
+        """False while open questions of identity leave its F1 a range."""
+        return not self.tally.if_same or not isinstance(self.figures().f1, Range)
+
+    @property
+    def upper_bound(self) -> Counts:
+        """The counts if every unjudged link were found right."""
+        return Counts(*(self.tally.if_same or self.tally).totals(WHOLE)[self.row][: len(Counts._fields)]).upper_bound
 
     @cached_property
     def overall(self) -> Counts:
@@ -63,11 +73,12 @@ class Score:
         return PartCounts(*self.tally.totals(part)[self.row][: len(Counts._fields)])
 
     def figures(self, part: Part = WHOLE) -> Figures:
-        """Precision, recall and F1 in a part, each as a `Range` where what is of unknown type or form could move it."""
+        """Precision, recall and F1 in a part, each as a `Range` where what is not known could move it."""
         ratios = Counts(*self.of(part)).ratios
-        if not part.doubtful_groups:
+        if not part.doubtful_groups and not self.tally.if_same:
             return Figures(*ratios)
-        return Figures.between(ratios, *(counts.ratios for counts in self.tally.extremes(self.row, part)))
+        ends = (counts.ratios for tally in _both(self.tally) for counts in tally.extremes(self.row, part))
+        return Figures.between(ratios, *ends)
 
     def of_type(self, type: EntityType) -> PartCounts:
         return self.of(TYPE_PARTS[type])
@@ -132,9 +143,10 @@ class Report:
     def macro(self, scores: Sequence[Score], part: Part = WHOLE) -> list[Figures]:
         """Each ratio's mean over the debates in which it is defined."""
         means = _mean_ratios(self.by_debate(scores, part))
-        if not part.doubtful_groups:
+        if not part.doubtful_groups and not self.tally.if_same:
             return [Figures(*ratios) for ratios in means]
-        extremes = self.tally.extremes_by_debate([score.row for score in scores], part)
+        rows = [score.row for score in scores]
+        extremes = (counts for tally in _both(self.tally) for counts in tally.extremes_by_debate(rows, part))
         return list(map(Figures.between, means, *map(_mean_ratios, extremes)))
 
     def unlisted(self, orders: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
@@ -147,6 +159,10 @@ class Report:
         number_of = {run.name: number for number, run in enumerate(self.runs)}
         added = [tuple(map(number_of.__getitem__, order)) for order in self.unlisted(orders)]
         return _combined(self, [*self.tally.orders[len(self.runs) :], *added])
+
+
+def _both(tally: ScoreTally) -> list[ScoreTally]:
+    return [tally, tally.if_same] if tally.if_same else [tally]
 
 
 def _mean_ratios(by_debate: NDArray[np.int32]) -> list[Ratios]:
@@ -220,14 +236,19 @@ def score_runs(
     fits = [align_run(run, gold.speeches, measure.needs_entity) for run in runs]
     fitted = [[fit.speeches.get(speech.id) or LinkedSpeech(speech.id, "") for speech in gold.speeches] for fit in fits]
 
-    voters = (link for run in fitted if is_combined for speech in run for link in speech.links)
-    clusterer = Clusterer(LinkReducer(gold.speeches, voters, measure, nil), measure)
-    speeches = [(speech, clusterer.cut(speech, others)) for speech, *others in zip(gold.speeches, *fitted, strict=True)]
     lengths = range(2, len(runs) + 1) if lists_all else ()
     orders = [order for length in lengths for order in permutations(range(len(runs)), length)]
-    tally = ScoreTally(
-        speeches, ShapeResults(clusterer.shapes, len(runs), measure, nil), orders, with_references=lists_all
-    )
+
+    def tally_of(linked: list[list[LinkedSpeech]]) -> ScoreTally:
+        voters = (link for run in linked if is_combined for speech in run for link in speech.links)
+        clusterer = Clusterer(LinkReducer(gold.speeches, voters, measure, nil), measure)
+        speeches = [(speech, clusterer.cut(speech, rest)) for speech, *rest in zip(gold.speeches, *linked, strict=True)]
+        results = ShapeResults(clusterer.shapes, len(runs), measure, nil)
+        return ScoreTally(speeches, results, orders, with_references=lists_all)
+
+    tally = tally_of(fitted)
+    if any(link.in_question for shape in tally.results.shapes for link in shape.links):
+        tally.if_same = tally_of([list(map(_as_if_same, run)) for run in fitted])
     fitted_runs = [
         LinkSet(run.name, run.file, speeches, is_accepted=True) for run, speeches in zip(runs, fitted, strict=True)
     ]
@@ -237,6 +258,11 @@ def score_runs(
     if lists_all:
         return replace(report, search=Search(possible=len(report.orders), tried=len(report.orders)))
     return _searched(report) if is_combined else report
+
+
+def _as_if_same(speech: LinkedSpeech) -> LinkedSpeech:
+    links = (replace(link, entity=link.may_be, may_be=None) if link.may_be else link for link in speech.links)
+    return replace(speech, links=tuple(links))
 
 
 def _searched(report: Report) -> Report:
@@ -250,6 +276,8 @@ def _searched(report: Report) -> Report:
 def _combined(report: Report, orders: Iterable[Order]) -> Report:
     listed = sorted(set(orders), key=lambda order: (len(order), order))
     tally = ScoreTally(report.tally.speeches, report.tally.results, listed, with_references=True)
+    if if_same := report.tally.if_same:
+        tally.if_same = ScoreTally(if_same.speeches, if_same.results, listed, with_references=True)
     scores, references = _scores(tally, report.runs, [score.learning for score in report.singles])
     return replace(report, scores=scores, references=references, tally=tally)
 

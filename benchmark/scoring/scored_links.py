@@ -33,6 +33,7 @@ class ScoredLink(NamedTuple):
     optional: bool = False
     is_part: bool = False  # of a nested label
     parts: tuple[int, ...] = ()  # in a shape: the indexes of its nested labels
+    in_question: bool = False  # it may name its phrase's entity by another identifier
 
     def names(self, phrase: "ScoredLink") -> bool:
         """A link that names two gold entities is right only if both are valid for the phrase."""
@@ -105,7 +106,8 @@ class LinkReducer:
                 counts = False
             words = widen(text, start, end) if self._widens else None
             tag = usual_tag(link) if self._needs_tag else ""
-            yield ScoredLink(link, run, start, end, group, key, named, words, counts, tag, abstains)
+            scored = ScoredLink(link, run, start, end, group, key, named, words, counts, tag, abstains)
+            yield scored._replace(in_question=True) if link.may_be else scored
 
     def _meaning(self, entity: Entity) -> _Meaning:
         """An entity without a type, or a person without a name, takes the gold's."""

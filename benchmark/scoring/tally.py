@@ -33,6 +33,7 @@ class ScoreTally:
         columns = [*map(results.of_order, self.orders), *([results.of_references()] if with_references else [])]
         self._result_of = np.column_stack(columns or [np.zeros((len(results.shapes), 0), np.intp)])  # shapes × rows
         self._table = results.table
+        self.if_same: ScoreTally | None = None  # the same rows, if every open question of identity gets a yes
 
         debates: dict[tuple[str, str], int] = {}
         shapes: defaultdict[tuple[int, str], list[int]] = defaultdict(list)  # by debate and department

@@ -1,11 +1,15 @@
 """A run and a gold that name entities in different ways."""
 
+from dataclasses import replace
+
 import pytest
 
+from benchmark.comparison import Comparison
 from benchmark.measures import MEASURES
+from benchmark.scoring.counts import Range
 from benchmark.scoring.report import LinkSet, score_runs
 from linkers.errors import BadFile
-from linkers.links import Entity, Link, LinkedSpeech
+from linkers.links import Entity, EntityType, Link, LinkedSpeech
 
 EN, NL = "https://en.wikipedia.org/wiki/", "https://nl.wikipedia.org/wiki/"
 PAGES = [EN + "Joost_Smit", EN + "European_Union"]
@@ -64,8 +68,9 @@ def test_links_too_few_to_matter_are_told():
     assert "1 of its 99 links" in report.notes[0]
 
 
-def test_a_run_that_annotators_judged_is_scored():
-    assert counts(ITEMS, PAGES, is_accepted=True) == (0, 2, 2)
+def test_a_projects_own_run_that_cannot_be_judged_gets_a_range():
+    [score] = score_runs(link_set(ITEMS), [link_set(PAGES, is_accepted=True)]).scores
+    assert (score.overall.unjudged, score.figures().f1) == (2, Range(0, 1))
 
 
 def test_a_measure_of_spans_needs_no_identifiers():
@@ -78,3 +83,36 @@ def test_a_run_with_none_of_the_golds_speeches_is_refused(measure):
     gold, run = (LinkSet(id, id, [LinkedSpeech(id, "", (Link(0, 4, Entity("Q1")),))]) for id in ("s1", "s1-txt"))
     with pytest.raises(BadFile, match="such as 's1' but found 's1-txt'"):
         score_runs(gold, [run], measure)
+
+
+SMIT = Entity("urn:example:smit", "Joost Smit", EntityType.PERSON)
+
+
+def project_report(*runs, ruled_out=(), entities=(SMIT, PAGES[1])):
+    """Against a gold whose team answers questions of identity."""
+    [speech] = link_set(entities).speeches
+    links = tuple(replace(link, different_from=ruled_out) for link in speech.links)
+    gold = LinkSet("gold", "gold.jsonl", [replace(speech, links=links)])
+    return score_runs(gold, [replace(link_set(run), name=str(n)) for n, run in enumerate(runs)], with_orders=True)
+
+
+def test_a_page_that_may_be_the_golds_person_is_not_judged():
+    report = project_report(PAGES, [SMIT])
+    pages, ours = report.singles
+    assert pages.overall == (1, 1, 1, 1)
+    assert pages.figures() == report.macro([pages])[0] == (Range(0.5, 1),) * 3
+    assert pages.upper_bound.f1 == 1
+    assert [order.figures().f1 for order in report.orders] == [Range(0.5, 1), 1]
+    assert not pages.is_fair
+    assert not Comparison(report).difference(pages, ours).is_known
+
+
+@pytest.mark.parametrize(("page", "ruled_out"), [(PAGES[0], (PAGES[0],)), (EN + "Anna_Bos", ())])
+def test_a_page_that_was_ruled_out_or_has_another_name_is_wrong(page, ruled_out):
+    report = project_report([page, PAGES[1]], ruled_out=ruled_out)
+    assert (report.scores[0].overall, report.scores[0].figures().f1, report.notes) == ((1, 1, 1, 0), 0.5, [])
+
+
+def test_a_question_that_moves_a_figure_little_leaves_it_a_number():
+    report = project_report([PAGES[0], *[PAGES[1]] * 99], entities=[SMIT, *[PAGES[1]] * 99])
+    assert (report.scores[0].figures().f1, report.scores[0].is_fair) == (0.99, True)
