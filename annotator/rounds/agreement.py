@@ -10,7 +10,7 @@ from django.db.models import F, Max, Min, Q
 
 from annotator.rounds.entity_types import GoldTypes
 from annotator.rounds.models import Project, SampleScene, Seat, Sight
-from annotator.rounds.revealed_scenes import RevealedScene, read_revealed
+from annotator.rounds.revealed_scenes import RevealedScene, came_after, read_revealed
 from benchmark.annotation.agreement import AgreementFigure, JudgedPhrase, measure_agreement
 from benchmark.annotation.answers import Answer, AnswerStep, latest
 from benchmark.annotation.consensus import ConsensusPhrase, merge_answers
@@ -94,7 +94,7 @@ def count_revised(revealed: RevealedScene) -> int:
 def _first_shown(scene: SampleScene, seat_id: int) -> datetime.datetime | None:
     """When a seat could first see the others' answers. One that was added later is blind until it is shown them."""
     seat = Seat.objects.get(pk=seat_id)
-    if not seat.added or not scene.first_revealed or seat.added < scene.first_revealed:
+    if not came_after(seat, scene):
         return scene.first_revealed
     sights = Sight.objects.filter(Q(sampled=scene) | Q(project=scene.project_id), user__in=seat.holders.all())
     first: datetime.datetime | None = sights.aggregate(first=Min("created"))["first"]

@@ -33,6 +33,11 @@ class RevealedScene:
         return any(entry.waits_for(seat.pk if seat else None) for entry in self.entries)
 
 
+def came_after(seat: Seat, scene: SampleScene) -> bool:
+    """Whether the seat was added after the scene's answers were first revealed."""
+    return bool(seat.added and scene.first_revealed and seat.added > scene.first_revealed)
+
+
 def read_revealed(scenes: Iterable[SampleScene], corrections: Corrections | None = None) -> list[RevealedScene]:
     """Merge the answers of those scenes whose consensus has opened, in a fixed number of queries.
 
@@ -46,12 +51,15 @@ def read_revealed(scenes: Iterable[SampleScene], corrections: Corrections | None
         submitters[scene_id].add(seat)
     teams = defaultdict(list)
     active = Seat.objects.filter(project__in={scene.project_id for scene in scenes}, is_active=True)
-    for project_id, seat in active.values_list("project", "pk"):
-        teams[project_id].append(seat)
+    for row in active:
+        teams[row.project_id].append(row)
     stored = corrections_by_project({scene.project_id for scene in scenes})
 
     def revealed(scene: SampleScene) -> RevealedScene:
-        given, seats, team = answers[scene.pk], submitters[scene.pk], teams[scene.project_id]
+        given, seats, everyone = answers[scene.pk], submitters[scene.pk], teams[scene.project_id]
+        # A seat that is added later does not unsettle what the only annotator had decided.
+        took_part = [seat for seat in everyone if seat.pk in seats or not came_after(seat, scene)]
+        team = [seat.pk for seat in took_part or everyone]
         corrected = corrections or stored[scene.project_id]
         identity = corrected.identity(entity for answer in given for entity in answer.entities)
         entries = merge_answers(pooled[scene.pk], given, seats, identity, alone=team[0] if len(team) == 1 else None)

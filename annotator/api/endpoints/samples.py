@@ -61,7 +61,7 @@ def extend_sample(request: HttpRequest, project_id: int, given: ExtensionIn) -> 
     return extension
 
 
-@router.post("/projects/{int:project_id}/scenes", response={201: SampleChangeOut}, auth=OWNER)
+@router.post("/projects/{int:project_id}/sample/scenes", response={201: SampleChangeOut}, auth=OWNER)
 def add_scene(request: HttpRequest, project_id: int, new: NewSceneIn) -> SampleChangeOut:
     """Add one scene by hand, or put a dropped one back with its answers."""
     project = project_for(request, project_id)
