@@ -7,7 +7,8 @@ from django.db import transaction
 from django.db.models import F
 
 from annotator.corpus.debates import corpus_debates
-from annotator.corpus.models import RegisterFile, Run, RunDebate
+from annotator.corpus.kb_files import contents, knowledge_bases_for
+from annotator.corpus.models import KnowledgeBaseFile, RegisterFile, Run, RunDebate
 from annotator.corpus.runs import create_run
 from annotator.corpus.systems import choose
 from linkers.errors import UserError
@@ -18,9 +19,9 @@ def start_corpus_run(system: str, register_files: Iterable[RegisterFile], kb: st
     debates = corpus_debates()
     if not debates.exists():
         raise UserError("There are no debates to link. Load some first.")
-    files = set(register_files)
+    files, knowledge_bases = set(register_files), knowledge_bases_for(debates, [kb])
     with transaction.atomic():
-        run = _equal_run(system, files, kb) or create_run(system, [], files, kb)
+        run = _equal_run(system, files, knowledge_bases) or create_run(system, [], files, knowledge_bases)
         run = Run.objects.select_for_update().get(pk=run.pk)
         run.register_files.add(*files)
         new = debates.exclude(pk__in=run.steps.values("debate")).order_by("pk").values_list("pk", flat=True)
@@ -43,13 +44,15 @@ def cancel_run(run: Run) -> None:
     run.refresh_from_db()
 
 
-def _equal_run(system: str, files: set[RegisterFile], kb: str) -> Run | None:
-    """An earlier run with the same systems, versions, knowledge base and registers.
+def _equal_run(system: str, files: set[RegisterFile], knowledge_bases: list[KnowledgeBaseFile]) -> Run | None:
+    """An earlier run with the same systems, versions, knowledge bases and registers.
 
     Every load adds a register file of its speakers. Those are ignored, or no run would ever be reused.
     """
     definition = list(map(asdict, choose(system)))
-    for run in Run.objects.filter(is_corpus=True, kb=kb).prefetch_related("register_files").order_by("-pk"):
+    for run in Run.objects.filter(is_corpus=True).prefetch_related("register_files", "knowledge_bases").order_by("-pk"):
+        if contents(run.knowledge_bases.all()) != contents(knowledge_bases):
+            continue
         used = set(run.register_files.all())
         if run.definition == definition and used <= files and all(file.is_from_debates for file in files - used):
             return run

@@ -1,4 +1,4 @@
-"""Defines, tries and removes systems. Each is checked in full before anything is stored."""
+"""Defines, changes, tries and removes systems. Each is checked in full before anything is stored."""
 
 import hashlib
 import io
@@ -47,25 +47,33 @@ class DefinedSystem(NamedTuple):
 
 def define_system(new: NewSystem) -> DefinedSystem:
     """Check and store a system. A service is sent nothing until a project runs it, or someone tries it."""
-    if isinstance(new.source, str):
-        url, name = web_address(new.source.strip()), _free_name(new.name)
-        _store(name, new.kind, str(url), Definition.Kind(new.kind).label)
-        Cache(CACHE).forget(url)  # a new name for a known address usually means that the service has changed
-        return DefinedSystem(name, f"Added {name}. Nothing has been sent yet.")
-    define = _define_output if new.kind == Definition.Kind.OUTPUT else _define_table
-    name = _free_name(new.name.strip() or name_of_file(new.source.name or ""))
-    if isinstance(new.source, Path):
-        return define(name, new.source)
-    with saved_uploads([new.source]) as folder:
-        defined = define(name, next(folder.iterdir()))
-    shutil.rmtree(folder)
-    return defined
+    file_name = "" if isinstance(new.source, str) else name_of_file(new.source.name or "")
+    row = Definition(name=_free_name(new.name.strip() or file_name), kind=new.kind)
+    warnings = _store(row, new.source)
+    if row.kind in Definition.SERVICES:
+        return DefinedSystem(row.name, f"Added {row.name}. Nothing has been sent yet.")
+    summary = f": {row.summary}" if row.kind == Definition.Kind.OUTPUT else ""
+    return DefinedSystem(row.name, f"Added {row.name}{summary}.", warnings)
+
+
+def change_system(name: str, source: "str | Path | UploadedFile[bytes]") -> DefinedSystem:
+    """Give a service another address, or a table or an output another file. Runs change only when they are replaced."""
+    row = find_definition(name)
+    if isinstance(source, str) != (row.kind in Definition.SERVICES):
+        raise UserError(f"{row.name} takes {'a file' if isinstance(source, str) else 'an address'}.")
+    warnings = _store(row, source)
+    return DefinedSystem(row.name, f"Changed {row.name}. A project uses this once you run it again there.", warnings)
+
+
+def find_definition(name: str) -> Definition:
+    if not (row := Definition.objects.filter(name=name.strip().lower()).first()):
+        raise UserError(f"No system {name!r} was defined here.")
+    return row
 
 
 def remove_system(name: str) -> None:
     """Remove a definition. Its runs keep their links and its file, but send a service no more text."""
-    if not Definition.objects.filter(name=name.strip().lower()).delete()[0]:
-        raise UserError(f"No system {name!r} was defined here.")
+    find_definition(name).delete()
 
 
 def try_service(name: str) -> str:
@@ -92,20 +100,38 @@ def name_of_file(file_name: str) -> str:
     return slugify(file_name.partition(".")[0])[:40]
 
 
-def _define_table(name: str, table: Path) -> DefinedSystem:
-    warnings = check_dictionary(table)
-    _store(name, Definition.Kind.DICTIONARY, _keep_file(table.read_bytes(), table.suffix), f"The names in {table.name}")
-    return DefinedSystem(name, f"Added {name}.", warnings)
+def _store(row: Definition, source: "str | Path | UploadedFile[bytes]") -> Sequence[str]:
+    """Check the source, and save the row with it. Returns any warnings."""
+    warnings: Sequence[str] = ()
+    if isinstance(source, str):
+        url = web_address(source.strip())
+        row.argument, row.summary = str(url), Definition.Kind(row.kind).label
+        Cache(CACHE).forget(url)  # a known address that is given anew usually means that the service has changed
+    elif not isinstance(source, Path):
+        with saved_uploads([source]) as folder:
+            warnings = _store(row, next(folder.iterdir()))
+        shutil.rmtree(folder)
+        return warnings
+    elif row.kind == Definition.Kind.OUTPUT:
+        row.argument, row.summary = _keep_output(source)
+    else:
+        warnings = check_dictionary(source)
+        row.argument, row.summary = _keep_file(source.read_bytes(), source.suffix), f"The names in {source.name}"
+    try:
+        with transaction.atomic():
+            row.save()
+    except IntegrityError:
+        raise UserError(f"The name {row.name} has just been taken. Choose another.") from None
+    return warnings
 
 
-def _define_output(name: str, file: Path) -> DefinedSystem:
+def _keep_output(file: Path) -> tuple[str, str]:
+    """The name under which its links are kept, and a summary."""
     speeches = align_output(formats.read_links(file), file)
     write_jsonl(speeches, content := io.BytesIO())
     links = sum(len(speech.links) for speech in speeches)
     summary = f"{links:,} link{pluralize(links)} in {len(speeches):,} speech{pluralize(len(speeches), 'es')}"
-    summary += f", from {file.name}"
-    _store(name, Definition.Kind.OUTPUT, _keep_file(content.getvalue(), ".jsonl"), summary)
-    return DefinedSystem(name, f"Added {name}: {summary}.")
+    return _keep_file(content.getvalue(), ".jsonl"), f"{summary}, from {file.name}"
 
 
 def _service(name: str) -> SystemChoice:
@@ -131,11 +157,3 @@ def _keep_file(content: bytes, suffix: str) -> str:
     draft = file.with_suffix(".part")
     draft.write_bytes(content)
     return draft.replace(file).name
-
-
-def _store(name: str, kind: str, argument: str, summary: str) -> None:
-    try:
-        with transaction.atomic():
-            Definition.objects.create(name=name, kind=kind, argument=argument, summary=summary)
-    except IntegrityError:
-        raise UserError(f"The name {name} has just been taken. Choose another.") from None

@@ -1,4 +1,4 @@
-"""Adds knowledge bases to this installation, as jobs: from uploaded files, or from Wikipedia."""
+"""Adds knowledge bases to this installation, from uploaded files or from Wikipedia, and removes them."""
 
 import shutil
 import time
@@ -9,7 +9,8 @@ from django_tasks import task
 
 from annotator.corpus.definitions import checked_name, name_of_file
 from annotator.corpus.jobs import performing, record
-from annotator.corpus.models import Job, KnowledgeBaseBuild
+from annotator.corpus.kb_files import drop_unused, file_digest, keep
+from annotator.corpus.models import Job, KnowledgeBaseBuild, KnowledgeBaseFile, ids_in_use
 from annotator.corpus.uploads import Uploads, saved_uploads
 from annotator.corpus.wikipedia import build_from_wikipedia, default_name, discard_download
 from annotator.site.home import KNOWLEDGE_BASES
@@ -19,7 +20,7 @@ from linkers.generalist.kb.store import KnowledgeBase, is_knowledge_base
 from linkers.generalist.languages import language_code
 
 
-def upload_knowledge_base(name: str, uploads: Uploads, language: str) -> str:
+def upload_knowledge_base(name: str, uploads: Uploads, language: str, *, replace: bool = False) -> str:
     """Take one finished knowledge base, or start building one from sources. Returns a message."""
     if not uploads:
         raise UserError("Choose a knowledge base, or the files to build one from.")
@@ -29,26 +30,69 @@ def upload_knowledge_base(name: str, uploads: Uploads, language: str) -> str:
         if not any(map(is_knowledge_base, files)):
             if not language.strip():
                 raise UserError("Give the language of the Wikipedia that these files are about, such as nl.")
-            _start_build(name, language_code(language.strip()), folder)
+            _start_build(name, language_code(language.strip()), folder, replace=replace)
         elif len(files) > 1:
             raise UserError("Upload a finished knowledge base by itself, without other files.")
         else:
             KnowledgeBase(files[0])  # refuses one that this version cannot read
-            _publish(files[0], _free_name(name))
+            _publish(files[0], _free_name(name, replace=replace))
             shutil.rmtree(folder)
     return "The upload has arrived."
 
 
-def download_knowledge_base(language: str) -> str:
+def install_knowledge_base(name: str, file: Path, *, replace: bool = False) -> Path:
+    """Copy a finished knowledge base to where projects offer it."""
+    KnowledgeBase(file)
+    name = _free_name(name or name_of_file(file.name), replace=replace)
+    KNOWLEDGE_BASES.mkdir(parents=True, exist_ok=True)
+    _publish(Path(shutil.copyfile(file, KNOWLEDGE_BASES / f".{name}.copy")), name)
+    return _file(name)
+
+
+def installed_file(name: str) -> Path:
+    """Also of one that cannot be read."""
+    if not (found := [file for file in KNOWLEDGE_BASES.glob("*.kb") if name in (file.stem, file.name)]):
+        raise UserError(f"There is no knowledge base {name!r} in {KNOWLEDGE_BASES}.")
+    return found[0]
+
+
+def describe_removal(name: str) -> str:
+    file = installed_file(name)
+    if _versions_in_use(file):
+        return f"New projects no longer get {file.name}. Projects and runs that use it keep it, and its space with it."
+    return f"This deletes {file.name}. No project or run uses it."
+
+
+def remove_knowledge_base(name: str) -> None:
+    _keep_for_its_users(file := installed_file(name))
+    file.unlink()
+    drop_unused()
+
+
+def _versions_in_use(file: Path) -> list[KnowledgeBaseFile]:
+    used = KnowledgeBaseFile.objects.filter(pk__in=ids_in_use(KnowledgeBaseFile))
+    return [row for row in used if (row.digest == file_digest(file) if row.digest else row.path == str(file))]
+
+
+def _keep_for_its_users(file: Path) -> None:
+    for row in _versions_in_use(file) if file.exists() else ():
+        kept = keep(file)
+        if not row.digest:  # it is known by its path alone
+            row.path = str(kept)
+            row.save(update_fields=["path"])
+
+
+def download_knowledge_base(language: str, *, replace: bool = False) -> str:
     """Start building one from that language's Wikipedia. Returns a message."""
     language = language_code(language.strip())
-    _start_build(default_name(language), language)
+    _start_build(default_name(language), language, replace=replace)
     return "The download has started. You can leave this page."
 
 
 @transaction.atomic
-def _start_build(name: str, language: str, upload: Path | None = None) -> None:
-    build = KnowledgeBaseBuild.objects.create(name=_free_name(name), language=language, upload=str(upload or ""))
+def _start_build(name: str, language: str, upload: Path | None = None, *, replace: bool) -> None:
+    name = _free_name(name, replace=replace)
+    build = KnowledgeBaseBuild.objects.create(name=name, language=language, upload=str(upload or ""))
     build_task.enqueue(build.pk)
 
 
@@ -70,7 +114,9 @@ def discard_build(id: int) -> None:
 def build_task(id: int) -> None:
     for build in KnowledgeBaseBuild.objects.filter(pk=id):
         with performing(build):
-            if not _file(build.name).exists():  # the worker may have died just after its last step
+            file = _file(build.name)
+            # The worker may have died just after its last step. An older file is the one to be replaced.
+            if not file.exists() or file.stat().st_mtime < build.created.timestamp():
                 _build(build)
             _remove_scratch(build)
         if build.status == Job.Status.FINISHED:
@@ -101,16 +147,18 @@ def _build(build: KnowledgeBaseBuild) -> None:
     _publish(draft, build.name)
 
 
-def _free_name(typed: str) -> str:
-    """A knowledge base is never replaced, because runs that are under way or to come rely on it."""
+def _free_name(typed: str, *, replace: bool) -> str:
     name = checked_name(typed.strip().removesuffix(".kb"))
-    if _file(name).exists() or KnowledgeBaseBuild.objects.filter(name=name).exists():
-        raise UserError(f"There is a knowledge base {name} already, or a build of it.")
+    if KnowledgeBaseBuild.objects.filter(name=name).exists():
+        raise UserError(f"There is a build of the knowledge base {name} already.")
+    if _file(name).exists() and not replace:
+        raise UserError(f"There is a knowledge base {name} already. Give another name, or choose to replace it.")
     return name
 
 
 def _publish(draft: Path, name: str) -> None:
     KNOWLEDGE_BASES.mkdir(parents=True, exist_ok=True)
+    _keep_for_its_users(_file(name))
     # The folder may be on another disk, where a move is a copy that can be cut short.
     Path(shutil.move(draft, KNOWLEDGE_BASES / f".{name}.part")).replace(_file(name))
 

@@ -1,6 +1,7 @@
 """The tables of loads, debates, registers, systems and runs. Stored text never changes."""
 
 import hashlib
+from pathlib import Path
 
 import orjson
 from django.db import models
@@ -146,6 +147,13 @@ class RegisterFile(models.Model):
     name = models.TextField()
     digest = models.CharField(max_length=64, unique=True)
     is_from_debates = models.BooleanField(default=False)  # derived from a load's speakers and attendees
+    replaced_by = models.ForeignKey("self", models.SET_NULL, null=True, related_name="replaces")  # a later version
+    # A correction lists the keys of the terms that it withdraws. Its own terms take their places, in that order.
+    withdraws = models.JSONField(null=True)
+
+    @property
+    def is_correction(self) -> bool:
+        return self.withdraws is not None
 
 
 class Term(models.Model):
@@ -164,6 +172,21 @@ class Term(models.Model):
     parliament = models.TextField(blank=True, default="")
 
 
+class KnowledgeBaseFile(models.Model):
+    """One version of a knowledge base, as projects and runs use it."""
+
+    path = models.TextField()  # where it was when it was chosen
+    digest = models.CharField(max_length=64, blank=True)  # its SHA-256, which version 0.1.0 did not record
+    language = models.CharField(max_length=16, blank=True)  # likewise
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def name(self) -> str:
+        return Path(self.path).name
+
+
 class Run(Job):
     """One system's links over some debates, with all that it was given."""
 
@@ -171,7 +194,8 @@ class Run(Job):
     version = models.TextField()
     definition = models.JSONField(default=list)  # its systems in order of preference, each a `SystemChoice`
     register_files = models.ManyToManyField(RegisterFile, related_name="+")
-    kb = models.TextField(blank=True)  # the path of its knowledge base
+    kb = models.TextField(blank=True)  # the path of the knowledge base that was chosen for it
+    knowledge_bases = models.ManyToManyField(KnowledgeBaseFile, related_name="+")  # those it uses, one a language
     debates = models.ManyToManyField(Debate, through="RunDebate", related_name="runs")
     is_corpus = models.BooleanField(default=False)  # over all debates, and not a project's sample
     estimate = models.PositiveIntegerField(null=True)  # the seconds that were left after its latest step
@@ -266,6 +290,16 @@ class KnowledgeBaseBuild(Job):
 
     class Meta:
         constraints = [_known_status("known_build_status")]
+
+
+def ids_in_use(model: type[models.Model]) -> set[int]:
+    """The ids that runs and projects list. This app may not import projects, so it follows relations."""
+    return {
+        id
+        for relation in model._meta.get_fields(include_hidden=True)
+        if isinstance(relation, models.ManyToOneRel) and relation.field.model._meta.auto_created
+        for id in relation.field.model._base_manager.values_list(relation.field.attname, flat=True).distinct()
+    }
 
 
 def digest_of(value: object, size: int = 32) -> str:

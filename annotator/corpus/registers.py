@@ -2,14 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
+from itertools import zip_longest
 from operator import attrgetter
+from pathlib import Path
+from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import ManyToOneRel, Max, Min, QuerySet
+from django.db.models import Max, Min, QuerySet
+from django.template.defaultfilters import pluralize
 
 from annotator.corpus import models
 from annotator.corpus.models import digest_of
+from annotator.corpus.register_versions import is_later_version
 from linkers.debate import Debate, House, Role, Speaker
 from linkers.errors import UserError
 from linkers.readers.registers.speakers import Sighting, stretches
@@ -20,21 +26,70 @@ from linkers.specialist.own_parliament import parties_of
 from linkers.specialist.profiles.loading import Profiles
 
 _FIELDS = (*COLUMNS, "parliament")
+_row = attrgetter(*_FIELDS)
 
 
 def store_register(terms: Sequence[Term], load: models.Load, name: str) -> models.RegisterFile:
-    """Store a file's terms and return its row. The same terms under another file name are stored once."""
-    rows = list(map(attrgetter(*_FIELDS), terms))
+    """Store a file's terms and return its row. It replaces the earlier files of which it is a corrected version.
+
+    The same terms under another file name are stored once.
+    """
     is_seen = any(term.is_seen for term in terms)
     with transaction.atomic():
         file, is_new = models.RegisterFile.objects.get_or_create(
-            digest=digest_of([is_seen, rows]), defaults={"load": load, "name": name, "is_from_debates": is_seen}
+            digest=digest_of([is_seen, list(map(_row, terms))]),
+            defaults={"load": load, "name": name, "is_from_debates": is_seen},
         )
         if is_new:
-            models.Term.objects.bulk_create(
-                models.Term(file_id=file.pk, **dict(zip(_FIELDS, row, strict=True))) for row in rows
-            )
+            store_terms(file, terms)
+        if is_new and not is_seen:
+            lists = current_files(load.is_demo).filter(is_from_debates=False, withdraws=None).exclude(load=load)
+            for earlier in lists:
+                has_its_name = Path(earlier.name).name.casefold() == Path(name).name.casefold()
+                if is_later_version(list(_terms_of(earlier.digest)), terms, has_its_name=has_its_name):
+                    replace_register(earlier, file)
+        elif (latest := latest_version(file)) != file and latest.name == name and latest.load_id != load.pk:
+            replace_register(latest, file)  # the correction was taken back
     return file
+
+
+def store_terms(file: models.RegisterFile, terms: Iterable[Term]) -> None:
+    models.Term.objects.bulk_create(
+        models.Term(file_id=file.pk, **dict(zip(_FIELDS, _row(term), strict=True))) for term in terms
+    )
+
+
+def latest_version(file: models.RegisterFile) -> models.RegisterFile:
+    while file.replaced_by:
+        file = file.replaced_by
+    return file
+
+
+@transaction.atomic
+def replace_register(earlier: models.RegisterFile, later: models.RegisterFile | None) -> None:
+    """Take a file out of the register in favour of another, or with None put it back. Its users keep it."""
+    if later:
+        if later == earlier or later.is_correction or earlier.is_correction:
+            raise UserError(f"Choose another register file to replace {earlier.name}.")
+        later.replaced_by = None  # so that no two files replace each other
+        later.save(update_fields=["replaced_by"])
+    earlier.replaced_by = later
+    earlier.save(update_fields=["replaced_by"])
+
+
+def describe_file(file: models.RegisterFile) -> str:
+    """What a load says of a register that it has read."""
+    count = file.terms.count()
+    described = f"a register of {count:,} term{pluralize(count)}"
+    if file.replaced_by:
+        return f"{described}, which {latest_version(file).name} has replaced"
+    earlier = ", ".join(file.replaces.order_by("pk").values_list("name", flat=True))
+    return f"{described}, which replaces the earlier {earlier}" if earlier else described
+
+
+def term_key(term: Term) -> str:
+    """Names a term by what it says, so that a correction also holds for a later file with the same mistake."""
+    return digest_of(_row(term), size=8)
 
 
 def store_speakers(load: models.Load) -> models.RegisterFile | None:
@@ -51,8 +106,26 @@ def store_speakers(load: models.Load) -> models.RegisterFile | None:
 
 
 def open_register(file_ids: Iterable[int]) -> Register:
+    return _register(_stored_files(file_ids))
+
+
+def stored_terms(file_ids: Iterable[int]) -> list[Term]:
+    """The files' terms after their corrections, and before they are merged."""
+    return _corrected_terms(_stored_files(file_ids))
+
+
+class _StoredFile(NamedTuple):
+    digest: str
+    name: str
+    is_seen: bool
+    withdraws: tuple[str, ...]
+
+
+def _stored_files(file_ids: Iterable[int]) -> tuple[_StoredFile, ...]:
     files = models.RegisterFile.objects.filter(pk__in=list(file_ids)).order_by("pk")
-    return _register(tuple(files.values_list("digest", "name", "is_from_debates")))
+    return tuple(
+        _StoredFile(file.digest, file.name, file.is_from_debates, (*(file.withdraws or ()),)) for file in files
+    )
 
 
 def source_names(file_names: Iterable[str]) -> Iterator[str]:
@@ -64,14 +137,7 @@ def source_names(file_names: Iterable[str]) -> Iterator[str]:
 
 
 def files_in_use() -> set[int]:
-    """The ids of the files that runs and projects use. This app may not import projects, so it follows relations."""
-    relations = models.RegisterFile._meta.get_fields(include_hidden=True)
-    return {
-        id
-        for relation in relations
-        if isinstance(relation, ManyToOneRel) and relation.related_model is not models.Term
-        for id in relation.field.model._base_manager.values_list(relation.field.attname, flat=True).distinct()
-    }
+    return models.ids_in_use(models.RegisterFile)
 
 
 @transaction.atomic
@@ -81,6 +147,7 @@ def remove_register(file_id: int) -> None:
     if file and file.pk in files_in_use():
         raise UserError(f"{file.name} stays, because a project or a run uses it.")
     if file:
+        file.replaces.update(replaced_by=file.replaced_by)
         file.delete()
 
 
@@ -94,13 +161,37 @@ def _sightings(load: models.Load) -> Iterator[Sighting]:
 
 
 @lru_cache(maxsize=8)  # by digest, so an entry can never be stale
-def _register(files: tuple[tuple[str, str, bool], ...]) -> Register:
+def _register(files: tuple[_StoredFile, ...]) -> Register:
+    return Register(_corrected_terms(files))
+
+
+def _corrected_terms(files: Sequence[_StoredFile]) -> list[Term]:
     terms: list[Term] = []
-    for (digest, _, is_seen), source in zip(files, source_names(name for _, name, _ in files), strict=True):
-        for row in models.Term.objects.filter(file__digest=digest).order_by("pk").values(*_FIELDS):
-            typed = {"role": Role(row["role"]), "house": House(row["house"]), "same_as": tuple(row["same_as"])}
-            terms.append(Term(**row | typed, source=source, is_seen=is_seen))
-    return Register(terms)
+    corrections: list[dict[str, Term | None]] = []
+    for file, source in zip(files, source_names(file.name for file in files), strict=True):
+        own = _terms_of(file.digest, source, file.is_seen)
+        if file.withdraws:
+            corrections.append(dict(zip_longest(file.withdraws, own)))
+        else:
+            terms += own
+
+    def corrected(term: Term) -> Term | None:
+        """It keeps its source, since merging treats the terms of one list differently from those of two."""
+        key = term_key(term)
+        for correction in corrections:
+            if key in correction:
+                if not (better := correction[key]):
+                    return None
+                term, key = replace(better, source=term.source, is_seen=term.is_seen), term_key(better)
+        return term
+
+    return list(filter(None, map(corrected, terms))) if corrections else terms
+
+
+def _terms_of(digest: str, source: str = "", is_seen: bool = False) -> Iterator[Term]:
+    for row in models.Term.objects.filter(file__digest=digest).order_by("pk").values(*_FIELDS):
+        typed = {"role": Role(row["role"]), "house": House(row["house"]), "same_as": tuple(row["same_as"])}
+        yield Term(**row | typed, source=source, is_seen=is_seen)
 
 
 def part_of(register: Register, parliament: str) -> Register:
@@ -114,13 +205,18 @@ def registers_of(parliament: str, files: Iterable[models.RegisterFile]) -> list[
     files = sorted(files, key=lambda file: file.pk)
     debate = Debate("", (), parliament=parliament)
     used = open_register(file.pk for file in files).sources_for(debate, parties_of(debate, Profiles()))
-    return [file for file, name in zip(files, source_names(file.name for file in files), strict=True) if name in used]
+    named = zip(files, source_names(file.name for file in files), strict=True)
+    return [file for file, name in named if name in used or file.withdraws]  # a correction has its term's source
+
+
+def current_files(is_demo: bool) -> QuerySet[models.RegisterFile]:
+    """The demo's register files or the user's own, without those that have been replaced."""
+    return models.RegisterFile.objects.filter(load__is_demo=is_demo, replaced_by=None).order_by("pk")
 
 
 def corpus_register_files() -> QuerySet[models.RegisterFile]:
-    """All register files. The demo's count only while there are no others."""
-    real = models.RegisterFile.objects.filter(load__is_demo=False)
-    return (real if real.exists() else models.RegisterFile.objects.all()).order_by("pk")
+    """All current register files. The demo's count only while there are no others."""
+    return current_files(is_demo=not current_files(is_demo=False).exists())
 
 
 def whole_register() -> Register:

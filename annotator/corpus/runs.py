@@ -7,7 +7,6 @@ from contextlib import closing
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import chain
-from pathlib import Path
 
 import orjson
 from django.db import connections, transaction
@@ -16,6 +15,7 @@ from django.db.models import F
 from annotator.corpus import models
 from annotator.corpus.debates import read_debate
 from annotator.corpus.jobs import Unfinished, others_are_waiting, performing, record, silent
+from annotator.corpus.kb_files import for_language, required
 from annotator.corpus.models import digest_of
 from annotator.corpus.outputs import check_coverage
 from annotator.corpus.registers import open_register
@@ -34,19 +34,23 @@ _IDS_PER_QUERY = 10_000  # SQLite allows 32,766 parameters
 
 @transaction.atomic
 def create_run(
-    system: str, debates: Iterable[models.Debate], register_files: Iterable[models.RegisterFile], kb: str
+    system: str,
+    debates: Iterable[models.Debate],
+    register_files: Iterable[models.RegisterFile],
+    knowledge_bases: Iterable[models.KnowledgeBaseFile],
 ) -> models.Run:
     """`system` is the name of an available system, or a preference order of such names with commas."""
-    systems = choose(system)
+    systems, knowledge_bases = choose(system), list(knowledge_bases)
     debate_ids = dict.fromkeys(debate.pk for debate in debates)
     run = models.Run.objects.create(
         system=run_name(systems),
         version=",".join(each.version for each in systems),
         definition=list(map(asdict, systems)),
-        kb=kb,
+        kb=knowledge_bases[0].path if knowledge_bases else "",
         total=len(debate_ids),
     )
     run.register_files.set(register_files)
+    run.knowledge_bases.set(knowledge_bases)
     models.RunDebate.objects.bulk_create(models.RunDebate(run=run, debate_id=id) for id in debate_ids)
     return run
 
@@ -62,9 +66,25 @@ def perform_run(run: models.Run, tell: Callable[[str], None] = silent, *, make_w
         systems = [SystemChoice(**fields) for fields in run.definition]
         gaps = [check_coverage(each.name, each.file, run) for each in systems if each.is_output]
         while steps := list(run.steps.filter(is_linked=False).select_related("debate").order_by("pk")):
-            executor.link(systems, steps)  # a load may add steps meanwhile
+            for kb, group in _by_knowledge_base(run, steps).items():
+                executor.link(systems, group, kb)  # a load may add steps meanwhile
         record(run, message=" ".join(filter(None, gaps)) if run.links.exists() else "It found no links.")
     run.refresh_from_db()
+
+
+def _by_knowledge_base(
+    run: models.Run, steps: Sequence[models.RunDebate]
+) -> dict[models.KnowledgeBaseFile | None, list[models.RunDebate]]:
+    """The steps under the knowledge base of their language. If none fits any debate, the linker gets to say so."""
+    rows = sorted(run.knowledge_bases.all(), key=lambda row: row.path != run.kb)
+    languages = run.debates.values_list("language", flat=True).distinct()
+    fitting = {language: for_language(rows, language) for language in languages}
+    if rows and not any(fitting.values()):
+        return {rows[0]: list(steps)}
+    groups: dict[models.KnowledgeBaseFile | None, list[models.RunDebate]] = {}
+    for step in steps:
+        groups.setdefault(fitting[step.debate.language], []).append(step)
+    return groups
 
 
 def run_links(run: models.Run, speech_ids: Iterable[int]) -> dict[int, list[Link]]:
@@ -97,11 +117,13 @@ class RunExecutor:
         self._words = 0  # since then
         self._entity_ids: dict[Entity, int] = {}
 
-    def link(self, systems: Sequence[SystemChoice], steps: Sequence[models.RunDebate]) -> None:
+    def link(
+        self, systems: Sequence[SystemChoice], steps: Sequence[models.RunDebate], kb: models.KnowledgeBaseFile | None
+    ) -> None:
         self._stop_if_needed()
         run, words = self._run, sum(step.debate.words for step in steps)
         register = open_register(run.register_files.values_list("pk", flat=True))
-        resources = home_resources(register, Path(run.kb) if run.kb else None, self._report)
+        resources = home_resources(register, required(kb) if kb else None, self._report)
         if services := [each for each in systems if each.sends_to]:
             resources = replace(resources, before_sending=partial(refuse_removed, services))
         linked = link_all(

@@ -83,8 +83,12 @@ def choose(names: str) -> list[SystemChoice]:
 def refuse_removed(services: Sequence[SystemChoice]) -> None:
     """A run keeps its own copy of a service's address, but may use it only while the service is still defined."""
     for service in services:
-        if not Definition.objects.filter(name=service.name, kind=service.kind, argument=service.argument).exists():
-            raise UserError(f"The service {service.name} was removed, so no more text is sent to {service.sends_to}.")
+        address = Definition.objects.filter(name=service.name).values_list("argument", flat=True).first()
+        if address != service.argument:
+            cause, advice = ("has another address", " Run it again, to use that.") if address else ("was removed", "")
+            raise UserError(
+                f"The service {service.name} {cause}, so no more text is sent to {service.sends_to}.{advice}"
+            )
 
 
 def run_name(systems: Sequence[SystemChoice]) -> str:

@@ -12,6 +12,7 @@ from annotator.corpus.corpus_runs import start_corpus_run
 from annotator.corpus.debates import corpus_debates
 from annotator.corpus.jobs import record, silent
 from annotator.corpus.models import RegisterFile, Run
+from annotator.corpus.registers import current_files
 from annotator.corpus.runs import perform_run
 from annotator.corpus.systems import knowledge_bases
 from annotator.explore.indexing import update_index
@@ -86,7 +87,7 @@ def link_and_index(run_id: int) -> None:
 def default_registers() -> list[RegisterFile]:
     """The demo's register files for the demo's debates, and otherwise all others."""
     is_demo = corpus_debates().filter(load__is_demo=True).exists()
-    return list(RegisterFile.objects.filter(load__is_demo=is_demo).order_by("pk"))
+    return list(current_files(is_demo))
 
 
 def kb_choices() -> list[str]:

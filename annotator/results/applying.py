@@ -7,7 +7,9 @@ from django.db.models import Q
 from django.http import QueryDict
 
 from annotator.corpus.debates import corpus_debates
-from annotator.corpus.models import RegisterFile, Run
+from annotator.corpus.kb_files import contents
+from annotator.corpus.models import Run
+from annotator.corpus.registers import current_files, latest_version
 from annotator.corpus.systems import SystemChoice
 from annotator.results.dashboard import DashboardQuery
 from annotator.results.models import Release
@@ -46,9 +48,9 @@ def application_of(dashboard: DashboardQuery) -> BestOrderSettings | None:
     systems = [SystemChoice(**fields) for name in best for fields in runs[name].definition]
     if any(system.is_output for system in systems):
         return None
-    wanted = Q(pk__in=project.register_files.all()) | Q(is_from_debates=True, load__is_demo=is_demo)
+    wanted = Q(pk__in=[latest_version(file).pk for file in project.register_files.all()]) | Q(is_from_debates=True)
     return BestOrderSettings(
-        systems, list(RegisterFile.objects.filter(wanted).values_list("pk", flat=True)), project.kb
+        systems, list(current_files(is_demo).filter(wanted).values_list("pk", flat=True)), project.kb
     )
 
 
@@ -56,7 +58,7 @@ def accuracy_of(user: User, run: Run) -> Accuracy | None:
     """The run's precision and recall in the latest release that samples its debates and scored the same systems."""
     projects = projects_of(user).filter(scenes__scene__debate__runs=run)
     for release in Release.objects.filter(project__in=projects).select_related("project").order_by("-created"):
-        if all(_was_scored(system["name"], system["version"], run.kb, release) for system in run.definition):
+        if all(_was_scored(system["name"], system["version"], run, release) for system in run.definition):
             names = [system["name"] for system in run.definition]
             try:
                 check_scores(user, release.project)
@@ -76,6 +78,8 @@ def accuracy_of(user: User, run: Run) -> Accuracy | None:
     return None
 
 
-def _was_scored(name: str, version: str, kb: str, release: Release) -> bool:
+def _was_scored(name: str, version: str, run: Run, release: Release) -> bool:
     scored = release.systems.get(name, {})
-    return (scored.get("version"), scored.get("kb")) == (version, Path(kb).name)
+    if digests := {kb["sha256"] for kb in scored.get("knowledge_bases", ())}:
+        return (scored.get("version"), digests) == (version, contents(run.knowledge_bases.all()))
+    return (scored.get("version"), scored.get("kb")) == (version, Path(run.kb).name)

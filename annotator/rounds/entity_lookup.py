@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import asdict
 from functools import cached_property, lru_cache
-from pathlib import Path
 
 from annotator.corpus import models as corpus
+from annotator.corpus.kb_files import for_language, locate
 from annotator.corpus.registers import open_register, part_of
 from annotator.rounds.conversions import Json
-from annotator.rounds.models import Project
+from annotator.rounds.models import Project, Refresh
 from annotator.rounds.stored_corrections import corrections_by_project
 from benchmark.annotation.candidate_order import NameMatch, name_match
 from benchmark.annotation.corrections import CorrectedIdentity, CorrectionKind, Corrections
@@ -27,14 +27,18 @@ _URI = re.compile(r"(https?://[^\s/]+\.[^\s/]+(/\S*)?|urn:\S+:\S+)", re.IGNORECA
 class EntityLookup:
     """Finds entities by URI or by name. It holds no answers, so it cannot leak one annotator's choice to another."""
 
-    def __init__(self, project: Project, corrections: Corrections | None = None) -> None:
+    def __init__(
+        self, project: Project, corrections: Corrections | None = None, refresh: Refresh | None = None
+    ) -> None:
+        """With `refresh`, it has the registers and knowledge bases that the project would get."""
+        resources = refresh or project
         self.corrections = corrections or corrections_by_project([project.pk])[project.pk]
-        self.register = open_register(project.register_files.values_list("pk", flat=True))
+        self.register = open_register(resources.register_files.values_list("pk", flat=True))
         parliaments = set(project.scenes.values_list("scene__debate__parliament", flat=True))
         if len(parliaments) == 1:
             self.register = part_of(self.register, *parliaments)
-        # Annotating goes on if someone moves the knowledge base: answers and candidates hold their own entities.
-        self.kb = KnowledgeBase(project.kb) if project.kb and Path(project.kb).is_file() else None
+        # Annotating goes on if a knowledge base is lost: answers and candidates hold their own entities.
+        self._kbs = {row: KnowledgeBase(path) for row in resources.knowledge_bases.all() if (path := locate(row))}
         self._project = project
         lookups = project.lookups.order_by("pk").values_list("query", "entities")
         self._lookups = {query: list(map(Entity.from_record, entities)) for query, entities in lookups}
@@ -43,7 +47,7 @@ class EntityLookup:
     def find(self, uri: str, day: datetime.date | None = None) -> Entity | None:
         """The known entity with this URI, with all the URIs that the register, knowledge base and Wikimedia give it."""
         found = [self._fetched.first(uri)]
-        found.insert(0, _first(map(self.kb.entity, _uris(uri, found))) if self.kb else None)
+        found.insert(0, _first(kb.entity(known) for kb in self._kbs.values() for known in _uris(uri, found)))
         found.insert(0, _first(self.register.entity(known, day) for known in _uris(uri, found)))
         stated = self.corrections.stated
         entities = [stated.separated(each) for each in found if each and not stated.are_apart(uri, each.uri)]
@@ -80,7 +84,8 @@ class EntityLookup:
 
     def look_up(self, text: str, day: datetime.date | None, language: str) -> list[Entity]:
         """The entities known under a name, the commonest first."""
-        pages = self.kb.search(text, SEARCH_RESULTS) if self.kb else []
+        row = for_language(list(self._kbs), language)
+        pages = self._kbs[row].search(text, SEARCH_RESULTS) if row else []
         found = [
             *self.register.search(text, day, SEARCH_RESULTS),
             *pages,

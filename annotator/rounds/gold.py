@@ -18,7 +18,14 @@ from annotator.rounds.sample_changes import sampling_of
 from annotator.rounds.samples import sampled_speeches
 from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, phrases_of_annotator
 from benchmark.annotation.consensus import gold_answers
-from benchmark.releases.contents import WITH_UNSETTLED, Provenance, ReleaseContents, ReleasedAgreement, ReleasedSystem
+from benchmark.releases.contents import (
+    WITH_UNSETTLED,
+    Provenance,
+    ReleaseContents,
+    ReleasedAgreement,
+    ReleasedKnowledgeBase,
+    ReleasedSystem,
+)
 from linkers.links import Link, LinkedSpeech
 
 
@@ -42,7 +49,7 @@ def collect_gold(project: Project) -> ReleaseContents:
         submitted = [found for found in settled if seat in found.seats]
         return with_links(_links(pair for found in submitted for pair in _own_reading(found, seat)), submitted)
 
-    runs = list(project.runs.order_by("pk").prefetch_related("register_files"))
+    runs = list(project.runs.order_by("pk").prefetch_related("register_files", "knowledge_bases"))
     finished = [run for run in runs if run.status == Run.Status.FINISHED]
     pooled = set(project.pooled_runs.all())
     speech_ids = [pk for of_scene in speeches.values() for pk in of_scene]
@@ -60,12 +67,14 @@ def collect_gold(project: Project) -> ReleaseContents:
             run.system: ReleasedSystem(
                 version=run.version,
                 kb=Path(run.kb).name,
+                knowledge_bases=released_knowledge_bases(run),
                 registers=[file.name for file in run.register_files.all()],
                 pooled=run in pooled,
                 translated=False,
             )
             for run in finished
         },
+        knowledge_bases=released_knowledge_bases(project),
         left_out=left_out,
         failed_systems=[run.system for run in runs if run not in finished],
         model_labelled=answers.filter(author__is_model=True).exists(),
@@ -87,6 +96,13 @@ def collect_gold(project: Project) -> ReleaseContents:
         guidelines=versions[-1].text,
         earlier_guidelines=[version.text for version in versions[:-1]],
     )
+
+
+def released_knowledge_bases(user: Project | Run) -> list[ReleasedKnowledgeBase]:
+    rows = user.knowledge_bases.all()
+    return [
+        ReleasedKnowledgeBase(name=row.name, language=row.language, sha256=row.digest) for row in rows if row.digest
+    ]
 
 
 def sort_scenes(project: Project) -> tuple[list[RevealedScene], list[str]]:

@@ -5,7 +5,7 @@ from django.db.models import F, Q
 from django.db.models.functions import Length
 from django.db.models.lookups import LessThanOrEqual
 
-from annotator.corpus.models import Job, RegisterFile, Run, Scene, Speech
+from annotator.corpus.models import Job, KnowledgeBaseFile, RegisterFile, Run, Scene, Speech
 from annotator.site.models import OneTimeLink, User
 
 
@@ -15,7 +15,8 @@ class Project(models.Model):
     created = models.DateTimeField(auto_now_add=True)
     sampling = models.JSONField()  # a `sampling_record`; empty if its scenes were not drawn at random
     register_files = models.ManyToManyField(RegisterFile, related_name="+")
-    kb = models.TextField(blank=True)  # the path of its knowledge base
+    kb = models.TextField(blank=True)  # the path of the knowledge base that was chosen for it
+    knowledge_bases = models.ManyToManyField(KnowledgeBaseFile, related_name="+")  # those it uses, one a language
     runs = models.ManyToManyField(Run, related_name="projects")
     unpooled_runs = models.ManyToManyField(Run, related_name="+")  # those that are only scored
     pooled_runs = models.ManyToManyField(Run, related_name="+")  # those whose links are in its phrases by now
@@ -25,6 +26,23 @@ class Project(models.Model):
     in_pairs = models.BooleanField(default=False)  # each scene goes to two of the seats, not to all
     is_demo = models.BooleanField(default=False)
     is_imported = models.BooleanField(default=False)  # it has releases that were made elsewhere, and no sample
+
+
+class Refresh(Job):
+    """Other resources and new runs for a project. They stay apart from it until an owner has seen what they reopen."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="refreshes")
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    register_files = models.ManyToManyField(RegisterFile, related_name="+")
+    knowledge_bases = models.ManyToManyField(KnowledgeBaseFile, related_name="+")
+    runs = models.ManyToManyField(Run, related_name="+")  # each replaces the project's run of that system
+    is_whole = models.BooleanField(default=True)  # or else it is about single runs, and the resources stay
+    changes = models.JSONField(default=list)  # in words
+    effects = models.JSONField(default=list)  # on the phrases of each scene
+    applied = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project"], condition=Q(applied=None), name="one_open_refresh")]
 
 
 class Wikimedia(Job):

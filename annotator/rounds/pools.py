@@ -44,7 +44,7 @@ def add_systems(project: Project, names: Sequence[str], *, pooled: bool = True) 
             known = {run.system: run for run in project.runs.all()}
             run = known.get(name) or known.get(run_name(choose(name)))
             if not run:
-                run = create_run(name, debates, list(project.register_files.all()), project.kb)
+                run = create_run(name, debates, list(project.register_files.all()), project.knowledge_bases.all())
                 project.runs.add(run)
                 project.unpooled_runs.add(run)
             if pooled:

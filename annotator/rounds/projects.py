@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 
-from annotator.corpus.models import RegisterFile, Scene
+from annotator.corpus.kb_files import knowledge_bases_for
+from annotator.corpus.models import Debate, RegisterFile, Scene
 from annotator.corpus.systems import knowledge_bases
 from annotator.rounds.choices import DEFAULT_ANNOTATORS, DEFAULT_SYSTEMS, ProjectChoice
 from annotator.rounds.guidelines import STARTING_GUIDELINES, revise_guidelines
@@ -65,6 +66,8 @@ def create_project(
     project.register_files.set(register_files)
     for number, scene in enumerate(scenes, 1):
         _add_scene(project, number, scene)
+    debates = Debate.objects.filter(pk__in=project.scenes.values("scene__debate"))
+    project.knowledge_bases.set(knowledge_bases_for(debates, [kb]))
     revise_guidelines(project, guidelines, author=None)
     for _ in range(annotators):
         add_seat(project)

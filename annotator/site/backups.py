@@ -19,7 +19,7 @@ from django.db.models import Model
 from filelock import FileLock
 
 from annotator.site.copying import copy_database, database_errors, other_database, sqlite_settings, tables_of
-from annotator.site.home import HOME, KNOWLEDGE_BASES, PROFILES, UPLOADS
+from annotator.site.home import HOME, KEPT_KNOWLEDGE_BASES, KNOWLEDGE_BASES, PROFILES, UPLOADS
 from linkers.errors import BadFile, UserError
 
 DATABASE = "tellers.sqlite3"
@@ -30,6 +30,7 @@ KEPT = (KEY, "demo.kb", "systems", PROFILES.name, UPLOADS.name, KNOWLEDGE_BASES.
 # The columns that may hold a path into the data folder, or a list of them.
 PATHS = {
     "corpus_run": ("kb",),
+    "corpus_knowledgebasefile": ("path",),
     "corpus_load": ("paths", "upload_folder"),
     "corpus_knowledgebasebuild": ("upload",),
     "rounds_project": ("kb",),
@@ -104,6 +105,8 @@ def _snapshot(database: Database, file: Path) -> None:
 def _files(names: list[str]) -> Iterator[Path]:
     for top in (HOME / name for name in names):
         for path in (top, *sorted(top.rglob("*"))):
+            if path.is_relative_to(KEPT_KNOWLEDGE_BASES) and path.is_file() and path.stat().st_nlink > 1:
+                continue  # the same file has another name
             # A hidden file is still being written.
             if path.is_file() and not any(part.startswith(".") for part in path.relative_to(HOME).parts):
                 yield path

@@ -13,6 +13,7 @@ SHIPPED = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 HOME = Path(os.environ.get("TELLERS_HOME") or user_data_path("tellers", appauthor=False)).expanduser().resolve()
 MODELS = HOME / "models"
 KNOWLEDGE_BASES = HOME / "knowledge-bases"
+KEPT_KNOWLEDGE_BASES = KNOWLEDGE_BASES / "kept"  # hard links to the versions that projects and runs use
 PROFILES = HOME / "profiles"
 CACHE = HOME / "cache"
 UPLOADS = HOME / "uploads"

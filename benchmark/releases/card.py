@@ -177,7 +177,8 @@ def _agreement(figures: Sequence[ReleasedAgreement]) -> Iterator[str]:
 def _systems(systems: dict[str, ReleasedSystem]) -> Iterator[str]:
     rows = []
     for name, system in systems.items():
-        sources = ", ".join(filter(None, [system.imported_from, system.kb, *system.registers]))
+        kbs = ", ".join(map(str, system.knowledge_bases)) or system.kb
+        sources = ", ".join(filter(None, [system.imported_from, kbs, *system.registers]))
         rows.append((name, system.version, sources, "yes" if system.pooled else "no"))
     if rows:
         yield _table(("System", "Version", "Sources", "Pooled"), rows, text_columns=4)

@@ -12,9 +12,19 @@ MODEL_LABELLED = "model-labelled"
 WITH_UNSETTLED = "With the unsettled scenes"  # a grouping of agreement figures
 
 
+class ReleasedKnowledgeBase(BaseModel):
+    name: str
+    language: str
+    sha256: str
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.language}, SHA-256 {self.sha256[:12]})"
+
+
 class ReleasedSystem(BaseModel):
     version: str = ""
     kb: str = ""
+    knowledge_bases: list[ReleasedKnowledgeBase] = Field([], exclude_if=lambda value: not value)
     registers: list[str] = []
     pooled: bool = False  # the annotators saw its links
     imported_from: str = ""  # a file's name
@@ -45,6 +55,8 @@ class Provenance(BaseModel):
     """How the gold and the runs came about."""
 
     systems: dict[str, ReleasedSystem] = {}  # one for each run, in order
+    # Those from which the annotators' candidates and search results came.
+    knowledge_bases: list[ReleasedKnowledgeBase] = Field([], exclude_if=lambda value: not value)
     left_out: list[str] = []  # the open and disputed scenes, in words
     failed_systems: list[str] = []
     model_labelled: bool = False

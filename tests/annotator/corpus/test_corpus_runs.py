@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from django.template.loader import render_to_string
 
@@ -7,6 +9,7 @@ from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.runs import perform_run
 from annotator.corpus.tasks import load_files
 from linkers.errors import UserError
+from linkers.generalist.kb.build import build_kb
 from linkers.links import Link
 from linkers.parallel import linking
 from tests.samples import DEBATE, REGISTER, SITTING, VLOS, edited
@@ -67,9 +70,21 @@ def test_only_what_a_load_adds_is_linked(linker):
 
 def test_other_settings_make_another_run():
     load(VLOS)
-    started = [start(), start("parties"), start(kb="other.kb"), start_corpus_run("specialist", [], "")]
+    started = [start(), start("parties"), start_corpus_run("specialist", [], "")]
     load(REGISTER)
-    assert len({*started, start()}) == 5
+    assert len({*started, start()}) == 4
+
+
+def test_a_knowledge_base_goes_by_its_content_and_not_by_its_path(tmp_path):
+    def built(name, title):
+        (anchors := tmp_path / "anchors.tsv").write_text(f"mention\tentity\tcount\nOxmoor\t{title}\t3\n")
+        build_kb([anchors], "nl", tmp_path / name)
+        return str(tmp_path / name)
+
+    load(VLOS)
+    first = start(kb=built("nl.kb", "Oxmoor"))
+    assert start(kb=str(shutil.copy(tmp_path / "nl.kb", tmp_path / "copy.kb"))) == first != start()
+    assert start(kb=built("nl.kb", "Oxmoor (town)")) != first
 
 
 def test_a_changed_profile_makes_another_run_of_a_specialist(monkeypatch, tmp_path):

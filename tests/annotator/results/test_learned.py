@@ -145,7 +145,8 @@ def stored_marks(db, tmp_path, monkeypatch):
     def stored_marks(links, kb=""):
         linker = SimpleNamespace(link=lambda debate: [links for _ in debate.speeches])
         monkeypatch.setattr(linking.LinkerSpec, "build", lambda recipe: linker)
-        perform_run(run := start_corpus_run("generalist", [], str(kb)))
+        perform_run(run := start_corpus_run("generalist", [], ""))
+        models.Run.objects.filter(pk=run.pk).update(kb=str(kb), is_corpus=False)
         first = models.Speech.objects.first().pk
         return lambda: [link.learned for link in run_links(run, [first])[first]]
 
