@@ -64,6 +64,12 @@ SYSTEMS = {
         System(
             "paper", "2", "Members and parties, by the rules of Olieman et al.", "linkers.specialist.builders:paper"
         ),
+        System(
+            "institutions",
+            "1",
+            "Ministries, agencies, countries and laws",
+            "linkers.specialist.institutions.linker:InstitutionLinker",
+        ),
         System("generalist", "2", "Any named entity, to Wikipedia", "linkers.generalist.linker:Generalist"),
         System("titles", "1", "Names, to the page with that title", "linkers.generalist.baselines:ByTitle"),
         System("prior", "1", "Names, to the entity that they most often mean", "linkers.generalist.baselines:ByPrior"),

@@ -1,0 +1,1 @@
+"""The institutions linker: what a parliament mentions most, besides its members and parties."""
