@@ -70,7 +70,7 @@ SYSTEMS = {
             "Ministries, agencies, countries and laws",
             "linkers.specialist.institutions.linker:InstitutionLinker",
         ),
-        System("generalist", "2", "Any named entity, to Wikipedia", "linkers.generalist.linker:Generalist"),
+        System("generalist", "3", "Any named entity, to Wikipedia", "linkers.generalist.linker:Generalist"),
         System("titles", "1", "Names, to the page with that title", "linkers.generalist.baselines:ByTitle"),
         System("prior", "1", "Names, to the entity that they most often mean", "linkers.generalist.baselines:ByPrior"),
         System(

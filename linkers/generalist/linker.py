@@ -5,8 +5,16 @@ from typing import NamedTuple
 
 from linkers.debate import Debate
 from linkers.generalist.candidates import find_candidates
-from linkers.generalist.disambiguation import MAX_CONTENDERS, Disambiguator, EntityOption, Occurrence, with_type
+from linkers.generalist.disambiguation import (
+    MAX_CONTENDERS,
+    UNCHECKED,
+    Disambiguator,
+    EntityOption,
+    Occurrence,
+    with_type,
+)
 from linkers.generalist.document import Document
+from linkers.generalist.guesses import TitleGuesses
 from linkers.generalist.kb.fingerprints import LearnedText
 from linkers.generalist.kb.store import KnowledgeBase, ModelName
 from linkers.generalist.languages import language_of
@@ -39,12 +47,19 @@ class Generalist:
         nlp = load_recogniser(language, self._resources.models, self._resources.tell)
         lexicon, span_filter, ranker = self._models_of(language)
         document = Document([speech.text for speech in debate.speeches], lexicon, nlp.Defaults.stop_words)
-        names = SpanFilter(document, find_candidates(document, nlp)).select(span_filter)
+        candidates = find_candidates(document, nlp)
+        guesses = None if lexicon.can_check_titles or span_filter else TitleGuesses(debate, document, candidates)
+        if guesses:
+            candidates = guesses.without_junk(candidates)
+        names = SpanFilter(document, candidates).select(span_filter)
+        no_page = {name.span for name in names if guesses and guesses.has_no_page(name)}
         disambiguator = Disambiguator(document)
         links: list[list[Link]] = [[] for _ in debate.speeches]
         occurrences = [Occurrence(name.paragraph.excerpt.text_index, name.name) for name in names]
         for occurrence in disambiguator.longest_first(occurrences):
             ranked = disambiguator.ranked(occurrence, ranker)
+            if ranked[0][0].reason == UNCHECKED and (occurrence.text_index, *occurrence.name[:2]) in no_page:
+                ranked = [(EntityOption(None, "such a name is seldom the title of a page"), None)]
             disambiguator.record(occurrence, ranked[0][0])
             links[occurrence.text_index].append(_link(occurrence.name, ranked))
         links = [sorted(found, key=lambda link: link.start) for found in links]

@@ -32,12 +32,15 @@ class InstitutionLinker:
         names = self._names_for(profile, _parliament(debate, profile), language)
         texts = [speech.text for speech in debate.speeches]
         spelled_out = Dictionary(_spelled_out(debate, profile, names))
+        hits = names.dictionary.find_in_each(texts)
+        in_full = {each.known for found in hits for hit in found for each in hit[2] if each.use is Use.NAME}
         links = []
-        for text, listed, own in zip(
-            texts, names.dictionary.find_in_each(texts), spelled_out.find_in_each(texts), strict=True
-        ):
+        for text, listed, own in zip(texts, hits, spelled_out.find_in_each(texts), strict=True):
             found = [_spelled_out_link(*hit) for hit in own]
-            found += filter(None, (_listed_link(hit, text, names, debate) for hit in listed))
+            for start, end, meanings in listed:
+                possible = [each for each in meanings if each.use is not Use.SHORT or each.known in in_full]
+                if possible and (link := _listed_link((start, end, possible), text, names, debate)):
+                    found.append(link)
             links.append(_longest(found))
         return links
 

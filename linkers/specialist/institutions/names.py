@@ -26,6 +26,7 @@ LONGEST_ACRONYM = 6
 class Use(Enum):
     NAME = "a name of it"
     COMMON = "a name of it, by its capitals"
+    SHORT = "short for a name in the same debate"
     ADJECTIVE = "the adjective of this place"
     HOUSE = "the speaker's own house"
     CABINET = "the cabinet of that day"
@@ -89,6 +90,8 @@ class InstitutionNames:
         names = self._inflected((label, *institution.names))
         for name in self._inflected(institution.exact):
             yield NameEntry(name, Meaning(Use.COMMON, each), exact=True)
+        for name in institution.short:
+            yield NameEntry(name, Meaning(Use.SHORT, each), exact=True)
         for name in names - set(institution.exact):
             is_acronym = len(name) <= LONGEST_ACRONYM and sum(map(str.isupper, name)) > 1
             needs_capitals = is_acronym or (institution.kind == "place" and name[0].isupper())

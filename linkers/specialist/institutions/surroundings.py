@@ -31,9 +31,14 @@ class Surroundings:
         if use in (Use.HOUSE, Use.CABINET):
             has_capital = use is Use.CABINET or self._name.rpartition(" ")[2][0].isupper()
             return has_capital and not (self._right.startswith("-") or self._goes_on(connected=True))
-        if kind == "place":
+        if use is Use.SHORT:
+            is_definite = bool(self._before) and self._left.endswith(" ") and not self._is_end_of_name
+            return is_definite and not (self._right.startswith("-") or self._goes_on(connected=True))
+        if kind == "place" or use is Use.ADJECTIVE:
             is_noun = use is not Use.ADJECTIVE or self._has_noun
-            return is_noun and not (self._follows_office or self._is_end_of_name or self._goes_on(connected=False))
+            is_code = self._name[-1].isdecimal()  # a road, which often stands before a town
+            goes_on = self._goes_on(connected=False) and not (is_code or self._precedes_office)
+            return is_noun and not (self._follows_office or self._is_end_of_name or goes_on)
         if use is Use.COMMON and not self._name.isupper():
             is_mere_capital = not self._before and self._clause_opens_sentence and self._name.istitle()
             is_bare_ministry = kind == "ministry" and self._follows_office
@@ -47,6 +52,10 @@ class Surroundings:
     @property
     def _follows_office(self) -> bool:
         return any(f" {fold(self._left)}".endswith(f" {fold(words)} ") for words in self._words.not_after)
+
+    @property
+    def _precedes_office(self) -> bool:
+        return bool(self._after) and self._after[0] in self._words.respectful
 
     @property
     def _is_abroad(self) -> bool:
@@ -78,6 +87,6 @@ class Surroundings:
         if self._right.startswith("-"):
             return self._right[1:2].isupper() and self._capitals_tell
         after = self._after
-        if connected and after[:1] == list(self._words.connectors[:1]):
+        if connected and after and after[0] in self._words.connectors[:2]:
             after = [word for word in after if word not in self._words.connectors]
         return self._capitals_tell and bool(after) and len(after[0]) > 1 and after[0][0].isupper()

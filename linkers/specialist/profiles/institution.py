@@ -16,6 +16,7 @@ class Institution:
     wikidata: Annotated[str, Like(r"Q[1-9]\d*", '"Q42"')] = ""
     names: tuple[str, ...] = ()
     exact: tuple[str, ...] = ()  # names that are also common words
+    short: tuple[str, ...] = ()  # names that mean it only in a debate that also names it in full
     subjects: tuple[str, ...] = ()  # of a ministry: what may follow "Ministry of"
     adjectives: tuple[str, ...] = ()
     start: int = datetime.MINYEAR
@@ -41,6 +42,7 @@ class InstitutionWords:
     endings: tuple[str, ...] = ()  # what * in a name stands for, besides nothing
     connectors: tuple[str, ...] = ()  # the small words inside names
     not_after: tuple[str, ...] = ()  # words after which a name belongs to a person or a committee
+    respectful: tuple[str, ...] = ()  # nouns whose capital makes no name with the place before them
     not_names: tuple[str, ...] = ()  # phrases that only look as if they held a name
     stop_words: tuple[str, ...] = ()
     law_openers: tuple[str, ...] = ()  # "Wet", before a name in lower case
