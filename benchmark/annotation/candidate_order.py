@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from linkers.identity import Identity
+from linkers.debate import GOVERNMENT_ROLES
+from linkers.identity import Identity, wikipedia_page
 from linkers.links import Entity, EntityType
 from linkers.register.names import LONGEST_PARTICLE, WORD, may_abbreviate, words
 
@@ -13,7 +14,7 @@ LISTED = 9  # one for each digit key; a phrase lists more only if the systems po
 
 class NameMatch(IntEnum):
     NONE = 0
-    OFFICE = 1  # the phrase has the word with which the person's office starts
+    OFFICE = 1  # the phrase has the person's office
     PART = 2
     WHOLE = 3
 
@@ -40,12 +41,22 @@ def name_match(phrase: str, entity: Entity, titles: str = "") -> NameMatch:
     capitals, initials = "".join(filter(str.isupper, capitalised[0])), "".join(word[0] for word in name)
     if entity.type != EntityType.PERSON and 1 < len(capitals) <= len(initials) and may_abbreviate(capitals, initials):
         return NameMatch.PART
-    offices = {*words(entity.description)[:1], *words(titles)[:1]} if entity.type == EntityType.PERSON else set()
-    return (
-        NameMatch.OFFICE
-        if any(len(word) > LONGEST_PARTICLE and word in offices for word in mention)
-        else NameMatch.NONE
-    )
+    offices = map(_office, (entity.description, titles)) if entity.type == EntityType.PERSON else ()
+    return NameMatch.OFFICE if any(office and office <= set(mention) for office in offices) else NameMatch.NONE
+
+
+def _office(text: str) -> set[str]:
+    """The office with which a text starts. A role counts whole, or "Raad van State" would name a state secretary."""
+    role = next((role for role in GOVERNMENT_ROLES if text.lower().startswith(role)), None)
+    return {word for word in (words(role) if role else words(text)[:1]) if len(word) > LONGEST_PARTICLE}
+
+
+def _is_plausible(phrase: str, entity: Entity) -> bool:
+    """Whether a search result may be what the phrase names. A search also completes words: "OM" finds "Omtzigt"."""
+    if name_match(phrase, entity):
+        return True
+    is_completion = phrase.isupper() and any(word.startswith(phrase.lower()) for word in words(entity.label))
+    return entity.type != EntityType.PERSON and not (is_completion and entity.type == EntityType.ORGANISATION)
 
 
 def order_candidates(
@@ -53,7 +64,7 @@ def order_candidates(
 ) -> list[Entity]:
     """Every pooled entity and the best of the others, best first. `looked_up` must have the commonest first."""
     speakers = [speaker.entity for speaker in present if name_match(phrase, speaker.entity, speaker.titles)]
-    named = [entity for entity in looked_up if entity.type != EntityType.PERSON or name_match(phrase, entity)]
+    named = [entity for entity in looked_up if _is_plausible(phrase, entity)]
     identity = Identity([*speakers, *looked_up, *pooled])
     speaker_of = {identity.key(speaker.entity.uri): speaker for speaker in present}
     commonness = {identity.key(entity.uri): rank for rank, entity in enumerate(identity.distinct(looked_up))}
@@ -76,9 +87,10 @@ def order_candidates(
         titles = speaker.titles if speaker else ""
         match = name_match(phrase, entity, titles)
         shared_words = len(content_words & set(words(f"{entity.label} {entity.description} {titles}")))
+        is_page = wikipedia_page(entity.uri) is not None
         return (
+            not (speaker or entity.description or entity.same_as or key in commonness) and is_page,  # unseen
             not ((speaker and match >= required_match) or is_party_here(entity)),
-            not (entity.description or entity.same_as or key in commonness),  # a page that may not exist
             -match,
             -shared_words if entity.type == EntityType.PERSON else 0,
             not (speaker and speaker.is_in_scene),

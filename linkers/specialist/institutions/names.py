@@ -52,10 +52,11 @@ class InstitutionNames:
             *countries(language),
         ]
         entries = [entry for each in self.known for entry in self._entries(each)]
-        for use, phrases in (Use.HOUSE, self.words.house), (Use.CABINET, self.words.cabinet):
-            entries += (NameEntry(phrase, Meaning(use)) for phrase in phrases)
         entries += (NameEntry(phrase, Meaning(Use.NONE)) for phrase in self._inflected(self.words.not_names))
         self.dictionary = Dictionary(entries)
+        # Searched apart, or the article of "de Kamer" would hide the longer "Kamer van Koophandel".
+        ours = (Use.HOUSE, self.words.house), (Use.CABINET, self.words.cabinet)
+        self.references = Dictionary(NameEntry(phrase, Meaning(use)) for use, phrases in ours for phrase in phrases)
         home = country_ids().get(parliament[:2])
         places = (each.institution for each in countries(language) if each.institution.wikidata != home)
         self.foreign = {fold(name) for each in places for name in self._inflected(each.names + each.adjectives)}

@@ -39,3 +39,18 @@ def test_an_office_offers_its_holder_but_a_party_not_its_members():
     minister = person(1, "Rufus Penhallow", "minister (Transport) since 2010 · Daylight")
     assert order_candidates("the Minister", [], [], [DebateSpeaker(minister, "", True)]) == [minister]
     assert order_candidates("Daylight", [], [], [DebateSpeaker(minister, "", True)]) == []
+
+
+def test_a_page_that_nobody_has_seen_stands_below_a_known_entity():
+    guess = Entity("https://en.wikipedia.org/wiki/SP", "SP", EntityType.ORGANISATION)
+    known = Entity("https://en.wikipedia.org/wiki/Harbour_Police", "Harbour Police", description="organisation")
+    member = DebateSpeaker(Entity("urn:x:pike", "Ada Pike", EntityType.PERSON), "", True, "SP")
+    assert order_candidates("SP", [guess, known], [], [member]) == [known, guess]
+
+
+def test_a_word_of_an_office_or_the_start_of_a_name_offers_nobody():
+    secretary = Entity("urn:x:pike", "Ada Pike", EntityType.PERSON, description="state secretary for Finance")
+    present = [DebateSpeaker(secretary, "", True)]
+    assert order_candidates("Raad van State", [], [secretary], present) == []
+    assert order_candidates("the Secretary of State", [], [], present) == [secretary]
+    assert order_candidates("OM", [], [Entity("urn:x:group", "Groep Ommeren", EntityType.ORGANISATION)], []) == []
