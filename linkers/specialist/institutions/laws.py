@@ -26,7 +26,8 @@ def _compounds(text: str, words: InstitutionWords) -> Iterator[tuple[str, str]]:
     suffixes, joints = _any_of(words.law_suffixes), _any_of(words.connectors)
     pattern = rf"(?<=[\w,] )((?:\w+- (?:{joints}) )?\w[\w-]{{{SHORTEST_STEM - 1},60}}?)({suffixes})(?![\w-])"
     for found in re.finditer(pattern, text):
-        if found[0][0].isupper() and found[0] not in words.law_openers:
+        before = text[max(0, found.start() - 20) : found.start()].split()[-1].lower()
+        if found[0][0].isupper() and found[0] not in words.law_openers and before not in words.indefinite:
             suffix = min((each for each in words.law_suffixes if found[2].startswith(each)), key=len)
             yield found[0], found[1] + suffix
 
@@ -74,7 +75,7 @@ def _closed(text: str, words: InstitutionWords) -> Iterator[tuple[str, str]]:
         for word in reversed(text[max(0, found.start() - 150) : found.start()].rpartition("\n")[2].split(" ")):
             bare = word.strip("(),")
             is_capital = bare[:1].isupper() and bare.lower() not in words.stop_words and _WORD.fullmatch(bare)
-            is_joint = word in words.connectors and word not in ("the",) and name
+            is_joint = word in words.connectors and word not in words.articles and name
             if not (is_capital or is_joint) or (word.endswith(",") and not name):
                 break
             name.insert(0, word)

@@ -33,7 +33,7 @@ class InstitutionLinker:
         texts = [speech.text for speech in debate.speeches]
         spelled_out = Dictionary(_spelled_out(debate, profile, names))
         both = zip(names.dictionary.find_in_each(texts), names.references.find_in_each(texts), strict=True)
-        hits = [named + referred for named, referred in both]
+        hits = [referred + named for named, referred in both]
         in_full = {each.known for found in hits for hit in found for each in hit[2] if each.use is Use.NAME}
         links = []
         for text, listed, own in zip(texts, hits, spelled_out.find_in_each(texts), strict=True):

@@ -51,7 +51,8 @@ class Surroundings:
 
     @property
     def _follows_office(self) -> bool:
-        return any(f" {fold(self._left)}".endswith(f" {fold(words)} ") for words in self._words.not_after)
+        left = f" {fold(self._left)}".replace("-", " ")
+        return any(left.endswith(f" {fold(words)} ") for words in self._words.not_after)
 
     @property
     def _precedes_office(self) -> bool:

@@ -45,6 +45,8 @@ class InstitutionWords:
     respectful: tuple[str, ...] = ()  # nouns whose capital makes no name with the place before them
     not_names: tuple[str, ...] = ()  # phrases that only look as if they held a name
     stop_words: tuple[str, ...] = ()
+    articles: tuple[str, ...] = ()  # the definite ones, at which the name of an Act starts
+    indefinite: tuple[str, ...] = ()  # articles after which a law is one of a kind, and no name
     law_openers: tuple[str, ...] = ()  # "Wet", before a name in lower case
     law_closers: tuple[str, ...] = ()  # "Act", after a name in capitals
     law_suffixes: tuple[str, ...] = ()  # "gesetz", at the end of a compound

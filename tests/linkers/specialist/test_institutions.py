@@ -102,6 +102,7 @@ def test_a_listed_name_means_what_fits_the_house_the_day_and_the_words_around_it
             GB,
             {"Harbours and Piers Act 1990": None, "Harbours and Piers Act": "Harbours and Piers Act 1990"},
         ),
+        ("Wir brauchen ein Schleusengesetz.", DE, {}),
         ("Der Zweck des Schleusengesetzes ist kein Bundesgesetz.", DE, {"Schleusengesetzes": "Schleusengesetz"}),
     ],
 )
