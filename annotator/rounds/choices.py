@@ -16,7 +16,7 @@ from benchmark.sampling import Plan, Sample, Strata
 from linkers.debate import House
 from linkers.errors import UserError
 
-DEFAULT_SYSTEMS = ("members", "parties", "generalist")
+DEFAULT_SYSTEMS = ("members", "parties", "institutions", "generalist")
 DEFAULT_ANNOTATORS = 2
 MOST_ANNOTATORS = 50
 MOST_WORDS = 5_000_000
