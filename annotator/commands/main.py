@@ -22,6 +22,7 @@ COMMANDS = {
     "system": Command("define a system: a service, a table of names or another tool's output"),
     "project": Command("create a project, invite annotators, see progress"),
     "run": Command("run a project's systems and pool their links"),
+    "entities": Command("answer a gold's questions of identity, and correct its identifiers"),
     "release": Command("freeze a project's gold standard"),
     "export": Command("write a release's gold and runs to a folder"),
     "import": Command("take in a release or a public benchmark, for the dashboard"),

@@ -1,6 +1,7 @@
 """A release is written once and never changes. It holds a copy of everything needed to score it."""
 
 import io
+from functools import cached_property
 
 from django.db import models
 from django.utils import timezone
@@ -8,7 +9,8 @@ from django.utils import timezone
 from annotator.rounds.models import Project
 from annotator.site.models import User
 from benchmark.formats.jsonl import parse_jsonl
-from benchmark.releases.file_names import GOLD, run_path
+from benchmark.releases.contents import Provenance, ReleasedIdentity
+from benchmark.releases.file_names import GOLD, PROVENANCE, run_path
 from linkers.links import LinkedSpeech
 
 
@@ -32,6 +34,12 @@ class Release(models.Model):
             models.UniqueConstraint(fields=["project", "number"], name="each_release_number_once"),
             models.CheckConstraint(condition=models.Q(number__gte=1), name="releases_count_from_one"),
         ]
+
+    @cached_property
+    def identity(self) -> ReleasedIdentity | None:
+        """None for an imported gold, and for a release of version 0.1.0."""
+        documents = self.documents.filter(path=PROVENANCE).values_list("content", flat=True)
+        return next((Provenance.model_validate_json(bytes(content)).identity for content in documents), None)
 
 
 class ReleaseFile(models.Model):

@@ -12,6 +12,7 @@ from annotator.corpus.runs import run_links
 from annotator.rounds.access import visible_answers
 from annotator.rounds.agreement import agreement_rows, count_revised
 from annotator.rounds.entity_types import GoldTypes
+from annotator.rounds.identity_questions import summarise_identity
 from annotator.rounds.models import Project
 from annotator.rounds.revealed_scenes import RevealedScene, read_revealed
 from annotator.rounds.sample_changes import sampling_of
@@ -86,10 +87,12 @@ def collect_gold(project: Project) -> ReleaseContents:
             for figure in row.figures
         ],
         revised_answers=sum(count_revised(found) for found in settled),
+        identity=summarise_identity(GoldTypes(project, settled, types.lookup)),
         successors=len(holders) - len({seat for seat, _ in holders}),
     )
+    gold = with_links(_links(pair for found in settled for pair in gold_answers(found.entries).items()))
     return ReleaseContents(
-        gold=with_links(_links(pair for found in settled for pair in gold_answers(found.entries).items())),
+        gold=[_with_ruled_out(speech, types) for speech in gold],
         runs={run.system: with_links(run_links(run, speech_ids)) for run in finished},
         provenance=provenance,
         independent={f"annotator-{seat.number}": independent(seat.pk) for seat in seats},
@@ -132,6 +135,13 @@ def _links(answers: Iterable[tuple[PhraseSpan, Answer | None]]) -> dict[int, lis
         if answer and not answer.parts:  # the parts of a split phrase stand for it
             links[place.speech].append(answer.as_link(place))
     return links
+
+
+def _with_ruled_out(speech: LinkedSpeech, types: GoldTypes) -> LinkedSpeech:
+    links = (
+        replace(link, different_from=types.ruled_out(link.entities)) if link.entity else link for link in speech.links
+    )
+    return replace(speech, links=tuple(links))
 
 
 def _complete(link: Link, types: GoldTypes) -> Link:

@@ -94,6 +94,7 @@ class IdentityCorrection(models.Model):
     kind = models.CharField(max_length=12)
     entity = models.JSONField()
     other = models.JSONField()
+    mentions = models.JSONField(default=list)  # the places to which a replacement is limited
     undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undoing")
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # none when a command made it
     created = models.DateTimeField(auto_now_add=True)

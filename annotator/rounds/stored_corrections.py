@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from annotator.rounds.models import IdentityCorrection
+from benchmark.annotation.answers import PhraseSpan
 from benchmark.annotation.corrections import Correction, CorrectionKind, Corrections
 from linkers.links import Entity
 
@@ -16,4 +17,5 @@ def corrections_by_project(project_ids: Collection[int]) -> dict[int, Correction
 
 def as_correction(row: IdentityCorrection) -> Correction:
     entity, other = Entity.from_record(row.entity), Entity.from_record(row.other)
-    return Correction(CorrectionKind(row.kind), entity, other, row.created)
+    mentions = frozenset(PhraseSpan(*place) for place in row.mentions)
+    return Correction(CorrectionKind(row.kind), entity, other, row.created, mentions)

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from annotator.rounds.views import new_project, overview, reports, sample, team, workbench
+from annotator.rounds.views import entities, new_project, overview, reports, sample, team, workbench
 
 of_scene = [
     path("", workbench.workbench, name="workbench"),
@@ -21,7 +21,9 @@ of_project: list[URLPattern | URLResolver] = [
     path("sample.jsonl", sample.download, name="sample-text"),
     path("guidelines/", team.guidelines, name="guidelines"),
     path("agreement/", reports.agreement, name="agreement"),
-    path("entities/", reports.entities, name="entities"),
+    path("entities/", entities.entities, name="entities"),
+    path("entities/one/", entities.entity, name="entity"),
+    path("entities/correct/", entities.correct, name="correct-entities"),
     path("seats/", team.new_seat, name="new-seat"),
     path("seats/<int:number>/", team.change_seat, name="change-seat"),
     path("scenes/<int:number>/", include(of_scene)),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
-from benchmark.annotation.answers import Answer
+from benchmark.annotation.answers import Answer, PhraseSpan
 from linkers.identity import Identity
 from linkers.links import Entity
 
@@ -27,6 +27,7 @@ class Correction:
     entity: Entity
     other: Entity
     created: datetime.datetime
+    mentions: frozenset[PhraseSpan] = frozenset()  # to which a replacement is limited, if any
 
 
 class CorrectedIdentity(Identity):
@@ -49,7 +50,10 @@ class CorrectedIdentity(Identity):
 
     def are_apart(self, one: str, other: str) -> bool:
         """Whether a person has said that these are two entities."""
-        return self.key(other) in map(self.key, self._apart.get(self.key(one), ()))
+        return self.key(other) in map(self.key, self.apart_from(one))
+
+    def apart_from(self, uri: str) -> Iterable[str]:
+        return self._apart.get(self.key(uri), ())
 
     def separated(self, entity: Entity) -> Entity:
         """The entity without the URIs that were found to be another's."""
@@ -99,7 +103,8 @@ class Corrections:
         for correction in self._replacements:
             old = set(map(identity.key, correction.entity.uris))
             is_earlier = not gold.created or gold.created <= correction.created
-            if is_earlier and not old.isdisjoint(identity.keys(gold.entities)):
+            is_meant = not correction.mentions or gold.place in correction.mentions
+            if is_earlier and is_meant and not old.isdisjoint(identity.keys(gold.entities)):
                 new = (correction.other if identity.key(each.uri) in old else each for each in gold.entities)
                 gold = replace(gold, entities=tuple(new))
         return gold

@@ -67,6 +67,10 @@ def _methods(contents: ReleaseContents, total: CompositionRow) -> Iterator[str]:
         f"person, {total.organisations:,} to an organisation{f', {untyped:,} to one without a type' * bool(untyped)}), "
         f"{nil} marked as in no knowledge base, and {rejected} judged not to be a mention."
     )
+    if identity := provenance.identity:
+        yield identity.summary
+        if identity.corrections:
+            yield f"The team made {counted(identity.corrections, 'correction')} to its entities or their identifiers."
 
 
 def _sampling(contents: ReleaseContents, total: CompositionRow) -> Iterator[str]:
@@ -152,7 +156,9 @@ def _judges(judging: _JudgingCounts, provenance: Provenance, total: CompositionR
             "confirmed proposal or an owner's ruling."
         )
     if judging.overruled:
-        yield f"On {counted(judging.overruled, 'phrase')} the gold is an answer that was first given in that round."
+        later = " or in a later correction" * bool(provenance.identity and provenance.identity.corrections)
+        phrases = counted(judging.overruled, "phrase")
+        yield f"On {phrases} the gold is an answer that was first given in that round{later}."
 
 
 def _by_period(figures: Iterable[ReleasedAgreement]) -> Iterator[tuple[str, str]]:

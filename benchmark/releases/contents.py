@@ -51,6 +51,26 @@ class ReleasedAgreement(BaseModel):
     why_undefined: str = ""
 
 
+class ReleasedIdentity(BaseModel):
+    """How far the gold's identifiers can judge a system that was made elsewhere."""
+
+    entities: int
+    without_public_id: int
+    with_unchecked_id: int
+    open_questions: int
+    corrections: int  # merges, splits and replacements
+
+    @property
+    def summary(self) -> str:
+        local, unchecked = (counted(n, "has", "have") for n in (self.without_public_id, self.with_unchecked_id))
+        entities = counted(self.entities, "entity", "entities")
+        text = f"Of its {entities}, {local} no public id and {unchecked} an unchecked one."
+        if self.open_questions:
+            questions = counted(self.open_questions, "question of identity was", "questions of identity were")
+            text += f" {questions} open: the links that wait for an answer are not judged."
+        return text
+
+
 class Provenance(BaseModel):
     """How the gold and the runs came about."""
 
@@ -66,6 +86,7 @@ class Provenance(BaseModel):
     agreement: list[ReleasedAgreement] = []
     revised_answers: int = 0  # independent answers that were changed after their scene's consensus had opened
     successors: int = 0  # how many more people than seats gave the independent answers
+    identity: ReleasedIdentity | None = Field(None, exclude_if=lambda value: not value)
     imported_from: str = ""  # a file's name, if the gold was not made with Tellers
 
 

@@ -45,7 +45,8 @@ RULES = {
     May.TEAM: "project sample sample-text resume guidelines consensus answers search",
 }
 # For the team, but not for an annotator whose independent round is open.
-RESULTS = """agreement entities releases release-card release-changes release-export release-zip release-gold
+RESULTS = """agreement entities entity correct-entities
+    releases release-card release-changes release-export release-zip release-gold
     release-run dashboard release-dashboard dashboard-order dashboard-breakdown dashboard-compare dashboard-pool
     dashboard-phrases dashboard-table dashboard-figure""".split()  # noqa: SIM905
 RULE_OF = {name: may for may, names in RULES.items() for name in names.split()} | dict.fromkeys(RESULTS, May.TEAM)
