@@ -73,15 +73,24 @@ def freeze(project: Project, contents: ReleaseContents, user: User | None) -> Re
 
 def differences(release: Release, files: Files) -> list[str]:
     """The paths that differ. The card is left out, since it is derived from the other files."""
-    before, after = ({**each, PROVENANCE: _comparable_provenance(each)} for each in (files_of(release), files))
+    before, after = map(_comparable, (files_of(release), files))
     return sorted(path for path in {*before, *after} - {CARD} if before.get(path) != after.get(path))
 
 
-def _comparable_provenance(files: Files) -> object:
-    """The provenance in a form that compares across versions, which may omit defaults or round differently."""
+def _comparable(files: Files) -> dict[str, object]:
+    """The files in a form that compares across versions, which may omit defaults or round differently."""
     provenance = read_json(files, PROVENANCE, Provenance)
-    rest = json.loads(provenance.model_dump_json(exclude={"plan"}), parse_float=lambda text: round(float(text), 9))
-    return rest, list(describe_sampling(provenance.plan))
+    rest = provenance.model_dump_json(exclude={"plan", "identity"})
+    identity = provenance.identity  # its other counts follow from the gold
+    return {
+        **files,
+        GOLD: files[GOLD].replace(b',"different_from":[]', b""),
+        PROVENANCE: (
+            json.loads(rest, parse_float=lambda text: round(float(text), 9)),
+            list(describe_sampling(provenance.plan)),
+            (identity.open_questions, identity.with_unchecked_id) if identity else (0, 0),
+        ),
+    }
 
 
 def store(release: Release, contents: ReleaseContents, files: Files) -> Release:
