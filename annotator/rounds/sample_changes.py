@@ -11,6 +11,7 @@ from django.db.models import F, Max, Q, QuerySet
 from annotator.corpus import models as corpus
 from annotator.corpus.models import digest_of
 from annotator.corpus.registers import open_register
+from annotator.corpus.systems import SystemChoice
 from annotator.rounds.assignment import share_scenes
 from annotator.rounds.blindness import seen_scenes
 from annotator.rounds.choices import MOST_WORDS
@@ -178,7 +179,8 @@ def addable_scenes(project: Project, debate: corpus.Debate) -> dict[str, SceneOu
 
 def destinations(project: Project) -> list[str]:
     """The outside services to which the project's runs send the text of its debates."""
-    return sorted({each["sends_to"] for run in project.runs.all() for each in run.definition if each.get("sends_to")})
+    systems = (SystemChoice(**fields) for run in project.runs.all() for fields in run.definition)
+    return sorted({system.sends_to for system in systems if system.sends_to})
 
 
 def _sampled_debates(project: Project) -> QuerySet[corpus.Debate]:
