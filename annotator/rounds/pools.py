@@ -15,6 +15,7 @@ from annotator.corpus.debates import read_debate
 from annotator.corpus.jobs import silent
 from annotator.corpus.runs import create_run, perform_run, run_links
 from annotator.corpus.systems import choose, run_name
+from annotator.rounds.assignment import teams
 from annotator.rounds.entity_lookup import EntityLookup
 from annotator.rounds.models import Answer, Phrase, Project, SampleScene, Submission
 from annotator.rounds.news import find_news, standing_answers
@@ -116,7 +117,7 @@ def plan_pooling(
     lookup = lookup or EntityLookup(project)
     revision = project.revision + 1
     scenes = project.scenes.select_related("scene__debate").order_by("scene__debate", "number")
-    seats = set(project.seats.filter(is_active=True).values_list("pk", flat=True))
+    seats = teams(scenes)
     found = [
         each
         for debate, of_debate in groupby(scenes, lambda scene: scene.scene.debate)
@@ -156,7 +157,7 @@ def _phrases(
     runs: Sequence[corpus.Run],
     lookup: EntityLookup,
     revision: int,
-    seats: set[int],
+    seats: dict[int, set[int]],
 ) -> Iterator[tuple[Phrase, bool]]:
     """The phrases of one debate's scenes, each with whether it is news."""
     spoken = {scene: list(scene.speeches.order_by("position")) for scene in scenes}
@@ -190,7 +191,7 @@ def _phrases(
                 since = revision
             elif before:
                 since = before.revision
-            elif scene.frozen_revision or seats <= {answer.seat for answer in answers}:
+            elif scene.frozen_revision or seats[scene.pk] <= {answer.seat for answer in answers}:
                 continue  # it was marked by hand, and everyone knows of it
             else:  # whoever marked these very words keeps that answer
                 since = min((answer.revision for answer in answers if answer.place == place), default=revision)

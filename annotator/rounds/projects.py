@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from django.db import transaction
 
 from annotator.corpus.kb_files import knowledge_bases_for
-from annotator.corpus.models import Debate, RegisterFile, Scene
+from annotator.corpus.models import Debate, RegisterFile
 from annotator.corpus.systems import knowledge_bases
 from annotator.rounds.choices import DEFAULT_ANNOTATORS, DEFAULT_SYSTEMS, ProjectChoice
 from annotator.rounds.guidelines import STARTING_GUIDELINES, revise_guidelines
-from annotator.rounds.models import Project, SampleScene
+from annotator.rounds.models import Project, SamplingFrame
 from annotator.rounds.pools import add_systems
+from annotator.rounds.samples import store_scene
 from annotator.rounds.seats import add_seat
 from annotator.site.http import BadField
 from annotator.site.models import User
@@ -18,6 +19,7 @@ from benchmark.sampling import Coverage, Plan, Sample, SceneOutline, sampling_re
 from linkers.errors import UserError
 
 
+@transaction.atomic
 def start_project(
     choice: ProjectChoice, sample: Sample, owners: Iterable[User], *, allow_any_kb: bool = False
 ) -> Project:
@@ -28,7 +30,7 @@ def start_project(
     """
     if choice.kb and not allow_any_kb and choice.kb not in {str(kb.path) for kb in knowledge_bases()}:
         raise BadField("kb", f"No installed knowledge base has the path {choice.kb!r}.")
-    return create_project(
+    project = create_project(
         choice.name,
         owners=owners,
         scenes=sample.scenes,
@@ -40,6 +42,8 @@ def start_project(
         guidelines=STARTING_GUIDELINES if choice.guidelines is None else choice.guidelines,
         annotators=choice.annotators,
     )
+    SamplingFrame.objects.create(project=project, debates=list(choice.chosen_debates().values_list("key", flat=True)))
+    return project
 
 
 @transaction.atomic
@@ -65,7 +69,7 @@ def create_project(
     project.owners.set(owners)
     project.register_files.set(register_files)
     for number, scene in enumerate(scenes, 1):
-        _add_scene(project, number, scene)
+        store_scene(project, number, scene)
     debates = Debate.objects.filter(pk__in=project.scenes.values("scene__debate"))
     project.knowledge_bases.set(knowledge_bases_for(debates, [kb]))
     revise_guidelines(project, guidelines, author=None)
@@ -81,21 +85,6 @@ def create_imported_project(name: str, owner: User | None) -> Project:
     project = Project.objects.create(name=_checked_name(name), sampling={}, is_linking=False, is_imported=True)
     project.owners.set([owner] if owner else User.objects.filter(is_superuser=True))
     return project
-
-
-def _add_scene(project: Project, number: int, outline: SceneOutline) -> None:
-    scene = Scene.objects.get(pk=outline.id)
-    key = f"{scene.key}.speeches-{outline.piece[0] + 1}-{outline.piece[1]}" if outline.piece else scene.key
-    sampled = SampleScene.objects.create(
-        project=project,
-        scene=scene,
-        key=key,
-        speaker=outline.speaker,
-        words=outline.words,
-        number=number,
-        department=outline.department,
-    )
-    sampled.speeches.add(*outline.select(list(scene.speeches.order_by("position").values_list("pk", flat=True))))
 
 
 def _checked_name(name: str) -> str:

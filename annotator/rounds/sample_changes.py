@@ -268,6 +268,8 @@ def _take_up_scenes(project: Project) -> None:
             stored = corpus.Run.objects.filter(pk=run.pk)
             stored.update(total=F("total") + len(lacking))
             stored.filter(status=corpus.Run.Status.FINISHED).update(status=corpus.Run.Status.WAITING)
+    # A pooling that is under way does not know of the new scenes. This makes it start again.
+    Project.objects.filter(pk=project.pk, revision__gt=0).update(revision=F("revision") + 1)
     project.is_linking = True
     project.save(update_fields=["is_linking"])
 

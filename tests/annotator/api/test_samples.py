@@ -10,7 +10,7 @@ def test_a_script_changes_the_sample(owner, project, team):
     owner("POST", f"{path}/sample/scenes", {"scene": scenes[0]["key"], "reason": "No vote"})
     assert owner("GET", f"{path}/sample") == text
 
-    service = {"name": "far", "system": "nif=http://127.0.0.1:9/nif", "summary": ""}
+    service = {"name": "far", "summary": "", "version": "", "kind": "nif", "argument": "http://127.0.0.1:9/nif"}
     Run.objects.filter(pk=project.runs.first().pk).update(definition=[service])
     wanted = {"words": sum(scene["words"] for scene in scenes) + 1}
     preview = owner("POST", f"{path}/extend", {**wanted, "preview": True})

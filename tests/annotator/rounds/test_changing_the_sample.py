@@ -161,17 +161,20 @@ def test_a_dropped_scene_is_not_drawn_again_and_still_takes_answers_that_were_on
 
 
 def test_a_scene_is_added_by_hand(project, owner, ada, ben):
-    key = Debate.objects.get(key="day-18").scenes.first().key
-    assert key in owner.get("sample", debate="day-18").text
-    owner.post("sample", action="add", scene=key, debate="day-18", reason="It names a party")
+    debate = Debate.objects.get(date__day=18)
+    key = debate.scenes.first().key
+    assert key in owner.get("sample", debate=debate.key).text
+    owner.post("sample", action="add", scene=key, debate=debate.key, reason="It names a party")
     assert "has this text already" in owner.post("sample", action="add", scene=key, reason="Again").text
     link_project(project)
     work(ada, ben)
-    assert f"({key}, 37 words) was added by hand, not at random, for this reason: “It names a party”" in card_of(project)
+    assert f"({key}, 37 words) was added by hand, not at random, for this reason: “It names a party”" in card_of(
+        project
+    )
 
 
 def test_no_scene_is_added_on_which_an_annotator_has_seen_links(project, ada):
-    scene = Debate.objects.get(key="day-18").scenes.first()
+    scene = Debate.objects.get(date__day=18).scenes.first()
     note_links_shown(ada.user, scene.speeches.values_list("pk", flat=True))
     with pytest.raises(UserError, match="has been shown links"):
         sample_changes.add_scene(project, scene.key, "Wanted", None)
@@ -219,6 +222,7 @@ def test_a_scene_that_one_person_settled_can_get_a_second_annotator(project, own
     owner.post("reopen", 1)
     work(ada, cleo)
     assert len(ada.entry("Daylight")["independent"]) == 2
+    owner.answer("Daylight", DAYLIGHT, step="ruling")
     assert ("not given independently" in card_of(project)) == has_looked
 
 
