@@ -51,6 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     create.add_argument("--kb", metavar="FILE", help="a knowledge base, or '' (default: one in the debates' language)")
     create.add_argument("--guidelines", type=Path, metavar="FILE", help="in Markdown")
     create.add_argument("--annotators", type=int, metavar="N")
+    create.add_argument("--in-pairs", action="store_true", help="give each scene to two of the annotators")
     create.add_argument("--owner", metavar="NAME", help="an account (default: every administrator)")
 
     actions.add_parser("list", help="list the projects").set_defaults(action=_list)

@@ -90,4 +90,5 @@ class ProjectChoice(SampleChoice):
     systems: list[str] = Field(default=list(DEFAULT_SYSTEMS), min_length=1, max_length=100)
     kb: str | None = Field(default=None, description='By default one in the language of most debates; "" for none.')
     annotators: int = Field(default=DEFAULT_ANNOTATORS, ge=1, le=MOST_ANNOTATORS)
+    in_pairs: bool = Field(default=False, description="Each scene goes to two of the annotators, not to all.")
     guidelines: str | None = Field(default=None, description="In Markdown. By default, the starting guidelines.")

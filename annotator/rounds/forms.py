@@ -54,6 +54,7 @@ class ProjectForm(forms.Form):
         initial=DEFAULT_ANNOTATORS,
         help_text="Each gets a link to join by. You can take one of the seats yourself.",
     )
+    in_pairs = forms.BooleanField(label="Give each scene to two of them, evenly over the pairs", required=False)
     guidelines = forms.CharField(
         required=False,
         max_length=LONGEST_GUIDELINES,

@@ -12,7 +12,7 @@ from annotator.rounds.guidelines import STARTING_GUIDELINES, revise_guidelines
 from annotator.rounds.models import Project, SamplingFrame
 from annotator.rounds.pools import add_systems
 from annotator.rounds.samples import store_scene
-from annotator.rounds.seats import add_seat
+from annotator.rounds.seats import add_seat, set_pairs
 from annotator.site.http import BadField
 from annotator.site.models import User
 from benchmark.sampling import Coverage, Plan, Sample, SceneOutline, sampling_record
@@ -43,6 +43,7 @@ def start_project(
         annotators=choice.annotators,
     )
     SamplingFrame.objects.create(project=project, debates=list(choice.chosen_debates().values_list("key", flat=True)))
+    set_pairs(project, choice.in_pairs)
     return project
 
 
