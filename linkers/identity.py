@@ -21,18 +21,31 @@ _WIKIPEDIA_PAGE = re.compile(_WIKIPEDIA + r"/wiki/([^#]+?)(?:\?\w+=[^#]*)?(?:#.*
 _WIKIPEDIA_SCRIPT = re.compile(_WIKIPEDIA + r"/w/index\.php\?([^#]*)(?:#.*)?", re.IGNORECASE)
 _DBPEDIA_RESOURCE = re.compile(r"(?:https?://)?(?:([a-z-]+)\.)?dbpedia\.org/(?:resource|page)/([^#]+)", re.IGNORECASE)
 _WEB_ADDRESS = re.compile(r"https?://([^/?#]+)(.*)", re.IGNORECASE)
+_DOTTED_CAPITAL_I = ("tr", "az", "kaa")
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
+
+
+def wikipedia_language(language: str) -> str:
+    """The code of a language's Wikipedia. That in Norwegian Bokmål has the code of all Norwegian."""
+    return "no" if (language := language.lower()) == "nb" else language
+
+
+def label_language(language: str) -> str:
+    """The code under which Wikidata has a language's labels."""
+    return "nb" if language == "no" else language
 
 
 def wikipedia_uri(language: str, title: str) -> str:
     """The address of a page, with its title spelled as MediaWiki stores it."""
     words = _DIRECTION_MARKS.sub("", unicodedata.normalize("NFC", title)).replace("_", " ").split()
-    page = "_".join(words)
-    initial = page[:1].upper()
+    page, language = "_".join(words), wikipedia_language(language)
+    initial = "İ" if page[:1] == "i" and language in _DOTTED_CAPITAL_I else page[:1].upper()
+    if "\u1c90" <= initial <= "\u1cbf":  # Georgian has capitals only for whole words
+        initial = initial.lower()
     if len(initial) == 1:  # "ß" has no one-letter capital, and keeps its own page
         page = initial + page[1:]
     page = page.replace("%", "%25").replace("?", "%3F").replace("#", "%23")
-    return f"https://{language.lower()}.wikipedia.org/wiki/{page}"
+    return f"https://{language}.wikipedia.org/wiki/{page}"
 
 
 def wikipedia_page(uri: str) -> tuple[str, str] | None:

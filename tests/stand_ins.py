@@ -185,7 +185,7 @@ class StandInWikimedia:
     def _query(self, asked):
         articles = [topic for topic in self.topics if topic.has_article]
         if "gsrsearch" in asked:
-            hits = [topic for topic in articles if asked["gsrsearch"].lower() in topic.title.lower()]
+            hits = [topic for topic in articles if asked["gsrsearch"].strip('"').lower() in topic.title.lower()]
             pages = [self._page(topic) | {"index": rank} for rank, topic in enumerate(hits, 1)]
             return {"batchcomplete": True} | ({"query": {"pages": pages[::-1]}} if pages else {})
         query = {"normalized": [], "redirects": [], "pages": []}

@@ -2,15 +2,18 @@
 
 import argparse
 import time
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 from annotator.commands.main import tell
-from annotator.site.home import KNOWLEDGE_BASES, MODELS
+from annotator.site.home import CACHE, KNOWLEDGE_BASES, MODELS
 from benchmark.formats import is_links_file, read_links
-from linkers.errors import BadFile
-from linkers.generalist.kb.build import PROGRESS_SECONDS, build_kb
-from linkers.generalist.languages import language_code
-from linkers.links import LinkedSpeech
+from linkers.debate import Debate, Speech
+from linkers.errors import BadFile, UserError
+from linkers.generalist.kb.build import PROGRESS_SECONDS, build_kb, check_replaceable
+from linkers.generalist.languages import language_code, language_of
+from linkers.links import Entity, LinkedSpeech
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,6 +35,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     download.add_argument("--out", type=Path, metavar="FILE", help="by default, where new projects offer it")
     download.add_argument("--keep", action="store_true", help="keep the dump after building")
     download.set_defaults(action=_download)
+    lookup = actions.add_parser("lookup", help="build one for just these debates", description=_lookup.__doc__)
+    lookup.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="proceedings, gold or a run; or a folder")
+    lookup.add_argument("--language", required=True, metavar="L", help="of the debates and the Wikipedia: nl")
+    lookup.add_argument("--out", required=True, type=Path, metavar="FILE", help="the knowledge base to write")
+    lookup.set_defaults(action=_lookup)
+    for action in download, lookup:
+        action.add_argument("--contact", default="", metavar="EMAIL", help="yours, which Wikimedia asks for")
 
 
 def _build(args: argparse.Namespace) -> None:
@@ -62,5 +72,57 @@ def _download(args: argparse.Namespace) -> None:
 
     language = language_code(args.language)
     out = args.out or KNOWLEDGE_BASES / f"{default_name(language)}.kb"
-    build_from_wikipedia(language, out, progress, tell, keep=args.keep)
+    build_from_wikipedia(language, out, progress, tell, keep=args.keep, contact=args.contact)
     print(out)
+
+
+def _lookup(args: argparse.Namespace) -> None:
+    """Look up the names in these files on Wikipedia. It sends names, never speeches. Run it again to resume."""
+    from annotator.corpus.resources import home_profiles
+    from linkers.generalist.kb.lookup import look_up_kb
+    from linkers.generalist.kb.wanted import Wanted
+    from linkers.remote.wikipedia_batches import WikipediaBatches
+    from linkers.specialist.profiles.loading import Profiles
+
+    reported = time.monotonic()
+
+    def progress(step: str, done: int, total: int) -> None:
+        nonlocal reported
+        if not done or time.monotonic() - reported > PROGRESS_SECONDS:
+            reported = time.monotonic()
+            tell(f"{step}: {done:,} of {total:,} requests")
+
+    language = language_code(args.language)
+    check_replaceable(args.out)
+    wiki = WikipediaBatches(language, contact=args.contact, cache=CACHE, tell=tell, progress=progress)
+    wanted, profiles, debates = Wanted(language), Profiles(home_profiles()), 0
+    for debate in _debates(args.paths, language, wanted.entities):
+        if (other := language_of(debate, language)) != language:
+            tell(f"Left out debate {debate.id}, which is in {other!r}.")
+            continue
+        debates += 1
+        wanted.add_debate(debate, profiles, MODELS, tell)
+    if not debates:
+        raise UserError(f"No debates in {language!r} were found.")
+    wikipedia, wikidata = wiki.sites.shown
+    tell(f"Sending {len(wanted.names | wanted.titles):,} names to {wikipedia}, and only its own ids to {wikidata}.")
+    for fault in look_up_kb(wanted, wiki, args.out, tell):
+        tell(f"Check: {fault}")
+    tell(f"That took {wiki.client.sent:,} requests.")
+
+
+def _debates(paths: list[Path], language: str, entities: set[Entity]) -> Iterator[Debate]:
+    """The debates in the files. The entities of gold and runs are added to `entities`."""
+    from linkers.sources import read_sources
+
+    linked = list(filter(is_links_file, paths))
+    for source in read_sources([path for path in paths if path not in linked], language=language):
+        if source.error:
+            raise source.error
+        yield from source.debates
+    for path in linked:
+        speeches = defaultdict(list)
+        for speech in read_links(path, gold=True, tell=tell):
+            entities.update(entity for link in speech.links for entity in link.entities)
+            speeches[speech.debate, speech.language].append(Speech(speech.id, "", speech.speaker, speech.text))
+        yield from (Debate(id or path.name, tuple(each), language=stated) for (id, stated), each in speeches.items())

@@ -14,8 +14,8 @@ from linkers.errors import BadFile, UserError
 from linkers.identity import WIKIDATA, canonical
 from linkers.readers.files.dates import FIRST_DAY, read_period
 from linkers.readers.registers.term_table import write_table
-from linkers.readers.registers.wikidata import ENDPOINT, PARLIAMENTS, Parliament, QueryService, fetch_terms
-from linkers.remote.http import Client, public_address, web_address
+from linkers.readers.registers.wikidata import ENDPOINTS, PARLIAMENTS, Parliament, QueryService, fetch_terms
+from linkers.remote.http import Client, ServiceError, known_contact, public_address, web_address
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     fetch.add_argument("--language", type=_language, metavar="L", help="of the names, titles and Wikipedia pages")
     fetch.add_argument("--contact", default="", metavar="EMAIL", help="yours: with it, Wikimedia allows more requests")
-    fetch.add_argument("--endpoint", default=ENDPOINT, metavar="URL", help="the query service (default: %(default)s)")
+    fetch.add_argument("--endpoint", metavar="URL", help=f"the query service (default: {', or else '.join(ENDPOINTS)})")
     items = fetch.add_argument_group("Wikidata's items")
     items.add_argument("--lower", type=_item, metavar="Q", help="the position of a member of the lower or only house")
     items.add_argument("--upper", type=_item, metavar="Q", help="the position of a member of the upper house")
@@ -45,10 +45,17 @@ def run(args: argparse.Namespace) -> None:
     parliament = _parliament(args)
     if args.out and (args.out.is_dir() or not args.out.parent.is_dir()):
         raise BadFile(args.out, "name a file in a folder that exists")
-    tell(f"Fetching from {public_address(web_address(args.endpoint))}. Only Wikidata's own ids are sent.")
-    terms = fetch_terms(
-        parliament, QueryService(args.endpoint, Client(contact=args.contact, tell=tell)), args.since, tell
-    )
+    client = Client(contact=known_contact(args.contact), tell=tell)
+    endpoints = [args.endpoint] if args.endpoint else ENDPOINTS
+    for endpoint in endpoints:
+        tell(f"Fetching from {public_address(web_address(endpoint))}. Only Wikidata's own ids are sent.")
+        try:
+            terms = fetch_terms(parliament, QueryService(endpoint, client), args.since, tell)
+            break
+        except ServiceError as error:
+            if endpoint == endpoints[-1]:
+                raise
+            tell(str(error))
     table = io.StringIO()
     write_table(terms, table)
     if args.out:

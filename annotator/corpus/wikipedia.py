@@ -22,11 +22,17 @@ def default_name(language: str) -> str:
 
 
 def build_from_wikipedia(
-    language: str, out: Path, progress: DownloadProgress, tell: Callable[[str], None], *, keep: bool = False
+    language: str,
+    out: Path,
+    progress: DownloadProgress,
+    tell: Callable[[str], None],
+    *,
+    keep: bool = False,
+    contact: str = "",
 ) -> None:
     """The dump stays until the knowledge base is there, so that no failure costs a second download."""
     with _download_folder(language) as folder:
-        files = download_dump(language, folder, progress, tell)
+        files = download_dump(language, folder, progress, tell, contact)
         try:
             build_kb(files, language, out, tell=tell)
         except BadFile as error:

@@ -21,6 +21,7 @@ from linkers.systems import SYSTEMS
 
 LONGEST_URI = 2_000
 SEARCH_RESULTS = 9
+INCOMPLETE = "? "  # before the key of a look-up to which Wikidata gave no answer
 _URI = re.compile(r"(https?://[^\s/]+\.[^\s/]+(/\S*)?|urn:\S+:\S+)", re.IGNORECASE)
 
 
@@ -41,7 +42,9 @@ class EntityLookup:
         self._kbs = {row: KnowledgeBase(path) for row in resources.knowledge_bases.all() if (path := locate(row))}
         self._project = project
         lookups = project.lookups.order_by("pk").values_list("query", "entities")
-        self._lookups = {query: list(map(Entity.from_record, entities)) for query, entities in lookups}
+        self._lookups = {
+            query.removeprefix(INCOMPLETE): list(map(Entity.from_record, entities)) for query, entities in lookups
+        }
         self._fetched = Identity(entity for entities in self._lookups.values() for entity in entities)
 
     def find(self, uri: str, day: datetime.date | None = None) -> Entity | None:

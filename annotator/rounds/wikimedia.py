@@ -9,7 +9,7 @@ from django.db.models import Count
 
 from annotator.corpus.jobs import performing, record
 from annotator.rounds import models
-from annotator.rounds.entity_lookup import is_uri, lookup_key
+from annotator.rounds.entity_lookup import INCOMPLETE, is_uri, lookup_key
 from linkers.errors import UserError
 
 if TYPE_CHECKING:
@@ -21,9 +21,9 @@ PAUSE_SECONDS = 1.5
 
 def switch_on(project: models.Project, contact: str) -> None:
     """Store the owner's consent. The next `link_project` fetches candidates for the phrases."""
-    if not 0 < len(contact.strip()) <= 200 or not contact.isprintable():
-        raise UserError("Wikimedia asks for a way to reach you, such as an e-mail address.")
-    defaults = {"is_on": True, "contact": contact.strip(), "status": models.Wikimedia.Status.WAITING}
+    from linkers.remote.http import checked_contact
+
+    defaults = {"is_on": True, "contact": checked_contact(contact), "status": models.Wikimedia.Status.WAITING}
     models.Wikimedia.objects.update_or_create(project=project, defaults=defaults)
 
 
@@ -43,15 +43,20 @@ def addresses(project: models.Project) -> list[str]:
     return list(dict.fromkeys(url for client in clients for url in (client.wikipedia_url, client.wikidata_url)))
 
 
-def fetch(wikimedia: models.Wikimedia, text: str, language: str) -> None:
-    """Ask Wikimedia about a name or a URI, and store the reply for `EntityLookup`."""
+def fetch(wikimedia: models.Wikimedia, text: str, language: str, *, is_patient: bool = False) -> UserError | None:
+    """Ask Wikimedia about a name or a URI, and store the reply for `EntityLookup`.
+
+    Returns Wikidata's failure, if any. Wikipedia's part of the reply then serves until a later call gets all of it.
+    """
     query = lookup_key(text, language)
     if not language or models.Lookup.objects.filter(project=wikimedia.project_id, query=query).exists():
-        return
-    client = _client(language, wikimedia.contact)
-    found = list(filter(None, [client.resolve(text)])) if is_uri(text) else client.search(text)
+        return None
+    client = _client(language, wikimedia.contact, is_patient)
+    found, failure = (list(filter(None, [client.resolve(text)])), None) if is_uri(text) else client.find(text)
+    query = INCOMPLETE + query if failure else query
     lookup = models.Lookup(project_id=wikimedia.project_id, query=query, entities=list(map(asdict, found)))
     models.Lookup.objects.bulk_create([lookup], ignore_conflicts=True)
+    return failure
 
 
 def prefetch(wikimedia: models.Wikimedia) -> bool:
@@ -69,14 +74,15 @@ def prefetch(wikimedia: models.Wikimedia) -> bool:
         for text, language in wanted:
             if not active_wikimedia(wikimedia.project_id):  # the owner has switched it off meanwhile
                 break
-            fetch(wikimedia, text, language)
+            if failure := fetch(wikimedia, text, language, is_patient=True):
+                raise failure  # the job shows the cause, and can be resumed
             record(wikimedia, done=wikimedia.done + 1)
             time.sleep(PAUSE_SECONDS)
     return bool(wanted)
 
 
 @lru_cache(maxsize=8)
-def _client(language: str, contact: str) -> "WikimediaClient":
-    from linkers.remote.wikimedia import WikimediaClient
+def _client(language: str, contact: str, is_patient: bool = False) -> "WikimediaClient":
+    from linkers.remote.wikimedia import HURRY, PATIENCE, WikimediaClient
 
-    return WikimediaClient(language, contact=contact, cache=None)
+    return WikimediaClient(language, contact=contact, cache=None, patience=PATIENCE if is_patient else HURRY)

@@ -2,11 +2,15 @@
 
 import re
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from linkers.debate import Debate
 from linkers.errors import UserError
 from linkers.generalist.words import straighten
+from linkers.identity import wikipedia_language
+
+if TYPE_CHECKING:
+    from babel import Locale
 
 
 class Language(NamedTuple):
@@ -77,7 +81,7 @@ def language_code(text: str) -> str:
     tag = re.fullmatch(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*", text.strip().lower())
     if not tag:
         raise UserError(f"{text!r} is not a language code. Give one such as en or nl.")
-    return "no" if tag[1] == "nb" else tag[1]
+    return wikipedia_language(tag[1])
 
 
 def language_of(debate: Debate, default: str | None) -> str:
@@ -89,16 +93,22 @@ def language_of(debate: Debate, default: str | None) -> str:
 @cache
 def countries(language: str) -> frozenset[str]:
     """The names of countries and continents in the language."""
-    from babel import Locale
-
-    names = Locale.parse(language).territories
+    names = locale.territories if (locale := _locale(language)) else {}
     return frozenset(straighten(names[code]) for code in names.keys() - {"001", "QO", "XA", "XB", "ZZ"})
 
 
 @cache
 def calendar_words(language: str) -> frozenset[str]:
     """The months and the days of the week, in lower case."""
-    from babel import Locale
+    units = (locale.months, locale.days) if (locale := _locale(language)) else ()
+    return frozenset(word.lower() for unit in units for word in unit["format"]["wide"].values())
 
-    locale = Locale.parse(language)
-    return frozenset(word.lower() for unit in (locale.months, locale.days) for word in unit["format"]["wide"].values())
+
+def _locale(language: str) -> "Locale | None":
+    """None for the languages that have a Wikipedia but that Babel lacks, such as Limburgish."""
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        return Locale.parse(language)
+    except UnknownLocaleError:
+        return None

@@ -20,6 +20,7 @@ LOOKUP_SECONDS = 30
 DOWNLOAD_SECONDS = 900
 
 _SPACY_VERSION = spacy.util.get_minor_version(spacy.about.__version__)  # a model works with one minor version of spaCy
+_NOT_IN_CHANNEL = ("ru", "uk")
 _TAGGER = ("tok2vec", "tagger", "morphologizer", "attribute_ruler")
 _UNUSED = ("parser", "senter", "lemmatizer", "trainable_lemmatizer")
 
@@ -45,7 +46,7 @@ def find_model(language: str, folder: Path | None, tell: Callable[[str], None]) 
     name = LANGUAGES[language].model
     if spacy.util.is_package(name):
         return name
-    if folder is None:
+    if folder is None or language in _NOT_IN_CHANNEL:
         raise UserError(f"The spaCy model {name} is not installed. Run `python -m spacy download {name}`.")
     return fetch_model(name, folder, tell)
 

@@ -41,7 +41,7 @@ def name_hash(text: str) -> int:
 
 
 @lru_cache(maxsize=1 << 16)
-def page_title(name: str) -> str:
+def page_title(name: str, language: str = "en") -> str:
     """A title as Wikipedia spells it, with spaces."""
-    page = wikipedia_page(wikipedia_uri("en", name))
+    page = wikipedia_page(wikipedia_uri(language, name))
     return page[1] if page else ""

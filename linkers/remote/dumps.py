@@ -14,7 +14,7 @@ import httpx
 import orjson
 
 from linkers.errors import UserError
-from linkers.remote.http import Client, ServiceError, Unavailable, public_address, web_address
+from linkers.remote.http import Client, ServiceError, Unavailable, known_contact, public_address, web_address
 
 MONTHS_BACK = 3
 _CHECKSUM_LINE = re.compile(r"^([0-9a-f]{64}) [ *]?(?:\./)?(\w[\w.-]*\.xml\.bz2)\s*$", re.MULTILINE)
@@ -33,9 +33,13 @@ def dumps_address() -> str:
     return str(web_address(os.environ.get("TELLERS_DUMPS_URL") or "https://dumps.wikimedia.org")).rstrip("/")
 
 
-def download_dump(language: str, folder: Path, progress: DownloadProgress, tell: Callable[[str], None]) -> list[Path]:
+def download_dump(
+    language: str, folder: Path, progress: DownloadProgress, tell: Callable[[str], None], contact: str = ""
+) -> list[Path]:
     """Download a dump into `folder` and return its files. After a failure, a new call resumes the same dump."""
-    client = Client(tell=tell)
+    if not (contact := known_contact(contact)):
+        tell("Wikimedia asks for your e-mail address, and may refuse a download without it: see --contact.")
+    client = Client(contact=contact, tell=tell)
     folder.mkdir(parents=True, exist_ok=True)
     plan = folder / "parts.json"
     if not plan.exists():

@@ -4,6 +4,8 @@ The retry loop is our own because httpx-retries cuts a long `Retry-After` short 
 """
 
 import os
+import re
+import threading
 import weakref
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
@@ -25,6 +27,8 @@ T = TypeVar("T")
 FIRST_PAUSE_SECONDS = 0.5  # doubles with each attempt
 MOST_REPLY_BYTES = 64 * 2**20
 _TEMPORARY_STATUSES = {408, 429, 500, 502, 503, 504}
+_WIKIMEDIA = re.compile(r"(?:.+\.)?wiki(?:pedia|data|media)\.org")
+_ADDRESS = re.compile(r"[^\s@]+@[^\s@.]+\.[^\s@]{2,}|https?://[^\s/.]+\.\S{2,}")
 
 
 class ServiceError(UserError):
@@ -42,8 +46,15 @@ class Unavailable(ServiceError):
     retry_after: float | None = None
 
 
+class Busy(ValueError):
+    """Raised on reading a reply that came as a success, but says to try again later."""
+
+
 class Client:
-    """Safe to share between threads. Every failure is a `ServiceError`."""
+    """Safe to share between threads. Every failure is a `ServiceError`.
+
+    Requests start at least `interval` seconds apart. `sent` counts them, without those that the cache answered.
+    """
 
     def __init__(
         self,
@@ -53,17 +64,25 @@ class Client:
         timeout: float = 120,
         attempts: int = 4,
         longest_pause: float = 120,
+        interval: float = 0,
         tell: Callable[[str], None] = lambda message: None,
     ) -> None:
         self._cache = Cache(cache) if cache else None
         self._timeout, self._attempts, self._longest_pause, self._tell = timeout, attempts, longest_pause, tell
         self._has_used_cache = False
         self._retry_after: tuple[Unavailable, float] | None = None
-        self._http = httpx.Client(
-            headers={"User-Agent": _user_agent(contact or os.environ.get("TELLERS_CONTACT", ""))},
-            timeout=httpx.Timeout(timeout, connect=min(timeout, 10)),
-            verify=_certificates(),
-        )
+        self._interval, self._next_start, self._turn, self.sent = interval, 0.0, threading.Lock(), 0
+        try:
+            self._http = httpx.Client(
+                headers={"User-Agent": _user_agent(contact or os.environ.get("TELLERS_CONTACT", ""))},
+                timeout=httpx.Timeout(timeout, connect=min(timeout, 10)),
+                verify=_certificates(),
+            )
+        except (ValueError, httpx.InvalidURL):  # its own message would show the proxy's password
+            raise UserError(
+                "The proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY cannot be used. "
+                "Its address must start with http://, https://, socks5:// or socks5h://."
+            ) from None
         weakref.finalize(self, self._http.close)
 
     def get(
@@ -120,14 +139,27 @@ class Client:
                 self._tell(f"Using earlier replies. To ask afresh, delete {self._cache.folder_of(request.url)}")
             with suppress(ValueError):  # a damaged file is asked for again
                 return read(cached)
-        reply, headers = self.retry(lambda: self._receive(request))
+        return self.retry(lambda: self._fetch_afresh(request, read))
+
+    def _fetch_afresh(self, request: httpx.Request, read: Callable[[bytes], T]) -> T:
+        self._wait_for_turn()
+        reply, headers = self._receive(request)
         try:
             result = read(reply)
+        except Busy as error:
+            raise _unavailable(request.url, _first_line(error), None, headers) from None
         except ValueError as error:
             raise ServiceError(request.url, f"the reply cannot be used: {_first_line(error)}") from error
         if self._cache and "no-store" not in headers.get("Cache-Control", ""):
             self._cache.put(request, reply)
         return result
+
+    def _wait_for_turn(self) -> None:
+        with self._turn:
+            if (seconds := self._next_start - monotonic()) > 0:
+                sleep(seconds)
+            self._next_start = monotonic() + self._interval
+            self.sent += 1
 
     def _receive(self, request: httpx.Request) -> tuple[bytes, httpx.Headers]:
         deadline = monotonic() + self._timeout  # httpx's own time-out starts again with every byte
@@ -167,18 +199,42 @@ def public_address(url: str | httpx.URL) -> str:
     return str(httpx.URL(url).copy_with(userinfo=b"", query=None, fragment=None))
 
 
+def checked_contact(contact: str) -> str:
+    """Wikimedia gives the higher rate only to a client whose contact is an address."""
+    if not (len(contact := contact.strip()) <= 200 and contact.isprintable() and _ADDRESS.search(contact)):
+        raise UserError("Wikimedia asks for a way to reach you: an e-mail address, or the address of a web page.")
+    return contact
+
+
+def known_contact(given: str) -> str:
+    """The one given, or else that of the installation. Empty if there is neither."""
+    contact = given or os.environ.get("TELLERS_CONTACT", "")
+    return contact and checked_contact(contact)
+
+
+def contact_for(url: str, given: str) -> str:
+    """The contact for many requests to `url`. Wikimedia's own sites need one, and a mirror does not."""
+    if not (contact := known_contact(given)) and _WIKIMEDIA.fullmatch(web_address(url).host):
+        raise UserError("Wikimedia asks for a way to reach you. Give your e-mail with --contact, or TELLERS_CONTACT.")
+    return contact
+
+
 def _check_status(url: httpx.URL, response: httpx.Response) -> None:
     if response.is_success:
         return
     status = response.status_code
     cause = f"the service answered {status} {httpx.codes.get_reason_phrase(status)}".strip()
     if status in _TEMPORARY_STATUSES:
-        error = Unavailable(url, cause, status)
-        error.retry_after = _seconds(response.headers.get("Retry-After", ""))
-        raise error
+        raise _unavailable(url, cause, status, response.headers)
     if response.next_request:
         cause += f", and points to {public_address(response.next_request.url)}"
     raise ServiceError(url, cause, status)
+
+
+def _unavailable(url: httpx.URL, cause: str, status: int | None, headers: httpx.Headers) -> Unavailable:
+    error = Unavailable(url, cause, status)
+    error.retry_after = _seconds(headers.get("Retry-After", ""))
+    return error
 
 
 def _seconds(retry_after: str) -> float | None:

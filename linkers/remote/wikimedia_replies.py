@@ -2,13 +2,22 @@
 
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter
+from pydantic import AliasPath, BaseModel, BeforeValidator, Field, TypeAdapter
 
+from linkers.remote.http import Busy
 from linkers.remote.service import read_json
 
 T = TypeVar("T")
 Flag = Annotated[bool, BeforeValidator(lambda value: value is not False)]  # the older format writes "" for true
 Keyed = Annotated[dict[str, T], BeforeValidator(lambda value: value or {})]  # PHP writes an empty one as []
+
+
+_BUSY = ("maxlag", "ratelimited", "cirrussearch-too-busy-error", "cirrussearch-backend-error")
+
+
+class IncomingRedirect(BaseModel):
+    title: str
+    fragment: str = ""
 
 
 class WikiPage(BaseModel):
@@ -18,6 +27,14 @@ class WikiPage(BaseModel):
     description: str = ""
     pageprops: Keyed[Any] = {}
     missing: Flag = False
+    length: int = 0  # in bytes
+    source: str = Field("", validation_alias=AliasPath("revisions", 0, "slots", "main", "content"))
+    redirects: list[IncomingRedirect] = []
+
+    def with_rest(self, rest: "WikiPage") -> "WikiPage":
+        """With the facts that a continued reply adds."""
+        added = {name: getattr(rest, name) for name in rest.model_fields_set}
+        return self.model_copy(update=added | {"redirects": self.redirects + rest.redirects})
 
     @property
     def is_article(self) -> bool:
@@ -73,13 +90,22 @@ class Sitelink(BaseModel):
     title: str
 
 
+class Statement(BaseModel):
+    item: str = Field("", validation_alias=AliasPath("mainsnak", "datavalue", "value", "id"))
+
+
 class WikidataItem(BaseModel):
     id: str = ""
     labels: Keyed[ItemText] = {}
     descriptions: Keyed[ItemText] = {}
     sitelinks: Keyed[Sitelink] = {}
+    claims: Keyed[list[Statement]] = {}
     redirects: TitleChange | None = None
     missing: Flag = False
+
+    @property
+    def classes(self) -> set[str]:
+        return {statement.item for statement in self.claims.get("P31", ())}
 
 
 class ApiFault(BaseModel):
@@ -89,6 +115,7 @@ class ApiFault(BaseModel):
 
 class ApiReply(BaseModel):
     batchcomplete: Flag = False
+    continuation: dict[str, str | int] = Field({}, alias="continue")
     query: PageSet = PageSet()  # absent when a search finds nothing
     search: list[SearchHit] = []
     entities: Keyed[WikidataItem] = {}
@@ -102,7 +129,7 @@ def read_reply(content: bytes) -> ApiReply:
     """Errors come with status 200. An unknown item is an answer, and any other error a failure."""
     reply = read_json(_REPLY, content)
     if reply.error and reply.error.code != "no-such-entity":
-        raise ValueError(f"{reply.error.code}: {reply.error.info}")
+        raise (Busy if reply.error.code in _BUSY else ValueError)(f"{reply.error.code}: {reply.error.info}")
     if not reply.model_fields_set:
         raise ValueError("it is not MediaWiki's")
     return reply

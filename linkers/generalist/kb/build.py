@@ -4,8 +4,9 @@ import os
 import sqlite3
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
@@ -15,7 +16,7 @@ import orjson
 
 from linkers.errors import BadFile, UserError
 from linkers.generalist.kb import build_sql, dump
-from linkers.generalist.kb.facts import read_texts, write_shard
+from linkers.generalist.kb.facts import Fact, read_texts, write_shard
 from linkers.generalist.kb.fingerprints import fingerprints
 from linkers.generalist.kb.source_tables import read_table
 from linkers.generalist.kb.store import SCHEMA, KnowledgeBase, is_knowledge_base
@@ -31,8 +32,23 @@ SAMPLED_ARTICLES = 400  # of the dumps, for `phrases` to learn from
 PROGRESS_SECONDS = 5
 
 
+@dataclass(frozen=True)
+class Facts:
+    """What a look-up found."""
+
+    facts: Iterable[Fact]
+
+
+Source = Path | Sequence[LinkedSpeech] | Facts
+
+
+def check_replaceable(out: Path) -> None:
+    if out.exists() and out.stat().st_size and not is_knowledge_base(out):
+        raise BadFile(out, "exists and is not a knowledge base, so it is not replaced. Choose another name.")
+
+
 def build_kb(
-    sources: Sequence[Path | Sequence[LinkedSpeech]],
+    sources: Sequence[Source],
     language: str,
     out: Path,
     tell: Callable[[str], None] = lambda message: None,
@@ -45,13 +61,12 @@ def build_kb(
     import the program's main module.
     """
     language = language_code(language)
-    if out.exists() and out.stat().st_size and not is_knowledge_base(out):
-        raise BadFile(out, "exists and is not a knowledge base, so it is not replaced. Choose another name.")
+    check_replaceable(out)
     out.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=f".{out.name}-", dir=out.parent) as folder:
         draft = Path(folder, "draft")
         try:
-            with closing(sqlite3.connect(draft)) as database:
+            with closing(sqlite3.connect(draft)) as database, _sorting_in(folder, database):
                 summary = _KbBuilder(database, draft, language, tell).run(sources, models)
         except sqlite3.OperationalError as error:
             raise BadFile(out, f"cannot be written: {error}.") from error
@@ -59,6 +74,17 @@ def build_kb(
             os.fsync(file)
         draft.replace(out)
     tell(f"Wrote {out}: {summary}.")
+
+
+@contextmanager
+def _sorting_in(folder: str, database: sqlite3.Connection) -> Iterator[None]:
+    """Large sorts spill to disk, and the system's temporary folder is often small. The setting is the process's."""
+    database.execute(f"PRAGMA temp_store_directory = {database.execute('SELECT quote(?)', [folder]).fetchone()[0]}")
+    try:
+        yield
+    finally:
+        with closing(sqlite3.connect(":memory:")) as other:  # the first may be in the middle of a transaction
+            other.execute("PRAGMA temp_store_directory = ''")
 
 
 class _KbBuilder:
@@ -73,9 +99,9 @@ class _KbBuilder:
         database.executescript(build_sql.PREPARE + SCHEMA)
         database.execute("INSERT INTO settings VALUES ('language', ?)", [language])
 
-    def run(self, sources: Sequence[Path | Sequence[LinkedSpeech]], models: Path | None) -> str:
+    def run(self, sources: Sequence[Source], models: Path | None) -> str:
         files = list({source.resolve(): source for source in sources if isinstance(source, Path)}.values())
-        golds = [TrainingGold(source, self._language) for source in sources if not isinstance(source, Path)]
+        golds = [TrainingGold(source, self._language) for source in sources if not isinstance(source, Path | Facts)]
         heads = {file: first_bytes(file) for file in files}
         for file, head in heads.items():  # check all files before spending hours on the first
             dump.check_language(file, head, self._language)
@@ -86,6 +112,9 @@ class _KbBuilder:
         for file in files:
             if file not in dumps:
                 self._add_table(file, heads[file])
+        for found in (source for source in sources if isinstance(source, Facts)):
+            self._add(write_shard(next(self._new_shards), found.facts))
+            self._database.execute("INSERT OR IGNORE INTO settings VALUES ('is_looked_up', true)")
         self._sum()
         self._count_in_texts(articles, speeches)
         self._database.executescript(build_sql.SUM_CONTEXTS_AND_MENTIONS)
@@ -101,7 +130,7 @@ class _KbBuilder:
         for number, file in enumerate(dumps, 1):
             doing = f"Reading {file}" + (f" ({number} of {len(dumps)})" if len(dumps) > 1 else "")
             self._tell(doing)
-            yield from dump.split_dump(file, self._new_shards, partial(self._progress, doing))
+            yield from dump.split_dump(file, self._language, self._new_shards, partial(self._progress, doing))
 
     def _add_table(self, file: Path, head: bytes) -> None:
         self._tell(f"Reading {file}")

@@ -11,8 +11,8 @@ from typing import BinaryIO, NamedTuple
 from lxml import etree
 
 from linkers.errors import BadFile
-from linkers.generalist.kb.facts import AnchorCount, Fact, PageFacts, PageProperty, Redirect, write_shard
-from linkers.generalist.kb.wikitext import describe, is_disambiguation, read_article
+from linkers.generalist.kb.facts import AnchorCount, Fact, PageFacts, PageProperty, Redirect, section_page, write_shard
+from linkers.generalist.kb.wikitext import describe, is_disambiguation, read_article, redirect_section
 from linkers.generalist.words import page_title
 from linkers.parallel.executors import CORES
 from linkers.readers.files.compression import first_bytes, unpacked
@@ -22,9 +22,9 @@ PROCESSES = min(CORES, 12)  # more would wait for SQLite, and could pass the lim
 CHUNK_BYTES = 4_000_000
 MAX_PAGE_MEGABYTES = 30  # MediaWiki allows 2 for a revision
 
-_CANONICAL_NAMESPACES = (
-    "file image media category template wikipedia wp help user special "
-    "wiktionary wikisource wikiquote wikibooks commons"
+CANONICAL_NAMESPACES = frozenset(
+    {"file", "image", "media", "category", "template", "wikipedia", "wp", "help", "user", "special"}
+    | {"wiktionary", "wikisource", "wikiquote", "wikibooks", "commons"}
 )
 _ROOT = re.compile(rb"<mediawiki[\s>]")
 _NAMESPACE = re.compile(r"<namespace [^<>]*>([^<>]+)</namespace>")
@@ -38,6 +38,7 @@ class DumpChunk(NamedTuple):
     dump: Path
     xml: bytes
     namespaces: frozenset[str]
+    language: str
     shard: Path
 
 
@@ -61,15 +62,17 @@ def read_properties(path: Path) -> Iterator[PageProperty]:
                 yield PageProperty(int(id), item.decode() or None, not item)
 
 
-def split_dump(path: Path, shards: Iterator[Path], progress: Callable[[float], None]) -> Iterator[DumpChunk]:
+def split_dump(
+    path: Path, language: str, shards: Iterator[Path], progress: Callable[[float], None]
+) -> Iterator[DumpChunk]:
     names = _NAMESPACE.findall(as_head(first_bytes(path)))
-    namespaces = frozenset([*_CANONICAL_NAMESPACES.split(), *map(str.lower, names)])
+    namespaces = CANONICAL_NAMESPACES.union(map(str.lower, names))
     size, rest = path.stat().st_size, b""
     with _opened(path) as (content, position):
         while block := content.read(CHUNK_BYTES):
             pages, end, rest = (rest + block).rpartition(b"</page>")
             if end:
-                yield DumpChunk(path, pages[pages.find(b"<page>") :] + end, namespaces, next(shards))
+                yield DumpChunk(path, pages[pages.find(b"<page>") :] + end, namespaces, language, next(shards))
             elif len(rest) > MAX_PAGE_MEGABYTES * 1_000_000:
                 raise BadFile(path, f"a page has more than {MAX_PAGE_MEGABYTES} MB. Use a dump without history.")
             progress(position() / size)
@@ -82,7 +85,7 @@ def read_chunk(chunk: DumpChunk) -> Path:
         pages = etree.fromstring(b"<pages>" + chunk.xml + b"</pages>")
     except etree.XMLSyntaxError as error:
         raise BadFile(chunk.dump, f"the XML is damaged: {error.msg.partition(', line')[0]}.") from None
-    return write_shard(chunk.shard, _facts(pages, chunk.namespaces))
+    return write_shard(chunk.shard, _facts(pages, chunk.namespaces, chunk.language))
 
 
 @contextmanager
@@ -102,23 +105,24 @@ def _opened(path: Path) -> Iterator[tuple[BinaryIO, Callable[[], int]]]:
             raise BadFile(path, "cannot be unpacked: it is damaged or cut off. Download it again.") from None
 
 
-def _facts(pages: etree._Element, namespaces: frozenset[str]) -> Iterator[Fact]:
+def _facts(pages: etree._Element, namespaces: frozenset[str], language: str) -> Iterator[Fact]:
     anchors: Counter[tuple[str, str]] = Counter()
     for page in pages.iterchildren("page"):
         fields = {field.tag: field for field in page}  # of several revisions, the last
-        if page.findtext("ns", "0") != "0" or not (title := page_title(page.findtext("title", ""))):
-            continue
-        if "redirect" in fields:
-            target = fields["redirect"].get("title", "").partition("#")[0]
-            if target and target.partition(":")[0].lower() not in namespaces - {target.lower()}:
-                yield Redirect(title, page_title(target))
+        if page.findtext("ns", "0") != "0" or not (title := page_title(page.findtext("title", ""), language)):
             continue
         source = fields["revision"].findtext("text", "") if "revision" in fields else ""
         id = int(number) if (number := page.findtext("id", "")).isdecimal() else 0
+        if "redirect" in fields:
+            target, _, section = fields["redirect"].get("title", "").partition("#")
+            if target and target.partition(":")[0].lower() not in namespaces - {target.lower()}:
+                target, section = page_title(target, language), section or redirect_section(source)
+                yield section_page(title, target, section)._replace(id=id) if section else Redirect(title, target)
+            continue
         if is_disambiguation(source):
             yield PageFacts(title, id=id, is_disambiguation=True)
             continue
-        article = read_article(source, namespaces)
+        article = read_article(source, namespaces, language)
         anchors.update([(article.text[start:end], target) for start, end, target in article.links])
         yield PageFacts(title, describe(source, article.text), id=id)
         yield article

@@ -77,6 +77,11 @@ _TABLES: dict[Any, str] = {
 }
 
 
+def section_page(title: str, target: str, section: str) -> PageFacts:
+    """A redirect to a section is about something else than the whole page, so it is an entity of its own."""
+    return PageFacts(title, f"in {target}, under {section.replace('_', ' ')}")
+
+
 def write_shard(path: Path, facts: Iterable[Fact]) -> Path:
     with closing(sqlite3.connect(path)) as shard:
         shard.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN;")

@@ -100,7 +100,7 @@ def _cells(line: str, separator: str) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def _title(cell: str, language: str) -> str:
     page_language, name = wikipedia_page(cell) or (language, cell.partition("#")[0])
-    title = page_title(name)
+    title = page_title(name, language)
     if page_language != language or not title or "://" in title:
         raise ValueError(f"{cell!r} is no title or address of a page in the {language!r} Wikipedia")
     return title

@@ -19,7 +19,9 @@ from linkers.identity import WIKIDATA, canonical, wikipedia_page, wikipedia_uri
 from linkers.links import Entity, EntityType
 
 APPLICATION_ID = int.from_bytes(b"TlKb")
-FORMAT_VERSION = 3  # raise it when a table changes its meaning, which includes renaming a feature of a model
+# Every later version must open format 3. So a new table or setting is optional, and none changes its meaning, which
+# includes the names of a model's features.
+FORMAT_VERSION = 3
 
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -149,11 +151,12 @@ class KnowledgeBase:
         [(version,)] = self._rows("PRAGMA user_version")
         if version != FORMAT_VERSION:
             cause = f"a knowledge base of format {version}, but this Tellers reads format {FORMAT_VERSION}"
-            raise BadFile(path, f"{cause}. Build it again with `tellers kb build`.")
+            raise BadFile(path, f"{cause}. Build it again with `tellers kb build`, or upgrade Tellers.")
         settings = dict(self._rows("SELECT name, value FROM settings"))
         self.language: str = settings["language"]
         self.has_anchors = bool(settings["has_anchors"])
         self.has_pages = bool(settings["has_pages"])  # or else it was built from gold alone
+        self.is_looked_up = bool(settings.get("is_looked_up"))  # it has only the names of the debates it was made for
         self.records_texts = bool(self._rows("SELECT 1 FROM sqlite_master WHERE name = 'fingerprints'"))
         self.has_texts = self.records_texts and bool(self._rows("SELECT 1 FROM fingerprints LIMIT 1"))
 
@@ -167,7 +170,7 @@ class KnowledgeBase:
     def is_title(self, name: str) -> bool:
         """Whether the name is the title of a page itself, and not of a redirect."""
         entity = self.titled(name)
-        return entity is not None and entity.label == page_title(name)
+        return entity is not None and entity.label == page_title(name, self.language)
 
     def entity(self, uri: str) -> Entity | None:
         """The entity with this Wikipedia, DBpedia, Wikidata or gold URI, after redirects. None if there is none."""
@@ -179,7 +182,7 @@ class KnowledgeBase:
 
     def titled(self, name: str) -> Entity | None:
         """The entity with this title, after redirects. Pages that only gold names are left out."""
-        title = page_title(name)
+        title = page_title(name, self.language)
         return next(self._entities(_TITLED, title, True, title), None)
 
     def stored_as(self, title: str) -> Entity | None:
@@ -245,7 +248,7 @@ class KnowledgeBase:
             )
             SELECT {_ENTITY} FROM named JOIN entities ON id = entity
             GROUP BY id ORDER BY sum(named.links) DESC, entities.links DESC, title LIMIT ?"""
-        return self._entities(query, name_key(name), fold(name), fold(name), page_title(name), limit)
+        return self._entities(query, name_key(name), fold(name), fold(name), page_title(name, self.language), limit)
 
     def _starting_with(self, name: str, limit: int) -> Iterator[Entity]:
         # The inner query reads only an index, which matters when one letter starts 100,000 titles.

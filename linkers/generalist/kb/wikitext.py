@@ -36,6 +36,8 @@ _MARKUP = (  # separate patterns, since one that starts with a fixed character i
     (re.compile(r"__[A-Z]++__"), ""),
 )
 _LINK = re.compile(r"\[\[([^\[\]|\n<>{}]++)(?:\|([^\[\]\n]*+))?\]\]([a-zß-öø-ÿąćčęłńőśšűźżžά-ώа-џ]*+)")
+_FIRST_TARGET = re.compile(r"\[\[([^\[\]|]*+)")
+_LIST_ITEM = re.compile(r"^[*#]++(.*)", re.MULTILINE)
 _BRACKETS = re.compile(r" ?\([^()]*\)")
 _SENTENCE_END = re.compile(r"(?<=[^\W\dA-Z]{3}|.\d\d)\.(?= [^a-z\d]|$)|。")
 
@@ -44,7 +46,19 @@ def is_disambiguation(source: str) -> bool:
     return "__DISAMBIG__" in source or bool(_DISAMBIGUATION.search(source))
 
 
-def read_article(source: str, namespaces: Collection[str]) -> LinkedText:
+def redirect_section(source: str) -> str:
+    """The section that a redirect leads to. A dump names it only in the page's text."""
+    link = _FIRST_TARGET.search(source)
+    return one_line(link[1].partition("#")[2]) if link else ""
+
+
+def listed_senses(source: str, namespaces: Collection[str], language: str) -> list[str]:
+    """The first link of each item on a disambiguation page. The item's other links only explain it."""
+    items = (read_article(item, namespaces, language).links for item in _LIST_ITEM.findall(source))
+    return list(dict.fromkeys(links[0][2] for links in items if links))
+
+
+def read_article(source: str, namespaces: Collection[str], language: str = "en") -> LinkedText:
     """The running text and links of an article's wikitext. `namespaces` must be in lower case."""
     source = _remove_nested(_HIDDEN.sub("", source), _TEMPLATE_EDGE, "{{")
     source = _remove_nested("\n" + source, _TABLE_EDGE, "{|")
@@ -55,7 +69,7 @@ def read_article(source: str, namespaces: Collection[str]) -> LinkedText:
     text, links, end = [pieces[0]], [], len(pieces[0])
     for target, label, trail, rest in zip(pieces[1::4], pieces[2::4], pieces[3::4], pieces[4::4], strict=True):
         mention = one_line(label or target.lstrip(":")) + trail
-        if mention and (title := page_title(target.lstrip(":").partition("#")[0])):
+        if mention and (title := page_title(target.lstrip(":").partition("#")[0], language)):
             links.append((end, end + len(mention), title))
         text += mention, rest
         end += len(mention) + len(rest)

@@ -5,26 +5,29 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import count
 
 import orjson
 
 from linkers.debate import House, Role, one_line
 from linkers.errors import UserError
-from linkers.identity import WIKIDATA, canonical
+from linkers.identity import WIKIDATA, canonical, label_language, wikipedia_language
 from linkers.readers.files.dates import FIRST_DAY, LAST_DAY, read_period
 from linkers.readers.offices import in_government
 from linkers.register.term import Term
 from linkers.remote.http import Client
 
-ENDPOINT = "https://query.wikidata.org/sparql"
+# The service on QLever, and the older one that it replaces. The queries are standard SPARQL, which runs on both.
+ENDPOINTS = ("https://query-next.wikidata.org/sparql", "https://query.wikidata.org/sparql")
+ROWS_PER_PAGE = 20_000
 
 Bindings = dict[str, dict[str, str]]  # one result of a query; a variable that is unbound is absent
 
 _MINISTER, _DUTCH_STATE_SECRETARY, _STATE_SECRETARY = "Q83307", "Q1847103", "Q736559"
 _INDEPENDENT = "http://www.wikidata.org/entity/Q327591"
-_ITEMS_PER_QUERY = 300  # keeps the address under the 8 kB that servers take
+_ITEMS_PER_QUERY = 250  # keeps the address under the 8 kB that servers take
 _ITEM = re.compile(re.escape(WIKIDATA) + r"Q\d+")
-_DAY = re.compile(r"\+?(\d{4}-\d\d-\d\d)T")
+_DAY = re.compile(r"\+?(\d{4}-\d\d-\d\d)")
 _CHARACTERS_BY_PRECISION = {"9": 4, "10": 7, "11": 10}  # a year, a month, a day; a decade or century says too little
 
 
@@ -45,6 +48,17 @@ PARLIAMENTS = {
     "DE": Parliament("de", "Q1939555", "", "Q4970706", ("Q183",)),
 }
 
+_PREFIXES = {
+    "wd": WIKIDATA,
+    "wdt": "http://www.wikidata.org/prop/direct/",
+    "p": "http://www.wikidata.org/prop/",
+    "ps": "http://www.wikidata.org/prop/statement/",
+    "pq": "http://www.wikidata.org/prop/qualifier/",
+    "pqv": "http://www.wikidata.org/prop/qualifier/value/",
+    "wikibase": "http://wikiba.se/ontology#",
+    "schema": "http://schema.org/",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+}
 # A date's qualifier holds 1 January for a bare year, so its precision is asked for too.
 _DATES = """
   OPTIONAL { ?statement pq:P580 ?start }
@@ -53,10 +67,15 @@ _DATES = """
   OPTIONAL { ?statement pqv:P582/wikibase:timePrecision ?endPrecision }
   MINUS { ?statement wikibase:rank wikibase:DeprecatedRank }
 """
-_HOLDERS = """SELECT DISTINCT
-  ?person ?position ?start ?startPrecision ?end ?endPrecision ?group ?district ?opened ?closed ?died WHERE {
+# Who held which position is quick to list. The details are slow, so they are asked for a few people at a time.
+_HOLDERS = """SELECT DISTINCT ?person ?position WHERE {
   %s
   ?statement ps:P39 ?position . ?person p:P39 ?statement; wdt:P31 wd:Q5 .
+} ORDER BY ?person ?position LIMIT %d OFFSET %d"""
+_TERMS = """SELECT DISTINCT
+  ?person ?position ?start ?startPrecision ?end ?endPrecision ?group ?district ?opened ?closed ?died WHERE {
+  VALUES ?person { %s }
+  ?person p:P39 ?statement . ?statement ps:P39 ?position .
   OPTIONAL { ?statement pq:P4100 ?group }
   OPTIONAL { ?statement pq:P768 ?district }
   OPTIONAL { ?statement pq:P2937/(wdt:P580|wdt:P571) ?opened }
@@ -73,7 +92,7 @@ _NAMES = """SELECT ?item ?label ?short ?page WHERE {
   VALUES ?item { %(items)s }
   ?item rdfs:label ?label FILTER (LANG(?label) IN ("%(language)s", "mul", "en"))
   OPTIONAL { ?item wdt:P1813 ?short FILTER (LANG(?short) IN ("%(language)s", "mul")) }
-  OPTIONAL { ?page schema:about ?item; schema:isPartOf <https://%(language)s.wikipedia.org/> }
+  OPTIONAL { ?page schema:about ?item; schema:isPartOf <https://%(wikipedia)s.wikipedia.org/> }
 }"""
 
 
@@ -83,7 +102,8 @@ class QueryService:
     client: Client
 
     def select(self, query: str) -> list[Bindings]:
-        params = {"query": " ".join(query.split())}
+        prefixes = [f"PREFIX {name}: <{uri}>" for name, uri in _PREFIXES.items() if f"{name}:" in query]
+        params = {"query": " ".join(prefixes + query.split())}
         return self.client.get(self.endpoint, _rows, params=params, accept="application/sparql-results+json")
 
 
@@ -91,13 +111,20 @@ def fetch_terms(
     parliament: Parliament, service: QueryService, since: datetime.date, tell: Callable[[str], None]
 ) -> list[Term]:
     """The terms that lasted until `since` or later, and the parties in them."""
-    held: list[tuple[Term, Bindings]] = []
+    offices: dict[tuple[str, str], list[Term]] = {}  # by person and position
     for what, office, positions in _offices(parliament):
         tell(f"Asking for {what}.")
-        rows = [row for row in service.select(_HOLDERS % (positions, _DATES)) if _item(row, "person")]
-        if not rows:
+        if not (holders := _holders(positions, service)):
             tell(f"Wikidata knows nothing of {what}.")
-        held += [(term, row) for row in rows if ((term := _dated(office, row)).end or since) >= since]
+        for holder in holders:
+            offices.setdefault(holder, []).append(office)
+    batches = list(_batches({person for person, _ in offices}))
+    held: list[tuple[Term, Bindings]] = []
+    for number, batch in enumerate(batches, 1):
+        tell(f"Asking for their terms ({number} of {len(batches)}).")
+        for row in service.select(_TERMS % (batch, _DATES)):
+            terms_of_row = (_dated(office, row) for office in offices.get(_holder(row), ()))
+            held += [(term, row) for term in terms_of_row if (term.end or since) >= since]
     if not held:
         raise UserError("Wikidata has nobody in these positions in that period. Check the items' ids.")
 
@@ -134,6 +161,20 @@ def _offices(parliament: Parliament) -> Iterator[tuple[str, Term, str]]:
           FILTER (?position NOT IN ({_values(filter(None, [premier]))}))
         }} }}"""
         yield f"the ministers of {' and '.join(parliament.countries)}", Term("", "", role=Role.MINISTER), pattern
+
+
+def _holders(positions: str, service: QueryService) -> set[tuple[str, str]]:
+    holders: set[tuple[str, str]] = set()
+    for offset in count(step=ROWS_PER_PAGE):
+        rows = service.select(_HOLDERS % (positions, ROWS_PER_PAGE, offset))
+        holders.update(filter(all, map(_holder, rows)))
+        if len(rows) < ROWS_PER_PAGE:
+            break
+    return holders
+
+
+def _holder(row: Bindings) -> tuple[str, str]:
+    return _item(row, "person"), _item(row, "position")
 
 
 def _dated(office: Term, row: Bindings) -> Term:
@@ -182,7 +223,8 @@ def _by_party(term: Term, row: Bindings, memberships: list[Term]) -> list[Term]:
 
 def _names(items: set[str], language: str, service: QueryService) -> dict[str, Term]:
     """Each item with its name, its short name as `party`, and its Wikipedia page."""
-    rows = [row for batch in _batches(items) for row in service.select(_NAMES % {"items": batch, "language": language})]
+    codes = {"wikipedia": wikipedia_language(language), "language": (language := label_language(language))}
+    rows = [row for batch in _batches(items) for row in service.select(_NAMES % {"items": batch, **codes})]
     names: dict[str, Term] = {}
     ranks = {"en": 2, "mul": 1} | {language: 0}
     for row in sorted(

@@ -1,12 +1,13 @@
 """`tellers register fetch`, against a loopback service that runs the real queries on an invented Wikidata."""
 
 import csv
-import json
 
 import pytest
-from rdflib import Graph
+from pyoxigraph import QueryResultsFormat, RdfFormat, Store
 
+from annotator.commands import register
 from annotator.commands.main import main
+from linkers.readers.registers import wikidata as reader
 from linkers.sources import read_register
 from tests.stand_ins import Response, serving
 
@@ -60,12 +61,13 @@ wd:Q970 wdt:P580 "1929-09-17T00:00:00Z"^^xsd:dateTime .
 wd:Q980 rdfs:label "Zeewijk"@nl .
 wd:Q55 rdfs:label "Nederland"@nl .
 """
-GRAPH = Graph().parse(data="".join(f"@prefix {name}: <{uri}> .\n" for name, uri in PREFIXES.items()) + WIKIDATA)
+GRAPH = Store()
+GRAPH.load("".join(f"@prefix {name}: <{uri}> .\n" for name, uri in PREFIXES.items()) + WIKIDATA, RdfFormat.TURTLE)
 
 
 def wikidata(request):
     assert request.headers["Accept"] == "application/sparql-results+json"
-    return json.loads(GRAPH.query(request.query["query"], initNs=PREFIXES).serialize(format="json"))
+    return GRAPH.query(request.query["query"]).serialize(format=QueryResultsFormat.JSON)  # it knows no prefixes
 
 
 @pytest.fixture
@@ -98,8 +100,8 @@ def test_members_posts_and_parties_come_with_their_dates(service, tmp_path, caps
     messages = capsys.readouterr().err
     assert messages.startswith(f"Fetching from {service.url}")
     assert "Left out 1 who" in messages
-    register = read_register([tmp_path / "nl.csv"])
-    assert register.entity("https://nl.wikipedia.org/wiki/Ada_Visser").uri == PREFIXES["wd"] + "Q901"
+    fetched = read_register([tmp_path / "nl.csv"])
+    assert fetched.entity("https://nl.wikipedia.org/wiki/Ada_Visser").uri == PREFIXES["wd"] + "Q901"
 
 
 def test_any_parliament_by_its_items_after_a_429(service, capsys):
@@ -133,6 +135,26 @@ def test_a_failure_leaves_the_earlier_file(service, tmp_path, capsys, reply, cau
 
 def test_nothing_is_asked_before_the_options_make_sense(service, tmp_path):
     assert fetch(service, "--lower", "Q1") == fetch(service, "NL", "--out", tmp_path / "no/nl.csv") == 1
+    assert fetch(service, "NL", "--contact", "me") == 1
     with pytest.raises(SystemExit):
         fetch(service, "NL", "--lower", "Q1 } {")
     assert service.requests == []
+
+
+def test_small_pages_give_the_same_register(service, capsys, monkeypatch):
+    fetch(service, "NL")
+    whole, requests = capsys.readouterr().out, len(service.requests)
+    monkeypatch.setattr(reader, "ROWS_PER_PAGE", 1)
+    monkeypatch.setattr(reader, "_ITEMS_PER_QUERY", 2)
+    fetch(service, "NL")
+    assert capsys.readouterr().out == whole
+    assert len(service.requests) > 3 * requests
+
+
+def test_the_older_service_is_asked_if_its_successor_refuses(service, capsys, monkeypatch):
+    service.answer = lambda request: Response("no", 403) if request.path == "/next" else wikidata(request)
+    monkeypatch.setattr(register, "ENDPOINTS", (service.url + "/next", service.url + "/old"))
+    assert main(["register", "fetch", "NL"]) == 0
+    table, messages = capsys.readouterr()
+    assert "Ada Visser" in table
+    assert f"Fetching from {service.url}/old" in messages

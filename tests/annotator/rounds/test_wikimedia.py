@@ -74,3 +74,25 @@ def test_switching_off_during_a_pause_stops_the_next_phrase(service, project, ow
     monkeypatch.setattr(wikimedia.time, "sleep", lambda seconds: wikimedia.switch_off(project))
     link_project(project)
     assert project.lookups.count() == 1
+
+
+def test_the_prefetch_waits_as_long_as_wikimedia_asks(service, project, owner, ada, monkeypatch):
+    scene, place, slept = project.scenes.first(), ada.place("Rotterdam"), []
+    Phrase.objects.create(scene=scene, speech_id=place.pop("speech"), **place, candidates=[], revision=1)
+    monkeypatch.setattr("linkers.remote.http.sleep", slept.append)
+    refusals, answer = [Response("Too many", 429, {"Retry-After": "39"})], service.answer
+    service.answer = lambda request: refusals.pop() if refusals and "titles" in request.query else answer(request)
+    assert "way to reach you" in owner.post("wikimedia", contact="Olga").text
+    owner.post("wikimedia", contact="olga@example.org")
+    link_project(project)
+    assert wikimedia.active_wikimedia(project.pk).status == "finished"
+    assert 38 < slept[0] <= 39
+
+
+def test_a_result_without_wikidata_is_shown_but_asked_for_again(service, owner, ada):
+    answer = StandInWikimedia((*TOPICS, Topic("Q2", "Rotterdam Gazette", has_article=False)), "enwiki")
+    service.answer = lambda request: answer(request) if request.query["action"] == "query" else Response(status=403)
+    owner.post("wikimedia", contact="olga@example.org")
+    assert ada.get("search", 1, q="Rotterdam", wider="").json()["results"] == [PAGE + "Rotterdam"]
+    service.answer = answer
+    assert "http://www.wikidata.org/entity/Q2" in ada.get("search", 1, q="Rotterdam", wider="").json()["results"]
