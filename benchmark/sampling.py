@@ -246,7 +246,7 @@ def describe_change(change: Mapping[str, Any]) -> str:
         return " ".join(sentences)
     done = {"add": "added by hand, not at random", "restore": "put back", "drop": f"dropped {change.get('stage')}"}
     scene = f"Scene {change['number']} ({change['key']}, {change['words']:,} words)"
-    return f"{scene} was {done[change['action']]}, for this reason: “{change['reason']}”."
+    return f"{scene} was {done[change['action']]}, for this reason: “{change['reason'].rstrip('.')}”."
 
 
 def _scenes(count: int) -> str:
