@@ -24,11 +24,11 @@ class ReleasedKnowledgeBase(BaseModel):
 class ReleasedSystem(BaseModel):
     version: str = ""
     kb: str = ""
-    knowledge_bases: list[ReleasedKnowledgeBase] = Field([], exclude_if=lambda value: not value)
+    knowledge_bases: list[ReleasedKnowledgeBase] = Field(default=[], exclude_if=lambda value: not value)
     registers: list[str] = []
     pooled: bool = False  # the annotators saw its links
     imported_from: str = ""  # a file's name
-    translated: bool = Field(False, exclude_if=lambda value: not value)  # its identifiers, on import
+    translated: bool = Field(default=False, exclude_if=lambda value: not value)  # its identifiers, on import
 
     @property
     def is_accepted(self) -> bool:
@@ -76,17 +76,17 @@ class Provenance(BaseModel):
 
     systems: dict[str, ReleasedSystem] = {}  # one for each run, in order
     # Those from which the annotators' candidates and search results came.
-    knowledge_bases: list[ReleasedKnowledgeBase] = Field([], exclude_if=lambda value: not value)
+    knowledge_bases: list[ReleasedKnowledgeBase] = Field(default=[], exclude_if=lambda value: not value)
     left_out: list[str] = []  # the open and disputed scenes, in words
     failed_systems: list[str] = []
     model_labelled: bool = False
     plan: dict[str, Any] = {}  # of the sample
     # The day of each version, if there are several.
-    guidelines: list[datetime.date] = Field([], exclude_if=lambda value: not value)
+    guidelines: list[datetime.date] = Field(default=[], exclude_if=lambda value: not value)
     agreement: list[ReleasedAgreement] = []
     revised_answers: int = 0  # independent answers that were changed after their scene's consensus had opened
     successors: int = 0  # how many more people than seats gave the independent answers
-    identity: ReleasedIdentity | None = Field(None, exclude_if=lambda value: not value)
+    identity: ReleasedIdentity | None = Field(default=None, exclude_if=lambda value: not value)
     imported_from: str = ""  # a file's name, if the gold was not made with Tellers
 
 
