@@ -242,11 +242,12 @@ class Answer(models.Model):
     verdict = models.CharField(max_length=14, blank=True)
     entities = models.JSONField(default=list)
     parts = models.JSONField(default=list)
+    span = models.JSONField(null=True)  # [start, end] of the mention, if the annotator moved the phrase's edges
     is_flagged = models.BooleanField(default=False)
     note = models.TextField(blank=True)
     revision = models.PositiveIntegerField()
     created = models.DateTimeField(auto_now_add=True)
-    text = models.TextField()  # the words of its span
+    text = models.TextField()  # the words of the mention
     position = models.PositiveSmallIntegerField(null=True)  # of the chosen candidate in the list, from 1
     milliseconds = models.PositiveIntegerField(null=True)  # that the phrase was on the screen
     refusal = models.TextField(blank=True)  # why it does not count; it is kept all the same
