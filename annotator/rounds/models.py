@@ -53,6 +53,17 @@ class Wikimedia(Job):
     contact = models.TextField()  # Wikimedia asks whom to write to about the requests
 
 
+class NameLookup(Job):
+    """The owner's consent to look up the sample's names on Wikipedia once, and the job that does it."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="name_lookup")
+    contact = models.TextField()
+    refresh = models.JSONField(null=True)  # the `RefreshChoice` that follows it; a new project has none
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")  # of that refresh
+    faults = models.JSONField(default=list)  # in the URIs of the profiles and registers, in words
+    gold_faults = models.JSONField(default=list)  # in those of the gold, which only some may see
+
+
 class Lookup(models.Model):
     """What Wikimedia gave for a name or a URI. It is kept, so that saving and releasing never wait for the network."""
 
