@@ -114,7 +114,6 @@ class _KbBuilder:
                 self._add_table(file, heads[file])
         for found in (source for source in sources if isinstance(source, Facts)):
             self._add(write_shard(next(self._new_shards), found.facts))
-            self._database.execute("INSERT OR IGNORE INTO settings VALUES ('is_looked_up', true)")
         self._sum()
         self._count_in_texts(articles, speeches)
         self._database.executescript(build_sql.SUM_CONTEXTS_AND_MENTIONS)

@@ -37,8 +37,10 @@ _ORGANISATIONS = {"Q43229", "Q7278", "Q4830453", "Q327333", "Q192350", "Q3918", 
 _HEADQUARTERS, _LEGAL_FORM, _POPULATION, _COORDINATES = "P159", "P1454", "P1082", "P625"
 
 
-def look_up_kb(wanted: Wanted, wiki: WikipediaBatches, out: Path, tell: Callable[[str], None]) -> list[str]:
-    """Writes the knowledge base `out`. Returns a sentence for each fault in the URIs of `wanted.entities`."""
+def look_up_kb(
+    wanted: Wanted, wiki: WikipediaBatches, out: Path, tell: Callable[[str], None]
+) -> dict[str, set[Entity]]:
+    """Writes the knowledge base `out`. Returns each fault in the URIs of `wanted.entities`, with those that have it."""
     check_replaceable(out)
     if (count := len(wanted.names)) > MAX_NAMES:
         raise UserError(f"There are {count:,} names, and the limit is {MAX_NAMES:,}. Use `tellers kb download`.")
@@ -49,7 +51,11 @@ def look_up_kb(wanted: Wanted, wiki: WikipediaBatches, out: Path, tell: Callable
     if not lookup.pages:
         raise UserError(f"{wiki.sites.wikipedia_url} has a page for none of the names. Check the language.")
     build_kb([Facts(lookup.facts())], wanted.language, out, tell)
-    return sorted({fault for entity in wanted.entities for fault in lookup.faults(entity)})
+    faults = defaultdict(set)
+    for entity in wanted.entities:
+        for fault in lookup.faults(entity):
+            faults[fault].add(entity)
+    return dict(sorted(faults.items()))
 
 
 class _Lookup:
@@ -64,6 +70,7 @@ class _Lookup:
         self._hits: dict[str, list[str]] = {}  # by name
         self._links: dict[str, Counter[str]] = {name: Counter() for name in self._names}
         self._read: set[str] = set()
+        self._ids: set[str | None] = set()
         self._items: dict[str, WikidataItem] | None = None  # None if Wikidata did not answer
 
     def fetch(self) -> None:
@@ -79,6 +86,7 @@ class _Lookup:
         self._fetch(self._wiki.openings, "Fetching their meanings", senses | in_use)
         self._fetch_items({uri.removeprefix(WIKIDATA) for uri in uris if uri.startswith(WIKIDATA)})
         self._fetch_types(in_use)
+        self._ids = {page.wikidata for page in self.pages.values()}
 
     def facts(self) -> Iterator[Fact]:
         yield from self.pages.values()
@@ -100,9 +108,8 @@ class _Lookup:
                     yield f"{uri} is {page.wikidata} on Wikidata, not {items[0]}."
                 elif uri == uris[0] and page.title not in map(self._stored, uris):
                     yield f"{uri} now redirects to {page.title}."
-        known = {page.wikidata for page in self.pages.values()} if items else set()
         if self._items is not None:
-            yield from (f"{WIKIDATA}{id} does not exist." for id in items if self._current_id(id) not in known)
+            yield from (f"{WIKIDATA}{id} does not exist." for id in items if self._current_id(id) not in self._ids)
 
     def _fetch(self, ask: Callable[[str, Iterable[str]], Iterator[PageSet]], step: str, titles: Iterable[str]) -> None:
         new = set(titles) - self._asked - self.pages.keys() - self._redirects.keys()

@@ -156,7 +156,6 @@ class KnowledgeBase:
         self.language: str = settings["language"]
         self.has_anchors = bool(settings["has_anchors"])
         self.has_pages = bool(settings["has_pages"])  # or else it was built from gold alone
-        self.is_looked_up = bool(settings.get("is_looked_up"))  # it has only the names of the debates it was made for
         self.records_texts = bool(self._rows("SELECT 1 FROM sqlite_master WHERE name = 'fingerprints'"))
         self.has_texts = self.records_texts and bool(self._rows("SELECT 1 FROM fingerprints LIMIT 1"))
 

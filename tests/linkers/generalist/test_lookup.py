@@ -59,7 +59,7 @@ def look_up(server, tmp_path):
     def look_up(*names, entities=()):
         batches = WikipediaBatches("nl", contact="olga@example.org", cache=tmp_path / "cache")
         faults = look_up_kb(Wanted("nl", set(names), entities=set(entities)), batches, tmp_path / "nl.kb", print)
-        return KnowledgeBase(tmp_path / "nl.kb"), faults
+        return KnowledgeBase(tmp_path / "nl.kb"), list(faults)
 
     return look_up
 
