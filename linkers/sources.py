@@ -3,9 +3,10 @@
 import datetime
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from linkers.debate import Debate, Debates, Speaker
@@ -16,7 +17,10 @@ from linkers.readers.files.paths import File, find_files
 from linkers.readers.files.text import printable
 from linkers.readers.languages import require_language
 from linkers.readers.proceedings.recognition import FileReader
+from linkers.readers.proceedings.scenes import MADE_UP_ID, whole_id, with_id
 from linkers.readers.proceedings.versions import Version, version_of
+from linkers.readers.questions import DebateDefaults as DebateDefaults
+from linkers.readers.questions import OpenQuestion, require_meaning
 from linkers.readers.registers.speakers import terms_from_debates
 from linkers.register import Register
 from linkers.register.term import Term
@@ -38,14 +42,6 @@ class MissingDate(BadFile):
 
 
 @dataclass(frozen=True, slots=True)
-class DebateDefaults:
-    """What the user says about debates that do not state it themselves."""
-
-    date: datetime.date | None = None
-    language: str = ""
-
-
-@dataclass(frozen=True, slots=True)
 class SourceFile:
     """The result of reading one file: its debates or register terms, or why it was skipped, or its error."""
 
@@ -56,6 +52,13 @@ class SourceFile:
     error: BadFile | None = None
     warning: str = ""  # what the user should know about a file that was read
     version: Version | None = None
+    question: OpenQuestion | None = None  # its error, or what could be asked about a table that was skipped
+
+    @property
+    def lacks_language(self) -> bool:
+        if isinstance(self.error, MissingDate | OpenQuestion):
+            return not self.error.has_language
+        return any(not debate.language for debate in self.debates)
 
     @property
     def notice(self) -> str:
@@ -70,38 +73,56 @@ def as_paths(paths: Paths) -> list[Path]:
     return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
 
 
-def read_debates(*paths: Paths, date: datetime.date | str | None = None, language: str = "") -> Debates:
+def read_debates(
+    *paths: Paths,
+    date: datetime.date | str | None = None,
+    language: str = "",
+    day_first: bool | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> Debates:
     """Returns the debates in these files, folders and archives, as a list that Jupyter shows as a table.
 
-    `date` and `language` are for debates that do not state their own. Skipped files are named on standard error.
+    `date` and `language` are for debates that do not state their own, `day_first` for dates such as 03/04/2012, and
+    `columns` gives the meaning of a table's own headers. Skipped files are named on standard error.
     Raises `UserError` if a file is damaged or no debate is found; `read_sources` reads on past damage.
     """
     try:
         day, language = require_day(str(date)) if date else None, require_language(language)
+        columns = {header: require_meaning(meaning) for header, meaning in (columns or {}).items()}
     except ValueError as error:
         raise UserError(str(error)) from None
     debates = Debates()
-    for source in read_sources([path for each in paths for path in as_paths(each)], date=day, language=language):
+    files = [path for each in paths for path in as_paths(each)]
+    for source in read_sources(files, date=day, language=language, day_first=day_first, columns=columns):
         if source.error:
             raise source.error
         if source.notice:
             print(source.notice, file=sys.stderr)
+        if source.lacks_language:
+            print(f"{source.name}: it does not say in which language it is; give `language`", file=sys.stderr)
         debates += source.debates
     if not debates:
         raise UserError("No debates were found.")
     return debates
 
 
-def read_sources(paths: Paths, *, date: datetime.date | None = None, language: str = "") -> Iterator[SourceFile]:
+def read_sources(
+    paths: Paths,
+    *,
+    date: datetime.date | None = None,
+    language: str = "",
+    day_first: bool | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> Iterator[SourceFile]:
     """Yields a `SourceFile` for each file at or under `paths`. A damaged file has an `error`, and stops no other.
 
-    `date` and `language` are for debates that do not state their own.
+    The other arguments are those of `read_debates`.
     """
     with find_files(as_paths(paths)) as files:
-        yield from read_files(files, lambda file: DebateDefaults(date, language))
+        yield from read_files(files, lambda file: DebateDefaults(date, language, day_first, columns or {}))
 
 
-def read_register(paths: Paths) -> Register:
+def read_register(paths: Paths, *, day_first: bool | None = None, columns: Mapping[str, str] | None = None) -> Register:
     """Returns the register made of the lists, and of the speakers of the proceedings, at `paths`.
 
     A damaged file raises `BadFile`, since leaving it out would change links.
@@ -113,22 +134,30 @@ def read_register(paths: Paths) -> Register:
         times_named[name] += 1
         return name if times_named[name] == 1 else f"{name} ({times_named[name]})"
 
-    return Register([term for path in as_paths(paths) for term in _terms_at(path, source_for)])
+    read = partial(read_sources, day_first=day_first, columns=columns)
+    return Register([term for path in as_paths(paths) for term in _terms_at(path, read([path]), source_for)])
 
 
 def read_files(files: Iterable[File], defaults: Callable[[File], DebateDefaults]) -> Iterator[SourceFile]:
     """One result for each file. Of two files with the same debate, the later version counts, or else the first."""
     reader = FileReader()
     debates_read: dict[str, str] = {}
+    wholes_read: dict[str, str] = {}
     reports_read: dict[str, tuple[str, str]] = {}
     for file, version in _latest_first(files):
         if version and version.report in reports_read and version.rank < reports_read[version.report][0]:
             yield SourceFile(file.name, skipped=f"superseded by {reports_read[version.report][1]}")
             continue
         try:
-            contents = reader.read(file)
-            debates = _with_defaults(contents, file, defaults(file))
+            contents = reader.read(file, defaults(file))
+            if contents.question and file.is_named:
+                raise contents.question
+            debates = [_told_apart(each, wholes_read) for each in _with_defaults(contents, file, defaults(file))]
             _check_lengths(contents, version, file.path)
+        except OpenQuestion as question:
+            question.file = file.name
+            yield SourceFile(file.name, error=question, question=question)
+            continue
         except (BadFile, OSError) as error:
             yield SourceFile(file.name, error=_under_file_name(file, error))
             continue
@@ -143,7 +172,15 @@ def read_files(files: Iterable[File], defaults: Callable[[File], DebateDefaults]
         if debates or contents.terms:
             yield SourceFile(file.name, debates, contents.terms, warning=note, version=version)
         else:
-            yield SourceFile(file.name, skipped=note or "it has no speeches")
+            yield SourceFile(file.name, skipped=note or "it has no speeches", question=contents.question)
+
+
+def _told_apart(debate: Debate, wholes_read: dict[str, str]) -> Debate:
+    """Two interviews may open alike. The second gets an id of its own, unless it is a copy of the first."""
+    if not MADE_UP_ID.fullmatch(debate.id):
+        return debate
+    whole = whole_id(debate)
+    return debate if wholes_read.setdefault(debate.id, whole) == whole else with_id(debate, whole)
 
 
 def _latest_first(files: Iterable[File]) -> Iterator[tuple[File, Version | None]]:
@@ -153,8 +190,10 @@ def _latest_first(files: Iterable[File]) -> Iterator[tuple[File, Version | None]
         version = None
         with suppress(OSError):  # reported when the file is read
             version = version_of(file.path) if not file.refusal and file.path.is_file() else None
-        reports[version.report if version else position].append((file, version))
+        sitting = file.path.name.startswith("ParlaMint") and file.path.name.replace(".ana.xml", ".xml")
+        reports[version.report if version else sitting or position].append((file, version))
     for versions in reports.values():
+        versions.sort(key=lambda each: each[0].name.endswith(".ana.xml"))  # an annotated sample is only an excerpt
         yield from sorted(versions, key=lambda each: each[1].rank if each[1] else "", reverse=True)
 
 
@@ -206,16 +245,18 @@ def _under_file_name(file: File, error: BadFile | OSError) -> BadFile:
     return BadFile(file.name, f"it needs {BadFile(companion, error.cause, error.line)}")
 
 
-def _terms_at(path: Path, source_for: Callable[[str], str]) -> list[Term]:
+def _terms_at(path: Path, sources: Iterable[SourceFile], source_for: Callable[[str], str]) -> list[Term]:
     """The terms in the lists at `path`, and those that its debates show. Debates are read one file at a time."""
     listed: list[Term] = []
     reasons = []
 
     def debates() -> Iterator[Debate]:
-        for source in read_sources([path]):
+        for source in sources:
             is_note = isinstance(source.error, MissingDate) and source.name.lower().endswith(".txt")
             if source.error and not is_note:
                 raise source.error
+            if source.question and source.question.table and "name" in source.question.table["meanings"]:
+                raise BadFile(source.name, source.question.cause)
             if source.terms:
                 name = source_for(source.terms[0].source)
                 listed.extend(term if term.source == name else replace(term, source=name) for term in source.terms)

@@ -7,7 +7,6 @@ import pytest
 from benchmark.formats import parse_links
 from benchmark.scoring.report import LinkSet, score_runs
 from linkers.debate import Speaker
-from linkers.errors import BadFile
 from linkers.generalist.kb.source_tables import read_table
 from linkers.links import Entity, Link
 from linkers.readers.files.fillers import is_filler
@@ -95,9 +94,12 @@ def test_a_register_with_fillers_reads_as_the_clean_one(tmp_path, filler):
     assert len(records(filler=filler, empty="NA")) == 3
 
 
-def test_a_register_row_without_an_identifier_is_refused(tmp_path):
-    with pytest.raises(BadFile, match="'NA' is no identifier"):
-        read_register([written(tmp_path, "uri,name\nNA,Ada Zeegers\n")])
+def test_a_register_row_without_an_identifier_gets_its_own(tmp_path):
+    register = read_register([written(tmp_path, "uri,name\nNA,Ada Zeegers\nNA,Ben Smit\n")])
+    assert {record.entity.uri for record in register.records} == {
+        "urn:tellers:member:ada-zeegers",
+        "urn:tellers:member:ben-smit",
+    }
 
 
 def test_stored_terms_with_fillers_stay_separate_people():

@@ -3,19 +3,18 @@
 import argparse
 
 from annotator.commands.main import tell
-from annotator.commands.source_options import add_source_arguments
+from annotator.commands.source_options import add_source_arguments, defaults_of
 from annotator.corpus.loading import NewLoad, perform_load, prepare_load
 from annotator.corpus.models import Load, LoadedFile
 from linkers.errors import UserError
-from linkers.sources import DebateDefaults
 
 add_arguments = add_source_arguments
 
 
 def run(args: argparse.Namespace) -> int:
-    load = prepare_load(NewLoad(list(map(str, args.paths)), [], DebateDefaults(args.date, args.language)))
+    load = prepare_load(NewLoad(list(map(str, args.paths)), [], defaults_of(args)))
     perform_load(load, tell)
     if load.status == Load.Status.FAILED:
         raise UserError(load.message)
     print(load.message)
-    return int(load.files.filter(outcome__in=[LoadedFile.Outcome.DAMAGED, LoadedFile.Outcome.WITHOUT_A_DATE]).exists())
+    return int(load.files.filter(outcome__in=LoadedFile.NOT_READ).exists())

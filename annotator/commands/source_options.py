@@ -6,6 +6,7 @@ from pathlib import Path
 
 from linkers.readers.files.dates import require_day
 from linkers.readers.languages import require_language
+from linkers.readers.questions import DebateDefaults, read_column_answer
 
 
 def add_source_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +16,21 @@ def add_source_arguments(parser: argparse.ArgumentParser) -> None:
         "--language", type=argument_type(require_language), default="", metavar="L", help=f"{unstated}, such as nl"
     )
     parser.add_argument("--date", type=argument_type(require_day), metavar="D", help=f"{unstated}: YYYY-MM-DD")
+    order = parser.add_mutually_exclusive_group()
+    order.add_argument("--day-first", action="store_const", const=True, help="03/04/2012 is 3 April")
+    order.add_argument("--month-first", dest="day_first", action="store_const", const=False, help="it is 4 March")
+    parser.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        type=argument_type(read_column_answer),
+        metavar="HEADER=MEANING",
+        help="what a table's column holds, such as Remarks=text or Born=ignore; may be repeated",
+    )
+
+
+def defaults_of(args: argparse.Namespace) -> DebateDefaults:
+    return DebateDefaults(args.date, args.language, args.day_first, dict(args.column))
 
 
 def argument_type(read: Callable[[str], object]) -> Callable[[str], object]:

@@ -1,19 +1,25 @@
 """Stores debates, reads them back, and searches them."""
 
+import datetime
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict
+from pathlib import PurePath
 
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 
 from annotator.corpus import models
 from annotator.corpus.models import digest_of
 from linkers.debate import Debate, House, Role, Speaker, Speech, count_words
-from linkers.readers.files.dates import read_period
+from linkers.readers.files.dates import day_comes_first, read_period
+from linkers.readers.proceedings.scenes import IDENTIFYING_TURNS, MADE_UP_ID, whole_id, with_id
 from linkers.readers.proceedings.versions import Version
+from linkers.register.names import folded
 
 SEARCH_WORDS = 10
+LEAST_SHARED = 0.8  # of its runs of three words, which a corrected text shares with the original
 
 
 def later_version(version: Version) -> str:
@@ -21,6 +27,15 @@ def later_version(version: Version) -> str:
     stored = models.Debate.objects.filter(report=version.report).values_list("rank", "file")
     rank, file = max(stored, default=("", ""))  # not by the database, whose order depends on its locale
     return file if rank > version.rank else ""
+
+
+def fuller_version(debate: Debate, file: str) -> str:
+    """The name of another file from which this debate is stored with over twice the words, if there is one."""
+    if MADE_UP_ID.match(debate.id):  # its id says only how it opens
+        return ""
+    words = sum(count_words(speech.text) for speech in debate.speeches)
+    stored = models.Debate.objects.filter(key=debate.id, is_current=True, words__gt=2 * words).first()
+    return stored.file if stored and PurePath(stored.file).name != PurePath(file).name else ""
 
 
 def store_debates(
@@ -67,13 +82,55 @@ def as_speaker(row: models.Speaker) -> Speaker:
 def _store_debates(
     debates: Sequence[Debate], load: models.Load, file: str, version: Version | None
 ) -> list[models.Debate]:
-    rows = [_store_debate(debate, load, file) for debate in debates]
+    rows = []
+    taken = {debate.id for debate in debates}
+    for debate in debates:
+        if MADE_UP_ID.match(debate.id):
+            debate = _under_stored_id(debate, load, file, taken)
+            taken.add(debate.id)
+        rows.append(_store_debate(debate, load, file))
     if version:
         ids = [row.pk for row in rows]
         models.Debate.objects.filter(pk__in=ids).update(report=version.report, rank=version.rank)
         earlier = models.Debate.objects.filter(report=version.report).exclude(rank=version.rank)
         earlier.update(is_current=False)  # a later version may drop a debate, or give it another id
     return rows
+
+
+def _under_stored_id(debate: Debate, load: models.Load, file: str, taken: set[str]) -> Debate:
+    """A conversation under the id of the stored one that it is a version of, or else under one that hides none.
+
+    Its own id says only how it opens. Others may open alike, and a file that is read better now may open otherwise.
+    """
+    current = models.Debate.objects.filter(is_current=True)
+    if current.filter(key=debate.id, digest=digest_of(debate)).exists():
+        return debate
+    opening = "-".join(debate.id.split("-")[:2])
+    relatives = Q(key=opening) | Q(key__startswith=f"{opening}-") | Q(key__startswith="text-", file=file)
+    rows = current.filter(date=debate.date).filter(relatives).exclude(Q(load=load) & ~Q(file=file))
+    likeness = {
+        row.key: _likeness(debate, read_debate(row), PurePath(row.file).name == PurePath(file).name)
+        for row in rows.union(current.filter(key=debate.id).exclude(Q(load=load) & ~Q(file=file)))
+        if row.key == debate.id or row.key not in taken
+    }
+    if any(likeness.values()):
+        return with_id(debate, max(sorted(likeness), key=likeness.__getitem__))
+    return with_id(debate, whole_id(debate)) if current.filter(key=debate.id).exists() else debate
+
+
+def _likeness(new: Debate, old: Debate, has_same_name: bool) -> float:
+    """0 for different debates. Versions agree in two of these: the file's name, the speakers, and the text."""
+    opens_alike = new.id.split("-")[:2] == old.id.split("-")[:2]
+    ours, theirs = (_word_runs(each.speeches[IDENTIFYING_TURNS if opens_alike else 0 :]) for each in (new, old))
+    shared = len(ours & theirs) / max(len(ours), len(theirs)) if ours or theirs else 1
+    has_same_speakers = {each.name for each in new.speakers} == {each.name for each in old.speakers}
+    agreements = has_same_name + (opens_alike and has_same_speakers) + (shared >= LEAST_SHARED)
+    return agreements + shared if agreements >= 2 else 0
+
+
+def _word_runs(speeches: Iterable[Speech]) -> set[tuple[str, ...]]:
+    words = [word for speech in speeches for word in speech.text.split()]
+    return {tuple(words[at : at + 3]) for at in range(len(words))}
 
 
 def _store_debate(debate: Debate, load: models.Load, file: str) -> models.Debate:
@@ -160,12 +217,28 @@ def corpus_debates() -> QuerySet[models.Debate]:
 def search_debates(query: str) -> QuerySet[models.Debate]:
     """The latest first. Each word must be in the title, the file's name or a speaker's name, or be a period."""
     debates = corpus_debates().order_by("-date", "pk")
-    for word in query.split()[:SEARCH_WORDS]:
-        speakers = models.Speaker.objects.filter(debate=OuterRef("pk"), words__gt=0, name__icontains=word)
-        matches = Q(title__icontains=word) | Q(Exists(speakers))
-        try:
-            matches |= Q(date__range=read_period(word))
-        except ValueError:
-            matches |= Q(file__icontains=word)
-        debates = debates.filter(matches)
+    words = query.split()[:SEARCH_WORDS]
+    while words:
+        length, period = _leading_period(words)
+        text, words = " ".join(words[:length]), words[length:]
+        speakers = models.Speaker.objects.filter(_has(models.Speaker, "name", text), debate=OuterRef("pk"), words__gt=0)
+        matches = _has(models.Debate, "title", text) | Q(Exists(speakers))
+        debates = debates.filter(matches | (Q(date__range=period) if period else _has(models.Debate, "file", text)))
     return debates
+
+
+def _leading_period(words: list[str]) -> tuple[int, tuple[datetime.date, datetime.date] | None]:
+    """How many of the first words name a period, as "3 Oct 2012" does, and that period. Else one word, and None."""
+    for length in range(min(3, len(words)), 0, -1):
+        text = " ".join(words[:length])
+        with suppress(ValueError):
+            return length, read_period(text, day_comes_first([text], True))
+    return 1, None
+
+
+def _has(model: type[Model], field: str, text: str) -> Q:
+    """Matches without regard to case or accents. Databases differ in that, so values with accents are folded here."""
+    values = model._default_manager.values_list(field, flat=True).distinct()
+    plain = folded(text)
+    accented = [value for value in values.iterator() if not value.isascii() and plain in folded(value)]
+    return Q(**{f"{field}__icontains": plain}) | Q(**{f"{field}__in": accented})

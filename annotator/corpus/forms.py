@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.http import QueryDict
+from django.utils.dateformat import format as date_format
 
-from annotator.corpus.models import Definition
-from linkers.sources import DebateDefaults
+from annotator.corpus.models import Definition, LoadedFile
+from linkers.readers.files.dates import read_period
+from linkers.readers.questions import IGNORE, MEANINGS, DebateDefaults
 
 
 class FilesInput(forms.FileInput):
@@ -35,6 +39,54 @@ class DefaultsForm(forms.Form):
 
     def defaults(self) -> DebateDefaults:
         return DebateDefaults(self.cleaned_data["date"], self.cleaned_data["language"])
+
+
+class AnswerForm(DefaultsForm):
+    """What is asked about one file of a load or, without a file, about all the others."""
+
+    def __init__(self, data: QueryDict | None, file: LoadedFile | None = None) -> None:
+        super().__init__(data, prefix=str(file.position) if file else None)
+        self.file = file
+        example = (file and file.unclear_date) or "03/04/2012"
+        orders = [("", "Choose…"), ("day", _as_read(example, True)), ("month", _as_read(example, False))]
+        self.fields["order"] = forms.ChoiceField(label=f"{example} is", choices=orders, required=False)
+        table = file.table if file and file.table else {"headers": [], "meanings": []}
+        self._headers: list[str] = table["headers"]
+        for place, (header, meaning) in enumerate(zip(self._headers, table["meanings"], strict=True)):
+            self.fields[f"column{place}"] = forms.ChoiceField(
+                choices=list(MEANINGS.items()),
+                initial=meaning or IGNORE,
+                required=False,
+                widget=forms.Select({"aria-label": f"The column {header}"}),
+            )
+
+    def columns(self) -> list[tuple[str, forms.BoundField]]:
+        return [(header, self[f"column{place}"]) for place, header in enumerate(self._headers)]
+
+    def clean(self) -> None:
+        meanings = [meaning for meaning in self._meanings().values() if meaning != IGNORE]
+        if twice := [meaning for meaning in meanings if meanings.count(meaning) > 1]:
+            raise forms.ValidationError(f"Only one column can be “{MEANINGS[twice[0]]}”.")
+        if self._meanings() and "text" in meanings and "name" not in meanings:
+            raise forms.ValidationError("Say which column has the speaker's name.")
+
+    def defaults(self) -> DebateDefaults:
+        day_first = {"day": True, "month": False}.get(self.cleaned_data["order"])
+        return replace(super().defaults(), day_first=day_first, columns=self._meanings())
+
+    def _meanings(self) -> dict[str, str]:
+        """Nothing for a table in which no column has names: the user has left it alone."""
+        chosen = {
+            header: self.cleaned_data.get(f"column{place}") or IGNORE for place, header in enumerate(self._headers)
+        }
+        return {} if {"name", "surname", "text"}.isdisjoint(chosen.values()) else chosen
+
+
+def _as_read(date: str, day_first: bool) -> str:
+    try:
+        return date_format(read_period(date, day_first)[0], "j F Y")
+    except ValueError:
+        return "The day comes first" if day_first else "The month comes first"
 
 
 class LoadForm(DefaultsForm):

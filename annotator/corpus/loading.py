@@ -11,14 +11,15 @@ from pathlib import Path
 from django.db import transaction
 from django.template.defaultfilters import pluralize
 
-from annotator.corpus.debates import later_version, store_debates
+from annotator.corpus.debates import fuller_version, later_version, store_debates
 from annotator.corpus.jobs import performing, record, silent
 from annotator.corpus.models import Load, LoadedFile
-from annotator.corpus.questions import checked_defaults, drop_questions, loads_with_questions
+from annotator.corpus.questions import checked_defaults, drop_questions, given_for, loads_with_questions
 from annotator.corpus.registers import store_register, store_speakers
 from annotator.corpus.uploads import Uploads, save_uploads
 from annotator.site.http import BadField
 from linkers.errors import UserError
+from linkers.readers.files import workbooks
 from linkers.readers.files.paths import File, find_files
 from linkers.sources import DebateDefaults, MissingDate, SourceFile, read_files
 
@@ -47,7 +48,8 @@ def prepare_load(new: NewLoad, then: Callable[[Load], object] = lambda load: Non
     folders = [save_uploads(new.uploads)] if new.uploads else []
     with transaction.atomic():  # only now, since saving a large upload would block annotators' saves
         load = create_load(folders + paths, name, date=defaults.date, language=defaults.language)
-        record(load, upload_folder=str(folders[0]) if folders else "")
+        folder = str(folders[0]) if folders else ""
+        record(load, upload_folder=folder, day_first=defaults.day_first, columns=defaults.columns)
         then(load)
     return load
 
@@ -75,7 +77,11 @@ def perform_load(load: Load, tell: Callable[[str], None] = silent) -> None:
             files = [file for file in files if file.name in answered]
             gone = [answered[name].pk for name in answered.keys() - {file.name for file in files}]
             load.files.filter(pk__in=gone).update(
-                outcome=Outcome.DAMAGED, detail="it is no longer there", lacks_language=False
+                outcome=Outcome.DAMAGED,
+                detail="it is no longer there",
+                lacks_language=False,
+                unclear_date="",
+                table=None,
             )
         else:
             load.files.all().delete()
@@ -83,8 +89,13 @@ def perform_load(load: Load, tell: Callable[[str], None] = silent) -> None:
         for position, source in enumerate(read_files(files, lambda file: _defaults_for(load, answered, file))):
             row = answered.get(source.name) or LoadedFile(load=load, position=position)
             row.name = str(Path(source.name).relative_to(folder))
-            row.outcome, row.detail = _store(source, load, row.name)
-            row.lacks_language = _lacks_language(source)
+            question = source.question if source.error or _was_uploaded(source, load) else None
+            if question:
+                row.outcome, row.detail = Outcome.WITH_A_QUESTION, question.doubt
+            else:
+                row.outcome, row.detail = _store(source, load, row.name)
+            row.unclear_date, row.table = (question.unclear_date, question.table) if question else ("", None)
+            row.lacks_language = source.lacks_language
             if row.pk:
                 row.save()
             else:
@@ -107,14 +118,15 @@ def _existing_path(typed: str) -> Path:
 
 
 def _defaults_for(load: Load, answered: Mapping[str, LoadedFile], file: File) -> DebateDefaults:
-    answer = answered.get(file.name, load)
-    return DebateDefaults(answer.date or load.date, answer.language or load.language)
+    return given_for(answered.get(file.name, load)).over(given_for(load))
 
 
-def _lacks_language(source: SourceFile) -> bool:
-    if isinstance(source.error, MissingDate):
-        return not source.error.has_language
-    return any(not debate.language for debate in source.debates)
+def _was_uploaded(source: SourceFile, load: Load) -> bool:
+    """Whether the user chose this table itself. One that came along in an archive may be about anything."""
+    path = Path(source.name)
+    if not load.upload_folder or not path.is_relative_to(load.upload_folder):
+        return False
+    return path.parent == Path(load.upload_folder) or path.parent.suffix.lower() in workbooks.SUFFIXES
 
 
 def _store(source: SourceFile, load: Load, name: str) -> tuple[Outcome, str]:
@@ -126,15 +138,24 @@ def _store(source: SourceFile, load: Load, name: str) -> tuple[Outcome, str]:
         return Outcome.SKIPPED, source.skipped
     if source.version and (later := later_version(source.version)):
         return Outcome.SUPERSEDED, f"a later version is stored, from {later}"
-    debates = store_debates(source.debates, load, name, source.version)
+    whole = [debate for debate in source.debates if source.version or not fuller_version(debate, name)]
+    excerpts = ""
+    if len(whole) < len(source.debates):
+        fuller = next(filter(None, (fuller_version(debate, name) for debate in source.debates)), "")
+        excerpts = f"an excerpt is left out, since the whole debate is stored, from {fuller}"
+        if not whole:
+            return Outcome.SUPERSEDED, excerpts
+    debates = store_debates(whole, load, name, source.version)
     loads = {debate.load_id for debate in debates}
     parts = [_count(len(debates), "debate"), _count(sum(debate.words for debate in debates), "word")] if debates else []
     if source.terms:
         loads.add(store_register(source.terms, load, name).load_id)
         parts.append(f"a register of {_count(len(source.terms), 'term')}")
-    language = "it does not say in which language it is; give that with it" if _lacks_language(source) else ""
-    if source.warning or language:
-        return Outcome.READ_WITH_A_WARNING, "; ".join(filter(None, (", ".join(parts), source.warning, language)))
+    language = "it does not say in which language it is; give that with it" if source.lacks_language else ""
+    if source.warning or language or excerpts:
+        return Outcome.READ_WITH_A_WARNING, "; ".join(
+            filter(None, (", ".join(parts), source.warning, excerpts, language))
+        )
     return Outcome.STORED if load.pk in loads else Outcome.UNCHANGED, ", ".join(parts)
 
 

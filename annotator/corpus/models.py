@@ -42,6 +42,8 @@ class Load(Job):
     paths = models.JSONField()
     date = models.DateField(null=True)  # for debates that do not state theirs
     language = models.CharField(max_length=8, blank=True)  # likewise
+    day_first = models.BooleanField(null=True)  # for dates that do not show it
+    columns = models.JSONField(default=dict)  # the meaning of tables' own headers
     is_demo = models.BooleanField(default=False)
     upload_folder = models.TextField(blank=True)  # one of `paths`, kept for as long as a file in it has a question
 
@@ -53,7 +55,7 @@ class LoadedFile(models.Model):
     """What became of one file of a load."""
 
     class Outcome(models.IntegerChoices):
-        """In the order in which they need attention."""
+        """In the order in which they need attention, but for the last, which goes with the first."""
 
         WITHOUT_A_DATE = 0, "Without a date"
         DAMAGED = 1
@@ -62,6 +64,9 @@ class LoadedFile(models.Model):
         UNCHANGED = 4
         SUPERSEDED = 5
         SKIPPED = 6
+        WITH_A_QUESTION = 7, "With a question"
+
+    NOT_READ = (Outcome.WITHOUT_A_DATE, Outcome.WITH_A_QUESTION, Outcome.DAMAGED)
 
     load = models.ForeignKey(Load, models.CASCADE, related_name="files")
     position = models.PositiveIntegerField()
@@ -69,12 +74,19 @@ class LoadedFile(models.Model):
     outcome = models.PositiveSmallIntegerField(choices=Outcome)
     detail = models.TextField()
     lacks_language = models.BooleanField(default=False)
+    unclear_date = models.TextField(blank=True, default="")  # one whose order of day and month is asked
+    table = models.JSONField(null=True)  # a `TablePreview`, while it is asked which column is which
     date = models.DateField(null=True)  # as the user gave it for this file
     language = models.CharField(max_length=8, blank=True)  # likewise
+    day_first = models.BooleanField(null=True)  # likewise
+    columns = models.JSONField(default=dict)  # likewise
     is_answered = models.BooleanField(default=False)  # and waits to be read again
 
     class Meta:
-        ordering = ["outcome", "position"]
+        ordering = [
+            models.Case(models.When(outcome=7, then=0), default="outcome", output_field=models.IntegerField()),
+            "position",
+        ]
         constraints = [models.UniqueConstraint(fields=["load", "position"], name="each_file_once_a_load")]
 
 

@@ -1,4 +1,4 @@
-"""A load's questions: the date or the language of a file that does not state it."""
+"""A load's questions: a file's date, its language, the order of day and month, and which column is which."""
 
 import shutil
 from collections.abc import Mapping
@@ -10,11 +10,13 @@ from annotator.corpus.jobs import record
 from annotator.corpus.models import Load, LoadedFile
 from annotator.site.http import BadField
 from linkers.errors import UserError
+from linkers.readers.files.tables import column_key
 from linkers.readers.languages import language_code
-from linkers.sources import DebateDefaults
+from linkers.readers.questions import DebateDefaults, require_meaning
 
 _LACKS_DATE = Q(outcome=LoadedFile.Outcome.WITHOUT_A_DATE)
-_IS_OPEN = _LACKS_DATE | Q(lacks_language=True)
+_IS_ASKED = Q(outcome=LoadedFile.Outcome.WITH_A_QUESTION)
+_IS_OPEN = _LACKS_DATE | _IS_ASKED | Q(lacks_language=True)
 
 
 def open_questions(load: Load) -> QuerySet[LoadedFile]:
@@ -26,12 +28,23 @@ def loads_with_questions() -> QuerySet[Load]:
     return Load.objects.filter(pk__in=asking, status=Load.Status.FINISHED).defer("paths").order_by("-pk")
 
 
+def given_for(row: Load | LoadedFile) -> DebateDefaults:
+    return DebateDefaults(row.date, row.language, row.day_first, row.columns)
+
+
 def checked_defaults(defaults: DebateDefaults) -> DebateDefaults:
-    """The same, with the language as its code."""
+    """The same, with the language as its code, and headers and meanings in one spelling."""
     typed = defaults.language.strip()
     if typed and not language_code(typed):
-        raise BadField("language", f"{typed!r} is not a language code, such as nl or en.")
-    return replace(defaults, language=language_code(typed))
+        raise BadField("language", f"{typed!r} is not a language's name or code, such as nl or en.")
+    try:
+        columns = {
+            column_key(header.replace("\0", "")): require_meaning(meaning)
+            for header, meaning in defaults.columns.items()
+        }
+    except ValueError as error:
+        raise BadField("columns", f"{str(error)[0].upper()}{str(error)[1:]}.") from None
+    return replace(defaults, language=language_code(typed), columns=columns)
 
 
 def store_answers(load: Load, answers: Mapping[int | None, DebateDefaults]) -> None:
@@ -40,24 +53,29 @@ def store_answers(load: Load, answers: Mapping[int | None, DebateDefaults]) -> N
     answers = {position: checked_defaults(answer) for position, answer in answers.items()}
     files, otherwise = list(open_questions(load)), answers.get(None, DebateDefaults())
     for file in files:
-        own = answers.get(file.position, otherwise)
-        file.language = own.language or otherwise.language or file.language
+        new = answers.get(file.position, otherwise).over(otherwise)
+        known = new.over(given_for(file))
+        file.language, file.day_first = known.language, known.day_first
         if file.outcome == LoadedFile.Outcome.WITHOUT_A_DATE:
-            file.date = own.date or otherwise.date
+            file.date = new.date
             file.is_answered = file.date is not None
+        elif file.table:
+            file.date, file.columns = known.date, known.columns
+            file.is_answered = not new.columns.keys().isdisjoint(map(column_key, file.table["headers"]))
         else:
-            file.is_answered = bool(file.language)
+            file.is_answered = new.day_first is not None if file.unclear_date else bool(file.language)
     if not any(file.is_answered for file in files):
         raise UserError("No file lacks what was given. Fill in what is missing for at least one file.")
-    LoadedFile.objects.bulk_update(files, ["date", "language", "is_answered"], batch_size=100)
+    LoadedFile.objects.bulk_update(files, ["date", "language", "day_first", "columns", "is_answered"], batch_size=100)
     record(load, status=Load.Status.WAITING)
 
 
 def drop_questions(load: Load) -> None:
-    """Stop asking, and skip the files that lack a date."""
+    """Stop asking, and skip the files that cannot be read without an answer."""
     _refuse_active(load)
     load.files.filter(_LACKS_DATE).update(outcome=LoadedFile.Outcome.SKIPPED, detail="no date was given")
-    load.files.update(lacks_language=False)
+    load.files.filter(_IS_ASKED).update(outcome=LoadedFile.Outcome.SKIPPED)
+    load.files.update(lacks_language=False, unclear_date="", table=None)
     remove_uploads(load)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from linkers.debate import Debate
+from linkers.readers.questions import OpenQuestion
 from linkers.register.term import Term
 
 
@@ -13,3 +14,4 @@ class FileContents:
     terms: Sequence[Term] = ()
     note: str = ""  # what the user should know: why the file gave nothing, or what it lacks
     date_hint: str = ""  # where its date could come from, if it has none
+    question: OpenQuestion | None = None  # for a table of no known kind, which may be neither debate nor register

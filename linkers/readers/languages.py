@@ -1,13 +1,18 @@
 """The codes of languages and countries, however a source spells them."""
 
 import re
+from functools import cache
+
+# The languages in which the name of a month or of a language is understood, whatever the file's own.
+COMMON = "en nl de fr es it pt ca gl eu da nb sv fi is et lv lt pl cs sk sl hr hu ro bg el tr uk ru ga cy fy".split()  # noqa: SIM905
 
 
 def language_code(code: str) -> str:
-    """The ISO 639-1 code for "nl", "NL", "nl-BE", "nld" or "dut". Empty for what is no code at all."""
+    """The ISO 639-1 code for "nl", "NL", "nl-BE", "nld", "dut", "Dutch" or "Nederlands". Empty for anything else."""
     match = re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)*", code.strip().lower())
     if not match:
-        return ""
+        name = code.partition("(")[0].strip().casefold()
+        return next(filter(None, (_codes_by_name(language).get(name) for language in COMMON)), "") if name else ""
     if len(match[1]) == 2:
         return match[1]
     from babel.core import get_global  # slow to import, and only three-letter codes need it
@@ -15,10 +20,17 @@ def language_code(code: str) -> str:
     return str(get_global("language_aliases").get(match[1], match[1])).partition("_")[0]
 
 
+@cache
+def _codes_by_name(language: str) -> dict[str, str]:
+    from babel import Locale
+
+    return {name.casefold(): code.partition("_")[0] for code, name in Locale(language).languages.items()}
+
+
 def require_language(code: str) -> str:
     """As `language_code`, but raises a ValueError for text that is neither empty nor a code."""
     if code and not language_code(code):
-        raise ValueError(f"{code[:80]!r} is not a language code, such as nl or en")
+        raise ValueError(f"{code[:80]!r} is not a language's name or code, such as nl or en")
     return language_code(code)
 
 

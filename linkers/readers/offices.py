@@ -7,6 +7,13 @@ from functools import lru_cache
 from linkers.debate import Role, Speaker
 from linkers.register.term import Term
 
+# Whoever has a seat in a house or at a council's table. An alderman or a mayor is no minister.
+MEMBERS = (
+    r"member of parliament|member|mp|mep|td|senator|deputy mayor|deputy|representative|councill?or|cllr|council ?member"
+    r"|council(?:wo)?man|alder(?:wo)?man|mayor|(?:gemeente)?raadslid|(?:kamer|staten|commissie|burger)?lid"
+    r"|fractievoorzitter|wethouder|schepen|(?:loco-?)?burgemeester|gedeputeerde|abgeordneter?|mdb|(?:rats)?mitglied"
+    r"|(?:stadt|gemeinde)r(?:at|ätin)|(?:ober)?bürgermeister(?:in)?|députée?|conseill(?:er|ère)|maire"
+)
 _ROLES = (
     (Role.DEPUTY_PRIME_MINISTER, r"vice-?minister-president|vice-?premier|deputy prime minister|vizekanzler|tánaiste"),
     (Role.PRIME_MINISTER, r"minister-president|^(the )?prime minister$|^bundeskanzler(in)?$|^(an |the )?taoiseach$"),

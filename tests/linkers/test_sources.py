@@ -84,8 +84,8 @@ def test_damage_anywhere_gives_a_result_or_one_line(tmp_path_factory, sample, da
 def test_a_register_path_must_say_who_is_who(tmp_path):
     with pytest.raises(BadFile, match="who is who"):
         read_register([REGISTER, tmp_path])
-    with pytest.raises(BadFile, match="not a role"):
-        read_register([edited(REGISTER, tmp_path, {"chair": "mayor"})])
+    with pytest.raises(BadFile, match="not a house"):
+        read_register([edited(REGISTER, tmp_path, {"lower": "middle"})])
 
 
 def test_registers_of_one_name_in_two_folders_are_two_lists(tmp_path):

@@ -19,7 +19,7 @@ from annotator.corpus.registers import corpus_register_files, remove_register, w
 from annotator.site.http import BadField
 from linkers import debate, links
 from linkers.readers.files.dates import read_day
-from linkers.sources import DebateDefaults
+from linkers.readers.questions import MEANINGS, DebateDefaults, read_column_answer
 
 router = Router(tags=["Corpus"], auth=ADMINISTRATOR)
 
@@ -34,6 +34,10 @@ class LoadedFileOut(Schema):
     outcome: str = Field(validation_alias="get_outcome_display")
     detail: str
     lacks_language: bool
+    unclear_date: str = Field(description="If set, answer with `day_first`.")
+    table: dict[str, list[str] | list[list[str]]] | None = Field(
+        description="If set, answer with `columns`. It has the `headers`, their known `meanings`, and the first `rows`."
+    )
 
 
 class AnswerIn(RequestBody):
@@ -41,6 +45,8 @@ class AnswerIn(RequestBody):
 
     date: datetime.date | None = None
     language: str = ""
+    day_first: bool | None = Field(None, description="Whether 03/04/2012 is in April.")
+    columns: dict[str, str] = Field({}, description=f"By a column's header, one of: {', '.join(MEANINGS)}.")
     position: int | None = Field(None, description="Of one file. Without it, this is for all that lack it.")
 
 
@@ -102,14 +108,21 @@ def start_load(
     path: Form[str] = "",
     date: Form[str] = "",
     language: Form[str] = "",
+    day_first: Form[bool | None] = None,
+    column: Form[list[str] | None] = None,
 ) -> models.Load:
     """Proceedings and registers: `uploads`, a `path` on the server, or both.
 
-    `date` (YYYY-MM-DD) and `language` are for the debates that do not state their own.
+    `date` (YYYY-MM-DD) and `language` are for the debates that do not state their own. `day_first` says whether
+    03/04/2012 is in April, and each `column`, such as `Remarks=text`, what a table's own header means.
     """
     if not (day := read_day(date)) and date.strip():
         raise BadField("date", f"{date!r} does not name one day for certain. Write YYYY-MM-DD.")
-    return tasks.start_load(NewLoad([path], uploads or [], DebateDefaults(day, language)))
+    try:
+        columns = dict(map(read_column_answer, column or []))
+    except ValueError as error:
+        raise BadField("column", f"{error}.") from None
+    return tasks.start_load(NewLoad([path], uploads or [], DebateDefaults(day, language, day_first, columns)))
 
 
 @router.get("/loads", response=list[LoadOut])
@@ -133,15 +146,16 @@ def list_loaded_files(request: HttpRequest, load_id: int) -> QuerySet[models.Loa
 
 @router.post("/loads/{int:load_id}/questions", response={202: LoadOut})
 def give_what_is_missing(request: HttpRequest, load_id: int, missing: AnswerIn) -> models.Load:
-    """Give a date or a language, and read the files that lacked it again."""
+    """Give what files leave open, and read those files again."""
     load = get_load(request, load_id)
-    tasks.answer_questions(load, {missing.position: DebateDefaults(missing.date, missing.language)})
+    answer = DebateDefaults(missing.date, missing.language, missing.day_first, missing.columns)
+    tasks.answer_questions(load, {missing.position: answer})
     return load
 
 
 @router.delete("/loads/{int:load_id}/questions", response={204: None})
 def leave_what_is_missing(request: HttpRequest, load_id: int) -> None:
-    """Skip the files that lack a date."""
+    """Skip the files that cannot be read without an answer."""
     drop_questions(get_load(request, load_id))
 
 

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from annotator.corpus.debates import corpus_debates, read_debate, search_debates
-from annotator.corpus.forms import DefaultsForm, LoadForm
+from annotator.corpus.forms import AnswerForm, LoadForm
 from annotator.corpus.loading import NewLoad
 from annotator.corpus.models import Debate, Load, LoadedFile, RegisterFile
 from annotator.corpus.questions import drop_questions, loads_with_questions, open_questions
@@ -37,11 +37,13 @@ def corpus(request: HttpRequest) -> HttpResponse:
     loads = list(
         Load.objects.prefetch_related(files).annotate(file_count=Count("files")).order_by("-pk")[:RECENT_LOADS]
     )
+    earlier = Load.objects.defer("paths").order_by("-pk")[RECENT_LOADS:]
     current = corpus_debates()
     query = request.GET.get("q", "").replace("\0", "").strip()
     context = {
         "form": form,
         "loads": loads,
+        "earlier": Paginator(earlier, ROWS_PER_PAGE).get_page(request.GET.get("loads")),
         "asking": loads_with_questions(),
         # Following a load ends in a fresh page, which would wipe a refused form's message.
         "is_live": not form.is_bound and any(load.is_active for load in loads),
@@ -60,8 +62,8 @@ def load(request: HttpRequest, id: int) -> HttpResponse:
     row = get_object_or_404(Load, pk=id)
     posted = request.POST if request.method == "POST" else None
     waiting = row.files.none() if row.is_active else open_questions(row)
-    questions = [(file, DefaultsForm(posted, prefix=str(file.position))) for file in waiting[:ROWS_PER_PAGE]]
-    otherwise = DefaultsForm(posted)
+    questions = [(file, AnswerForm(posted, file)) for file in waiting[:ROWS_PER_PAGE]]
+    otherwise = AnswerForm(posted)
     if posted is not None and (not questions or "drop" in posted):
         if questions:
             drop_questions(row)
@@ -78,6 +80,9 @@ def load(request: HttpRequest, id: int) -> HttpResponse:
         "questions": questions,
         "question_count": waiting.count(),
         "otherwise": otherwise,
+        "asks_date": waiting.filter(outcome=LoadedFile.Outcome.WITHOUT_A_DATE).count() > 1,
+        "asks_language": waiting.filter(lacks_language=True).count() > 1,
+        "asks_order": waiting.exclude(unclear_date="").count() > 1,
         "page": Paginator(row.files.all(), ROWS_PER_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "corpus/load.html", context)

@@ -1,6 +1,7 @@
 """Expands a user's paths to files: those in a folder or an archive, and those that a corpus root includes."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from linkers.debate import one_line
 from linkers.errors import BadFile
+from linkers.readers.files import workbooks
 from linkers.readers.files.archives import Allowance, is_packed, unpack
 from linkers.readers.files.text import printable
 from linkers.readers.files.xml import parse, peek
@@ -17,7 +19,7 @@ from linkers.readers.proceedings.parlamint.corpus import CORPUS, included_files
 
 MAX_ARCHIVE_DEPTH = 3
 _LONGEST_NAME = 200
-OFFICE_SUFFIXES = frozenset({".docx", ".xlsx", ".pptx", ".odt", ".ods"})  # zip files, but not archives
+OFFICE_SUFFIXES = frozenset({".docx", ".xlsx", ".xlsm", ".pptx", ".odt", ".ods"})  # zip files, but not archives
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,12 +58,33 @@ class _Finder:
             try:
                 if file.path.is_dir():
                     waiting += reversed(_children(file))
+                elif file.path.is_file() and file.path.suffix.lower() in workbooks.SUFFIXES:
+                    yield from self._sheets(file)
                 elif file.path.is_file() and file.path.suffix.lower() not in OFFICE_SUFFIXES and is_packed(file.path):
                     yield from self._unpacked(file, allowance or Allowance(file.path), depth + 1)
                 else:
                     yield file
             except OSError as error:
                 yield File(file.path, file.name, refusal=error.strerror or str(error))
+
+    def _sheets(self, book: File) -> list[File]:
+        """Each sheet as a CSV file, since one may hold the minutes and another the members."""
+        with book.path.open("rb") as file:
+            if not workbooks.is_workbook(file.read(8)):  # some programs call their CSV ".xls"
+                return [book]
+        try:
+            if book.path.stat().st_size > workbooks.MAX_UNPACKED_MEGABYTES * 1_000_000:
+                raise BadFile(book.path, f"larger than the limit of {workbooks.MAX_UNPACKED_MEGABYTES} MB for one file")
+            sheets = workbooks.sheets_as_csv(book.path.read_bytes(), book.path) or {"": ""}
+        except BadFile as error:
+            return [File(book.path, book.name, refusal=error.cause)]
+        files = []
+        for name, text in sheets.items():
+            name = re.sub(r"[^\w -]", "_", name)[:40] if len(sheets) > 1 else ""
+            path = Path(tempfile.mkdtemp(dir=self._scratch), f"{book.path.stem} {name}".strip() + ".csv")
+            path.write_bytes(text.encode("utf-8-sig"))
+            files.append(File(path, str(Path(book.name, name)), book.is_named and not name))
+        return files
 
     def _unpacked(self, archive: File, allowance: Allowance, depth: int) -> Iterator[File]:
         def refused(cause: str) -> File:

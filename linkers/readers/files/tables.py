@@ -2,12 +2,13 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from linkers.debate import one_line
 from linkers.errors import BadFile
 from linkers.readers.files.fillers import is_missing
 from linkers.readers.files.text import HEAD_BYTES, lines_of
@@ -39,10 +40,22 @@ class TableLayout:
     optional: tuple[str, ...] = ()
     synonyms: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     is_verbatim: bool = False  # any cell may start with a space or span lines; otherwise only "text" may span lines
+    chosen: Mapping[str, str] = field(default_factory=dict)  # the names that the user gave to headers
+
+    def choosing(self, columns: Mapping[str, str]) -> "TableLayout":
+        """This layout, with the user's own word on which header is which column."""
+        proper = {synonym: name for name, synonyms in self.synonyms.items() for synonym in synonyms}
+        own = (*self.required, *self.optional)
+        names = {
+            column_key(header): name if name in own else proper.get(name, name) for header, name in columns.items()
+        }
+        return replace(self, chosen=names)
 
     def names(self, cells: Iterable[str]) -> list[str]:
         """The columns' proper names. A synonym counts only where the proper name is absent."""
-        names = [re.sub(r"[\s._-]+", "_", cell.strip().lower()) for cell in cells]
+        names = list(map(column_key, headers_of(cells) if self.chosen else cells))
+        taken = {self.chosen[name] for name in names if name in self.chosen}
+        names = [self.chosen.get(name, "" if name in taken else name) for name in names]
         for proper, synonyms in self.synonyms.items():
             if proper not in names and (synonym := next((each for each in synonyms if each in names), None)):
                 names[names.index(synonym)] = proper
@@ -67,9 +80,12 @@ class TableLayout:
         empty = dict.fromkeys((*self.required, *self.optional), "")
         places = {name: place for place, name in enumerate(header.names) if name in empty}
         skips_spaces = header.is_spaced or not self.is_verbatim
-        records = _records(text, header, skips_spaces, file)
+        is_literal = not self.is_verbatim and _is_a_row_a_line(text, header)
+        records = _literal_records(text, header) if is_literal else _records(text, header, skips_spaces, file)
         widths: set[int] = set()
-        has_party_na = "party" in places and _has_party_called_na(text, header, skips_spaces, places, file)
+        has_party_na = (
+            "party" in places and not is_literal and _has_party_called_na(text, header, skips_spaces, places, file)
+        )
         for (line, cells), (next_line, _) in pairwise(chain(records, [(0, [])])):
             if not next_line and is_total(cells):
                 return
@@ -82,9 +98,7 @@ class TableLayout:
                 cause = f"more cells than columns; put quotes around a value with {separator!r} in it"
                 raise BadFile(file, cause, line)
             row = empty | {name: cells[place] for name, place in places.items() if place < len(cells)}
-            if not self.is_verbatim and any(
-                "\n" in cell and cell.count(separator) >= width - 1 for name, cell in row.items() if name != "text"
-            ):
+            if not self.is_verbatim and _swallows_a_row(row, cells, header):
                 raise BadFile(file, "a quote is not closed, and swallows the row after it", line)
             widths.add(len(cells))
             yield line, self.emptied(row, has_party_na)
@@ -93,6 +107,20 @@ class TableLayout:
         """The row with marks for a missing value, such as "NA" or "None", cleared from its optional cells."""
         literal = (*_LITERAL, "party") if has_party_na and row["party"].strip() == "NA" else _LITERAL
         return row | {name: "" for name in self.optional if is_missing(row[name]) and name not in literal}
+
+
+def column_key(header: str) -> str:
+    """The same for all spellings of a header."""
+    return re.sub(r"[\s._-]+", "_", one_line(header).lower())
+
+
+def headers_of(cells: Iterable[str]) -> list[str]:
+    """A header row as the user is shown it. A column whose header is empty or used already goes by its number."""
+    headers: dict[str, str] = {}
+    for number, cell in enumerate(cells, 1):
+        header = one_line(cell) if cell.strip() and column_key(cell) not in headers else f"column {number}"
+        headers[column_key(header) + str(number) * (column_key(header) in headers)] = header
+    return list(headers.values())
 
 
 def first_rows(text: str) -> Iterator[Header]:
@@ -117,6 +145,41 @@ def unquoted(cell: str) -> str:
     """Strips the quotes around one cell. For TSV in which a stray quote would make `csv` swallow the next rows."""
     quoted = _QUOTED.fullmatch(cell)
     return quoted[1].replace('""', '"') if quoted else cell
+
+
+def _is_a_row_a_line(text: str, header: Header) -> bool:
+    """Whether it is TSV with stray quotes, in which each line has all its cells. No quote then spans lines."""
+    if header.separator != "\t" or '"' not in text:
+        return False
+    has_stray = False
+    for _, cells in _literal_records(text, header, str):
+        if len(cells) != len(header.names):
+            return False
+        has_stray = has_stray or any(cell.startswith('"') and not _QUOTED.fullmatch(cell) for cell in cells)
+    return has_stray
+
+
+def _literal_records(
+    text: str, header: Header, read: Callable[[str], str] = unquoted
+) -> Iterator[tuple[int, list[str]]]:
+    for number, line in islice(enumerate(lines_of(text), 1), header.line, None):
+        if line.strip():
+            yield number, [read(cell.strip()) for cell in line.split(header.separator)]
+
+
+def _swallows_a_row(row: CsvRow, cells: list[str], header: Header) -> bool:
+    """Whether a cell runs on into a row. A text has separators of its own, so there the row must resemble this one."""
+    width = len(header.names)
+    for name, cell in row.items():
+        if "\n" not in cell or cell.count(header.separator) < width - 1:
+            continue
+        if name != "text":
+            return True
+        for parts in (line.split(header.separator) for line in cell.splitlines()[1:]):
+            is_like = header.separator == "\t" or any(a and a == b for a, b in zip(parts, cells, strict=False))
+            if len(parts) >= width and is_like:
+                return True
+    return False
 
 
 def _has_party_called_na(

@@ -6,26 +6,28 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import charset_normalizer
 import orjson
 
 from linkers.errors import BadFile
+from linkers.readers.files import workbooks
 
 HEAD_BYTES = 1 << 16  # how much of a file is read to recognise its format
 HAS_NUL = r"a NUL character (\u0000); take it out"  # PostgreSQL could not store it
 
+# Left to choose among all code pages, charset-normalizer reads a short Western text as Central European.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 
 
 def decode(content: bytes, file: str | Path) -> str:
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise BadFile(file, "the text is not UTF-8; save it as UTF-8", _line_at(content, error.start)) from None
+    """A file's text. That of a workbook is its sheet as CSV."""
+    text = workbooks.only_sheet(content, file) if workbooks.is_workbook(content) else _as_text(content)
+    if text is None:
+        raise BadFile(file, "not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
     if "\0" in text:
-        raise BadFile(
-            file, "binary data, or text that is not UTF-8; save it as UTF-8", _line_at(content, content.index(0))
-        )
+        raise BadFile(file, "binary data; save it as text in UTF-8", text.count("\n", 0, text.index("\0")) + 1)
     return text
 
 
@@ -46,12 +48,18 @@ def parse_json(text: str, file: str | Path, first_line: int = 1) -> Any:
 
 def as_head(start: bytes) -> str:
     """Decodes a file's first bytes, which may end inside a character. Good only for recognising its format."""
-    return start.decode("utf-8-sig", errors="replace")
+    end = len(start)
+    while end > HEAD_BYTES // 2 and start[end - 1] > 127:
+        end -= 2  # back to a whole character, also in UTF-16
+    return _as_text(start[:end]) or ""
 
 
 def head_of(path: Path) -> str:
     with path.open("rb") as file:
-        return as_head(file.read(HEAD_BYTES))
+        start = file.read(HEAD_BYTES)
+        if path.suffix.lower() in workbooks.SUFFIXES and workbooks.is_workbook(start):
+            return decode(start + file.read(), path)[:HEAD_BYTES]
+        return as_head(start)
 
 
 def lines_of(text: str) -> Iterator[str]:
@@ -62,6 +70,14 @@ def lines_of(text: str) -> Iterator[str]:
 def printable(name: str | Path) -> str:
     """A file's name, which may be any bytes, as text on one line."""
     return os.fsencode(name).decode(errors="replace").replace("\n", " ")
+
+
+def _as_text(content: bytes) -> str | None:
+    # It is given no sample by which to judge the letters: by that measure it takes some sound UTF-8 for Windows-1252.
+    match = charset_normalizer.from_bytes(
+        content, steps=1, chunk_size=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    return None if match is None else str(match)
 
 
 def _line_at(content: bytes, offset: int) -> int:

@@ -40,21 +40,24 @@ def read(root: Element, path: Path) -> FileContents:
 
 
 def _turns(item: Element, chair: Speaker) -> Iterator[tuple[int, Speaker, list[str]]]:
-    """Each turn with the number of its scene. The chair speaks whatever stands outside a `rede`."""
+    """Each turn with the number of its scene. Outside a `rede` the chair speaks, until a label says otherwise."""
     scene, speaker = 0, chair
     paragraphs: list[str] = []
+    is_after_rede = False
     for child in item:
+        is_after_rede = is_after_rede or child.tag == "rede"
         for element in child if child.tag == "rede" else [child]:
             style = element.get("klasse", "")
             if element.tag == "name" or style in ("N", "redner"):
                 yield scene, speaker, paragraphs
                 speaker, paragraphs = _speaker(element), []
+                is_after_rede = child.tag == "rede"
                 if speaker.role == Role.CHAIR:
                     chair = speaker
                 if child.tag == "rede" and element is child.find("p"):
                     scene += 1
             elif element.tag in ("p", "zitat") and style in _SPOKEN:
-                if element is child and speaker != chair:
+                if element is child and is_after_rede and speaker != chair:
                     yield scene, speaker, paragraphs
                     speaker, paragraphs = chair, []
                 paragraphs.append(all_text(element).replace("\N{SOFT HYPHEN}", ""))

@@ -1,6 +1,7 @@
 """Builds scenes and debates for sources that mark none."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -10,7 +11,8 @@ from linkers.debate import Debate, Role, Speech, count_words
 from linkers.readers.files.text import printable
 
 OPENING_WORDS = 100
-_IDENTIFYING_TURNS = 10
+IDENTIFYING_TURNS = 10
+MADE_UP_ID = re.compile(r"text-[0-9a-f]{12}")  # what the id of a debate starts with if its file gives none
 
 
 def derive_scenes(speeches: Sequence[Speech]) -> list[Speech]:
@@ -37,12 +39,27 @@ def derive_scenes(speeches: Sequence[Speech]) -> list[Speech]:
     return in_scenes
 
 
+def with_id(debate: Debate, id: str) -> Debate:
+    """A debate from `as_debate` under another id."""
+    speeches = (
+        replace(speech, id=speech.id.replace(debate.id, id, 1), scene=speech.scene.replace(debate.id, id, 1))
+        for speech in debate.speeches
+    )
+    return replace(debate, id=id, speeches=tuple(speeches))
+
+
+def whole_id(debate: Debate) -> str:
+    """The id for a debate from `as_debate` that opens as another does: it adds a hash of who says what."""
+    said = "\0".join(f"{speech.speaker.name}\0{speech.text}" for speech in debate.speeches)
+    return "-".join([*debate.id.split("-")[:2], hashlib.blake2b(said.encode(), digest_size=4).hexdigest()])
+
+
 def as_debate(heading: Debate, turns: Sequence[Speech], path: Path) -> Debate:
     """Joins a heading, whose `id` is the file's own name for the debate if it has one, with turns that have no ids.
 
     The new id is a hash of the opening: a corrected file keeps it, and another file of the same name gets its own.
     """
-    opening = [heading.id, heading.title, str(heading.date), *(turn.text for turn in turns[:_IDENTIFYING_TURNS])]
+    opening = [heading.id, heading.title, str(heading.date), *(turn.text for turn in turns[:IDENTIFYING_TURNS])]
     id = "text-" + hashlib.blake2b("\0".join(opening).encode(), digest_size=6).hexdigest()
     speeches = [
         Speech(f"{id}.{number}", f"{id}.scene{scene}", turn.speaker, turn.text)

@@ -1,41 +1,92 @@
 """The register CSV, one term a row, as spreadsheets and people save it."""
 
 import csv
-from collections.abc import Iterable
-from enum import StrEnum
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TextIO
+from urllib.parse import quote
 
 from linkers.debate import House, Role, one_line
-from linkers.errors import as_bad_file
-from linkers.readers.files.dates import FIRST_DAY, LAST_DAY, day_comes_first, read_period
+from linkers.errors import BadFile, as_bad_file
+from linkers.readers.columns import ask_columns, listed, note_on, unused_columns, with_dates
+from linkers.readers.contents import FileContents
+from linkers.readers.files.dates import FIRST_DAY, LAST_DAY, UnclearOrder, day_comes_first, read_period
 from linkers.readers.files.fillers import identifiers_in, is_filler, shared_fillers
 from linkers.readers.files.tables import CsvRow, Header, TableLayout
 from linkers.readers.files.text import decode
+from linkers.readers.offices import MEMBERS, government_role, is_chair, is_government_office, portfolio_of
+from linkers.readers.questions import IGNORE, DebateDefaults, OpenQuestion
+from linkers.readers.speaker_labels import in_speaking_order
+from linkers.register.names import words
 from linkers.register.term import Term
 
 COLUMNS = ("uri", "name", "surname", "role", "house", "party", "portfolio", "constituency", "start", "end", "same_as")
+MADE_UP = "urn:tellers:member:"  # starts the URI of someone whom their list gives none
+
 _SYNONYMS = {
+    "name": ("full_name", "fullname", "naam", "volledige_naam", "nom_complet", "nombre"),
+    "first_name": ("firstname", "given_name", "forename", "voornaam", "roepnaam", "vorname", "prénom"),
+    "particle": ("tussenvoegsel", "voorvoegsel", "namenszusatz"),
+    "surname": ("last_name", "lastname", "family_name", "achternaam", "nachname"),
+    "id": ("member_id", "person_id", "lidnummer"),
+    "role": ("function", "position", "functie", "rol", "rolle", "funktion", "fonction"),
+    "party": ("group", "political_party", "partij", "fractie", "partei", "fraktion", "parti", "partido"),
+    "portfolio": ("portefeuille", "ressort"),
+    "constituency": ("ward", "district", "wahlkreis"),
     "same_as": ("sameas",),
-    "start": ("start_date", "startdate", "date_start", "from", "date_from", "valid_from", "begin", "since"),
-    "end": ("end_date", "enddate", "date_end", "to", "date_to", "valid_to", "until"),
+    "start": (
+        *("start_date", "startdate", "date_start", "from", "date_from", "valid_from", "begin", "since", "term_start"),
+        *("begindatum", "startdatum", "vanaf", "beginn", "début"),
+    ),
+    "end": (
+        *("end_date", "enddate", "date_end", "to", "date_to", "valid_to", "until", "term_end"),
+        *("einddatum", "einde", "tot", "ende", "bis", "fin"),
+    ),
 }
-TABLE = TableLayout(COLUMNS[:2], COLUMNS[2:], _SYNONYMS)
+TABLE = TableLayout(("name",), ("uri", *COLUMNS[2:], "first_name", "particle", "id"), _SYNONYMS)
+_BY_SURNAME = TableLayout(("surname",), tuple(name for name in TABLE.optional if name != "surname"), _SYNONYMS)
 
 _FORMULA_SIGNS = "=+-@ "  # no name starts with these, and a spreadsheet would run the cell
+_HOUSES = {"commons": House.LOWER, "tweede kamer": House.LOWER, "lords": House.UPPER, "eerste kamer": House.UPPER}
 
 
-def read_table(path: Path, header: Header) -> list[Term]:
+def find_table(head: str, given: DebateDefaults) -> tuple[TableLayout, Header] | None:
+    """A register has names with their URIs. One without URIs must leave no doubt that it lists members."""
+    for layout in (TABLE.choosing(given.columns), _BY_SURNAME.choosing(given.columns)):
+        if header := layout.header(head):
+            if "uri" in header.names:
+                return layout, header
+            is_told = layout.required[0] in layout.chosen.values() or IGNORE in header.names
+            if is_told or ({"role", "party"} & set(header.names) and not unused_columns(head, header, layout)):
+                return layout, header
+    return None
+
+
+def read_table(path: Path, layout: TableLayout, header: Header, given: DebateDefaults) -> FileContents:
     """All terms, or a BadFile for the first row that cannot be read for certain."""
-    typed = TABLE.rows(decode(path.read_bytes(), path), header, path)
-    rows = {line: {column: one_line(cell) for column, cell in row.items()} for line, row in typed}
-    day_first = day_comes_first(row[side] for row in rows.values() for side in ("start", "end"))
+    text = decode(path.read_bytes(), path)
+    rows = {
+        line: _named({column: one_line(cell) for column, cell in row.items()})
+        for line, row in layout.rows(text, header, path)
+    }
+    unused = unused_columns(text, header, layout)
+    if not {"start", "end"} <= set(header.names) and (dated := with_dates(unused)):
+        raise ask_columns(path, f"it is unclear what the dates in {listed(dated)} are", text, header, [layout])
+    day_first = day_comes_first((row[side] for row in rows.values() for side in ("start", "end")), given.day_first)
     fillers = shared_fillers((row["uri"], identifiers_in(row["same_as"])) for row in rows.values())
-    terms = []
+    terms = {}
     for line, row in rows.items():
         with as_bad_file(path, line):
-            terms.append(_term(row, day_first, fillers, path.name))
-    return terms
+            try:
+                terms[line] = _term(row, day_first, fillers, path.name)
+            except UnclearOrder as unclear:
+                raise OpenQuestion(path, unclear.doubt, line, unclear_date=unclear.text) from None
+    _check_namesakes(terms, path)
+    unknown = list(dict.fromkeys(row["role"] for line, row in rows.items() if row["role"] and not terms[line].role))
+    roles = f"roles that Tellers does not know, and reads as none: {listed(unknown)}" if unknown else ""
+    return FileContents(terms=list(terms.values()), note="; ".join(filter(None, (note_on(unused), roles))))
 
 
 def write_table(terms: Iterable[Term], file: TextIO) -> None:
@@ -46,25 +97,65 @@ def write_table(terms: Iterable[Term], file: TextIO) -> None:
         writer.writerow([*(str(cell or "").lstrip(_FORMULA_SIGNS) for cell in cells), " ".join(same_as)])
 
 
+def _named(row: CsvRow) -> CsvRow:
+    """The row with a full name and a URI, and without the columns from which those are made."""
+    first, particle, number = (row.pop(column) for column in ("first_name", "particle", "id"))
+    name, has_uri = row.get("name", ""), not is_filler(row["uri"])
+    if not name or (first and not has_uri and words(name)[:1] != words(first)[:1]):  # "name" may be the surname
+        surname = row["surname"] or name
+        row["surname"] = surname if surname.startswith(f"{particle} ") else one_line(f"{particle} {surname}")
+        name = one_line(f"{first} {row['surname']}") if surname else ""
+    elif not has_uri and _role(row["role"]) is not Role.PARTY:
+        name = in_speaking_order(name)
+    # It depends on nothing that changes when the list is sorted, corrected or extended, other than the name.
+    made_up = MADE_UP + ":".join(quote("-".join(words(part))) for part in (name, number) if part)
+    return row | {"name": name, "uri": row["uri"] if has_uri else number if ":" in number else made_up}
+
+
+def _check_namesakes(terms: Mapping[int, Term], path: Path) -> None:
+    """Without URIs, rows with one name are one person, who cannot be in two parties at once."""
+    earlier: dict[str, Term] = {}
+    for line, term in terms.items():
+        if term.uri.startswith(MADE_UP) and term.party:
+            other = earlier.setdefault(term.uri, term)
+            if words(other.party) != words(term.party) and other.overlaps(term) and other.end != (term.start or 0):
+                cause = f"{term.name[:80]!r} is in two parties at once; add the dates, or a column id for two people"
+                raise BadFile(path, cause, line)
+
+
 def _term(row: CsvRow, day_first: bool | None, fillers: set[str], source: str) -> Term:
-    for column in ("uri", "name"):
-        if not row[column]:
-            raise ValueError(f"the {column} is empty")
-    if is_filler(row["uri"]):
-        raise ValueError(f"the uri is empty: {row['uri'][:80]!r} is no identifier")
+    if not row["name"]:
+        raise ValueError("the name is empty")
+    role = _role(row["role"])
+    is_titled = role and _spelled(row["role"]) != role and is_government_office(row["role"])
     fields: dict[str, Any] = row | {
         "start": read_period(row["start"], day_first)[FIRST_DAY] if row["start"] else None,
         "end": read_period(row["end"], day_first)[LAST_DAY] if row["end"] else None,
-        "role": _choose(Role, row["role"]),
-        "house": _choose(House, row["house"]),
+        "role": role,
+        "portfolio": row["portfolio"] or (portfolio_of(row["role"]) if is_titled else ""),
+        "house": _house(row["house"]),
         "same_as": tuple(uri for uri in identifiers_in(row["same_as"]) if uri not in fillers),
     }
     return Term(**fields, source=source)
 
 
-def _choose(choices: type[StrEnum], cell: str) -> StrEnum:
-    try:
-        return choices(" ".join(cell.lower().replace("_", " ").replace("-", " ").split()))
-    except ValueError:
-        names = ", ".join(choice for choice in choices if choice)
-        raise ValueError(f"{cell[:80]!r} is not a {choices.__name__.lower()}; choose from: {names}") from None
+def _role(cell: str) -> Role:
+    """A role by its own name, or by that of an office."""
+    with suppress(ValueError):
+        return Role(_spelled(cell))
+    if is_chair(cell):
+        return Role.CHAIR
+    if is_government_office(cell):
+        return government_role(cell)
+    return Role.MEMBER if re.match(rf"(?:{MEMBERS})\b", cell, re.I) else Role.UNKNOWN
+
+
+def _house(cell: str) -> House:
+    name = _spelled(cell).removeprefix("house of ").removesuffix(" house")
+    with suppress(ValueError):
+        return _HOUSES.get(name) or House(name)
+    raise ValueError(f"{cell[:80]!r} is not a house; choose from: lower, upper")
+
+
+def _spelled(cell: str) -> str:
+    return " ".join(cell.lower().replace("_", " ").replace("-", " ").split())

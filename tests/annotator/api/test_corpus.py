@@ -144,3 +144,19 @@ def test_dataclasses_that_are_replies_keep_their_documented_keys(client):
 def test_a_path_with_a_null_character_is_refused(owner):
     response = owner.upload("/loads", path="~no\0body")
     assert (response.status_code, response.json()["detail"][:5]) == (400, "path:")
+
+
+def test_columns_and_the_order_of_a_date_are_asked_for_or_given_at_once(owner, work):
+    table = ("raad.csv", b"Dag;Wie;Bijdrage\n3-4-2012;Ada Lee;Ja.\n")
+    load = f"/loads/{owner.upload('/loads', uploads=[table], language='Dutch').json()['id']}"
+    work()
+    assert owner.items(f"{load}/files")[0]["table"]["rows"] == [["3-4-2012", "Ada Lee", "Ja."]]
+    assert "cannot be" in owner.refusal("POST", f"{load}/questions", {"columns": {"Wie": "who"}})
+    owner("POST", f"{load}/questions", {"columns": {"Dag": "date", "Wie": "speaker", "Bijdrage": "text"}})
+    work()
+    assert owner.items(f"{load}/files")[0]["unclear_date"] == "3-4-2012"
+    owner("POST", f"{load}/questions", {"day_first": False})
+    work()
+    owner.upload("/loads", uploads=[table], day_first="true", column=["Dag=date", "Wie=name", "Bijdrage=text"])
+    work()
+    assert [debate["date"] for debate in owner.items("/debates")] == ["2012-04-03", "2012-03-04"]

@@ -46,7 +46,7 @@ def test_a_server_path_is_loaded_with_the_date_given_and_left_in_place(admin, tm
 
 @pytest.mark.parametrize(
     ("given", "message"),
-    [({}, "Choose files"), ({"path": "/no/such"}, "no file or folder"), ({"language": "Dutch"}, "language code")],
+    [({}, "Choose files"), ({"path": "/no/such"}, "no file or folder"), ({"language": "Elvish"}, "name or code")],
 )
 def test_a_mistake_is_explained(admin, given, message):
     assert message in admin.post(reverse("corpus"), given).text

@@ -38,7 +38,7 @@ def test_each_file_gets_its_own_date_without_another_upload(client, page):
     assert "Fill it in" in client.get(reverse("corpus")).text
     answer(client, page, {"0-date": "2020-01-01", "language": "en"})
     assert interviews() == [(date(2020, 1, 1), "en")]
-    assert "1 file does not state" in client.get(page).text
+    assert "1 file leaves something open" in client.get(page).text
     answer(client, page, {"1-date": "2020-02-02"})
     assert interviews() == [(date(2020, 1, 1), "en"), (date(2020, 2, 2), "en")]
     assert (Load.objects.get().message, Load.objects.get().files.count()) == ("Added 3 debates.", 3)
@@ -60,7 +60,7 @@ def test_a_mistake_keeps_the_question_open(client, page, answers, message):
 
 
 def test_leaving_the_files_out_removes_the_upload(client, page):
-    assert "not state" not in client.post(page, {"drop": ""}, follow=True).text
+    assert "something open" not in client.post(page, {"drop": ""}, follow=True).text
     assert (interviews(), list(UPLOADS.iterdir())) == ([], [])
 
 

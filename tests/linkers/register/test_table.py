@@ -49,8 +49,7 @@ def test_files_as_people_save_them(tmp_path, text):
         ("u:1,Ada,,03/04/2012", "unclear which is the day"),
         ("u:1,Ada,,41184", "'41184' is not a date"),
         ("u:1,Ada,,2012-02-30", "is not a date"),
-        ("u:1,Ada,mayor,", "'mayor' is not a role"),
-        (",Ada,,", "the uri is empty"),
+        ("u:1,,,", "the name is empty"),
         ("u:1,Zeegers,Ada,member,2012", "more cells than columns"),
         ('u:1,"Ada,,\nu:2,Ben,,\n', "quote is not closed"),
     ],
@@ -61,8 +60,8 @@ def test_a_doubtful_row_is_named(tmp_path, rows, cause):
     assert (source.error.line, source.terms) == (3, ())
 
 
-def test_another_encoding_is_refused(tmp_path):
-    assert "not UTF-8" in read(tmp_path, TEXT, "cp1252").error.cause
+def test_excels_own_encoding(tmp_path):
+    assert read(tmp_path, TEXT, "cp1252").terms == source_of(REGISTER).terms
 
 
 def test_a_reversed_term_is_kept_with_a_warning(tmp_path):

@@ -62,7 +62,7 @@ def test_a_name_with_two_entities_is_reported_and_abstains(table):
         ("name,uri\nHaven, Far,urn:x:1\n", "line 2: more cells than columns"),
         ('name,uri\n"Haven,urn:x:1\nQuay,urn:x:2\n', "line 2: a quote is not closed"),
         ("name,uri,exact\nHaven,urn:x:1,maybe\n", "must be yes or no"),
-        ("name,uri\nÎle,urn:x:1".encode("cp1252"), "not UTF-8"),
+        (b"name,uri\n\x81le,urn:x:1", "save it as UTF-8"),
     ],
 )
 def test_an_unusable_table_is_refused_with_its_cause(table, content, cause):

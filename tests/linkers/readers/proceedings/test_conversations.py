@@ -58,10 +58,9 @@ def test_a_csv_as_a_spreadsheet_saves_it(tmp_path, separator):
         ("a.csv", "speaker,text,text\nAda,Yes,No\n", 1, "two columns"),
         ("a.csv", "speaker,text,date\nAda,Yes,03/04/2012\n", 2, "which is the day"),
         ("a.csv", "speaker,text,date\nAda,Yes,2012\n", 2, "not one day"),
-        ("a.csv", "speaker,text\nAda,Oui\nBen,Voilà\n".encode("cp1252"), 3, "not UTF-8"),
         ("a.jsonl", '{"speaker": "Ada", "text": "Yes"}\n{"speaker": "Ben", "te', 2, "damaged JSON at column"),
         ("a.jsonl", '{"speaker": "Ada", "text": "Yes"}\n[1]', 2, "an object with a text"),
-        ("a.txt", "Ada: Yes".encode("utf-16"), 1, "not UTF-8"),
+        ("a.txt", b"Ada: Yes\n\0", 2, "binary data"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(tmp_path, name, text, line, cause):

@@ -1,0 +1,213 @@
+"""Files as people have them: each gives what a clean one would, or one question."""
+
+import csv
+import io
+import zipfile
+from datetime import date
+from xml.sax.saxutils import escape
+
+import pytest
+
+from linkers.debate import Role, Speaker
+from linkers.errors import BadFile
+from linkers.readers.files.dates import read_day
+from linkers.readers.files.text import HEAD_BYTES, as_head, decode
+from linkers.readers.languages import language_code
+from linkers.readers.speaker_labels import from_labels
+from linkers.sources import MissingDate, read_debates, read_register, read_sources
+from linkers.systems import Resources, build_linker
+from tests.environment import FIXTURES, ROOT
+from tests.samples import debate_of, source_of
+
+MESSY = FIXTURES / "messy"
+MEMBER = "urn:tellers:member:"
+
+
+def links(file, *registers, **given):
+    linker = build_linker("specialist", Resources(register=read_register([MESSY / each for each in registers])))
+    return [
+        (speech.text[link.start : link.end], link.entity.uri)
+        for debate in read_debates(MESSY / file, **given)
+        for speech, found in zip(debate.speeches, linker.link(debate), strict=True)
+        for link in found
+        if link.entity
+    ]
+
+
+def written(folder, text, name="table.csv"):
+    (folder / name).write_text(text, encoding="utf-8")
+    return folder / name
+
+
+def ods(path, **sheets):
+    def table(name, text):
+        cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+        rows = ("".join(cell.format(escape(each)) for each in row) for row in csv.reader(io.StringIO(text)))
+        cells = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+        return f'<table:table table:name="{name}">{cells}</table:table>'
+
+    tables = "".join(table(*sheet) for sheet in sheets.items())
+    with zipfile.ZipFile(path, "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f"<office:document-content>{tables}</office:document-content>")
+    return path
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        ("conv.csv", "register-NA.csv"),
+        ("conv-cp1252.csv", "register.csv"),
+        ("conv.csv", "register-utf16.csv"),
+        ("conv.csv", "register.xlsx"),
+    ],
+)
+def test_the_links_do_not_depend_on_how_the_files_were_saved(files):
+    assert links(*files) == links("conv.csv", "register.csv")
+    assert len({uri for _, uri in links(*files)}) == 5
+    assert source_of(MESSY / files[0]).debates == source_of(MESSY / "conv.csv").debates
+
+
+def test_na_is_nobodys_uri():
+    uris = {uri for _, uri in links("conv-NA.csv")}
+    assert len(uris) == 2 and "NA" not in uris
+
+
+def test_the_minutes_ask_once_and_then_link_to_the_list():
+    asked = str(source_of(MESSY / "minutes.csv").error)
+    assert "--day-first" in asked and "--language" in asked
+    uris = [uri for _, uri in links("minutes.csv", "minutes-members.csv", language="Nederlands", day_first=True)]
+    people = ["marit-jansen", "pieter-van-den-broek", "ayla-celik", "pieter-van-den-broek"]
+    assert uris == [MEMBER + person for person in people]
+    debates = source_of(MESSY / "minutes.csv", day_first=False).debates
+    assert [debate.date for debate in debates] == [date(2024, 11, 1), date(2024, 7, 3)]
+
+
+def test_a_term_that_has_ended_gives_no_link():
+    assert links("question.csv", "register-start_date.csv") == []
+
+
+def test_a_new_title_needs_its_own_date():
+    error = source_of(MESSY / "empty-date.csv").error
+    assert isinstance(error, MissingDate) and "Fisheries" in error.cause
+
+
+def test_stray_quotes_swallow_no_row(tmp_path):
+    assert [each.text for each in debate_of(MESSY / "stray-quotes.tsv").speeches] == [
+        '"Never',
+        'A pipe of 12"',
+        "Fine.",
+    ]
+    commas = written(tmp_path, (MESSY / "stray-quotes.tsv").read_text().replace("\t", ","))
+    assert "swallows the row" in source_of(commas).error.cause
+
+
+def test_labels_in_plain_text():
+    speeches = debate_of(MESSY / "labels.txt").speeches
+    names = ["Interviewer", "Edwin Tidewell", "Edwin Tidewell", "Mayor of the town", "Interviewer"]
+    assert [speech.speaker.name for speech in speeches] == names
+    assert "Warning: the causeway" in speeches[1].text
+
+
+def test_interviews_that_open_alike_are_two_debates():
+    ann, bob = read_debates(MESSY / "interview-Ann.txt", MESSY / "interview-Bob.txt")
+    assert {speech.id for speech in ann.speeches}.isdisjoint(speech.id for speech in bob.speeches)
+
+
+def test_question_time_has_its_own_speakers():
+    speeches = debate_of(MESSY / "bundestag-questions.xml").speeches
+    assert [speech.speaker.name for speech in speeches] == ["", "Ada Fischer", "Jan Roth", "Kai Busch"]
+
+
+@pytest.mark.parametrize(
+    ("label", "speaker"),
+    [
+        ("De heer Van den Broek", Speaker("Van den Broek", address="De heer")),
+        ("dhr. van den Broek (VVD)", Speaker("van den Broek", party="VVD", address="dhr.")),
+        ("Wethouder Jansen", Speaker("Jansen", address="Wethouder")),
+        ("Broek, Pieter van den", Speaker("Pieter van den Broek")),
+        ("Minister Duinhof", Speaker("Duinhof", role=Role.MINISTER, address="Minister")),
+        ("Mr Speaker", Speaker("Mr Speaker", role=Role.CHAIR)),
+        *((same, Speaker(same)) for same in ("Minister van Financiën", "Ann Lee, MP", "Member 2", "Resident (2)")),
+    ],
+)
+def test_a_label_is_taken_apart(label, speaker):
+    assert from_labels([Speaker(label)]) == {Speaker(label): speaker}
+
+
+def test_a_couple_stays_two_people():
+    assert {each.name for each in from_labels([Speaker("Mr Lee"), Speaker("Mrs Lee")]).values()} == {
+        "Mr Lee",
+        "Mrs Lee",
+    }
+
+
+@pytest.mark.parametrize("text", ["25-01-24", "25 januari 2024", "Do. 25. Januar 2024", "25-Jan-24", "Jan 25th, 2024"])
+def test_a_date_as_people_write_it(text):
+    assert read_day(text) == date(2024, 1, 25)
+
+
+def test_a_month_that_languages_disagree_on_needs_the_language():
+    assert [read_day("3 listopada 2010", each) for each in ("", "pl", "hr")] == [
+        None,
+        date(2010, 11, 3),
+        date(2010, 10, 3),
+    ]
+
+
+def test_a_language_by_its_name():
+    assert list(map(language_code, ["English", "nederlands", "Duits", "Elvish"])) == ["en", "nl", "de", ""]
+
+
+def test_sound_utf_8_is_never_taken_for_anything_else():
+    for text in ('"recall": 0.1594202€', "doc111\t432\t464\tQ848633\t1.0\tENT€", "# coding: latin-1\nÇelik"):
+        assert decode(text.encode(), "file") == text
+    for encoding in ("utf-8-sig", "utf-16"):
+        for start in ("name", "name;", "name;;"):
+            assert as_head((start + "”😀 a " * HEAD_BYTES).encode(encoding)[:HEAD_BYTES]).startswith(start + "”")
+
+
+def test_unused_columns_are_named_and_those_with_dates_are_asked_about(tmp_path):
+    table = written(tmp_path, "uri,name,Mail,Born,Sworn in\nu:1,Ada Lee,a@example.org,1960,2012-01-31\n")
+    assert "'Sworn in'" in source_of(table).error.cause and "--column" in source_of(table).error.cause
+    source = source_of(table, columns={"sworn in": "start", "Born": "ignore"})
+    assert (source.terms[0].start, source.warning) == (date(2012, 1, 31), "columns that were not used: 'Mail'")
+
+
+def test_made_identifiers_last_when_the_list_changes(tmp_path):
+    first = source_of(written(tmp_path, 'Name,Role\n"Terp, Daniël van der",councillor\nAda Lee,clerk\n'))
+    assert [term.role for term in first.terms] == [Role.MEMBER, Role.UNKNOWN] and "'clerk'" in first.warning
+    later = "Voornaam;Tussenvoegsel;Achternaam;Fractie\nAda;;Lee;Kust\nDaniel;van der;Terp;Polder\n"
+    uris = [term.uri for term in source_of(written(tmp_path, later, "later.csv")).terms]
+    assert uris == [term.uri for term in reversed(first.terms)] == [MEMBER + "ada-lee", MEMBER + "daniel-van-der-terp"]
+
+
+def test_namesakes_need_a_number(tmp_path):
+    assert "two parties" in source_of(written(tmp_path, "name,party\nJan Smit,Kust\nJan Smit,Polder\n")).error.cause
+    numbered = written(tmp_path, "id,name,party\n1,Jan Smit,Kust\n2,Jan Smit,Polder\n")
+    assert len(read_register(numbered).records) == 2
+
+
+def test_a_list_that_is_not_understood_is_not_passed_over(tmp_path):
+    written(tmp_path, "uri,name\nu:1,Ada Lee\n")
+    written(tmp_path, "Name,Club\nBen Smit,Kust\n", "more.csv")
+    with pytest.raises(BadFile, match="--column"):
+        read_register(tmp_path)
+    assert len(read_register(tmp_path, columns={"Club": "party"}).terms(MEMBER + "ben-smit")) == 1
+
+
+def test_each_sheet_of_a_workbook_is_read(tmp_path):
+    minutes, members = (
+        (ROOT / "static/corpus" / name).read_text("utf-8-sig") for name in ("minutes.csv", "members.csv")
+    )
+    book = ods(tmp_path / "council.ods", Minutes=minutes, Members=members)
+    assert [(len(each.debates), len(each.terms), each.notice) for each in read_sources(book)] == [
+        (1, 0, ""),
+        (0, 2, ""),
+    ]
+    assert links(book, book) == [("Mr Tidewell", MEMBER + "edwin-tidewell")]
+    with pytest.raises(BadFile, match="2 sheets"):
+        decode(book.read_bytes(), book)
+    book.write_bytes(book.read_bytes()[:300])
+    assert "damaged" in source_of(book).error.cause
