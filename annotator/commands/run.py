@@ -24,5 +24,5 @@ def run(args: argparse.Namespace) -> int:
     runs = list(project.runs.order_by("pk"))
     for run in runs:
         print(f"{run.system}: {run.status}. {run.message}".strip())
-    print(f"Pooled {Phrase.objects.filter(scene__project=project).count():,} phrases.")
+    print(f"Pooled {Phrase.objects.filter(scene__in=project.scenes.all()).count():,} phrases.")
     return int(any(run.status == Run.Status.FAILED for run in runs))

@@ -61,7 +61,7 @@ def fetch(wikimedia: models.Wikimedia, text: str, language: str, *, is_patient: 
 
 def prefetch(wikimedia: models.Wikimedia) -> bool:
     """Ask about each wording that the register has no candidate for. True if there was any left to ask about."""
-    phrases = models.Phrase.objects.filter(scene__project=wikimedia.project_id).select_related("speech__debate")
+    phrases = models.Phrase.objects.filter(scene__in=wikimedia.project.scenes.all()).select_related("speech__debate")
     known = set(wikimedia.project.lookups.values_list("query", flat=True))
     wordings = {
         lookup_key(phrase.text, language): (phrase.text, language)
