@@ -38,8 +38,8 @@ class Release(models.Model):
     @cached_property
     def identity(self) -> ReleasedIdentity | None:
         """None for an imported gold, and for a release of version 0.1.0."""
-        documents = self.documents.filter(path=PROVENANCE).values_list("content", flat=True)
-        return next((Provenance.model_validate_json(bytes(content)).identity for content in documents), None)
+        contents = (bytes(document.content) for document in self.documents.all() if document.path == PROVENANCE)
+        return next((Provenance.model_validate_json(content).identity for content in contents), None)
 
 
 class ReleaseFile(models.Model):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from benchmark.formats.elevant import NUMERIC
 from benchmark.formats.pooled import NOT_IN_XML
 from benchmark.formats.records import in_text_order
+from benchmark.identity_questions import public_ids
 from linkers.debate import House, Speaker
 from linkers.identity import WIKIDATA, canonical
 from linkers.links import Entity, EntityType, Learned, Link, LinkedSpeech
@@ -89,6 +90,12 @@ def _with_bare_alternatives(link: Link, text: str) -> Link:
     return _cleared(link, {"alternatives": bare})
 
 
+def _without_questions(link: Link, text: str) -> Link:
+    """They matter where something was ruled out, or where an entity has only a local id."""
+    matters = link.different_from or (link.different_from is not None and not all(map(public_ids, link.entities)))
+    return replace(link, different_from=None) if matters else link
+
+
 def _trimmed(link: Link, text: str) -> Link | None:
     phrase = text[link.start : link.end]
     if phrase == (core := phrase.strip()):
@@ -144,6 +151,7 @@ NON_NUMERIC_TAGS = _each_link(TAGS.name, lambda link, _: link if link.tag in NUM
 SCORES = _link_fields("scores", score=None)
 SYSTEMS = _link_fields("names of who made a link", system="")
 LEARNED = _link_fields("marks of text that the system learned from", learned=Learned.NO)
+QUESTIONS = _each_link("marks that leave a link to a public id unjudged", _without_questions)
 REASONS = _link_fields("reasons and contenders", reason="", contenders=())
 
 TEXTS = _speech_fields("texts", text="")

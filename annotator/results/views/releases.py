@@ -15,7 +15,7 @@ from annotator.results.downloads import links_file, zip_file
 from annotator.results.exports import export_release
 from annotator.results.forms import ImportForm, RunsForm
 from annotator.results.imports import add_runs, import_benchmark, installed_kb, read_uploads
-from annotator.results.models import Release, ReleaseFile
+from annotator.results.models import Release, ReleaseDocument, ReleaseFile
 from annotator.results.releases import files_of, make_release, unchanged_notice
 from annotator.rounds.access import is_owner, project_for, user_of
 from annotator.rounds.guidelines import as_html
@@ -24,7 +24,7 @@ from annotator.rounds.views.blind import refuse_if_blind
 from annotator.site.http import errors_in, for_administrators, reporting_errors
 from benchmark.formats.writing import FORMATS
 from benchmark.releases.changes import PhraseChange, phrase_changes
-from benchmark.releases.file_names import CARD
+from benchmark.releases.file_names import CARD, PROVENANCE
 from benchmark.releases.files import corrected_card
 from linkers.errors import UserError
 
@@ -54,7 +54,8 @@ def _unless_blind(*, owner: bool = False, status: int = 403) -> Callable[[Releas
 @_unless_blind(status=200)
 def releases(request: HttpRequest, project: Project) -> HttpResponse:
     files = Prefetch("files", ReleaseFile.objects.defer("content"))
-    listed = project.releases.select_related("author").prefetch_related(files)
+    provenance = Prefetch("documents", ReleaseDocument.objects.filter(path=PROVENANCE))
+    listed = project.releases.select_related("author").prefetch_related(files, provenance)
     context = _context(request, project, releases=listed, formats=FORMATS, runs_form=RunsForm())
     return render(request, "results/releases.html", context)
 

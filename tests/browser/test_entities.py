@@ -1,0 +1,42 @@
+"""The Entities page, on the demo's finished benchmark."""
+
+import time
+
+from playwright.sync_api import expect
+
+from tests.browser.harness import Server, create_account
+
+PAGE = "https://en.wikipedia.org/wiki/Nora_Tidewell"
+
+
+def test_an_owner_adds_an_id_and_undoes_it(home, new_page, screenshot):
+    with Server(home) as server:
+        create_account(page := new_page(), server.link, "Nova")
+        deadline = time.monotonic() + 120
+        while not server.rows("SELECT id FROM results_release") and time.monotonic() < deadline:
+            time.sleep(0.2)
+        page.goto(server.url)
+        page.locator(".card", has_text="a finished benchmark").get_by_role("link", name="See the scores").click()
+        tabs = page.get_by_role("navigation", name="Project", exact=True)
+        tabs.get_by_role("link", name="Entities").click()
+        screenshot(page, "entities")
+
+        page.get_by_role("link", name="Nora Tidewell").last.click()
+        page.get_by_label("Name, address or Wikidata id").fill(PAGE)
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("button", name="Same entity")).to_be_visible()
+        screenshot(page, "entity")
+        page.get_by_role("button", name="Same entity").click()
+        expect(page.locator("main")).to_contain_text("No phrase goes back to the annotators")
+        screenshot(page, "entity-preview")
+        page.get_by_role("button", name="Confirm").click()
+        expect(page.locator("main")).to_contain_text(f"is the same as Nora Tidewell ({PAGE})")
+
+        page.get_by_role("button", name="Undo").click()
+        page.get_by_role("button", name="Confirm").click()
+        expect(page.get_by_text("Undone")).to_be_visible()
+        screenshot(page, "entities-corrected")
+        tabs.get_by_role("link", name="Releases").click()
+        expect(page.locator("#release-1")).to_contain_text("no public id")
+        screenshot(page, "releases-identity")
+    assert "Traceback" not in server.log.read_text()
