@@ -14,7 +14,7 @@ from linkers.generalist.disambiguation import (
     with_type,
 )
 from linkers.generalist.document import Document
-from linkers.generalist.guesses import TitleGuesses
+from linkers.generalist.doubtful_names import DoubtfulNames
 from linkers.generalist.kb.fingerprints import LearnedText
 from linkers.generalist.kb.store import KnowledgeBase, ModelName
 from linkers.generalist.languages import language_of
@@ -48,11 +48,11 @@ class Generalist:
         lexicon, span_filter, ranker = self._models_of(language)
         document = Document([speech.text for speech in debate.speeches], lexicon, nlp.Defaults.stop_words)
         candidates = find_candidates(document, nlp)
-        guesses = None if lexicon.can_check_titles or span_filter else TitleGuesses(debate, document, candidates)
-        if guesses:
-            candidates = guesses.without_junk(candidates)
+        doubts = DoubtfulNames(debate, document, candidates)
+        if not span_filter:  # a learned filter has seen such spans in gold
+            candidates = doubts.without_junk(candidates)
         names = SpanFilter(document, candidates).select(span_filter)
-        no_page = {name.span for name in names if guesses and guesses.has_no_page(name)}
+        no_page = {name.span for name in names if doubts.has_no_page(name)}
         disambiguator = Disambiguator(document)
         links: list[list[Link]] = [[] for _ in debate.speeches]
         occurrences = [Occurrence(name.paragraph.excerpt.text_index, name.name) for name in names]

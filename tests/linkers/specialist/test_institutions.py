@@ -1,4 +1,5 @@
 from datetime import date
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -159,3 +160,12 @@ def test_links_lie_in_their_text_and_do_not_overlap(parts, debate):
     text = "".join(map("".join, parts))
     bounds = [0, *(offset for link in links(text, **debate) for offset in (link.start, link.end)), len(text)]
     assert bounds == sorted(bounds)
+
+
+def test_the_profile_in_the_docs_works(tmp_path):
+    docs = (Path(__file__).parents[3] / "docs/institutions.md").read_text(encoding="utf-8")
+    (path := tmp_path / "own.toml").write_text(docs.split("```toml")[1].split("```")[0], encoding="utf-8")
+    found = pages(
+        "WSRL belt het ministerie van Zeemacht.", linker=build_linker("institutions", Resources(profiles=(path,)))
+    )
+    assert list(found.values()) == ["Waterschap Rivierenland", "Ministerie van Marine"]

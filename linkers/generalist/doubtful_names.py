@@ -1,4 +1,4 @@
-"""Without a knowledge base a name is taken as a title. This module says which names are too doubtful for that."""
+"""Which unknown spans are no name at all, and which names are too doubtful to be taken as the title of a page."""
 
 import re
 from collections import Counter
@@ -17,7 +17,7 @@ _ROAD = re.compile(r"[A-Z]\d{1,3}")
 _SENTENCE_BREAK = re.compile(r"[a-z]{3}\. ")
 
 
-class TitleGuesses:
+class DoubtfulNames:
     def __init__(self, debate: Debate, document: Document, candidates: Sequence[Candidate]) -> None:
         self._document, self._language = document, LANGUAGES[document.lexicon.language]
         people = (*debate.speakers, *debate.attendees)
@@ -26,6 +26,7 @@ class TitleGuesses:
         self._times = Counter(each.text for each in candidates)
         recognised = (each for each in candidates if each.is_recognised and each.name.type == EntityType.PERSON)
         self._people |= {name_key(each.text) for each in recognised if " " in each.text}
+        self._last_names = {person.rpartition(" ")[2] for person in self._people}
 
     def without_junk(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         """The candidates that may be names. Where several were joined, each part stays a candidate."""
@@ -44,7 +45,9 @@ class TitleGuesses:
         if candidate.is_known:
             return False
         if len(words) == 1:
-            return words[0][0].isdecimal() and not words[0].isalnum()  # the number of a document
+            is_document_number = words[0][0].isdecimal() and not words[0].isalnum()
+            is_in_a_name = name_key(words[0]) in self._last_names
+            return is_document_number or (self._document.is_common_compound(words[0]) and not is_in_a_name)
         is_road_and_town = _ROAD.fullmatch(words[0]) and words[1].istitle()
         if is_road_and_town or _SENTENCE_BREAK.search(candidate.text):
             return True
@@ -79,4 +82,5 @@ class TitleGuesses:
 
     @staticmethod
     def _is_adjective(candidate: Candidate) -> bool:
-        return candidate.name.label == "NORP" and candidate.text.istitle()  # spaCy's label for nationalities
+        """NORP is spaCy's label for nationalities. Their plurals, such as "Koerden" and "Kurds", do have pages."""
+        return candidate.name.label == "NORP" and candidate.text.istitle() and not candidate.text.endswith(("s", "n"))
