@@ -32,7 +32,7 @@ def test_from_real_debates_to_the_dashboard(data, home, tmp_path, new_page, scre
         expect(owner.locator("[data-live] progress")).to_be_visible()
         screenshot(owner, "linking")
         expect(owner.get_by_text("The independent round is open")).to_be_visible(timeout=180_000)
-        expect(owner.locator(".tag", has_text="Finished")).to_have_count(3)
+        expect(owner.locator(".tag", has_text="Finished")).to_have_count(4)
         expect(owner.get_by_text("This project has no knowledge base")).to_be_visible()
 
         invitations = owner.locator(".invitation").all_inner_texts()
