@@ -23,8 +23,8 @@ def answers_by_scene(rows: QuerySet[models.Answer]) -> dict[int, list[Answer]]:
     answers = defaultdict(list)
     columns = ("scene", "speech", "start", "end", "verdict", "entities", "parts", "seat", "step", "pk", "revision")
     remarks = ("is_flagged", "note", "key", "author__username", "created")
-    for row in rows.order_by("pk").values_list(*columns, *remarks):
-        scene, speech, start, end, verdict, entities, parts, seat, step, *rest = row
+    for row in rows.order_by("pk").values_list(*columns, *remarks, "span"):
+        scene, speech, start, end, verdict, entities, parts, seat, step, *rest, span = row
         answers[scene].append(
             Answer(
                 PhraseSpan(speech, start, end),
@@ -34,6 +34,7 @@ def answers_by_scene(rows: QuerySet[models.Answer]) -> dict[int, list[Answer]]:
                 seat,
                 AnswerStep(step),
                 *rest,
+                span=PhraseSpan(speech, *span) if span else None,
             )
         )
     return answers

@@ -17,7 +17,7 @@ from annotator.rounds.models import Project
 from annotator.rounds.revealed_scenes import RevealedScene, read_revealed
 from annotator.rounds.sample_changes import sampling_of
 from annotator.rounds.samples import sampled_speeches
-from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, phrases_of_annotator
+from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, by_mention, phrases_of_annotator
 from benchmark.annotation.consensus import gold_answers
 from benchmark.releases.contents import (
     WITH_UNSETTLED,
@@ -126,7 +126,7 @@ def _why_unsettled(found: RevealedScene | None) -> str:
 
 def _own_reading(found: RevealedScene, seat: int) -> Iterable[tuple[PhraseSpan, Answer | None]]:
     given = (answer for answer in found.answers if answer.seat == seat and answer.step == AnswerStep.INDEPENDENT)
-    return phrases_of_annotator(found.pooled, given).items()
+    return by_mention(phrases_of_annotator(found.pooled, given)).items()
 
 
 def _links(answers: Iterable[tuple[PhraseSpan, Answer | None]]) -> dict[int, list[Link]]:

@@ -24,7 +24,7 @@ class EntityTable:
         uri: str = candidate["uri"]
         if uri not in self.by_uri:
             addresses = [uri for uri in (uri, *candidate["same_as"]) if uri.startswith(("https://", "http://"))]
-            shown = {name: candidate[name] for name in ("description", "source", "verified")}
+            shown = {name: candidate[name] for name in ("description", "source", "verified", "type")}
             self.by_uri[uri] = {
                 **shown,
                 "label": candidate["label"] or uri,
@@ -103,6 +103,7 @@ def _answer(answer: Answer, entities: EntityTable) -> Json:
         "verdict": answer.verdict,
         "uris": entities.add(answer.entities),
         "parts": [(part.start, part.end) for part in answer.parts],
+        "span": answer.span and (answer.span.start, answer.span.end),
         "flagged": answer.is_flagged,
         "note": answer.note,
         "revision": answer.revision,

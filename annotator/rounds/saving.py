@@ -14,7 +14,7 @@ from annotator.rounds.conversions import Json, answers_by_scene, pooled_by_scene
 from annotator.rounds.entity_lookup import is_uri, open_entity_lookup
 from annotator.rounds.stages import open_consensus_if_complete
 from annotator.site.models import User
-from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, Pooled, phrases_of_annotator
+from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, Pooled, latest, phrases_of_annotator
 from linkers.errors import UserError
 from linkers.identity import Identity
 from linkers.links import Entity, Verdict
@@ -40,6 +40,7 @@ class SubmittedAnswer(BaseModel):
     verdict: Verdict | None
     uris: list[str] = Field(default=[], max_length=20)
     parts: list[tuple[Unsigned, Unsigned]] = Field(default=[], max_length=20)
+    span: tuple[Unsigned, Unsigned] | None = None  # the words of the mention, if they are not the phrase's
     flagged: bool = False
     note: str = Field(default="", max_length=2_000, pattern=r"^[^\x00]*$")
     revision: Unsigned
@@ -49,6 +50,10 @@ class SubmittedAnswer(BaseModel):
     @property
     def place(self) -> PhraseSpan:
         return PhraseSpan(self.speech, self.start, self.end)
+
+    @property
+    def mention(self) -> PhraseSpan:
+        return PhraseSpan(self.speech, *self.span) if self.span else self.place
 
     @field_validator("uris")
     @classmethod
@@ -64,6 +69,8 @@ class SubmittedAnswer(BaseModel):
         edges = [self.start, *(edge for part in self.parts for edge in part), self.end]
         if edges != sorted(edges) or any(start == end for start, end in [(self.start, self.end), *self.parts]):
             raise ValueError("a span is empty or out of order")
+        if self.span and (self.verdict not in (Verdict.LINK, Verdict.NIL) or self.span[0] >= self.span[1]):
+            raise ValueError("only a mention has words of its own, and at least one")
         if self.parts and (self.verdict != Verdict.NOT_A_MENTION or (self.start, self.end) in self.parts):
             raise ValueError("a split rejects the whole phrase for smaller parts")
         return self
@@ -97,7 +104,7 @@ def submit_scene(scene: models.SampleScene, seat: models.Seat) -> bool:
 
 
 def _lock(scene: models.SampleScene) -> None:
-    locked = models.SampleScene.objects.select_for_update().filter(pk=scene.pk)
+    locked = models.SampleScene.with_dropped.select_for_update().filter(pk=scene.pk)
     scene.revision, scene.frozen_revision = locked.values_list("revision", "frozen_revision").get()
 
 
@@ -108,28 +115,40 @@ def _own_answers(scene: models.SampleScene, seat: models.Seat, *only: Q) -> list
 
 def _save(scene: models.SampleScene, seat: models.Seat | None, author: User, given: SubmittedAnswer) -> str:
     text = scene.speeches.filter(pk=given.speech).values_list("text", flat=True).first()
-    if text is None or given.end > len(text):
+    if text is None or max(given.end, given.mention.end) > len(text):
         raise UserError("That span is not in this scene.")
     near = scene.phrases.filter(speech=given.speech, start__lt=given.end, end__gt=given.start)
     phrases = list(near.values_list("start", "end", "revision", "candidates"))
     pooled = {PhraseSpan(given.speech, start, end): revision for start, end, revision, _ in phrases}
     entities = _entities(scene, given.uris, [candidate for *_, candidates in phrases for candidate in candidates])
     revision = min(given.revision, scene.revision)
+    answer = Answer(
+        given.place,
+        given.verdict,
+        tuple(entities),
+        tuple(PhraseSpan(given.speech, *part) for part in given.parts),
+        seat.pk if seat else None,
+        given.step,
+        is_flagged=given.flagged,
+        note=given.note,
+        span=given.mention if given.mention != given.place else None,
+    )
     if given.step == AnswerStep.INDEPENDENT:
         assert seat
-        refusal = _refuse_independent(scene, seat, given, pooled)
+        refusal = _refuse_independent(scene, seat, answer, given.replaces, pooled)
         may_leave_a_phrase_open = not given.verdict or given.parts or revision < pooled.get(given.place, 0)
         if may_leave_a_phrase_open and not refusal:
             scene.submissions.filter(seat=seat).update(revision=0)
     else:
-        refusal = _refuse_in_consensus(scene, given, pooled)
+        refusal = _refuse_in_consensus(scene, answer, given.replaces, pooled)
     models.Answer.objects.create(
         key=given.key,
         scene=scene,
         speech_id=given.speech,
         start=given.start,
         end=given.end,
-        text=text[given.start : given.end],
+        span=given.span if answer.span else None,
+        text=text[given.mention.start : given.mention.end],
         step=given.step,
         seat=seat,
         author=author,
@@ -157,31 +176,48 @@ def _entities(scene: models.SampleScene, uris: Sequence[str], candidates: Sequen
     return Identity(entities).distinct(entities)
 
 
-def _refuse_independent(scene: models.SampleScene, seat: models.Seat, given: SubmittedAnswer, pooled: Pooled) -> str:
+def _refuse_independent(
+    scene: models.SampleScene, seat: models.Seat, given: Answer, replaces: str | None, pooled: Pooled
+) -> str:
     if scene.frozen_revision and all(revision <= scene.frozen_revision for revision in pooled.values()):
         return FROZEN
-    if _has_newer_answer(scene, given, seat=seat, step=AnswerStep.INDEPENDENT):
-        return CONFLICT
-    if not given.verdict or given.place in pooled:
+    in_speech = Q(speech=given.place.speech)
+    answers = _own_answers(scene, seat, in_speech, Q(**given.place._asdict()) | Q(span__isnull=False))
+    last = latest(answers).get(given.place)
+    if last and last.key != replaces:
+        has_same_remark = (last.is_flagged, last.note) == (given.is_flagged, given.note)
+        if not (has_same_remark and _say_the_same(last, given)):
+            return CONFLICT
+    is_clear = (
+        given.place in pooled and not given.span and not any(a.mention.overlaps(given.place) for a in answers if a.span)
+    )
+    if not given.verdict or is_clear:
         return ""
-    in_speech = Q(speech=given.speech)
+    if given.parts and given.place not in pooled:
+        return OVERLAP
     own = phrases_of_annotator(
         pooled_by_scene(scene.phrases.filter(in_speech))[scene.pk], _own_answers(scene, seat, in_speech)
     )
-    others = (place for place, answer in own.items() if place != given.place and not (answer and answer.parts))
-    return OVERLAP if given.parts or any(map(given.place.overlaps, others)) else ""
+    others = {place: answer for place, answer in own.items() if place != given.place and not (answer and answer.parts)}
+    mentions = (answer.mention for answer in others.values() if answer and answer.is_mention)
+    # Phrases never overlap each other. A mention may reach over other phrases, but not over other mentions.
+    is_taken = given.place not in pooled and any(map(given.place.overlaps, others))
+    return OVERLAP if is_taken or (given.is_mention and any(map(given.mention.overlaps, mentions))) else ""
 
 
-def _refuse_in_consensus(scene: models.SampleScene, given: SubmittedAnswer, pooled: Pooled) -> str:
+def _refuse_in_consensus(scene: models.SampleScene, given: Answer, replaces: str | None, pooled: Pooled) -> str:
     if not scene.in_consensus:
         return NOT_OPEN
     if given.parts and given.place not in pooled:
         return OVERLAP
-    return CONFLICT if _has_newer_answer(scene, given, step__in=[AnswerStep.PROPOSAL, AnswerStep.RULING]) else ""
+    rows = visible_answers(None).filter(scene=scene, **given.place._asdict()).exclude(step=AnswerStep.INDEPENDENT)
+    last = latest(answers_by_scene(rows)[scene.pk]).get(given.place)
+    if not last or last.key == replaces:
+        return ""
+    # Two people who say the same at once agree. But one's own proposal would put one's ruling back up for debate.
+    undoes_ruling = last.step == AnswerStep.RULING != given.step and last.seat == given.seat
+    return "" if _say_the_same(last, given) and not undoes_ruling else CONFLICT
 
 
-def _has_newer_answer(scene: models.SampleScene, given: SubmittedAnswer, **whose: object) -> bool:
-    """Whether the last answer on this phrase is another than the one that its author knew of."""
-    here = models.Answer.objects.filter(scene=scene, refusal="", **given.place._asdict(), **whose)
-    last = here.order_by("pk").values_list("key", flat=True).last()
-    return bool(last) and last != given.replaces
+def _say_the_same(one: Answer, other: Answer) -> bool:
+    return one.says_the_same(other, Identity([*one.entities, *other.entities]))

@@ -32,7 +32,7 @@ Pooled = Mapping[PhraseSpan, int]
 
 
 class AnswerOutcome(NamedTuple):
-    """The part of an answer that is compared: two answers agree if these are equal."""
+    """What an answer says that a phrase means. Agreement is measured on this, whatever words were marked."""
 
     verdict: Verdict | None
     entities: frozenset[str]  # their same-as classes
@@ -42,7 +42,7 @@ class AnswerOutcome(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Answer:
     place: PhraseSpan
-    verdict: Verdict | None  # None takes back an independent answer, or reopens a consensus
+    verdict: Verdict | None  # None leaves a phrase open, perhaps with a flag, or reopens a consensus
     entities: tuple[Entity, ...] = ()  # all equally valid
     parts: tuple[PhraseSpan, ...] = ()  # if the annotator split the phrase: the pieces, each to be answered in turn
     seat: int | None = None
@@ -54,12 +54,26 @@ class Answer:
     key: str = ""
     author: str = ""
     created: datetime.datetime | None = None
+    span: PhraseSpan | None = None  # if the annotator moved the phrase's edges: the words of the mention
+
+    @property
+    def is_mention(self) -> bool:
+        return self.verdict in (Verdict.LINK, Verdict.NIL)
+
+    @property
+    def mention(self) -> PhraseSpan:
+        """The words that the answer is about."""
+        return self.span or self.place
 
     def outcome(self, identity: Identity) -> AnswerOutcome:
         return AnswerOutcome(self.verdict, identity.keys(self.entities), self.parts)
 
+    def says_the_same(self, other: "Answer", identity: Identity) -> bool:
+        return self.outcome(identity) == other.outcome(identity) and self.mention == other.mention
+
     def as_link(self, place: PhraseSpan) -> Link:
-        """The answer as a link at `place`. That can differ from `self.place` if annotators marked different spans."""
+        """The answer as a link at `place`, unless its edges were moved."""
+        place = self.span or place
         entity, alternatives = next(iter(self.entities), None), self.entities[1:]
         is_rejected = self.verdict == Verdict.NOT_A_MENTION
         return Link(place.start, place.end, entity, alternatives=alternatives, rejected=is_rejected)
@@ -86,6 +100,15 @@ def phrases_of_annotator(pooled: Pooled, answers: Iterable[Answer]) -> dict[Phra
     parts = [part for split in splits for part in split.parts]
     others = without_overlaps([*(pooled.keys() - split_places), *parts, *added])
     return {place: current.get(place) for place in sorted([*split_places, *others])}
+
+
+def by_mention(answers: Mapping[PhraseSpan, Answer | None]) -> dict[PhraseSpan, Answer]:
+    """The answers by their own words. Parts replace a split phrase, and a mention replaces a rejection under it."""
+    given = {place: answer for place, answer in answers.items() if answer and not answer.parts}
+    mentions = {answer.mention: answer for answer in given.values() if answer.is_mention}
+    rejections = {place: answer for place, answer in given.items() if not answer.is_mention}
+    by_words = rejections | mentions
+    return {place: by_words[place] for place in sorted(without_overlaps([*mentions, *rejections]))}
 
 
 def without_overlaps(places: Iterable[PhraseSpan]) -> Iterable[PhraseSpan]:

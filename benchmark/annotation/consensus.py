@@ -5,9 +5,15 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, Pooled, phrases_of_annotator, without_overlaps
+from benchmark.annotation.answers import (
+    Answer,
+    AnswerStep,
+    PhraseSpan,
+    Pooled,
+    by_mention,
+    phrases_of_annotator,
+)
 from linkers.identity import Identity
-from linkers.links import Verdict
 
 # By seat. None stands for an annotator who did not mark a mention that another one added.
 Independent = Mapping[int, Answer | None]
@@ -18,6 +24,7 @@ class ConsensusStatus(StrEnum):
     CONFIRMED = "confirmed"
     RULED = "ruled"
     DISPUTED = "disputed"
+    SPANS = "spans"  # they agree on what is meant, but marked different words
     FLAGGED = "flagged"  # they agree, but one of them wants to talk about it
     PROPOSED = "proposed"
     REOPENED = "reopened"
@@ -63,14 +70,15 @@ def merge_answers(
 
 
 def gold_answers(phrases: Iterable[ConsensusPhrase]) -> dict[PhraseSpan, Answer]:
-    """The settled answers in reading order. Parts replace a split phrase; a mention replaces a rejection under it."""
-    settled = {phrase.place: phrase.gold for phrase in phrases if phrase.gold and not phrase.gold.parts}
-    mentions_first = sorted(settled, key=lambda place: settled[place].verdict == Verdict.NOT_A_MENTION)
-    return {place: settled[place] for place in sorted(without_overlaps(mentions_first))}
+    """The settled answers in reading order, each under the words that the gold marks."""
+    return by_mention({phrase.place: phrase.gold for phrase in phrases})
 
 
 def _pair_up(marks: Mapping[int, Iterable[Answer]]) -> dict[PhraseSpan, Independent]:
-    """Match mentions that annotators marked themselves, one to one by overlap, under the shortest of their spans."""
+    """Match mentions that annotators marked themselves, one to one by overlap.
+
+    The shortest span only names the pair: each answer keeps its own words.
+    """
     paired: dict[PhraseSpan, dict[int, Answer | None]] = {}
     by_length = sorted(
         ((seat, answer) for seat, answers in marks.items() for answer in answers),
@@ -85,14 +93,22 @@ def _pair_up(marks: Mapping[int, Iterable[Answer]]) -> dict[PhraseSpan, Independ
 
 def _unsettle_overlaps(phrases: Sequence[ConsensusPhrase]) -> list[ConsensusPhrase]:
     """Of settled mentions that overlap, only the one that was settled first stays settled."""
-    orders = {p.place: p.gold.order for p in phrases if p.gold and p.gold.verdict != Verdict.NOT_A_MENTION}
-    later = orders.keys() - without_overlaps(sorted(orders, key=orders.__getitem__))
+    mentions = sorted((p.gold.order, p.gold.mention, p.place) for p in phrases if p.gold and p.gold.is_mention)
+    taken: set[int] = set()
+    later = set()
+    for _, mention, place in mentions:
+        if taken.isdisjoint(offsets := range(mention.start, mention.end)):
+            taken.update(offsets)
+        else:
+            later.add(place)
     return [replace(p, status=ConsensusStatus.OVERLAPPING, gold=None) if p.place in later else p for p in phrases]
 
 
 def _without_discussion(independent: Independent, agreed: Answer | None) -> tuple[ConsensusStatus, Answer | None]:
     if not agreed:
         return ConsensusStatus.DISPUTED, None
+    if agreed.is_mention and any(answer and answer.mention != agreed.mention for answer in independent.values()):
+        return ConsensusStatus.SPANS, None
     if any(answer and answer.is_flagged for answer in independent.values()):
         return ConsensusStatus.FLAGGED, None
     return ConsensusStatus.AGREED, agreed
@@ -124,8 +140,8 @@ class _SpeechConsensus:
         phrases += [
             self._phrase(part, {seat: found.get(part) for seat, found in self.by_seat.items()}) for part in parts
         ]
-        phrases += _unsettle_overlaps([self._phrase(*added) for added in self._added(covered).items()])
-        return sorted(phrases, key=lambda phrase: (phrase.place.start, -phrase.place.end))
+        phrases += [self._phrase(*added) for added in self._added(covered).items()]
+        return sorted(_unsettle_overlaps(phrases), key=lambda phrase: (phrase.place.start, -phrase.place.end))
 
     def _added(self, covered: Sequence[PhraseSpan]) -> dict[PhraseSpan, Independent]:
         """The mentions that people marked themselves, in either round."""
@@ -149,7 +165,8 @@ class _SpeechConsensus:
         agreed = self._agreed(independent)
         status, gold = self._decided(history) if history else _without_discussion(independent, agreed)
         if gold and history and any(a.order > gold.order and a.place.overlaps(place) for a in self.independent):
-            still_holds = agreed and agreed.outcome(self.identity) == gold.outcome(self.identity)
+            is_moved = any(a and (a.span or gold.span) and a.mention != gold.mention for a in independent.values())
+            still_holds = agreed and agreed.outcome(self.identity) == gold.outcome(self.identity) and not is_moved
             status, gold = (status, gold) if still_holds else (ConsensusStatus.STALE, None)
         return ConsensusPhrase(place, independent, history, status, gold)
 
@@ -167,7 +184,7 @@ class _SpeechConsensus:
         supporters = set()
         for answer in reversed(history):
             # Support given before an independent answer changed does not carry over to a proposal made after it.
-            if answer.outcome(self.identity) != last.outcome(self.identity) or answer.order < changed < last.order:
+            if not answer.says_the_same(last, self.identity) or answer.order < changed < last.order:
                 break
             supporters.add(answer.seat)
         return (

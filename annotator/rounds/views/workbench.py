@@ -1,6 +1,6 @@
 """The pages on which answers are given, and the addresses that their scripts talk to."""
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, Max, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -10,13 +10,15 @@ from pydantic import BaseModel, Field, ValidationError
 
 from annotator.corpus.models import Speech
 from annotator.rounds.access import is_owner, project_for, seat_of, user_of
+from annotator.rounds.assignment import teams
 from annotator.rounds.blindness import Blind, admit_to_consensus
 from annotator.rounds.conversions import Json
 from annotator.rounds.entity_lookup import is_uri
-from annotator.rounds.guidelines import as_html
+from annotator.rounds.guidelines import as_html, has_unread_guidelines
 from annotator.rounds.models import SampleScene, Seat
 from annotator.rounds.page_state import consensus_state, independent_state, search_results
 from annotator.rounds.progress import next_open_scene, next_unsettled_scene
+from annotator.rounds.same_words import open_elsewhere
 from annotator.rounds.saving import SubmittedAnswer, save_answers, submit_scene
 from annotator.rounds.views.blind import blind_page
 from annotator.rounds.wikimedia import active_wikimedia, fetch
@@ -41,6 +43,8 @@ def resume(request: HttpRequest, project_id: int) -> HttpResponse:
     seat = seat_of(user_of(request), project.pk)
     after = request.GET.get("after", "")
     number = int(after) if after.isdecimal() and len(after) < 10 else 0
+    if has_unread_guidelines(seat):
+        return redirect("guidelines", project.pk)
     if seat and (scene := next_open_scene(seat, number)):
         return redirect("workbench", project.pk, scene.number)
     if scene := next_unsettled_scene(project, seat, number):
@@ -56,16 +60,19 @@ def workbench(request: HttpRequest, project_id: int, number: int) -> HttpRespons
     scene, seat = _scene_for(request, project_id, number)
     if not seat:
         raise Http404
-    if not scene.revision:
+    is_for_others = "state" not in request.GET and not scene.in_consensus and seat.pk not in teams([scene])[scene.pk]
+    if not scene.revision or scene.is_dropped or is_for_others:
         return redirect("resume", project_id)
-    return _page(request, "rounds/workbench.html", scene, independent_state(scene, seat))
+    if "elsewhere" in request.GET:
+        return JsonResponse(open_elsewhere(scene, seat))
+    return _page(request, "rounds/workbench.html", scene, seat, independent_state(scene, seat))
 
 
 @never_cache
 @ensure_csrf_cookie
 def consensus(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
     scene, seat = _scene_for(request, project_id, number)
-    if not scene.in_consensus:
+    if not scene.in_consensus or scene.is_dropped:
         return redirect("project", project_id)
     user = user_of(request)
     try:
@@ -74,7 +81,7 @@ def consensus(request: HttpRequest, project_id: int, number: int) -> HttpRespons
         return blind_page(request, {"project": scene.project, "tab": "consensus"}, blind, 403)
     partners = scene.project.seats.filter(is_active=True).exclude(user=user).exclude(user__is_model=True)
     may = {"propose": bool(seat), "rule": is_owner(user, scene.project), "decides_alone": not partners.exists()}
-    return _page(request, "rounds/consensus.html", scene, consensus_state(scene, seat), may=may)
+    return _page(request, "rounds/consensus.html", scene, seat, consensus_state(scene, seat), may=may)
 
 
 @require_POST
@@ -118,10 +125,13 @@ def _scene_for(request: HttpRequest, project_id: int, number: int) -> tuple[Samp
     seat = seat_of(user_of(request), project_id)
     if not seat:
         project_for(request, project_id, owner=True)
-    return get_object_or_404(SampleScene, project=project_id, number=number), seat
+    # Answers that wait in a browser are still stored when their scene has been dropped.
+    return get_object_or_404(SampleScene.with_dropped, project=project_id, number=number), seat
 
 
-def _page(request: HttpRequest, template: str, scene: SampleScene, state: Json, **extra: object) -> HttpResponse:
+def _page(
+    request: HttpRequest, template: str, scene: SampleScene, seat: Seat | None, state: Json, **extra: object
+) -> HttpResponse:
     """The page with its state embedded or, with `?state`, only the state as JSON."""
     if "state" in request.GET:
         return JsonResponse(state)
@@ -134,7 +144,8 @@ def _page(request: HttpRequest, template: str, scene: SampleScene, state: Json, 
     context = {
         "project": scene.project,
         "scene": scene,
-        "scenes": scene.project.scenes.count(),
+        "scenes": scene.project.scenes.aggregate(last=Max("number"))["last"],
+        "guidelines_changed": has_unread_guidelines(seat),
         "debate": scene.scene.debate,
         "passages": [(True, rows[:first]), (False, rows[first:last]), (True, rows[last:])],
         "searches_wikimedia": bool(active_wikimedia(scene.project_id)),

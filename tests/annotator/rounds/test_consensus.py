@@ -53,6 +53,34 @@ def test_a_proposal_made_without_seeing_the_others_is_refused(ada, ben):
     assert ben.deliver(unaware).json()["refused"] == {unaware["key"]: "conflict"}
 
 
+def test_two_equal_proposals_made_at_once_are_an_agreement(ada, ben):
+    ada.answer("Daylight")
+    ada.finish(), ben.finish()
+    unaware = ben.given(ben.place("Daylight"), HARBOUR, step="proposal")
+    ada.answer("Daylight", HARBOUR, step="proposal")
+    assert not ben.deliver(unaware).json()["refused"]
+    assert ada.entry("Daylight")["status"] == "confirmed"
+
+
+def test_a_widened_phrase_reaches_the_gold_and_may_cover_only_what_is_no_mention(project, ada, ben):
+    first, second = (phrase for phrase in ada.state()["phrases"][:2])
+    second = {name: second[name] for name in ("speech", "start", "end")}
+    span = [first["start"], second["end"]]
+    for person in (ada, ben):
+        person.deliver(person.given(second, DAYLIGHT))
+        assert person.answer("Daylight", HARBOUR, span=span) == "overlap"
+        person.deliver(person.given(second))
+        assert not person.answer("Daylight", HARBOUR, span=span)
+        assert list(person.deliver(person.given(second, DAYLIGHT)).json()["refused"].values()) == ["overlap"]
+        person.finish()
+    project.refresh_from_db()
+    contents = collect_gold(project)
+    for speeches in (contents.gold, *contents.independent.values()):
+        wide, following, *_ = speeches[0].links
+        assert ([wide.start, wide.end], wide.entity.uri) == (span, HARBOUR)
+        assert following.start > wide.end
+
+
 def test_only_the_owner_rules_and_an_agreed_phrase_can_be_reopened(project, owner, ada, ben):
     ada.finish(), ben.finish()
     ada.answer("Daylight", step="proposal", verdict=None)

@@ -1,11 +1,12 @@
 from dataclasses import replace
 from itertools import combinations
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, phrases_of_annotator
-from benchmark.annotation.consensus import ConsensusStatus, merge_answers
+from benchmark.annotation.consensus import ConsensusStatus, gold_answers, merge_answers
 from linkers.identity import Identity
 from linkers.links import Entity, Verdict
 
@@ -39,13 +40,38 @@ def test_namesakes_do_not_agree():
     assert merged([WHOLE], link(WHOLE, 1, one), link(WHOLE, 2, other)) == {WHOLE: ConsensusStatus.DISPUTED}
 
 
-def test_added_mentions_agree_whatever_their_boundaries():
-    assert merged([], link(WHOLE, 1, X), link(LEFT, 2, X)) == {LEFT: ConsensusStatus.AGREED}
+def gold(pooled, *answers):
+    answers = [replace(answer, order=order) for order, answer in enumerate(answers, 1)]
+    return list(gold_answers(merge_answers(dict.fromkeys(pooled, 1), answers, {1, 2}, Identity([X, Y]))))
+
+
+@pytest.mark.parametrize(("pooled", "wide"), [([], link(WHOLE, 1, X)), ([LEFT], link(LEFT, 1, X, span=WHOLE))])
+def test_different_spans_come_up_and_either_can_be_chosen(pooled, wide):
+    independent = [wide, link(LEFT, 2, X)]
+    assert merged(pooled, *independent) == {LEFT: ConsensusStatus.SPANS}
+    for span in (WHOLE, None):
+        proposals = [link(LEFT, seat, X, span=span, step=AnswerStep.PROPOSAL) for seat in (1, 2)]
+        assert gold(pooled, *independent, *proposals) == [span or LEFT]
+    countered = [link(LEFT, 1, X, span=WHOLE, step=AnswerStep.PROPOSAL), link(LEFT, 2, X, step=AnswerStep.PROPOSAL)]
+    assert merged(pooled, *independent, *countered) == {LEFT: ConsensusStatus.PROPOSED}
+
+
+def test_a_widened_mention_replaces_a_rejection_but_not_a_mention():
+    wide = [link(LEFT, seat, X, span=WHOLE) for seat in (1, 2)]
+    rejected = [Answer(RIGHT, Verdict.NOT_A_MENTION, seat=seat, revision=1) for seat in (1, 2)]
+    assert gold([LEFT, RIGHT], *rejected, *wide) == [WHOLE]
+    ruling = link(RIGHT, None, Y, step=AnswerStep.RULING)
+    assert merged([LEFT, RIGHT], *rejected, *wide, ruling)[RIGHT] == ConsensusStatus.OVERLAPPING
+
+
+def test_moving_an_edge_after_the_decision_makes_it_stale():
+    history = [link(LEFT, 1, X), link(LEFT, 2, X), link(LEFT, None, X, step=AnswerStep.RULING)]
+    assert merged([LEFT], *history, link(LEFT, 2, X, span=WHOLE)) == {LEFT: ConsensusStatus.STALE}
 
 
 def test_one_long_mention_matches_only_one_of_two_short_ones():
     statuses = merged([], link(WHOLE, 1, X), link(LEFT, 2, X), link(RIGHT, 2, X))
-    assert statuses == {LEFT: ConsensusStatus.AGREED, RIGHT: ConsensusStatus.DISPUTED}
+    assert statuses == {LEFT: ConsensusStatus.SPANS, RIGHT: ConsensusStatus.DISPUTED}
 
 
 def test_parts_come_up_only_once_the_split_is_settled():
@@ -83,7 +109,8 @@ def test_of_two_overlapping_mentions_only_one_is_settled():
     middle = PhraseSpan(1, 7, 12)
     independent = [link(LEFT, 1, Y), link(RIGHT, 1, X), link(middle, 2, X)]
     accepted = link(LEFT, None, Y, step=AnswerStep.RULING)
-    assert merged([], *independent, accepted) == {middle: ConsensusStatus.AGREED, LEFT: ConsensusStatus.OVERLAPPING}
+    independent.append(link(middle, None, X, step=AnswerStep.RULING))
+    assert merged([], *independent, accepted) == {middle: ConsensusStatus.RULED, LEFT: ConsensusStatus.OVERLAPPING}
     rejected = Answer(middle, Verdict.NOT_A_MENTION, step=AnswerStep.RULING)
     assert merged([], *independent, accepted, rejected) == {middle: ConsensusStatus.RULED, LEFT: ConsensusStatus.RULED}
 
