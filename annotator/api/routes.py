@@ -16,7 +16,18 @@ from ninja.parser import Parser
 from pydantic import BaseModel
 
 from annotator.api.access import NOBODY
-from annotator.api.endpoints import corpus, entities, explorer, projects, releases, rounds, samples, scores, systems
+from annotator.api.endpoints import (
+    corpus,
+    entities,
+    explorer,
+    projects,
+    releases,
+    resources,
+    rounds,
+    samples,
+    scores,
+    systems,
+)
 from annotator.api.schemas import RequestBody
 from annotator.explore.explorer import NotFound
 from annotator.rounds.blindness import Blind
@@ -57,7 +68,7 @@ def _refusing_unknown_parameters(endpoint: Callable[..., Any]) -> Callable[..., 
 
 api = Api(title="Tellers", description=DESCRIPTION, auth=NOBODY, parser=StrictJson(), openapi_url=None)
 api.add_decorator(_refusing_unknown_parameters)
-for module in (corpus, systems, projects, samples, rounds, entities, releases, scores, explorer):
+for module in (corpus, systems, projects, samples, rounds, entities, releases, scores, explorer, resources):
     api.add_router("", module.router)
 
 

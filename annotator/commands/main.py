@@ -19,6 +19,7 @@ COMMANDS = {
     "serve": Command("start the server and its job worker"),
     "load": Command("store proceedings and registers"),
     "register": Command("fetch a parliament's members from Wikidata", needs_database=False),
+    "resource": Command("correct the stored register; add or remove a knowledge base"),
     "system": Command("define a system: a service, a table of names or another tool's output"),
     "project": Command("create a project, invite annotators, see progress"),
     "run": Command("run a project's systems and pool their links"),

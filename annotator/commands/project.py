@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from annotator.commands.main import tell
 from annotator.commands.project_rounds import add_actions, read_guidelines
+from annotator.commands.refresh import add_refresh_actions
 from annotator.rounds.choices import DEFAULT_SYSTEMS, ProjectChoice, uses_demo_debates
 from annotator.rounds.models import Invitation, Project
 from annotator.rounds.progress import measure_progress
@@ -67,6 +68,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions.choices["wikimedia"].add_argument("--contact", help="your e-mail address; without it, it is switched off")
     actions.choices["invite"].add_argument("seat", type=int, help="the seat's number")
     add_actions(actions)
+    add_refresh_actions(actions)
 
 
 def _create(args: argparse.Namespace) -> None:
@@ -88,7 +90,7 @@ def _create(args: argparse.Namespace) -> None:
     if args.preview:
         return
     project = start_project(choice, sample, owners, allow_any_kb=True)
-    tell(f"Knowledge base: {project.kb or 'none'}.")
+    tell(f"Knowledge base: {', '.join(kb.path for kb in project.knowledge_bases.all()) or 'none'}.")
     print()
     _print_seats(project)
     tell(f"Created project {project.pk}. Next: tellers run {project.pk}")

@@ -23,6 +23,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     source.add_argument("--dictionary", type=Path, metavar="TABLE", help="a table of names and their URIs")
     source.add_argument("--output", type=Path, metavar="FILE", help="another tool's links in the stored debates")
 
+    change = actions.add_parser("change", help="give a service another address, or a table or output another file")
+    change.set_defaults(action=_change)
+    change.add_argument("name")
+    source = change.add_mutually_exclusive_group(required=True)
+    source.add_argument("--address", metavar="URL")
+    source.add_argument("--file", type=Path)
+
     for word, action, summary in (
         ("try", lambda args: print(definitions.try_service(args.name)), "send a service one invented line"),
         ("forget", lambda args: definitions.forget_replies(args.name), "drop a service's cached replies"),
@@ -48,6 +55,13 @@ def _add(args: argparse.Namespace) -> None:
     for warning in defined.warnings:
         tell(warning)
     print(_line(choose(defined.name)[0]))
+
+
+def _change(args: argparse.Namespace) -> None:
+    changed = definitions.change_system(args.name, args.file or args.address)
+    for message in (*changed.warnings, changed.message):
+        tell(message)
+    print(_line(choose(changed.name)[0]))
 
 
 def _line(system: SystemChoice, width: int = 0) -> str:

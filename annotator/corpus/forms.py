@@ -115,6 +115,7 @@ class OutputForm(TableForm):
 class DownloadForm(forms.Form):
     prefix = "download"
     language = _text("nl, en, …", required=True)
+    replace = forms.BooleanField(label="Replace an earlier download", required=False)
 
 
 class KnowledgeBaseForm(forms.Form):
@@ -122,3 +123,4 @@ class KnowledgeBaseForm(forms.Form):
     name = _text("that of the file")
     uploads = FilesField(label="Files")
     language = _text("nl, en, …")
+    replace = forms.BooleanField(label="Replace the one of this name", required=False)

@@ -15,7 +15,7 @@ from annotator.corpus.debates import fuller_version, later_version, store_debate
 from annotator.corpus.jobs import performing, record, silent
 from annotator.corpus.models import Load, LoadedFile
 from annotator.corpus.questions import checked_defaults, drop_questions, given_for, loads_with_questions
-from annotator.corpus.registers import store_register, store_speakers
+from annotator.corpus.registers import describe_file, store_register, store_speakers
 from annotator.corpus.uploads import Uploads, save_uploads
 from annotator.site.http import BadField
 from linkers.errors import UserError
@@ -149,8 +149,9 @@ def _store(source: SourceFile, load: Load, name: str) -> tuple[Outcome, str]:
     loads = {debate.load_id for debate in debates}
     parts = [_count(len(debates), "debate"), _count(sum(debate.words for debate in debates), "word")] if debates else []
     if source.terms:
-        loads.add(store_register(source.terms, load, name).load_id)
-        parts.append(f"a register of {_count(len(source.terms), 'term')}")
+        file = store_register(source.terms, load, name)
+        loads.add(file.load_id)
+        parts.append(describe_file(file))
     language = "it does not say in which language it is; give that with it" if source.lacks_language else ""
     if source.warning or language or excerpts:
         return Outcome.READ_WITH_A_WARNING, "; ".join(

@@ -43,7 +43,7 @@ def store_register(terms: Sequence[Term], load: models.Load, name: str) -> model
         if is_new:
             store_terms(file, terms)
         if is_new and not is_seen:
-            lists = current_files(load.is_demo).filter(is_from_debates=False, withdraws=None).exclude(load=load)
+            lists = current_files(load.is_demo).filter(is_from_debates=False, withdraws__isnull=True).exclude(load=load)
             for earlier in lists:
                 has_its_name = Path(earlier.name).name.casefold() == Path(name).name.casefold()
                 if is_later_version(list(_terms_of(earlier.digest)), terms, has_its_name=has_its_name):
@@ -66,7 +66,7 @@ def latest_version(file: models.RegisterFile) -> models.RegisterFile:
 
 
 @transaction.atomic
-def replace_register(earlier: models.RegisterFile, later: models.RegisterFile | None) -> None:
+def replace_register(earlier: models.RegisterFile, later: models.RegisterFile | None) -> str:
     """Take a file out of the register in favour of another, or with None put it back. Its users keep it."""
     if later:
         if later == earlier or later.is_correction or earlier.is_correction:
@@ -75,6 +75,14 @@ def replace_register(earlier: models.RegisterFile, later: models.RegisterFile | 
         later.save(update_fields=["replaced_by"])
     earlier.replaced_by = later
     earlier.save(update_fields=["replaced_by"])
+    outcome = f"is replaced by {later.name}" if later else "is in the register"
+    return f"{earlier.name} {outcome}. Projects take that up when they are refreshed."
+
+
+def find_file(id: int) -> models.RegisterFile:
+    if not (file := models.RegisterFile.objects.filter(pk=id).first()):
+        raise UserError(f"No register file has the id {id}.")
+    return file
 
 
 def describe_file(file: models.RegisterFile) -> str:
@@ -145,7 +153,7 @@ def remove_register(file_id: int) -> None:
     """Remove a file, unless a run or project was made with it: those must stay repeatable."""
     file = models.RegisterFile.objects.select_for_update().filter(pk=file_id).first()
     if file and file.pk in files_in_use():
-        raise UserError(f"{file.name} stays, because a project or a run uses it.")
+        raise UserError(f"{file.name} stays, because a project or a run uses it. Replace it, or refresh without it.")
     if file:
         file.replaces.update(replaced_by=file.replaced_by)
         file.delete()

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from annotator.corpus.debates import corpus_debates
 from annotator.corpus.models import Debate, RegisterFile
-from annotator.corpus.registers import registers_of
+from annotator.corpus.registers import current_files, registers_of
 from annotator.corpus.systems import knowledge_bases
 from annotator.rounds.samples import sample_debates
 from annotator.site.http import BadField
@@ -66,7 +66,7 @@ class SampleChoice(BaseModel):
         return debates
 
     def register_files(self) -> list[RegisterFile]:
-        files = list(RegisterFile.objects.filter(load__is_demo=uses_demo_debates()).order_by("pk"))
+        files = list(current_files(uses_demo_debates()))
         if self.registers is None:
             return registers_of(self.parliament, files) if self.parliament else files
         if missing := set(self.registers) - {file.pk for file in files}:

@@ -4,7 +4,8 @@ from typing import Any
 
 from django import forms
 
-from annotator.corpus.models import Debate, RegisterFile
+from annotator.corpus.models import Debate
+from annotator.corpus.registers import current_files
 from annotator.corpus.systems import SystemChoice, available_systems, knowledge_bases
 from annotator.rounds.choices import (
     DEFAULT_ANNOTATORS,
@@ -75,7 +76,7 @@ class ProjectForm(forms.Form):
         else:
             self._choices("debates", {d.pk: _describe_debate(d) for d in listed})
         self._choices("systems", {system.name: _describe_system(system) for system in available_systems()})
-        files = RegisterFile.objects.filter(load__is_demo=uses_demo_debates()).order_by("pk")
+        files = current_files(uses_demo_debates())
         self._choices("registers", {file.pk: file.name for file in files})
         installed = {str(kb.path): f"{kb.path.name} ({kb.language})" for kb in knowledge_bases()}
         self._choices("kb", {"": "None", **installed})

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from annotator.rounds.views import entities, new_project, overview, reports, sample, team, workbench
+from annotator.rounds.views import entities, new_project, overview, refresh, reports, sample, team, workbench
 
 of_scene = [
     path("", workbench.workbench, name="workbench"),
@@ -14,6 +14,8 @@ of_project: list[URLPattern | URLResolver] = [
     path("", overview.project, name="project"),
     path("resume/", workbench.resume, name="resume"),
     path("systems/", overview.run_systems, name="run-systems"),
+    path("refresh/", refresh.refresh, name="refresh"),
+    path("runs/<slug:system>/", refresh.run, name="project-run"),
     path("wikimedia/", overview.wikimedia, name="wikimedia"),
     path("pilot/", overview.pilot, name="pilot"),
     path("pairs/", team.pairs, name="pairs"),

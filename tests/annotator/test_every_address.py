@@ -37,10 +37,11 @@ RULES = {
     May.ANYONE: "login reset",
     May.SECRET: "first-account join api-endpoint",
     May.ACCOUNT: "home logout password tokens api",
-    May.ADMINISTRATOR: """people corpus load debate register register-entry remove-register-file systems kb-build system
+    May.ADMINISTRATOR: """register-term remove-kb change-system
+        people corpus load debate register register-entry remove-register-file systems kb-build system
         new-project import-benchmark explore link-corpus explore-job explore-search explore-entity explore-questions
         explore-mentions explore-interruptions explore-graph explore-file""",
-    May.OWNER: "run-systems wikimedia pilot pairs new-seat change-seat reopen new-release new-runs",
+    May.OWNER: "refresh project-run run-systems wikimedia pilot pairs new-seat change-seat reopen new-release new-runs",
     May.SEAT: "workbench",
     May.TEAM: "project sample sample-text resume guidelines consensus answers search",
 }
@@ -102,6 +103,7 @@ def addresses(people, project, service):  # noqa: F811
         "remove-register-file": {"id": corpus.RegisterFile.objects.first().pk},
         "kb-build": {"id": corpus.KnowledgeBaseBuild.objects.create(name="wiki", language="en").pk},
         "system": {"name": definition.name},
+        "change-system": {"name": definition.name},
         "explore-file": {"name": "mentions.csv"},
         "dashboard-figure": {"format": "svg"},
         "release-changes": {"number": 2},

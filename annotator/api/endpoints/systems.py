@@ -42,6 +42,7 @@ class KnowledgeBaseOut(Schema):
 
 class WikipediaIn(RequestBody):
     language: str
+    replace: bool = Field(False, description="An earlier download.")
 
 
 class BuildOut(JobOut):
@@ -99,16 +100,20 @@ def list_knowledge_bases(request: HttpRequest) -> list[store.KnowledgeBase]:
 
 @router.post("/knowledge-bases", response={202: MessagesOut})
 def upload_knowledge_base(
-    request: HttpRequest, name: Form[str], uploads: File[list[UploadedFile]], language: Form[str] = ""
+    request: HttpRequest,
+    name: Form[str],
+    uploads: File[list[UploadedFile]],
+    language: Form[str] = "",
+    replace: Form[bool] = False,
 ) -> MessagesOut:
     """A finished knowledge base, or the files to build one from, with their `language`."""
-    return MessagesOut(messages=[kb_jobs.upload_knowledge_base(name, uploads, language)])
+    return MessagesOut(messages=[kb_jobs.upload_knowledge_base(name, uploads, language, replace=replace)])
 
 
 @router.post("/knowledge-bases/builds", response={202: MessagesOut})
 def build_from_wikipedia(request: HttpRequest, wikipedia: WikipediaIn) -> MessagesOut:
     """Download that language's Wikipedia from Wikimedia, and build a knowledge base from it."""
-    return MessagesOut(messages=[kb_jobs.download_knowledge_base(wikipedia.language)])
+    return MessagesOut(messages=[kb_jobs.download_knowledge_base(wikipedia.language, replace=wikipedia.replace)])
 
 
 @router.get("/knowledge-bases/builds", response=list[BuildOut])

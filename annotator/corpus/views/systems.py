@@ -2,15 +2,23 @@
 
 from django.contrib import messages
 from django.forms import Form
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from annotator.corpus import definitions
 from annotator.corpus.definitions import NewSystem
 from annotator.corpus.forms import DownloadForm, KnowledgeBaseForm, OutputForm, ServiceForm, TableForm
-from annotator.corpus.knowledge_bases import discard_build, download_knowledge_base, resume_build, upload_knowledge_base
+from annotator.corpus.knowledge_bases import (
+    describe_removal,
+    discard_build,
+    download_knowledge_base,
+    remove_knowledge_base,
+    resume_build,
+    upload_knowledge_base,
+)
 from annotator.corpus.models import Definition, KnowledgeBaseBuild
+from annotator.corpus.resource_forms import NewAddressForm, NewFileForm
 from annotator.corpus.systems import available_systems, knowledge_bases
 from annotator.site.home import KNOWLEDGE_BASES
 from annotator.site.http import errors_in, for_administrators, reporting_errors
@@ -40,7 +48,7 @@ def systems(request: HttpRequest) -> HttpResponse:
         "plug_ins": plug_ins(),
         "forms": forms,
         "trial_text": definitions.TRIAL_TEXT,
-        "knowledge_bases": readable,
+        "knowledge_bases": [(kb, describe_removal(kb.path.name)) for kb in readable],
         "unreadable": sorted({*KNOWLEDGE_BASES.glob("*.kb")} - {kb.path for kb in readable}),
         "folder": KNOWLEDGE_BASES,
         "builds": builds,
@@ -64,6 +72,32 @@ def system(request: HttpRequest, name: str) -> HttpResponse:
             case "remove":
                 definitions.remove_system(name)
                 messages.success(request, f"Removed {name}. Projects that have run it keep their links.")
+    return redirect("systems")
+
+
+@for_administrators
+@require_http_methods(["GET", "HEAD", "POST"])
+def change(request: HttpRequest, name: str) -> HttpResponse:
+    if not (system := next((each for each in available_systems() if each.kind and each.name == name), None)):
+        raise Http404
+    sent = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+    form = (NewAddressForm if system.sends_to else NewFileForm)(*sent)
+    if form.is_valid():
+        with errors_in(form):
+            changed = definitions.change_system(name, form.cleaned_data["source"])
+            messages.success(request, changed.message)
+            for warning in changed.warnings:
+                messages.warning(request, warning)
+            return redirect("systems")
+    return render(request, "corpus/system_change.html", {"system": system, "form": form})
+
+
+@for_administrators
+@require_POST
+def remove_kb(request: HttpRequest) -> HttpResponse:
+    with reporting_errors(request):
+        remove_knowledge_base(name := request.POST.get("name", ""))
+        messages.success(request, f"Removed {name}.")
     return redirect("systems")
 
 

@@ -62,6 +62,7 @@ def address(project, release, corpus_run, tmp_path):
         "debate_id": Debate.objects.first().pk,
         "file_id": RegisterFile.objects.first().pk,
         "number": 1,
+        "key": "x",
         "system": "members",
         "table": "scores",
     }

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -5,7 +7,7 @@ from django.urls import reverse
 
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import RegisterFile, Term
-from annotator.corpus.registers import open_register, store_speakers
+from annotator.corpus.registers import open_register, store_speakers, whole_register
 from annotator.corpus.runs import create_run
 from annotator.rounds.models import Project
 from linkers.sources import read_register
@@ -41,12 +43,62 @@ def test_the_stored_register_is_that_of_the_files():
     assert {record.on(None) for record in stored.records} == {record.on(None) for record in direct.records}
 
 
-def test_a_new_version_of_a_list_ends_the_open_terms_of_the_old(tmp_path):
-    for end in ("", "2012"):
-        (tmp_path / "list.csv").write_text(f"uri,name,role,start,end\nurn:smit,Joost Smit,minister,2010,{end}")
-        loaded(tmp_path / "list.csv")
-    terms = open_register(RegisterFile.objects.values_list("pk", flat=True)).terms("urn:smit")
-    assert [(term.source, term.end.year) for term in terms] == [("list.csv", 2012), ("list.csv (2)", 2012)]
+def members(folder, name, *, first="urn:smit", start=2010, surnames=("Smit", "Bos", "Dijk", "Kok", "Vos")):
+    uris = [first, *(f"urn:{surname}" for surname in surnames[1:])]
+    rows = [f"{uri},Joost {surname},member,{start}" for uri, surname in zip(uris, surnames, strict=True)]
+    (folder / name).write_text("\n".join(["uri,name,role,start", *rows]))
+    return loaded(folder / name)
+
+
+def smit():
+    return [(term.uri, term.start.year) for record in whole_register().find("Smit", None) for term in record.terms]
+
+
+@pytest.mark.parametrize(
+    ("name", "later", "expected"),
+    [
+        ("list.csv", {"first": "urn:right"}, {("urn:right", 2010)}),
+        ("list (corrected).csv", {"first": "urn:right"}, {("urn:right", 2010)}),
+        ("list.csv", {"start": 2014}, {("urn:smit", 2010), ("urn:smit", 2014)}),
+        ("list.csv", {"first": "urn:gale", "surnames": ["Gale"]}, {("urn:smit", 2010)}),
+        ("extract.csv", {"first": "urn:Bos", "surnames": ["Bos", "Dijk", "Kok"]}, {("urn:smit", 2010)}),
+    ],
+    ids=["corrected", "corrected and renamed", "next parliament", "other people", "an extract"],
+)
+def test_only_a_corrected_file_replaces_the_earlier(tmp_path, name, later, expected):
+    members(tmp_path, "list.csv")
+    members(tmp_path, name, **later)
+    assert set(smit()) == expected
+
+
+def test_a_replacement_can_be_taken_back(admin, tmp_path):
+    first = members(tmp_path, "list.csv").register_files.get()
+    second = members(tmp_path, "list.csv", first="urn:right").register_files.get()
+    members(tmp_path, "list.csv")
+    assert smit() == [("urn:smit", 2010)]
+    admin.post(reverse("remove-register-file", args=[second.pk]), {"put_back": ""})
+    admin.post(reverse("remove-register-file", args=[first.pk]), {"by": second.pk})
+    assert smit() == [("urn:right", 2010)]
+
+
+def test_a_term_is_added_corrected_and_removed_on_the_page(admin, tmp_path):
+    def post(query, **fields):
+        fields = {"uri": "urn:smit", "name": "Joost Smit", "role": "member"} | fields
+        return admin.post(f"{reverse('register-term')}?{query}", fields, follow=True).text
+
+    def links(uri):
+        return re.findall(r"term=\w+", admin.get(reverse("register-entry"), {"uri": uri}).text)
+
+    members(tmp_path, "list.csv")
+    assert "ends before it starts" in post("", start="2015", end="2014")
+    assert "cannot be read" in post("", start="soon")
+    post("", role="minister", start="2015")
+    post(links("urn:smit")[1], uri="urn:right", start="2011")
+    assert sorted(smit()) == [("urn:right", 2011), ("urn:right", 2015)]
+    members(tmp_path, "list.csv", surnames=("Smit", "Bos", "Dijk", "Kok", "Vos", "Mol"))
+    post(links("urn:right")[0], remove="")
+    assert smit() == [("urn:right", 2011)]
+    assert "Joost Smit, corrected by ada" in admin.get(reverse("register")).text
 
 
 def test_a_registers_text_stays_text(admin, tmp_path):

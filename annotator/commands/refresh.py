@@ -1,0 +1,66 @@
+"""The actions of `tellers project` that change its resources and runs."""
+
+import argparse
+from pathlib import Path
+
+from annotator.commands.main import tell
+from annotator.corpus.models import Run
+from annotator.rounds import refreshing
+from annotator.rounds.projects import find_project
+from annotator.rounds.refreshing import RefreshChoice
+from linkers.errors import UserError
+
+
+def add_refresh_actions(actions: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    refresh = actions.add_parser("refresh", help="take up today's registers, profiles and knowledge bases")
+    refresh.set_defaults(action=_refresh)
+    refresh.add_argument("project", help="its name or number")
+    refresh.add_argument("--preview", action="store_true", help="show what it would reopen, and change nothing")
+    refresh.add_argument(
+        "--kb", action="append", default=[], metavar="FILE", help="a knowledge base, one a language; '' for none"
+    )
+    refresh.add_argument(
+        "--register", action="append", dest="registers", metavar="ID", help="only these register files; may repeat"
+    )
+    refresh.add_argument(
+        "--system", action="append", dest="systems", metavar="NAME", help="only replace this run; may repeat"
+    )
+
+    remove = actions.add_parser("remove-run", help="take a system's run out of the project")
+    remove.set_defaults(action=_remove_run)
+    remove.add_argument("project", help="its name or number")
+    remove.add_argument("system")
+    remove.add_argument("--yes", action="store_true", help="without it, only say what would be removed")
+
+
+def _refresh(args: argparse.Namespace) -> int:
+    project = find_project(args.project)
+    choice = RefreshChoice.of({**vars(args), "kb": [path and str(Path(path).resolve()) for path in args.kb]})
+    if not (refresh := refreshing.prepare_refresh(project, choice, None, allow_any_kb=True)):
+        print(f"{project.name} is up to date.")
+        return 0
+    print(*refresh.changes, sep="\n", flush=True)
+    try:
+        refreshing.perform_refresh(refresh, tell)
+        refreshing.check_ready(refresh)
+        for effect in (effects := refreshing.effects_of(refresh)):
+            print(f"Scene {effect.scene}: {effect.reopened} reopened, {effect.new} added, {effect.dropped} dropped")
+        print(refreshing.describe_effects(effects), flush=True)
+        if args.preview:
+            tell("Nothing has changed. Leave out --preview to do this.")
+            return 0
+        refreshing.apply_refresh(refresh)
+    finally:
+        refreshing.discard_refresh(project, refresh)
+    tell(f"Refreshed {project.name}. Every answer is kept.")
+    for run in (failed := project.runs.filter(status=Run.Status.FAILED)):
+        tell(f"{run.system}: failed. {run.message}")
+    return int(bool(failed))
+
+
+def _remove_run(args: argparse.Namespace) -> None:
+    project = find_project(args.project)
+    print(refreshing.describe_removal(project, args.system))
+    if not args.yes:
+        raise UserError("Nothing was removed. Add --yes to do this.")
+    refreshing.remove_run(project, args.system, None)

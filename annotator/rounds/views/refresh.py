@@ -1,0 +1,86 @@
+"""The owner's pages for refreshing a project, and for replacing or removing one of its runs."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods
+
+from annotator.corpus.kb_files import for_language, languages_of
+from annotator.corpus.systems import knowledge_bases
+from annotator.rounds import refreshing
+from annotator.rounds.access import project_for, user_of
+from annotator.rounds.models import Project
+from annotator.rounds.refreshing import RefreshChoice
+from annotator.site.http import reporting_errors
+from linkers.errors import UserError
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def refresh(request: HttpRequest, project_id: int) -> HttpResponse:
+    project = _own_project(request, project_id)
+    if request.method == "POST":
+        with reporting_errors(request):
+            if "apply" in request.POST:
+                outcome = refreshing.apply_refresh(refreshing.previewed_refresh(project, request.POST["apply"]))
+                messages.success(request, f"The change is made. {outcome}")
+                return redirect("project", project.pk)
+            if "discard" in request.POST:
+                refreshing.discard_refresh(project)
+            elif not refreshing.start_refresh(project, _choice(request), user_of(request)):
+                messages.success(request, "The project is up to date.")
+        return redirect("refresh", project.pk)
+    context: dict[str, object] = {
+        "project": project,
+        "tab": "overview",
+        "history": project.refreshes.exclude(applied=None).select_related("author").order_by("-pk"),
+    }
+    if pending := refreshing.open_refresh(project):
+        effects = refreshing.effects_of(pending)
+        context |= {"refresh": pending, "effects": effects, "summary": refreshing.describe_effects(effects)}
+    else:
+        own, installed = list(project.knowledge_bases.all()), knowledge_bases()
+        context |= {
+            "files": refreshing.register_choices(project),
+            "ticked": refreshing.todays_registers(project),
+            "used": list(project.register_files.all()),
+            "languages": [
+                (code, for_language(own, code), [kb for kb in installed if kb.language == code])
+                for code in languages_of(refreshing.sampled_debates(project))
+            ],
+        }
+    return render(request, "rounds/refresh.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def run(request: HttpRequest, project_id: int, system: str) -> HttpResponse:
+    project = _own_project(request, project_id)
+    run = get_object_or_404(project.runs, system=system)
+    if request.method == "POST":
+        with reporting_errors(request):
+            if "again" in request.POST:
+                refreshing.start_refresh(project, RefreshChoice(systems=[system]), user_of(request))
+                return redirect("refresh", project.pk)
+            if "remove" in request.POST:
+                refreshing.remove_run(project, system, user_of(request))
+                messages.success(request, f"Removed the run {system}.")
+                return redirect("project", project.pk)
+        return redirect("project-run", project.pk, system)
+    context = {"project": project, "tab": "overview", "run": run, "systems": refreshing.todays_systems(run)}
+    try:
+        context["removal"] = refreshing.describe_removal(project, system)
+    except UserError as error:
+        context["refusal"] = str(error)
+    return render(request, "rounds/run.html", context)
+
+
+def _own_project(request: HttpRequest, project_id: int) -> Project:
+    project = project_for(request, project_id, owner=True)
+    if project.is_imported:
+        raise Http404
+    return project
+
+
+def _choice(request: HttpRequest) -> RefreshChoice:
+    kb = [""] if "no_kb" in request.POST else list(filter(None, request.POST.getlist("kb")))
+    registers = request.POST.getlist("registers") if "lists_registers" in request.POST else None
+    return RefreshChoice.of({"registers": registers, "kb": kb})

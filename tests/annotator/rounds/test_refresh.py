@@ -1,0 +1,244 @@
+"""A project in mid-round takes up other resources and runs, and keeps its answers and releases."""
+
+import argparse
+import random
+import shutil
+
+import pytest
+
+from annotator.commands import project as command
+from annotator.corpus import register_corrections as corrections
+from annotator.corpus.definitions import NewSystem, change_system, define_system
+from annotator.corpus.kb_files import file_digest
+from annotator.corpus.knowledge_bases import install_knowledge_base, remove_knowledge_base
+from annotator.corpus.loading import create_load, perform_load
+from annotator.corpus.models import Debate, Entity, KnowledgeBaseFile, Run
+from annotator.corpus.registers import term_key
+from annotator.corpus.runs import create_run, perform_run
+from annotator.results.releases import files_of, make_release
+from annotator.rounds import refreshing
+from annotator.rounds.entity_lookup import EntityLookup
+from annotator.rounds.gold import collect_gold
+from annotator.rounds.models import Answer, Phrase, Refresh
+from annotator.rounds.pools import add_systems, link_project
+from annotator.site.home import KEPT_KNOWLEDGE_BASES, KNOWLEDGE_BASES
+from linkers.errors import UserError
+from linkers.generalist.kb.build import build_kb
+from linkers.parallel.linking import LinkerSpec
+from tests.ferry_debate import DAYLIGHT, REGISTER, TIDEWELL, write_debate
+from tests.stand_ins import serving
+
+CORRECTED = "urn:test:tidewell"
+
+
+@pytest.fixture(autouse=True)
+def no_knowledge_bases_left():
+    yield
+    shutil.rmtree(KNOWLEDGE_BASES, ignore_errors=True)
+
+
+def tellers_project(*arguments):
+    parser = argparse.ArgumentParser()
+    command.add_arguments(parser)
+    args = parser.parse_args(list(map(str, arguments)))
+    return args.action(args)
+
+
+def load_register(folder, uri):
+    """With another URI for one member, and a party that was missing."""
+    text = REGISTER.read_text().replace(TIDEWELL, uri) + "urn:test:norway,Norway,,party,,,,,,,\n"
+    (file := folder / REGISTER.name).write_text(text)
+    perform_load(create_load([file], "Corrected"))
+
+
+def knowledge_base(path, title, language="en"):
+    (anchors := path.with_suffix(".tsv")).write_text(f"mention\tentity\tcount\nRotterdam\t{title}\t3\n")
+    build_kb([anchors], language, path)
+    return path
+
+
+def table(folder, name):
+    (file := folder / "names.csv").write_text(f"name,uri\n{name},urn:test:{name}\n")
+    return file
+
+
+def found(project, language="en"):
+    project.refresh_from_db()
+    return [entity.label for entity in EntityLookup(project).look_up("Rotterdam", None, language)]
+
+
+def open_words(person):
+    return [Phrase.objects.get(speech=p["speech"], start=p["start"]).text for p in person.open_phrases()]
+
+
+def test_a_corrected_register_reopens_only_its_news_and_says_so_first(project, owner, ada, tmp_path):
+    ada.finish()
+    load_register(tmp_path, CORRECTED)
+    owner.post("refresh")
+    refreshing.perform_refresh(refresh := Refresh.objects.get())
+    assert "It reopens 1 phrase in 1 scene." in owner.get("refresh").text
+    assert not ada.open_phrases()
+    assert "applied or discarded" in owner.post("refresh", apply=refresh.pk + 1).text
+    assert "The change is made" in owner.post("refresh", apply=refresh.pk).text
+    assert open_words(ada) == ["Norway"]
+    uris = set(Entity.objects.values_list("uri", flat=True))
+    assert CORRECTED in uris
+    assert TIDEWELL not in uris
+    assert "up to date" in owner.post("refresh").text
+
+
+def test_a_preview_changes_nothing(project, ada, tmp_path, capsys):
+    ada.finish()
+    load_register(tmp_path, CORRECTED)
+    runs = set(Run.objects.all())
+    tellers_project("refresh", "Ferry", "--preview")
+    assert "It reopens 1 phrase" in capsys.readouterr().out
+    assert (set(Run.objects.all()), set(project.runs.all()), ada.open_phrases()) == (runs, runs, [])
+
+
+def test_a_register_that_was_left_out_stays_out(project):
+    speakers = project.register_files.get(is_from_debates=True)
+    tellers_project("refresh", "Ferry", "--register", speakers.pk)
+    corrections.add_term({"uri": "urn:test:gale", "name": "Gail Storm"}, None)
+    tellers_project("refresh", "Ferry")
+    assert {file.name for file in project.register_files.all()} == {speakers.name, "Gail Storm, added"}
+
+
+def test_a_rebuilt_knowledge_base_counts_only_after_a_refresh_and_the_release_names_it(project, ada, ben, tmp_path):
+    kb = knowledge_base(tmp_path / "en.kb", "Old port")
+    tellers_project("refresh", "Ferry", "--kb", kb)
+    knowledge_base(kb, "New port")
+    assert found(project) == ["Old port"]
+    tellers_project("refresh", "Ferry")
+    assert found(project) == ["New port"]
+    assert [folder.name for folder in KEPT_KNOWLEDGE_BASES.iterdir()] == [file_digest(kb)]
+    ada.finish(), ben.finish()
+    provenance = collect_gold(project).provenance
+    for used in (provenance.knowledge_bases, provenance.systems["members"].knowledge_bases):
+        assert [(each.name, each.language, each.sha256) for each in used] == [("en.kb", "en", file_digest(kb))]
+
+
+def test_a_run_refuses_a_knowledge_base_that_was_overwritten(project, owner, tmp_path):
+    tellers_project("refresh", "Ferry", "--kb", kb := knowledge_base(tmp_path / "en.kb", "Old port"))
+    shutil.copyfile(knowledge_base(tmp_path / "other.kb", "New port"), kb)
+    add_systems(project, ["specialist"])
+    link_project(project)
+    assert "has changed or gone" in project.runs.get(system="specialist").message
+    assert "searches go without it" in owner.get("project").text
+    assert tellers_project("refresh", "Ferry") == 0
+
+
+@pytest.mark.parametrize("has_digest", [True, False], ids=["today", "upgraded"])
+def test_a_project_keeps_a_knowledge_base_that_is_replaced_or_removed(project, tmp_path, has_digest):
+    install_knowledge_base("en", knowledge_base(tmp_path / "a.kb", "Old port"))
+    tellers_project("refresh", "Ferry")
+    if not has_digest:
+        KnowledgeBaseFile.objects.update(digest="", language="")
+    with pytest.raises(UserError, match="already"):
+        install_knowledge_base("en", knowledge_base(tmp_path / "b.kb", "New port"))
+    install_knowledge_base("en", tmp_path / "b.kb", replace=True)
+    assert found(project) == ["Old port"]
+    tellers_project("refresh", "Ferry")
+    remove_knowledge_base("en")
+    assert found(project) == ["New port"]
+    tellers_project("refresh", "Ferry", "--kb=")
+    assert (found(project), list(KNOWLEDGE_BASES.rglob("*.kb"))) == ([], [])
+
+
+def test_each_language_gets_its_own_knowledge_base(project, tmp_path, monkeypatch):
+    english, dutch = (knowledge_base(tmp_path / f"{code}.kb", f"Port {code}", code) for code in ("en", "nl"))
+    with pytest.raises(UserError, match="no debate here"):
+        tellers_project("refresh", "Ferry", "--kb", dutch)
+    file = write_debate(tmp_path)
+    file.write_text(file.read_text().replace(">ferry<", ">veer<"))
+    perform_load(create_load([file], "Dutch"))
+    Debate.objects.exclude(runs__projects=project).update(language="nl")
+    project.scenes.filter(number=2).update(scene=Debate.objects.get(language="nl").scenes.first())
+    monkeypatch.setattr(LinkerSpec, "build", lambda spec: Recorder(spec.resources.kb))
+    used = {}
+
+    class Recorder:
+        def __init__(self, kb):
+            self.kb = kb
+
+        def link(self, debate):
+            used[debate.language] = self.kb
+            return [[] for _ in debate.speeches]
+
+    choice = refreshing.RefreshChoice(kb=[str(english), str(dutch)])
+    refresh = refreshing.prepare_refresh(project, choice, None, allow_any_kb=True)
+    perform_run(create_run("members", Debate.objects.all(), [], refresh.knowledge_bases.all()))
+    assert used == {"en": english, "nl": dutch}
+    lookup = EntityLookup(project, refresh=refresh)
+    assert [lookup.look_up("Rotterdam", None, code)[0].label for code in used] == ["Port en", "Port nl"]
+
+
+def test_a_page_cannot_name_any_file(project, owner, tmp_path):
+    assert "No installed knowledge base" in owner.post("refresh", kb=knowledge_base(tmp_path / "en.kb", "Port")).text
+
+
+def test_removing_a_run_drops_only_the_phrases_that_nobody_answered(project, owner, ada):
+    ada.answer("Daylight", DAYLIGHT)
+    assert "It drops 4 unanswered phrases" in owner.get("project-run", "parties").text
+    owner.post("project-run", "parties", remove="")
+    assert [phrase.text for phrase in Phrase.objects.all() if "Daylight" in phrase.text] == ["Daylight"]
+    assert list(Run.objects.values_list("system", flat=True)) == ["members"]
+    assert "only pooled run" in owner.post("project-run", "members", remove="").text
+
+
+def test_a_failed_service_is_replaced_at_its_new_address_only_when_named(project, tmp_path):
+    with serving(lambda request: "nonsense") as broken, serving(lambda request: "[]") as mended:
+        define_system(NewSystem("rel", "rel", broken.url))
+        add_systems(project, ["rel"], pooled=False)
+        link_project(project)
+        with pytest.raises(UserError, match="Nothing has changed"):
+            tellers_project("refresh", "Ferry", "--system", "rel")
+        change_system("rel", mended.url)
+        load_register(tmp_path, CORRECTED)
+        assert tellers_project("refresh", "Ferry") == 1
+        assert not mended.requests
+        assert tellers_project("refresh", "Ferry", "--system", "rel") == 0
+    assert [(run.system, run.status) for run in project.unpooled_runs.all()] == [("rel", "finished")]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_changes_in_any_order_lose_no_answer_and_reopen_only_for_news(project, owner, ada, ben, tmp_path, seed):
+    chance = random.Random(seed)
+    define_system(NewSystem("names", "dictionary", table(tmp_path, "Rotterdam")))
+    ada.finish(), ben.finish()
+    project.refresh_from_db()
+    release = make_release(project, owner.user)
+    released = files_of(release)
+
+    def swap_run():
+        if project.runs.filter(system="names").exists():
+            refreshing.remove_run(project, "names", None)
+        else:
+            add_systems(project, ["names"])
+            link_project(project)
+
+    def correct():
+        term = corrections.terms_of(DAYLIGHT)[0]
+        corrections.correct_term(term_key(term), {"same_as": f"urn:test:{chance.random()}"}, None)
+
+    def offered():
+        return {p.pk: (p.revision, {c["uri"] for c in p.candidates}) for p in Phrase.objects.all()}
+
+    changes = 2 * [
+        swap_run,
+        correct,
+        lambda: load_register(tmp_path, f"urn:test:{chance.randrange(2)}"),
+        lambda: change_system("names", table(tmp_path, chance.choice(["Norway", "Rotterdam"]))),
+        lambda: install_knowledge_base("en", knowledge_base(tmp_path / "a.kb", f"P{chance.random()}"), replace=True),
+    ]
+    for change in chance.sample(changes, len(changes)):
+        answers, before = list(Answer.objects.order_by("pk").values()), offered()
+        change()
+        tellers_project("refresh", "Ferry")
+        assert list(Answer.objects.order_by("pk").values()) == answers
+        for pk, (revision, uris) in offered().items():
+            assert pk not in before or revision == before[pk][0] or uris - before[pk][1]
+        for scene in project.scenes.all():
+            if not scene.in_consensus:
+                chance.choice([ada, ben]).finish(scene.number)
+    assert files_of(release) == released
