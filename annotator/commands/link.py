@@ -15,8 +15,9 @@ from benchmark.formats.jsonl import write_jsonl
 from linkers.debate import Debate, Speech
 from linkers.errors import BadFile, UserError
 from linkers.generalist.kb.store import KnowledgeBase
+from linkers.input_register import register_for
 from linkers.links import LinkedSpeech, linked_speeches
-from linkers.sources import SourceFile, read_register, read_sources
+from linkers.sources import SourceFile, read_sources
 from linkers.systems import SYSTEMS, build_linker
 
 
@@ -33,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=Path,
         metavar="PATH",
-        help="a file or folder that says who is who; may be repeated",
+        help="a file or folder that says who is who, besides the lists among the input; may be repeated",
     )
     parser.add_argument(
         "--profile",
@@ -48,17 +49,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    resources = home_resources(read_register(args.register), args.kb, tell)
+    linked = list(dict.fromkeys(filter(is_links_file, args.paths)))
+    proceedings = [path for path in args.paths if path not in linked]
+    resources = home_resources(register_for(proceedings, args.register, args.date, args.language), args.kb, tell)
     linker = build_linker(args.system, replace(resources, profiles=(*args.profile, *resources.profiles)))
     debates = damaged = 0
-    for source in _sources(args):
+    for source in _sources(proceedings, linked, args):
         if source.error:
             damaged += 1
             tell(f"tellers: {source.error}")
         elif source.notice:
             tell(source.notice)
-        if source.terms and not any(Path(source.name).is_relative_to(path) for path in args.register):
-            tell(f"{source.name}: a register; name it with --register to link by it")
         for debate in source.debates:
             debates += 1
             write_jsonl(linked_speeches(debate, linker.link(debate)), sys.stdout.buffer)
@@ -67,9 +68,8 @@ def run(args: argparse.Namespace) -> int:
     return int(damaged > 0)
 
 
-def _sources(args: argparse.Namespace) -> Iterator[SourceFile]:
-    linked = list(dict.fromkeys(filter(is_links_file, args.paths)))
-    if proceedings := [path for path in args.paths if path not in linked]:
+def _sources(proceedings: list[Path], linked: list[Path], args: argparse.Namespace) -> Iterator[SourceFile]:
+    if proceedings:
         yield from read_sources(proceedings, date=args.date, language=args.language)
     for path in linked:
         try:

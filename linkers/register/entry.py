@@ -47,6 +47,10 @@ class RegisterEntry:
         return all(term.is_seen for term in self.terms)
 
     @property
+    def gender(self) -> str:
+        return next((term.gender for term in self.terms if term.gender), "")
+
+    @property
     def is_dated(self) -> bool:
         return any(term.start or term.end for term in self.terms)
 

@@ -3,7 +3,7 @@
 import datetime
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from functools import cached_property
 
 from linkers.debate import Debate, Speaker
@@ -69,6 +69,9 @@ class Register:
         self._parts: dict[frozenset[Origin], Register] = {}
         self.records = merge(self._terms)
         self._by_uri = {key: record for record in self.records for key in spelling_keys(record.entity)}
+
+    def with_terms(self, terms: Sequence[Term]) -> "Register":
+        return Register([*self._terms, *terms]) if terms else self
 
     def part_for(self, debate: Debate, parties: Set[Words]) -> "Register":
         """The register without the sources of other parliaments than the debate's, which has these `parties`."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
 
-from linkers.debate import STAND_IN, Role, Speaker
+from linkers.debate import GOVERNMENT_ROLES, STAND_IN, Role, Speaker
 from linkers.identity import WIKIDATA, Identity, canonical, spelling_key
 from linkers.links import Entity, EntityType
 from linkers.register.entry import OWN_IDS, RegisterEntry
@@ -19,6 +19,7 @@ from linkers.register.same_person import (
     are_two_people,
     fit_periods,
     full_names,
+    is_short_entry_for,
     periods_of,
     share_an_office,
 )
@@ -40,6 +41,7 @@ def merge(terms: Iterable[Term]) -> list[RegisterEntry]:
     for row in rows:
         groups.setdefault(identity.key(row.uri), []).append(row)
     records = [_record(group) for group in groups.values() if any(term.name for term in group)]
+    records = _with_split_careers_joined(records)
     records = _join(records, _by_same_name(records))
     records = _join(records, _by_other_spelling(records))
     records = _join(records, _by_speaker_match(records, lambda record: record.is_local))
@@ -92,6 +94,27 @@ def _join(records: list[RegisterEntry], pairs: Iterable[EntryPair]) -> list[Regi
         else:
             joined.append(_record([term for record in group for term in record.terms]))
     return joined
+
+
+def _with_split_careers_joined(records: list[RegisterEntry]) -> list[RegisterEntry]:
+    """A list may have a minister twice: with their posts under a short name, and with their seat under the whole."""
+    ministers = [
+        each for each in records if all(term.role in GOVERNMENT_ROLES for term in each.terms) and each.is_local
+    ]
+    by_word: dict[str, list[RegisterEntry]] = {}
+    for record in records if ministers else ():
+        for word in {word for term in record.terms for word in words(term.surname)[:1]}:
+            by_word.setdefault(word, []).append(record)
+    shorts: dict[RegisterEntry, list[RegisterEntry]] = {}
+    for minister in ministers:
+        relatives = by_word.get("".join(words(minister.terms[0].surname)[:1]), [])
+        if len(found := [each for each in relatives if is_short_entry_for(minister, each)]) == 1:
+            shorts.setdefault(found[0], []).append(minister)
+    joined = {whole: short for whole, (short, *others) in shorts.items() if not others}
+    gone = set(joined.values())
+    return [
+        _record([*each.terms, *joined[each].terms]) if each in joined else each for each in records if each not in gone
+    ]
 
 
 def _by_same_name(records: list[RegisterEntry]) -> Iterator[EntryPair]:

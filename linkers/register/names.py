@@ -38,10 +38,15 @@ def passage_words(text: str) -> Words:
 words = lru_cache(maxsize=1 << 16)(passage_words)  # for names, which are short and recur
 
 
+def is_capitalised(word: str) -> bool:
+    """Whether a word can be a name. In a script without capitals, such as Hebrew, any word can."""
+    return word[:1].isalpha() and (not word[0].islower() or word[0] == word[0].title())
+
+
 def surname_in(name: str) -> str:
     """A guess for sources that give no surname: from the first particle on, or else the last word."""
     parts = name.split()
-    first = next((at for at, part in enumerate(parts) if not part[0].isupper()), -1)
+    first = next((at for at, part in enumerate(parts) if not is_capitalised(part)), -1)
     return " ".join(parts[first:])
 
 
@@ -88,6 +93,10 @@ class NameIndex(Generic[T]):
     def first_words(self) -> set[Words]:
         """The first word of each form."""
         return {form[:1] for form in self._by_form}
+
+    @cached_property
+    def words(self) -> set[str]:
+        return {word for form in self._by_form for word in form}
 
     @cached_property
     def capitalised(self) -> set[str]:

@@ -34,6 +34,17 @@ def are_name_variants(one: RegisterEntry, other: RegisterEntry) -> bool:
     return _held_one_post(one, other)
 
 
+def is_short_entry_for(minister: RegisterEntry, member: RegisterEntry) -> bool:
+    """Whether a member of the same list, who has no post there, sat during these posts and has a longer surname."""
+    short, whole = minister.terms[0], member.terms[0]
+    if short.source != whole.source or any(term.role in GOVERNMENT_ROLES for term in member.terms):
+        return False
+    surname, surnames = words(short.surname), words(whole.surname)
+    given, all_given = set(words(short.name)) - set(surname), set(words(whole.name)) - set(surnames)
+    is_shortened = len(surname) < len(surnames) and surnames[: len(surname)] == surname
+    return bool(is_shortened and given and given <= all_given and any(_overlapping_terms(minister, member)))
+
+
 def _first_names(one: RegisterEntry, other: RegisterEntry) -> Iterator[list[str]]:
     """The two first names, the shorter first, for each pair of their names whose surnames fit."""
     for name, other_name in product(full_names(one), full_names(other)):

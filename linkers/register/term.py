@@ -32,6 +32,7 @@ class Term:
     is_seen: bool = False  # from debates, not a list: its dates are the first and last sighting
     is_outdated: bool = False  # its list left it open, and it has its end from a later source
     parliament: str = ""  # its code, where the source says
+    gender: str = ""  # "male" or "female", where the source says
 
     def __post_init__(self) -> None:
         if self.uri and is_filler(self.uri):  # a stored register may have these; keep each person, by name

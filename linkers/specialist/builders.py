@@ -1,6 +1,6 @@
 """The specialist systems, each built from an installation's resources."""
 
-from functools import cache, partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from linkers.debate import Debate
@@ -51,7 +51,9 @@ class JointLinker:
 
     def __init__(self, register: Register, profiles: Profiles, rules: Rules, by_date: bool) -> None:
         self._members, self._parties = MemberLinker(register, profiles, rules), PartyLinker(register, profiles, by_date)
-        self._combined = cache(lambda cues, names: Dictionary[Cue | Party | None]([*cues.entries, *names.entries]))
+        self._combined = lru_cache(maxsize=64)(
+            lambda cues, names: Dictionary[Cue | Party | None]([*cues.entries, *names.entries], cues.inflection)
+        )
 
     def link(self, debate: Debate) -> list[list[Link]]:
         dictionary = self._combined(self._members.dictionary(debate), self._parties.dictionary(debate))

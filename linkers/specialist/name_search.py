@@ -1,11 +1,18 @@
 """Finding many names in a text at once, with the Aho-Corasick algorithm."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
+from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 import ahocorasick
+
+from linkers.register.names import WORD, folded
+from linkers.specialist.profiles.inflection import Inflection
+
+SHORTEST_INFLECTED = 3  # letters of a word in lower case; shorter ones are prepositions and conjunctions
 
 T = TypeVar("T", covariant=True)
 
@@ -20,8 +27,9 @@ NameHit = tuple[int, int, list[T]]  # start, end, and several values if the name
 
 
 class Dictionary(Generic[T]):
-    def __init__(self, entries: Iterable[NameEntry[T]]) -> None:
-        self.entries = list(entries)
+    def __init__(self, entries: Iterable[NameEntry[T]], inflection: Inflection | None = None) -> None:
+        self.entries, self.inflection = list(entries), inflection
+        self._inflected = _InflectedNames(self.entries, inflection) if inflection else None
         by_key: dict[str, list[NameEntry[T]]] = {}
         for entry in self.entries:
             by_key.setdefault(fold(entry.name), []).append(entry)
@@ -47,7 +55,9 @@ class Dictionary(Generic[T]):
                 values = as_written.get(text[start : last + 1].replace("’", "'"), values)
             if values:
                 matches.append((start, -length, values))
-        matches.sort()
+        if self._inflected:
+            matches += self._inflected.matches(text)
+        matches.sort(key=itemgetter(0, 1))  # stable, so a name as it is listed goes before a form of another
         hits, end = [], 0
         for start, minus_length, values in matches:
             if end <= start:
@@ -65,6 +75,52 @@ class Dictionary(Generic[T]):
         return found
 
 
+class _InflectedNames(Generic[T]):
+    """Matches word by word, since any word of a name can have an ending and their combinations are too many to list."""
+
+    def __init__(self, entries: list[NameEntry[T]], inflection: Inflection) -> None:
+        self._bases = inflection.bases
+        self._by_first_word: dict[str, list[tuple[NameEntry[T], list[str], list[str]]]] = {}
+        for entry in entries:
+            parts, gaps = WORD.findall(entry.name), WORD.split(entry.name)
+            if parts and not gaps[0] and not gaps[-1]:
+                self._by_first_word.setdefault(folded(parts[0]), []).append((entry, parts, gaps[1:-1]))
+        self._starting_with = lru_cache(maxsize=1 << 17)(self._candidates)
+
+    def matches(self, text: str) -> Iterator[tuple[int, int, list[T]]]:
+        """The start, the negated length and the values of each match."""
+        for word in WORD.finditer(text):
+            if candidates := self._starting_with(word[0]):
+                by_end: dict[int, dict[T, None]] = {}
+                for entry, parts, gaps in candidates:
+                    if end := self._end(text, word.end(), entry, parts, gaps):
+                        by_end.setdefault(end, {})[entry.value] = None
+                yield from ((word.start(), word.start() - end, list(values)) for end, values in by_end.items())
+
+    def _candidates(self, word: str) -> list[tuple[NameEntry[T], list[str], list[str]]]:
+        named = (each for base in self._bases(word) for each in self._by_first_word.get(base, ()))
+        return [(entry, parts, gaps) for entry, parts, gaps in named if self._is_form(word, parts[0], entry.exact)]
+
+    def _end(self, text: str, end: int, entry: NameEntry[T], parts: list[str], gaps: list[str]) -> int | None:
+        for gap, part in zip(gaps, parts[1:], strict=True):
+            word = WORD.match(text, end + len(gap)) if text.startswith(gap, end) else None
+            if not word or not self._is_form(word[0], part, entry.exact):
+                return None
+            end = word.end()
+        return end
+
+    def _is_form(self, word: str, listed: str, exact: bool) -> bool:
+        """An acronym keeps its capitals before an ending, and an exact name its first letter."""
+        if listed[1:] != listed[1:].lower():
+            if not word.startswith(listed):
+                return False
+        elif exact and word[0].isupper() != listed[0].isupper():
+            return False
+        elif len(listed) < SHORTEST_INFLECTED and listed.lower() != listed.upper():
+            return word.lower() == listed.lower()
+        return folded(listed) in self._bases(word)
+
+
 def starts_when_joined(texts: Iterable[str]) -> list[int]:
     return [0, *accumulate(len(text) + 1 for text in texts)]
 
@@ -74,5 +130,8 @@ def _values(homonyms: list[NameEntry[T]], written: str) -> list[T]:
 
 
 def fold(text: str) -> str:
-    """Lower-case a text and straighten its apostrophes, keeping its length ("İ" would become two characters)."""
-    return text.replace("İ", "i").replace("’", "'").lower()
+    """Lower-case a text and straighten its apostrophes, keeping its length ("İ" would become two characters).
+
+    Turkish has two i's and Greek two s's, which their capitals do not tell apart.
+    """
+    return text.replace("İ", "i").replace("’", "'").lower().replace("ı", "i").replace("ς", "σ")

@@ -60,6 +60,8 @@ def read_posts(role: Role, portfolio: str, profile: Profile) -> tuple[Post, ...]
     """One post, or several if the portfolio is a string of whole titles."""
     hits = _office_titles(profile).find(portfolio)
     titles = [(start, end, values) for start, end, values in hits if _starts_a_title(portfolio[:start], profile)]
+    if role is Role.STATE_SECRETARY:  # one who serves in the prime minister's department
+        titles = [(start, end, named) for start, end, named in titles if Role.PRIME_MINISTER not in named[0][0].roles]
     if not titles:
         return (make_post(role, None, portfolio, profile),)
     stops = [*(start for start, _, _ in titles[1:]), len(portfolio)]
@@ -71,13 +73,13 @@ def read_posts(role: Role, portfolio: str, profile: Profile) -> tuple[Post, ...]
 
 @lru_cache(maxsize=32)
 def _office_titles(profile: Profile) -> Dictionary[tuple[Office, str]]:
-    return Dictionary(title_entries(profile))
+    return Dictionary(title_entries(profile), profile.inflection)
 
 
 def title_entries(profile: Profile) -> list[NameEntry[tuple[Office, str]]]:
     """Each name of an office, with the portfolio that it holds if it is a compound."""
     portfolios = [name for each in profile.departments for name in (each.name, *each.names, *each.portfolios)]
-    return [NameEntry(name, (office, "")) for office in profile.offices for name in office.names] + [
+    return [NameEntry(name, (office, "")) for office in profile.offices for name in office.all_names] + [
         NameEntry(compound.replace("{}", portfolio), (office, portfolio))
         for office in profile.offices
         for compound in office.compounds

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from urllib.parse import quote
@@ -41,6 +42,7 @@ def read(root: Element, path: Path) -> FileContents:
     record = work.strip("/") or f"{printable(path.stem)}.{date or 'undated'}"
     remove(body, *_NOT_SPEECH)
     speakers = _speakers(root, body, country)
+    attendees = _members_listed(root, country, {speaker.uri for speaker in speakers.values()})
     return FileContents(
         [
             Debate(
@@ -51,6 +53,7 @@ def read(root: Element, path: Path) -> FileContents:
                 house=next((house for house, name in _HOUSES.items() if re.search(name, origin)), House.UNKNOWN),
                 language=main_language(country) if language == "mul" else language,
                 parliament=parliament_code(country),
+                attendees=attendees,
             )
             for number, section in enumerate([body] if any(child in speakers for child in body) else body, 1)
         ]
@@ -103,6 +106,13 @@ def _speakers(root: Element, body: Element, country: str) -> dict[Element, Speak
     return {element: each if each.address else ministers.get(each.uri, each) for element, each in speakers.items()}
 
 
+def _members_listed(root: Element, country: str, speaking: set[str]) -> tuple[Speaker, ...]:
+    """The members whom the record lists though they do not speak, such as those who vote."""
+    listed = (_speaker(person, None, None, country) for person in root.iterfind(".//{*}references/{*}TLCPerson"))
+    members = (each for each in listed if each.role is Role.MEMBER and each.name and each.uri not in speaking)
+    return tuple(dict.fromkeys(members))
+
+
 def _speaker(person: Element | None, capacity: Element | None, label: Element | None, country: str) -> Speaker:
     name, office = ("", "") if label is None else _name_and_office(label)
     if person is not None and name and not _words(name) & _words(person.get("showAs", name)):
@@ -113,7 +123,9 @@ def _speaker(person: Element | None, capacity: Element | None, label: Element | 
         uri=address if ":" in address or not address else f"urn:akn:{country}:{quote(address.strip('/'))}",
         role=Role.MEMBER if "/member/" in address or _MEMBER.match(name) else Role.UNKNOWN,
     )
-    return in_office(speaker, office or ("" if capacity is None else one_line(capacity.get("showAs", ""))))
+    speaker = in_office(speaker, office or ("" if capacity is None else one_line(capacity.get("showAs", ""))))
+    is_junior = country == "IE" and speaker.address.startswith("Minister of State")  # outside the cabinet there
+    return replace(speaker, role=Role.STATE_SECRETARY) if is_junior else speaker
 
 
 def _name_and_office(label: Element) -> tuple[str, str]:

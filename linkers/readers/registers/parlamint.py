@@ -30,10 +30,13 @@ OFFICES = {
 _OFFICES_IN = {
     ("government", "head"): Role.PRIME_MINISTER,
     ("government", "deputyHead"): Role.DEPUTY_PRIME_MINISTER,
+    ("government", "chairman"): Role.PRIME_MINISTER,
+    ("government", "viceChairman"): Role.DEPUTY_PRIME_MINISTER,
     ("parliament", "head"): Role.CHAIR,
     ("parliament", "member"): Role.MEMBER,
 }
-_PARTIES = ("parliamentaryGroup", "politicalParty")
+_PARTIES = ("parliamentaryGroup", "politicalGroup", "politicalParty")
+_GENDERS = {"M": "male", "F": "female"}
 _PRECEDENCE = (Role.PRIME_MINISTER, Role.DEPUTY_PRIME_MINISTER, Role.MINISTER, Role.STATE_SECRETARY, Role.MEMBER)
 # Where the list of organisations is missing, ParlaMint's naming habits still tell what an id is.
 _KINDS_BY_PREFIX = {
@@ -119,7 +122,8 @@ class People:
             for affiliation in person.iterchildren(TEI + "affiliation")
             if (office := self._office(affiliation))
         )
-        term = partial(Term, same_as=same_as, source=source, parliament=self._parliament)
+        gender = next((_GENDERS.get(sex.get("value", ""), "") for sex in person.iterchildren(TEI + "sex")), "")
+        term = partial(Term, same_as=same_as, source=source, parliament=self._parliament, gender=gender)
         return [
             term(uri, name, surname, *office, start=start, end=end)
             for office, start, end in held or [(_Affiliation(), None, None)]
@@ -135,9 +139,13 @@ class People:
             uri, *same_as = dict.fromkeys([*pages, self._uri(id)])
             party = "" if words(short) in surnames else short  # in a speech, it means the leader and not the group
             term = partial(Term, same_as=(*same_as,), source=source, parliament=self._parliament)
+            # A country with several languages has a name in each. The English one is ParlaMint's translation.
+            spoken = (each for each in organisation.iterfind(TEI + "orgName") if each.get(XML_LANG) != "en")
+            others = [each for each in dict.fromkeys(map(_line, spoken)) if each and each not in (name, short)]
             for event in organisation.findall(TEI + "event") or [organisation]:
                 start, end = _day(event.get("from"), FIRST_DAY), _day(event.get("to"), LAST_DAY)
                 yield term(uri, name, "", Role.PARTY, party=party, start=start, end=end)
+                yield from (term(uri, other, "", Role.PARTY, start=start, end=end) for other in others)
 
     def _names(self, person: Element) -> tuple[str, str]:
         name = self._in_own_language(list(person.iterchildren(TEI + "persName")))

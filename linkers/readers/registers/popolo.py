@@ -42,6 +42,7 @@ _MINISTER = re.compile(
     r"|leader of the house|lord privy seal|president of the council)",
     re.I,
 )
+_SHADOW = re.compile(r"shadow ", re.I)
 _NOT_IN_GOVERNMENT = re.compile(r"shadow|opposition|spokes|\bpps\b|private secretary|\bparty\b|committee", re.I)
 _BARE_OFFICE = re.compile(
     r"(the )?(minister|(secretary|minister) of state|parliamentary (under.)?secretary( of state)?)", re.I
@@ -112,6 +113,8 @@ class _Popolo:
         )
         if _is_party(organisation):
             return replace(term, party=_text(organisation, "name"))
+        if _SHADOW.match(office):
+            return replace(term, portfolio=office)
         if _NOT_IN_GOVERNMENT.search(f"{office} {_text(membership, 'source')}".partition("(also")[0]):
             return None
         if _MINISTER.search(office) or _text(membership, "source").endswith("governmentpost"):

@@ -1,15 +1,17 @@
 """The state of a debate at a mention: who speaks, who spoke, who is about to, and who was named."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from linkers.debate import Role
 from linkers.specialist.members.debate_people import DebatePeople
 from linkers.specialist.members.person import Person
+from linkers.specialist.posts import PortfolioFit, Post
 
 LOOK_AROUND = 40  # speeches
+QUESTION_REACH = 20  # speeches from a question to its answer, and from there to the reply
 SPEECH_REACH = 3000  # characters in which an earlier mention in the same speech still counts
 
 
@@ -30,14 +32,18 @@ class Conversation:
         self.speech = 0
         self.speaking: Person | None = None
         self.mentions: list[EarlierMention] = []  # in this speech
+        self.unheld_post: Post | None = None  # the last in this speech whose holder is not known
         self.named: set[Person] = set()  # by name, seat or portfolio, and not only through the conversation
         self.welcomed: set[Person] = set()  # named by the chair in opening the debate
         self.last_seen: dict[Person, tuple[int, int]] = {}  # speech and offset of their last mention or turn
+        self._last_turn: dict[Person, int] = {}
 
     def start_speech(self, speech: int) -> None:
         self.speech, self.speaking, self.mentions = speech, self._speakers[speech], []
+        self.unheld_post = None
         if self.speaking:
             self.last_seen[self.speaking] = (speech, 0)
+            self._last_turn[self.speaking] = speech
 
     def note(self, person: Person, end: int, explicit: bool, by_office: bool) -> None:
         self.mentions.append(EarlierMention(person, end, by_office))
@@ -71,9 +77,40 @@ class Conversation:
             if person and person is not self.speaking and self._speeches[at].speaker.role is not Role.CHAIR:
                 yield person
 
+    def counterpart(self, holders: Collection[Person]) -> Person | None:
+        """Which of these the speaker deals with, where one section holds several questions or bills.
+
+        That is whoever speaks between two of the speaker's turns, or else whoever presented the current item.
+        """
+        for step in -1, 1:
+            turn = self._nearest_turn(self.speech, step, holders)
+            if turn is not None and self.speaking and self._nearest_turn(turn, step, [self.speaking]) is not None:
+                return self._speakers[turn]
+        if self._government_opens and (spoke := [each for each in holders if each in self._last_turn]):
+            return max(spoke, key=self._last_turn.__getitem__)
+        return None
+
+    def _nearest_turn(self, speech: int, step: int, people: Collection[Person]) -> int | None:
+        turns = range(speech + step, min(len(self._speeches), max(-1, speech + step * QUESTION_REACH)), step)
+        return next((at for at in turns if self._speakers[at] in people), None)
+
+    @cached_property
+    def _government_opens(self) -> bool:
+        turns = zip(self._speakers, self._speeches, strict=True)
+        return next((bool(by.posts) for by, speech in turns if by and speech.speaker.role is not Role.CHAIR), False)
+
     @property
     def chair_speaks(self) -> bool:
         return self._speeches[self.speech].speaker.role is Role.CHAIR
+
+    def is_responsible(self, person: Person) -> bool:
+        """Whether the debate's title names a portfolio of theirs, as that of a budget or a hearing does."""
+        whole = (form for post in person.posts for form, fit in post.forms.items() if fit >= PortfolioFit.ALIAS)
+        return any(f" {' '.join(form)} " in self._title for form in whole)
+
+    @cached_property
+    def _title(self) -> str:
+        return f" {' '.join(self.profile.subjects(self.people.debate.title))} "
 
     @cached_property
     def floor_time(self) -> Counter[Person | None]:

@@ -2,8 +2,9 @@
 
 import datetime
 from collections import Counter
+from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache, partial
-from itertools import chain
+from itertools import chain, islice, product
 
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
 from linkers.links import Entity, EntityType
@@ -12,10 +13,11 @@ from linkers.register.names import Fit, NameIndex, Words, first_name, may_abbrev
 from linkers.specialist.members.government import Government
 from linkers.specialist.members.person import Person, Proximity, days_after, proximity_of
 from linkers.specialist.members.register_index import RegisterIndex
-from linkers.specialist.posts import Post, read_posts
+from linkers.specialist.posts import Post, Rank, read_posts
 from linkers.specialist.profiles.profile import Office
 
 LEAST_COALITION_POSTS = 4
+MOST_BASE_FORMS = 32  # of one inflected name
 
 
 class _SittingCache:
@@ -29,7 +31,7 @@ class _SittingCache:
         self.attendees = lru_cache(maxsize=1)(self._attendee_index)
 
     def _attendee_index(self, attendees: tuple[Speaker, ...]) -> NameIndex[Speaker]:
-        return NameIndex((*self._index.untitled(each.name, each.surname), each) for each in attendees)
+        return NameIndex((*name, each) for each in attendees for name in self._index.spellings(each.name, each.surname))
 
 
 _sitting_cache = lru_cache(maxsize=1)(_SittingCache)
@@ -43,6 +45,8 @@ class DebatePeople:
         self._sitting = _sitting_cache(index, debate.date, debate.house)
         self._people: dict[str, Person] = {}
         self._identified: dict[Speaker, Person] = {}
+        self._by_surname: dict[str, list[Speaker]] = {}
+        self.lessons = 0  # how many posts the text has given to people
         self._named: dict[Words, dict[Person, Fit]] = {}
         self._posts: dict[Office, list[tuple[Person, Post]]] = {}
         self._is_common: dict[str, bool] = {}
@@ -60,14 +64,35 @@ class DebatePeople:
                 person.proximity, person.speaks = Proximity.SPEAKS, True
         self.speakers = dict(self._identified)
         self.speakers_names = NameIndex(
-            (*index.untitled(name, speaker.surname), person)
+            (*spelling, person)
             for speaker, person in self.speakers.items()
-            for name in {speaker.name, person.name}
+            for spelling in self._spellings(speaker, person)
         )
 
+    def _spellings(self, speaker: Speaker, person: Person) -> Iterator[tuple[str, str]]:
+        for name in dict.fromkeys((speaker.name, person.name)):
+            yield from self.index.spellings(name, speaker.surname)
+        if self.profile.first_names_alone and first_name(speaker.name, speaker.surname):
+            yield speaker.name.split()[0], speaker.name.split()[0]
+
     def is_first_name(self, form: Words) -> bool:
-        indexes = (self.speakers_names, self._attendees, self.index.register.names)
-        return form in self.profile.first_names.genders or any(form in names.first_names for names in indexes)
+        forms = self._base_forms(form)
+        known = (self.profile.first_names.genders, *(names.first_names for names in self._indexes))
+        return any(each in first_names for each in forms for first_names in known)
+
+    @property
+    def _indexes(self) -> tuple[NameIndex[Person], NameIndex[Speaker], NameIndex[RegisterEntry]]:
+        return self.speakers_names, self._attendees, self.index.register.names
+
+    def _base_forms(self, form: Words) -> list[Words]:
+        """The form itself, and the known names that it may be an inflection of."""
+        if not self.profile.inflection:
+            return [form]
+        bases = (
+            [base for base in self.profile.inflection.bases(word) if any(base in each.words for each in self._indexes)]
+            for word in form
+        )
+        return list(dict.fromkeys([form, *islice(product(*bases), MOST_BASE_FORMS)]))
 
     def name_starts(self, capitalised: set[str]) -> dict[str, bool]:
         """The words with which someone's name can start, and whether they can be the whole of it."""
@@ -76,6 +101,10 @@ class DebatePeople:
             for word in names.capitalised & capitalised:
                 if word.lower() not in self.profile.words.not_people:
                     starts[word] = starts.get(word) or bool(names.find(words(word)))
+            for word in capitalised if self.profile.inflection else ():
+                bases = [(base,) for base in self.profile.inflection.bases(word)]
+                if not names.first_words.isdisjoint(bases) and word.lower() not in self.profile.words.not_people:
+                    starts[word] = starts.get(word) or any(map(names.find, bases))
         return starts
 
     def is_common_word(self, word: str) -> bool:
@@ -87,15 +116,22 @@ class DebatePeople:
     def named(self, form: Words) -> dict[Person, Fit]:
         """Everyone in the debate or the register with this name, and how well it fits them."""
         if form not in self._named:
-            namesakes = [
-                *self.speakers_names.find(form).items(),
-                *((self._identify(speaker), fit) for speaker, fit in self._attendees.find(form).items()),
-                *((self.known(record), fit) for record, fit in self.index.namesakes(form).items()),
-            ]
+            namesakes = []
+            for base in self._base_forms(form):
+                namesakes += self._bearers(base)
+                for cut in range(1, len(base)) if self.profile.surname_first else ():
+                    namesakes += [each for each in self._bearers(base[cut:] + base[:cut]) if each[1] is Fit.FULL]
             fits = self._named[form] = {}
             for person, fit in namesakes:
                 fits[person] = max(fit, fits.get(person, fit))
         return self._named[form]
+
+    def _bearers(self, form: Words) -> list[tuple[Person, Fit]]:
+        return [
+            *self.speakers_names.find(form).items(),
+            *((self._identify(speaker), fit) for speaker, fit in self._attendees.find(form).items()),
+            *((self.known(record), fit) for record, fit in self.index.namesakes(form).items()),
+        ]
 
     def posts(self, office: Office) -> list[tuple[Person, Post]]:
         """The posts on that day, by the debate or the register, whose holders can be called by this office."""
@@ -104,23 +140,31 @@ class DebatePeople:
             self._posts[office] = [(person, post) for person, post in posts if post.rank(office) is not None]
         return self._posts[office]
 
-    def holders(self, office: Office) -> list[Person]:
-        return list(dict.fromkeys(person for person, _ in self.posts(office)))
+    def holders(self, office: Office, gender: str = "") -> list[Person]:
+        return list(dict.fromkeys(person for person, _ in self.posts(office) if person.may_be(gender)))
+
+    def goes_by(self, person: Person, office: Office) -> bool:
+        """Whether the office's bare name can mean them. A prime minister has a title of their own."""
+        own_titles = (each for each in self.profile.offices if each.exclusive and each is not office)
+        return (
+            person.rank(office) is not None
+            and not person.is_premier
+            and not any(person.rank(each) is Rank.OWN for each in own_titles)
+        )
 
     def answering(self, office: Office) -> list[Person]:
-        """The speakers who are called by this office. A prime minister has a title of their own."""
+        """The speakers who are called by this office."""
         if office not in self._answering:
             speakers = dict.fromkeys(self.speakers.values())
-            self._answering[office] = [
-                each for each in speakers if each.rank(office) is not None and not each.is_premier
-            ]
+            self._answering[office] = [each for each in speakers if self.goes_by(each, office)]
         return self._answering[office]
 
     def known(self, record: RegisterEntry) -> Person:
         if record.entity.uri not in self._people:
             listed, presumed = self.government.listed.get(record), self.government.presumed.get(record)
-            person = Person(record, self.debate.date, self._sitting.proximity(record), list(listed or presumed or ()))
-            person.is_presumed, person.gender = bool(presumed), self.profile.gender_of(record.entity.label)
+            proximity = Proximity.REMOTE if self.index.is_outsider(record) else self._sitting.proximity(record)
+            person = Person(record, self.debate.date, proximity, list(listed or presumed or ()))
+            person.is_presumed, person.gender = bool(presumed), record.gender or self.index.gender_of(person.name)
             self._people[record.entity.uri] = person
         return self._people[record.entity.uri]
 
@@ -129,6 +173,8 @@ class DebatePeople:
         person.posts.append(post)
         self._governing.setdefault(person)
         self._posts.clear()
+        self._answering.clear()
+        self.lessons += 1
 
     def has_held(self, person: Person, office: Office | None = None) -> bool:
         """Whether they have, or ever had, this office or any."""
@@ -182,12 +228,14 @@ class DebatePeople:
         else:
             person = self._identified_namesake(speaker) or self._out_of_term(speaker) or self._unregistered(speaker)
         self._identified[speaker] = person
+        parts = words(speaker.name)
+        for at in range(len(parts)):
+            self._by_surname.setdefault(" ".join(parts[at:]), []).append(speaker)
+        self._by_surname.setdefault("".join(parts), []).append(speaker)
         person.proximity = max(person.proximity, Proximity.ATTENDS)
         person.stated_party = person.stated_party or speaker.party
         title = (speaker.address or speaker.name.partition(" ")[0]).lower()
-        person.gender = (
-            self.profile.addresses.genders.get(title) or person.gender or self.profile.gender_of(speaker.name)
-        )
+        person.gender = self.profile.addresses.genders.get(title) or person.gender or self.index.gender_of(speaker.name)
         if person.is_presumed and speaker.role is Role.MEMBER and speaker.party:  # they speak for their party
             person.posts, person.is_presumed = [], False
         if speaker.role in GOVERNMENT_ROLES:
@@ -195,6 +243,8 @@ class DebatePeople:
                 person.posts, person.is_presumed = [] if speaker.portfolio else person.posts, False
             titled = read_posts(speaker.role, speaker.address, self.profile)
             is_whole = titled[0].title and (titled[0].title.sole or not speaker.portfolio or titled[-1].forms)
+            if is_whole and speaker.portfolio:  # the register may have this post from the debate, without its title
+                person.posts = [each for each in person.posts if each.title or each.portfolio != speaker.portfolio]
             person.posts += titled if is_whole else read_posts(speaker.role, speaker.portfolio, self.profile)
         return person
 
@@ -203,12 +253,8 @@ class DebatePeople:
         if not _is_only_a_surname(speaker):
             return None
         surname = words(speaker.name)
-        namesakes = {
-            person
-            for other, person in self._identified.items()
-            if (words(other.name)[-len(surname) :] == surname or "".join(words(other.name)) == "".join(surname))
-            and speaker.party in ("", other.party)
-        }
+        others = chain(*(self._by_surname.get(joint.join(surname), ()) for joint in (" ", "")))
+        namesakes = {self._identified[other] for other in others if speaker.party in ("", other.party)}
         return namesakes.pop() if len(namesakes) == 1 else None
 
     def _out_of_term(self, speaker: Speaker) -> Person | None:

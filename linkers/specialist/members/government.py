@@ -32,9 +32,16 @@ class Government:
     @cached_property
     def listed(self) -> dict[RegisterEntry, list[Post]]:
         """The posts that the register gives for the day."""
-        return self._by_holder(
-            [(record, term) for record, term, gap in self._terms if not gap and not self._is_stale(term)]
-        )
+        held = [(record, term) for record, term, gap in self._terms if not gap and not self._is_stale(term)]
+        # Some lists give no portfolios. A debate in the same term of office then tells which it is.
+        placed = {record for record, term in held if term.portfolio}
+        vague = {record: term for record, term in held if record not in placed and term.role is Role.MINISTER}
+        seen = [
+            (record, term)
+            for record, term, _ in self._terms
+            if term.is_seen and term.portfolio and record in vague and term.overlaps(vague[record])
+        ]
+        return self._by_holder(held + seen)
 
     @cached_property
     def presumed(self) -> dict[RegisterEntry, list[Post]]:
@@ -94,10 +101,8 @@ class Government:
 
     def _has_successor_present(self, record: RegisterEntry, term: Term) -> bool:
         name = set(words(record.entity.label))
-        return any(
-            speaker.role is term.role and _is_same_post(speaker, term, self._index.profile)
-            for speaker in self._present
-            if not any(words(each.name)[-1] in name for each in self._present)
+        return not any(words(each.name)[-1] in name for each in self._present) and any(
+            speaker.role is term.role and _is_same_post(speaker, term, self._index.profile) for speaker in self._present
         )
 
 

@@ -10,7 +10,7 @@ from itertools import takewhile
 from operator import itemgetter
 from typing import NamedTuple
 
-from linkers.register.names import LONGEST_PARTICLE, Words, words
+from linkers.register.names import LONGEST_PARTICLE, Words, is_capitalised, words
 from linkers.specialist.name_search import Dictionary, NameEntry, NameHit, starts_when_joined
 from linkers.specialist.posts import title_entries
 from linkers.specialist.profiles.profile import Office, Profile
@@ -21,7 +21,8 @@ MOST_PLAIN_WORDS = 4  # of a portfolio or a constituency: those without a capita
 LONGEST_GAP = 13  # characters of particles between two capitalised words of a name
 LOOK_BACK = 60  # characters: room for a determiner and some modifiers
 
-_CAPITAL = "[" + "".join(letter for letter in map(chr, range(0x2000)) if letter.isupper()) + "]"
+_CASELESS = "\u05d0-\u05ea\u0620-\u064a\u10d0-\u10fa"  # Hebrew, Arabic and Georgian, where any word may be a name
+_CAPITAL = "[" + "".join(letter for letter in map(chr, range(0x2000)) if letter.isupper()) + _CASELESS + "]"
 _LETTER = r"[^\W\d_]"
 _PARTICLE = rf"['’]?(?!{_CAPITAL}){_LETTER}{{1,{LONGEST_PARTICLE}}}[ '’-]"
 _NAME_WORD = rf"(?:{_PARTICLE}){{0,3}}{_CAPITAL}{_LETTER}*"
@@ -55,6 +56,8 @@ class Cue(NamedTuple):
     plural: bool = False
     office: Office | None = None
     portfolio: Words = ()  # within a compound: "Health Secretary"
+    definite: bool = False  # the word has its article in it
+    follows: bool = False  # it can stand after the name
 
 
 class Reading(NamedTuple):
@@ -72,6 +75,7 @@ class Mention:
     start: int
     end: int  # of the cue; a name without one has no length yet
     cue: Cue
+    is_addressed: bool = False  # a form of address leads up to it: "Madam Minister"
 
     def words_before(self) -> list[str]:
         return self.text[max(0, self.start - LOOK_BACK) : self.start].split()
@@ -103,8 +107,9 @@ def cue_dictionary(profile: Profile) -> Dictionary[Cue]:
     def each(names: Iterable[str], cue: Cue) -> Iterator[NameEntry[Cue]]:
         return (NameEntry(name, cue) for name in names)
 
+    peers, after = profile.addresses.peers, profile.addresses.after
     entries = [
-        NameEntry(address, Cue(CueKind.ADDRESS, gender, peer=address in profile.addresses.peers))
+        NameEntry(address, Cue(CueKind.ADDRESS, gender, peer=address in peers, follows=address in after))
         for address, gender in profile.addresses.genders.items()
     ]
     entries += each(profile.addresses.plurals, Cue(CueKind.LISTED, plural=True))
@@ -118,9 +123,29 @@ def cue_dictionary(profile: Profile) -> Dictionary[Cue]:
     for reference in profile.references:
         entries += each(reference.names, Cue(CueKind.REFERENCE, reference.gender, reference.side))
     for name, (office, portfolio), _ in title_entries(profile):
-        entries.append(NameEntry(name, Cue(CueKind.OFFICE, office=office, portfolio=profile.subjects(portfolio))))
+        entries.append(NameEntry(name, _office_cue(name, office, portfolio, profile)))
     entries += each((name for name in profile.words.not_people if " " in name), Cue(CueKind.NOBODY))
-    return Dictionary(entries)
+    return Dictionary(entries, profile.inflection)
+
+
+def _office_cue(title: str, office: Office, portfolio: str, profile: Profile) -> Cue:
+    name = office.name_in(title)
+    male, female, definite = (name in map(str.lower, names) for names in (office.male, office.female, office.definite))
+    gender = "" if male == female else "male" if male else "female"
+    subjects, follows = profile.subjects(portfolio), bool(profile.addresses.after)
+    return Cue(CueKind.OFFICE, gender, office=office, portfolio=subjects, definite=definite, follows=follows)
+
+
+def titles_after(text: str, position: int, profile: Profile) -> tuple[int, list[Cue]]:
+    """The unbroken run of titles after a name that ends here, and where it ends."""
+    end, cues = 0, []
+    ahead = text[position : position + LOOK_BACK] if profile.addresses.after else ""
+    for start, stop, (cue, *_) in cue_dictionary(profile).find(ahead):
+        if ahead[end:start] != " " or not cue.follows:
+            break
+        end = stop
+        cues.append(cue)
+    return position + end, cues
 
 
 def cue_at(text: str, position: int, profile: Profile) -> bool:
@@ -130,7 +155,7 @@ def cue_at(text: str, position: int, profile: Profile) -> bool:
     if not hits:
         return False
     start, _, (cue, *_) = hits[0]
-    may_precede = profile.words.determiners | profile.words.modifiers | profile.words.former
+    may_precede = profile.words.determiners | profile.words.modifiers | profile.words.former | profile.words.previous
     return cue.kind is not CueKind.NOBODY and may_precede.issuperset(ahead[:start].lower().split())
 
 
@@ -153,7 +178,7 @@ def _name_readings(run: str) -> tuple[Reading, ...]:
     return tuple(
         Reading(words(run[: part.end()]), part.end(), cut_short=bool(following and following[0][0].isupper()))
         for part, following in zip(parts, [*parts[1:], None], strict=True)
-        if part[0][0].isupper()
+        if is_capitalised(part[0])
     )[::-1]
 
 
@@ -164,14 +189,14 @@ def phrases_at(text: str, position: int, profile: Profile, origin: int) -> list[
     so_far: Words = ()
     plain = 0
     for part in _WORD.finditer(text, position, run.end() if run else position):
-        word = part[0].lower()
+        word = "".join(words(part[0]))
         if word not in profile.fillers:
-            plain += word == part[0]
+            plain += part[0].islower()
             if plain > MOST_PLAIN_WORDS:
                 break
             so_far += words(word)
-            readings.append(Reading(so_far, part.end() - origin, part[0][0].isupper()))
-        elif readings and word in profile.words.ministry:  # "the Home Department"
+            readings.append(Reading(so_far, part.end() - origin, is_capitalised(part[0])))
+        elif readings and part[0].lower() in profile.words.ministry:  # "the Home Department"
             readings[-1] = readings[-1]._replace(length=part.end() - origin)
     return readings[::-1]
 

@@ -1,12 +1,13 @@
 """The register, indexed by name, constituency and government post, in the words of one profile."""
 
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from linkers.debate import GOVERNMENT_ROLES
 from linkers.register import Register, Term
 from linkers.register.entry import RegisterEntry
-from linkers.register.names import Fit, NameIndex, Words, words
+from linkers.register.names import Fit, NameIndex, Words, first_name, words
 from linkers.specialist.profiles.profile import Profile
 
 
@@ -15,13 +16,17 @@ class Holding(NamedTuple):
     term: Term
 
 
+def _has_a_place(record: RegisterEntry) -> bool:
+    return any(term.role or term.party or term.start or term.end for term in record.terms)
+
+
 class RegisterIndex:
     def __init__(self, register: Register, profile: Profile) -> None:
         self.register, self.profile = register, profile
         self.name_start = lru_cache(maxsize=1 << 16)(self._name_start)
 
     def namesakes(self, form: Words) -> dict[RegisterEntry, Fit]:
-        return self.register.namesakes(form) | self._titled.find(form)
+        return self.register.namesakes(form) | self._respelt.find(form)
 
     def untitled(self, name: str, surname: str) -> tuple[str, str]:
         """A name and surname without the titles before them. All that follows a peer's title is a surname."""
@@ -33,9 +38,43 @@ class RegisterIndex:
             return self.untitled(rest, surname)
         return name, surname
 
+    def spellings(self, name: str, surname: str) -> list[tuple[str, str]]:
+        """The names and surnames under which to index someone, where the language has more than the listed one."""
+        name, surname = self.untitled(name, surname)
+        spellings = [(name, surname)]
+        if self.profile.first_surname and surname and name.endswith(surname):
+            parts = surname.split()
+            particles = takewhile(lambda part: part.lower() in self.profile.fillers or part.islower(), parts)
+            short = " ".join(parts[: len(list(particles)) + 1])
+            given = name.removesuffix(surname).split()
+            spellings += [(f"{' '.join(given[at:])} {short}", short) for at in range(len(given))]
+            spellings += [(f"{' '.join(given[at:])} {surname}", surname) for at in range(1, len(given))]
+        return spellings
+
     def seat_key(self, name: Words) -> Words:
         """A key that ignores word order, since registers have both "Durham North" and "North Durham"."""
         return tuple(sorted(word for word in name if word not in self.profile.fillers))
+
+    def gender_of(self, name: str) -> str:
+        """By the profile's first names, or else by the register's people of that first name, if they agree."""
+        genders = self._genders.get(words(name)[:1], set())
+        return self.profile.gender_of(name) or (min(genders) if len(genders) == 1 else "")
+
+    @cached_property
+    def _genders(self) -> dict[Words, set[str]]:
+        genders: dict[Words, set[str]] = {}
+        for record in self.register.records:
+            if record.gender and (first := first_name(record.terms[0].name, record.terms[0].surname)):
+                genders.setdefault(first, set()).add(record.gender)
+        return genders
+
+    def is_outsider(self, record: RegisterEntry) -> bool:
+        """Whether a corpus lists them only as a guest: with no office, party or date, where most people have one."""
+        return record.is_local and not _has_a_place(record) and self._most_have_a_place
+
+    @cached_property
+    def _most_have_a_place(self) -> bool:
+        return 2 * sum(map(_has_a_place, self.register.records)) > len(self.register.records)
 
     @cached_property
     def seats(self) -> dict[Words, list[Holding]]:
@@ -52,15 +91,32 @@ class RegisterIndex:
         return [Holding(record, term) for record in records for term in record.terms if term.role in GOVERNMENT_ROLES]
 
     @cached_property
-    def _titled(self) -> NameIndex[RegisterEntry]:
-        names = ((record, self.untitled(record.entity.label, "")) for record in self.register.records)
-        return NameIndex((*name, record) for record, name in names if name[0] != record.entity.label)
+    def shadow_posts(self) -> list[Holding]:
+        """The opposition's posts: terms outside the government whose portfolio has a word such as "Shadow"."""
+        terms = (Holding(record, term) for record in self.register.records for term in record.terms if term.portfolio)
+        return [each for each in terms if not self.profile.words.shadow.isdisjoint(words(each.term.portfolio))]
+
+    @cached_property
+    def _respelt(self) -> NameIndex[RegisterEntry]:
+        people = (record for record in self.register.records if not record.is_party)
+        if self.profile.first_surname:
+            names = {(term.name, term.surname, record): None for record in people for term in record.terms}
+        else:
+            names = {(record.entity.label, "", record): None for record in people}
+        return NameIndex(
+            (*spelling, record)
+            for name, surname, record in names
+            for spelling in self.spellings(name, surname)
+            if spelling[0] != name or self.profile.first_surname
+        )
 
     def _name_start(self, word: str) -> bool | None:
         """Whether a word is a whole name or only the start of one; None if it is neither."""
         if word.lower() in self.profile.words.not_people:
             return None
-        plain, names = "".join(words(word)), self.register.names
-        if any(names.find((plain.removesuffix(ending),)) for ending in ("", *self.profile.words.possessives)):
+        plain, indexes = "".join(words(word)), (self.register.names, self._respelt)
+        bases = self.profile.inflection.bases(plain) if self.profile.inflection else (plain,)
+        wholes = (*bases, *(plain.removesuffix(ending) for ending in self.profile.words.possessives))
+        if any(names.find((whole,)) for names in indexes for whole in wholes):
             return True
-        return False if (plain,) in names.first_words else None
+        return False if any((base,) in names.first_words for names in indexes for base in bases) else None

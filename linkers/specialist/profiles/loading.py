@@ -12,6 +12,7 @@ from linkers.debate import one_line
 from linkers.errors import BadFile
 from linkers.identity import WIKIDATA, wikipedia_uri
 from linkers.links import Entity, EntityType
+from linkers.specialist.profiles.multilingual import with_language
 from linkers.specialist.profiles.profile import NO_PROFILE, Party, Profile
 from linkers.specialist.profiles.schema import read_table
 
@@ -75,21 +76,31 @@ def read_profile(path: Path) -> Profile:
 
 
 def _values(path: Path) -> dict[str, Any]:
-    """A file's keys, added to those of the shipped profile that it is based on."""
+    """A file's keys, added to those of the shipped profile that it is based on, with its other languages' words."""
     values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    if "based_on" not in values:
-        return values
-    shipped = _shipped_names()
-    name = one_line(str(values.pop("based_on"))).lower()
+    if "based_on" in values:
+        base = _shipped_values("based_on", values.pop("based_on"))
+        sections = {key: base[key] | each for key, each in values.items() if type(base.get(key)) is type(each) is dict}
+        values = base | values | sections
+    others = values.pop("also", [])
+    if not isinstance(others, list):
+        raise ValueError("also must be a list in [ ]")
+    if others:
+        read_table(Profile, values)  # joining relies on the types
+    for name in others:
+        values = with_language(values, _shipped_values("also", name))
+    return values
+
+
+def _shipped_values(key: str, name: object) -> dict[str, Any]:
+    shipped, name = _shipped_names(), one_line(str(name)).lower()
     if name not in shipped:
-        raise ValueError(f"based_on is {name!r}; choose from: {', '.join(shipped)}")
-    base = _values(FOLDER / f"{name}.toml")
-    sections = {key: base[key] | value for key, value in values.items() if type(base.get(key)) is type(value) is dict}
-    return base | values | sections
+        raise ValueError(f"{key} is {name!r}; choose from: {', '.join(shipped)}")
+    return _values(FOLDER / f"{name}.toml")
 
 
 def _with_entity(party: Party, language: str) -> Party:
     """The party with its entity, and with its page's title as its first name."""
     label, same_as = party.page.partition(" (")[0], (WIKIDATA + party.wikidata,) if party.wikidata else ()
-    entity = Entity(wikipedia_uri(language, party.page), label, EntityType.ORGANISATION, same_as)
+    entity = Entity(wikipedia_uri(language, party.page), label, EntityType.ORGANISATION, same_as, "political party")
     return replace(party, entity=entity, names=tuple(name for name in (label, *party.names) if name not in party.exact))

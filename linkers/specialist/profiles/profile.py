@@ -11,7 +11,8 @@ from typing import Annotated
 
 from linkers.debate import GOVERNMENT_ROLES
 from linkers.links import Entity
-from linkers.register.names import Words, words
+from linkers.register.names import Words, folded, words
+from linkers.specialist.profiles.inflection import Inflection
 from linkers.specialist.profiles.institution import NO_WORDS, Institution, InstitutionWords
 from linkers.specialist.profiles.schema import NOT_A_KEY, Like
 
@@ -24,12 +25,24 @@ class Office:
     includes: tuple[str, ...] = ()  # other offices, by their first names, whose holders also go by this name
     rarely: tuple[str, ...] = ()  # the same, for holders who mostly go by their own title
     compounds: tuple[str, ...] = ()  # with {} for the portfolio
+    male: tuple[str, ...] = ()  # more names, which only a man has
+    female: tuple[str, ...] = ()
+    definite: tuple[str, ...] = ()  # more names, which have their article in them
+    exclusive: bool = False  # its holders are never meant by another office's bare name
 
     def __post_init__(self) -> None:
         if unknown := self.roles - GOVERNMENT_ROLES:
             raise ValueError(f"roles has {min(unknown)!r}; choose from: {', '.join(sorted(GOVERNMENT_ROLES))}")
         if any("{}" not in compound for compound in self.compounds):
             raise ValueError("compounds must each have {} where the portfolio stands")
+
+    @cached_property
+    def all_names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.names, *self.male, *self.female, *self.definite)))
+
+    def name_in(self, title: str) -> str:
+        """The longest of its names that a title holds, in lower case. A compound has that name's gender."""
+        return max((name for name in map(str.lower, self.all_names) if name in title.lower()), key=len, default="")
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +91,7 @@ class Addresses:
     male: frozenset[str] = frozenset()
     female: frozenset[str] = frozenset()
     any: frozenset[str] = frozenset()
+    after: frozenset[str] = frozenset()
     peers: frozenset[str] = frozenset()
     plurals: frozenset[str] = frozenset()
     degrees: frozenset[str] = frozenset()
@@ -88,7 +102,8 @@ class Addresses:
     @cached_property
     def genders(self) -> dict[str, str]:
         """Each form of address, with the gender that it implies."""
-        return dict.fromkeys(self.male, "male") | dict.fromkeys(self.female, "female") | dict.fromkeys(self.any, "")
+        gendered = dict.fromkeys(self.male, "male") | dict.fromkeys(self.female, "female")
+        return dict.fromkeys(self.after, "") | gendered | dict.fromkeys(self.any, "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +113,9 @@ class WordLists:
     articles: frozenset[str] = frozenset()
     modifiers: frozenset[str] = frozenset()
     former: frozenset[str] = frozenset()
+    previous: frozenset[str] = frozenset()
+    shadow: frozenset[str] = frozenset()
+    indefinite: frozenset[str] = frozenset()
     connectors: frozenset[str] = frozenset()
     conjunctions: frozenset[str] = frozenset()
     ministry: frozenset[str] = frozenset()
@@ -114,6 +132,12 @@ class Profile:
     language: Annotated[str, Like("[A-Za-z]{2,3}", '"nl"')]
     parliament: Annotated[str, Like(r"[A-Za-z]{2}(-\w+)?", '"NL" or "ES-CT"')] = ""
     surnames_alone: bool = False
+    first_surname: bool = False
+    surname_first: bool = False
+    first_names_alone: bool = False
+    offices_alone: bool = False
+    object_after_office: bool = False
+    inflection: Inflection = field(default_factory=Inflection)
     first_names: FirstNames = FirstNames()
     addresses: Addresses = Addresses()
     words: WordLists = WordLists()
@@ -132,15 +156,30 @@ class Profile:
 
     @cached_property
     def fillers(self) -> frozenset[str]:
-        """The words of a portfolio that only introduce or join its subjects."""
+        """The words of a portfolio that only introduce or join its subjects. ParlaMint has portfolios in English."""
         lists = self.words
-        return frozenset(words(" ".join(lists.conjunctions | lists.connectors | lists.determiners | lists.ministry)))
+        own = words(" ".join(lists.conjunctions | lists.connectors | lists.determiners | lists.ministry))
+        return frozenset((*own, "and", "the"))
 
     @cached_property
     def introductions(self) -> frozenset[str]:
         """The words that may lead up to a mention, as in "my right hon. Friend the"."""
         titles = (word.lower() for each in self.references for name in each.names for word in name.split())
         return self.words.determiners.union(self.words.modifiers, titles)
+
+    @cached_property
+    def _before_offices(self) -> dict[str, str]:
+        lists = self.words
+        listed = lists.determiners | lists.modifiers | lists.former | lists.previous | lists.shadow | lists.indefinite
+        return {folded(word): word for word in sorted(listed | self.addresses.genders.keys())}
+
+    def as_listed(self, word: str) -> str:
+        """A word that stands before an office, in the form that the profile's lists have."""
+        bases = self.inflection.bases(word) if self.inflection else ()
+        return next((self._before_offices[base] for base in bases if base in self._before_offices), word)
+
+    def is_borrowed_by(self, parliament: str) -> bool:
+        return bool(parliament and self.parliament) and parliament.upper() != self.parliament
 
     def gender_of(self, name: str) -> str:
         first = words(name)[:1]
@@ -154,6 +193,12 @@ class Profile:
         return {self.subjects(name): each for each in self.departments for name in (each.name, *each.names)}
 
     @cached_property
+    def lower_case_portfolios(self) -> frozenset[Words]:
+        """The names of departments that the language writes without a capital."""
+        names = (name for each in self.departments for name in (each.name, *each.names, *each.portfolios))
+        return frozenset(self.subjects(name) for name in names if name[:1].islower())
+
+    @cached_property
     def department_over(self) -> dict[Words, Department]:
         return {self.subjects(portfolio): each for each in self.departments for portfolio in each.portfolios}
 
@@ -164,4 +209,4 @@ class Profile:
         return {name: names for names in every for name in names}
 
 
-NO_PROFILE = Profile(language="")
+NO_PROFILE = Profile(language="", surname_first=True)

@@ -33,7 +33,7 @@ def read_table(kind: Any, values: dict[str, Any], place: str = "") -> Any:
             raise ValueError(f"{place}{one_line(name)} is not a key here; {hint}")
         given[name] = _read_value(keys[name].type, value, place + name)
     for name, key in keys.items():
-        if key.default is MISSING and not given.get(name):
+        if key.default is key.default_factory is MISSING and not given.get(name):
             raise ValueError(f"{place}{name} is missing")
     try:
         return kind(**given)

@@ -219,8 +219,9 @@ def test_former_holders_are_linked_by_name_and_are_contenders_without_one():
         ("minister Smit", "smit"),
         ("minister Brug", "brug"),
     ]
-    ((only,),) = link((ADA, "de vorige minister van Financiën"), date=later)
+    ((only,),) = link((ADA, "de voormalige minister van Financiën"), date=later)
     assert only.abstains and [entity.uri for entity in only.contenders] == ["smit"]
+    assert found("de vorige minister van Financiën", date=later) == [("minister van Financiën", "smit")]
 
 
 def test_a_bare_office_is_whoever_answers_in_that_scene():

@@ -32,6 +32,21 @@ def test_dutch_debates(data, tellers, tmp_path, system, least_f1):
     assert scores["f1"] >= least_f1
 
 
+@pytest.mark.parametrize(
+    ("reference", "folder"),
+    [
+        ("es", "proceedings/parlamint/ParlaMint-ES"),
+        ("be", "proceedings/parlamint/ParlaMint-BE"),
+        ("ie", "proceedings/akoma-ntoso/oireachtas"),
+        ("cz", "more-proceedings/ParlaMint-CZ"),
+    ],
+)
+def test_other_parliaments_from_the_bare_download(data, tellers, tmp_path, reference, folder):
+    scores = score(data / f"reference/{reference}.jsonl", tellers("link", data / folder), tmp_path)
+    assert scores["precision"] >= 0.96
+    assert scores["f1"] >= 0.9
+
+
 def test_british_constituencies(data, tellers, tmp_path):
     run = tellers("link", data / "reference/uk", "--register", data / "registers/uk-members.csv")
     assert score(data / "reference/uk.jsonl", run, tmp_path)["f1"] >= 0.98

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import groupby
 from pathlib import Path
 
-from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoken_text
+from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker, Speech, one_line, spoken_text
 from linkers.readers.contents import FileContents
 from linkers.readers.files.dates import read_day
 from linkers.readers.files.text import printable
@@ -31,14 +31,23 @@ def read(root: Element, path: Path, lists: CorpusLists) -> FileContents:
     date, house = _date(root), _house(root, people)
 
     @cache
-    def speaker(who: str, ana: str) -> Speaker:
-        return _in_capacity(people.speaker(who.lstrip("#"), date), ana.replace("#", "").split())
+    def speaker(who: str, ana: str, label: str) -> Speaker:
+        return _with_title(_in_capacity(person(who), ana.replace("#", "").split()), label)
+
+    @cache
+    def person(who: str) -> Speaker:
+        return people.speaker(who.lstrip("#"), date)
+
+    def speaker_of(utterance: Element) -> Speaker:
+        who, ana = utterance.get("who", ""), utterance.get("ana", "")
+        is_vague = person(who).role in GOVERNMENT_ROLES and not person(who).portfolio
+        return speaker(who, ana, _label(utterance) if is_vague else "")
 
     debates = []
     sections = groupby(enumerate(root.iter(TEI + "u"), 1), lambda numbered: numbered[1].getparent())
     for position, (section, utterances) in enumerate(sections, 1):
         speeches = [
-            Speech(u.get(XML_ID) or f"{sitting}.u{number}", "", speaker(u.get("who", ""), u.get("ana", "")), text)
+            Speech(u.get(XML_ID) or f"{sitting}.u{number}", "", speaker_of(u), text)
             for number, u in utterances
             if (text := _text(u))
         ]
@@ -62,6 +71,18 @@ def _in_capacity(speaker: Speaker, capacities: list[str]) -> Speaker:
     if "chair" in capacities:
         return replace(speaker, role=Role.CHAIR, portfolio="")
     return replace(speaker, role=next((OFFICES[name] for name in capacities if name in OFFICES), speaker.role))
+
+
+def _label(utterance: Element) -> str:
+    note = utterance.getprevious()
+    return one_line(all_text(note)) if note is not None and note.get("type") == "speaker" else ""
+
+
+def _with_title(speaker: Speaker, label: str) -> Speaker:
+    """A list may say only that someone is a minister. The label before their speech then has the whole title."""
+    title = label.removesuffix(":").removesuffix(speaker.name).strip(" ,")
+    has_portfolio = speaker.role in GOVERNMENT_ROLES and speaker.name in label and " " in title
+    return replace(speaker, portfolio=title) if has_portfolio and speaker.name not in title else speaker
 
 
 def _text(utterance: Element) -> str:

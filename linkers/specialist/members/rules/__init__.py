@@ -20,8 +20,15 @@ SPECIALIST_RULES: Rules = {
     CueKind.ADDRESS: (names.by_name, names.by_misspelt_name),
     CueKind.LISTED: (names.by_name,),
     CueKind.NAMED_AFTER: (names.by_name,),
-    CueKind.NAME: (names.by_name_alone,),
-    CueKind.OFFICE: (names.by_name, offices.by_portfolio, offices.by_sole_office, bare_offices.by_conversation),
+    CueKind.NAME: (names.by_title_after, names.by_name_alone),
+    CueKind.OFFICE: (
+        names.by_name,
+        offices.by_shadow_post,
+        offices.by_portfolio,
+        names.by_unknown_name,
+        offices.by_sole_office,
+        bare_offices.by_conversation,
+    ),
     CueKind.SEAT: (seats.by_seat,),
     CueKind.REFERENCE: (references.by_turn,),
 }

@@ -15,6 +15,7 @@ from linkers.specialist.profiles.profile import Office
 
 ABSENT_REACH = 200  # characters in which an absent holder who was just named is preferred to those who answer
 TOPIC_REACH = 300  # characters on each side of a mention
+TURNS_BACK = 4  # in which the last named of several absent holders is still the subject
 SHORTEST_TOPIC = 5  # letters
 LEAD_SHARE = 2 / 3  # of the floor time of those who answer
 
@@ -39,7 +40,7 @@ def by_conversation(mention: Mention, context: Conversation) -> Decision | None:
     office = mention.cue.office
     if not (office and is_definite(mention, context.profile)):
         return None
-    speakers = context.people.answering(office)
+    speakers = [person for person in context.people.answering(office) if person.may_be(mention.cue.gender)]
     others = [person for person in speakers if person is not context.speaking]
     if absent := _absent_just_named(mention, office, others, context):
         return inferred(mention, absent, "holds this office and was just named", 0.75)
@@ -57,7 +58,11 @@ def _absent_just_named(
 ) -> Person | None:
     """A holder who does not speak but was just named, unless this is a question or contrasts them with a speaker."""
     text = mention.text
-    named = (each for each in context.just_named(mention.start, SPEECH_REACH) if each.person.rank(office) is not None)
+    named = (
+        each
+        for each in context.just_named(mention.start, SPEECH_REACH)
+        if context.people.goes_by(each.person, office) and each.person.may_be(mention.cue.gender)
+    )
     absent = next(named, None)
     if not absent or absent.person.speaks or (answering and not absent.by_office):
         return None
@@ -83,10 +88,13 @@ def _one_of_several(mention: Mention, office: Office, speakers: list[Person], co
         if person in speakers:
             return inferred(mention, person, "holds this office and answers in this scene", 0.85)
     usual = narrow(speakers, lambda person: person.rank(office) is not Rank.RARELY)
+    if counterpart := context.counterpart(usual):
+        return inferred(mention, counterpart, "holds this office and deals with this speaker", 0.75)
     if len(on_topic := _by_topic(mention, usual, context)) == 1:
         return inferred(mention, on_topic[0], "holds this office, with the portfolio that is talked of", 0.7)
     lead = max(usual, key=context.floor_time.__getitem__)
-    if context.floor_time[lead] >= LEAD_SHARE * sum(map(context.floor_time.__getitem__, usual)):
+    rivals = {*usual, *(each for each in context.people.holders(office) if each.rank(office) is Rank.OWN)}
+    if context.floor_time[lead] >= LEAD_SHARE * sum(map(context.floor_time.__getitem__, rivals)):
         return inferred(mention, lead, "holds this office and gives most of the answers", 0.7)
     for person in islice(context.others(1), 1):
         if person in speakers:
@@ -110,9 +118,12 @@ def _by_topic(mention: Mention, speakers: list[Person], context: Conversation) -
 
 def _silent_holder(mention: Mention, office: Office, context: Conversation) -> Decision:
     """Nobody with the office speaks: the answer comes on another day, or from a colleague."""
-    holders = [person for person in context.people.holders(office) if not person.is_premier]
+    holders = [
+        each for each in context.people.holders(office, mention.cue.gender) if context.people.goes_by(each, office)
+    ]
     named = sorted((each for each in holders if each in context.named), key=context.recency, reverse=True)
-    if named and context.is_in_scene(context.recency(named[0])[0]):
+    last_named = context.recency(named[0])[0] if named else 0
+    if named and context.is_in_scene(last_named) and (len(named) == 1 or context.speech - last_named <= TURNS_BACK):
         return inferred(mention, named[0], "holds this office and was named in this scene", 0.75)
     if len(welcomed := [person for person in named if person in context.welcomed]) == 1:
         return inferred(mention, welcomed[0], "holds this office and was welcomed by the chair", 0.75)
@@ -123,6 +134,8 @@ def _silent_holder(mention: Mention, office: Office, context: Conversation) -> D
     colleagues = narrow(colleagues, lambda person: not any(post.is_junior for post in person.posts))
     if len(colleagues) == len(departments) == 1:
         return inferred(mention, colleagues[0], "holds this office in the department that answers", 0.7)
+    if len(responsible := [each for each in holders if context.is_responsible(each)]) == 1 and not named:
+        return inferred(mention, responsible[0], "holds this office in the department that the title names", 0.7)
     present = [person for person in holders if person.proximity is Proximity.ATTENDS]
     near = list(dict.fromkeys([*named, *colleagues, *present]))
     return Decision(mention.end, near, "nobody with this office speaks in this debate")

@@ -7,7 +7,7 @@ from linkers.specialist.members.mentions import Mention
 from linkers.specialist.members.person import Person
 from linkers.specialist.profiles.profile import Profile
 
-_OPENING_MARKS = "\"'‘“„(—"
+_OPENING_MARKS = "\"'‘“„(—«¿¡"
 
 
 @dataclass(slots=True)
@@ -19,6 +19,7 @@ class Decision:
     reason: str = ""
     score: float | None = None  # None abstains, with the people as contenders
     explicit: bool = True  # the words say who it is, without the conversation
+    by_name: bool = False  # the mention holds a name
 
 
 def inferred(mention: Mention, person: Person, reason: str, score: float) -> Decision:
@@ -35,32 +36,40 @@ def word_before(mention: Mention, profile: Profile) -> str:
     """The last word that is not a modifier, in lower case."""
     for word in reversed(mention.words_before()):
         word = word.lower().removesuffix("-").replace("—", "-").rpartition("-")[2].lstrip(_OPENING_MARKS)
+        word = word.replace("’", "'")
+        word = profile.as_listed(word if word.endswith("'") else word.rpartition("'")[2])  # "l'ancien"
         if word not in profile.words.modifiers:
             return word
     return ""
 
 
 def is_former(mention: Mention, profile: Profile) -> bool:
-    return word_before(mention, profile) in profile.words.former
+    word = word_before(mention, profile)
+    return word in profile.words.former or word in profile.words.previous
 
 
 def is_definite(mention: Mention, profile: Profile) -> bool:
     """Whether one current holder is meant: "the minister", but not "a minister" or "the former minister"."""
     if mention.text.startswith("-", mention.end):
         return False
-    return word_before(mention, profile) in profile.words.determiners or _is_vocative(mention, profile)
+    word, lists = word_before(mention, profile), profile.words
+    if word in lists.determiners or mention.is_addressed:
+        return True
+    if mention.cue.definite or (profile.offices_alone and mention.cue.office):
+        return not any(word in each for each in (lists.indefinite, lists.former, lists.previous, lists.shadow))
+    return is_vocative(mention, profile)
 
 
 def starts_sentence(text: str, start: int) -> bool:
     return text[max(0, start - 3) : start].rstrip(" " + _OPENING_MARKS)[-1:] in ".?!:\n"
 
 
-def _is_vocative(mention: Mention, profile: Profile) -> bool:
+def is_vocative(mention: Mention, profile: Profile) -> bool:
     """Whether the office addresses someone: it is a clause of its own, or follows a form of address."""
     text, start = mention.text, mention.start
     after = text[mention.end : mention.end + 1]
     if starts_sentence(text, start):
         return after == ","
-    return (text[start - 2 : start] == ", " and after in ".?!,") or bool(
+    return (text[start - 2 : start] == ", " and after in ".?!,:;") or bool(
         profile.addresses.genders.get(word_before(mention, profile))
     )

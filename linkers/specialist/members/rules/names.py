@@ -1,12 +1,13 @@
 """Rules for a mention by name: after a form of address or an office, in a list or a compound, or alone."""
 
 import difflib
+from functools import partial
 
 from linkers.register.matching import narrow
 from linkers.register.names import LONGEST_PARTICLE, Fit
 from linkers.specialist.members.conversation import Conversation
 from linkers.specialist.members.debate_people import DebatePeople
-from linkers.specialist.members.mentions import CueKind, Mention, names_at
+from linkers.specialist.members.mentions import CueKind, Mention, cue_at, names_at, next_word, titles_after
 from linkers.specialist.members.person import Person, Proximity
 from linkers.specialist.members.rules.common import Decision, is_definite, is_former, one_of, starts_sentence
 from linkers.specialist.members.rules.namesakes import NAMESAKES, KnownName, choose, name_after_cue, name_at
@@ -45,11 +46,12 @@ def by_name(mention: Mention, context: Conversation) -> Decision | None:
         namesakes = [person for person in namesakes if context.people.may_be_a_peer(person)]
     if cue.office:
         namesakes = _office_holders(mention, cue.office, name, namesakes, context.people)
-        if not namesakes and is_definite(mention, profile):
+        if not namesakes and _may_be_an_object(mention, name, profile):
             return None  # the name starts the next part of the sentence
     elif cue.kind is CueKind.NAMED_AFTER:
         namesakes = _named_after(mention, name, namesakes)
     decision = choose(mention, name, namesakes, context)
+    decision.by_name = True
     if (
         context.people.index.seats
         and decision.score
@@ -57,6 +59,37 @@ def by_name(mention: Mention, context: Conversation) -> Decision | None:
     ):
         return Decision(name.end, decision.people, "members go by their seats here, so this may be a namesake")
     return decision
+
+
+def _may_be_an_object(mention: Mention, name: KnownName, profile: Profile) -> bool:
+    """Whether the words after an office can be other than its holder's name. Without capitals, any word can."""
+    is_caseless = not any(map(str.isupper, mention.text[mention.end : name.end]))
+    is_portfolio = name.reading.words in profile.department_called
+    return (profile.object_after_office or is_caseless or is_portfolio) and is_definite(mention, profile)
+
+
+def by_unknown_name(mention: Mention, context: Conversation) -> Decision | None:
+    """An office before a name that nobody here has is a stranger's, and not that of whoever answers."""
+    word = next_word(mention.text, mention.end)
+    if context.profile.object_after_office or len(word) < SHORTEST_LONE_SURNAME or not word.istitle():
+        return None
+    return None if cue_at(mention.text, mention.end + 1, context.profile) else Decision(mention.end)
+
+
+def by_title_after(mention: Mention, context: Conversation) -> Decision | None:
+    """A name with its titles behind it: "Kovács képviselő úr"."""
+    if not context.profile.addresses.after or not (name := name_at(mention.text, mention.start, context.people)):
+        return None
+    end, titles = titles_after(mention.text, name.end, context.profile)
+    if not titles:
+        return None
+    gender = next((title.gender for title in reversed(titles) if title.gender), "")
+    namesakes = [person for person, fit in name.fits.items() if person.may_be(gender) and _is_near(person, fit)]
+    for office in filter(None, (title.office for title in titles)):
+        namesakes = narrow(namesakes, partial(context.people.has_held, office=office))
+    decision = choose(mention, name, namesakes, context)
+    decision.end = end
+    return decision if namesakes else None
 
 
 def _is_near(person: Person, fit: Fit) -> bool:
@@ -74,9 +107,11 @@ def _office_holders(
     past = [person for person in name.fits if people.has_held(person, office) and person not in holders]
     if is_former(mention, people.profile):
         return past or holders
-    if holders or is_definite(mention, people.profile):
+    if holders or _may_be_an_object(mention, name, people.profile):
         return holders
-    return past or [person for person in near if not office.sole and (person.speaks or name.fits[person] > Fit.PART)]
+    is_taken = office.sole and bool(people.holders(office))
+    near = [person for person in near if not office.sole or person.proximity >= Proximity.SITS]
+    return past or [person for person in near if not is_taken and (person.speaks or name.fits[person] > Fit.PART)]
 
 
 def _named_after(mention: Mention, name: KnownName, namesakes: list[Person]) -> list[Person]:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from linkers.register.matching import narrow
-from linkers.register.names import Fit, passage_words, words
+from linkers.register.names import Fit, is_capitalised, passage_words, words
 from linkers.specialist.members.conversation import SPEECH_REACH, Conversation
 from linkers.specialist.members.debate_people import DebatePeople
-from linkers.specialist.members.mentions import CueKind, Mention, Reading, names_at
+from linkers.specialist.members.mentions import CueKind, Mention, Reading, names_at, next_word, titles_after
 from linkers.specialist.members.person import Person, Proximity
 from linkers.specialist.members.rules.common import Decision
 
@@ -40,7 +40,7 @@ def name_after_cue(mention: Mention, people: DebatePeople) -> KnownName | None:
         if joint != " " and (joint != "-" or mention.cue.office):
             return None
         position += 1
-        if mention.cue.kind is CueKind.NAMED_AFTER and not text[position : position + 1].isupper():
+        if mention.cue.kind is CueKind.NAMED_AFTER and not is_capitalised(text[position : position + 1]):
             return None
     return name_at(text, position, people)
 
@@ -50,13 +50,21 @@ def name_at(text: str, position: int, people: DebatePeople) -> KnownName | None:
     position, readings = names_at(text, position, people.profile)
     for reading in readings:
         fits = people.named(reading.words) or _named_in_possessive(reading, people)
-        if fits and not (reading.cut_short and _name_continues(reading, people)):
-            return KnownName(reading, position + reading.length, fits)
+        if fits:
+            name = KnownName(reading, position + reading.length, fits)
+            if not (reading.cut_short and _name_continues(text, name, people)):
+                return name
     return None
 
 
-def _name_continues(reading: Reading, people: DebatePeople) -> bool:
-    return reading.words[-1] in people.index.register.names.particles or people.is_first_name(reading.words)
+def _name_continues(text: str, name: KnownName, people: DebatePeople) -> bool:
+    """Whether the capitalised word after a name makes it another person's."""
+    if titles_after(text, name.end, people.profile)[1]:
+        return False
+    if people.profile.first_surname and Fit.FULL not in name.fits.values():
+        return not people.is_common_word(next_word(text, name.end).lower())
+    said = name.reading.words
+    return said[-1] in people.index.register.names.particles or people.is_first_name(said)
 
 
 def _named_in_possessive(reading: Reading, people: DebatePeople) -> dict[Person, Fit]:

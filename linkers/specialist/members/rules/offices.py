@@ -2,16 +2,18 @@
 
 from linkers.debate import Role
 from linkers.register.matching import narrow
+from linkers.register.names import is_capitalised
 from linkers.specialist.members.conversation import Conversation
-from linkers.specialist.members.mentions import Mention, Reading, capitalised_run, next_word, phrases_at
+from linkers.specialist.members.mentions import Mention, Reading, capitalised_run, cue_at, next_word, phrases_at
 from linkers.specialist.members.person import Person, Proximity
-from linkers.specialist.members.rules.common import Decision, is_definite, is_former, one_of
-from linkers.specialist.posts import PortfolioFit, Post, Rank, make_post
-from linkers.specialist.profiles.profile import Profile
+from linkers.specialist.members.rules.common import Decision, is_definite, is_former, is_vocative, one_of, word_before
+from linkers.specialist.posts import PortfolioFit, Post, Rank, make_post, read_posts
+from linkers.specialist.profiles.profile import Office, Profile
 
 JUST_NAMED_REACH = 400  # characters
 
 _SEVERAL = "several people hold such a post on that day"
+BESIDE = "is named straight after this office"
 _NOBODY = "nobody is known to hold this post on that day"
 
 Posts = list[tuple[Person, Post]]
@@ -45,20 +47,60 @@ def by_portfolio(mention: Mention, context: Conversation) -> Decision | None:
             if not said.isdisjoint(post.forms)
         ]
         end, holders = _best_fit(mention, portfolios, posts)
-        return Decision(end, holders, "held this post before that day") if holders else None
+        return _former_holder(end, holders, "post", mention, context) if holders else None
     if not is_definite(mention, people.profile):
         return None
-    end, holders = _best_fit(mention, portfolios, context.people.posts(office))
+    posts = [(person, post) for person, post in people.posts(office) if person.may_be(mention.cue.gender)]
+    end, holders = _best_fit(mention, portfolios, posts)
     if holders:
         return _holder(end, holders, "post", mention, context)
     if not _is_a_title(mention, portfolios, people.profile):
         return None
-    end = mention.end + capitalised_run(portfolios).length
-    speakers = [person for person in people.holders(office) if person.speaks]
-    unplaced = [person for person in speakers if not any(post.forms for post in person.posts)]
-    if len(speakers) == len(unplaced) == 1 and context.chair_speaks:
-        return Decision(end, unplaced, "the chair names the only speaker with this office", 0.8)
-    return Decision(end, [] if office.sole else speakers, _NOBODY)
+    end = mention.end + _unheld_portfolio(mention, portfolios, people.profile).length
+    speakers = [] if office.sole else [each for each in people.answering(office) if each.may_be(mention.cue.gender)]
+    is_called = mention.is_addressed and mention.text[end : end + 1] in ",.:;?!"
+    if is_called and len(speakers) > 1 and (counterpart := context.counterpart(speakers)):
+        speakers = [counterpart]
+    if len(speakers) == 1 and (is_called or context.chair_speaks) and _has_no_department(speakers[0]):
+        people.appoint(speakers[0], _post_said(mention, end, office, people.profile))
+        return Decision(end, speakers, "is called by this post, and answers here", 0.8)
+    context.unheld_post = _post_said(mention, end, office, people.profile)
+    return Decision(end, speakers, _NOBODY)
+
+
+def _unheld_portfolio(mention: Mention, portfolios: list[Reading], profile: Profile) -> Reading:
+    """A department's name, or else the capitalised words up to the next mention."""
+    for portfolio in portfolios:
+        if portfolio.capitalised and portfolio.words in profile.department_called:
+            return portfolio
+    run = capitalised_run(portfolios)
+    before_a_cue = (
+        each for each in reversed(portfolios) if cue_at(mention.text, mention.end + each.length + 1, profile)
+    )
+    return min(run, next(before_a_cue, run), key=lambda each: each.length)
+
+
+def by_shadow_post(mention: Mention, context: Conversation) -> Decision | None:
+    """Whoever speaks for the opposition on this portfolio on the day: "the shadow Home Secretary"."""
+    office, people, profile = mention.cue.office, context.people, context.profile
+    day = people.debate.date
+    if not (office and day and people.index.shadow_posts and word_before(mention, profile) in profile.words.shadow):
+        return None
+    if not profile.words.former.isdisjoint(word.lower() for word in mention.words_before()[-2:]):
+        return Decision(mention.end)
+    posts = [
+        (people.known(record), post)
+        for record, term in people.index.shadow_posts
+        if term.covers(day)
+        for post in read_posts(Role.MINISTER, _without(term.portfolio, profile.words.shadow), profile)
+        if post.rank(office) is not None
+    ]
+    portfolios = _portfolios(mention, profile)
+    end, holders = _best_fit(mention, portfolios, posts)
+    if not holders and not _is_a_title(mention, portfolios, profile):
+        holders = [*dict.fromkeys(person for person, _ in posts if office.sole or person.speaks)]
+    holders = narrow(holders, lambda person: person.speaks, lambda person: person is not context.speaking)
+    return one_of(end, holders, "holds this post for the opposition on that day", 0.85, _SEVERAL)
 
 
 def by_sole_office(mention: Mention, context: Conversation) -> Decision | None:
@@ -68,27 +110,77 @@ def by_sole_office(mention: Mention, context: Conversation) -> Decision | None:
         return None
     if is_former(mention, people.profile):
         past = dict.fromkeys(people.known(record) for record, _ in people.government.past(office))
-        return Decision(mention.end, [each for each in past if each.rank(office) is None], "held this office before")
+        return _former_holder(mention.end, list(past), "office", mention, context)
     if not is_definite(mention, people.profile):
         return None
-    return _holder(mention.end, people.holders(office), "office", mention, context)
+    return _holder(mention.end, people.holders(office, mention.cue.gender), "office", mention, context)
 
 
-def by_apposition(
-    title: Mention, earlier: Decision, name: Mention, found: Decision, context: Conversation
-) -> Decision | None:
-    """Decide an uncertain office by the name after it: "the Minister of Finance, Mrs Vale"."""
-    office, person, profile = title.cue.office, found.people[0], context.profile
-    if not office or (earlier.score and earlier.explicit) or name.cue.office or not found.explicit:
-        return None
+def by_apposition(title: Mention, earlier: Decision, name: Mention, found: Decision, context: Conversation) -> Decision:
+    """Decide an office by the name beside it: "the Minister of Finance, Mrs Vale". Otherwise `earlier` stands."""
+    office, profile = title.cue.office, context.profile
+    if not office or earlier.by_name or name.cue.office or not found.explicit:
+        return earlier
     between = title.text[earlier.end : name.start]
-    if not between.startswith(", ") or not {*between[2:].lower().split()} <= profile.introductions:
-        return None
-    if person.rank(office) is None:
-        if person.speaks or earlier.end == title.end or earlier.reason != _NOBODY:
-            return None
-        context.people.appoint(person, make_post(Role.MINISTER, office, title.text[title.end : earlier.end], profile))
-    return Decision(earlier.end, [person], "is named straight after this office", 0.9)
+    is_adjacent = between == " " and not profile.object_after_office
+    if not (is_adjacent or (between.startswith(", ") and {*between[2:].lower().split()} <= profile.introductions)):
+        return earlier
+    is_set_off = is_adjacent or title.text[found.end : found.end + 1] in ",.;?"
+    is_past = is_former(title, profile)
+    # "Minister, Mrs Vale, thank you" calls two people.
+    is_one_person = is_set_off and not title.is_addressed and (is_adjacent or not is_vocative(title, profile))
+    if not found.score:
+        is_doubtful = is_one_person and not (earlier.score and earlier.explicit)
+        return (
+            Decision(earlier.end, found.people, "the name beside this office is not known") if is_doubtful else earlier
+        )
+    person = found.people[0]
+    if earlier.score and earlier.people[0] is person:
+        return Decision(earlier.end, [person], BESIDE, max(earlier.score, 0.9))
+    if person.rank(office) is None or earlier.reason == _NOBODY:
+        is_backbencher = person.speaks and bool(person.party) and not person.posts and not is_past
+        if (is_backbencher and not is_adjacent) or not (is_one_person or earlier.reason == _NOBODY):
+            return earlier
+        if earlier.score and earlier.explicit and not is_adjacent and not context.people.has_held(person, office):
+            return Decision(earlier.end, [person, *earlier.people], "the name beside this post is not its holder's")
+        is_vacant = not (earlier.score and earlier.explicit)
+        has_left = not person.posts and context.people.has_held(person)
+        if is_vacant and not is_past and not has_left:
+            # "The Minister for Health said ... The Minister, Deputy Vale, also said"
+            just_said = context.unheld_post if context.unheld_post and context.unheld_post.title is office else None
+            post = _post_said(title, earlier.end, office, profile)
+            context.people.appoint(person, post if post.forms or person.posts else just_said or post)
+    elif earlier.score and earlier.explicit and not is_one_person:
+        return earlier
+    return Decision(earlier.end, [person], BESIDE, 0.9)
+
+
+def _post_said(mention: Mention, end: int, office: Office, profile: Profile) -> Post:
+    return make_post(Role.MINISTER, office, " ".join(mention.cue.portfolio) or mention.text[mention.end : end], profile)
+
+
+def _has_no_department(person: Person) -> bool:
+    return not any(post.department for post in person.posts)
+
+
+def _without(title: str, left_out: frozenset[str]) -> str:
+    return " ".join(word for word in title.split() if word.lower() not in left_out)
+
+
+def _former_holder(end: int, past: list[Person], what: str, mention: Mention, context: Conversation) -> Decision:
+    """Of those who held it, the latest first: the predecessor, or the one who was named or takes part."""
+    office = mention.cue.office
+    past = [each for each in past if each.may_be(mention.cue.gender)]
+    if office and office.sole:
+        past = [each for each in past if each.rank(office) is None]
+    is_previous = word_before(mention, context.profile) in context.profile.words.previous
+    # Someone still in government may be the present holder, in a later term of the same post.
+    if is_previous and past and not past[0].posts and past[0].proximity >= Proximity.FORMER:
+        return Decision(end, past[:1], f"was the last to hold this {what} before", 0.75)
+    named = {each.person for each in context.just_named(mention.start, JUST_NAMED_REACH)}.intersection(past)
+    if len(named) == 1:
+        return Decision(end, list(named), f"held this {what} before, and was just named", 0.75)
+    return Decision(end, past, f"held this {what} before that day")
 
 
 def _portfolios(mention: Mention, profile: Profile) -> list[Reading]:
@@ -96,13 +188,19 @@ def _portfolios(mention: Mention, profile: Profile) -> list[Reading]:
     if mention.cue.portfolio:
         return [Reading(mention.cue.portfolio, 0)]
     first = next_word(mention.text, mention.end)
-    if not (first in profile.words.connectors or first.istitle()):
+    is_open = first in profile.words.connectors or (is_capitalised(first) and not first.isupper())
+    if not (is_open or (first and profile.lower_case_portfolios)):
         return []
-    return phrases_at(mention.text, mention.end + 1, profile, origin=mention.end)
+    readings = phrases_at(mention.text, mention.end + 1, profile, origin=mention.end)
+    known = profile.lower_case_portfolios
+    marked = [each._replace(capitalised=True) if each.words in known else each for each in readings]
+    return marked if is_open else [each for each in marked if each.words in known]
 
 
 def _is_a_title(mention: Mention, portfolios: list[Reading], profile: Profile) -> bool:
     """Whether a portfolio or a country is named, so that the office is not bare."""
+    if any(each.words in profile.department_called and each.capitalised for each in portfolios):
+        return True
     is_joined = mention.cue.portfolio or next_word(mention.text, mention.end) in profile.words.connectors
     return bool(is_joined and portfolios and portfolios[-1].capitalised)
 
