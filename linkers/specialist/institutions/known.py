@@ -84,8 +84,7 @@ def countries(language: str) -> tuple[Known, ...]:
             continue
         extra = more.get(code, CountryNames(code))
         country = Institution(extra.page or name, "place", item, (name, *extra.names), adjectives=extra.adjectives)
-        page = (wikipedia_uri(language, country.page),) if more else ()
-        uri, *same_as = (*page, WIKIDATA + item)
+        uri, *same_as = [wikipedia_uri(language, country.page), WIKIDATA + item] if more else [WIKIDATA + item]
         found.append(Known(country, Entity(uri, name, EntityType.PLACE, tuple(same_as), "country or territory")))
     return tuple(found)
 
