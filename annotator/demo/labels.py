@@ -8,9 +8,15 @@ from pathlib import Path
 from django.db import transaction
 
 from annotator.rounds.conversions import pooled_by_scene
-from annotator.rounds.models import SampleScene, Seat
+from annotator.rounds.corrections import NewCorrection, carry_out, plan_corrections
+from annotator.rounds.entity_types import GoldTypes
+from annotator.rounds.identity_questions import open_questions
+from annotator.rounds.models import Project, SampleScene, Seat
 from annotator.rounds.saving import SubmittedAnswer, save_answers, submit_scene
+from annotator.site.models import User
 from benchmark.annotation.answers import PhraseSpan
+from benchmark.annotation.corrections import CorrectionKind
+from benchmark.identity_questions import public_ids
 from linkers.links import Verdict
 
 
@@ -29,6 +35,16 @@ def answer_from_labels(seat: Seat, file: Path) -> None:
         }
         save_answers(scene, seat, seat.user, list(_answers(scene, labels)))
         submit_scene(scene, seat)
+
+
+def rule_out_pages(project: Project, author: User | None) -> None:
+    """The demo's members and parties are invented, so no page is about them, whatever it is called."""
+    wanted = [
+        NewCorrection(CorrectionKind.DIFFERENT, question.entity.uri, [question.other.uri])
+        for question in open_questions(GoldTypes.of(project))
+        if public_ids(question.other) and not public_ids(question.entity)
+    ]
+    carry_out(plan_corrections(project, wanted), author)
 
 
 def _answers(scene: SampleScene, labels: dict[PhraseSpan, list[str]]) -> Iterator[SubmittedAnswer]:

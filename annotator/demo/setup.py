@@ -9,7 +9,7 @@ from annotator.corpus.debates import corpus_debates
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import Debate, RegisterFile, Run
 from annotator.corpus.registers import open_register
-from annotator.demo.labels import answer_from_labels
+from annotator.demo.labels import answer_from_labels, rule_out_pages
 from annotator.explore.linking import link_corpus
 from annotator.results.releases import make_release
 from annotator.rounds.models import Project
@@ -69,6 +69,7 @@ def finish_demo(*project_ids: int) -> None:
         link_project(project)
         answer_from_labels(project.seats.get(number=1), DEMO / "labels.tsv")
         if project.seats.count() == 1 and not project.releases.exists():
+            rule_out_pages(project, project.seats.get().user)
             make_release(project, None)
     if corpus_debates().filter(load__is_demo=True).exists():
         finished = project.runs.filter(status=Run.Status.FINISHED).order_by("pk")

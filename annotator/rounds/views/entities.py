@@ -149,9 +149,9 @@ def _in_context(mentions: list[GoldMention]) -> list[dict[str, object]]:
     return [
         {
             "mention": mention,
-            "before": "…" * (start > _AROUND) + text[max(0, start - _AROUND) : start],
+            "before": "… " + text[start - _AROUND : start].split(" ", 1)[-1] if start > _AROUND else text[:start],
             "words": text[start:end],
-            "after": text[end : end + _AROUND] + "…" * (end + _AROUND < len(text)),
+            "after": text[end : end + _AROUND].rsplit(" ", 1)[0] + " …" if end + _AROUND < len(text) else text[end:],
         }
         for mention in mentions
         for text, start, end in [(texts[mention.place.speech], mention.place.start, mention.place.end)]
