@@ -55,11 +55,16 @@ class CorrectionPlan:
 
     @cached_property
     def pooling(self) -> Pooling | None:
-        """What was taken for one entity may now be news. Runs that wait to be pooled are left to their own job."""
+        """What was taken for one entity may now be news. While systems run, pooling is left to their job."""
         project = self.before.project
-        runs = list(project.pooled_runs.filter(pk__in=project.runs.all()).order_by("pk"))
-        changes_classes = any(row.kind not in (CorrectionKind.REPLACE, CorrectionKind.CHECK) for row in self.rows)
-        return plan_pooling(project, runs, self.after.lookup) if runs and changes_classes else None
+        if all(row.kind in (CorrectionKind.REPLACE, CorrectionKind.CHECK) for row in self.rows):
+            return None
+        if not project.is_linking:
+            planned = plan_pooling(project, lookup=self.after.lookup)
+            return planned if planned.runs else None
+        if any(row.kind != CorrectionKind.SAME or row.undoes_id for row in self.rows):
+            raise UserError("What this would reopen is not known until the project's systems have finished.")
+        return None
 
     @property
     def corrections(self) -> list[str]:

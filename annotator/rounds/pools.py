@@ -126,6 +126,15 @@ def plan_pooling(
     return Pooling(runs, revision, [phrase for phrase, _ in found], [phrase for phrase, is_news in found if is_news])
 
 
+def preview_pooling(project: Project, names: Sequence[str]) -> Pooling:
+    """What pooling these systems too would do. Their runs must have finished: until then nobody knows their links."""
+    finished = project.runs.filter(status=corpus.Run.Status.FINISHED).order_by("pk")
+    if waiting := set(names) - {run.system for run in finished}:
+        raise UserError(f"{min(waiting)!r} has no finished run in this project. First run it only to score it.")
+    left_out = [run.pk for run in project.unpooled_runs.all() if run.system not in names]
+    return plan_pooling(project, list(finished.exclude(pk__in=left_out)))
+
+
 def store_pooling(project: Project, planned: Pooling) -> bool:
     """Returns False, and stores nothing, if another process pooled since the plan was made."""
     revision = planned.revision

@@ -14,7 +14,7 @@ from annotator.api.schemas import JobOut, Paging, RequestBody, StorableText
 from annotator.rounds import models, wikimedia
 from annotator.rounds.access import project_for, projects_of, user_of
 from annotator.rounds.choices import ProjectChoice, SampleChoice
-from annotator.rounds.pools import add_systems, link_project_task
+from annotator.rounds.pools import add_systems, link_project_task, preview_pooling
 from annotator.rounds.projects import start_project
 from benchmark import sampling
 
@@ -79,6 +79,11 @@ class SystemsIn(RequestBody):
     only_score: bool = Field(False, description="Do not put their links to the annotators.")
 
 
+class PoolingOut(Schema):
+    phrases: int
+    scenes: list[int] = Field(description="Their numbers.")
+
+
 class ContactIn(RequestBody):
     contact: str = Field(description="An e-mail address, which Wikimedia gets with each request.")
 
@@ -133,6 +138,13 @@ def run_systems(request: HttpRequest, project_id: int, more: SystemsIn) -> model
     add_systems(project, more.systems, pooled=not more.only_score)
     link_project_task.enqueue(project.pk)
     return project
+
+
+@router.get("/projects/{int:project_id}/pooling", response=PoolingOut, auth=OWNER)
+def get_pooling(request: HttpRequest, project_id: int, system: str) -> PoolingOut:
+    """What pooling a run that is only scored would send back to the annotators. It changes nothing."""
+    reopened = preview_pooling(project_for(request, project_id), [system]).reopened
+    return PoolingOut(phrases=len(reopened), scenes=sorted({phrase.scene.number for phrase in reopened}))
 
 
 @router.put("/projects/{int:project_id}/wikimedia", response={202: DestinationsOut}, auth=OWNER)

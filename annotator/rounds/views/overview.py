@@ -12,7 +12,7 @@ from annotator.rounds.access import project_for, projects_of, seat_of, user_of
 from annotator.rounds.blindness import left_open
 from annotator.rounds.guidelines import has_unread_guidelines
 from annotator.rounds.models import Project
-from annotator.rounds.pools import add_systems, link_project_task
+from annotator.rounds.pools import add_systems, link_project_task, preview_pooling
 from annotator.rounds.progress import ProjectProgress, measure_progress
 from annotator.rounds.stages import count_single, finished_scenes, open_consensus, reopen_scene
 from annotator.rounds.wikimedia import active_wikimedia, addresses, switch_off, switch_on
@@ -61,7 +61,11 @@ def run_systems(request: HttpRequest, project_id: int) -> HttpResponse:
     """Add a system, and try the failed ones again."""
     project = project_for(request, project_id, owner=True)
     with reporting_errors(request):
-        add_systems(project, request.POST.getlist("system"), pooled="only_score" not in request.POST)
+        names = request.POST.getlist("system")
+        if "preview" in request.POST:
+            context = {"project": project, "tab": "overview", "names": names}
+            return render(request, "rounds/pool.html", {**context, "pooling": preview_pooling(project, names)})
+        add_systems(project, names, pooled="only_score" not in request.POST)
         link_project_task.enqueue(project.pk)
     return redirect("project", project.pk)
 

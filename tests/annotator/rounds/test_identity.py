@@ -2,11 +2,13 @@
 
 import json
 import random
+from functools import partial
 from html import unescape
 
 import pytest
 from django.http import QueryDict
 
+from annotator.api.tokens import make_token
 from annotator.commands.main import _parse
 from annotator.corpus import models as corpus
 from annotator.results.dashboard import DashboardQuery
@@ -223,3 +225,29 @@ def test_random_corrections_keep_answers_and_releases_and_can_all_be_undone(fini
         carry_out(plan_undoing(finished, number), None)
     assert collect_gold(finished).gold == gold
     assert (list(Answer.objects.order_by("pk").values()), files_of(release)) == (answers, files)
+
+
+def test_while_systems_run_a_correction_pools_nothing(finished):
+    add_systems(finished, ["specialist"])
+    correct(finished, "same", TIDEWELL, PAGE)
+    assert finished.revision == 1
+    with pytest.raises(UserError, match="systems have finished"):
+        undo(finished)
+
+
+def test_the_api_previews_makes_and_undoes_a_correction(finished, ada):
+    headers = {"Authorization": f"Bearer {make_token(ada.user, 'test')}"}
+
+    def call(path, **body):
+        send = partial(ada.client.post, data=body, content_type="application/json") if body else ada.client.get
+        return send(f"/api/projects/{finished.pk}/entities{path}", headers=headers).json()
+
+    add_wikipedia_linker(finished, pooled=False)
+    same = [{"kind": "same", "entity": TIDEWELL, "others": [PAGE]}]
+    assert "1 phrase in the gold" in call("/corrections", corrections=same, preview=True)["effects"][0]
+    assert call("/questions")["count"] == 5
+    call("/corrections", corrections=same)
+    assert (call("/questions")["count"], call(f"/mentions?uri={PAGE}")["items"][0]["scene"]) == (4, 1)
+    [made] = call("/corrections")["items"]
+    call("/corrections", undo=made["id"])
+    assert (made["author"], call("/questions")["count"]) == ("Ada", 5)

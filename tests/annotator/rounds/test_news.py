@@ -2,6 +2,7 @@
 
 import pytest
 
+from annotator.commands.main import _parse
 from annotator.corpus import models as corpus
 from annotator.rounds.pools import add_systems, link_project, plan_pooling
 from tests.ferry_debate import DAYLIGHT, HARBOUR
@@ -62,3 +63,12 @@ def test_a_page_that_may_be_the_chosen_entity_reopens_nothing(project, ada, ben)
     ada.finish(), ben.finish()
     assert pool_parties(project, uri=PAGE + "_party", label="Daylight (party)", same_as=[]) == []
     assert all(scene.in_consensus for scene in project.scenes.all())
+
+
+def test_the_page_and_the_command_say_beforehand_what_pooling_reopens(project, owner, ada, capsys):
+    ada.finish(2)
+    args = _parse("run", ["Ferry", "--system", "parties", "--preview"])
+    args.action(args)
+    assert "1 phrase in 1 scene goes back" in capsys.readouterr().out
+    assert "1 phrase in 1 scene goes back" in owner.post("run-systems", system="parties", preview="").text
+    assert not ada.open_phrases(2)
