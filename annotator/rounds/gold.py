@@ -51,8 +51,14 @@ def collect_gold(project: Project) -> ReleaseContents:
         return with_links(_links(pair for found in submitted for pair in _own_reading(found, seat)), submitted)
 
     runs = list(project.runs.order_by("pk").prefetch_related("register_files", "knowledge_bases"))
-    finished = [run for run in runs if run.status == Run.Status.FINISHED]
     pooled = set(project.pooled_runs.all())
+    debates = {found.scene.scene.debate_id for found in settled}
+
+    def is_catching_up(run: Run) -> bool:
+        """It has only the debates of newly added scenes left to link."""
+        return run.is_active and run in pooled and not run.steps.filter(is_linked=False, debate__in=debates).exists()
+
+    finished = [run for run in runs if run.status == Run.Status.FINISHED or is_catching_up(run)]
     speech_ids = [pk for of_scene in speeches.values() for pk in of_scene]
     seats = project.seats.filter(pk__in={seat for found in settled for seat in found.seats})
     answers = visible_answers(None).filter(scene__in=[found.scene for found in settled])
