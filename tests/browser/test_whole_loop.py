@@ -85,7 +85,8 @@ def test_from_real_debates_to_the_dashboard(data, home, tmp_path, new_page, scre
         assert len(runs) == 15
         for run in runs:
             assert run["tp"] > 0
-            printed = {ratio: f"{run[ratio]:.3f}" for ratio in ("precision", "recall", "f1")}
+            exact = [ratio for ratio in ("precision", "recall", "f1") if run[ratio] is not None]  # others are ranges
+            printed = {ratio: f"{run[ratio]:.3f}" for ratio in exact}
             printed |= {count: str(run[count]) for count in ("tp", "fp", "fn", "unjudged")}
             row = owner.locator(f"tr[data-run='{run['name']}']").first
             assert {
