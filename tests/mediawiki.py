@@ -5,9 +5,10 @@ import json
 import os
 import shutil
 import socket
+import sqlite3
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -53,6 +54,8 @@ class MediaWiki:
         self._run("importDump", "--no-updates", self.folder / "import.xml")
         self._run("refreshLinks", "--old-redirects-only")
         self._run("rebuildtextindex")
+        with closing(sqlite3.connect(self.folder / f"{language}wiki.sqlite")) as database:
+            database.execute("ANALYZE")  # without it, a search takes seconds
         return self
 
     def dump(self):

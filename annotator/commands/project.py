@@ -11,6 +11,7 @@ from annotator.commands.project_rounds import add_actions, read_guidelines
 from annotator.commands.refresh import add_refresh_actions
 from annotator.rounds.choices import DEFAULT_SYSTEMS, ProjectChoice, uses_demo_debates
 from annotator.rounds.models import Invitation, Project
+from annotator.rounds.name_lookup import languages_in, what_is_sent
 from annotator.rounds.progress import measure_progress
 from annotator.rounds.projects import find_project, start_project
 from annotator.rounds.seats import vacate_seat
@@ -50,6 +51,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"may repeat (default: {', '.join(DEFAULT_SYSTEMS)})",
     )
     create.add_argument("--kb", metavar="FILE", help="a knowledge base, or '' (default: one in the debates' language)")
+    create.add_argument(
+        "--look-up",
+        metavar="EMAIL",
+        help="make the knowledge base by sending the names to Wikipedia; give your own address",
+    )
     create.add_argument("--guidelines", type=Path, metavar="FILE", help="in Markdown")
     create.add_argument("--annotators", type=int, metavar="N")
     create.add_argument("--in-pairs", action="store_true", help="give each scene to two of the annotators")
@@ -90,7 +96,10 @@ def _create(args: argparse.Namespace) -> None:
     if args.preview:
         return
     project = start_project(choice, sample, owners, allow_any_kb=True)
-    tell(f"Knowledge base: {', '.join(kb.path for kb in project.knowledge_bases.all()) or 'none'}.")
+    if choice.look_up:
+        tell(f"The knowledge base will be looked up. {what_is_sent(languages_in(project))}")
+    else:
+        tell(f"Knowledge base: {', '.join(kb.path for kb in project.knowledge_bases.all()) or 'none'}.")
     print()
     _print_seats(project)
     tell(f"Created project {project.pk}. Next: tellers run {project.pk}")

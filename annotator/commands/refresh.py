@@ -6,6 +6,7 @@ from pathlib import Path
 from annotator.commands.main import tell
 from annotator.corpus.models import Run
 from annotator.rounds import refreshing
+from annotator.rounds.lookup_refresh import perform_lookup, prepare_lookup
 from annotator.rounds.projects import find_project
 from annotator.rounds.refreshing import RefreshChoice
 from linkers.errors import UserError
@@ -18,6 +19,11 @@ def add_refresh_actions(actions: "argparse._SubParsersAction[argparse.ArgumentPa
     refresh.add_argument("--preview", action="store_true", help="show what it would reopen, and change nothing")
     refresh.add_argument(
         "--kb", action="append", default=[], metavar="FILE", help="a knowledge base, one a language; '' for none"
+    )
+    refresh.add_argument(
+        "--look-up",
+        metavar="EMAIL",
+        help="make the knowledge base by sending the names to Wikipedia; give your own address",
     )
     refresh.add_argument(
         "--register", action="append", dest="registers", metavar="ID", help="only these register files; may repeat"
@@ -36,7 +42,13 @@ def add_refresh_actions(actions: "argparse._SubParsersAction[argparse.ArgumentPa
 def _refresh(args: argparse.Namespace) -> int:
     project = find_project(args.project)
     choice = RefreshChoice.of({**vars(args), "kb": [path and str(Path(path).resolve()) for path in args.kb]})
-    if not (refresh := refreshing.prepare_refresh(project, choice, None, allow_any_kb=True)):
+    if args.look_up is None:
+        refresh = refreshing.prepare_refresh(project, choice, None, allow_any_kb=True)
+    else:
+        refresh = perform_lookup(lookup := prepare_lookup(project, args.look_up, choice, None), tell)
+        if lookup.status != lookup.Status.FINISHED:
+            raise UserError(lookup.message or "The look-up was stopped.")
+    if not refresh:
         print(f"{project.name} is up to date.")
         return 0
     print(*refresh.changes, sep="\n", flush=True)

@@ -89,6 +89,9 @@ class ProjectChoice(SampleChoice):
     name: str = Field(pattern=r"^[^\x00]*$")
     systems: list[str] = Field(default=list(DEFAULT_SYSTEMS), min_length=1, max_length=100)
     kb: str | None = Field(default=None, description='By default one in the language of most debates; "" for none.')
+    look_up: str = Field(
+        default="", description="Your e-mail address, to make the knowledge base by sending the names to Wikipedia."
+    )
     annotators: int = Field(default=DEFAULT_ANNOTATORS, ge=1, le=MOST_ANNOTATORS)
     in_pairs: bool = Field(default=False, description="Each scene goes to two of the annotators, not to all.")
     guidelines: str | None = Field(default=None, description="In Markdown. By default, the starting guidelines.")

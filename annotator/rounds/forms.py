@@ -3,7 +3,9 @@
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html
 
+from annotator.corpus.kb_files import languages_of
 from annotator.corpus.models import Debate
 from annotator.corpus.registers import current_files
 from annotator.corpus.systems import SystemChoice, available_systems, knowledge_bases
@@ -17,6 +19,7 @@ from annotator.rounds.choices import (
     uses_demo_debates,
 )
 from annotator.rounds.guidelines import LONGEST_GUIDELINES, STARTING_GUIDELINES
+from annotator.rounds.name_lookup import what_is_sent
 from benchmark.sampling import Plan, Strata
 from linkers.debate import House
 
@@ -48,6 +51,11 @@ class ProjectForm(forms.Form):
     systems = forms.MultipleChoiceField(label="To run", initial=DEFAULT_SYSTEMS, widget=forms.CheckboxSelectMultiple)
     registers = forms.TypedMultipleChoiceField(coerce=int, required=False, widget=forms.CheckboxSelectMultiple)
     kb = forms.ChoiceField(label="Knowledge base", required=False)
+    look_up = forms.CharField(
+        label="Or look up just this sample’s names on Wikipedia",
+        required=False,
+        widget=forms.TextInput(attrs={"placeholder": "your e-mail address"}),
+    )
     annotators = forms.IntegerField(
         label="How many",
         min_value=1,
@@ -80,6 +88,8 @@ class ProjectForm(forms.Form):
         self._choices("registers", {file.pk: file.name for file in files})
         installed = {str(kb.path): f"{kb.path.name} ({kb.language})" for kb in knowledge_bases()}
         self._choices("kb", {"": "None", **installed})
+        sent = what_is_sent(languages_of(debates))
+        self.fields["look_up"].help_text = format_html("Give your e-mail address to do so. It takes minutes. {}", sent)
 
     def _choices(self, name: str, choices: dict[Any, str]) -> None:
         field = self.fields[name]

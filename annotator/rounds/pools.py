@@ -18,6 +18,7 @@ from annotator.corpus.systems import choose, run_name
 from annotator.rounds.assignment import teams
 from annotator.rounds.entity_lookup import EntityLookup
 from annotator.rounds.models import Answer, Phrase, Project, SampleScene, Submission
+from annotator.rounds.name_lookup import look_up_before_linking
 from annotator.rounds.news import find_news, standing_answers
 from annotator.rounds.wikimedia import active_wikimedia, prefetch
 from benchmark import pooling
@@ -62,6 +63,7 @@ def link_project_task(project_id: int) -> None:
 
 def link_project(project: Project, tell: Tell = silent) -> None:
     """Finish the runs and pool them. A run that fails is left out, and the others go on."""
+    look_up_before_linking(project, tell)
     for run in project.runs.exclude(status=corpus.Run.Status.FINISHED).order_by("pk"):
         perform_run(run, tell)
     _pool(project)

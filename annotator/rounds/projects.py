@@ -10,6 +10,7 @@ from annotator.corpus.systems import knowledge_bases
 from annotator.rounds.choices import DEFAULT_ANNOTATORS, DEFAULT_SYSTEMS, ProjectChoice
 from annotator.rounds.guidelines import STARTING_GUIDELINES, revise_guidelines
 from annotator.rounds.models import Project, SamplingFrame
+from annotator.rounds.name_lookup import ask_for_lookup
 from annotator.rounds.pools import add_systems
 from annotator.rounds.samples import store_scene
 from annotator.rounds.seats import add_seat, set_pairs
@@ -44,6 +45,8 @@ def start_project(
     )
     SamplingFrame.objects.create(project=project, debates=list(choice.chosen_debates().values_list("key", flat=True)))
     set_pairs(project, choice.in_pairs)
+    if choice.look_up:
+        ask_for_lookup(project, choice.look_up)
     return project
 
 

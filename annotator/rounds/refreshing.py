@@ -79,7 +79,7 @@ def prepare_refresh(
     if not allow_any_kb and (unknown := set(choice.kb) - {"", *kb_choices(project)}):
         raise BadField("kb", f"No installed knowledge base has the path {min(unknown)!r}.")
     named = [find_run(project, name) for name in choice.systems]
-    files = list(project.register_files.all()) if named else _chosen_registers(project, choice.registers)
+    files = list(project.register_files.all()) if named else chosen_registers(project, choice.registers)
     kbs = list(project.knowledge_bases.all()) if named else _chosen_knowledge_bases(project, choice.kb)
     changes = list(_describe_resources(project, files, kbs))
     with transaction.atomic():
@@ -255,7 +255,7 @@ def kb_choices(project: Project) -> list[str]:
     return list(dict.fromkeys([*own, *(str(kb.path) for kb in knowledge_bases())]))
 
 
-def _chosen_registers(project: Project, ids: Sequence[int] | None) -> list[RegisterFile]:
+def chosen_registers(project: Project, ids: Sequence[int] | None) -> list[RegisterFile]:
     if ids is None:
         return todays_registers(project)
     files = {file.pk: file for file in register_choices(project)}

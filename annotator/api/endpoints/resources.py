@@ -12,7 +12,9 @@ from annotator.corpus import register_corrections as corrections
 from annotator.rounds import refreshing
 from annotator.rounds.access import project_for, user_of
 from annotator.rounds.choices import RowId
-from annotator.rounds.models import Refresh
+from annotator.rounds.lookup_refresh import start_lookup
+from annotator.rounds.models import NameLookup, Refresh
+from annotator.rounds.name_lookup import languages_in, stop_lookup, what_is_sent
 from linkers.register.term import Term
 
 router = Router(tags=["Resources"], auth=ADMINISTRATOR)
@@ -49,6 +51,21 @@ class AddressIn(RequestBody):
 
 class RefreshIn(refreshing.RefreshChoice, RequestBody):
     model_config = ConfigDict(json_schema_extra={"examples": [{}]})
+
+
+class LookupIn(RefreshIn):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"contact": "you@example.org"}]})
+
+    contact: str = Field(description="An e-mail address, which Wikimedia gets with each request.")
+
+
+class LookupOut(JobOut):
+    sends: str = Field(description="What is sent, and where to.")
+    faults: list[str] = Field(description="In the URIs of the profiles and registers.")
+
+    @staticmethod
+    def resolve_sends(lookup: NameLookup) -> str:
+        return what_is_sent(languages_in(lookup.project))
 
 
 class ApplyIn(RequestBody):
@@ -146,7 +163,21 @@ def apply_refresh(request: HttpRequest, project_id: int, seen: ApplyIn) -> Messa
 
 @router.delete("/projects/{int:project_id}/refresh", response={204: None}, auth=OWNER)
 def discard_refresh(request: HttpRequest, project_id: int) -> None:
-    refreshing.discard_refresh(project_for(request, project_id))
+    refreshing.discard_refresh(project := project_for(request, project_id))
+    stop_lookup(project)
+
+
+@router.post("/projects/{int:project_id}/look-up", response={202: LookupOut}, auth=OWNER)
+def start_name_lookup(request: HttpRequest, project_id: int, given: LookupIn) -> NameLookup:
+    """Send the sample's names to Wikipedia, and start a refresh with the knowledge bases that this gives."""
+    return start_lookup(project_for(request, project_id), given.contact, given, user_of(request))
+
+
+@router.get("/projects/{int:project_id}/look-up", response={200: LookupOut, 204: None}, auth=OWNER)
+def get_name_lookup(request: HttpRequest, project_id: int) -> tuple[int, NameLookup | None]:
+    """The last look-up, or 204."""
+    lookup = NameLookup.objects.filter(project=project_for(request, project_id)).first()
+    return 200 if lookup else 204, lookup
 
 
 @router.delete("/projects/{int:project_id}/runs/{system}", response=MessagesOut, auth=OWNER)

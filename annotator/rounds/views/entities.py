@@ -20,7 +20,7 @@ from annotator.rounds.corrections import (
 )
 from annotator.rounds.entity_types import GoldMention, GoldTypes
 from annotator.rounds.identity_questions import open_questions
-from annotator.rounds.models import Project
+from annotator.rounds.models import NameLookup, Project
 from annotator.rounds.views.blind import refuse_if_blind
 from annotator.rounds.wikimedia import active_wikimedia, fetch
 from annotator.site.http import reporting_errors
@@ -64,6 +64,7 @@ def entities(request: HttpRequest, project_id: int) -> HttpResponse:
         "without_public_id": sum(not row.has_public_id for row in found),
         "unchecked": sum(bool(row.unchecked_ids) for row in found),
         "types": [type for type in EntityType if type],
+        "lookup": NameLookup.objects.filter(project=project).first(),
         "open_questions": len(questions),
         "questions": list(zip(shown, examples, strict=True)),
         "history": [(row, describe_correction(row), not (row.undoes_id or hasattr(row, "undoing"))) for row in history],

@@ -11,7 +11,7 @@ from annotator.corpus.systems import available_systems
 from annotator.rounds.access import project_for, projects_of, seat_of, user_of
 from annotator.rounds.blindness import left_open
 from annotator.rounds.guidelines import has_unread_guidelines
-from annotator.rounds.models import Project
+from annotator.rounds.models import NameLookup, Project
 from annotator.rounds.pools import add_systems, link_project_task, preview_pooling
 from annotator.rounds.progress import ProjectProgress, measure_progress
 from annotator.rounds.stages import count_single, finished_scenes, open_consensus, reopen_scene
@@ -47,6 +47,7 @@ def project(request: HttpRequest, project_id: int) -> HttpResponse:
         "links_by_title": not project.kb and any(run.system == "generalist" for run in runs),
         "other_systems": [system for system in available_systems() if system.name not in {run.system for run in runs}],
         "unpooled": list(project.unpooled_runs.all()),
+        "lookup": NameLookup.objects.filter(project=project).first(),
         "wikimedia": active_wikimedia(project.pk),
         "wikimedia_addresses": addresses(project),
         "finished_scenes": len(finished),

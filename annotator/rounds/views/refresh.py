@@ -9,7 +9,9 @@ from annotator.corpus.kb_files import for_language, languages_of
 from annotator.corpus.systems import knowledge_bases
 from annotator.rounds import refreshing
 from annotator.rounds.access import project_for, user_of
-from annotator.rounds.models import Project
+from annotator.rounds.lookup_refresh import start_lookup
+from annotator.rounds.models import NameLookup, Project
+from annotator.rounds.name_lookup import languages_in, stop_lookup, what_is_sent
 from annotator.rounds.refreshing import RefreshChoice
 from annotator.site.http import reporting_errors
 from linkers.errors import UserError
@@ -26,12 +28,17 @@ def refresh(request: HttpRequest, project_id: int) -> HttpResponse:
                 return redirect("project", project.pk)
             if "discard" in request.POST:
                 refreshing.discard_refresh(project)
+                stop_lookup(project)
+            elif contact := request.POST.get("look_up", "").strip():
+                start_lookup(project, contact, _choice(request), user_of(request))
             elif not refreshing.start_refresh(project, _choice(request), user_of(request)):
                 messages.success(request, "The project is up to date.")
         return redirect("refresh", project.pk)
     context: dict[str, object] = {
         "project": project,
         "tab": "overview",
+        "lookup": NameLookup.objects.filter(project=project).first(),
+        "what_is_sent": what_is_sent(languages_in(project)),
         "history": project.refreshes.exclude(applied=None).select_related("author").order_by("-pk"),
     }
     if pending := refreshing.open_refresh(project):
