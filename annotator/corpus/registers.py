@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import starmap, zip_longest
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -126,13 +126,14 @@ class _StoredFile(NamedTuple):
     digest: str
     name: str
     is_seen: bool
-    withdraws: tuple[str, ...]
+    withdraws: tuple[str, ...] | None
 
 
 def _stored_files(file_ids: Iterable[int]) -> tuple[_StoredFile, ...]:
     files = models.RegisterFile.objects.filter(pk__in=list(file_ids)).order_by("pk")
     return tuple(
-        _StoredFile(file.digest, file.name, file.is_from_debates, (*(file.withdraws or ()),)) for file in files
+        _StoredFile(file.digest, file.name, file.is_from_debates, tuple(file.withdraws) if file.is_correction else None)
+        for file in files
     )
 
 
@@ -174,26 +175,26 @@ def _register(files: tuple[_StoredFile, ...]) -> Register:
 
 
 def _corrected_terms(files: Sequence[_StoredFile]) -> list[Term]:
-    terms: list[Term] = []
+    terms: list[tuple[Term, int]] = []  # each with the first correction that can apply to it
     corrections: list[dict[str, Term | None]] = []
     for file, source in zip(files, source_names(file.name for file in files), strict=True):
         own = _terms_of(file.digest, source, file.is_seen)
         if file.withdraws:
             corrections.append(dict(zip_longest(file.withdraws, own)))
-        else:
-            terms += own
+        else:  # a term that was added by hand outlives an earlier removal
+            terms += ((term, 0 if file.withdraws is None else len(corrections)) for term in own)
 
-    def corrected(term: Term) -> Term | None:
+    def corrected(term: Term, first: int) -> Term | None:
         """It keeps its source, since merging treats the terms of one list differently from those of two."""
         key = term_key(term)
-        for correction in corrections:
+        for correction in corrections[first:]:
             if key in correction:
                 if not (better := correction[key]):
                     return None
                 term, key = replace(better, source=term.source, is_seen=term.is_seen), term_key(better)
         return term
 
-    return list(filter(None, map(corrected, terms))) if corrections else terms
+    return list(filter(None, starmap(corrected, terms))) if corrections else [term for term, _ in terms]
 
 
 def _terms_of(digest: str, source: str = "", is_seen: bool = False) -> Iterator[Term]:

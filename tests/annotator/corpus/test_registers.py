@@ -98,6 +98,8 @@ def test_a_term_is_added_corrected_and_removed_on_the_page(admin, tmp_path):
     members(tmp_path, "list.csv", surnames=("Smit", "Bos", "Dijk", "Kok", "Vos", "Mol"))
     post(links("urn:right")[0], remove="")
     assert smit() == [("urn:right", 2011)]
+    post("", uri="urn:right", role="minister", start="2015")
+    assert len(smit()) == 2
     assert "Joost Smit, corrected by ada" in admin.get(reverse("register")).text
 
 
