@@ -24,6 +24,7 @@ Say who or what each highlighted phrase refers to, **on the day of the debate**.
 
 - Names of people, parties, organisations, places, laws and events.
 - People who are mentioned by their office: "the minister" is whoever is meant there and then.
+- "The House" and "the Government": the house or the cabinet that is meant there and then.
 - Names used as adjectives or in compounds: "Dutch farmers", "the Labour benches".
 
 ## Do not link
