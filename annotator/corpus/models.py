@@ -182,6 +182,7 @@ class Term(models.Model):
     end = models.DateField(null=True)
     same_as = models.JSONField(default=list)
     parliament = models.TextField(blank=True, default="")
+    gender = models.CharField(max_length=6, blank=True, default="")
 
 
 class KnowledgeBaseFile(models.Model):

@@ -1,12 +1,12 @@
 """Groups the terms that are about the same person or party. The order of the sources plays no part."""
 
 import datetime
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import chain, combinations, product
 
-from linkers.debate import GOVERNMENT_ROLES, STAND_IN, Role, Speaker
+from linkers.debate import STAND_IN, Role, Speaker
 from linkers.identity import WIKIDATA, Identity, canonical, spelling_key
 from linkers.links import Entity, EntityType
 from linkers.register.entry import OWN_IDS, RegisterEntry
@@ -41,7 +41,7 @@ def merge(terms: Iterable[Term]) -> list[RegisterEntry]:
     for row in rows:
         groups.setdefault(identity.key(row.uri), []).append(row)
     records = [_record(group) for group in groups.values() if any(term.name for term in group)]
-    records = _with_split_careers_joined(records)
+    records = _join(records, _listed_twice(records), is_certain=True)
     records = _join(records, _by_same_name(records))
     records = _join(records, _by_other_spelling(records))
     records = _join(records, _by_speaker_match(records, lambda record: record.is_local))
@@ -79,7 +79,7 @@ def _preference(term: Term) -> tuple[object, ...]:
     return (*authority, True, not term.role, -(term.start or datetime.date.min).toordinal(), term.sort_key())
 
 
-def _join(records: list[RegisterEntry], pairs: Iterable[EntryPair]) -> list[RegisterEntry]:
+def _join(records: list[RegisterEntry], pairs: Iterable[EntryPair], is_certain: bool = False) -> list[RegisterEntry]:
     """Merges the pairs, except where a chain of them would merge two records that are shown to be two people."""
     if not (pairs := list(pairs)):
         return records
@@ -89,32 +89,30 @@ def _join(records: list[RegisterEntry], pairs: Iterable[EntryPair]) -> list[Regi
         groups.setdefault(identity.key(record.entity.uri), []).append(record)
     joined = []
     for group in groups.values():
-        if len(group) == 1 or any(are_two_people(*pair) for pair in combinations(group, 2)):
+        if len(group) == 1 or (not is_certain and any(are_two_people(*pair) for pair in combinations(group, 2))):
             joined += group
         else:
             joined.append(_record([term for record in group for term in record.terms]))
     return joined
 
 
-def _with_split_careers_joined(records: list[RegisterEntry]) -> list[RegisterEntry]:
-    """A list may have a minister twice: with their posts under a short name, and with their seat under the whole."""
-    ministers = [
-        each for each in records if all(term.role in GOVERNMENT_ROLES for term in each.terms) and each.is_local
+def _listed_twice(records: list[RegisterEntry]) -> Iterator[EntryPair]:
+    """A corpus that makes its ids from names lists someone twice if they go by a shorter and a longer surname."""
+    by_surname: dict[tuple[str, Words], list[RegisterEntry]] = {}
+    for record in records:
+        for term in record.terms:
+            if term.uri.startswith(OWN_IDS) and not term.is_seen:
+                by_surname.setdefault((term.source, words(term.surname)), []).append(record)
+                break
+    pairs = [
+        (short, whole)
+        for (source, surname), wholes in by_surname.items()
+        for part in {part for at in range(1, len(surname)) for part in (surname[:at], surname[at:])}
+        for short, whole in product(by_surname.get((source, part), [])[:MOST_NAMESAKES], wholes)
+        if is_short_entry_for(short, whole, source)
     ]
-    by_word: dict[str, list[RegisterEntry]] = {}
-    for record in records if ministers else ():
-        for word in {word for term in record.terms for word in words(term.surname)[:1]}:
-            by_word.setdefault(word, []).append(record)
-    shorts: dict[RegisterEntry, list[RegisterEntry]] = {}
-    for minister in ministers:
-        relatives = by_word.get("".join(words(minister.terms[0].surname)[:1]), [])
-        if len(found := [each for each in relatives if is_short_entry_for(minister, each)]) == 1:
-            shorts.setdefault(found[0], []).append(minister)
-    joined = {whole: short for whole, (short, *others) in shorts.items() if not others}
-    gone = set(joined.values())
-    return [
-        _record([*each.terms, *joined[each].terms]) if each in joined else each for each in records if each not in gone
-    ]
+    times = Counter(chain(*pairs))
+    return (pair for pair in pairs if times[pair[0]] == times[pair[1]] == 1)
 
 
 def _by_same_name(records: list[RegisterEntry]) -> Iterator[EntryPair]:

@@ -34,15 +34,21 @@ def are_name_variants(one: RegisterEntry, other: RegisterEntry) -> bool:
     return _held_one_post(one, other)
 
 
-def is_short_entry_for(minister: RegisterEntry, member: RegisterEntry) -> bool:
-    """Whether a member of the same list, who has no post there, sat during these posts and has a longer surname."""
-    short, whole = minister.terms[0], member.terms[0]
-    if short.source != whole.source or any(term.role in GOVERNMENT_ROLES for term in member.terms):
+def is_short_entry_for(one: RegisterEntry, other: RegisterEntry, source: str) -> bool:
+    """Whether two entries of one list, the first with part of the other's surname, are halves of one career.
+
+    One has the posts and the other the seat at that time, or one has the married name and no dates of its own.
+    """
+    shorts, wholes = ([term for term in record.terms if term.source == source] for record in (one, other))
+    given, all_given = (set(words(term.name)) - set(words(term.surname)) for term in (shorts[0], wholes[0]))
+    if not given or not given <= all_given:
         return False
-    surname, surnames = words(short.surname), words(whole.surname)
-    given, all_given = set(words(short.name)) - set(surname), set(words(whole.name)) - set(surnames)
-    is_shortened = len(surname) < len(surnames) and surnames[: len(surname)] == surname
-    return bool(is_shortened and given and given <= all_given and any(_overlapping_terms(minister, member)))
+    if words(shorts[0].surname) in map(words, wholes[0].surname.split("-")[1:]):
+        is_undated = not all(any(term.start for term in terms) for terms in (shorts, wholes))
+        return is_undated and given == all_given and _share_a_party(one, other)
+    governs = [{term.role in GOVERNMENT_ROLES for term in terms} for terms in (shorts, wholes)]
+    is_first_surname = words(shorts[0].surname)[:1] == words(wholes[0].surname)[:1]
+    return governs == [{True}, {False}] and is_first_surname and any(_overlapping_terms(one, other))
 
 
 def _first_names(one: RegisterEntry, other: RegisterEntry) -> Iterator[list[str]]:

@@ -12,7 +12,7 @@ import ahocorasick
 from linkers.register.names import WORD, folded
 from linkers.specialist.profiles.inflection import Inflection
 
-SHORTEST_INFLECTED = 3  # letters of a word in lower case; shorter ones are prepositions and conjunctions
+SHORTEST_INFLECTED = 3  # letters of a word in a longer name; shorter ones are prepositions and conjunctions
 
 T = TypeVar("T", covariant=True)
 
@@ -99,24 +99,24 @@ class _InflectedNames(Generic[T]):
 
     def _candidates(self, word: str) -> list[tuple[NameEntry[T], list[str], list[str]]]:
         named = (each for base in self._bases(word) for each in self._by_first_word.get(base, ()))
-        return [(entry, parts, gaps) for entry, parts, gaps in named if self._is_form(word, parts[0], entry.exact)]
+        return [(entry, parts, gaps) for entry, parts, gaps in named if self._is_form(word, parts[0], entry)]
 
     def _end(self, text: str, end: int, entry: NameEntry[T], parts: list[str], gaps: list[str]) -> int | None:
         for gap, part in zip(gaps, parts[1:], strict=True):
             word = WORD.match(text, end + len(gap)) if text.startswith(gap, end) else None
-            if not word or not self._is_form(word[0], part, entry.exact):
+            if not word or not self._is_form(word[0], part, entry):
                 return None
             end = word.end()
         return end
 
-    def _is_form(self, word: str, listed: str, exact: bool) -> bool:
+    def _is_form(self, word: str, listed: str, entry: NameEntry[T]) -> bool:
         """An acronym keeps its capitals before an ending, and an exact name its first letter."""
         if listed[1:] != listed[1:].lower():
             if not word.startswith(listed):
                 return False
-        elif exact and word[0].isupper() != listed[0].isupper():
+        elif entry.exact and word[0].isupper() != listed[0].isupper():
             return False
-        elif len(listed) < SHORTEST_INFLECTED and listed.lower() != listed.upper():
+        elif len(listed) < SHORTEST_INFLECTED and listed != entry.name and listed.lower() != listed.upper():
             return word.lower() == listed.lower()
         return folded(listed) in self._bases(word)
 

@@ -104,8 +104,6 @@ def known_parties(register: Register, profile: Profile) -> list[Party]:
         party = known.pop(key, None) or _dated(records)
         largest = max(records, key=lambda record: sum(members[name] for name in _names(record)))
         entity = identity.complete(largest.entity)
-        if party.page and words(entity.label) not in profile.party_names:  # a list's name for its group
-            entity = replace(entity, label=party.entity.label)
         own = tuple(name for name in names if name not in exact)
         parties.append(replace(party, entity=entity, names=own + party.names, exact=(*exact, *party.exact)))
     for party in known.values():
@@ -158,7 +156,8 @@ def _labelled(
     seen = {words(name) for party in known for name in party.names + party.exact}
     seen |= {*map(words, profile.words.not_parties | profile.words.chair)}
     for label in sorted(labels):
-        is_acronym = " " not in label and sum(map(str.isupper, label)) > 1
+        is_wing = any((word,) in seen for word in words(label))  # of a known party: "ABC/Vale"
+        is_acronym = " " not in label and sum(map(str.isupper, label)) > 1 and not is_wing
         is_name = not known and is_capitalised(label) and not _NO_PARTY.fullmatch(label)
         if (is_acronym or is_name) and len(label) > 1 and words(label) not in seen and not is_filler(label):
             seen.add(words(label))

@@ -153,7 +153,9 @@ class People:
             return "", ""
         forename = one_line(" ".join(map(all_text, name.iterchildren(TEI + "forename"))))
         surname = one_line(" ".join(map(all_text, name.iterchildren(TEI + "nameLink", TEI + "surname"))))
-        return f"{forename} {surname}".strip() or _line(name), surname
+        whole = f"{forename} {surname}".strip() or _line(name)
+        patronym = name.find(f"{TEI}surname[@type='patronym']")  # a middle name, unless there is no other surname
+        return whole, (surname if patronym is None else surname.removeprefix(_line(patronym) + " "))
 
     def _office(self, affiliation: Element) -> _Affiliation | None:
         """Cached, since thousands of affiliations name the same few offices and differ only in their dates."""

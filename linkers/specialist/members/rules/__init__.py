@@ -17,7 +17,7 @@ PAPER_RULES: Rules = {
 }
 
 SPECIALIST_RULES: Rules = {
-    CueKind.ADDRESS: (names.by_name, names.by_misspelt_name),
+    CueKind.ADDRESS: (names.by_name, names.by_misspelt_name, names.by_unknown_name),
     CueKind.LISTED: (names.by_name,),
     CueKind.NAMED_AFTER: (names.by_name,),
     CueKind.NAME: (names.by_title_after, names.by_name_alone),

@@ -16,6 +16,7 @@ from linkers.specialist.profiles.profile import Office
 ABSENT_REACH = 200  # characters in which an absent holder who was just named is preferred to those who answer
 TOPIC_REACH = 300  # characters on each side of a mention
 TURNS_BACK = 4  # in which the last named of several absent holders is still the subject
+MANY_ANSWER = 3  # holders who speak in one section, which then is a series of questions or bills
 SHORTEST_TOPIC = 5  # letters
 LEAD_SHARE = 2 / 3  # of the floor time of those who answer
 
@@ -88,14 +89,18 @@ def _one_of_several(mention: Mention, office: Office, speakers: list[Person], co
         if person in speakers:
             return inferred(mention, person, "holds this office and answers in this scene", 0.85)
     usual = narrow(speakers, lambda person: person.rank(office) is not Rank.RARELY)
-    if counterpart := context.counterpart(usual):
-        return inferred(mention, counterpart, "holds this office and deals with this speaker", 0.75)
+    counterpart = context.counterpart(usual)
+    in_turn = counterpart and inferred(mention, counterpart, "holds this office and deals with this speaker", 0.75)
+    if in_turn and sum(each.rank(office) is Rank.OWN for each in context.people.answering(office)) >= MANY_ANSWER:
+        return in_turn
     if len(on_topic := _by_topic(mention, usual, context)) == 1:
         return inferred(mention, on_topic[0], "holds this office, with the portfolio that is talked of", 0.7)
     lead = max(usual, key=context.floor_time.__getitem__)
     rivals = {*usual, *(each for each in context.people.holders(office) if each.rank(office) is Rank.OWN)}
     if context.floor_time[lead] >= LEAD_SHARE * sum(map(context.floor_time.__getitem__, rivals)):
         return inferred(mention, lead, "holds this office and gives most of the answers", 0.7)
+    if in_turn:
+        return in_turn
     for person in islice(context.others(1), 1):
         if person in speakers:
             return inferred(mention, person, "holds this office and speaks next", 0.7)

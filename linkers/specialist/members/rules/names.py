@@ -69,11 +69,14 @@ def _may_be_an_object(mention: Mention, name: KnownName, profile: Profile) -> bo
 
 
 def by_unknown_name(mention: Mention, context: Conversation) -> Decision | None:
-    """An office before a name that nobody here has is a stranger's, and not that of whoever answers."""
+    """A title before a name that nobody here has is a stranger's, so an office beside it is not of whoever answers."""
     word = next_word(mention.text, mention.end)
     if context.profile.object_after_office or len(word) < SHORTEST_LONE_SURNAME or not word.istitle():
         return None
-    return None if cue_at(mention.text, mention.end + 1, context.profile) else Decision(mention.end)
+    position, readings = names_at(mention.text, mention.end + 1, context.profile)
+    if not readings or cue_at(mention.text, position, context.profile):
+        return None
+    return Decision(position + next(each for each in reversed(readings) if not each.cut_short).length, by_name=True)
 
 
 def by_title_after(mention: Mention, context: Conversation) -> Decision | None:
