@@ -16,6 +16,7 @@ from annotator.results.models import Release
 from annotator.rounds.access import projects_of
 from annotator.rounds.blindness import Blind, check_scores
 from annotator.site.models import User
+from benchmark.scoring.counts import Range
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def accuracy_of(user: User, run: Run) -> Accuracy | None:
             dashboard = DashboardQuery(release, query)
             score = next((score for score in dashboard.report.scores if list(score.runs) == names), None)
             # A score on training text says nothing about the corpus, and a range is no figure to quote.
-            if score and score.is_fair and score.figures() == score.overall.ratios:
+            if score and score.is_fair and not any(isinstance(ratio, Range) for ratio in score.figures()):
                 source = f"release {release.number} of {release.project.name}"
                 labelled = ", which is model-labelled" * release.model_labelled
                 precision, recall, _f1 = score.overall.ratios

@@ -1,12 +1,12 @@
 """How a release differs from the one before it."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from benchmark.releases.contents import ReleaseContents, counted, scene_of
-from linkers.identity import Identity
+from linkers.identity import Identity, spelling_keys
 from linkers.links import Link, LinkedSpeech
 
 RETYPED = "given another type"
@@ -77,6 +77,21 @@ def _gold_changes(before: Sequence[LinkedSpeech], after: Sequence[LinkedSpeech])
             yield f"{counted(len(scenes), 'scene')} {what}, with {counted(phrases, 'phrase')}"
     for what, number in Counter(change.kind for change in phrase_changes(before, after)).items():
         yield f"{counted(number, 'phrase')} {what}"
+    identity = identity_of((*before, *after))
+    was, now = (_identifiers(speeches, identity) for speeches in (before, after))
+    if changed := sum(was[key] != now[key] for key in was.keys() & now.keys()):
+        yield f"{counted(changed, 'entity', 'entities')} with identifiers added, taken away or ruled out"
+
+
+def _identifiers(gold: Sequence[LinkedSpeech], identity: Identity) -> dict[str, set[tuple[str, bool]]]:
+    """By entity: its URIs, each with True, and those that were ruled out, with False."""
+    found: dict[str, set[tuple[str, bool]]] = defaultdict(set)
+    for link in (link for speech in gold for link in speech.links):
+        for entity in link.entities:
+            found[identity.key(entity.uri)] |= {(key, True) for key in spelling_keys(entity)}
+        if link.entity and not link.alternatives:
+            found[identity.key(link.entity.uri)] |= {(uri, False) for uri in link.different_from or ()}
+    return found
 
 
 def _run_changes(before: ReleaseContents, after: ReleaseContents) -> Iterator[str]:

@@ -107,6 +107,7 @@ def test_a_linker_that_answers_with_pages_scores_as_ours_once_the_questions_are_
     second = make_release(finished, None)
     assert (f1s(second)["pages"], exported_f1(second), questions(finished)) == (ours, (ours, None), {})
     assert (second.identity.without_public_id, f1s(first)["pages"]) == (0, Range(0, 1))
+    assert second.changes == ["5 entities with identifiers added, taken away or ruled out"]
     assert {row.author for row in finished.identity_corrections.all()} == {ada.user}
 
 
