@@ -42,6 +42,17 @@ def test_a_stored_database_keeps_its_answers_its_release_and_its_explorer(teller
     assert CHECKSUM in tellers("release", "Ferry").stdout, "its answers still give the same release, so none is made"
 
 
+def test_a_stored_project_is_refreshed_and_keeps_its_answers_and_its_release(tellers, home):
+    tellers("restore", STORED / "backup.zip")
+    tellers("resource", "add-term", "--uri", "urn:test:norway", "--name", "Norway", "--role", "party")
+    assert (
+        "It reopens 1 phrase in 1 scene." in tellers("project", "refresh", "Ferry", "--kb", STORED / "places.kb").stdout
+    )
+    with closing(sqlite3.connect(home / "tellers.sqlite3")) as database:
+        assert database.execute("SELECT count(*) FROM rounds_answer").fetchone() == (18,)
+        assert database.execute("SELECT checksum FROM results_release").fetchall() == [(CHECKSUM,)]
+
+
 def test_a_stored_release_scores_the_same_and_imports_whole(tellers, tmp_path):
     with zipfile.ZipFile(STORED / "release.zip") as archive:
         archive.extractall(tmp_path / "unpacked")

@@ -132,7 +132,9 @@ class _StoredFile(NamedTuple):
 def _stored_files(file_ids: Iterable[int]) -> tuple[_StoredFile, ...]:
     files = models.RegisterFile.objects.filter(pk__in=list(file_ids)).order_by("pk")
     return tuple(
-        _StoredFile(file.digest, file.name, file.is_from_debates, tuple(file.withdraws) if file.is_correction else None)
+        _StoredFile(
+            file.digest, file.name, file.is_from_debates, None if file.withdraws is None else tuple(file.withdraws)
+        )
         for file in files
     )
 

@@ -1,7 +1,7 @@
 """Correcting the register, changing systems and knowledge bases, and letting a project take that up."""
 
 from django.http import HttpRequest
-from ninja import Field, File, Router, Schema, UploadedFile
+from ninja import Field, File, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 from pydantic import ConfigDict
 
@@ -142,17 +142,17 @@ def remove_knowledge_base(request: HttpRequest, name: str, preview: bool = False
 
 
 @router.post("/projects/{int:project_id}/refresh", response={202: RefreshOut, 204: None}, auth=OWNER)
-def start_refresh(request: HttpRequest, project_id: int, choice: RefreshIn) -> tuple[int, Refresh | None]:
+def start_refresh(request: HttpRequest, project_id: int, choice: RefreshIn) -> Status[Refresh | None]:
     """Make new runs, apart from the project, and count what they would reopen. 204 if it is up to date."""
     refresh = refreshing.start_refresh(project_for(request, project_id), choice, user_of(request))
-    return 202 if refresh else 204, refresh
+    return Status(202 if refresh else 204, refresh)
 
 
 @router.get("/projects/{int:project_id}/refresh", response={200: RefreshOut, 204: None}, auth=OWNER)
-def get_refresh(request: HttpRequest, project_id: int) -> tuple[int, Refresh | None]:
+def get_refresh(request: HttpRequest, project_id: int) -> Status[Refresh | None]:
     """The refresh that has not been applied yet, or 204."""
     refresh = refreshing.open_refresh(project_for(request, project_id))
-    return 200 if refresh else 204, refresh
+    return Status(200 if refresh else 204, refresh)
 
 
 @router.post("/projects/{int:project_id}/refresh/apply", response=MessagesOut, auth=OWNER)

@@ -5,6 +5,8 @@ import random
 import shutil
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from annotator.commands import project as command
 from annotator.corpus import register_corrections as corrections
@@ -171,6 +173,25 @@ def test_each_language_gets_its_own_knowledge_base(project, tmp_path, monkeypatc
     assert used == {"en": english, "nl": dutch}
     lookup = EntityLookup(project, refresh=refresh)
     assert [lookup.look_up("Rotterdam", None, code)[0].label for code in used] == ["Port en", "Port nl"]
+
+
+def test_the_systems_page_changes_a_system_and_replaces_and_removes_a_knowledge_base(owner, tmp_path):
+    def post(page, *args, **fields):
+        return owner.client.post(reverse(page, args=args), fields, follow=True).text
+
+    define_system(NewSystem("rel", "rel", "http://localhost:1"))
+    assert "http://localhost:2" in post("change-system", "rel", source="http://localhost:2")
+    define_system(NewSystem("names", "dictionary", table(tmp_path, "Norway")))
+    assert "ports.csv" in post(
+        "change-system", "names", source=SimpleUploadedFile("ports.csv", b"name,uri\nAb,urn:a:b")
+    )
+
+    install_knowledge_base("en", knowledge_base(tmp_path / "a.kb", "Old port"))
+    content = knowledge_base(tmp_path / "b.kb", "New port").read_bytes()
+    post("systems", form="kb", **{"kb-uploads": SimpleUploadedFile("en.kb", content), "kb-replace": "on"})
+    assert (KNOWLEDGE_BASES / "en.kb").read_bytes() == content
+    assert "no knowledge base" in post("remove-kb", name="../en.kb")
+    assert "None yet" in post("remove-kb", name="en.kb")
 
 
 def test_a_page_cannot_name_any_file(project, owner, tmp_path):
