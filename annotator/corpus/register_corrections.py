@@ -65,7 +65,7 @@ def add_term(cells: Cells, author: User | None) -> Term:
 def correct_term(key: str, cells: Cells, author: User | None) -> Term:
     """Change the given cells. The person's other terms follow where they had the same URI, name or ids."""
     before = find_term(key)
-    after = replace(_checked({**cells_of(before), **cells}), parliament=before.parliament)
+    after = replace(_checked({**cells_of(before), **cells}), parliament=before.parliament, gender=before.gender)
     if term_key(after) == key:
         raise UserError("That changes nothing.")
     changes = {key: after}
