@@ -54,7 +54,7 @@ class ProjectForm(forms.Form):
     look_up = forms.CharField(
         label="Or look up just this sample’s names on Wikipedia",
         required=False,
-        widget=forms.TextInput(attrs={"placeholder": "your e-mail address"}),
+        widget=forms.TextInput(attrs={"placeholder": "your e-mail address", "autocomplete": "off"}),
     )
     annotators = forms.IntegerField(
         label="How many",

@@ -84,7 +84,8 @@ def look_up_before_linking(project: Project, tell: Tell) -> None:
         kbs = made + list(project.knowledge_bases.exclude(language__in=[kb.language for kb in made]))
         with transaction.atomic():
             lock_project(project.pk)
-            for user in (project, *project.runs.filter(status=Run.Status.WAITING, done=0)):
+            users: list[Project | Run] = [project, *project.runs.filter(status=Run.Status.WAITING, done=0)]
+            for user in users:
                 user.knowledge_bases.set(kbs)
                 user.kb = kbs[0].path
                 user.save(update_fields=["kb"])
@@ -104,7 +105,8 @@ def make_knowledge_bases(lookup: NameLookup, registers: Iterable[RegisterFile], 
         if total and not done:
             tell(f"{step}: {total:,} requests")
 
-    project, paths, faults = lookup.project, [], {}
+    project, paths = lookup.project, []
+    faults: dict[str, set[Entity]] = {}
     tell(what_is_sent(languages_in(project)))
     progress("Finding the names", 0, 0)
     gold = [row.entity for row in GoldTypes.of(project).gold_entities()]

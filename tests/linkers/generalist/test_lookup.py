@@ -1,6 +1,9 @@
 """`tellers kb lookup`, against a real MediaWiki with invented pages, and a stand-in for what only Wikimedia has."""
 
 import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -11,12 +14,14 @@ from linkers.generalist.kb import KnowledgeBase
 from linkers.generalist.kb.build import build_kb
 from linkers.generalist.kb.lookup import look_up_kb
 from linkers.generalist.kb.wanted import Wanted
+from linkers.generalist.spacy_models import find_model
 from linkers.identity import WIKIDATA
 from linkers.links import Entity
 from linkers.remote import http, wikipedia_batches
 from linkers.remote.wikipedia_batches import WikipediaBatches
 from tests import mediawiki
 from tests.environment import require
+from tests.lookup_comparison import compare
 from tests.stand_ins import Response, StandInWikimedia, Topic, serving
 
 WIKI = "https://nl.wikipedia.org/wiki/"
@@ -115,6 +120,18 @@ def test_in_a_true_dump_a_redirect_to_a_section_is_not_the_page(wiki, tmp_path):
     assert kb.entity(WIKI + "Seewyck").label == "Zeewijk"
 
 
+def test_on_articles_left_out_it_offers_nearly_as_much_as_a_dump(server, data, models, tmp_path, monkeypatch):
+    require(mediawiki.IS_INSTALLED, "MediaWiki")
+    articles = mediawiki.read_articles(data / "linking/wiki-links/nl-articles.jsonl.gz")[::5]
+    kept, left_out = [article for at, article in enumerate(articles) if at % 10], articles[::10]
+    wiki = mediawiki.MediaWiki(tmp_path / "wiki").install("nl", mediawiki.pages_of(kept, left_out))
+    with wiki.serving() as url:
+        monkeypatch.setenv("TELLERS_WIKIPEDIA_URL", url)
+        counts = compare(wiki, WikipediaBatches("nl"), left_out, tmp_path)
+    assert counts["dump"]["offered"] > 100
+    assert counts["api"]["offered"] >= 0.9 * counts["dump"]["offered"]
+
+
 def test_only_names_are_sent(server, models, tmp_path):
     (tmp_path / "run.jsonl").write_text(json.dumps({"id": "s", "text": SPEECH + " Zo is Zeewijk.", "links": []}))
     assert main(["kb", "lookup", str(tmp_path / "run.jsonl"), "--language", "nl", "--out", str(tmp_path / "a")]) == 0
@@ -199,3 +216,21 @@ def test_a_socks_proxy_is_taken_and_an_unknown_kind_is_named(monkeypatch):
     monkeypatch.setenv("ALL_PROXY", "socks4://olga:secret@127.0.0.1:1")
     with pytest.raises(UserError, match="must start with"):
         http.Client()
+
+
+def test_a_build_sorts_beside_its_output(build, tmp_path):
+    def sorting_folder():
+        with closing(sqlite3.connect(":memory:")) as database:
+            return database.execute("PRAGMA temp_store_directory").fetchone()
+
+    folders = []
+    build("mention|entity|count\nPerth|Perth|1", tell=lambda message: folders.append(sorting_folder()))
+    assert Path(*folders[0]).parent == tmp_path
+    assert sorting_folder() is None
+
+
+def test_a_model_that_the_channel_lacks_is_not_blamed_on_the_connection(tmp_path, monkeypatch):
+    monkeypatch.setattr("spacy.util.is_package", lambda name: False)
+    monkeypatch.delattr("linkers.generalist.spacy_models.fetch_model")
+    with pytest.raises(UserError, match=r"not installed\. Run `python -m spacy download uk_core_news_md`"):
+        find_model("uk", tmp_path, print)
