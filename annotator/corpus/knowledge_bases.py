@@ -18,6 +18,7 @@ from linkers.errors import BadFile, UserError
 from linkers.generalist.kb.build import build_kb
 from linkers.generalist.kb.store import KnowledgeBase, is_knowledge_base
 from linkers.generalist.languages import language_code
+from linkers.remote.http import known_contact
 
 
 def upload_knowledge_base(name: str, uploads: Uploads, language: str, *, replace: bool = False) -> str:
@@ -82,17 +83,17 @@ def _keep_for_its_users(file: Path) -> None:
             row.save(update_fields=["path"])
 
 
-def download_knowledge_base(language: str, *, replace: bool = False) -> str:
+def download_knowledge_base(language: str, *, replace: bool = False, contact: str = "") -> str:
     """Start building one from that language's Wikipedia. Returns a message."""
     language = language_code(language.strip())
-    _start_build(default_name(language), language, replace=replace)
+    _start_build(default_name(language), language, replace=replace, contact=known_contact(contact))
     return "The download has started. You can leave this page."
 
 
 @transaction.atomic
-def _start_build(name: str, language: str, upload: Path | None = None, *, replace: bool) -> None:
+def _start_build(name: str, language: str, upload: Path | None = None, *, replace: bool, contact: str = "") -> None:
     name = _free_name(name, replace=replace)
-    build = KnowledgeBaseBuild.objects.create(name=name, language=language, upload=str(upload or ""))
+    build = KnowledgeBaseBuild.objects.create(name=name, language=language, upload=str(upload or ""), contact=contact)
     build_task.enqueue(build.pk)
 
 
@@ -143,7 +144,7 @@ def _build(build: KnowledgeBaseBuild) -> None:
         except BadFile as error:
             raise BadFile(Path(error.file).name, error.cause, error.line) from error
     else:
-        build_from_wikipedia(build.language, draft, progress, tell)
+        build_from_wikipedia(build.language, draft, progress, tell, contact=build.contact)
     _publish(draft, build.name)
 
 

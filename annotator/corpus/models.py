@@ -300,6 +300,7 @@ class KnowledgeBaseBuild(Job):
     name = models.CharField(max_length=40, unique=True)
     language = models.CharField(max_length=8)
     upload = models.TextField(blank=True)  # the folder with its sources; without one, it downloads Wikipedia
+    contact = models.TextField(blank=True)  # whom Wikimedia can write to about the download
 
     class Meta:
         constraints = [_known_status("known_build_status")]

@@ -38,7 +38,7 @@ def download_dump(
 ) -> list[Path]:
     """Download a dump into `folder` and return its files. After a failure, a new call resumes the same dump."""
     if not (contact := known_contact(contact)):
-        tell("Wikimedia asks for your e-mail address, and may refuse a download without it: see --contact.")
+        tell("Wikimedia asks for your e-mail address, and may refuse a download without it.")
     client = Client(contact=contact, tell=tell)
     folder.mkdir(parents=True, exist_ok=True)
     plan = folder / "parts.json"

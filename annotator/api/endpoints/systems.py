@@ -43,6 +43,7 @@ class KnowledgeBaseOut(Schema):
 class WikipediaIn(RequestBody):
     language: str
     replace: bool = Field(False, description="An earlier download.")
+    contact: str = Field("", description="An e-mail address, which Wikimedia asks for.")
 
 
 class BuildOut(JobOut):
@@ -113,7 +114,7 @@ def upload_knowledge_base(
 @router.post("/knowledge-bases/builds", response={202: MessagesOut})
 def build_from_wikipedia(request: HttpRequest, wikipedia: WikipediaIn) -> MessagesOut:
     """Download that language's Wikipedia from Wikimedia, and build a knowledge base from it."""
-    return MessagesOut(messages=[kb_jobs.download_knowledge_base(wikipedia.language, replace=wikipedia.replace)])
+    return MessagesOut(messages=[kb_jobs.download_knowledge_base(**wikipedia.model_dump())])
 
 
 @router.get("/knowledge-bases/builds", response=list[BuildOut])
