@@ -2,14 +2,18 @@
 
 import datetime
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from linkers.notebook import ShownAsTable
 from linkers.readers.files.fillers import ends_in_filler, identifiers
+
+if TYPE_CHECKING:
+    from linkers.register import Term
 
 STAND_IN = "urn:tellers:speaker:"  # starts the URI of a speaker who has no identifier at all
 
@@ -106,6 +110,8 @@ class Debate:
 
 class Debates(ShownAsTable[Debate]):
     """A list of debates, shown with a row for each."""
+
+    terms: Sequence["Term"] = ()  # of the lists that were among their files
 
     def rows(self) -> Iterator[dict[str, object]]:
         for debate in self:

@@ -101,6 +101,8 @@ def read_debates(
         if source.lacks_language:
             print(f"{source.name}: it does not say in which language it is; give `language`", file=sys.stderr)
         debates += source.debates
+        if source.terms:
+            debates.terms = [*debates.terms, *(replace(term, source=source.name) for term in source.terms)]
     if not debates:
         raise UserError("No debates were found.")
     return debates

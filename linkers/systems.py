@@ -7,7 +7,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Protocol
 
-from linkers.debate import Debate, Speech
+from linkers.debate import Debate, Debates, Speech
 from linkers.errors import BadFile, UserError
 from linkers.links import Link, LinkedSpeeches, check_span, linked_speeches, prefer
 from linkers.register import Register
@@ -58,11 +58,11 @@ class System:
 SYSTEMS = {
     system.name: system
     for system in (
-        System("specialist", "3", "Members, ministers and parties", "linkers.specialist.builders:specialist"),
-        System("members", "3", "Members and ministers, by name or office", "linkers.specialist.builders:members"),
-        System("parties", "2", "Political parties, by their names", "linkers.specialist.builders:parties"),
+        System("specialist", "4", "Members, ministers and parties", "linkers.specialist.builders:specialist"),
+        System("members", "4", "Members and ministers, by name or office", "linkers.specialist.builders:members"),
+        System("parties", "3", "Political parties, by their names", "linkers.specialist.builders:parties"),
         System(
-            "paper", "2", "Members and parties, by the rules of Olieman et al.", "linkers.specialist.builders:paper"
+            "paper", "3", "Members and parties, by the rules of Olieman et al.", "linkers.specialist.builders:paper"
         ),
         System(
             "institutions",
@@ -178,16 +178,25 @@ def link(
     """Links the debates, and returns the run: a list of all their speeches, which Jupyter shows as a table of links.
 
     `system` is a name, or a preference order such as "members,parties". `register` is a `Register`, or the files or
-    folders to read one from. `kb` is a knowledge base's file, `models` the folder for spaCy's models, and `profiles`
+    folders to read one from, which the lists among the debates' files then join. Without it, those lists and the
+    speakers are the register. `kb` is a knowledge base's file, `models` the folder for spaCy's models, and `profiles`
     are files that go before the shipped profiles.
     """
+    from linkers.input_register import SPEAKERS
+    from linkers.readers.registers.speakers import terms_from_debates
     from linkers.sources import as_paths, read_register  # loads every reader, which a worker process does not need
 
     if isinstance(debates, str | Path):
         raise UserError(f"Read the debates first: link(read_debates({str(debates)!r})).")
+    listed = debates.terms if isinstance(debates, Debates) else ()
     debates = [debates] if isinstance(debates, Debate) else debates
+    if not register:
+        debates = list(debates)
+        register = Register([*terms_from_debates(debates, SPEAKERS), *listed])
+    elif not isinstance(register, Register):
+        register = read_register(register).with_terms(listed)
     resources = Resources(
-        register if isinstance(register, Register) else read_register(register or []),
+        register,
         kb=Path(kb) if kb else None,
         models=Path(models) if models else None,
         profiles=tuple(as_paths(profiles)),

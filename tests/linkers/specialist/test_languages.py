@@ -5,6 +5,7 @@ from datetime import date
 
 import pytest
 
+import linkers
 from linkers.debate import Role, Speaker
 from linkers.register import Register, Term
 from tests.linkers.specialist.talk import link_turns, linked, meant, member, minister
@@ -247,3 +248,5 @@ def test_a_list_among_the_input_counts(tellers, tmp_path):
     (tmp_path / "debate.csv").write_text("speaker,text,date,language\nJo Wend,I thank Tom Quay.,2012-10-02,en\n")
     [link] = json.loads(tellers("link", tmp_path).stdout)["links"]
     assert link["uri"] == "https://example.org/quay"
+    [speech] = linkers.link(linkers.read_debates(tmp_path))
+    assert [each.entity.uri for each in speech.links] == [link["uri"]]
