@@ -55,7 +55,8 @@ def store_register(terms: Sequence[Term], load: models.Load, name: str) -> model
 
 def store_terms(file: models.RegisterFile, terms: Iterable[Term]) -> None:
     models.Term.objects.bulk_create(
-        models.Term(file_id=file.pk, **dict(zip(_FIELDS, _row(term), strict=True))) for term in terms
+        models.Term(file_id=file.pk, gender=term.gender, **dict(zip(_FIELDS, _row(term), strict=True)))
+        for term in terms
     )
 
 
@@ -200,7 +201,7 @@ def _corrected_terms(files: Sequence[_StoredFile]) -> list[Term]:
 
 
 def _terms_of(digest: str, source: str = "", is_seen: bool = False) -> Iterator[Term]:
-    for row in models.Term.objects.filter(file__digest=digest).order_by("pk").values(*_FIELDS):
+    for row in models.Term.objects.filter(file__digest=digest).order_by("pk").values(*_FIELDS, "gender"):
         typed = {"role": Role(row["role"]), "house": House(row["house"]), "same_as": tuple(row["same_as"])}
         yield Term(**row | typed, source=source, is_seen=is_seen)
 
