@@ -1,6 +1,5 @@
 """Who is who according to the files that are being linked: the lists among them, and their speakers."""
 
-import datetime
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -17,15 +16,15 @@ from linkers.sources import DebateDefaults, read_files, read_register
 SPEAKERS = "Speakers of the debates"
 
 
-def register_for(paths: Sequence[Path], named: Sequence[Path], date: datetime.date | None, language: str) -> Register:
+def register_for(paths: Sequence[Path], named: Sequence[Path], given: DebateDefaults) -> Register:
     """The registers that the user `named`, with the lists at `paths`. If none is named, the speakers there count too.
 
     A damaged file is passed over, since linking reads the same files and reports it.
     """
-    register, listed = read_register(named), list[Term]()
+    register, listed = read_register(named, day_first=given.day_first, columns=given.columns), list[Term]()
 
     def debates(files: Iterator[File]) -> Iterator[Debate]:
-        for source in read_files(files, lambda file: DebateDefaults(date, language)):
+        for source in read_files(files, lambda file: given):
             listed.extend(replace(term, source=source.name) for term in source.terms)
             yield from source.debates
 

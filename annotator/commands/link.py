@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from annotator.commands.main import tell
-from annotator.commands.source_options import add_source_arguments
+from annotator.commands.source_options import add_source_arguments, defaults_of
 from annotator.corpus.resources import home_resources
 from benchmark.formats import is_links_file, read_links
 from benchmark.formats.jsonl import write_jsonl
@@ -19,6 +19,8 @@ from linkers.input_register import register_for
 from linkers.links import LinkedSpeech, linked_speeches
 from linkers.sources import SourceFile, read_sources
 from linkers.systems import SYSTEMS, build_linker
+
+BY_PROFILE = frozenset({"specialist", "members", "institutions"})
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,7 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     linked = list(dict.fromkeys(filter(is_links_file, args.paths)))
     proceedings = [path for path in args.paths if path not in linked]
-    resources = home_resources(register_for(proceedings, args.register, args.date, args.language), args.kb, tell)
+    resources = home_resources(register_for(proceedings, args.register, defaults_of(args)), args.kb, tell)
     linker = build_linker(args.system, replace(resources, profiles=(*args.profile, *resources.profiles)))
     debates = damaged = 0
     for source in _sources(proceedings, linked, args):
@@ -60,6 +62,10 @@ def run(args: argparse.Namespace) -> int:
             tell(f"tellers: {source.error}")
         elif source.notice:
             tell(source.notice)
+        if _needs_language(source, args):
+            damaged += 1
+            tell(f"tellers: {source.name}: it does not say in which language it is; give that with --language")
+            continue
         for debate in source.debates:
             debates += 1
             write_jsonl(linked_speeches(debate, linker.link(debate)), sys.stdout.buffer)
@@ -68,9 +74,17 @@ def run(args: argparse.Namespace) -> int:
     return int(damaged > 0)
 
 
+def _needs_language(source: SourceFile, args: argparse.Namespace) -> bool:
+    """Without a language or a parliament there is no profile, and so nobody would be found."""
+    uses_profile = not BY_PROFILE.isdisjoint(map(str.strip, args.system.split(",")))
+    return uses_profile and any(not (debate.language or debate.parliament) for debate in source.debates)
+
+
 def _sources(proceedings: list[Path], linked: list[Path], args: argparse.Namespace) -> Iterator[SourceFile]:
     if proceedings:
-        yield from read_sources(proceedings, date=args.date, language=args.language)
+        yield from read_sources(
+            proceedings, date=args.date, language=args.language, day_first=args.day_first, columns=dict(args.column)
+        )
     for path in linked:
         try:
             yield SourceFile(str(path), _debates(path, args))

@@ -13,7 +13,8 @@ from annotator.rounds.models import Project
 from annotator.rounds.projects import find_project
 from annotator.rounds.samples import sample_text
 from annotator.site.http import address_of
-from linkers.errors import BadFile, UserError
+from linkers.errors import UserError
+from linkers.readers.files.text import decode
 
 
 def add_actions(actions: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -45,10 +46,7 @@ def add_actions(actions: "argparse._SubParsersAction[argparse.ArgumentParser]") 
 
 
 def read_guidelines(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise BadFile(path, "not UTF-8 text") from error
+    return decode(path.read_bytes(), path).replace("\r\n", "\n")
 
 
 def _sample(args: argparse.Namespace) -> None:

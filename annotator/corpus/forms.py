@@ -67,7 +67,9 @@ class AnswerForm(DefaultsForm):
         meanings = [meaning for meaning in self._meanings().values() if meaning != IGNORE]
         if twice := [meaning for meaning in meanings if meanings.count(meaning) > 1]:
             raise forms.ValidationError(f"Only one column can be “{MEANINGS[twice[0]]}”.")
-        if self._meanings() and "text" in meanings and "name" not in meanings:
+        if "text" not in meanings and not {"date", "title", "debate", "scene"}.isdisjoint(meanings):
+            raise forms.ValidationError("Say which column has what was said. A list of members has no debates.")
+        if "text" in meanings and "name" not in meanings:
             raise forms.ValidationError("Say which column has the speaker's name.")
 
     def defaults(self) -> DebateDefaults:

@@ -24,6 +24,7 @@ from benchmark.releases.imported import check_gold, fit_to_gold
 from benchmark.scoring.alignment import LinkSet
 from benchmark.scoring.identifiers import Translator
 from linkers.errors import BadFile, UserError
+from linkers.readers.files import workbooks
 
 MAX_RUNS = 100
 
@@ -60,7 +61,7 @@ def import_benchmark(
     """Makes a project, or nothing if any file is bad. `gold` is a gold standard, a release's zip, or its folder."""
     if "\0" in (name := name.strip()):
         raise UserError("A project's name cannot hold a null character.")
-    if isinstance(gold, Path) or is_zip(gold.content):
+    if isinstance(gold, Path) or (is_zip(gold.content) and Path(gold.file).suffix.lower() not in workbooks.SUFFIXES):
         info, files = read_folder(gold) if isinstance(gold, Path) else read_zip(gold.content, gold.file)
         contents = _checked_contents(files)
         extended = _with_runs(contents, runs, tell, kbs)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from annotator.corpus.debates import corpus_debates
 from annotator.corpus.models import Debate, RegisterFile
+from annotator.corpus.register_choice import registers_fitting
 from annotator.corpus.registers import current_files, registers_of
 from annotator.corpus.systems import knowledge_bases
 from annotator.rounds.samples import sample_debates
@@ -68,7 +69,11 @@ class SampleChoice(BaseModel):
     def register_files(self) -> list[RegisterFile]:
         files = list(current_files(uses_demo_debates()))
         if self.registers is None:
-            return registers_of(self.parliament, files) if self.parliament else files
+            return (
+                registers_of(self.parliament, files)
+                if self.parliament
+                else registers_fitting(self.chosen_debates(), files)
+            )
         if missing := set(self.registers) - {file.pk for file in files}:
             raise BadField("registers", f"No register file has the id {min(missing)}.")
         return [file for file in files if file.pk in self.registers]

@@ -14,16 +14,17 @@ from benchmark.formats.jsonl import parse_jsonl
 from benchmark.formats.records import check_word_edges
 from linkers.errors import BadFile
 from linkers.links import Entity, Link, LinkedSpeech, LinkedSpeeches
+from linkers.readers.files import workbooks
 from linkers.readers.files.compression import decompressed, unpacked, unpacking
 from linkers.readers.files.fillers import shared_fillers
-from linkers.readers.files.text import HEAD_BYTES, as_head, decode
+from linkers.readers.files.text import HEAD_BYTES, as_head, decode, head_of
 from linkers.readers.nif import parse_nif
 
 MAX_MEGABYTES = 500  # of one file, unpacked
 _TURTLE = re.compile(r"(?:\s*#.*\n)*+\s*(?:@prefix|@base|prefix\s|base\s|<\w+:[^\s<>]*>\s)", re.IGNORECASE)
 _ENDINGS = re.compile(
     r"(?:\.[^.]+\.linked_articles|\.benchmark)?"  # ELEVANT's files are SYSTEM.BENCHMARK.linked_articles.jsonl
-    r"(?:\.(?:jsonl?|ndjson|ttl|nif|[ct]sv|tab|txt))?(?:\.(?:gz|bz2|xz))?$",
+    r"(?:\.(?:jsonl?|ndjson|ttl|nif|[ct]sv|tab|txt|xlsx?|ods))?(?:\.(?:gz|bz2|xz))?$",
     re.IGNORECASE,
 )
 
@@ -50,6 +51,8 @@ def parse_links(
     """As `read_links`, for an upload. `file` is the name used in messages."""
     with unpacking(file):
         content = _read_within_limit(decompressed(io.BytesIO(content)), file)
+    if workbooks.is_workbook(content) or b"\0" in content[:4]:  # JSON's readers take bytes, and so not UTF-16
+        content = decode(content, file).encode()
     format = _format_of(io.BytesIO(content))
     speeches = _without_shared_fillers(_parse(format, content, file, gold, tell))
     if not gold and format != "webanno":  # WebAnno's reader has checked each token against the text
@@ -82,6 +85,8 @@ def is_links_file(path: str | Path) -> bool:
     if not Path(path).is_file():
         return False
     try:
+        if Path(path).suffix.lower() in workbooks.SUFFIXES:
+            return csv_table.TABLE.header(head_of(Path(path))) is not None
         with unpacked(Path(path)) as (content, _):
             return _format_of(content) not in ("", "json")
     except BadFile:

@@ -9,7 +9,7 @@ COMMON = "en nl de fr es it pt ca gl eu da nb sv fi is et lv lt pl cs sk sl hr h
 
 def language_code(code: str) -> str:
     """The ISO 639-1 code for "nl", "NL", "nl-BE", "nld", "dut", "Dutch" or "Nederlands". Empty for anything else."""
-    match = re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)*", code.strip().lower())
+    match = re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)*", code.strip().rstrip(".").lower())
     if not match:
         name = code.partition("(")[0].strip().casefold()
         return next(filter(None, (_codes_by_name(language).get(name) for language in COMMON)), "") if name else ""

@@ -58,6 +58,9 @@ def test_a_councils_minutes_go_from_upload_to_linked_members(home, tmp_path, new
         screenshot(page, "corpus-minutes")
         page.get_by_role("link", name="Start a project on these debates").click()
         page.get_by_label("Name", exact=True).fill("Zuiderveen")
+        page.get_by_text("Which scenes qualify").click()
+        page.get_by_label("Shortest scene").fill("0")  # these minutes have 25 words
+        page.get_by_role("button", name="Preview the sample").click()
         page.get_by_role("button", name="Create the project").click()
         expect(page.get_by_text("The independent round is open")).to_be_visible(timeout=120_000)
     query = "Link.objects.filter(system='members').values_list('entity__uri', flat=True)"

@@ -18,9 +18,10 @@ from linkers.links import EntityType
 from linkers.readers.files.compression import first_bytes, unpacked
 from linkers.readers.files.fillers import is_filler, is_missing, is_no_title
 from linkers.readers.files.tables import Header, TableLayout, unquoted
-from linkers.readers.files.text import as_head
+from linkers.readers.files.text import HEAD_BYTES, as_head, decode, lines_of
 
 MAX_LINE = 100_000  # characters
+READ_WHOLE = 50_000_000  # bytes; a larger table comes from a program, and is read line by line as UTF-8
 
 _COLUMN_SYNONYMS = {"entity": ("page",)}
 _REQUIRED = ("mention", "redirect", "entity")  # a row in which one of these is empty is left out
@@ -36,15 +37,19 @@ _TYPES = {type.value: type for type in EntityType} | {
     "location": EntityType.PLACE,
 }
 _COUNT = re.compile(r"[0-9]{1,15}(?:[.,]00?)?|[0-9](?:[.,][0-9]+)?[eE]\+?[0-9]{1,2}")
+_THOUSANDS = re.compile(
+    r"[1-9][0-9]{0,2}([,. '])[0-9]{3}(?:\1[0-9]{3}){0,3}"
+)  # a count is whole, so this is no fraction
 _PROBABILITY = re.compile(r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
 _PLACEHOLDER = re.compile(rf"(?<!\w){PLACEHOLDER}(?!\w)")
 
 
 def read_table(path: Path, language: str, tell: Callable[[str], None]) -> Iterator[Fact]:
-    columns, (header_line, separator, header, _) = _header(path)
+    text = _small_text(path)
+    columns, (header_line, separator, header, _) = _header(path, text)
     required = [column for column in columns if column in _REQUIRED]
     skipped = []
-    for number, line in islice(_lines(path), header_line, None):
+    for number, line in islice(_lines(path, text), header_line, None):
         try:
             cells = _cells(line, separator)
             # A row may leave off its empty cells, but a short one with an open quotation runs on in the next line.
@@ -63,10 +68,17 @@ def read_table(path: Path, language: str, tell: Callable[[str], None]) -> Iterat
         tell(f"{path}: rows left out for an empty {lacking}: {len(skipped):,}, the first on line {skipped[0]}.")
 
 
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
+def _small_text(path: Path) -> str | None:
+    with unpacked(path) as (content, _):
+        whole = content.read(READ_WHOLE)
+    return decode(whole, path) if len(whole) < READ_WHOLE else None
+
+
+def _lines(path: Path, text: str | None) -> Iterator[tuple[int, str]]:
     try:
         with unpacked(path) as (content, _), io.TextIOWrapper(content, encoding="utf-8-sig") as file:
-            for number, line in enumerate(iter(partial(file.readline, MAX_LINE + 1), ""), 1):
+            lines = iter(partial(file.readline, MAX_LINE + 1), "") if text is None else lines_of(text)
+            for number, line in enumerate(lines, 1):
                 if len(line) > MAX_LINE:
                     raise BadFile(path, f"the line has more than {MAX_LINE:,} characters.", number)
                 yield number, line
@@ -74,8 +86,8 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
         raise BadFile(path, "not UTF-8 text. Save it as UTF-8, plain or as .gz, .bz2 or .xz.") from None
 
 
-def _header(path: Path) -> tuple[tuple[str, ...], Header]:
-    head = as_head(first_bytes(path))
+def _header(path: Path, text: str | None) -> tuple[tuple[str, ...], Header]:
+    head = as_head(first_bytes(path)) if text is None else text[:HEAD_BYTES]
     for columns in _FACT_OF_ROW:
         table = TableLayout(columns, synonyms=_COLUMN_SYNONYMS)
         if header := table.header(head):
@@ -116,7 +128,9 @@ def _wikidata(row: dict[str, str]) -> str | None:
 
 def _anchor(column: str, row: dict[str, str], language: str) -> AnchorCount:
     cell, number = row[column], row[column].replace(",", ".")
-    if column == "count" and not _COUNT.fullmatch(cell):
+    if column == "count" and _THOUSANDS.fullmatch(cell):
+        number = re.sub(r"\D", "", cell)
+    elif column == "count" and not _COUNT.fullmatch(cell):
         raise ValueError(f"the count {cell!r} is not a whole number in plain digits")
     if column == "prob" and not (_PROBABILITY.fullmatch(cell) and float(number) <= 1):
         raise ValueError(f"the prob {cell!r} is not a number from 0 to 1")

@@ -61,6 +61,8 @@ def read_period(text: str, day_first: bool | None = None, language: str = "") ->
             with suppress(ValueError):
                 day = date.groupdict().get("day", "")
                 return _period(_year(date["year"]), number, int(day) if day else None)
+    if re.fullmatch(r"\d{5}", text):  # spreadsheets count from 1900 or from 1904
+        raise ValueError(f"{text!r} is not a date, but may be a spreadsheet's day number; format the column as dates")
     raise ValueError(f"{text[:80]!r} is not a date; write YYYY-MM-DD")
 
 

@@ -2,7 +2,7 @@ import json
 import subprocess
 import sys
 
-from tests.environment import ROOT
+from tests.environment import FIXTURES, ROOT
 from tests.samples import DEBATE, REGISTER, VLOS
 
 
@@ -49,3 +49,14 @@ def test_link_without_debates_is_an_error(tellers):
 def test_link_does_not_import_django():
     code = "import sys, annotator.commands.link; sys.exit('django' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+
+
+def test_what_a_file_leaves_open_is_one_line_that_names_the_option(tellers, tmp_path):
+    result = tellers("link", FIXTURES / "messy/no-language.csv", status=1)
+    assert "--language" in result.stderr and not result.stdout
+    minutes, members = FIXTURES / "messy/minutes.csv", tmp_path / "members.csv"
+    members.write_text("Wie,Club\nMarit Jansen,Groen Veen\n")
+    assert "--column" in tellers("load", members, DEBATE, status=1).stderr
+    answers = ("--day-first", "--language", "Dutch", "--column", "Wie=name")
+    result = tellers("link", minutes, "--register", members, *answers)
+    assert links_in(result.stdout)["Jansen"]["uri"] == "urn:tellers:member:marit-jansen"

@@ -95,3 +95,9 @@ def test_only_administrators_come_in(admin, django_user_model):
     django_user_model.objects.update(is_superuser=False)
     assert [admin.get(url).status_code for url in urls] == [404] * 3
     assert admin.post(urls[0], {"path": str(VLOS)}).status_code == 404
+
+
+def test_every_load_is_listed(admin):
+    loads = [create_load([SAMPLES], f"load {number}") for number in range(5)]
+    page = admin.get(reverse("corpus")).text
+    assert all(reverse("load", args=[load.pk]) in page for load in loads)

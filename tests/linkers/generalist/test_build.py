@@ -71,7 +71,7 @@ def test_a_disputed_wikidata_id_is_left_to_the_table_of_entities(build):
         ("", "no header"),
         ("name|uri\na|b", "no header"),
         ("mention|entity|page|count\na|b|c|1", "line 1: the header has two columns for the entity"),
-        (CLEAN + "a|A|1,234", "line 4: the count '1,234'"),
+        (CLEAN + "a|A|1,25", "line 4: the count '1,25'"),
         (CLEAN + "a|A|-1", "line 4: the count"),
         (CLEAN + "a|A", "line 4: the count ''"),
         (CLEAN + "a|A|1|2", "line 4: the row has 4 cells"),

@@ -8,11 +8,14 @@ from xml.sax.saxutils import escape
 
 import pytest
 
+from benchmark import read_links
 from linkers.debate import Role, Speaker
 from linkers.errors import BadFile
+from linkers.generalist.kb.source_tables import read_table
 from linkers.readers.files.dates import read_day
 from linkers.readers.files.text import HEAD_BYTES, as_head, decode
 from linkers.readers.languages import language_code
+from linkers.readers.name_table import read_name_table
 from linkers.readers.speaker_labels import from_labels
 from linkers.sources import MissingDate, read_debates, read_register, read_sources
 from linkers.systems import Resources, build_linker
@@ -211,3 +214,23 @@ def test_each_sheet_of_a_workbook_is_read(tmp_path):
         decode(book.read_bytes(), book)
     book.write_bytes(book.read_bytes()[:300])
     assert "damaged" in source_of(book).error.cause
+
+
+@pytest.mark.parametrize("form", ["cp1252", "utf-16", "ods"])
+def test_other_tables_are_read_in_the_same_ways(tmp_path, form):
+    def saved(text):
+        if form == "ods":
+            return ods(tmp_path / "table.ods", Sheet=text)
+        (tmp_path / "table.csv").write_text(text, form)
+        return tmp_path / "table.csv"
+
+    [speech] = read_links(saved("speech,start,end,uri,text\ns1,3,10,Q25279,In Curaçao\n"))
+    assert (speech.text, speech.links[0].end) == ("In Curaçao", 10)
+    assert [entry.name for entry in read_name_table(saved("name,uri\nCuraçao,Q25279\n"))] == ["Curaçao"]
+    [anchor] = read_table(saved('mention,entity,count\nCuraçao,Curaçao,"1,600"\n'), "nl", print)
+    assert anchor[:3] == ("Curaçao", "Curaçao", 1600)
+
+
+def test_a_run_that_powershell_saved(tmp_path):
+    (tmp_path / "run.jsonl").write_text('{"id": "s1", "text": "Café", "links": []}\r\n', "utf-16")
+    assert read_links(tmp_path / "run.jsonl")[0].text == "Café"
