@@ -7,9 +7,10 @@ from typing import NamedTuple
 from django.db.models import F, Q
 
 from annotator.rounds import models
-from benchmark.annotation.answers import AnswerStep, PhraseSpan
-from benchmark.annotation.corrections import CorrectedIdentity
+from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan
+from benchmark.annotation.corrections import CorrectedIdentity, Corrections
 from benchmark.identity_questions import are_comparable, names_may_match
+from linkers.identity import Identity
 from linkers.links import Entity
 
 
@@ -20,17 +21,23 @@ class StandingAnswer(NamedTuple):
     entities: tuple[Entity, ...]
 
 
-def standing_answers(scenes: Collection[models.SampleScene]) -> dict[int, list[StandingAnswer]]:
-    """By speech: everyone's last answers that can still reach the gold. Pooling shows them to nobody."""
+def standing_answers(
+    scenes: Collection[models.SampleScene], corrections: Corrections
+) -> dict[int, list[StandingAnswer]]:
+    """By speech: everyone's last answers that can still reach the gold. Pooling shows them to nobody.
+
+    What the team has put in the place of a chosen entity counts as chosen too.
+    """
     counts = Q(seat__is_active=True) | Q(scene__submissions__seat=F("seat")) | Q(step=AnswerStep.RULING)
     rows = models.Answer.objects.filter(counts, scene__in=scenes, refusal="").order_by("pk")
-    columns = ("speech", "start", "end", "seat", "step", "verdict", "revision", "entities")
+    columns = ("speech", "start", "end", "seat", "step", "verdict", "revision", "entities", "created")
     last = {row[:5]: row[5:] for row in rows.values_list(*columns)}
     found = defaultdict(list)
-    for (speech, start, end, seat, _), (verdict, revision, entities) in last.items():
+    for (speech, start, end, seat, _), (verdict, revision, entities, created) in last.items():
         if verdict:
-            chosen = tuple(map(Entity.from_record, entities))
-            found[speech].append(StandingAnswer(PhraseSpan(speech, start, end), seat, revision, chosen))
+            place, chosen = PhraseSpan(speech, start, end), tuple(map(Entity.from_record, entities))
+            replaced = corrections.replaced(Answer(place, verdict, chosen, created=created), Identity(chosen))
+            found[speech].append(StandingAnswer(place, seat, revision, (*chosen, *replaced.entities)))
     return found
 
 

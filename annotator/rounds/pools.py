@@ -182,7 +182,7 @@ def _phrases(
     for row in Phrase.objects.filter(scene__in=scenes):
         earlier[row.speech_id][row.start, row.end] = row
         offered[row] = list(map(Entity.from_record, row.candidates))
-    answered = standing_answers(scenes)
+    answered = standing_answers(scenes, lookup.corrections)
 
     linked = [e for found in links.values() for link in found for e in (link.entity, *link.contenders) if e]
     chosen = [entity for answers in answered.values() for answer in answers for entity in answer.entities]

@@ -11,6 +11,7 @@ from django.http import QueryDict
 from annotator.api.tokens import make_token
 from annotator.commands.main import _parse
 from annotator.corpus import models as corpus
+from annotator.corpus.kb_files import knowledge_bases_for
 from annotator.results.dashboard import DashboardQuery
 from annotator.results.releases import files_of, make_release
 from annotator.rounds.corrections import NewCorrection, carry_out, plan_corrections, plan_undoing
@@ -18,11 +19,12 @@ from annotator.rounds.entity_types import GoldTypes
 from annotator.rounds.gold import collect_gold
 from annotator.rounds.identity_questions import open_questions
 from annotator.rounds.models import Answer, IdentityCorrection, Lookup
-from annotator.rounds.pools import add_systems, link_project, plan_pooling
+from annotator.rounds.pools import add_systems, link_project, plan_pooling, preview_pooling
 from benchmark.annotation.corrections import CorrectionKind
 from benchmark.scoring.counts import Range
 from linkers.debate import STAND_IN
 from linkers.errors import UserError
+from linkers.generalist.kb.build import build_kb
 from linkers.identity import wikipedia_uri
 from tests.ferry_debate import DAYLIGHT, HARBOUR, PENHALLOW, TIDEWELL
 
@@ -128,15 +130,18 @@ def test_a_no_to_a_pooled_page_reopens_its_phrases_as_the_preview_says(finished,
     assert {TIDEWELL, PAGE} <= set(phrase["candidates"])
 
 
-def test_questions_come_from_what_was_looked_up_and_from_names(project, ada, ben):
-    page = {"uri": PAGE, "label": "Nora Tidewell", "type": "", "same_as": [], "description": "A politician"}
-    Lookup.objects.create(project=project, query="en Nora Tidewell", entities=[page])
+def test_questions_come_from_the_knowledge_base_and_from_names(project, ada, ben, tmp_path):
+    (tmp_path / "anchors.csv").write_text("mention,entity,count\nNora Tidewell,Nora Tidewell,3\nNora,Nora (play),9\n")
+    build_kb([tmp_path / "anchors.csv"], "en", kb := tmp_path / "en.kb")
+    project.knowledge_bases.set(knowledge_bases_for(corpus.Debate.objects.all(), [str(kb)]))
+    link_project(project)
     for person in (ada, ben):
         person.answer("Daylight", wikipedia_uri("en", "Daylight (party)"), scene=2)
         person.finish()
     asked = {frozenset(pair): question.ground for pair, question in questions(project).items()}
     assert asked[frozenset([TIDEWELL, PAGE])] == "knowledge base"
     assert frozenset([DAYLIGHT, wikipedia_uri("en", "Daylight (party)")]) in asked
+    assert len(asked) == 2
 
 
 def test_a_merge_settles_a_dispute_until_it_is_undone(project, ada, ben):
@@ -171,6 +176,14 @@ def test_a_replacement_changes_the_gold_and_leaves_the_answers(finished, ada, ow
     assert collect_gold(finished).independent == before.independent
     owner.answer("Daylight", DAYLIGHT, scene=2, step="ruling")
     assert gold_ids(finished, "Daylight") == [{PENHALLOW}, {HARBOUR}, {HARBOUR}, {DAYLIGHT}]
+
+
+def test_a_replacement_is_no_news_when_a_later_system_links_it(finished):
+    correct(finished, "replace", DAYLIGHT, CITY)
+    add_systems(finished, ["specialist"], pooled=False)
+    link_project(finished)
+    assert corpus.Entity.objects.filter(run__system="specialist", uri=DAYLIGHT).update(uri=CITY, label="Rotterdam")
+    assert not preview_pooling(finished, ["specialist"]).news
 
 
 def test_a_typed_page_is_unchecked_until_someone_checks_it(project, ada, ben, capsys):
