@@ -117,6 +117,7 @@ class OutputForm(TableForm):
 class DownloadForm(forms.Form):
     prefix = "download"
     language = _text("nl, en, …", required=True)
+    contact = forms.CharField(label="Your e-mail address", help_text="Wikimedia asks for it, and gets it.")
     replace = forms.BooleanField(label="Replace an earlier download", required=False)
 
 

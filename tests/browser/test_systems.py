@@ -35,9 +35,11 @@ def test_an_administrator_adds_a_service_and_downloads_wikipedia(new_page, home,
         form = open_form(page, "Download Wikipedia")
         expect(form).to_contain_text(dumps.url)
         form.get_by_label("Language").fill("nl")
+        form.get_by_label("Your e-mail address").fill("ada@example.org")
         form.get_by_role("button").click()
         row = page.get_by_role("row", name="nlwiki")
         expect(row).to_contain_text("403 Forbidden")
+        assert "ada@example.org" in dumps.requests[0].headers["User-Agent"]
         screenshot(page, "systems-failed")
         dumps.answer = stand_ins.files(stand_ins.DUMP_FILES)
         row.get_by_role("button", name="Resume").click()

@@ -174,10 +174,10 @@ def start_name_lookup(request: HttpRequest, project_id: int, given: LookupIn) ->
 
 
 @router.get("/projects/{int:project_id}/look-up", response={200: LookupOut, 204: None}, auth=OWNER)
-def get_name_lookup(request: HttpRequest, project_id: int) -> tuple[int, NameLookup | None]:
+def get_name_lookup(request: HttpRequest, project_id: int) -> Status[NameLookup | None]:
     """The last look-up, or 204."""
     lookup = NameLookup.objects.filter(project=project_for(request, project_id)).first()
-    return 200 if lookup else 204, lookup
+    return Status(200 if lookup else 204, lookup)
 
 
 @router.delete("/projects/{int:project_id}/runs/{system}", response=MessagesOut, auth=OWNER)
