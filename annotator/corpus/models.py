@@ -46,6 +46,7 @@ class Load(Job):
     columns = models.JSONField(default=dict)  # the meaning of tables' own headers
     is_demo = models.BooleanField(default=False)
     upload_folder = models.TextField(blank=True)  # one of `paths`, kept for as long as a file in it has a question
+    is_undone = models.BooleanField(default=False)  # what it still holds is only there for the projects that use it
 
     class Meta:
         constraints = [_known_status("known_load_status")]
@@ -99,6 +100,7 @@ class Debate(models.Model):
     report = models.TextField(blank=True, db_index=True)  # with `rank`, the file's `Version`, if it states one
     rank = models.TextField(blank=True)
     is_current = models.BooleanField(default=True)
+    displaced_by = models.ForeignKey(Load, models.SET_NULL, null=True, related_name="displaced")  # to undo that load
     file = models.TextField()
     title = models.TextField(blank=True)
     date = models.DateField(db_index=True)

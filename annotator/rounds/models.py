@@ -26,6 +26,7 @@ class Project(models.Model):
     in_pairs = models.BooleanField(default=False)  # each scene goes to two of the seats, not to all
     is_demo = models.BooleanField(default=False)
     is_imported = models.BooleanField(default=False)  # it has releases that were made elsewhere, and no sample
+    is_archived = models.BooleanField(default=False)  # it is listed apart
 
 
 class Refresh(Job):
@@ -310,3 +311,10 @@ class Sight(models.Model):
             models.UniqueConstraint(fields=["user", "project"], name="one_sight_a_project"),
             models.UniqueConstraint(fields=["user", "speech"], name="one_sight_a_speech"),
         ]
+
+
+class KeptSight(models.Model):
+    """What a `Sight` leaves when its project or debate is deleted, since the same text can be loaded again."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    speeches = models.JSONField()  # each a `SpeechFingerprint.as_json()`, which holds none of its words
