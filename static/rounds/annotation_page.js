@@ -1,9 +1,10 @@
 // What the workbench and the consensus page share: keys, dialogs, sending answers, and saying whether they are saved.
 
-import { byId, make, plural } from "./dom.js";
-import { DELIVERY_ERRORS, discard, newKey, outbox, post, refused, send, waiting } from "./outbox.js";
-import { describe, entities } from "./panel.js";
-import { selection, showWholeDebate, textOf } from "./text.js";
+import { byId, make, plural, setChildren, setText } from "./dom.js";
+import { DELIVERY_ERRORS, dismiss, newKey, outbox, post, refused, send, waiting } from "./outbox.js";
+import { TOO_SOON, announce, describe, entities } from "./panel.js";
+import { idOf, mentionOf, moveEdge, selection, showWholeDebate, textOf } from "./text.js";
+import { block, isSecondClick, isUnseen, unasked, watchKeys } from "./unseen.js";
 
 export const urls = document.querySelector(".annotation-page").dataset;
 export const initialState = JSON.parse(byId("state").textContent);
@@ -19,25 +20,42 @@ const KEYS = {
   ArrowLeft: "previous", ArrowRight: "next", k: "previous", j: "next", o: "next-open", Enter: "enter", Escape: "escape",
   "/": "search", n: "nil", x: "not-a-mention", a: "all", m: "several", s: "split", e: "add", f: "note", r: "reopen",
   w: "rule", u: "undo", Backspace: "clear", Delete: "clear", g: "guidelines", "?": "help",
+  ArrowUp: "up", ArrowDown: "down", " ": "tick",
 };
+const SHIFTED_KEYS = {
+  ArrowLeft: "end-left", ArrowRight: "end-right", ArrowUp: "start-left", ArrowDown: "start-right", e: "add-exactly", f: "unflag",
+};
+const MOVES = ["previous", "next", "up", "down", "end-left", "end-right", "start-left", "start-right"]; // harmless to repeat
+const TWO_KEYS_MS = 200;
+const VERDICTS = ["nil", "not-a-mention", "clear", "reopen"];
 
 export const pendingAnswers = () => waiting(urls.answers).flatMap((delivery) => delivery.answers);
 
-// Write the answers to the outbox before anything on the screen changes.
-export function queueAnswers(answers) {
+// Write the answers to the outbox before anything on the screen changes. `scene` has the addresses of their scene.
+export function queueAnswers(answers, scene = { url: urls.answers, page: location.pathname }) {
   const keyed = answers.map((answer) => ({ uris: [], parts: [], ...answer, key: newKey() }));
   const named = keyed.flatMap(({ uris }) => uris).map((uri) => [uri, entities[uri]]);
-  post(urls.answers, { answers: keyed, entities: Object.fromEntries(named) });
+  post(scene.url, { page: scene.page, answers: keyed, entities: Object.fromEntries(named) });
+  dismiss(scene.url, (old) => keyed.some((answer) => idOf(answer) === idOf(old)));
   return keyed;
 }
 
-export function announce(message) {
-  byId("announcement").textContent = message;
+// Show the words that the next choice will mark, and the other phrases that it will reject.
+export function showEdges({ mention, isMoved, covered, mayKeep }) {
+  const rejected = covered.length ? ` ${covered.map((words) => `“${words}”`).join(", ")} will then be no mention of its own.` : "";
+  setText(byId("moved"), `${isMoved ? "Choose an answer to save these words." : rejected && "A mention here covers another phrase."}${rejected}`);
+  byId("keep").hidden = !mayKeep;
+  for (const button of byId("edges").querySelectorAll("button")) {
+    const [edge, direction] = button.dataset.action.split("-");
+    button.disabled = !mention || !moveEdge(mention, edge, direction === "left" ? -1 : 1);
+  }
 }
 
-// `page` has `actions`, `load(state)`, `draw()`, `giveAgain(answers)` and `add(place)`.
+// `page` has `actions`, `load(state)`, `draw()`, `add(place)`, `moveEdge(edge, by)`, `meanings()`, `unsaved()`,
+// `holds(answer)`, which tells whether a refused answer is what stands anyway, and `remedy(answer)`.
 export function start(page, panel) {
   const showDialog = (id) => () => byId(id).showModal();
+  const add = (options) => () => (selection() ? page.add(selection(options)) : panel.startFind());
   const actions = {
     search: () => panel.startSearch(),
     several: () => panel.several(),
@@ -45,50 +63,84 @@ export function start(page, panel) {
     split: () => panel.startSplit(),
     nil: () => panel.give("nil"),
     "not-a-mention": () => panel.give("not-a-mention"),
-    add: () => (selection() ? page.add(selection()) : panel.startFind()),
+    add: add(),
+    "add-exactly": add({ exact: true }),
+    "start-left": () => page.moveEdge("start", -1),
+    "start-right": () => page.moveEdge("start", 1),
+    "end-left": () => page.moveEdge("end", -1),
+    "end-right": () => page.moveEdge("end", 1),
     help: showDialog("help"),
     guidelines: showDialog("guidelines"),
     ...page.actions,
   };
   listenForKeys(actions, panel);
-  document.addEventListener("click", (event) => {
-    const button = event.target.closest("button");
-    if (button && event.detail && !button.closest("dialog")) button.blur(); // or Enter would press it again
-    actions[button?.dataset.action]?.();
-  });
+  listenForClicks(actions);
   document.addEventListener("selectionchange", () => {
-    const place = selection();
-    byId("add-label").textContent = place ? `Add “${textOf(place).slice(0, 40)}” as a mention` : "Add a missed mention";
+    const [place, exact] = [selection(), selection({ exact: true })];
+    setText(byId("add-label"), place ? `Mark “${textOf(place).slice(0, 40)}” as a mention` : "Add a missed mention");
     byId("add").classList.toggle("primary", Boolean(place));
+    byId("add-exactly").hidden = !place || idOf(place) === idOf(exact);
   });
-  byId("add").addEventListener("pointerdown", (event) => event.preventDefault()); // keeps the selection
+  for (const id of ["add", "add-exactly"]) byId(id).addEventListener("pointerdown", (event) => event.preventDefault()); // keeps the selection
 
   for (const delivery of [...waiting(urls.answers), ...refused(urls.answers)]) Object.assign(entities, delivery.entities);
   page.load(initialState, pendingAnswers());
+  watchKeys(() => ({ ...panel.meanings, ...page.meanings() }));
+  block("enter"); // it may be the second of the two that left the last scene
   showSaving(page);
   requestAnimationFrame(() => setTimeout(showWholeDebate, 50));
   return syncWithServer(page);
 }
 
+function listenForClicks(actions) {
+  let isTouch = false;
+  addEventListener("pointerdown", ({ pointerType }) => (isTouch = pointerType === "touch"));
+  const onClick = (event) => {
+    const button = event.target.closest("button");
+    if (!button) return;
+    if (event.detail && !button.closest("dialog")) button.blur(); // or Enter would press it again
+    const isSecond = isSecondClick(event, isTouch && event.detail > 0);
+    if (!MOVES.includes(button.dataset.action) && (isSecond || isUnseen(button))) {
+      event.stopPropagation();
+      event.preventDefault();
+      return isSecond || announce(TOO_SOON);
+    }
+    actions[button.dataset.action]?.();
+  };
+  document.addEventListener("click", onClick, { capture: true });
+}
+
 function listenForKeys(actions, panel) {
+  let held = null; // the key that gave the last answer, until it is released
+  addEventListener("keyup", ({ code }) => code === held?.code && (held = null));
   document.addEventListener("keydown", (event) => {
     if (document.querySelector("dialog[open]")) {
       if (["?", "g"].includes(event.key)) document.querySelector("dialog[open]").close();
       return;
     }
     if (event.target.matches("input:not([type=checkbox]), textarea") && event.key !== "Escape") return;
-    if (event.key === "Enter" && event.target.matches("button, a, summary")) return;
+    if (event.key === "Enter" && event.target.matches("button, a, summary")) return event.repeat && event.preventDefault();
+    if (event.key === " " && event.target.matches("button, input, summary")) return;
+    if (event.shiftKey && event.key.startsWith("Arrow") && !getSelection().isCollapsed) return; // it extends the selection
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
-    const name = isShortcut ? key === "z" && !event.shiftKey && !event.altKey && "undo" : KEYS[key];
+    const name = isShortcut ? key === "z" && !event.shiftKey && !event.altKey && "undo" : (event.shiftKey && SHIFTED_KEYS[key]) || KEYS[key];
     // By position, because the top row of an AZERTY keyboard types & é " unless Shift is held.
     const digit = !name && !isShortcut && (key.match(/^[1-9]$/) ?? event.code.match(/(?<=^Digit)[1-9]$/))?.[0];
     if (!digit && !actions[name]) return;
+    if (["up", "down", "tick"].includes(name) && byId("same-words").hidden) return; // they scroll the text
     event.preventDefault();
-    if (event.repeat && !["previous", "next"].includes(name)) return; // a held key must not answer a whole scene
+    if (event.repeat && !MOVES.includes(name)) return; // a held key must not answer a whole scene
+    const target = digit || (name === "enter" ? name : VERDICTS.includes(name) && "phrase");
+    if (target && !panel.ticked) {
+      if (held && event.timeStamp - held.timeStamp < TWO_KEYS_MS) return; // one finger struck two keys
+      if (isUnseen(target)) return announce(TOO_SOON);
+      held = event;
+    }
     if (digit) panel.pick(Number(digit) - 1);
     else if (name === "enter" && panel.ticked) panel.confirmSeveral();
     else actions[name]();
+    if (name === "enter") block(name); // a double Enter would confirm or submit what the first brought up
   });
 }
 
@@ -109,8 +161,12 @@ function syncWithServer(page) {
         if (response.redirected && !response.url.includes("/login/")) return location.reload();
         const state = await response.json();
         // A state that was read before the last delivery would seem to have lost that answer.
-        if (delivered === before && pending.length <= pendingAnswers().length) page.load(state, pendingAnswers());
-        else isWanted = true;
+        if (delivered === before && pending.length <= pendingAnswers().length) {
+          unasked(() => {
+            page.load(state, pendingAnswers());
+            showSaving(page);
+          });
+        } else isWanted = true;
       }
     } catch {
       // Offline: what is on the screen stays.
@@ -125,51 +181,69 @@ function syncWithServer(page) {
   outbox.addEventListener("delivered", ({ detail: { reply } }) => (Object.keys(reply.refused).length ? catchUp() : delivered++));
   // Any window may deliver a delivery, and only that one receives the reply.
   addEventListener("storage", ({ oldValue }) => oldValue?.includes(`"${urls.answers}"`) && catchUp());
-  outbox.addEventListener("change", () => {
-    page.draw();
-    showSaving(page);
-  });
+  outbox.addEventListener("change", () =>
+    unasked(() => {
+      page.draw();
+      showSaving(page);
+    }),
+  );
   // Back, a reload just after a key, and other windows can all leave this page behind the server.
   for (const type of ["pageshow", "focus"]) addEventListener(type, () => send().then(refresh));
   return refresh;
 }
 
+// "Saved" means that all that was answered or typed here counts, also in other scenes.
 export function showSaving(page) {
-  const deliveries = waiting(urls.answers);
+  dismiss(urls.answers, page.holds);
+  const deliveries = waiting().filter(({ url }) => url.startsWith(urls.project));
   const count = deliveries.flatMap((delivery) => delivery.answers).length;
-  const status = byId("saving");
   const isStuck = deliveries.length > 0 && Boolean(outbox.trouble);
-  status.textContent = !deliveries.length ? "Saved" : isStuck ? `${count || "Submission"} not saved` : "Saving…";
-  status.className = `tag ${isStuck ? "bad" : deliveries.length ? "" : "good"}`;
+  const refusals = refused().filter(({ url }) => url.startsWith(urls.project));
+  const lost = refusals.flatMap((delivery) => delivery.answers.filter(({ key }) => delivery.refused[key])).length;
+  const [status, tone] = [
+    [isStuck && `${count || "Submission"} not saved`, "bad"],
+    [deliveries.length && "Saving…", ""],
+    [lost && `${lost} not counted`, "bad"],
+    [page.unsaved(), "warn"],
+    ["Saved", "good"],
+  ].find(([text]) => text);
+  setText(byId("saving"), status);
+  byId("saving").className = `tag ${tone}`;
 
-  const notices = refused(urls.answers).map((delivery) => refusalNotice(delivery, page));
+  const here = refused(urls.answers).flatMap(({ answers, refused }) => answers.map((answer) => [idOf(answer), { answer, reason: refused[answer.key] }]));
+  const notices = Array.from(new Map(here).values(), (refusal) => refusalNotice(refusal, page));
+  for (const href of new Set(refusals.filter(({ url }) => url !== urls.answers).map((delivery) => delivery.page))) {
+    notices.push(notice("An answer in another scene does not count. ", make("a", { href }, "See why")));
+  }
   if (isStuck) {
     const login = outbox.trouble === "login" && make("a", { href: urls.login }, "Log in");
     notices.push(notice(`${count ? plural(count, "answer") : "Your submission is"} not saved. ${DELIVERY_ERRORS[outbox.trouble]} `, login));
   }
-  const text = (nodes) => Array.from(nodes, (node) => node.textContent).join();
-  if (text(notices) !== text(byId("notices").children)) byId("notices").replaceChildren(...notices);
+  setChildren(byId("notices"), notices);
 }
 
 const notice = (...children) => make("p", { className: "notice warning" }, ...children);
 
-function refusalNotice(delivery, page) {
-  const answers = delivery.answers.filter(({ key }) => delivery.refused[key]);
-  const reason = delivery.refused[answers[0].key];
-  const button = (label, andThen) =>
+function refusalNotice({ answer, reason }, page) {
+  const button = (label, act) =>
     make("button", {
       textContent: label,
+      value: answer.key,
       onclick() {
-        discard(delivery);
-        andThen?.();
+        act();
         showSaving(page);
       },
     });
-  const again = () => page.giveAgain(answers);
+  const remedy = reason === "conflict" && page.remedy(answer);
+  const given = answer.verdict ? describe(answer) : answer.flagged ? "a flag" : "taking it back";
   return notice(
-    `“${textOf(answers[0])}” ${REFUSALS[reason]}, so your answer (${describe(answers[0])}) does not count. `,
-    reason === "conflict" && button("Use mine", again),
+    `“${textOf(mentionOf(answer))}” ${REFUSALS[reason]}, so your answer (${given}${answer.note ? `, “${answer.note}”` : ""}) does not count. `,
+    remedy && button(remedy.label, remedy.act),
     " ",
-    button("Leave it"),
+    button("Leave it", () => dismiss(urls.answers, (other) => idOf(other) === idOf(answer))),
   );
 }
+
+export const sayTheSame = (one, other) => meaningOf(one) === meaningOf(other);
+
+const meaningOf = ({ verdict, uris = [], parts = [], span }) => JSON.stringify([verdict ?? null, [...uris].sort(), parts, span ?? null]);

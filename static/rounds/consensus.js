@@ -1,19 +1,20 @@
 // The consensus round: step through the disagreements. One proposes, another confirms or counters; the owner may rule.
 
-import { announce, queueAnswers, initialState, pendingAnswers, showSaving, start, urls } from "./annotation_page.js";
-import { byId, make, plural } from "./dom.js";
+import { queueAnswers, initialState, pendingAnswers, sayTheSame, showEdges, showSaving, start, urls } from "./annotation_page.js";
+import { byId, make, plural, setChildren, setText } from "./dom.js";
 import { outbox } from "./outbox.js";
-import { Panel, describe, entities } from "./panel.js";
+import { Panel, addressOf, announce, describe, describeInFull, entities } from "./panel.js";
 import * as text from "./text.js";
-import { idOf, overlap, placeOf, textOf } from "./text.js";
+import { idOf, isMention, mentionOf, overlap, placeOf, spanOf, textOf } from "./text.js";
+import { unasked } from "./unseen.js";
 
 const POLL_MS = 3000;
-const READING_MS = 1000; // an Enter this soon after a proposal was replaced was meant for the old one
 const STATUSES = {
   agreed: "The annotators agreed.",
   confirmed: "Proposed and confirmed.",
   ruled: "Settled by the owner.",
   disputed: "The annotators disagree.",
+  spans: "The annotators agree on what is meant, but marked different words.",
   flagged: "The annotators agree, but it was flagged for discussion.",
   proposed: "A proposal waits to be confirmed.",
   reopened: "This was reopened.",
@@ -28,14 +29,33 @@ let state;
 let entries = [];
 let current = null;
 let draft = null;
-let replacedAt = -Infinity;
+let isLeaving = false;
+let moved = null; // the current phrase's new edges, until a proposal carries them
 const lookedUp = new Map();
 
 const panel = new Panel({ urls, onAnswer: decide, onFind: add, isFree });
 const note = byId("note");
 const rules = () => !may.propose || Boolean(byId("rule")?.checked);
 const needsMe = (entry) => !entry.gold && entry.status !== "sent" && (entry.waitsForMe || rules());
-const choiceOf = ({ verdict, uris, parts }) => ({ verdict: verdict ?? "not-a-mention", uris, parts });
+const isSplit = (entry) => Boolean(entry.gold?.parts.length);
+const standingOn = (entry) => entry.gold ?? (["proposed", "sent", "overlapping"].includes(entry.status) ? entry.history.at(-1) : null);
+const isRejected = (entry) => standingOn(entry)?.verdict === "not-a-mention";
+const mayConfirm = () => current?.status === "proposed" && needsMe(current) && !moved;
+const shownWords = () => moved ?? current.mention;
+const noteKey = () => `${document.querySelector("meta[name=browser-key]").content}:${urls.answers}:${current.id}`;
+
+// An answer as a choice on this entry. Mentions that annotators added themselves can each have other words.
+function choiceOf(answer, entry = current) {
+  const { verdict, uris = [], parts = [] } = answer;
+  return { verdict: verdict ?? "not-a-mention", uris, parts, span: isMention(answer) ? spanOf(mentionOf(answer), entry) : null };
+}
+
+// The words that stand or are proposed; before that, those that all annotators marked.
+function wordsFor(entry) {
+  const said = standingOn(entry) ? [standingOn(entry)] : entry.independent;
+  const marked = new Map(said.filter(isMention).map((answer) => [idOf(mentionOf(answer)), mentionOf(answer)]));
+  return marked.size === 1 ? [...marked.values()][0] : placeOf(entry);
+}
 
 function listEntries(pending) {
   const pooled = new Map(state.phrases.map((phrase) => [idOf(phrase), phrase]));
@@ -46,68 +66,131 @@ function listEntries(pending) {
     const id = idOf(entry);
     const sent = pending.filter((answer) => idOf(answer) === id && !entry.history.some(({ key }) => key === answer.key));
     const standing = sent.length ? { status: "sent", gold: null, history: [...entry.history, ...sent] } : {};
-    return { ...entry, ...standing, id, candidates: pooled.get(id)?.candidates, maySplit: pooled.has(id) };
+    return { ...entry, ...standing, id, mention: wordsFor({ ...entry, ...standing }), candidates: pooled.get(id)?.candidates, maySplit: pooled.has(id) };
   });
   current &&= entries.find(({ id }) => id === current.id) ?? null;
 }
 
+const mentionsUnder = (place) => entries.filter((entry) => overlap(entry.mention, place) && !isRejected(entry));
+const coveredBy = (mention) => mentionsUnder(mention).filter((entry) => entry !== current && wholeOf(entry) !== current);
+
 function isFree(place) {
-  return !entries.some((entry) => overlap(entry, place) && !entry.gold?.parts.length);
+  return !mentionsUnder(place).length;
 }
 
-function say(entry, choice) {
-  const replaces = entry.history.at(-1)?.key ?? null;
+// Each of `choices` is an entry with what is said about it.
+function say(choices) {
   const step = rules() ? "ruling" : "proposal";
-  const [given] = queueAnswers([{ ...placeOf(entry), ...choice, step, replaces, revision: state.revision }]);
-  const stated = state.entries.find((other) => idOf(other) === entry.id);
-  if (stated) Object.assign(stated, { status: "sent", gold: null, history: [...stated.history, given] });
+  const said = choices.map(([entry, choice]) => ({ ...placeOf(entry), ...choice, step, replaces: entry.history.at(-1)?.key ?? null, revision: state.revision }));
+  for (const given of queueAnswers(said)) {
+    const stated = state.entries.find((other) => idOf(other) === idOf(given));
+    if (stated) Object.assign(stated, { status: "sent", gold: null, history: [...stated.history, given] });
+  }
   listEntries(pendingAnswers());
-  showSaving(page);
 }
 
-function decide({ verdict, uris = [], parts = [], position }) {
-  announce(`${textOf(current)}: ${describe({ ...current, verdict, uris, parts })}`);
-  say(current, { verdict, uris, parts, position, note: note.value.trim() });
+// A side brings its own words, unless the edges were moved. Any other choice takes the words that are shown.
+function decide({ verdict, uris = [], parts = [], position, span }) {
+  if (moved || span === undefined) span = spanOf(shownWords(), current);
+  const choice = { verdict, uris, parts, span: isMention({ verdict }) ? span : null };
+  const mention = mentionOf({ ...placeOf(current), ...choice });
+  const covered = isMention(choice) ? coveredBy(mention) : [];
+  if (covered.length && idOf(mention) !== idOf(shownWords())) {
+    moveTo(mention);
+    return announce("These words cover another phrase. Choose again if you mean that.");
+  }
+  // Whoever confirms a wider mention also confirms that the phrases under it are none.
+  const isProposedAway = (entry) => entry !== current && entry.status === "proposed" && needsMe(entry) && isRejected(entry) && !standingOn(entry).parts.length;
+  const seconded = isMention(choice) ? entries.filter((entry) => overlap(entry, mention) && isProposedAway(entry)) : [];
+  announce(`${textOf(mention)}: ${describe({ ...placeOf(current), ...choice })}`);
+  const rejections = [...covered, ...seconded].map((entry) => [entry, { verdict: "not-a-mention" }]);
+  say([...rejections, [current, { ...choice, position, note: takeNote() }]]);
+  moved = null;
   goTo(nextOpen());
+}
+
+function takeNote() {
+  sessionStorage.removeItem(noteKey());
+  return note.value.trim();
 }
 
 function nextOpen(after = entries.indexOf(current)) {
   return [...entries.slice(after + 1), ...entries.slice(0, after + 1)].find(needsMe) ?? null;
 }
 
+// Words that touch a phrase, even a rejected one, become that phrase's new edges. Others are a new phrase.
 function add(place) {
   getSelection().removeAllRanges();
-  if (!isFree(place)) return announce("That overlaps another phrase.");
-  draft = place;
-  listEntries(pendingAnswers());
-  goTo(entries.find(({ id }) => id === idOf(place)));
+  const under = entries.filter((entry) => overlap(entry, place) && !isSplit(entry));
+  const hosts = [...mentionsUnder(place), ...under.filter(isRejected)];
+  const host = hosts.includes(current) ? current : hosts[0];
+  const added = host ? null : under.length ? text.freeWordIn(place, entries) : place;
+  if (!host && !added) {
+    goTo(under[0]);
+    return announce("Those words are in this phrase. Split it to mark two mentions.");
+  }
+  if (added) {
+    draft = added;
+    listEntries(pendingAnswers());
+  }
+  goTo(host ?? entries.find(({ id }) => id === idOf(added)));
+  moveTo(place);
+}
+
+function moveTo(place) {
+  if (!place) return;
+  moved = idOf(place) === idOf(current.mention) && !isRejected(current) ? null : place;
+  lookUp();
+  draw({ keepInput: false });
 }
 
 function goTo(entry, options) {
+  if (moved) announce("The moved edges were not saved.");
   current = entry;
+  if (entry) isLeaving = false;
+  moved = null;
   if (draft && idOf(draft) !== entry?.id) {
     draft = null;
     listEntries(pendingAnswers());
   }
-  note.value = "";
+  note.value = (current && sessionStorage.getItem(noteKey())) ?? "";
+  if (current) lookUp();
   draw({ keepInput: false });
-  text.reveal(current, options);
-  if (entry && !entry.candidates && !lookedUp.has(entry.id)) {
-    panel.lookUp(textOf(entry), (found) => {
-      if (found) lookedUp.set(entry.id, found);
-      draw();
-    });
-  }
+  text.reveal(current?.mention, options);
+}
+
+// Find candidates for words that are not a pooled phrase's.
+function lookUp() {
+  const words = textOf(shownWords());
+  if (lookedUp.has(words) || (current.candidates && idOf(shownWords()) === current.id)) return;
+  lookedUp.set(words, null);
+  const show = (found) => {
+    if (found) lookedUp.set(words, found);
+    else lookedUp.delete(words);
+    unasked(draw, { isExpected: true });
+  };
+  panel.lookUp(textOf(shownWords()), show, () => Boolean(current) && textOf(shownWords()) === words);
 }
 
 function sideOf(answer) {
-  const [entity] = answer.uris?.length === 1 ? [entities[answer.uris[0]]] : [];
-  const by = `${answer.author}${answer.flagged ? " ⚑" : ""}`;
-  return { by, label: describe(answer), description: entity?.description, href: entity?.href, note: answer.note, answer: choiceOf(answer) };
+  const uris = answer.uris ?? [];
+  const entity = uris.length === 1 ? entities[uris[0]] : null;
+  const hasOtherWords = current.independent.some((side) => isMention(side) && idOf(mentionOf(side)) !== idOf(shownWords()));
+  const words = isMention(answer) && hasOtherWords && !moved ? ` marked “${textOf(mentionOf(answer))}”` : "";
+  return {
+    id: uris.join(" "),
+    by: `${answer.author}${words}${answer.flagged ? " ⚑" : ""}`,
+    label: describe(answer),
+    description: entity?.description,
+    href: entity?.href,
+    address: uris.map(addressOf).join(", "),
+    note: answer.note,
+    answer: choiceOf(answer),
+  };
 }
 
 function historyLine({ author = "You", step, note, created, ...answer }) {
-  const deed = answer.verdict ? `${step === "ruling" ? "settled" : "proposed"}: ${describe(answer)}` : "reopened it";
+  const deed = answer.verdict ? `${step === "ruling" ? "settled" : "proposed"}: ${describeInFull(answer)}` : "reopened it";
   const when = created && make("span", { className: "muted" }, ` · ${new Date(created).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`);
   return make("li", {}, `${author} ${deed} `, note && make("q", {}, note), when);
 }
@@ -116,29 +199,44 @@ function draw({ keepInput = true } = {}) {
   const look = (entry) => {
     const shape = { link: "linked", nil: "nil", "not-a-mention": "rejected" }[entry.gold?.verdict] ?? (needsMe(entry) ? "open" : "proposed");
     const classes = [shape, entry === current && "current", entry.status === "sent" && "unsaved"].filter(Boolean).join(" ");
-    return { ...placeOf(entry), classes, title: entry.gold ? describe(entry.gold) : STATUSES[entry.status] };
+    return { ...(entry === current ? shownWords() : entry.mention), id: entry.id, classes, title: entry.gold ? describe(entry.gold) : STATUSES[entry.status] };
   };
-  text.highlight([current, ...entries.filter((entry) => !entry.gold?.parts.length)].filter(Boolean).map(look));
+  const others = entries.filter((entry) => !isSplit(entry));
+  text.highlight([current, ...others.filter((entry) => !isRejected(entry)), ...others.filter(isRejected)].filter(Boolean).map(look));
 
   const contested = entries.filter((entry) => entry.status !== "agreed");
   const settled = contested.filter((entry) => entry.gold).length;
   Object.assign(byId("progress"), { max: contested.length || 1, value: contested.length ? settled : 1 });
-  byId("count").textContent = `${settled} of ${contested.length} settled`;
+  setText(byId("count"), `${settled} of ${contested.length} settled`);
   const left = contested.length - settled;
-  byId("phrase").textContent = current ? `“${textOf(current)}”` : left ? "Nothing more for you here" : "This scene is settled";
+  setText(byId("phrase"), current ? `“${textOf(shownWords())}”` : left ? "Nothing more for you here" : "This scene is settled");
   const rest = left ? `${plural(left, "phrase")} still to be confirmed.` : `${plural(entries.length - contested.length, "phrase")} merged by agreement. Click any phrase to see its history, or to reopen it.`;
-  byId("verdict").textContent = current ? `${STATUSES[current.status]} ${current.gold ? describe(current.gold) : ""}` : rest;
-  byId("history").replaceChildren(...(current?.history ?? []).map(historyLine));
+  setText(byId("verdict"), current ? `${STATUSES[current.status]} ${current.gold ? describeInFull(current.gold) : ""}` : rest);
+  setChildren(byId("history"), (current?.history ?? []).map(historyLine));
+  const proposal = current?.status === "proposed" ? current.history.at(-1) : null;
   byId("reopen").hidden = !current?.gold;
-  byId("confirm").hidden = !(current?.status === "proposed" && needsMe(current));
+  byId("confirm").hidden = !mayConfirm();
+  setText(byId("proposal"), proposal && describeInFull(proposal));
   byId("finish").hidden = Boolean(current);
+  byId("leave").hidden = !current || Boolean(nextOpen());
   byId("noting").hidden = !current;
+  const whole = current && wholeOf(current);
+  byId("whole").hidden = !whole;
+  setText(byId("whole"), whole && `Go to the split of “${textOf(whole)}”, to reopen it`);
 
-  const first = current?.independent.map(sideOf);
-  const sides = new Set(first?.filter(({ answer }) => answer.uris?.length === 1).map(({ answer }) => answer.uris[0]));
-  const candidates = current?.gold ? [] : (current?.candidates ?? lookedUp.get(current?.id) ?? []);
-  panel.show(current && { ...current, first, candidates: candidates.filter((uri) => !sides.has(uri)), locked: Boolean(current.gold) }, { keepInput });
+  const locked = Boolean(current?.gold) && !moved;
+  const covered = current && !locked ? coveredBy(shownWords()).map(({ mention }) => textOf(mention)) : [];
+  showEdges({ mention: current && shownWords(), isMoved: Boolean(moved), covered, mayKeep: moved && isMention(standingOn(current)) });
+  const words = current && textOf(shownWords());
+  const candidates = !current || locked ? [] : [...(current.candidates ?? []), ...(lookedUp.get(words) ?? []), ...(standingOn(current)?.uris ?? [])];
+  const asChoice = (option) => option.answer ?? { verdict: "link", uris: [option.id], span: spanOf(shownWords(), current) };
+  const isProposed = (option) => Boolean(proposal) && !moved && sayTheSame(asChoice(option), proposal);
+  const extras = { locked, isProposed, mayCancel: Boolean(moved) || current?.status === "added", isLookingUp: lookedUp.get(words) === null };
+  panel.show(current && { ...current, first: current.independent.map(sideOf), candidates, ...extras }, { keepInput });
+  showSaving(page);
 }
+
+const wholeOf = (part) => entries.find((entry) => entry !== part && isSplit(entry) && overlap(entry, part));
 
 function step(by) {
   const at = current ? entries.indexOf(current) : entries.length;
@@ -148,12 +246,11 @@ function step(by) {
 }
 
 function confirm() {
-  if (performance.now() - replacedAt < READING_MS) return announce("The proposal has just changed. Read it first.");
-  if (!byId("confirm").hidden) decide(choiceOf(current.history.at(-1)));
+  if (mayConfirm()) decide(choiceOf(current.history.at(-1)));
 }
 
-let isLeaving = false;
 function goOn() {
+  goTo(null);
   isLeaving = pendingAnswers().length > 0; // the server must know them to tell what is next
   if (!isLeaving) location.assign(urls.next);
 }
@@ -163,36 +260,56 @@ const page = {
   draw,
   load(fresh, pending) {
     const isFirst = !state;
-    const shown = current?.status === "proposed" && needsMe(current) && current.history.at(-1).key;
     state = fresh;
     Object.assign(entities, fresh.entities);
     listEntries(pending);
-    if (shown && shown !== current?.history.at(-1)?.key) replacedAt = performance.now();
-    if (isFirst || (!current && nextOpen(-1) && !panel.isBusy)) goTo(nextOpen(-1), { atOnce: isFirst });
+    if (!current) moved = null;
+    if (isFirst || (!current && nextOpen(-1) && !panel.isBusy && !isLeaving)) goTo(nextOpen(-1), { atOnce: isFirst });
     else draw();
   },
-  giveAgain([answer]) {
-    const entry = entries.find(({ id }) => id === idOf(answer));
-    if (entry) say(entry, { ...choiceOf(answer), verdict: answer.verdict, note: answer.note });
-    draw();
+  moveEdge: (edge, by) => current && !isSplit(current) && moveTo(text.moveEdge(shownWords(), edge, by)),
+  // A digit counters or confirms whatever stands, so it too means something else after a new proposal.
+  meanings() {
+    const last = current?.history.at(-1)?.key;
+    const phrase = current ? `${current.id} ${last}` : "none";
+    return { phrase, enter: `${phrase} ${mayConfirm()}`, ...Object.fromEntries(Array.from("123456789", (digit) => [digit, `${phrase} ${panel.meanings[digit] ?? ""}`])) };
+  },
+  unsaved: () => (moved ? "Edges not saved" : current && note.value.trim() && "Reason not sent"),
+  holds(given) {
+    const entry = entries.find(({ id }) => id === idOf(given));
+    return Boolean(entry?.gold) && sayTheSame(choiceOf(entry.gold, entry), given);
+  },
+  // Saying it again is the person's own step, taken in sight of what was said since.
+  remedy(given) {
+    const entry = () => entries.find(({ id }) => id === idOf(given));
+    return entry() && { label: entry().gold ? "See how it was settled" : "See what was said", act: () => goTo(entry()) };
   },
   actions: {
     previous: () => step(-1),
     next: () => step(1),
     "next-open": () => goTo(nextOpen()),
+    whole: () => goTo(wholeOf(current)),
     confirm,
     submit: goOn,
-    enter: () => (current ? confirm() : goOn()),
+    enter() {
+      if (panel.isBusy) return;
+      if (!current) goOn();
+      else if (moved) isMention(standingOn(current)) && decide(choiceOf(standingOn(current)));
+      else confirm();
+    },
     note: () => note.focus(),
     rule: () => byId("rule")?.click(),
     escape() {
+      const wasTyping = document.activeElement === note;
       document.activeElement.blur();
-      if (!panel.isBusy && current?.status === "added") return goTo(entries.find((entry) => entry !== current && needsMe(entry)) ?? null);
+      if (panel.isBusy || panel.isSearching || wasTyping) return draw({ keepInput: false });
+      moved = null;
+      if (current?.status === "added") return goTo(entries.find((entry) => entry !== current && needsMe(entry)) ?? null);
       draw({ keepInput: false });
     },
     reopen() {
       if (!current?.gold) return;
-      say(current, { verdict: null, note: note.value.trim() });
+      say([[current, { verdict: null, note: takeNote() }]]);
       goTo(current);
     },
   },
@@ -200,7 +317,15 @@ const page = {
 
 const refresh = start(page, panel);
 text.onClick((id) => goTo(entries.find((entry) => entry.id === id)));
+note.addEventListener("input", () => {
+  sessionStorage.setItem(noteKey(), note.value);
+  showSaving(page);
+});
 note.addEventListener("keydown", (event) => event.key === "Enter" && note.blur());
 byId("rule")?.addEventListener("change", () => (current ? draw() : goTo(nextOpen(-1))));
-outbox.addEventListener("delivered", () => (isLeaving ? goOn() : refresh()));
+outbox.addEventListener("delivered", ({ detail: { reply } }) => {
+  if (Object.keys(reply.refused).length) isLeaving = false;
+  if (isLeaving && !current) goOn();
+  else refresh();
+});
 setInterval(() => document.hidden || refresh(), POLL_MS);

@@ -32,7 +32,7 @@ function keep(delivery) {
   }
 }
 
-export function discard(delivery) {
+function discard(delivery) {
   localStorage.removeItem(delivery.id);
   unstored.delete(delivery.id);
 }
@@ -41,6 +41,22 @@ export const waiting = (url) => stored().filter((delivery) => !delivery.refused 
 
 // Answers that arrived but do not count. They stay until their author has been told.
 export const refused = (url) => stored().filter((delivery) => delivery.refused && (!url || delivery.url === url));
+
+// Returns whether a submission of the scene was still waiting.
+export function withdrawSubmission(url) {
+  const submissions = waiting(url).filter(({ submit }) => submit);
+  submissions.forEach(discard);
+  return submissions.length > 0;
+}
+
+// Take answers off the list of those that their author must be told about.
+export function dismiss(url, isDone) {
+  for (const delivery of refused(url)) {
+    const left = delivery.answers.filter((answer) => delivery.refused[answer.key] && !isDone(answer));
+    if (!left.length) discard(delivery);
+    else if (left.length < delivery.answers.length) keep({ ...delivery, answers: left });
+  }
+}
 
 export function post(url, content) {
   const order = Math.max(Date.now(), ...stored().map((delivery) => delivery.order + 1));
@@ -92,7 +108,7 @@ async function deliver(delivery) {
   if (Object.keys(reply.refused).length) {
     keep({ ...delivery, refused: reply.refused });
     // Submitting could freeze the scene before its annotator has seen what went wrong.
-    waiting(delivery.url).filter(({ submit }) => submit).forEach(discard);
+    withdrawSubmission(delivery.url);
   } else discard(delivery);
   outbox.dispatchEvent(new CustomEvent("delivered", { detail: { delivery, reply } }));
   return null;

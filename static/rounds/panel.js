@@ -1,7 +1,8 @@
 // The panel beside the text: it offers the choices for one phrase, and reports the one that was made.
 
-import { byId, make } from "./dom.js";
+import { byId, make, setChildren, setText } from "./dom.js";
 import { gapsIn, inContext, occurrences, textOf } from "./text.js";
+import { block, isUnseen, unasked } from "./unseen.js";
 
 const TYPING_PAUSE_MS = 120;
 const WIDER_PAUSE_MS = 500;
@@ -10,6 +11,26 @@ const LOOKS_LIKE_URI = /^(https?:\/\/\S+\.\S+|urn:\S+:\S+)$/i;
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 export const entities = {}; // by URI: all that the server has described so far
+
+export const TOO_SOON = "That has only just appeared. Read it first.";
+
+export const announce = (message) => setText(byId("announcement"), message);
+
+// Where an entity leads, which tells apart two pages with one title.
+export function addressOf(uri) {
+  const address = (entities[uri]?.href ?? uri).replace(/^https?:\/\/(www\.)?/, "");
+  try {
+    return decodeURI(address);
+  } catch {
+    return address;
+  }
+}
+
+// The whole of an answer: its words, if they are not the phrase's, and where its entities lead.
+export function describeInFull(answer) {
+  const words = answer.span ? ` for “${textOf({ speech: answer.speech, start: answer.span[0], end: answer.span[1] })}”` : "";
+  return `${describe(answer)}${answer.uris?.length ? ` (${answer.uris.map(addressOf).join(", ")})` : ""}${words}`;
+}
 
 export function describe({ verdict, uris = [], parts = [], speech }) {
   if (parts.length) return `Split: ${parts.map(([start, end]) => textOf({ speech, start, end })).join(" | ")}`;
@@ -22,6 +43,8 @@ export class Panel {
   options = [];
   ticked = null; // while choosing several: the options so far, by id
   cursor = 0;
+  isSearching = false;
+  #widerSearches = new Set(); // for each one under way, whether it is still wanted
 
   // onAnswer receives {verdict, uris, parts, position}; onFind receives the place of a mention that was typed in.
   constructor({ urls, onAnswer, onFind, isFree }) {
@@ -35,23 +58,35 @@ export class Panel {
   show(phrase, { keepInput = false } = {}) {
     this.phrase = phrase;
     if (!keepInput) this.reset();
-    else if (this.mode === "choose") this.#list(this.#candidates());
+    else if (this.mode === "choose") this.#list(this.#candidates(), phrase?.isLookingUp ? "Searching…" : undefined);
   }
 
   reset() {
     this.mode = "choose";
     this.ticked = this.query = null;
+    this.isSearching = false;
     this.field.value = this.finder.value = "";
     if ([this.field, this.finder].includes(document.activeElement)) document.activeElement.blur();
-    this.#list(this.#candidates());
+    this.#list(this.#candidates(), this.phrase?.isLookingUp ? "Searching…" : undefined);
   }
 
   get isBusy() {
     return this.mode !== "choose" || Boolean(this.ticked);
   }
 
+  get #waitsForWikipedia() {
+    return [...this.#widerSearches].some((isWanted) => isWanted());
+  }
+
   get isOpen() {
     return Boolean(this.phrase) && !this.phrase.locked;
+  }
+
+  // What each digit would choose, and what Enter would in the search field.
+  get meanings() {
+    const meaningOf = (option) => option && JSON.stringify([this.phrase?.id, option.id, option.answer, option.place]);
+    const digits = this.options.slice(0, 9).map((option, at) => [at + 1, meaningOf(option)]);
+    return { ...Object.fromEntries(digits), result: this.mode === "search" && meaningOf(this.options[this.cursor]) };
   }
 
   pick(index) {
@@ -59,7 +94,7 @@ export class Panel {
     if (!option) return;
     if (this.mode === "find") return this.onFind(option.place);
     if (!this.isOpen) return;
-    if (this.ticked && !option.answer) return this.#tick(option);
+    if (this.ticked) return mayTick(option) ? this.#tick(option) : announce("Only links can be among several. Esc cancels.");
     this.#answerWith([option], this.mode === "choose" ? index + 1 : null);
   }
 
@@ -99,13 +134,16 @@ export class Panel {
   }
 
   // `show` receives the URIs found here, and then those with Wikimedia's after them, so that no choice changes its number.
-  async lookUp(text, show, isWanted = () => true) {
+  async lookUp(text, show, isWanted) {
     const near = await this.#fetch(text);
+    const asksWikipedia = near && this.urls.wider;
+    if (asksWikipedia) this.#widerSearches.add(isWanted);
     show(near);
-    if (!near || !this.urls.wider) return;
+    if (!asksWikipedia) return;
     pause(WIDER_PAUSE_MS).then(async () => {
       const wider = isWanted() && (await this.#fetch(text, { wider: "" }));
-      if (wider) show([...new Set([...near, ...wider])]);
+      this.#widerSearches.delete(isWanted);
+      show([...new Set([...near, ...(wider || [])])]);
     });
   }
 
@@ -113,7 +151,7 @@ export class Panel {
     try {
       const response = await fetch(`${this.urls.search}?${new URLSearchParams({ q: text, ...more })}`, { redirect: "error" });
       const found = await response.json();
-      if (found.trouble) byId("announcement").textContent = found.trouble;
+      if (found.trouble) announce(found.trouble);
       Object.assign(entities, found.entities);
       return found.results;
     } catch {
@@ -125,8 +163,9 @@ export class Panel {
 
   #answerWith(options, position) {
     const [{ answer, gap }] = options;
-    if (answer) return this.onAnswer({ ...answer, position });
-    if (!gap) return this.onAnswer({ verdict: "link", uris: options.map(({ id }) => id), position });
+    if (answer && options.length === 1) return this.onAnswer({ ...answer, position });
+    const uris = [...new Set(options.flatMap((option) => option.answer?.uris ?? [option.id]))];
+    if (!gap) return this.onAnswer({ verdict: "link", uris, position });
     const gaps = options.map((option) => option.gap).sort((one, other) => one[0] - other[0]);
     const edges = [this.phrase.start, ...gaps.flat(), this.phrase.end];
     this.onAnswer({ verdict: "not-a-mention", parts: [...gaps, null].map((_, at) => edges.slice(2 * at, 2 * at + 2)) });
@@ -146,7 +185,10 @@ export class Panel {
   #candidates() {
     if (!this.phrase) return [];
     const uris = new Set([...this.phrase.candidates, ...(this.phrase.chosen ?? []), ...(this.ticked?.keys() ?? [])]);
-    return [...(this.phrase.first ?? []), ...Array.from(uris, entityOption)];
+    const first = this.phrase.first ?? [];
+    for (const { id } of first) uris.delete(id);
+    const options = [...first, ...Array.from(uris, entityOption)];
+    return options.map((option) => ({ ...option, isProposed: this.phrase.isProposed?.(option) }));
   }
 
   #typed() {
@@ -155,16 +197,21 @@ export class Panel {
     const show = (uris) => {
       if (!isWanted()) return;
       if (this.mode === "split") this.ticked = null; // gaps are no entities
-      this.mode = text ? "search" : "choose";
       const nothing = uris ? "Nothing found. You can paste a URL." : "Search needs the server. You can paste a URL.";
-      this.#list(text ? (uris ?? []).map(entityOption) : this.#candidates(), nothing);
+      const list = () => {
+        Object.assign(this, { mode: text ? "search" : "choose", isSearching: false });
+        this.#list(text ? (uris ?? []).map(entityOption) : this.#candidates(), text ? nothing : undefined);
+      };
+      unasked(list, { isExpected: true });
     };
     const query = pause(TYPING_PAUSE_MS).then(() => (text && isWanted() ? this.lookUp(text, show, isWanted) : show([])));
-    Object.assign(this, { query, cursor: 0 });
+    Object.assign(this, { query, cursor: 0, isSearching: Boolean(text) });
+    this.#list(this.options, " ");
   }
 
   #find() {
-    const places = occurrences(this.finder.value).filter(this.isFree).slice(0, 30);
+    const found = occurrences(this.finder.value);
+    const places = [...found.filter(this.isFree), ...found.filter((place) => !this.isFree(place))].slice(0, 30);
     this.cursor = 0;
     this.#list(places.map((place) => ({ place, context: inContext(place) })));
   }
@@ -177,9 +224,18 @@ export class Panel {
       this.cursor = (this.cursor + step + this.options.length) % this.options.length;
       this.#list(this.options);
     } else if (event.key === "Enter" && event.target.value.trim()) {
+      if (event.repeat) return;
+      // Enter may run ahead of the search only if the person knows the result: it was shown already, or they typed it whole.
       const { query } = this;
+      const typed = event.target.value.trim();
+      const seen = !isUnseen("result") && this.meanings.result;
       await query;
-      if (this.query === query) this.pick(this.cursor);
+      if (this.query !== query || !this.options.length) return;
+      const named = this.options.filter(({ label }) => label?.toLowerCase() === typed.toLowerCase());
+      const isTyped = LOOKS_LIKE_URI.test(typed) || (named.length === 1 && named[0] === this.options[this.cursor]);
+      if (this.mode === "search" && !isTyped && seen !== this.meanings.result) return announce("Here are the results. Enter chooses.");
+      this.pick(this.cursor);
+      block("enter");
     }
   }
 
@@ -189,7 +245,10 @@ export class Panel {
     const rows = options.map((option, index) => this.#row(option, index, isTyping));
     const empty = { find: "Type the words as they stand in the scene.", split: "A single word cannot be split." };
     const hint = make("li", { className: "hint" }, empty[this.mode] ?? nothing);
-    byId("options").replaceChildren(...(rows.length || (!this.phrase && this.mode !== "find") ? rows : [hint]));
+    setChildren(byId("options"), rows.length || (!this.phrase && this.mode !== "find") ? rows : [hint]);
+    byId("options").ariaBusy = this.isSearching;
+    setText(byId("searching"), this.isSearching ? "Searching…" : this.#waitsForWikipedia ? "Asking Wikipedia…" : "");
+    byId("cancel").hidden = !this.isBusy && !this.isSearching && !this.phrase?.mayCancel;
     if (isTyping) rows[this.cursor]?.scrollIntoView({ block: "nearest" });
     byId("panel").dataset.mode = this.mode;
     byId("ways").hidden = !this.isOpen || this.mode === "find";
@@ -197,7 +256,7 @@ export class Panel {
     byId("split").hidden = !this.phrase?.maySplit || !gapsIn(this.phrase).length;
     byId("several").ariaPressed = Boolean(this.ticked);
     byId("confirm-several").hidden = !this.ticked?.size;
-    byId("confirm-several").lastChild.textContent = ` Answer with ${this.ticked?.size}`;
+    setText(byId("several-count"), `Answer with ${this.ticked?.size}`);
   }
 
   #row(option, index, isTyping) {
@@ -210,13 +269,15 @@ export class Panel {
       make("span", { className: option.context ? "" : "name" }, ...(option.context ?? [option.label])),
       (option.description || option.source) &&
         make("span", { className: "hint" }, [option.description, option.source].filter(Boolean).join(" · ")),
+      option.address && make("span", { className: "hint address" }, option.address),
+      option.isProposed && make("span", { className: "tag warn" }, "Proposed"),
       option.note && make("q", {}, option.note),
     );
     const disabled = !this.isOpen && !option.place;
     const choose = make("button", { className: "choose", disabled, onclick: () => this.pick(index) });
     choose.append(make(key ? "kbd" : "span", {}, key), body);
-    const mayTick = this.isOpen && option.id;
-    const tick = mayTick && make("button", { className: "quiet", onclick: () => this.#tick(option) }, isChosen && this.ticked ? "−" : "+");
+    const onclick = () => this.#tick(this.options[index]);
+    const tick = this.isOpen && mayTick(option) && make("button", { className: "quiet", onclick }, isChosen && this.ticked ? "−" : "+");
     if (tick) tick.title = tick.ariaLabel = `Choose ${option.label} as one of several`;
     const out = option.href && make("a", { href: option.href, target: "_blank", rel: "noopener noreferrer" }, "↗");
     if (out) out.title = out.ariaLabel = `Open the page of ${option.label}`;
@@ -224,7 +285,9 @@ export class Panel {
   }
 }
 
+const mayTick = (option) => Boolean(option.id);
+
 function entityOption(uri) {
   const { label = uri, description, source, verified, href } = entities[uri] ?? {};
-  return { id: uri, label, description, href, source: [source, !verified && "unverified"].filter(Boolean).join(", ") };
+  return { id: uri, label, description, href, address: href && addressOf(uri), source: [source, !verified && "unverified"].filter(Boolean).join(", ") };
 }

@@ -21,13 +21,18 @@ export const textOf = ({ speech, start, end }) => speeches.get(speech).points.sl
 export const inReadingOrder = (one, other) => one.speech - other.speech || one.start - other.start || other.end - one.end;
 export const overlap = (one, other) => one.speech === other.speech && one.start < other.end && other.start < one.end;
 
+// The words that an answer is about: its phrase, unless its edges were moved.
+export const mentionOf = ({ speech, start, end, span }) => (span ? { speech, start: span[0], end: span[1] } : { speech, start, end });
+export const spanOf = (mention, phrase) => (idOf(mention) === idOf(phrase) ? null : [mention.start, mention.end]);
+export const isMention = (answer) => ["link", "nil"].includes(answer?.verdict);
+
 export function inContext(place) {
   const before = textOf({ ...place, start: place.start - CONTEXT, end: place.start });
   const after = textOf({ ...place, start: place.end, end: place.end + CONTEXT });
   return [`…${before}`, make("mark", {}, textOf(place)), `${after}…`];
 }
 
-// Highlight places, each with its `classes`. Of overlapping places, the first in the list wins.
+// Highlight places, each with its `classes` and the `id` of its phrase. Of overlapping places, the first in the list wins.
 export function highlight(places) {
   const bySpeech = new Map(Array.from(speeches.keys(), (speech) => [speech, []]));
   for (const place of places) {
@@ -45,13 +50,13 @@ export function highlight(places) {
 }
 
 function drawSpeech(speech, places) {
-  const layout = places.map(idOf).join();
+  const layout = places.map((place) => `${idOf(place)} ${place.id}`).join();
   if (layout === speech.drawn) return;
   const nodes = [];
   let at = 0;
   for (const place of places) {
     const mark = make("mark", {}, textOf(place));
-    mark.dataset.place = idOf(place);
+    mark.dataset.place = place.id;
     marks.set(idOf(place), mark);
     nodes.push(speech.points.slice(at, place.start).join(""), mark);
     at = place.end;
@@ -85,8 +90,8 @@ export function onClick(listener) {
   });
 }
 
-// The selected text of the scene, without the white space at its edges.
-export function selection() {
+// The selected text of the scene in whole words or, if `exact`, only without the white space at its edges.
+export function selection({ exact = false } = {}) {
   const selected = getSelection();
   if (selected.isCollapsed || !selected.rangeCount) return null;
   const range = selected.getRangeAt(0);
@@ -104,8 +109,41 @@ export function selection() {
   let end = offset(range.endContainer, range.endOffset, points.length);
   while (start < end && /\s/.test(points[start])) start++;
   while (start < end && /\s/.test(points[end - 1])) end--;
-  return start < end ? { speech, start, end } : null;
+  if (start === end) return null;
+  return exact ? { speech, start, end } : inWholeWords({ speech, start, end });
 }
+
+function wordsOf(speech) {
+  const found = speeches.get(speech);
+  found.words ??= found.points.reduce((words, point, at) => {
+    if (!LETTER.test(point)) return words;
+    if (words.at(-1)?.end === at) words.at(-1).end++;
+    else words.push({ speech, start: at, end: at + 1 });
+    return words;
+  }, []);
+  return found.words;
+}
+
+// From the first word that a place touches to the last, and the bracket that closes one within it.
+function inWholeWords(place) {
+  const touched = wordsOf(place.speech).filter((word) => overlap(word, place));
+  if (!touched.length) return place;
+  const whole = { ...touched[0], end: touched.at(-1).end };
+  const closed = { ...whole, end: whole.end + 1 };
+  return /\([^()]*\)$/.test(textOf(closed)) ? closed : whole;
+}
+
+// The place with its "start" or "end" one word to the left (-1) or right (1), or null if there is no room.
+export function moveEdge(place, edge, by) {
+  const stops = wordsOf(place.speech).map((word) => word[edge]);
+  const to = by > 0 ? stops.find((stop) => stop > place[edge]) : stops.findLast((stop) => stop < place[edge]);
+  const moved = { ...placeOf(place), [edge]: to };
+  return moved.start < moved.end ? moved : null;
+}
+
+// The first word of a place that lies in none of these phrases.
+export const freeWordIn = (place, phrases) =>
+  wordsOf(place.speech).find((word) => overlap(word, place) && !phrases.some((phrase) => overlap(phrase, word)));
 
 // Where these words start a word in the scene, whatever their case.
 export function occurrences(words) {

@@ -116,9 +116,15 @@ def wait_until_saved(page):
     expect(page.locator("#saving")).to_have_text("Saved")
 
 
+def wait_until_read(page):
+    """What has just arrived by itself takes no key or click, and an Enter takes no second one."""
+    page.wait_for_selector("#panel:not([data-changing], :has([aria-busy=true]))")
+
+
 def go_on(page):
     """Submit the scene, or leave a settled one."""
     expect(page.locator("#finish")).to_be_visible()
+    wait_until_read(page)
     with page.expect_navigation():
         page.keyboard.press("Enter")
 
@@ -128,8 +134,10 @@ def work_through(page, choose):
     is_consensus = page.url.endswith("/consensus/")
     while "/scenes/" in page.url and page.url.endswith("/consensus/") == is_consensus:
         wait_for_phrases(page)
+        wait_until_read(page)
         while current := page.evaluate(CURRENT):
             page.keyboard.press(choose(*current))
+            wait_until_read(page)
         go_on(page)
 
 

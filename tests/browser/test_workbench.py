@@ -1,5 +1,6 @@
 """The workbench and the consensus page, against the faults that users report of other annotation tools."""
 
+import json
 import re
 from itertools import count
 
@@ -12,6 +13,7 @@ from tests.browser.harness import (
     go_on,
     log_in,
     wait_for_phrases,
+    wait_until_read,
     wait_until_saved,
     work_through,
 )
@@ -28,6 +30,18 @@ SELECT = """(words) => {
   }
   throw new Error("not in the text");
 }"""
+SELECT_ACROSS = """([first, last]) => {
+  const nodes = [...document.querySelector(".in-scene .spoken").childNodes];
+  const [from, to] = [first, last].map((words) => nodes.find((node) => node.data?.includes(words)));
+  getSelection().setBaseAndExtent(from, from.data.indexOf(first), to, to.data.indexOf(last) + last.length);
+}"""
+KEY_DOWN = "new KeyboardEvent('keydown', { key, code: `Key${key.toUpperCase()}`, bubbles: true })"
+TWICE = f"(key) => [1, 2].forEach(() => document.body.dispatchEvent({KEY_DOWN}))"
+ENTER_AS_A_PROPOSAL_ARRIVES = f"""() => new MutationObserver((_, observer, key = "Enter") => {{
+  if (document.querySelector("#confirm").hidden) return;
+  observer.disconnect();
+  document.body.dispatchEvent({KEY_DOWN});
+}}).observe(document.querySelector("#confirm"), {{ attributes: true }})"""
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +85,13 @@ def page(join):
 
 def press(page, *keys):
     for key in keys:
+        wait_until_read(page)
         page.keyboard.press(key)
+
+
+def click(locator, **options):
+    wait_until_read(locator.page)
+    locator.click(**options)
 
 
 def expect_count(page, text):
@@ -88,7 +108,8 @@ def second_window(page):
 def test_one_key_answers_and_moves_on_and_the_text_shows_it(page):
     expect(page.locator("#options .chosen")).to_have_count(0)
     boxes = page.locator("mark").evaluate_all("(marks) => marks.map((mark) => mark.getBoundingClientRect().toJSON())")
-    press(page, "1", "n", "x")
+    for key in "1nx":  # without any pause
+        page.keyboard.press(key)
     expect_count(page, "3 of 6")
     assert page.locator("mark").evaluate_all("(marks) => marks.map((mark) => mark.classList[0])") == [
         *("linked", "nil", "rejected"),
@@ -143,35 +164,41 @@ def test_everything_works_by_mouse(page, screenshot):
     page.get_by_role("button", name="Split").click()
     page.locator("#options .choose").click()
     expect(page.locator("mark.current")).to_have_text("Harbour")
-    page.get_by_role("button", name="Not in a knowledge base").click()
-    page.get_by_role("button", name="Not a mention").click()
+    for name in ("Not in a knowledge base", "Not a mention"):
+        expect(page.locator("#options")).not_to_contain_text("Searching")
+        click(page.get_by_role("button", name=name))
+    for name in ("Add a missed mention", "Cancel"):
+        click(page.get_by_role("button", name=name))
     page.get_by_role("button", name="Choose Daylight as one of several").click()
     page.get_by_role("searchbox", name="Search").fill("harbour")
-    page.get_by_role("button", name="Choose Harbour Party as one of several").click()
+    click(page.get_by_role("button", name="Choose Harbour Party as one of several"))
     page.get_by_role("button", name="Flag").click()
     page.get_by_label("Note for the consensus round").fill("Both?")
     screenshot(page, "several")
     page.get_by_role("button", name="Answer with 2").click()
     wait_until_saved(page)
-    *split, (uris, note) = page.stored("entities, note")
-    assert len(split) == 3
+    *earlier, (uris, note) = page.stored("entities, note")
+    assert len(earlier) == 5, "the split, its parts, the flag and its note"
     assert (re.findall(r'"uri": "([^"]+)', uris), note) == ([DAYLIGHT, HARBOUR], "Both?")
     page.get_by_role("button", name="Guidelines").click()
     expect(page.get_by_text("Metaphors")).to_be_visible()
 
 
 def test_one_action_answers_all_equal_phrases_and_one_undo_reverts_it(page, screenshot):
+    expect(page.locator("#all")).to_contain_text("All 4 in this debate")
     press(page, "a")
-    expect(page.locator("#twins li")).to_have_count(3)
-    expect(page.locator("mark.twin")).to_have_count(3)
+    expect(page.locator("#twins li")).to_contain_text(["will not wait", "Daylight do", "Scene 2"])
+    press(page, "ArrowDown", "Space")
+    expect(page.locator("mark.twin")).to_have_count(2)
     screenshot(page, "all-equal")
     press(page, "1")
-    expect_count(page, "3 of 6")
+    expect_count(page, "2 of 6")
+    wait_until_saved(page)
+    assert len(set(page.stored("scene_id"))) == 2
     press(page, "Control+z")
     expect_count(page, "0 of 6")
     wait_until_saved(page)
     assert page.stored() == [("Daylight", "link")] * 3 + [("Daylight", "")] * 3
-    assert len(set(page.stored("scene_id"))) == 1, "the same word in the next scene is untouched"
 
 
 def test_ones_own_earlier_choice_comes_first(page):
@@ -264,11 +291,12 @@ def test_two_windows_both_save_and_the_stale_one_is_told(page, screenshot):
     press(stale, "n", "x")
     expect(stale.locator("#notices")).to_contain_text("“Daylight” was changed in another window")
     screenshot(stale, "conflict")
-    wait_until_saved(stale)
+    expect(stale.locator("#saving")).to_have_text("1 not counted")
     assert [verdict for _, verdict in page.stored()] == ["link", "not-a-mention"]
     stale.unroute("**/?state")
     stale.reload()
-    stale.get_by_role("button", name="Use mine").click()
+    expect(stale.locator("#saving")).to_have_text("1 not counted")
+    click(stale.get_by_role("button", name="Use mine"))
     wait_until_saved(stale)
     assert page.stored()[-1] == ("Daylight", "nil")
 
@@ -282,9 +310,14 @@ def test_a_window_learns_what_another_window_sent(page):
 def test_a_note_outlives_skipping_its_phrase_and_a_reload(page):
     press(page, "f")
     page.keyboard.type("Later")
-    press(page, "Enter", "ArrowRight", "ArrowLeft", "1", "ArrowLeft")
     wait_until_saved(page)
-    assert page.stored("is_flagged, note") == [(True, "Later")]
+    page.reload()
+    expect(page.locator("#note")).to_have_value("Later")
+    press(page, "f", "End", "x", "Escape", "ArrowRight", "a", "1", "u", "1", "ArrowLeft", "ArrowLeft")
+    expect(page.locator("#note")).to_have_value("Laterx")
+    wait_until_saved(page)
+    first = [row[1:] for row in page.stored("start, verdict, is_flagged, note") if row[0] == page.stored("start")[0][0]]
+    assert first[-3:] == [("", True, "Laterx"), ("link", True, "Laterx"), ("", True, "Laterx")]
     page.get_by_label("Note for the consensus round").fill("Later, perhaps")
     page.reload()
     wait_until_saved(page)
@@ -342,9 +375,127 @@ def test_a_split_and_an_added_mention_are_settled_in_consensus(join, screenshot)
     ada.locator("mark", has_text="Tidewell").click()
     press(ada, "r")
     expect_count(ben, "4 of 5 settled")
+    ada.locator("mark", has_text="Harbour").click()
+    click(ada.get_by_role("button", name="Go to the split"))
+    press(ada, "r")
+    expect(ada.locator("#verdict")).to_contain_text("reopened")
 
 
-def test_confirming_as_fast_as_one_can_confirms_each_proposal_once(join):
+def test_edges_move_selections_snap_and_consensus_chooses_between_spans(server, join, screenshot):
+    ada, ben = join(), join()
+    press(ada, "Shift+ArrowUp", "Shift+ArrowRight", "Shift+ArrowRight", "Shift+ArrowLeft")
+    expect(ada.locator("mark.current")).to_have_text("So Daylight asks")
+    expect(ada.locator("#saving")).to_have_text("Edges not saved")
+    screenshot(ada, "moved-edges")
+    press(ada, "1")
+    for person, key in ((ada, "e"), (ben, "Shift+E")):
+        person.evaluate(SELECT, "otterdam")
+        press(person, key, "n")
+        person.locator("mark", has_text="Harbour Party").click()
+        press(person, "x")
+        person.evaluate(SELECT_ACROSS, ["Does", " agree"])
+        press(person, "e", "n")
+        work_through(person, lambda phrase, options: "1")
+    expect_count(ben, "0 of 2 settled")
+    expect(ben.locator("#options .by")).to_contain_text(["marked “So Daylight asks”", "marked “Daylight”"])
+    screenshot(ben, "spans")
+    press(ben, "1")
+    expect(ben.locator("#options .by")).to_contain_text(["marked “Rotterdam”", "marked “otterdam”"])
+    press(ben, "1")
+    wait_until_saved(ben)
+    ada.goto(ben.url)
+    expect(ada.locator("#confirm")).to_contain_text("for “So Daylight asks”")
+    screenshot(ada, "span-proposed")
+    press(ada, "Enter", "Enter")
+    expect_count(ada, "2 of 2 settled")
+    expect(ada.locator("mark:is(.linked, .nil)")).to_contain_text(
+        ["So Daylight asks", "Rotterdam", "Does the Harbour Party agree"]
+    )
+
+
+def test_widening_over_a_phrase_rejects_it_and_undo_brings_it_back(page):
+    press(page, "ArrowRight", "1", *["Shift+ArrowUp"] * 6)
+    expect(page.locator("#moved")).to_contain_text("“Daylight” will then be no mention")
+    press(page, "n")
+    wait_until_saved(page)
+    assert [verdict for _, verdict in page.stored()] == ["link", "not-a-mention", "nil"]
+    press(page, "u")
+    expect(page.locator("mark.linked")).to_have_text("Daylight")
+    wait_until_saved(page)
+
+
+def test_a_double_click_two_keys_at_once_and_an_enter_ahead_of_the_search_answer_nothing_unread(page):
+    click(page.locator("#options .choose").first, click_count=2)
+    expect_count(page, "1 of 6")
+    page.evaluate(f"() => ['n', 'x'].forEach((key) => document.body.dispatchEvent({KEY_DOWN}))")
+    page.keyboard.up("n")
+    expect_count(page, "2 of 6")
+    held = []
+    page.route("**/search/*", lambda route: held.append(route))
+    press(page, "/")
+    with page.expect_request("**/search/*"):
+        page.keyboard.insert_text("tidew")
+    page.keyboard.press("Enter")
+    expect(page.locator("#searching")).to_have_text("Searching…")
+    held.pop().continue_()
+    expect(page.locator("#announcement")).to_contain_text("Enter chooses")
+    expect_count(page, "2 of 6")
+    press(page, "Enter")
+    expect_count(page, "3 of 6")
+
+
+def test_a_correction_after_an_offline_submit_counts(join):
+    ada, ben = join(), join()
+    work_through(ben, lambda phrase, options: "1")
+    last = ada.url.replace("/scenes/1/", "/scenes/2/")
+    press(ada, *"111111")
+    go_on(ada)
+    assert ada.url == last
+    press(ada, "1", "1")
+    wait_until_saved(ada)
+    ada.context.set_offline(True)
+    press(ada, "Enter")
+    expect(ada.locator("#saving")).to_have_text("Submission not saved")
+    press(ada, "ArrowLeft", "n")
+    expect(ada.locator("#withdrawn")).to_be_visible()
+    ada.context.set_offline(False)
+    wait_until_saved(ada)
+    assert ada.stored()[-1] == ("Daylight", "nil")
+    ada.locator("mark").first.click()
+    with ada.expect_navigation():
+        click(ada.get_by_role("button", name="Submit the scene"))
+    expect_count(ada, "0 of 1 settled")
+
+
+def test_in_consensus_several_sides_can_be_ticked_and_a_new_proposal_takes_no_old_enter(join):
+    ada, ben = join(), join()
+    press(ada, "/")
+    ada.keyboard.type("tidewell")
+    press(ada, "Enter", "n", "n")
+    for person in (ada, ben):
+        work_through(person, lambda phrase, options: str(options.index(phrase) + 1) if phrase in options else "1")
+    wait_for_phrases(ben)
+    ben.locator("#options .choose").first.focus()
+    with ben.expect_response("**/?state"):
+        ben.evaluate("dispatchEvent(new Event('focus'))")
+    expect(ben.locator("#options .choose").first).to_be_focused()
+    ben.evaluate("document.activeElement.blur()")
+    press(ben, "m", "1", "2", "Enter", "1", "1")
+    wait_until_saved(ben)
+    proposals = [uris for step, uris in ben.stored("step, entities") if step == "proposal"]
+    assert [len(json.loads(uris)) for uris in proposals] == [2, 0, 0]
+
+    ben.evaluate(ENTER_AS_A_PROPOSAL_ARRIVES)
+    ada.goto(ben.url)
+    press(ada, "x")
+    wait_until_saved(ada)
+    ben.evaluate("dispatchEvent(new Event('focus'))")
+    expect(ben.locator("#announcement")).to_contain_text("Read it first")
+    expect(ben.locator("#confirm")).to_be_visible()
+    assert ben.stored("step").count(("proposal",)) == 3
+
+
+def test_a_double_enter_or_click_confirms_one_proposal(join):
     ada, ben = join(), join()
     work_through(ada, lambda phrase, options: "n")
     work_through(ben, lambda phrase, options: "x")
@@ -352,9 +503,12 @@ def test_confirming_as_fast_as_one_can_confirms_each_proposal_once(join):
     ada.get_by_role("link", name="Projects").click()
     ada.get_by_role("link", name="Settle disagreements").click()
     wait_for_phrases(ada)
-    for pause in (0, 5, 10, 20, 40, 0):
-        press(ada, "Enter")
-        ada.wait_for_timeout(pause)
+    wait_until_read(ada)
+    ada.evaluate(TWICE, "Enter")
+    expect_count(ada, "1 of 6 settled")
+    click(ada.locator("#confirm"), click_count=2)
+    expect_count(ada, "2 of 6 settled")
+    press(ada, *["Enter"] * 4)
     expect_count(ada, "6 of 6 settled")
     expect(ada.locator("#notices")).to_be_empty()
     assert ada.stored("step").count(("proposal",)) == 6
@@ -376,5 +530,8 @@ def test_a_small_screen_shows_the_phrase_and_its_candidates_together(join, scree
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         screenshot(page, request.node.callspec.id)
         first = page.locator("#options .choose").first
+        expect(page.locator("h1 > span").last).to_be_in_viewport(ratio=1)
+        wait_until_read(page)
         first.tap() if screen.get("has_touch") else first.click()
+        page.wait_for_timeout(310 * screen.get("has_touch", 0))  # or it would be a double tap
     expect_count(page, "6 of 6")
