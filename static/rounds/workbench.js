@@ -178,7 +178,7 @@ function answer({ verdict, uris = [], parts, position }) {
   const at = (phrase, mention) => ({ ...choice, ...placeOf(phrase), span: isMention(choice) ? spanOf(mention, phrase) : null });
   const covered = isMention(choice) ? coveredPhrases() : [];
   if (covered.some(isFrozen)) return announce("These words reach over a phrase that is frozen.");
-  const rejections = covered.map((phrase) => ({ ...placeOf(phrase), verdict: "not-a-mention" }));
+  const rejections = covered.map((phrase) => ({ ...placeOf(phrase), verdict: isAdded(phrase) && !remarkOn(phrase).flagged ? null : "not-a-mention" }));
   const first = { ...at(current, shownWords()), parts, position, milliseconds: Math.min(Math.round(performance.now() - shownAt), 1e9) };
 
   const ticked = parts ? [] : sameWords.ticked;
@@ -299,6 +299,7 @@ function draw({ keepInput = true } = {}) {
   if (!noteTimer && note.value.trim() !== remark.note) note.value = remark.note;
 
   byId("finish").hidden = Boolean(current) || done < phrases.length;
+  byId("withdrawn").hidden = state.submitted;
   byId("leave").hidden = !current || done < phrases.length;
   for (const id of ["submit-label", "leave"]) setText(byId(id), state.submitted ? "Go on" : "Submit the scene");
   const mayCancel = Boolean(moved || draft || sameWords.rows);
@@ -354,7 +355,8 @@ const page = {
   unsaved: () => (noteTimer ? "Saving…" : moved && "Edges not saved"),
   holds(given) {
     const last = answers.get(idOf(given));
-    return Boolean(last) && sayTheSame(last, given) && Boolean(last.flagged) === Boolean(given.flagged) && last.note === (given.note ?? "");
+    if (!last || last.key === given.key) return false; // the page may not know yet what stands instead
+    return sayTheSame(last, given) && Boolean(last.flagged) === Boolean(given.flagged) && last.note === (given.note ?? "");
   },
   remedy(given) {
     const act = () => {

@@ -114,3 +114,13 @@ def test_saving_takes_as_many_queries_late_as_early(ada, django_assert_max_num_q
 def test_own_earlier_choices_come_along_to_the_next_scene(ada):
     ada.answer("Rotterdam", ROTTERDAM)
     assert ada.state(2)["earlier"] == [{"text": "Rotterdam", "uri": ROTTERDAM, "leads": True}]
+
+
+def test_the_same_words_are_listed_from_other_scenes_while_they_are_open_for_this_seat(ada, ben):
+    ada.answer("Daylight", scene=2, verdict=None, flagged=True, note="Later")
+    ben.answer("Daylight", HARBOUR, scene=2)
+    [[words, [row]]] = ada.get("workbench", 1, elsewhere="").json().items()
+    assert (words, row["scene"], row["note"], row["after"]) == ("daylight", 2, "Later", " about Rotterdam.")
+    assert row["before"].endswith("worry of ") and row["first"] == DAYLIGHT
+    assert row["replaces"] == ada.state(2)["answers"][0]["key"]
+    assert ben.get("workbench", 1, elsewhere="").json() == {}
