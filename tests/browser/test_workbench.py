@@ -313,7 +313,7 @@ def test_a_note_outlives_skipping_its_phrase_and_a_reload(page):
     wait_until_saved(page)
     page.reload()
     expect(page.locator("#note")).to_have_value("Later")
-    press(page, "f", "End", "x", "Escape", "ArrowRight", "a", "1", "u", "1", "ArrowLeft", "ArrowLeft")
+    press(page, "f", "End", "x", "Escape", *["ArrowRight"] * 2, "a", "1", "u", *["ArrowLeft"] * 2)
     expect(page.locator("#note")).to_have_value("Laterx")
     wait_until_saved(page)
     first = [row[1:] for row in page.stored("start, verdict, is_flagged, note") if row[0] == page.stored("start")[0][0]]
@@ -414,7 +414,7 @@ def test_edges_move_selections_snap_and_consensus_chooses_between_spans(server, 
 
 
 def test_widening_over_a_phrase_rejects_it_and_undo_brings_it_back(page):
-    press(page, "ArrowRight", "1", *["Shift+ArrowUp"] * 6)
+    press(page, "ArrowRight", "ArrowRight", "1", *["Shift+ArrowUp"] * 6)
     expect(page.locator("#moved")).to_contain_text("“Daylight” will then be no mention")
     press(page, "n")
     wait_until_saved(page)
