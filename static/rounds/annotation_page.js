@@ -44,6 +44,7 @@ export function queueAnswers(answers, scene = { url: urls.answers, page: locatio
 export function showEdges({ mention, isMoved, covered, mayKeep }) {
   const rejected = covered.length ? ` ${covered.map((words) => `“${words}”`).join(", ")} will then be no mention of its own.` : "";
   setText(byId("moved"), `${isMoved ? "Choose an answer to save these words." : rejected && "A mention here covers another phrase."}${rejected}`);
+  byId("edges").hidden = !mention;
   byId("keep").hidden = !mayKeep;
   for (const button of byId("edges").querySelectorAll("button")) {
     const [edge, direction] = button.dataset.action.split("-");

@@ -226,7 +226,7 @@ function draw({ keepInput = true } = {}) {
 
   const locked = Boolean(current?.gold) && !moved;
   const covered = current && !locked ? coveredBy(shownWords()).map(({ mention }) => textOf(mention)) : [];
-  showEdges({ mention: current && shownWords(), isMoved: Boolean(moved), covered, mayKeep: moved && isMention(standingOn(current)) });
+  showEdges({ mention: current && !isSplit(current) && shownWords(), isMoved: Boolean(moved), covered, mayKeep: moved && isMention(standingOn(current)) });
   const words = current && textOf(shownWords());
   const candidates = !current || locked ? [] : [...(current.candidates ?? []), ...(lookedUp.get(words) ?? []), ...(standingOn(current)?.uris ?? [])];
   const asChoice = (option) => option.answer ?? { verdict: "link", uris: [option.id], span: spanOf(shownWords(), current) };

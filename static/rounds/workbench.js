@@ -280,7 +280,7 @@ function draw({ keepInput = true } = {}) {
   const locked = Boolean(current) && (isFrozen(current) || isSubmitting());
   setText(byId("verdict"), current?.answer ? `${isFrozen(current) ? "Frozen" : "Your answer"}: ${describe(current.answer)}` : "");
   const covered = current && !locked ? coveredPhrases().map(({ mention }) => textOf(mention)) : [];
-  showEdges({ mention: current && shownWords(), isMoved: Boolean(moved), covered, mayKeep: moved && isMention(current?.answer) });
+  showEdges({ mention: current && !locked && shownWords(), isMoved: Boolean(moved), covered, mayKeep: moved && isMention(current?.answer) });
   byId("clear").hidden = !(current?.answer || (current && isAdded(current) && remarkOn(current).flagged)) || locked;
   byId("undo").disabled = !undoable.length;
   byId("whole").hidden = !current?.whole;

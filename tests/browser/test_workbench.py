@@ -201,6 +201,27 @@ def test_one_action_answers_all_equal_phrases_and_one_undo_reverts_it(page, scre
     assert page.stored() == [("Daylight", "link")] * 3 + [("Daylight", "")] * 3
 
 
+def test_a_name_is_answered_across_debates_and_an_office_is_not(home, new_page):
+    with Server(home, "--no-demo") as server:
+        first, second = write_debate(home), home / "later.xml"
+        second.write_text(first.read_text().replace("ferry", "later").replace("03-15", "03-22").replace("gale", "fog"))
+        server.command("load", first, second, REGISTER)
+        created = server.command("project", "create", "Two", "--shortest=0", "--system=members", "--system=parties")
+        server.command("run", "Two")
+        page = new_page()
+        create_account(page, server.url + re.search(r"/join/\S+", created)[0], "Ada")
+        page.goto(f"{server.url}/projects/1/scenes/1/")
+        expect(page.locator("#all")).to_contain_text("All 8 in the project")
+        press(page, "a", "1")
+        expect(page.locator("mark.current")).to_have_text("Minister")
+        expect(page.locator("#all")).to_be_hidden()
+        page.locator("mark", has_text="Tidewell").click()
+        press(page, "a", "1")
+        wait_until_saved(page)
+        answered = server.rows("SELECT text, count(*) FROM rounds_answer WHERE refusal = '' GROUP BY text")
+        assert answered == [("Daylight", 8), ("Ms Tidewell", 2)]
+
+
 def test_ones_own_earlier_choice_comes_first(page):
     press(page, "/")
     page.keyboard.type("tidewell")
