@@ -36,7 +36,7 @@ Say who or what each highlighted phrase refers to, **on the day of the debate**.
 
 ## When in doubt
 
-- The exact boundaries of a highlight do not count. Judge the mention that it covers.
+- If a highlight cuts a name short, or takes in other words, move its edges.
 - If several candidates are equally right, choose them all.
 - A real mention of something that has no page or entry is *not in a knowledge base*.
 - Flag a phrase to discuss it in the consensus round.

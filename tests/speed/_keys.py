@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import wait_for_phrases, wait_until_saved
+from tests.browser.harness import wait_for_phrases, wait_until_read, wait_until_saved
 from tests.environment import SHARED
 
 SCORER = runpy.run_path(str(SHARED / "tools/score_links.py"))
@@ -70,6 +70,7 @@ def _search(page, presses, mention, position):
         page.keyboard.press(key)
     page.keyboard.insert_text(name)
     expect(page.locator("#panel")).to_have_attribute("data-mode", "search")
+    wait_until_read(page)
     at = position(mention)
     ending = [*["ArrowDown"] * (at - 1), "Enter"] if at else ["Escape", "n"]
     for key in ending:
