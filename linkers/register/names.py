@@ -72,6 +72,12 @@ def forms(name: str, surname: str) -> tuple[tuple[Words, Fit], ...]:
     return tuple((form, fit) for form, fit in fits.items() if form)
 
 
+def _spelling_keys(form: Words) -> tuple[str, str]:
+    """One slip leaves either the start or the end of a name as it is."""
+    text = "".join(form)
+    return text[:3], f"{text[0]}…{text[-2:]}"
+
+
 class NameIndex(Generic[T]):
     """People by every form of their names."""
 
@@ -108,9 +114,17 @@ class NameIndex(Generic[T]):
     def particles(self) -> set[str]:
         return {part for name, surname in self._names for part in (surname or name).split()[:-1] if part.islower()}
 
-    @property
-    def forms(self) -> Iterable[Words]:
-        return self._by_form
+    def spelt_like(self, form: Words) -> dict[str, Words]:
+        """The forms, by their text, that have this one's initial and either its next or its last letters."""
+        return {text: other for key in _spelling_keys(form) for text, other in self._by_spelling.get(key, ())}
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, list[tuple[str, Words]]]:
+        index: dict[str, list[tuple[str, Words]]] = {}
+        for form in self._by_form:
+            for key in _spelling_keys(form):
+                index.setdefault(key, []).append((" ".join(form), form))
+        return index
 
     def find(self, form: Words) -> dict[T, Fit]:
         return self._by_form.get(form, {})

@@ -15,6 +15,7 @@ from linkers.readers.files.fillers import is_filler
 from linkers.register import Register
 from linkers.register.entry import RegisterEntry
 from linkers.register.names import Fit, Words, is_capitalised, words
+from linkers.specialist.members.rules.common import starts_sentence
 from linkers.specialist.name_search import Dictionary, NameEntry, NameHit
 from linkers.specialist.profiles.loading import Profiles
 from linkers.specialist.profiles.profile import Party, Profile
@@ -61,12 +62,13 @@ class PartyLinker:
         return _dictionary(self._register, profile, (*known, *labelled), year)
 
     def link_hits(self, debate: Debate, found: list[list[NameHit[Party | None]]]) -> list[list[Link]]:
-        year = self._year(debate)
+        year, openers = self._year(debate), self._profiles.choose(debate.parliament, debate.language).words.openers
         return [
             [
                 _link(start, end, parties, year)
                 for start, end, parties in hits
                 if all(parties) and not _is_inside_a_name(start, end, speech.text)
+                if not (openers and speech.text[start:end].lower() in openers and starts_sentence(speech.text, start))
             ]
             for speech, hits in zip(debate.speeches, found, strict=True)
         ]
@@ -85,9 +87,8 @@ def _parties_apply(debate: Debate, profile: Profile) -> bool:
 
 def known_parties(register: Register, profile: Profile) -> list[Party]:
     """The register's parties and the profile's. One that both know has the register's URI, and the names of both."""
-    identity = Identity(
-        [*(each.entity for each in (*register.parties, *profile.parties)), *_equivalences(register, profile)]
-    )
+    entities = [record.entity for record in register.parties] + [party.entity for party in profile.parties]
+    identity = Identity([*entities, *_equivalences(register, profile)])
     uncommon = {name.lower() for party in profile.parties for name in party.names}
     common = {name.lower() for party in profile.parties for name in party.exact}
     known = {identity.key(party.entity.uri): party for party in profile.parties}

@@ -9,6 +9,7 @@ from linkers.debate import Role
 from linkers.specialist.members.debate_people import DebatePeople
 from linkers.specialist.members.person import Person
 from linkers.specialist.posts import PortfolioFit, Post
+from linkers.specialist.profiles.profile import Department
 
 LOOK_AROUND = 40  # speeches
 QUESTION_REACH = 20  # speeches from a question to its answer, and from there to the reply
@@ -107,6 +108,10 @@ class Conversation:
         """Whether the debate's title names a portfolio of theirs, as that of a budget or a hearing does."""
         whole = (form for post in person.posts for form, fit in post.forms.items() if fit >= PortfolioFit.ALIAS)
         return any(f" {' '.join(form)} " in self._title for form in whole)
+
+    @cached_property
+    def answering_departments(self) -> set[Department]:
+        return {post.department for each in self.people.speakers.values() for post in each.posts if post.department}
 
     @cached_property
     def _title(self) -> str:

@@ -125,6 +125,7 @@ class WordLists:
     groups: frozenset[str] = frozenset()
     not_people: frozenset[str] = frozenset()
     not_parties: frozenset[str] = frozenset()
+    openers: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)

@@ -159,6 +159,12 @@ def test_an_office_has_a_gender(text, language):
     assert found(text, terms[:1], he, language=language) == []
 
 
+def test_a_party_that_is_also_a_verb_is_not_linked_where_it_opens_a_sentence():
+    text = "Podemos votar. ¿Podemos ya? Lo pide Podemos."
+    [link] = link_turns(Register(), [(ASKER, text)], "parties", language="es", date=date(2020, 1, 1))[0]
+    assert link.start == text.rindex("Podemos")
+
+
 def test_a_sitting_can_change_language():
     text = "Mijnheer de minister van Financiën, de heer Duin.\nLe ministre des Finances et M. Duin."
     terms = [minister("fin", "Luc Kade", "Finance"), person("Jan Duin", "Duin")]
@@ -244,9 +250,10 @@ def test_a_party_that_a_corpus_lists_for_each_term_is_one_party():
 
 
 def test_a_list_among_the_input_counts(tellers, tmp_path):
-    (tmp_path / "members.csv").write_text("uri,name\nhttps://example.org/quay,Tom Quay\n")
-    (tmp_path / "debate.csv").write_text("speaker,text,date,language\nJo Wend,I thank Tom Quay.,2012-10-02,en\n")
-    [link] = json.loads(tellers("link", tmp_path).stdout)["links"]
+    (folder := tmp_path / "download").mkdir()
+    (folder / "members.csv").write_text("uri,name\nhttps://example.org/quay,Tom Quay\n")
+    (folder / "debate.csv").write_text("speaker,text,date,language\nJo Wend,I thank Tom Quay.,2012-10-02,en\n")
+    [link] = json.loads(tellers("link", folder).stdout)["links"]
     assert link["uri"] == "https://example.org/quay"
-    [speech] = linkers.link(linkers.read_debates(tmp_path))
+    [speech] = linkers.link(linkers.read_debates(folder))
     assert [each.entity.uri for each in speech.links] == [link["uri"]]

@@ -132,9 +132,7 @@ def _silent_holder(mention: Mention, office: Office, context: Conversation) -> D
         return inferred(mention, named[0], "holds this office and was named in this scene", 0.75)
     if len(welcomed := [person for person in named if person in context.welcomed]) == 1:
         return inferred(mention, welcomed[0], "holds this office and was welcomed by the chair", 0.75)
-    departments = {
-        post.department for each in context.people.speakers.values() for post in each.posts if post.department
-    }
+    departments = context.answering_departments
     colleagues = [each for each in holders if any(post.department in departments for post in each.posts)]
     colleagues = narrow(colleagues, lambda person: not any(post.is_junior for post in person.posts))
     if len(colleagues) == len(departments) == 1:

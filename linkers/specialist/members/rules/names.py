@@ -4,7 +4,7 @@ import difflib
 from functools import partial
 
 from linkers.register.matching import narrow
-from linkers.register.names import LONGEST_PARTICLE, Fit
+from linkers.register.names import LONGEST_PARTICLE, Fit, words
 from linkers.specialist.members.conversation import Conversation
 from linkers.specialist.members.debate_people import DebatePeople
 from linkers.specialist.members.mentions import CueKind, Mention, cue_at, names_at, next_word, titles_after
@@ -139,7 +139,7 @@ def by_misspelt_name(mention: Mention, context: Conversation) -> Decision | None
     if not name or not mention.text[position].isupper() or context.people.is_first_name(name.words[:1]):
         return None
     names = context.people.speakers_names
-    surnames = {" ".join(form): form for form in names.forms if form[0][0] == name.words[0][0]}
+    surnames = names.spelt_like(name.words)
     close = difflib.get_close_matches(" ".join(name.words), surnames, n=1, cutoff=LEAST_SIMILARITY)
     has_particle = len(name.words) > 1 and name.words[0] in context.people.index.register.names.particles
     form = surnames[close[0]] if close else name.words[1:] if has_particle else ()
@@ -163,6 +163,8 @@ def by_name_alone(mention: Mention, context: Conversation) -> Decision | None:
         least = Proximity.FORMER if profile.surnames_alone else Proximity.RECENT
         namesakes = [person for person in full if person.proximity >= least or context.people.has_held(person)]
         return choose(mention, name, namesakes, context)
+    if before.istitle() and before.isalpha() and context.people.is_first_name(words(before)):
+        return None
     if not profile.surnames_alone or not _may_be_a_surname(mention, name, before, profile):
         return None
     namesakes = _people_with_surname(mention, name, context)
