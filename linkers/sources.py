@@ -152,7 +152,7 @@ def read_files(files: Iterable[File], defaults: Callable[[File], DebateDefaults]
             continue
         try:
             contents = reader.read(file, defaults(file))
-            if contents.question and file.is_named:
+            if contents.question and (file.is_named or contents.question.has_names):
                 raise contents.question
             debates = [_told_apart(each, wholes_read) for each in _with_defaults(contents, file, defaults(file))]
             _check_lengths(contents, version, file.path)
@@ -257,8 +257,6 @@ def _terms_at(path: Path, sources: Iterable[SourceFile], source_for: Callable[[s
             is_note = isinstance(source.error, MissingDate) and source.name.lower().endswith(".txt")
             if source.error and not is_note:
                 raise source.error
-            if source.question and source.question.table and "name" in source.question.table["meanings"]:
-                raise BadFile(source.name, source.question.cause)
             if source.terms:
                 name = source_for(source.terms[0].source)
                 listed.extend(term if term.source == name else replace(term, source=name) for term in source.terms)

@@ -16,7 +16,7 @@ from linkers.debate import Debate, House, Role, Speaker, Speech, count_words
 from linkers.readers.files.dates import day_comes_first, read_period
 from linkers.readers.proceedings.scenes import IDENTIFYING_TURNS, MADE_UP_ID, whole_id, with_id
 from linkers.readers.proceedings.versions import Version
-from linkers.register.names import folded
+from linkers.register.names import folded, passage_words
 
 SEARCH_WORDS = 10
 LEAST_SHARED = 0.8  # of its runs of three words, which a corrected text shares with the original
@@ -102,11 +102,16 @@ def _under_stored_id(debate: Debate, load: models.Load, file: str, taken: set[st
 
     Its own id says only how it opens. Others may open alike, and a file that is read better now may open otherwise.
     """
+    assert debate.date, "read_sources gives every debate a date"
     current = models.Debate.objects.filter(is_current=True)
     if current.filter(key=debate.id, digest=digest_of(debate)).exists():
         return debate
     opening = "-".join(debate.id.split("-")[:2])
-    relatives = Q(key=opening) | Q(key__startswith=f"{opening}-") | Q(key__startswith="text-", file=file)
+    relatives = (
+        Q(key=opening)
+        | Q(key__startswith=f"{opening}-")
+        | Q(key__startswith="text-", file__endswith=PurePath(file).name)
+    )
     rows = current.filter(date=debate.date).filter(relatives).exclude(Q(load=load) & ~Q(file=file))
     likeness = {
         row.key: _likeness(debate, read_debate(row), PurePath(row.file).name == PurePath(file).name)
@@ -123,9 +128,15 @@ def _likeness(new: Debate, old: Debate, has_same_name: bool) -> float:
     opens_alike = new.id.split("-")[:2] == old.id.split("-")[:2]
     ours, theirs = (_word_runs(each.speeches[IDENTIFYING_TURNS if opens_alike else 0 :]) for each in (new, old))
     shared = len(ours & theirs) / max(len(ours), len(theirs)) if ours or theirs else 1
+    if has_same_name and not opens_alike and not _words_with_names(new) - _words_with_names(old):
+        shared = 1  # the same file, in which labels and text were told apart otherwise
     has_same_speakers = {each.name for each in new.speakers} == {each.name for each in old.speakers}
     agreements = has_same_name + (opens_alike and has_same_speakers) + (shared >= LEAST_SHARED)
     return agreements + shared if agreements >= 2 else 0
+
+
+def _words_with_names(debate: Debate) -> Counter[str]:
+    return Counter(word for speech in debate.speeches for word in passage_words(f"{speech.speaker.name} {speech.text}"))
 
 
 def _word_runs(speeches: Iterable[Speech]) -> set[tuple[str, ...]]:

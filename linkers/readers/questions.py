@@ -79,6 +79,11 @@ class OpenQuestion(BadFile):
         super().__init__(file, f"{doubt}; give {', and '.join(filter(None, options))}", line)
         self.doubt, self.unclear_date, self.table, self.has_language = doubt, unclear_date, table, has_language
 
+    @property
+    def has_names(self) -> bool:
+        """Whether its table has a column of names, and so is likely to be minutes or a list of members."""
+        return self.table is not None and not {"name", "surname"}.isdisjoint(self.table["meanings"])
+
 
 def require_meaning(meaning: str) -> str:
     """The meaning as `MEANINGS` spells it. Raises a ValueError if it is none of them."""

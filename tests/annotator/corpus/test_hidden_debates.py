@@ -1,10 +1,14 @@
 """A load hides a stored debate only behind a version of itself."""
 
+from dataclasses import replace
+
 import pytest
 
-from annotator.corpus.debates import corpus_debates, search_debates
+from annotator.corpus.debates import corpus_debates, search_debates, store_debates
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import Debate, LoadedFile
+from linkers.readers.proceedings.scenes import with_id
+from linkers.sources import read_debates
 from tests.environment import FIXTURES
 from tests.samples import SITTING, edited
 
@@ -31,11 +35,13 @@ def test_interviews_that_open_alike_are_both_kept_and_can_be_corrected(loads, tm
 
 
 def test_a_debate_that_an_earlier_version_read_otherwise_is_not_stored_twice():
-    load(MESSY / "labels.txt")
-    Debate.objects.update(key="text-0123456789ab", digest="as 0.1.0 read it")
-    load(MESSY / "labels.txt")
-    assert [debate.key for debate in corpus_debates()] == ["text-0123456789ab"]
-    assert load(MESSY / "labels.txt").message == "Nothing new."
+    [debate] = read_debates(path := MESSY / "stray-quotes.tsv")
+    first, _, last = debate.speeches
+    misread = replace(debate, speeches=(replace(first, text="Never\n2012-10-03 en A Lee A pipe of 12"), last))
+    store_debates([with_id(misread, "text-0123456789ab")], create_load([path], "0.1.0"), path.name, None)
+    load(path)
+    assert [(row.key, row.speeches.count()) for row in corpus_debates()] == [("text-0123456789ab", 3)]
+    assert load(path).message == "Nothing new."
 
 
 def test_an_excerpt_does_not_replace_the_whole(tmp_path):

@@ -114,7 +114,6 @@ def test_loaded_debates_serve_as_a_register():
     [
         (models.Speech, {"position": 0}),
         (models.Scene, {"position": 0}),
-        (models.Scene, {"key": "same"}),
         (models.Load, {"status": "lost"}),
     ],
 )

@@ -111,8 +111,8 @@ def test_a_tar_that_is_cut_between_members_is_noticed(tmp_path):
     assert "breaks off" in source_of(archive).error.cause
 
 
-def test_a_spreadsheet_is_not_unpacked(tmp_path):
-    assert "save it as" in source_of(zipped(tmp_path / "minutes.xlsx", {"a.xml": b"<a/>"})).skipped
+def test_a_document_is_not_unpacked(tmp_path):
+    assert "save it as" in source_of(zipped(tmp_path / "minutes.docx", {"a.xml": b"<a/>"})).skipped
 
 
 @given(strategies.sampled_from([zipped, tarred]), strategies.data())
