@@ -1,7 +1,7 @@
 """Finds the columns of a conversation or a register that mean nothing to Tellers, and shows them to the user."""
 
 import csv
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -15,6 +15,7 @@ from linkers.readers.questions import IGNORE, MEANINGS, OpenQuestion, TablePrevi
 
 ROWS_SHOWN = 5
 MOST_COLUMNS = 100  # that are shown or named
+_CELLS_JUDGED = 50  # of an unused column
 _LONGEST_SHOWN = 120  # characters of a cell
 _ABOUT_A_LIFE = ("birth", "born", "death", "died", "dob", "geboorte", "geboren", "overl", "geburt", "naissance")
 
@@ -42,20 +43,22 @@ def ask_columns(path: Path, doubt: str, text: str, header: Header, layouts: Sequ
                 meanings[place] = name
     rows = [
         [one_line(cell)[:_LONGEST_SHOWN] for cell in [*row, *[""] * len(headers)][: len(headers)]]
-        for row in _rows(text, header, ROWS_SHOWN)
+        for row in islice(_rows(text, header), ROWS_SHOWN)
     ]
     return OpenQuestion(path, doubt, table=TablePreview(headers=headers, meanings=meanings, rows=rows))
 
 
 def unused_columns(text: str, header: Header, layout: TableLayout) -> dict[str, list[str]]:
-    """The filled cells of each column that the layout does not read and the user did not set aside, by its header."""
+    """The first filled cells of each column that is neither read nor set aside by the user, by its header."""
     known = (*layout.required, *layout.optional, IGNORE)
     headers = _typed_headers(text, header)
     unused: dict[int, list[str]] = {at: [] for at, name in enumerate(header.names[: len(headers)]) if name not in known}
     for row in _rows(text, header) if unused else ():
         for place, cells in unused.items():
-            if place < len(row) and row[place].strip() and not is_missing(row[place]):
+            if len(cells) < _CELLS_JUDGED and place < len(row) and row[place].strip() and not is_missing(row[place]):
                 cells.append(row[place].strip()[:_LONGEST_SHOWN])
+        if all(len(cells) == _CELLS_JUDGED for cells in unused.values()):
+            break
     return {headers[place]: cells for place, cells in unused.items() if cells}
 
 
@@ -64,8 +67,7 @@ def with_dates(columns: Mapping[str, list[str]]) -> list[str]:
     return [
         header
         for header, cells in columns.items()
-        if 2 * sum(map(is_date, cells[:50])) > len(cells[:50])
-        and not any(word in column_key(header) for word in _ABOUT_A_LIFE)
+        if 2 * sum(map(is_date, cells)) > len(cells) and not any(word in column_key(header) for word in _ABOUT_A_LIFE)
     ]
 
 
@@ -83,10 +85,8 @@ def _typed_headers(text: str, header: Header) -> list[str]:
     return headers_of(next(csv.reader([line], delimiter=header.separator, skipinitialspace=True), []))
 
 
-def _rows(text: str, header: Header, most: int | None = None) -> list[list[str]]:
+def _rows(text: str, header: Header) -> Iterator[list[str]]:
     """The rows as far as they can be read. What is wrong with them is reported once their columns are known."""
     reader = csv.reader(islice(lines_of(text), header.line, None), delimiter=header.separator, skipinitialspace=True)
-    rows: list[list[str]] = []
     with suppress(csv.Error):
-        rows.extend(islice(filter(any, reader), most))
-    return rows
+        yield from filter(any, reader)

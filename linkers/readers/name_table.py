@@ -53,6 +53,8 @@ def _text(path: Path) -> str:
 def _implied_header(text: str) -> Header | None:
     """A header for a table that has none, but has just one column of names and one of URIs."""
     for row in first_rows(text):
+        if "uri" in _TABLE.names(row.names):  # it has a header, in which the names are missing
+            break
         kinds = ["uri" if _URI.fullmatch(cell.strip()) else "name" for cell in row.names]
         if sorted(kinds) == ["name", "uri"]:
             return row._replace(line=row.line - 1, names=kinds)

@@ -62,6 +62,7 @@ def test_a_name_with_two_entities_is_reported_and_abstains(table):
         ("name,uri\nHaven, Far,urn:x:1\n", "line 2: more cells than columns"),
         ('name,uri\n"Haven,urn:x:1\nQuay,urn:x:2\n', "line 2: a quote is not closed"),
         ("name,uri,exact\nHaven,urn:x:1,maybe\n", "must be yes or no"),
+        (b"uri,type\nurn:x:1,place", "columns name and uri"),
         (b"name,uri\n\x81le,urn:x:1", "save it as UTF-8"),
     ],
 )
