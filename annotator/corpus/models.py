@@ -239,6 +239,8 @@ class RunDebate(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="steps")
     debate = models.ForeignKey(Debate, models.PROTECT, related_name="+")
     is_linked = models.BooleanField(default=False)
+    speeches = models.JSONField(null=True)  # the keys of those that were linked, if the system was not given them all
+    usage = models.JSONField(null=True)  # a language model's counts of requests, tokens and what was dropped
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "debate"], name="each_debate_once_a_run")]
@@ -287,12 +289,14 @@ class Definition(models.Model):
         REL = "rel", "REL"
         DICTIONARY = "dictionary", "Table of names"
         OUTPUT = "output", "Another tool's output"
+        LLM = "llm", "Language model"
+        PLUG_IN = "plug-in", "Plug-in with settings"
 
     SERVICES = (Kind.SPOTLIGHT, Kind.NIF, Kind.REL)
 
     name = models.CharField(max_length=40, unique=True)
     kind = models.CharField(max_length=10, choices=Kind)
-    argument = models.TextField()  # a service's address, or the name under which its file is kept
+    argument = models.TextField()  # a service's address, a plug-in with its settings, or the name of a kept file
     summary = models.TextField()
 
 

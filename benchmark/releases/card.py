@@ -21,6 +21,7 @@ from benchmark.releases.contents import (
 from benchmark.sampling import describe_sampling
 from benchmark.scoring.leakage import learning_of
 from linkers.links import Link, overlaps
+from linkers.llm_usage import describe_usage
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~]")
 
@@ -184,10 +185,14 @@ def _systems(systems: dict[str, ReleasedSystem]) -> Iterator[str]:
     rows = []
     for name, system in systems.items():
         kbs = ", ".join(map(str, system.knowledge_bases)) or system.kb
-        sources = ", ".join(filter(None, [system.imported_from, kbs, *system.registers]))
+        sources = ", ".join(filter(None, [system.imported_from, kbs, *system.registers, *system.settings]))
         rows.append((name, system.version, sources, "yes" if system.pooled else "no"))
     if rows:
         yield _table(("System", "Version", "Sources", "Pooled"), rows, text_columns=4)
+    for name, system in systems.items():
+        if models := " and ".join(_escape(each.model) for each in system.language_models):
+            usage = describe_usage(system.usage)
+            yield f"The system {_escape(name)} asked the model {models}, with the prompt in `provenance.json`. {usage}"
 
 
 def _learned(contents: ReleaseContents) -> Iterator[str]:

@@ -21,11 +21,23 @@ class ReleasedKnowledgeBase(BaseModel):
         return f"{self.name} ({self.language}, SHA-256 {self.sha256[:12]})"
 
 
+class ReleasedLanguageModel(BaseModel):
+    """What it takes to repeat a language model's run, without its address and key."""
+
+    model: str
+    prompt: str  # all the instructions, as they were sent
+    words: int  # of debate in one request
+    max_tokens: int
+
+
 class ReleasedSystem(BaseModel):
     version: str = ""
     kb: str = ""
     knowledge_bases: list[ReleasedKnowledgeBase] = Field(default=[], exclude_if=lambda value: not value)
     registers: list[str] = []
+    language_models: list[ReleasedLanguageModel] = Field(default=[], exclude_if=lambda value: not value)
+    usage: dict[str, int] = Field(default={}, exclude_if=lambda value: not value)  # of its language models
+    settings: list[str] = Field(default=[], exclude_if=lambda value: not value)  # of its plug-ins
     pooled: bool = False  # the annotators saw its links
     imported_from: str = ""  # a file's name
     translated: bool = Field(default=False, exclude_if=lambda value: not value)  # its identifiers, on import
