@@ -99,7 +99,9 @@ class RegisterEntry:
 
 
 def _days_between(term: Term, day: datetime.date) -> int:
-    return max(0, ((term.start or day) - day).days, (day - (term.end or day)).days)
+    if term.start and day < term.start:
+        return (term.start - day).days
+    return (day - term.end).days if term.end and term.end < day else 0
 
 
 def _office_rank(term: Term) -> tuple[bool, int]:
@@ -110,14 +112,16 @@ def _office_rank(term: Term) -> tuple[bool, int]:
 def _nearest(terms: list[Term], day: datetime.date | None) -> Term:
     def rank(term: Term) -> tuple[int, ...]:
         return (
-            _days_between(term, day or datetime.date.max),
             *_office_rank(term),
             not term.portfolio,
             term.is_seen,  # debates show part of a term, and a list the whole
             -(term.start or datetime.date.min).toordinal(),
         )
 
-    return min(terms, key=rank)
+    days = [_days_between(term, day or datetime.date.max) for term in terms]
+    least = min(days)
+    nearest = [term for term, away in zip(terms, days, strict=True) if away == least]
+    return nearest[0] if len(nearest) == 1 else min(nearest, key=rank)
 
 
 def _office(term: Term) -> str:

@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
-from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 import ahocorasick
@@ -56,8 +55,9 @@ class Dictionary(Generic[T]):
             if values:
                 matches.append((start, -length, values))
         if self._inflected:
-            matches += self._inflected.matches(text)
-        matches.sort(key=itemgetter(0, 1))  # stable, so a name as it is listed goes before a form of another
+            listed = {match[:2] for match in matches}  # a name as it is listed goes before a form of another
+            matches += (match for match in self._inflected.matches(text) if match[:2] not in listed)
+        matches.sort()
         hits, end = [], 0
         for start, minus_length, values in matches:
             if end <= start:

@@ -28,6 +28,7 @@ class EarlierMention:
 class Conversation:
     def __init__(self, people: DebatePeople) -> None:
         self.people, self.profile = people, people.profile
+        self.is_borrowed = self.profile.is_borrowed_by(people.debate.parliament)
         self._speeches = people.debate.speeches
         self._speakers = [people.speakers.get(speech.speaker) for speech in self._speeches]
         self.speech = 0

@@ -25,7 +25,9 @@ class _SittingCache:
 
     def __init__(self, index: RegisterIndex, day: datetime.date | None, house: House) -> None:
         self._index = index
-        self.proximity = cache(partial(proximity_of, day=day, house=house))
+        self.proximity = cache(
+            lambda record: Proximity.REMOTE if index.is_outsider(record) else proximity_of(record, day, house)
+        )
         self.identify = cache(partial(index.register.identify, debate=Debate("", (), date=day, house=house)))
         self.government = cache(partial(Government, index, day))
         self.attendees = lru_cache(maxsize=1)(self._attendee_index)
@@ -45,7 +47,10 @@ class DebatePeople:
         self._sitting = _sitting_cache(index, debate.date, debate.house)
         self._people: dict[str, Person] = {}
         self._identified: dict[Speaker, Person] = {}
+        self._exclusive_offices = [each for each in self.profile.offices if each.exclusive]
+        self._inflects = bool(self.profile.inflection)
         self._by_surname: dict[str, list[Speaker]] = {}
+        self._not_indexed: list[Speaker] = []  # most debates never need that index
         self.lessons = 0  # how many posts the text has given to people
         self._named: dict[Words, dict[Person, Fit]] = {}
         self._posts: dict[Office, list[tuple[Person, Post]]] = {}
@@ -86,7 +91,7 @@ class DebatePeople:
 
     def _base_forms(self, form: Words) -> list[Words]:
         """The form itself, and the known names that it may be an inflection of."""
-        if not self.profile.inflection:
+        if not self._inflects:
             return [form]
         bases = (
             [base for base in self.profile.inflection.bases(word) if any(base in each.words for each in self._indexes)]
@@ -101,7 +106,7 @@ class DebatePeople:
             for word in names.capitalised & capitalised:
                 if word.lower() not in self.profile.words.not_people:
                     starts[word] = starts.get(word) or bool(names.find(words(word)))
-            for word in capitalised if self.profile.inflection else ():
+            for word in capitalised if self._inflects else ():
                 bases = [(base,) for base in self.profile.inflection.bases(word)]
                 if not names.first_words.isdisjoint(bases) and word.lower() not in self.profile.words.not_people:
                     starts[word] = starts.get(word) or any(map(names.find, bases))
@@ -145,12 +150,9 @@ class DebatePeople:
 
     def goes_by(self, person: Person, office: Office) -> bool:
         """Whether the office's bare name can mean them. A prime minister has a title of their own."""
-        own_titles = (each for each in self.profile.offices if each.exclusive and each is not office)
-        return (
-            person.rank(office) is not None
-            and not person.is_premier
-            and not any(person.rank(each) is Rank.OWN for each in own_titles)
-        )
+        if person.rank(office) is None or person.is_premier:
+            return False
+        return all(each is office or person.rank(each) is not Rank.OWN for each in self._exclusive_offices)
 
     def answering(self, office: Office) -> list[Person]:
         """The speakers who are called by this office."""
@@ -160,13 +162,12 @@ class DebatePeople:
         return self._answering[office]
 
     def known(self, record: RegisterEntry) -> Person:
-        if record.entity.uri not in self._people:
+        if not (person := self._people.get(record.entity.uri)):
             listed, presumed = self.government.listed.get(record), self.government.presumed.get(record)
-            proximity = Proximity.REMOTE if self.index.is_outsider(record) else self._sitting.proximity(record)
-            person = Person(record, self.debate.date, proximity, list(listed or presumed or ()))
-            person.is_presumed, person.gender = bool(presumed), record.gender or self.index.gender_of(person.name)
+            proximity, posts = self._sitting.proximity(record), list(listed or presumed or ())
+            person = Person(record, self.debate.date, proximity, posts, bool(presumed), self.index.gender(record))
             self._people[record.entity.uri] = person
-        return self._people[record.entity.uri]
+        return person
 
     def appoint(self, person: Person, post: Post) -> None:
         """Record a post that the text of the debate gives to someone."""
@@ -228,10 +229,7 @@ class DebatePeople:
         else:
             person = self._identified_namesake(speaker) or self._out_of_term(speaker) or self._unregistered(speaker)
         self._identified[speaker] = person
-        parts = words(speaker.name)
-        for at in range(len(parts)):
-            self._by_surname.setdefault(" ".join(parts[at:]), []).append(speaker)
-        self._by_surname.setdefault("".join(parts), []).append(speaker)
+        self._not_indexed.append(speaker)
         person.proximity = max(person.proximity, Proximity.ATTENDS)
         person.stated_party = person.stated_party or speaker.party
         title = (speaker.address or speaker.name.partition(" ")[0]).lower()
@@ -252,6 +250,10 @@ class DebatePeople:
         """Files sometimes give one speaker both in full and by surname alone, and a scan may break a surname in two."""
         if not _is_only_a_surname(speaker):
             return None
+        while self._not_indexed:
+            parts = words((other := self._not_indexed.pop()).name)
+            for ending in {"".join(parts), *(" ".join(parts[at:]) for at in range(len(parts)))}:
+                self._by_surname.setdefault(ending, []).append(other)
         surname = words(speaker.name)
         others = chain(*(self._by_surname.get(joint.join(surname), ()) for joint in (" ", "")))
         namesakes = {self._identified[other] for other in others if speaker.party in ("", other.party)}

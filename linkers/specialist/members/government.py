@@ -1,7 +1,7 @@
 """Who holds which government post on a day. Lists of posts go out of date, so some holders are only presumed."""
 
 import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from linkers.debate import GOVERNMENT_ROLES, Role, Speaker
@@ -22,12 +22,17 @@ class _DatedTerm(NamedTuple):
     gap: int  # as `days_after`
 
 
+@lru_cache(maxsize=1)  # the debates of one day follow each other
+def _dated_terms(index: RegisterIndex, day: datetime.date | None) -> list[_DatedTerm]:
+    return [_DatedTerm(record, term, days_after(term, day)) for record, term in index.posts] if day else []
+
+
 class Government:
     def __init__(self, index: RegisterIndex, day: datetime.date | None, present: frozenset[Speaker]) -> None:
         """`present` are the members of the government whom the debate shows."""
         self._index, self._day, self._present = index, day, present
         self._past: dict[Office, list[tuple[RegisterEntry, Post]]] = {}
-        self._terms = [_DatedTerm(record, term, days_after(term, day)) for record, term in index.posts] if day else []
+        self._terms = _dated_terms(index, day)
 
     @cached_property
     def listed(self) -> dict[RegisterEntry, list[Post]]:
@@ -38,7 +43,7 @@ class Government:
         vague = {record: term for record, term in held if record not in placed and term.role is Role.MINISTER}
         seen = [
             (record, term)
-            for record, term, _ in self._terms
+            for record, term, _ in (self._terms if vague else ())
             if term.is_seen and term.portfolio and record in vague and term.overlaps(vague[record])
         ]
         return self._by_holder(held + seen)

@@ -135,7 +135,7 @@ def _link(mention: Mention, decision: Decision, context: Conversation) -> Link:
     # A motion is not its mover, so only the name in "motion-Vale" is linked.
     is_compound = mention.cue.kind is CueKind.NAMED_AFTER and mention.end > mention.start
     start = mention.end + 1 if is_compound else mention.start
-    if decision.score and context.profile.is_borrowed_by(context.people.debate.parliament):
+    if decision.score and context.is_borrowed:
         decision = _doubted(decision)
     if decision.score is None:
         people = sorted(decision.people, key=context.recency, reverse=True)[:MOST_CONTENDERS]

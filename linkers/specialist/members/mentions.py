@@ -76,6 +76,7 @@ class Mention:
     end: int  # of the cue; a name without one has no length yet
     cue: Cue
     is_addressed: bool = False  # a form of address leads up to it: "Madam Minister"
+    previous_word: str | None = None  # kept by `word_before`, which most rules ask for
 
     def words_before(self) -> list[str]:
         return self.text[max(0, self.start - LOOK_BACK) : self.start].split()
@@ -138,8 +139,9 @@ def _office_cue(title: str, office: Office, portfolio: str, profile: Profile) ->
 
 def titles_after(text: str, position: int, profile: Profile) -> tuple[int, list[Cue]]:
     """The unbroken run of titles after a name that ends here, and where it ends."""
-    end, cues = 0, []
-    ahead = text[position : position + LOOK_BACK] if profile.addresses.after else ""
+    if not profile.addresses.after:
+        return position, []
+    end, cues, ahead = 0, [], text[position : position + LOOK_BACK]
     for start, stop, (cue, *_) in cue_dictionary(profile).find(ahead):
         if ahead[end:start] != " " or not cue.follows:
             break

@@ -65,7 +65,12 @@ class Person:
 
     def rank(self, office: Office) -> Rank | None:
         """As `Post.rank`, for the post that fits best."""
-        return min((rank for post in self.posts if (rank := post.rank(office)) is not None), default=None)
+        best = None
+        for post in self.posts:  # a plain loop, since every bare office asks this
+            rank = post.rank(office)
+            if best is None or (rank is not None and rank < best):
+                best = rank
+        return best
 
     def may_be(self, gender: str) -> bool:
         return not gender or not self.gender or self.gender == gender

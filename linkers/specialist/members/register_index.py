@@ -1,6 +1,6 @@
 """The register, indexed by name, constituency and government post, in the words of one profile."""
 
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -23,9 +23,13 @@ def _has_a_place(record: RegisterEntry) -> bool:
 class RegisterIndex:
     def __init__(self, register: Register, profile: Profile) -> None:
         self.register, self.profile = register, profile
+        self.gender_of = lru_cache(maxsize=1 << 16)(self._gender_of)
+        self.gender = cache(lambda record: record.gender or self.gender_of(record.entity.label))
+        self.namesakes = lru_cache(maxsize=1 << 16)(self._namesakes)
+        self.spellings = lru_cache(maxsize=1 << 14)(self._spellings)
         self.name_start = lru_cache(maxsize=1 << 16)(self._name_start)
 
-    def namesakes(self, form: Words) -> dict[RegisterEntry, Fit]:
+    def _namesakes(self, form: Words) -> dict[RegisterEntry, Fit]:
         return self.register.namesakes(form) | self._respelt.find(form)
 
     def untitled(self, name: str, surname: str) -> tuple[str, str]:
@@ -38,7 +42,7 @@ class RegisterIndex:
             return self.untitled(rest, surname)
         return name, surname
 
-    def spellings(self, name: str, surname: str) -> list[tuple[str, str]]:
+    def _spellings(self, name: str, surname: str) -> list[tuple[str, str]]:
         """The names and surnames under which to index someone, where the language has more than the listed one."""
         name, surname = self.untitled(name, surname)
         spellings = [(name, surname)]
@@ -55,7 +59,7 @@ class RegisterIndex:
         """A key that ignores word order, since registers have both "Durham North" and "North Durham"."""
         return tuple(sorted(word for word in name if word not in self.profile.fillers))
 
-    def gender_of(self, name: str) -> str:
+    def _gender_of(self, name: str) -> str:
         """By the profile's first names, or else by the register's people of that first name, if they agree."""
         genders = self._genders.get(words(name)[:1], set())
         return self.profile.gender_of(name) or (min(genders) if len(genders) == 1 else "")
@@ -70,7 +74,7 @@ class RegisterIndex:
 
     def is_outsider(self, record: RegisterEntry) -> bool:
         """Whether a corpus lists them only as a guest: with no office, party or date, where most people have one."""
-        return record.is_local and not _has_a_place(record) and self._most_have_a_place
+        return not _has_a_place(record) and record.is_local and self._most_have_a_place
 
     @cached_property
     def _most_have_a_place(self) -> bool:

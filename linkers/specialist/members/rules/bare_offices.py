@@ -41,7 +41,9 @@ def by_conversation(mention: Mention, context: Conversation) -> Decision | None:
     office = mention.cue.office
     if not (office and is_definite(mention, context.profile)):
         return None
-    speakers = [person for person in context.people.answering(office) if person.may_be(mention.cue.gender)]
+    speakers = context.people.answering(office)
+    if mention.cue.gender:
+        speakers = [person for person in speakers if person.may_be(mention.cue.gender)]
     others = [person for person in speakers if person is not context.speaking]
     if absent := _absent_just_named(mention, office, others, context):
         return inferred(mention, absent, "holds this office and was just named", 0.75)

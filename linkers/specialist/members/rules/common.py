@@ -34,7 +34,15 @@ def one_of(end: int, people: Sequence[Person], reason: str, score: float, doubt:
 
 def word_before(mention: Mention, profile: Profile) -> str:
     """The last word that is not a modifier, in lower case."""
+    if mention.previous_word is None:
+        mention.previous_word = _word_before(mention, profile)
+    return mention.previous_word
+
+
+def _word_before(mention: Mention, profile: Profile) -> str:
     for word in reversed(mention.words_before()):
+        if word in profile.words.determiners and word not in profile.words.modifiers:  # by far the commonest case
+            return word
         word = word.lower().removesuffix("-").replace("—", "-").rpartition("-")[2].lstrip(_OPENING_MARKS)
         word = word.replace("’", "'")
         word = profile.as_listed(word if word.endswith("'") else word.rpartition("'")[2])  # "l'ancien"

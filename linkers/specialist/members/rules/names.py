@@ -70,8 +70,8 @@ def _may_be_an_object(mention: Mention, name: KnownName, profile: Profile) -> bo
 
 def by_unknown_name(mention: Mention, context: Conversation) -> Decision | None:
     """A title before a name that nobody here has is a stranger's, so an office beside it is not of whoever answers."""
-    word = next_word(mention.text, mention.end)
-    if context.profile.object_after_office or len(word) < SHORTEST_LONE_SURNAME or not word.istitle():
+    word = "" if context.profile.object_after_office else next_word(mention.text, mention.end)
+    if len(word) < SHORTEST_LONE_SURNAME or not word.istitle():
         return None
     position, readings = names_at(mention.text, mention.end + 1, context.profile)
     if not readings or cue_at(mention.text, position, context.profile):

@@ -83,8 +83,12 @@ def _unheld_portfolio(mention: Mention, portfolios: list[Reading], profile: Prof
 def by_shadow_post(mention: Mention, context: Conversation) -> Decision | None:
     """Whoever speaks for the opposition on this portfolio on the day: "the shadow Home Secretary"."""
     office, people, profile = mention.cue.office, context.people, context.profile
-    day = people.debate.date
-    if not (office and day and people.index.shadow_posts and word_before(mention, profile) in profile.words.shadow):
+    if not (
+        people.index.shadow_posts
+        and office
+        and (day := people.debate.date)
+        and word_before(mention, profile) in profile.words.shadow
+    ):
         return None
     if not profile.words.former.isdisjoint(word.lower() for word in mention.words_before()[-2:]):
         return Decision(mention.end)
