@@ -25,6 +25,7 @@ def answers_by_scene(rows: QuerySet[models.Answer]) -> dict[int, list[Answer]]:
     remarks = ("is_flagged", "note", "key", "author__username", "created")
     for row in rows.order_by("pk").values_list(*columns, *remarks, "span"):
         scene, speech, start, end, verdict, entities, parts, seat, step, *rest, span = row
+        rest.append(PhraseSpan(speech, *span) if span else None)
         answers[scene].append(
             Answer(
                 PhraseSpan(speech, start, end),
@@ -34,7 +35,6 @@ def answers_by_scene(rows: QuerySet[models.Answer]) -> dict[int, list[Answer]]:
                 seat,
                 AnswerStep(step),
                 *rest,
-                span=PhraseSpan(speech, *span) if span else None,
             )
         )
     return answers

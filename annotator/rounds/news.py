@@ -19,6 +19,10 @@ class StandingAnswer(NamedTuple):
     seat: int | None
     revision: int
     entities: tuple[Entity, ...]
+    mention: PhraseSpan  # other than `place` if the edges were moved
+
+    def touches(self, place: PhraseSpan) -> bool:
+        return self.place.overlaps(place) or self.mention.overlaps(place)
 
 
 def standing_answers(
@@ -30,14 +34,15 @@ def standing_answers(
     """
     counts = Q(seat__is_active=True) | Q(scene__submissions__seat=F("seat")) | Q(step=AnswerStep.RULING)
     rows = models.Answer.objects.filter(counts, scene__in=scenes, refusal="").order_by("pk")
-    columns = ("speech", "start", "end", "seat", "step", "verdict", "revision", "entities", "created")
+    columns = ("speech", "start", "end", "seat", "step", "verdict", "revision", "entities", "created", "span")
     last = {row[:5]: row[5:] for row in rows.values_list(*columns)}
     found = defaultdict(list)
-    for (speech, start, end, seat, _), (verdict, revision, entities, created) in last.items():
+    for (speech, start, end, seat, _), (verdict, revision, entities, created, span) in last.items():
         if verdict:
             place, chosen = PhraseSpan(speech, start, end), tuple(map(Entity.from_record, entities))
             replaced = corrections.replaced(Answer(place, verdict, chosen, created=created), Identity(chosen))
-            found[speech].append(StandingAnswer(place, seat, revision, (*chosen, *replaced.entities)))
+            mention = PhraseSpan(speech, *span) if span else place
+            found[speech].append(StandingAnswer(place, seat, revision, (*chosen, *replaced.entities), mention))
     return found
 
 

@@ -195,7 +195,7 @@ def _phrases(
         for phrase in pooling.pool(links[speech.pk], by_sources, earlier[speech.pk]):
             place = PhraseSpan(speech.pk, phrase.start, phrase.end)
             before = earlier[speech.pk].get((phrase.start, phrase.end))
-            answers = [answer for answer in answered[speech.pk] if answer.place.overlaps(place)]
+            answers = [answer for answer in answered[speech.pk] if answer.touches(place)]
             pooled = [lookup.complete(entity, debate.date) for entity in phrase.candidates]
             news = find_news(pooled, offered[before], answers, identity)
             if news.entities or not (before or answers):

@@ -106,6 +106,7 @@ function listenForClicks(actions) {
       event.preventDefault();
       return isSecond || announce(TOO_SOON);
     }
+    if (!event.detail && button.matches(".choose, #confirm")) block(button); // by keyboard, it stays focused for the next phrase
     actions[button.dataset.action]?.();
   };
   document.addEventListener("click", onClick, { capture: true });

@@ -42,6 +42,7 @@ export class SameWords {
     this.cursor = (this.cursor + by + this.rows.length) % this.rows.length;
     this.draw();
     list.children[this.cursor].scrollIntoView({ block: "nearest" });
+    if (list.contains(document.activeElement)) list.children[this.cursor].querySelector("input").focus(); // Space goes to the focus
   }
 
   toggle() {

@@ -143,6 +143,17 @@ def test_a_later_system_reopens_only_what_is_new(project, ada, ben):
     assert all(scene.in_consensus for scene in project.scenes.all()), "it brings nothing that was not offered"
 
 
+@pytest.mark.parametrize("systems", [["members"]])
+def test_a_later_link_within_a_widened_mention_is_no_news(project, ada, ben):
+    span = [ada.place("Daylight")["start"], ada.place("Minister")["end"]]
+    for person in (ada, ben):
+        person.answer("Minister", DAYLIGHT, span=span)
+        person.finish()
+    add_systems(project, ["parties"])
+    link_project(project)
+    assert min(phrase["start"] for phrase in ada.open_phrases()) > span[1]
+
+
 def test_agreement_after_a_pilot_is_reported_apart(project, owner, ada, ben):
     ada.answer("Daylight")
     ada.finish(1), ben.finish(1)
