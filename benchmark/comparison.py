@@ -135,7 +135,10 @@ class Comparison:
         """Tests `one` against `other`, and returns their `Difference`.
 
         A combination was picked from among all the orders that differ, so each of those counts as a comparison.
+        The learned combination was not picked on the debates that score it, so against a system only the systems count.
         """
+        if self.report.learned in (one, other) and len(one.runs + other.runs) == 1:
+            return self._test([(one, other)], len(self.report.runs))[0]
         for pair in self.pairs if len(one.runs) == len(other.runs) == 1 else ():
             if {pair.one, pair.other} == {one, other}:
                 return replace(pair, one=one, other=other)

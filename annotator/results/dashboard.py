@@ -17,9 +17,11 @@ from benchmark.parts import WHOLE, Part
 from benchmark.releases.contents import ReleasedSystem
 from benchmark.releases.file_names import GOLD, run_path
 from benchmark.scoring.alignment import align_run
+from benchmark.scoring.combinations import LEARNED
 from benchmark.scoring.counts import Range
 from benchmark.scoring.report import LinkSet, Report, Score, score_runs
 from benchmark.tables import DrillDown, ScoreRow, ScoreTable
+from benchmark.weights_table import weights_table
 from linkers.errors import UserError
 
 
@@ -39,6 +41,7 @@ class ScoringChoice(NamedTuple):
 class DashboardQuery:
     release: Release
     query: QueryDict
+    learns: bool = False
 
     @cached_property
     def opened(self) -> OpenRelease:
@@ -62,7 +65,10 @@ class DashboardQuery:
 
     @cached_property
     def searched(self) -> Comparison:
-        return _compared(self.release, self.release.checksum, self.choice)
+        """Learning takes seconds, so it waits until a page or the query asks for the learned combination."""
+        compared = _compared(self.release, self.release.checksum, self.choice)
+        is_named = LEARNED in (self.query.get("run"), self.query.get("other"))
+        return _with_learned(compared) if self.learns or is_named else compared
 
     @cached_property
     def comparison(self) -> Comparison:
@@ -117,6 +123,8 @@ class DashboardQuery:
         return self.score("run", best), self.score("other", lead.other if lead else best)
 
     def table(self, key: str) -> ScoreTable:
+        if key in ("learned", "weights", "memory") and not self.learns:
+            return replace(self, learns=True).table(key)
         report = self.report
         match key:
             case "scores":
@@ -128,6 +136,13 @@ class DashboardQuery:
                 )
             case "pair":
                 return score_tables.scores_table(report, self.pair, WHOLE, self.comparison)._replace(key=key)
+            case "learned" if report.learned:
+                scores = [report.learned, *self.headline_scores]
+                return score_tables.scores_table(report, scores, WHOLE, self.comparison)._replace(key=key)
+            case "weights" if report.learner:
+                return weights_table(report.learner.combination, of_memory=False)
+            case "memory" if report.learner:
+                return weights_table(report.learner.combination, of_memory=True)
             case "averages":
                 return score_tables.averages_table(report, self.headline_scores)
             case _ if key in score_tables.FACETS:
@@ -203,8 +218,14 @@ def _compared(release: Release, checksum: str, choice: ScoringChoice) -> Compari
         MEASURES[choice.measure],
         require_nil=choice.nil == Nil.REQUIRE,
         with_orders=True,
+        learns=False,
     )
     return Comparison(replace(report, notes=refusals + report.notes))
+
+
+@lru_cache(maxsize=2)
+def _with_learned(comparison: Comparison) -> Comparison:
+    return Comparison(comparison.report.with_learned())
 
 
 @lru_cache(maxsize=4)

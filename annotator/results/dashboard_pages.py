@@ -1,6 +1,7 @@
 """The template context of each page of the dashboard."""
 
 import re
+from dataclasses import replace
 from html import escape
 from itertools import groupby
 from operator import attrgetter
@@ -15,6 +16,7 @@ from annotator.results.dashboard_phrases import excerpts, listing_of
 from benchmark.measures import MEASURES
 from benchmark.parts import WHOLE
 from benchmark.score_tables import FACETS, MACRO_RATIOS, RANGES, RATIOS, RELATIVE_RECALL
+from benchmark.scoring.combinations import LEARNED
 from benchmark.scoring.pool_bias import required_phrases
 from benchmark.scoring.report import Score
 from benchmark.scoring.significance import MIN_DEBATES
@@ -26,6 +28,7 @@ _PAGES = {
     "release-dashboard": "Scores",
     "dashboard-breakdown": "Breakdown",
     "dashboard-compare": "Compare",
+    "dashboard-learned": "Learned combination",
     "dashboard-pool": "Pool bias",
 }
 _PHRASES_PER_PAGE = 40
@@ -112,6 +115,7 @@ def compare(dashboard: DashboardQuery) -> PageContext:
     context: PageContext = {
         "page": "dashboard-compare",
         "choices": {"Systems": report.singles, "For comparison": report.references, "Orders": report.orders},
+        "unlearned": LEARNED if report.can_learn and not report.learned else "",
         "selects": [("run", "Compare", one), ("other", "with", other)],
     }
     if one is not other:
@@ -124,6 +128,26 @@ def compare(dashboard: DashboardQuery) -> PageContext:
             "excerpts": excerpts(listing, listing.places[:_EXAMPLES]),
         }
     return context | {"tables": [_table(dashboard, key) for key in ("tests", "exclusive") if len(report.runs) > 1]}
+
+
+def learned(dashboard: DashboardQuery) -> PageContext:
+    dashboard = replace(dashboard, learns=True)
+    comparison, report = dashboard.comparison, dashboard.report
+    context: PageContext = {"page": "dashboard-learned"}
+    if not (score := report.learned) or not report.learner:
+        return context
+    single = next(each for each in report.ranked() if len(each.runs) == 1)
+    rivals = [rival for rival in dict.fromkeys([single, comparison.best]) if rival.is_fair and score.is_fair]
+    cross_validated = comparison.cross_validated
+    return context | {
+        "learned": score,
+        "ratios": _ratios(dashboard, score),
+        "folds": report.learner.folds,
+        "threshold": figure(report.learner.combination.threshold),
+        "rivals": [(comparison.difference(score, rival), _gain(dashboard, score, rival)) for rival in rivals],
+        "cross_validated": cross_validated and figure(cross_validated.f1),
+        "tables": [_table(dashboard, key) for key in ("learned", "weights", "memory")],
+    }
 
 
 def pool(dashboard: DashboardQuery) -> PageContext:

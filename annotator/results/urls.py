@@ -10,6 +10,7 @@ dashboard_urls = [
     path("order/", dashboard_view(pages.tried, "tried"), name="dashboard-order"),
     path("breakdown/", dashboard_view(pages.breakdown, "breakdown"), name="dashboard-breakdown"),
     path("compare/", dashboard_view(pages.compare, "compare"), name="dashboard-compare"),
+    path("learned/", dashboard_view(pages.learned, "learned"), name="dashboard-learned"),
     path("pool/", dashboard_view(pages.pool, "pool"), name="dashboard-pool"),
     path("phrases/", dashboard_view(pages.phrases, "phrases"), name="dashboard-phrases"),
     re_path(r"^tables/(?P<key>[a-z-]+)\.(?P<format>csv|tex)$", dashboard_view(table_file), name="dashboard-table"),

@@ -11,6 +11,7 @@ from benchmark.scoring.errors import Judgement
 from benchmark.scoring.scored_links import ScoredLink
 
 REFERENCES = ("plurality vote", "majority vote", "best choice per phrase")
+LEARNED = "learned combination"  # one more reference, which benchmark.scoring.learned makes
 
 Kept = tuple[int, ...]  # indexes of links, ascending
 

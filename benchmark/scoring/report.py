@@ -15,9 +15,10 @@ from benchmark.parts import FORM_PARTS, PAPER_TYPES, TYPE_PARTS, WHOLE, Part, de
 from benchmark.sampling import NO_DEPARTMENT
 from benchmark.scoring.alignment import LinkSet, align_run
 from benchmark.scoring.clusters import Clusterer
-from benchmark.scoring.combinations import REFERENCES
+from benchmark.scoring.combinations import LEARNED, Kept
 from benchmark.scoring.counts import Counts, Error, Figures, PartCounts, Range, Ratios, ratios_of
 from benchmark.scoring.leakage import Learning, learning_of, worst
+from benchmark.scoring.learned import Learner, LinkKey, kept_in
 from benchmark.scoring.order_search import Search, search_orders
 from benchmark.scoring.scored_links import LinkReducer
 from benchmark.scoring.shape_results import Order, ShapeResults
@@ -34,7 +35,7 @@ SpeechesOrPath = Iterable[LinkedSpeech] | str | Path
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """The counts and ratios of one run, one preference order of runs, or one of the `REFERENCES`."""
+    """The counts and ratios of one run, one preference order of runs, or a reference such as a vote."""
 
     name: str
     runs: tuple[str, ...]  # empty for a reference
@@ -96,10 +97,11 @@ class Report:
     measure: Measure
     nil: Nil
     scores: list[Score]  # the runs in the order given, then their preference orders, shortest first
-    references: list[Score]  # the votes and the best possible choice, if runs were combined
+    references: list[Score]  # the votes, the learned combination and the best possible choice, if runs were combined
     notes: list[str]  # where a run and the gold do not cover the same speeches
     tally: ScoreTally
     search: Search | None = None  # for the best order, if runs were combined
+    learner: Learner | None = None  # behind the learned combination, if there is one
 
     def _repr_html_(self) -> str:
         from benchmark.score_tables import summary_html  # which imports this module
@@ -115,6 +117,16 @@ class Report:
     def orders(self) -> list[Score]:
         """The scores of the preference orders, shortest first."""
         return self.scores[len(self.runs) :]
+
+    @property
+    def learned(self) -> Score | None:
+        """The cross-validated score of the learned combination."""
+        return next((score for score in self.references if score.name == LEARNED), None)
+
+    @property
+    def can_learn(self) -> bool:
+        """A learned combination needs runs to combine, and another debate to learn from than the one it scores."""
+        return bool(self.search) and self.tally.debates > 1
 
     @property
     def departments(self) -> list[Part]:
@@ -159,6 +171,31 @@ class Report:
         number_of = {run.name: number for number, run in enumerate(self.runs)}
         added = [tuple(map(number_of.__getitem__, order)) for order in self.unlisted(orders)]
         return _combined(self, [*self.tally.orders[len(self.runs) :], *added])
+
+    def with_learned(self) -> "Report":
+        """The same report, with the learned combination among its references if it `can_learn`."""
+        if self.learner or not self.can_learn:
+            return self
+        learner = Learner(self.tally, self.runs, self.nil)
+        kept = learner.held_out()
+        tally = _keeping(self, self.tally, kept)
+        tally.if_same = self.tally.if_same and _keeping(self, self.tally.if_same, kept)
+        scores, references = _scores(tally, self.runs, [score.learning for score in self.singles])
+        return replace(self, scores=scores, references=references, tally=tally, learner=learner)
+
+
+def _keeping(report: Report, tally: ScoreTally, kept: Sequence[set[LinkKey]]) -> ScoreTally:
+    """The tally with the learned combination's row. Two clusters now share a shape only if it keeps the same links."""
+    shapes, numbers, speeches = tally.results.shapes, dict[tuple[int, Kept], int](), []
+    for (speech, clusters), keys in zip(tally.speeches, kept, strict=True):
+        renumbered = []
+        for cluster in clusters:
+            variant = cluster.shape, kept_in(cluster, shapes[cluster.shape].run_of, keys)
+            renumbered.append(cluster._replace(shape=numbers.setdefault(variant, len(numbers))))
+        speeches.append((speech, renumbered))
+    runs, learned = len(report.runs), [links for _, links in numbers]
+    results = ShapeResults([shapes[shape] for shape, _ in numbers], runs, report.measure, report.nil, learned)
+    return ScoreTally(speeches, results, tally.orders[runs:], with_references=True)
 
 
 def _both(tally: ScoreTally) -> list[ScoreTally]:
@@ -216,10 +253,12 @@ def score_runs(
     *,
     require_nil: bool = False,
     with_orders: bool = False,
+    learns: bool = True,
 ) -> Report:
     """Scores each run against the gold, and returns the `Report`. Raises `BadFile` if a run does not fit the gold.
 
-    `require_nil` also scores mentions of things in no knowledge base. `with_orders` adds preference orders and votes.
+    `require_nil` also scores mentions of things in no knowledge base. `with_orders` adds preference orders, votes
+    and the learned combination. That one is slow: `learns=False` leaves it to `Report.with_learned`.
     """
     nil = measure.nil or (Nil.REQUIRE if require_nil else Nil.IGNORE)
     phrases = (link for speech in gold.speeches for link in speech.links if not link.rejected and not link.abstains)
@@ -256,8 +295,10 @@ def score_runs(
     notes += [note for fit in fits for note in fit.notes]
     report = Report(gold, fitted_runs, measure, nil, scores, references, notes, tally)
     if lists_all:
-        return replace(report, search=Search(possible=len(report.orders), tried=len(report.orders)))
-    return _searched(report) if is_combined else report
+        report = replace(report, search=Search(possible=len(report.orders), tried=len(report.orders)))
+    elif is_combined:
+        report = _searched(report)
+    return report.with_learned() if learns else report
 
 
 def _as_if_same(speech: LinkedSpeech) -> LinkedSpeech:
@@ -290,7 +331,7 @@ def _scores(
     for row, order in enumerate(tally.orders):
         names = tuple(runs[run].name for run in order)
         scores.append(Score(",".join(names), names, row, tally, worst(learnings[run] for run in order)))
-    references = enumerate(REFERENCES if tally.with_references else (), len(scores))
+    references = enumerate(tally.results.references if tally.with_references else (), len(scores))
     return scores, [Score(name, (), row, tally, worst(learnings)) for row, name in references]
 
 

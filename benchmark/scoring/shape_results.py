@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from benchmark.measures import Measure, Nil
 from benchmark.parts import GROUPS
 from benchmark.scoring.clusters import Shape
-from benchmark.scoring.combinations import Kept, best_choice, votes
+from benchmark.scoring.combinations import LEARNED, REFERENCES, Kept, best_choice, votes
 from benchmark.scoring.counts import Counts, Error
 from benchmark.scoring.errors import Increment, Judgement, judge
 from benchmark.scoring.scored_links import ScoredLink
@@ -59,7 +59,11 @@ def _next_stage(admitted: frozenset[_LinkSpan], run: tuple[_LinkSpan, ...]) -> _
 class ShapeResults:
     """A result is what one cluster adds to the counts. Results are numbered, and `table` holds their counts."""
 
-    def __init__(self, shapes: Sequence[Shape], runs: int, measure: Measure, nil: Nil) -> None:
+    def __init__(
+        self, shapes: Sequence[Shape], runs: int, measure: Measure, nil: Nil, learned: Sequence[Kept] | None = None
+    ) -> None:
+        """`learned` has, for each shape, the links that the learned combination keeps."""
+        self.learned = learned
         self.shapes, self.runs, self._measure, self._nil = shapes, runs, measure, nil
         self._judged: dict[object, _Judged] = {}
         self._results: dict[tuple[Increment, ...], int] = {}
@@ -83,6 +87,12 @@ class ShapeResults:
                     counts[group, FIELDS.index(field)] += 1
         return self._table
 
+    @property
+    def references(self) -> list[str]:
+        """The names of what `kept_by_references` gives."""
+        *voted, best = REFERENCES
+        return [*voted, *([] if self.learned is None else [LEARNED]), best]
+
     def of_order(self, order: Order) -> Indexes:
         """The result for each shape."""
         if len(order) == 1:
@@ -91,7 +101,7 @@ class ShapeResults:
         return self._result_of_state.take(states)
 
     def of_references(self) -> Indexes:
-        """Shapes × `REFERENCES`."""
+        """Shapes × the references."""
         results = [self.judge(n, kept).result for n in range(len(self.shapes)) for kept in self.kept_by_references(n)]
         return np.array(results, np.intp).reshape(len(self.shapes), -1)
 
@@ -103,7 +113,8 @@ class ShapeResults:
     def kept_by_references(self, shape: int) -> list[Kept]:
         phrases, links, run_of = self.shapes[shape]
         best = best_choice(phrases, links, self._measure, lambda kept: self.judge(shape, kept).judgements)
-        return [*votes(links, run_of, self.runs), best]
+        learned = [] if self.learned is None else [self.learned[shape]]
+        return [*votes(links, run_of, self.runs), *learned, best]
 
     def judge(self, shape: int, kept: Kept) -> _Judged:
         """A judgement's `link` is an index of `kept`."""

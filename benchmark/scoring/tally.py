@@ -19,7 +19,7 @@ _COUNTS = len(Counts._fields)
 
 
 class ScoreTally:
-    """Its rows are each run alone, then the `orders` and then, if `with_references`, the `REFERENCES`."""
+    """Its rows are each run alone, then the `orders` and then, if `with_references`, the references."""
 
     def __init__(
         self,

@@ -1,5 +1,6 @@
 """The dashboard's figures, computed by the same code as its pages."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
 from django.http import HttpRequest, HttpResponseBase
@@ -26,7 +27,7 @@ class ScoringIn(Schema):
 
 
 class PairIn(ScoringIn):
-    run: str = Field("", description="A system, or an order with commas. By default, the best.")
+    run: str = Field("", description="A system, an order with commas, or `learned combination`. By default, the best.")
     other: str = Field("", description="By default, the best single system besides.")
 
 
@@ -39,7 +40,7 @@ class TableIn(PairIn):
 @router.get(f"{RELEASE}/scores", response=dict[str, Any])
 def get_scores(request: HttpRequest, project_id: int, number: int, scoring: Query[ScoringIn]) -> dict[str, object]:
     """Each system and preference order with intervals and tests, as `tellers score --orders --significance --json`."""
-    dashboard = _dashboard(request, project_id, number)
+    dashboard = replace(_dashboard(request, project_id, number), learns=True)
     # What a system scores when left out of the pool depends on all the others, chosen or not.
     pooled = () if dashboard.choice.systems else dashboard.opened.pooled
     record = report_record(dashboard.comparison, with_significance=True, pooled=pooled)
@@ -71,7 +72,7 @@ def download_table(
     choice: Query[TableIn],
 ) -> HttpResponseBase:
     """`scores`, `summary`, `pair`, `averages`, `type`, `form`, `department`, `errors`, `tests`, `exclusive`,
-    `unjudged`, `left-out` or `unfound`."""
+    `unjudged`, `left-out`, `unfound`, `learned`, `weights` or `memory`."""
     return downloads.table_file(_dashboard(request, project_id, number), table, format)
 
 

@@ -1,0 +1,41 @@
+"""The learned combination learns whom to trust, and is never scored on what it learned from."""
+
+from benchmark import score
+from linkers.links import Entity, Link, LinkedSpeech
+
+TEXT = "Smit met the board"
+SMIT, OTHER, BOARD = (Entity(f"urn:{name}") for name in ("smit", "other", "board"))
+
+
+def speeches(links_of, debates=12):
+    return [LinkedSpeech(f"s{n}", TEXT, tuple(links_of(n)), debate=f"d{n}") for n in range(debates)]
+
+
+def test_it_takes_from_each_system_what_that_one_is_good_at():
+    gold = speeches(lambda n: [Link(0, 4, SMIT), Link(13, 18, BOARD)])
+    runs = {
+        "names": speeches(lambda n: [Link(0, 4, SMIT), Link(13, 18, OTHER)]),
+        "nouns": speeches(lambda n: [Link(0, 4, OTHER), Link(13, 18, BOARD)]),
+    }
+    report = score(gold, runs, with_orders=True)
+    assert report.ranked()[0].overall.f1 == 0.5
+    assert report.learned.overall[:3] == (24, 0, 0)
+    assert report.learner.combination.weights["It has no capital, and nouns proposes it"] > 0
+
+
+def test_a_debates_own_gold_does_not_change_what_is_kept_in_it():
+    """In each pair of debates the gold is opposite, so only a look at the answer could get one right."""
+    runs = {"a": speeches(lambda n: [Link(0, 4, SMIT)], 2), "b": speeches(lambda n: [Link(0, 4, OTHER)], 2)}
+    gold = speeches(lambda n: [Link(0, 4, (SMIT, OTHER)[n])], 2)
+    assert score(gold, runs, with_orders=True).learned.overall[:3] == (0, 2, 2)
+
+
+def test_one_debate_has_no_learned_combination():
+    one = speeches(lambda n: [Link(0, 4, SMIT)], 1)
+    assert score(one, {"a": one, "b": one}, with_orders=True).learned is None
+
+
+def test_systems_that_are_always_right_stay_so():
+    right = speeches(lambda n: [Link(0, 4, SMIT), Link(13, 18, None)], 3)
+    assert score(right, {"a": right, "b": right}, with_orders=True).learned.overall[:3] == (3, 0, 0)
+    assert score(right, {"a": right, "b": right}, with_orders=True, require_nil=True).learned.overall[:3] == (6, 0, 0)
