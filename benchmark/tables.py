@@ -1,14 +1,18 @@
 """A table of figures, and its forms for a terminal, a notebook, a spreadsheet and a paper."""
 
+import re
 from collections.abc import Sequence
 from html import escape
+from textwrap import wrap
 from typing import NamedTuple
 
 from benchmark.formats.spreadsheet import csv_bytes
 from benchmark.scoring.counts import Figure, Range
 
-_ROWS_ON_A_PAGE = 40
-_LONGEST_LABEL = 24
+_LINES_ON_A_PAGE = 46
+_LONGEST_LABEL, _LONGEST_HEADING = 17, 18  # characters on a line
+_TEXT_WIDTH, _LABEL_WIDTH, _GAP = 345, 76, 4  # in points; the text is that of LaTeX's `article`
+_TINY = 0.8  # the width of `tiny` type, against `footnotesize`
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -133,38 +137,88 @@ def _bounds_columns(headings: list[str], bounds: Sequence[tuple[float, float] | 
 
 
 def as_latex(table: ScoreTable, source: str) -> str:
-    """A table as LaTeX: booktabs, or longtable if it would not fit on a page. `source` goes in the caption."""
-    is_long = len(table.rows) > _ROWS_ON_A_PAGE
+    """A table as LaTeX: booktabs, or longtable if it would not fit on a page. `source` goes in the caption.
+
+    Columns that would stick out of an article's text continue in a further block below.
+    """
+    blocks = _column_blocks(table)
+    lines = sum(1 + (len(row.label) > _LONGEST_LABEL or any(cell.interval for cell in row.cells)) for row in table.rows)
     caption = rf"\caption{{{_escaped(' '.join(filter(None, [f'{table.title}.', source, table.note])))}}}"
-    headings = [_wrapped(heading, r"[b]{7em}{\raggedleft") for heading in table.columns.values()]
-    head = [r"\toprule", _latex_row([_escaped(table.corner), *headings]), r"\midrule"]
+    setting = rf"\footnotesize\setlength{{\tabcolsep}}{{{_GAP // 2}pt}}"
+    if (lines + 3) * len(blocks) > _LINES_ON_A_PAGE:
+        latex = [r"% Needs \usepackage{booktabs,longtable}", "{" + setting]
+        for block in blocks:
+            columns, head, body = _latex_block(table, block)
+            latex += [r"\begin{longtable}" + columns, *[caption + r" \\"] * (block is blocks[0])]
+            latex += [*head, r"\endfirsthead", *head, r"\endhead", *body, r"\end{longtable}"]
+        return "\n".join([*latex, "}", ""])
+    latex = [r"% Needs \usepackage{booktabs}", r"\begin{table*}", r"\centering" + setting, caption + r"\smallskip"]
+    for block in blocks:
+        columns, head, body = _latex_block(table, block)
+        latex += [r"\par\medskip"] * (block is not blocks[0])
+        latex += [r"\begin{tabular}" + columns, *head, *body, r"\end{tabular}"]
+    return "\n".join([*latex, r"\end{table*}", ""])
+
+
+def _column_blocks(table: ScoreTable) -> list[list[int]]:
+    """The columns' numbers, in blocks that each fit beside the labels."""
+    labels = [table.corner, *(row.label for row in table.rows)]
+    room = _TEXT_WIDTH - max(_LABEL_WIDTH if len(label) > _LONGEST_LABEL else _width(label) for label in labels)
+    blocks: list[list[int]] = [[]]
+    left = room
+    for number, heading in enumerate(table.columns.values()):
+        cells = [row.cells[number] for row in table.rows]
+        widths = [
+            *map(_width, wrap(heading, _LONGEST_HEADING)),
+            *(_width(cell.text) for cell in cells if cell.value is not None),
+        ]
+        width = _GAP + max([0, *widths, *(_TINY * _width(f"({cell.bounds})") for cell in cells)])
+        if blocks[-1] and width > left:
+            blocks.append([])
+            left = room
+        blocks[-1].append(number)
+        left -= width
+    return blocks
+
+
+def _width(text: str) -> float:
+    """In points, roughly and on the wide side, in Computer Modern at `footnotesize`."""
+    return sum(2.7 if c in ".,()ijl " else 4.3 if c.isdigit() or (c.islower() and c not in "mw") else 6.6 for c in text)
+
+
+def _latex_block(table: ScoreTable, block: Sequence[int]) -> tuple[str, list[str], list[str]]:
+    """The column specification, the head and the body."""
+    headings = list(table.columns.values())
+    stacked = [_stacked(list(map(_escaped, wrap(headings[number], _LONGEST_HEADING))), "b") for number in block]
     body = []
     for before, row in zip([*table.rows[:1], *table.rows], table.rows, strict=False):
         body += [r"\midrule"] * (row.section != before.section)
-        body.append(_latex_row([_wrapped(row.label, r"[t]{10em}{\raggedright"), *map(_latex_cell, row.cells)]))
-    columns = "{l" + "r" * len(table.columns) + "}"
-    setting = r"\footnotesize\setlength{\tabcolsep}{3pt}"
-    if is_long:
-        start = [r"% Needs \usepackage{booktabs,longtable}", "{" + setting, r"\begin{longtable}" + columns]
-        lines = [*start, caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead", *body, r"\bottomrule"]
-        return "\n".join([*lines, r"\end{longtable}}", ""])
-    start = [r"% Needs \usepackage{booktabs}", r"\begin{table*}", r"\centering" + setting, caption + r"\smallskip"]
-    lines = [*start, r"\begin{tabular}" + columns, *head, *body, r"\bottomrule", r"\end{tabular}"]
-    return "\n".join([*lines, r"\end{table*}", ""])
+        body.append(_latex_row([_label(row.label), *(_latex_cell(row.cells[number]) for number in block)]))
+    head = [r"\toprule", _latex_row([_escaped(table.corner), *stacked]), r"\midrule"]
+    return "{@{}l" + "r" * len(block) + "@{}}", head, [*body, r"\bottomrule"]
 
 
 def _latex_row(cells: Sequence[str]) -> str:
     return " & ".join(cells) + r" \\"
 
 
-def _wrapped(text: str, box: str) -> str:
-    """The name of a long order would push the figures off the page."""
-    return rf"\parbox{box}\strut {_escaped(text)}\strut}}" if len(text) > _LONGEST_LABEL else _escaped(text)
+def _stacked(lines: Sequence[str], baseline: str) -> str:
+    if len(lines) < 2:
+        return "".join(lines)
+    return rf"\begin{{tabular}}[{baseline}]{{@{{}}r@{{}}}}" + r"\\".join(lines) + r"\end{tabular}"
+
+
+def _label(text: str) -> str:
+    """The name of a long order would push the figures off the page. A long word may break after punctuation."""
+    if len(text) <= _LONGEST_LABEL:
+        return _escaped(text)
+    breakable = re.sub(r"(\\_|[/.:-])(?=\w)", r"\1\\allowbreak{}", _escaped(text))
+    return rf"\parbox[t]{{{_LABEL_WIDTH}pt}}{{\raggedright\strut {breakable}\strut}}"
 
 
 def _latex_cell(cell: Cell) -> str:
     text = "--" if cell.value is None else _escaped(cell.text.replace("-", "−"))
-    return rf"{text} {{\tiny ({_escaped(cell.bounds.replace('-', '−'))})}}" if cell.interval else text
+    return _stacked([text, rf"{{\tiny ({_escaped(cell.bounds.replace('-', '−'))})}}"], "t") if cell.interval else text
 
 
 def _escaped(text: str) -> str:
