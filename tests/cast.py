@@ -23,6 +23,7 @@ class Person:
         self.user = User.objects.create_user(name, **flags)
         self.project = project
         self.client = Client()
+        self.headers = {"Origin": "http://testserver"}  # as a browser sends with its answers
         self.client.force_login(self.user)
 
     def url(self, name, *args):
@@ -63,7 +64,7 @@ class Person:
 
     def deliver(self, *answers, scene=1, **fields):
         body = {"user": self.user.browser_key, "answers": answers, **fields}
-        return self.client.post(self.url("answers", scene), body, content_type="application/json")
+        return self.client.post(self.url("answers", scene), body, content_type="application/json", headers=self.headers)
 
     def answer(self, words, *uris, scene=1, **fields):
         """Returns why it was refused, if it was."""

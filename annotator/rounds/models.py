@@ -130,6 +130,10 @@ class Guidelines(models.Model):
 class Seat(models.Model):
     """One annotator's place in a project. Answers belong to the seat, so a successor carries on with them."""
 
+    class Kind(models.TextChoices):
+        PERSON = "person"
+        MODEL = "model"
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="seats")
     number = models.PositiveSmallIntegerField()
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="seats")
@@ -137,6 +141,8 @@ class Seat(models.Model):
     is_active = models.BooleanField(default=True)  # the round does not wait for a closed seat
     added = models.DateTimeField(null=True)  # if that was after a consensus had opened
     guidelines_read = models.PositiveIntegerField(default=0)  # the last version that its annotator was shown
+    kind = models.CharField(max_length=6, choices=Kind, blank=True, db_default="", default="")  # as an owner stated it
+    is_scripted = models.BooleanField(db_default=False, default=False)  # a program, not the page, sent answers for it
 
     class Meta:
         ordering = ["number"]
@@ -149,6 +155,10 @@ class Seat(models.Model):
     @property
     def name(self) -> str:
         return self.user.username if self.user else f"Annotator {self.number}"
+
+    @property
+    def is_model(self) -> bool:
+        return self.kind == self.Kind.MODEL or bool(self.user and self.user.is_model)
 
 
 class Invitation(OneTimeLink):

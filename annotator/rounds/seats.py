@@ -1,5 +1,7 @@
 """Inviting, replacing and removing annotators. None of it touches an answer."""
 
+from collections.abc import Mapping
+
 from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
@@ -27,6 +29,24 @@ def add_seat(project: Project) -> Seat:
     Invitation.issue(seat=seat)
     share_scenes(project.pk)
     return seat
+
+
+@transaction.atomic
+def mark_seats(project: Project, kinds: Mapping[int, str]) -> None:
+    """Record, by seat number, whether a person or a model gave its answers. Existing releases do not change."""
+    for number, kind in kinds.items():
+        if not (seat := next((seat for seat in project.seats.all() if seat.number == number), None)):
+            raise UserError(f"{project.name!r} has no seat {number}.")
+        if kind != Seat.Kind.MODEL and seat.user and seat.user.is_model:
+            raise UserError(f"Seat {number} is held by a model's account.")
+        Seat.objects.filter(pk=seat.pk).update(kind=Seat.Kind(kind))
+
+
+def note_scripted(seat: Seat) -> None:
+    """What was said of the seat before a program answered for it is asked again, unless it was called a model."""
+    first = Seat.objects.filter(pk=seat.pk, is_scripted=False)
+    first.filter(kind=Seat.Kind.PERSON).update(kind="")
+    first.update(is_scripted=True)
 
 
 @transaction.atomic
@@ -65,6 +85,7 @@ def vacate_seat(seat: Seat, holder: str | None = None) -> Invitation:
     """
     _lock_seat(seat, holder)
     Seat.objects.filter(pk=seat.pk).update(user=None, is_active=True)
+    Seat.objects.filter(pk=seat.pk, kind=Seat.Kind.PERSON).update(kind="")  # that was not said of the successor
     if not seat.is_active:
         share_scenes(seat.project_id)
     return Invitation.issue(seat=seat)

@@ -20,6 +20,7 @@ from annotator.rounds.page_state import consensus_state, independent_state, sear
 from annotator.rounds.progress import next_open_scene, next_unsettled_scene
 from annotator.rounds.same_words import open_elsewhere
 from annotator.rounds.saving import SubmittedAnswer, save_answers, submit_scene
+from annotator.rounds.seats import note_scripted
 from annotator.rounds.views.blind import blind_page
 from annotator.rounds.wikimedia import active_wikimedia, fetch
 from benchmark.annotation.answers import AnswerStep
@@ -100,6 +101,8 @@ def answers(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
     needs_seat = delivery.submit or steps - {AnswerStep.RULING}
     if (needs_seat and not seat) or (AnswerStep.RULING in steps and not is_owner(user, scene.project)):
         raise Http404
+    if seat and delivery.answers and "Origin" not in request.headers:  # browsers send it with every POST
+        note_scripted(seat)
     try:
         refused = save_answers(scene, seat, user, delivery.answers) if delivery.answers else {}
     except UserError as error:

@@ -212,6 +212,7 @@ def test_every_address_is_closed_to_strangers_and_to_those_who_still_annotate(cl
         "order/",
         "breakdown/",
         "compare/",
+        "learned/",
         "pool/",
         "phrases/?show=gold",
         "tables/scores.csv",
