@@ -20,6 +20,7 @@ from annotator.api.endpoints import (
     corpus,
     entities,
     explorer,
+    housekeeping,
     projects,
     releases,
     resources,
@@ -68,7 +69,19 @@ def _refusing_unknown_parameters(endpoint: Callable[..., Any]) -> Callable[..., 
 
 api = Api(title="Tellers", description=DESCRIPTION, auth=NOBODY, parser=StrictJson(), openapi_url=None)
 api.add_decorator(_refusing_unknown_parameters)
-for module in (corpus, systems, projects, samples, rounds, entities, releases, scores, explorer, resources):
+for module in (
+    corpus,
+    systems,
+    projects,
+    samples,
+    rounds,
+    entities,
+    releases,
+    scores,
+    explorer,
+    resources,
+    housekeeping,
+):
     api.add_router("", module.router)
 
 

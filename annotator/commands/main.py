@@ -18,6 +18,7 @@ class Command(NamedTuple):
 COMMANDS = {
     "serve": Command("start the server and its job worker"),
     "load": Command("store proceedings and registers"),
+    "corpus": Command("list the debates and loads; remove a debate, or undo a load"),
     "register": Command("fetch a parliament's members from Wikidata", needs_database=False),
     "resource": Command("correct the stored register; add or remove a knowledge base"),
     "system": Command("define a system: a service, a table of names or another tool's output"),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from django.urls import reverse
 
+from annotator.commands.housekeeping import add_housekeeping_actions
 from annotator.commands.main import tell
 from annotator.commands.project_rounds import add_actions, read_guidelines
 from annotator.commands.refresh import add_refresh_actions
@@ -75,6 +76,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions.choices["invite"].add_argument("seat", type=int, help="the seat's number")
     add_actions(actions)
     add_refresh_actions(actions)
+    add_housekeeping_actions(actions)
 
 
 def _create(args: argparse.Namespace) -> None:
@@ -107,7 +109,7 @@ def _create(args: argparse.Namespace) -> None:
 
 def _list(args: argparse.Namespace) -> None:
     for project in Project.objects.order_by("pk"):
-        print(f"{project.pk}\t{project.name}")
+        print(project.pk, project.name, *["archived"] * project.is_archived, sep="\t")
 
 
 def _show(args: argparse.Namespace) -> None:

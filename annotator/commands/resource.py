@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from annotator.commands.confirmation import add_yes, confirm
 from annotator.corpus import register_corrections as corrections
 from annotator.corpus.kb_files import file_digest
 from annotator.corpus.knowledge_bases import describe_removal, install_knowledge_base, remove_knowledge_base
@@ -33,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         if argument:
             subparser.add_argument(argument, type=int if argument == "id" else str)
         if name.startswith("remove"):
-            subparser.add_argument("--yes", action="store_true", help="without it, only say what would be removed")
+            add_yes(subparser)
         for column in COLUMNS if action in (_add_term, _correct_term) else ():
             subparser.add_argument(f"--{column.replace('_', '-')}", help="as in a register CSV")
     actions.choices["replace-register"].add_argument("--by", type=int, metavar="ID", help="without it, it is put back")
@@ -42,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _list(args: argparse.Namespace) -> None:
-    for file in RegisterFile.objects.order_by("pk"):
+    for file in RegisterFile.objects.filter(load__is_undone=False).order_by("pk"):
         replaced = f" (replaced by {file.replaced_by_id})" if file.replaced_by_id else ""
         print(f"Register file {file.pk}: {file.name}{replaced}")
     for kb in knowledge_bases():
@@ -66,7 +67,7 @@ def _correct_term(args: argparse.Namespace) -> None:
 
 
 def _remove_term(args: argparse.Namespace) -> None:
-    _confirm(args, f"This takes a term out of the register:\n{_line(corrections.find_term(args.key))}")
+    confirm(args, f"This takes a term out of the register:\n{_line(corrections.find_term(args.key))}")
     corrections.withdraw_term(args.key, None)
 
 
@@ -76,7 +77,7 @@ def _replace_register(args: argparse.Namespace) -> None:
 
 def _remove_register(args: argparse.Namespace) -> None:
     file = find_file(args.id)
-    _confirm(args, f"This deletes {file.name}, with its {file.terms.count():,} terms.")
+    confirm(args, f"This deletes {file.name}, with its {file.terms.count():,} terms.")
     remove_register(file.pk)
 
 
@@ -85,14 +86,8 @@ def _add_kb(args: argparse.Namespace) -> None:
 
 
 def _remove_kb(args: argparse.Namespace) -> None:
-    _confirm(args, describe_removal(args.name))
+    confirm(args, describe_removal(args.name))
     remove_knowledge_base(args.name)
-
-
-def _confirm(args: argparse.Namespace, description: str) -> None:
-    print(description)
-    if not args.yes:
-        raise UserError("Nothing was removed. Add --yes to do this.")
 
 
 def _cells(args: argparse.Namespace) -> dict[str, str]:

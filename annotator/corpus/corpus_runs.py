@@ -31,7 +31,7 @@ def start_corpus_run(system: str, register_files: Iterable[RegisterFile], kb: st
             run.status, run.message, run.estimate = Run.Status.WAITING, "", None
         run.save()
     for step in run.steps.exclude(debate__in=debates):
-        _remove_step(step)
+        remove_step(step)
     run.refresh_from_db()
     return run
 
@@ -60,7 +60,8 @@ def _equal_run(system: str, files: set[RegisterFile], knowledge_bases: list[Know
 
 
 @transaction.atomic
-def _remove_step(step: RunDebate) -> None:
+def remove_step(step: RunDebate) -> None:
+    """Take a debate out of a run, with its links."""
     run = Run.objects.select_for_update().get(pk=step.run_id)
     if current := run.steps.filter(pk=step.pk).first():
         run.links.filter(speech__in=step.debate.speeches.all()).delete()

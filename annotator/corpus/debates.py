@@ -93,8 +93,12 @@ def _store_debates(
         ids = [row.pk for row in rows]
         models.Debate.objects.filter(pk__in=ids).update(report=version.report, rank=version.rank)
         earlier = models.Debate.objects.filter(report=version.report).exclude(rank=version.rank)
-        earlier.update(is_current=False)  # a later version may drop a debate, or give it another id
+        _displace(earlier, load)  # a later version may drop a debate, or give it another id
     return rows
+
+
+def _displace(debates: QuerySet[models.Debate], load: models.Load) -> int:
+    return debates.filter(is_current=True).update(is_current=False, displaced_by=load)
 
 
 def _under_stored_id(debate: Debate, load: models.Load, file: str, taken: set[str]) -> Debate:
@@ -151,11 +155,12 @@ def _store_debate(debate: Debate, load: models.Load, file: str) -> models.Debate
     row = versions.get(digest)
     if row and row.is_current:
         return row
-    if versions:
-        models.Debate.objects.filter(key=debate.id).update(is_current=False)
+    was_listed = bool(versions and _displace(models.Debate.objects.filter(key=debate.id), load))
     if row:
-        row.is_current = True
-        row.save(update_fields=["is_current"])
+        if row.load.is_undone or not was_listed:  # it had left the corpus, so this load adds it
+            row.load = load
+        row.is_current, row.displaced_by = True, None
+        row.save(update_fields=["is_current", "displaced_by", "load"])
         return row
     words = {speech.id: count_words(speech.text) for speech in debate.speeches}
     row = models.Debate.objects.create(

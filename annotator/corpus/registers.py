@@ -42,6 +42,9 @@ def store_register(terms: Sequence[Term], load: models.Load, name: str) -> model
         )
         if is_new:
             store_terms(file, terms)
+        elif file.load.is_undone:  # it was only kept for those who use it
+            file.load, file.name, is_new = load, name, True
+            file.save(update_fields=["load", "name"])
         if is_new and not is_seen:
             lists = current_files(load.is_demo).filter(is_from_debates=False, withdraws__isnull=True).exclude(load=load)
             for earlier in lists:
@@ -70,7 +73,7 @@ def latest_version(file: models.RegisterFile) -> models.RegisterFile:
 def replace_register(earlier: models.RegisterFile, later: models.RegisterFile | None) -> str:
     """Take a file out of the register in favour of another, or with None put it back. Its users keep it."""
     if later:
-        if later == earlier or later.is_correction or earlier.is_correction:
+        if later == earlier or later.load.is_undone or later.is_correction or earlier.is_correction:
             raise UserError(f"Choose another register file to replace {earlier.name}.")
         later.replaced_by = None  # so that no two files replace each other
         later.save(update_fields=["replaced_by"])
@@ -163,6 +166,15 @@ def remove_register(file_id: int) -> None:
         file.delete()
 
 
+def withdraw_registers(load: models.Load) -> None:
+    """For undoing a load: the files that its own replaced come back, and only those in use stay stored."""
+    for file in load.register_files.all():
+        file.refresh_from_db()
+        file.replaces.update(replaced_by=file.replaced_by)
+    load.register_files.update(replaced_by=None)
+    load.register_files.exclude(pk__in=files_in_use()).delete()
+
+
 def _sightings(load: models.Load) -> Iterator[Sighting]:
     fields = ("name", "uri", "role", "party", "portfolio", "surname", "same_as")
     rows = models.Speaker.objects.filter(debate__load=load).exclude(name="")
@@ -222,8 +234,9 @@ def registers_of(parliament: str, files: Iterable[models.RegisterFile]) -> list[
 
 
 def current_files(is_demo: bool) -> QuerySet[models.RegisterFile]:
-    """The demo's register files or the user's own, without those that have been replaced."""
-    return models.RegisterFile.objects.filter(load__is_demo=is_demo, replaced_by=None).order_by("pk")
+    """The demo's register files or the user's own, without those that have been replaced or undone."""
+    files = models.RegisterFile.objects.filter(load__is_demo=is_demo, load__is_undone=False, replaced_by=None)
+    return files.order_by("pk")
 
 
 def corpus_register_files() -> QuerySet[models.RegisterFile]:

@@ -7,7 +7,7 @@ from django_tasks import task
 
 from annotator.corpus.debates import corpus_debates
 from annotator.corpus.loading import create_load, perform_load
-from annotator.corpus.models import Debate, RegisterFile, Run
+from annotator.corpus.models import Debate, Load, RegisterFile, Run
 from annotator.corpus.registers import open_register
 from annotator.demo.labels import answer_from_labels, rule_out_pages
 from annotator.explore.linking import link_corpus
@@ -30,7 +30,7 @@ PRACTICE_SCENES = 2
 
 def set_up_demo(tell: Tell) -> None:
     """Load the demo in one transaction. The worker links it afterwards, while the newcomer makes an account."""
-    if Project.objects.filter(is_demo=True).exists():
+    if Load.objects.filter(is_demo=True).exists():  # its projects may have been deleted since
         return
     tell("Loading the demo. Its generalist linker fetches spaCy's English model from conda-forge, if you lack it.")
     build_kb(sorted((DEMO / "kb").glob("*.tsv")), "en", KB)
@@ -64,13 +64,13 @@ def set_up_demo(tell: Tell) -> None:
 
 @task()
 def finish_demo(*project_ids: int) -> None:
-    for project_id in project_ids:
-        project = Project.objects.get(pk=project_id)
+    projects = [project for pk in project_ids for project in Project.objects.filter(pk=pk)]  # unless deleted
+    for project in projects:
         link_project(project)
         answer_from_labels(project.seats.get(number=1), DEMO / "labels.tsv")
         if project.seats.count() == 1 and not project.releases.exists():
             rule_out_pages(project, project.seats.get().user)
             make_release(project, None)
-    if corpus_debates().filter(load__is_demo=True).exists():
+    if projects and corpus_debates().filter(load__is_demo=True).exists():
         finished = project.runs.filter(status=Run.Status.FINISHED).order_by("pk")
         link_corpus(",".join(run.system for run in finished), project.register_files.all(), project.kb)

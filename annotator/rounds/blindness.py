@@ -14,7 +14,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from annotator.corpus.models import Debate, Run, Scene, Speech
-from annotator.rounds.models import Project, SampleScene, Seat, Sight
+from annotator.rounds.models import Answer, KeptSight, Project, SampleScene, Seat, Sight
 from annotator.rounds.same_text import ShownText, SpeechFingerprint, fingerprints, fingerprints_by
 from annotator.site.models import User
 from benchmark.sampling import SceneOutline
@@ -88,10 +88,10 @@ def seen_scenes(user: User, drawn: Collection[SceneOutline], apart_from: Project
     sights = Sight.objects.filter(user=user)
     if apart_from:
         sights = sights.exclude(project=apart_from).exclude(sampled__project=apart_from)
-    if not sights.exists():
+    if not sights.exists() and not KeptSight.objects.filter(user=user).exists():
         return []
     ids = {outline.id for outline in drawn}
-    seen = ShownText(_seen(sights, ids))
+    seen = ShownText(_seen(user, sights, ids))
     by_scene = fingerprints_by("scene", Speech.objects.filter(scene__in=ids))
     return [outline for outline in drawn if seen.covers(list(outline.select(by_scene[outline.id])))]
 
@@ -107,7 +107,7 @@ def admit_to_seat(user: User, seat: Seat) -> None:
         raise UserError("This seat holds someone else's answers, so an owner cannot take it. Invite a successor.")
     to_answer = _open(project.scenes.all())
     sights = Sight.objects.filter(user=user).exclude(seat=seat)  # apart from what they found in the seat itself
-    if scene := _first_covered(to_answer, lambda: _seen(sights, to_answer.values("scene"))):
+    if scene := _first_covered(to_answer, lambda: _seen(user, sights, to_answer.values("scene"))):
         raise UserError(
             f"You have been shown answers, links or results for the text of scene {scene.number}, "
             "so you cannot answer it independently. Someone else must take this seat. "
@@ -116,6 +116,34 @@ def admit_to_seat(user: User, seat: Seat) -> None:
     shown = Speech.objects.filter(samples__in=inherited)
     _refuse_if_covered(_scenes_to_answer(user).exclude(project=project), lambda: fingerprints(shown))
     _record(user, "sampled", {scene.pk for scene in inherited}, seat)
+
+
+def admit_to_owners(user: User, project: Project) -> None:
+    """An owner cannot take over another's answers, so someone who has done that cannot become one meanwhile."""
+    _lock(user)
+    if Answer.objects.filter(seat__user=user, scene__in=_open(project.scenes.all())).exclude(author=user).exists():
+        raise UserError(f"{user} has a seat with someone else's answers, so cannot own this project during that round.")
+
+
+def keep_project_sights(project: Project) -> None:
+    """Call before deleting a project. What people saw in it still keeps them from answering the same text."""
+    whole = set(Sight.objects.filter(project=project).values_list("user", flat=True))
+    for user in whole:
+        _keep(user, _text_of(project))
+    sights = Sight.objects.filter(sampled__project=project)
+    for user in set(sights.values_list("user", flat=True)) - whole:
+        _keep(user, fingerprints(Speech.objects.filter(samples__in=sights.filter(user=user).values("sampled"))))
+
+
+def keep_speech_sights(speeches: QuerySet[Speech]) -> None:
+    """Call before deleting speeches, which may be loaded again."""
+    sights = Sight.objects.filter(speech__in=speeches)
+    for user in set(sights.values_list("user", flat=True)):
+        _keep(user, fingerprints(Speech.objects.filter(pk__in=sights.filter(user=user).values("speech"))))
+
+
+def _keep(user_id: int, seen: Iterable[SpeechFingerprint]) -> None:
+    KeptSight.objects.create(user_id=user_id, speeches=[speech.as_json() for speech in seen])
 
 
 def _admit(user: User, to_answer: QuerySet[SampleScene], shown: ReadShown, kind: str, ids: Collection[int]) -> None:
@@ -158,9 +186,11 @@ def _debates_that_may_hold(scene_ids: Iterable[Any]) -> QuerySet[Debate]:
     return Debate.objects.filter(same_id | same_day)
 
 
-def _seen(sights: QuerySet[Sight], scene_ids: Iterable[Any]) -> Iterable[SpeechFingerprint]:
-    """The speeches behind these sights. Of those seen in the explorer, only the ones that may be in these scenes."""
+def _seen(user: User, sights: QuerySet[Sight], scene_ids: Iterable[Any]) -> Iterable[SpeechFingerprint]:
+    """The speeches behind these sights and the kept ones. From the explorer, only those that may be in these scenes."""
+    kept = KeptSight.objects.filter(user=user).values_list("speeches", flat=True)
     return chain(
+        map(SpeechFingerprint.from_json, chain.from_iterable(kept)),
         fingerprints(
             Speech.objects.filter(pk__in=sights.values("speech"), debate__in=_debates_that_may_hold(scene_ids))
         ),

@@ -1,4 +1,4 @@
-"""Creating a project, and finding one by its name or number."""
+"""Creating and naming a project, and finding one by its name or number."""
 
 from collections.abc import Iterable, Sequence
 
@@ -91,19 +91,42 @@ def create_imported_project(name: str, owner: User | None) -> Project:
     return project
 
 
-def _checked_name(name: str) -> str:
+@transaction.atomic
+def rename_project(project: Project, name: str) -> str:
+    earlier, project.name = project.name, _checked_name(name, project)
+    project.save(update_fields=["name"])
+    return f"{earlier} is now called {project.name}."
+
+
+def confirm_name(project: Project, typed: str) -> None:
+    if not _is_called(project, typed):
+        raise UserError(f"Nothing was deleted. To confirm, give the project's name, {project.name}.")
+
+
+def _checked_name(name: str, renamed: Project | None = None) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= 200:
         raise UserError("A project's name has 1 to 200 characters.")
-    if Project.objects.filter(name__iexact=name).exists():
+    if any(project != renamed and _is_called(project, name) for project in Project.objects.only("name")):
         raise UserError(f"There is already a project called {name!r}.")
     return name
 
 
-def find_project(name_or_number: str) -> Project:
+def _is_called(project: Project, name: str) -> bool:
+    return project.name.casefold() == " ".join(name.split()).casefold()
+
+
+def find_project(name_or_number: str, *, beyond_doubt: bool = False) -> Project:
+    """A number comes before a name, so that every project can be reached. `beyond_doubt` refuses if both fit."""
     projects = list(Project.objects.order_by("pk"))
-    named = [project for project in projects if project.name.casefold() == name_or_number.strip().casefold()]
-    if found := named or [project for project in projects if str(project.pk) == name_or_number]:
+    numbered = [project for project in projects if str(project.pk) == name_or_number.strip()]
+    named = [project for project in projects if _is_called(project, name_or_number)]
+    if beyond_doubt and numbered and named and numbered != named:
+        raise UserError(
+            f"{name_or_number} is the number of {numbered[0].name}, and the name of project {named[0].pk}. "
+            f"Give {numbered[0].name!r} for the first, or {named[0].pk} for the second."
+        )
+    if found := numbered or named:
         return found[0]
     choices = ", ".join(f"{project.pk} ({project.name})" for project in projects) or "none yet"
     raise UserError(f"There is no project {name_or_number!r}. Projects: {choices}.")

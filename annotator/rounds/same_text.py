@@ -1,11 +1,12 @@
 """Recognises the same speeches in another project, another version of a debate, or an imported benchmark."""
 
 import datetime
+import hashlib
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
@@ -18,13 +19,23 @@ class SpeechFingerprint(NamedTuple):
     """Identifies a speech by its ids and by its words, which stay the same in another file format."""
 
     place: tuple[datetime.date | None, str, str]  # its date, and the ids of its debate and itself
-    wording: int  # a hash, of use only within one process
+    wording: int  # a hash, which `KeptSight` stores, so how it is made must not change
     words: int
 
     @classmethod
     def of(cls, date: datetime.date | None, debate: str, speech: str, text: str) -> "SpeechFingerprint":
         words = re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())
-        return cls((date, debate, speech), hash("".join(words)), len(words))
+        wording = hashlib.blake2b("".join(words).encode(), digest_size=6).digest()
+        return cls((date, debate, speech), int.from_bytes(wording), len(words))
+
+    def as_json(self) -> list[Any]:
+        date, debate, speech = self.place
+        return [date and date.isoformat(), debate, speech, self.wording, self.words]
+
+    @classmethod
+    def from_json(cls, fields: list[Any]) -> "SpeechFingerprint":
+        date, debate, speech, wording, words = fields
+        return cls((date and datetime.date.fromisoformat(date), debate, speech), wording, words)
 
 
 _FIELDS = ("debate__date", "debate__key", "key", "text")  # of a `Speech`, for `SpeechFingerprint.of`

@@ -1,6 +1,16 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from annotator.rounds.views import entities, new_project, overview, refresh, reports, sample, team, workbench
+from annotator.rounds.views import (
+    entities,
+    housekeeping,
+    new_project,
+    overview,
+    refresh,
+    reports,
+    sample,
+    team,
+    workbench,
+)
 
 of_scene = [
     path("", workbench.workbench, name="workbench"),
@@ -26,6 +36,7 @@ of_project: list[URLPattern | URLResolver] = [
     path("entities/", entities.entities, name="entities"),
     path("entities/one/", entities.entity, name="entity"),
     path("entities/correct/", entities.correct, name="correct-entities"),
+    path("settings/", housekeeping.settings, name="project-settings"),
     path("seats/", team.new_seat, name="new-seat"),
     path("seats/<int:number>/", team.change_seat, name="change-seat"),
     path("scenes/<int:number>/", include(of_scene)),
@@ -34,6 +45,10 @@ of_project: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("", overview.home, name="home"),
     path("join/<token>/", team.join, name="join"),
+    path("corpus/debates/<int:id>/remove/", housekeeping.remove_debate, name="remove-debate"),
+    path("corpus/loads/<int:id>/undo/", housekeeping.undo_load, name="undo-load"),
+    path("projects/all/", housekeeping.every_project, name="all-projects"),
+    path("projects/all/<int:project_id>/owners/", housekeeping.give_owner, name="give-owner"),
     path("projects/new/", new_project.new_project, name="new-project"),
     path("projects/<int:project_id>/", include(of_project)),
 ]

@@ -37,11 +37,13 @@ RULES = {
     May.ANYONE: "login reset",
     May.SECRET: "first-account join api-endpoint",
     May.ACCOUNT: "home logout password tokens api",
-    May.ADMINISTRATOR: """register-term remove-kb change-system
+    May.ADMINISTRATOR: """all-projects give-owner remove-debate undo-load
+        register-term remove-kb change-system
         people corpus load debate register register-entry remove-register-file systems kb-build system
         new-project import-benchmark explore link-corpus explore-job explore-search explore-entity explore-questions
         explore-mentions explore-interruptions explore-graph explore-file""",
-    May.OWNER: "refresh project-run run-systems wikimedia pilot pairs new-seat change-seat reopen new-release new-runs",
+    May.OWNER: """refresh project-run run-systems wikimedia pilot pairs new-seat change-seat reopen new-release new-runs
+        project-settings""",
     May.SEAT: "workbench",
     May.TEAM: "project sample sample-text resume guidelines consensus answers search",
 }
@@ -100,6 +102,8 @@ def addresses(people, project, service):  # noqa: F811
     special = {
         "load": {"id": corpus.Load.objects.get().pk},
         "debate": {"id": corpus.Debate.objects.get().pk},
+        "undo-load": {"id": corpus.Load.objects.get().pk},
+        "remove-debate": {"id": corpus.Debate.objects.get().pk},
         "remove-register-file": {"id": corpus.RegisterFile.objects.first().pk},
         "kb-build": {"id": corpus.KnowledgeBaseBuild.objects.create(name="wiki", language="en").pk},
         "system": {"name": definition.name},

@@ -1,4 +1,4 @@
-"""Previewing a sample, starting a project with it, and running the project's systems."""
+"""Previewing a sample, starting, renaming and deleting a project, and running its systems."""
 
 import datetime
 from typing import Any
@@ -11,11 +11,11 @@ from pydantic import ConfigDict
 
 from annotator.api.access import ADMINISTRATOR, ANYONE, OWNER, TEAM
 from annotator.api.schemas import JobOut, Paging, RequestBody, StorableText
-from annotator.rounds import models, wikimedia
+from annotator.rounds import housekeeping, models, wikimedia
 from annotator.rounds.access import project_for, projects_of, user_of
 from annotator.rounds.choices import ProjectChoice, SampleChoice
 from annotator.rounds.pools import add_systems, link_project_task, preview_pooling
-from annotator.rounds.projects import start_project
+from annotator.rounds.projects import confirm_name, rename_project, start_project
 from benchmark import sampling
 
 router = Router(tags=["Projects"])
@@ -66,6 +66,12 @@ class ProjectOut(Schema):
     is_linking: bool = Field(description="Its runs are under way, or their links are not yet pooled.")
     is_imported: bool
     is_demo: bool
+    is_archived: bool
+
+
+class ProjectChangeIn(RequestBody):
+    name: StorableText | None = None
+    is_archived: bool | None = None
 
 
 class ProjectRunOut(JobOut):
@@ -122,6 +128,25 @@ def list_projects(request: HttpRequest) -> QuerySet[models.Project]:
 @router.get("/projects/{int:project_id}", response=ProjectOut, auth=TEAM)
 def get_project(request: HttpRequest, project_id: int) -> models.Project:
     return project_for(request, project_id)
+
+
+@router.patch("/projects/{int:project_id}", response=ProjectOut, auth=OWNER)
+def change_project(request: HttpRequest, project_id: int, change: ProjectChangeIn) -> models.Project:
+    """Rename or archive it. No release's contents or checksum change."""
+    project = project_for(request, project_id)
+    if change.name is not None:
+        rename_project(project, change.name)
+    if change.is_archived is not None:
+        housekeeping.set_archived(project, change.is_archived)
+    return project
+
+
+@router.delete("/projects/{int:project_id}", response={204: None}, auth=OWNER)
+def delete_project(request: HttpRequest, project_id: int, name: str) -> None:
+    """Delete it for good, with its answers and releases. Give its `name` to confirm."""
+    project = project_for(request, project_id)
+    confirm_name(project, name)
+    housekeeping.delete_project(project)
 
 
 @router.get("/projects/{int:project_id}/runs", response=list[ProjectRunOut], auth=OWNER)

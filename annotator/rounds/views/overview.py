@@ -24,7 +24,8 @@ def home(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     projects = projects_of(user).order_by("is_demo", "-pk")
     context = {
-        "summaries": _summaries(user, list(projects)),
+        "summaries": _summaries(user, list(projects.filter(is_archived=False))),
+        "archived": projects.filter(is_archived=True),
         "has_debates": Debate.objects.filter(load__is_demo=False).exists(),
     }
     return render(request, "rounds/home.html", context)
