@@ -19,8 +19,8 @@ def compare(wiki, batches, left_out, folder):
     ]
     wanted = Wanted("nl")
     for debate in debates:
-        wanted.add_debate(debate, Profiles(), MODELS, print)
-    look_up_kb(wanted, batches, folder / "api.kb", print)
+        wanted.add_debate(debate, Profiles(), MODELS, lambda message: None)
+    look_up_kb(wanted, batches, folder / "api.kb", lambda message: None)
     build_kb([wiki.dump()], "nl", folder / "dump.kb")
     return {name: _offered(KnowledgeBase(folder / f"{name}.kb"), debates, left_out) for name in ("dump", "api")}
 

@@ -38,7 +38,7 @@ def sample(folder):
                 words += count_words(speech.text)
         if speeches:
             debates += 1
-            wanted.add_debate(replace(debate, speeches=tuple(speeches)), Profiles(), MODELS, print)
-    look_up_kb(wanted, batches, folder / "sample.kb", print)
+            wanted.add_debate(replace(debate, speeches=tuple(speeches)), Profiles(), MODELS, lambda message: None)
+    look_up_kb(wanted, batches, folder / "sample.kb", lambda message: None)
     cost = {"requests": batches.client.sent, "seconds": round(time.perf_counter() - start)}
     return {"words": words, "debates": debates, "names": len(wanted.names), **cost}
