@@ -116,6 +116,8 @@ class Link:
     # In gold: ELEVANT's nested labels, which together are as right as this link. They are not among the speech's
     # links. As in ELEVANT's own files, one label can be a part of two others; it is then equal in both places.
     parts: tuple["Link", ...] = ()
+    # In gold: the start and end of "Smit" in "de heer Smit". A link on those words is as right as one on the phrase.
+    name_span: tuple[int, int] | None = None
     phrase: str = field(default="", compare=False)  # what the link's file says that the span selects
     learned: Learned = Learned.NO
     # In a project's gold: the URIs that a person found to be other entities. Unless this is None, a link that is not
@@ -124,6 +126,9 @@ class Link:
     may_be: Entity | None = field(default=None, compare=False)  # set by the scorer on such a link: the gold's entity
 
     def __post_init__(self) -> None:
+        if self.name_span and not self.start <= self.name_span[0] < self.name_span[1] <= self.end:
+            start, end = self.name_span
+            raise ValueError(f"the name at {start}-{end} is not inside its phrase at {self.start}-{self.end}")
         if self.alternatives or (self.entity and is_filler(self.entity.uri)):
             valid = _without_fillers((self.entity, *self.alternatives))
             object.__setattr__(self, "entity", valid[0] if valid else None)

@@ -8,6 +8,7 @@ from pathlib import Path
 from django.db.models import F
 
 from annotator.corpus.models import Run
+from annotator.corpus.resources import home_profiles
 from annotator.corpus.runs import run_links
 from annotator.rounds.access import visible_answers
 from annotator.rounds.agreement import agreement_rows, count_revised
@@ -18,6 +19,7 @@ from annotator.rounds.revealed_scenes import RevealedScene, read_revealed
 from annotator.rounds.sample_changes import sampling_of
 from annotator.rounds.samples import sampled_speeches
 from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, by_mention, phrases_of_annotator
+from benchmark.annotation.bare_names import with_bare_names
 from benchmark.annotation.consensus import gold_answers
 from benchmark.releases.contents import (
     WITH_UNSETTLED,
@@ -28,6 +30,7 @@ from benchmark.releases.contents import (
     ReleasedSystem,
 )
 from linkers.links import Link, LinkedSpeech
+from linkers.specialist.profiles.loading import Profiles
 
 
 def collect_gold(project: Project) -> ReleaseContents:
@@ -45,6 +48,16 @@ def collect_gold(project: Project) -> ReleaseContents:
             for found in scenes
             for pk, speech in speeches[found.scene.pk].items()
         ]
+
+    profiles = Profiles(home_profiles())
+    parliaments = {
+        speech.id: found.scene.scene.debate.parliament
+        for found in settled
+        for speech in speeches[found.scene.pk].values()
+    }
+
+    def with_names(speech: LinkedSpeech) -> LinkedSpeech:
+        return with_bare_names(speech, profiles.choose(parliaments[speech.id], speech.language))
 
     def independent(seat: int) -> list[LinkedSpeech]:
         submitted = [found for found in settled if seat in found.seats]
@@ -98,7 +111,7 @@ def collect_gold(project: Project) -> ReleaseContents:
     )
     gold = with_links(_links(pair for found in settled for pair in gold_answers(found.entries).items()))
     return ReleaseContents(
-        gold=[_with_ruled_out(speech, types) for speech in gold],
+        gold=[with_names(_with_ruled_out(speech, types)) for speech in gold],
         runs={run.system: with_links(run_links(run, speech_ids)) for run in finished},
         provenance=provenance,
         independent={f"annotator-{seat.number}": independent(seat.pk) for seat in seats},

@@ -21,21 +21,27 @@ _ENTITY_COLUMNS = ("uri", "verdict", "label", "type", "same_as", "alternatives")
 _LINK_COLUMNS = ("start", "end", "phrase", *_ENTITY_COLUMNS, "system", "score")
 _SPEECH_COLUMNS = ("debate", "scene", "department", "date", "house", "language", "speaker", "party", "text")
 _LEARNED = "learned_from_text"  # the last column, written only if some link has this mark
+_NAME_COLUMNS = ("name_start", "name_end")  # before it, and likewise only if some link has a name inside it
 _REQUIRED = ("speech", "start", "end", "uri")
 _SYNONYMS = {"speech": ("speech_id", "id"), "phrase": ("mention",), "same_as": ("sameas",)}
-_OPTIONAL = tuple(name for name in (*_LINK_COLUMNS, *_SPEECH_COLUMNS, _LEARNED) if name not in _REQUIRED)
+_OPTIONAL = tuple(
+    name for name in (*_LINK_COLUMNS, *_SPEECH_COLUMNS, *_NAME_COLUMNS, _LEARNED) if name not in _REQUIRED
+)
 TABLE = TableLayout(_REQUIRED, _OPTIONAL, _SYNONYMS, is_verbatim=True)
 
 
 def write_table(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
     has_learned = any(link.learned for speech in speeches for link in speech.links)
-    rows: list[Sequence[object]] = [("speech", *_LINK_COLUMNS, *_SPEECH_COLUMNS, *[_LEARNED] * has_learned)]
+    has_names = any(link.name_span for speech in speeches for link in speech.links)
+    extra = [*_NAME_COLUMNS * has_names, *[_LEARNED] * has_learned]
+    rows: list[Sequence[object]] = [("speech", *_LINK_COLUMNS, *_SPEECH_COLUMNS, *extra)]
     for speech in speeches:
         about = (speech.debate, speech.scene, speech.department, speech.date, speech.house, speech.language)
         cells = [_link_cells(link, speech.text) for link in speech.links] or [[""] * len(_LINK_COLUMNS)]
         for number, link_cells in enumerate(cells):
             text = "" if number else speech.text
-            mark = [speech.links[number].learned if speech.links else ""] * has_learned
+            link = speech.links[number] if speech.links else None
+            mark = [*((link and link.name_span) or ("", "")) * has_names, *[link.learned if link else ""] * has_learned]
             rows.append((speech.id, *link_cells, *about, speech.speaker.name, speech.speaker.party, text, *mark))
     out.write(csv_bytes(rows))
 
@@ -89,6 +95,8 @@ def _link_record(row: CsvRow) -> JsonRecord:
         record["uri"] = None
     record |= {key: list(identifiers_in(row[key])) for key in ("same_as", "alternatives")}
     record |= {key: _number(row, key) for key in ("start", "end", "score")}
+    if name := [int(at) for key in _NAME_COLUMNS if not is_missing(row[key]) and (at := _number(row, key)) is not None]:
+        record["name_span"] = name
     length = (record["end"] or 0) - (record["start"] or 0)
     return record | {"text": "" if is_missing(row["phrase"]) and len(row["phrase"]) != length else row["phrase"]}
 

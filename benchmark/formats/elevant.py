@@ -19,6 +19,7 @@ _NIL = "<NIL>"
 NUMERIC = ("QUANTITY", "DATETIME")
 # In order of precedence: Wikidata also classes countries and towns as organisations.
 _TYPE_ITEMS = {EntityType.PERSON: "Q215627", EntityType.PLACE: "Q27096213", EntityType.ORGANISATION: "Q43229"}
+_IS_NAME = "is_name"  # marks the nested label that holds a phrase's bare name. ELEVANT ignores the key
 _MAX_PARTS = 1000  # of one label, at all depths
 
 
@@ -101,12 +102,14 @@ def _labels(labels: list[JsonRecord], text: str | None) -> Iterator[Link]:
         types = field(label, "type", "").split("|")
         tag = next((type for type in types if type in NUMERIC), "")
         uri = _uri(label, "entity_id")
+        name = next((child for child in children if by_id[child].get(_IS_NAME)), None)
         return Link(
             *_span(label, text),
             Entity(uri, field(label, "name", ""), _entity_type(types)) if uri else None,
             tag=tag,
             optional=bool(tag or label.get("optional") or label.get("desc")),
-            parts=tuple(link(by_id[child], depth + 1, visits) for child in children),
+            parts=tuple(link(by_id[child], depth + 1, visits) for child in children if child != name),
+            name_span=None if name is None else _span(by_id[name], text),
         )
 
     listed = {child for label in labels for child in items(label, "children", int)}
@@ -148,6 +151,10 @@ def _label_records(links: Iterable[Link]) -> list[JsonRecord]:
             record = {"id": id, "span": (link.start, link.end), "entity_id": short_id(entity)}
             labels.append(record | {"name": entity.label, "type": type, "parent": parent})
             children = [add(part, id, seen) for part in link.parts]
+            if link.name_span:
+                children.append(len(labels))
+                name = {"id": len(labels), "span": link.name_span, "parent": id, _IS_NAME: True}
+                labels.append(labels[id] | name | non_empty(optional=link.optional))
             labels[id] |= non_empty(children=children, optional=link.optional)
         return seen[link]
 

@@ -72,6 +72,8 @@ def _link_record(link: Link, text: str) -> JsonRecord:
     if link.alternatives:
         record["alternatives"] = [entity.uri for entity in link.alternatives]
         record["alternative_entities"] = [_entity_record(entity) for entity in link.alternatives]
+    if link.name_span:
+        record["name_span"] = link.name_span
     if link.different_from is not None:
         record["different_from"] = link.different_from
     if link.learned:
@@ -154,6 +156,7 @@ def link_from(record: JsonRecord, text: str | None, depth: int = 0) -> Link:
         tag=field(record, "tag", ""),
         optional=field(record, "optional", False),
         parts=tuple(parts),
+        name_span=span_field(record, "name_span") if "name_span" in record else None,
     )
 
 

@@ -65,6 +65,7 @@ def write_xml(layers: Sequence[Layer], out: BinaryIO) -> None:
                     for layer, link in links:
                         tag = "gold" if layer.is_gold else "annotation"
                         facts = {"start": link.start, "end": link.end, "verdict": link.verdict, "score": link.score}
+                        facts |= zip(("name_start", "name_end"), link.name_span or (), strict=False)
                         annotation = add(element, tag, phrase=name, by=layer.name, **facts)
                         for entity in link.entities:
                             about = {"label": entity.label, "type": entity.type, "same_as": " ".join(entity.same_as)}

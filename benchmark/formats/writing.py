@@ -47,7 +47,7 @@ _NOT_IN_CSV = (lost.ABSTENTIONS, lost.REASONS, lost.DESCRIPTIONS, lost.QUESTIONS
 _ONLY_TELLERS = (*_NOT_IN_CSV, lost.LEARNED)
 _ONLY_ELEVANT = (lost.OPTIONAL, lost.PARTS, lost.EVALUATION_SPANS)
 _METADATA = (lost.SPEAKERS, lost.DATES, lost.LANGUAGES)
-_ALL_BUT_ONE_ID = (*_ONLY_TELLERS, *_ONLY_ELEVANT, *_METADATA, lost.SAME_AS, lost.LABELS, lost.SYSTEMS)
+_ALL_BUT_ONE_ID = (*_ONLY_TELLERS, *_ONLY_ELEVANT, *_METADATA, lost.NAMES, lost.SAME_AS, lost.LABELS, lost.SYSTEMS)
 _NOT_IN_TOKENS = (lost.BLANK, lost.REJECTED, *_ALL_BUT_ONE_ID, lost.SCORES, lost.PADDING)
 
 FORMATS = {
@@ -65,7 +65,7 @@ FORMATS = {
         "GERBIL",
         ".ttl",
         _one_layer(lambda speeches, out: out.write(write_nif(speeches).encode())),
-        [lost.REJECTED, *_ONLY_TELLERS, *_ONLY_ELEVANT, lost.TAGS, lost.SPEAKERS, lost.DATES],
+        [lost.REJECTED, *_ONLY_TELLERS, *_ONLY_ELEVANT, lost.NAMES, lost.TAGS, lost.SPEAKERS, lost.DATES],
         run_losses=[lost.ALTERNATIVES],
     ),
     "neleval": FileFormat(
@@ -91,7 +91,7 @@ FORMATS = {
             lost.SCORES,
         ],
         gold_losses=[lost.SYSTEMS, lost.NON_NUMERIC_TAGS],
-        run_losses=[lost.OPTIONAL, lost.PARTS, lost.LABELS, lost.TYPES, lost.TAGS],
+        run_losses=[lost.OPTIONAL, lost.PARTS, lost.NAMES, lost.LABELS, lost.TYPES, lost.TAGS],
     ),
     "webanno": FileFormat(
         "WebAnno TSV 3",

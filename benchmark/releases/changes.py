@@ -77,6 +77,10 @@ def _gold_changes(before: Sequence[LinkedSpeech], after: Sequence[LinkedSpeech])
             yield f"{counted(len(scenes), 'scene')} {what}, with {counted(phrases, 'phrase')}"
     for what, number in Counter(change.kind for change in phrase_changes(before, after)).items():
         yield f"{counted(number, 'phrase')} {what}"
+    names = {(speech.id, link.start, link.end): link.name_span for speech in before for link in speech.links}
+    places = (((speech.id, link.start, link.end), link.name_span) for speech in after for link in speech.links)
+    if gained := sum(bool(name) and names.get(place, name) is None for place, name in places):
+        yield f"{counted(gained, 'phrase')} on which the bare name is now right too"
     identity = identity_of((*before, *after))
     was, now = (_identifiers(speeches, identity) for speeches in (before, after))
     if changed := sum(was[key] != now[key] for key in was.keys() & now.keys()):

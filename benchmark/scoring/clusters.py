@@ -69,12 +69,15 @@ def _renumbered(links: list[ScoredLink]) -> list[tuple[Any, ...]]:
         offsets.add(link.end)
         if link.words:
             offsets.update(link.words)
+        if link.name:
+            offsets.update(link.name)
     rank = {offset: rank for rank, offset in enumerate(sorted(offsets))}
     numbers: dict[Hashable, Hashable] = {NIL: NIL}
     sets: dict[frozenset[Hashable], frozenset[Hashable]] = {}
     renumbered = []
     for link in links:
         words = link.words and (rank[link.words[0]], rank[link.words[1]])
+        name = link.name and (rank[link.name[0]], rank[link.name[1]])
         entity = numbers.setdefault(link.entity, len(numbers))
         if (gold := sets.get(link.gold_entities)) is None:
             gold = frozenset([numbers.setdefault(key, len(numbers)) for key in link.gold_entities])
@@ -82,7 +85,8 @@ def _renumbered(links: list[ScoredLink]) -> list[tuple[Any, ...]]:
         if link.source.parts and link.run == GOLD:
             nested = {other.source: index for index, other in enumerate(links) if other.is_part}
             link = link._replace(parts=tuple(nested[part] for part in link.source.parts))
-        renumbered.append((rank[link.start], rank[link.end], link.group, entity, gold, words, *link[_FIRST_UNCHANGED:]))
+        unchanged = link[_FIRST_UNCHANGED:]
+        renumbered.append((rank[link.start], rank[link.end], link.group, entity, gold, words, name, *unchanged))
     return renumbered
 
 

@@ -21,7 +21,7 @@ def mark(phrases: Sequence[ScoredLink], links: Sequence[ScoredLink], require_nil
                 marks.missed.append(root)
             elif any_tp and not any_fp:
                 marks.found.append(root)
-    labelled = {span for phrase in phrases if not phrase.rejected for span in _spans(phrase)}
+    labelled = {span for phrase in phrases if not phrase.rejected for span in (*_spans(phrase), phrase.name)}
     marks.wrong.extend(index for index, link in enumerate(links) if link.counts and labelled.isdisjoint(_spans(link)))
     return marks
 
@@ -47,6 +47,9 @@ class _Labels:
         self.link_on = {
             label: at[span] for label, phrase in enumerate(phrases) for span in reversed(_spans(phrase)) if span in at
         }
+        for label, phrase in enumerate(phrases):  # as if the name were the label's only nested one
+            if phrase.name and phrase.name in at and not self._is_right(label):
+                self.link_on[label] = at[phrase.name]
         # A label that two others list as a part belongs to the first, which is the one that holds it.
         self._parents = {part: phrase for phrase in reversed(phrases) for part in phrase.parts}
 

@@ -62,6 +62,8 @@ def _phrases_at(phrases: Sequence[ScoredLink], measure: Measure) -> Callable[[Sc
         return lambda link: at.get(next(iter(link.gold_entities), None), [])
     for index, phrase in enumerate(phrases):
         at.setdefault(_place(phrase, measure), []).append(index)
+        if phrase.name and phrase.name != (phrase.start, phrase.end):
+            at.setdefault((*phrase.name, phrase.tag), []).append(index)
     return lambda link: at.get(_place(link, measure), [])
 
 

@@ -26,6 +26,7 @@ class ScoredLink(NamedTuple):
     entity: Hashable  # equal for the same entity, or `NIL`
     gold_entities: frozenset[Hashable]  # those that are valid for a phrase, or that a link names, if they matter
     words: tuple[int, int] | None  # for ELEVANT: the span widened to whole words
+    name: tuple[int, int] | None  # the name inside a phrase; for ELEVANT, widened
     counts: bool  # a phrase is a TP or an FN; a link is an FP unless it is right
     tag: str  # if the measure compares it
     abstains: bool = False  # scored as no link, but it takes its place in a preference order
@@ -84,10 +85,9 @@ class LinkReducer:
         words = widen(text, start, end) if self._widens else None
         counts = (self._scores_entities if phrase.entity else self._scores_nils) and not phrase.rejected
         tag = usual_tag(phrase) if self._needs_tag else phrase.tag if self._widens else ""
-        abstains, rejected, optional = False, phrase.rejected, phrase.optional
-        return ScoredLink(
-            phrase, GOLD, start, end, group, key, valid, words, counts, tag, abstains, rejected, optional, is_part
-        )
+        inner = widen(text, *phrase.name_span) if phrase.name_span and self._widens else phrase.name_span
+        marks = False, phrase.rejected, phrase.optional, is_part
+        return ScoredLink(phrase, GOLD, start, end, group, key, valid, words, inner, counts, tag, *marks)
 
     def links(self, speech: LinkedSpeech, run: int, gold: LinkedSpeech) -> Iterator[ScoredLink]:
         text = unmasked(speech.text, gold.text) if self._widens else speech.text or gold.text
@@ -106,7 +106,7 @@ class LinkReducer:
                 counts = False
             words = widen(text, start, end) if self._widens else None
             tag = usual_tag(link) if self._needs_tag else ""
-            scored = ScoredLink(link, run, start, end, group, key, named, words, counts, tag, abstains)
+            scored = ScoredLink(link, run, start, end, group, key, named, words, None, counts, tag, abstains)
             yield scored._replace(in_question=True) if link.may_be else scored
 
     def _meaning(self, entity: Entity) -> _Meaning:
