@@ -57,7 +57,7 @@ def wikipedia_page(uri: str) -> tuple[str, str] | None:
     else:
         return None
     language = (language or "www").lower()
-    return ("en" if language == "www" else language), title.replace("_", " ")
+    return ("en" if language == "www" else language), (title.removesuffix("/") or title).replace("_", " ")
 
 
 @lru_cache(maxsize=1 << 16)

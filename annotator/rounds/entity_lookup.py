@@ -2,27 +2,34 @@
 
 import datetime
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import cached_property, lru_cache
 
 from annotator.corpus import models as corpus
 from annotator.corpus.kb_files import for_language, locate
 from annotator.corpus.registers import open_register, part_of
+from annotator.corpus.resources import home_profiles
 from annotator.rounds.conversions import Json
 from annotator.rounds.models import Project, Refresh
 from annotator.rounds.stored_corrections import corrections_by_project
-from benchmark.annotation.candidate_order import NameMatch, name_match
+from benchmark.annotation.candidate_order import DebateSpeaker, NameMatch, name_match, order_candidates
 from benchmark.annotation.corrections import CorrectedIdentity, CorrectionKind, Corrections
+from linkers.debate import Debate
 from linkers.generalist.kb.store import KnowledgeBase
-from linkers.identity import WIKIDATA, Identity, canonical, wikipedia_page
+from linkers.identity import WIKIDATA, Identity, canonical, wikipedia_page, wikipedia_uri
 from linkers.links import Entity
+from linkers.register.names import words
+from linkers.specialist.known_names import KnownNames
+from linkers.specialist.profiles.loading import Profiles
 from linkers.systems import SYSTEMS
 
 LONGEST_URI = 2_000
 SEARCH_RESULTS = 9
+MOST_RESULTS = 2 * SEARCH_RESULTS
 INCOMPLETE = "? "  # before the key of a look-up to which Wikidata gave no answer
 _URI = re.compile(r"(https?://[^\s/]+\.[^\s/]+(/\S*)?|urn:\S+:\S+)", re.IGNORECASE)
+_TITLE = re.compile(r"[^\W_][^#<>\[\]|{}]{1,200}")
 
 
 class EntityLookup:
@@ -35,12 +42,14 @@ class EntityLookup:
         resources = refresh or project
         self.corrections = corrections or corrections_by_project([project.pk])[project.pk]
         self.register = open_register(resources.register_files.values_list("pk", flat=True))
-        parliaments = set(project.scenes.values_list("scene__debate__parliament", flat=True))
+        self._settings = sorted(set(project.scenes.values_list("scene__debate__parliament", "scene__debate__language")))
+        parliaments = {parliament for parliament, _ in self._settings}
         if len(parliaments) == 1:
             self.register = part_of(self.register, *parliaments)
         # Annotating goes on if a knowledge base is lost: answers and candidates hold their own entities.
         self._kbs = {row: KnowledgeBase(path) for row in resources.knowledge_bases.all() if (path := locate(row))}
         self._project = project
+        self._known_as = lru_cache(maxsize=4096)(lambda *asked: (self.look_up(*asked), self.called(*asked)))
         lookups = project.lookups.order_by("pk").values_list("query", "entities")
         self._lookups = {
             query.removeprefix(INCOMPLETE): list(map(Entity.from_record, entities)) for query, entities in lookups
@@ -72,6 +81,8 @@ class EntityLookup:
             return found
         page = wikipedia_page(uri)
         known = self.corrections.stated.separated(self._linked.complete(Entity(uri)))
+        if not known.description and (listed := self._listed.first(uri)):
+            known = self.corrections.stated.separated(listed)
         return known if known.label or not page else Entity(uri, label=page[1])
 
     def identity_of(self, entities: Iterable[Entity]) -> CorrectedIdentity:
@@ -96,15 +107,57 @@ class EntityLookup:
         ]
         return [self.resolve(entity.uri, day) for entity in found]
 
-    def search(self, text: str, day: datetime.date | None, language: str) -> list[Entity]:
-        """The results for the search field, which takes a name or a URI."""
+    def candidates(
+        self, text: str, pooled: Sequence[Entity], present: Sequence[DebateSpeaker], debate: Debate
+    ) -> list[Entity]:
+        """A phrase's pooled entities and the best of all others that go by its words, best first."""
+        looked_up, called = self._known_as(text, debate.date, debate.language)
+        everyone = [*pooled, *looked_up, *(speaker.entity for speaker in present)]
+        unlikely = [e for names in self._names_in(debate.language) for e in names.of_other_gender(text, everyone)]
+        return order_candidates(text, pooled, looked_up, present, called, unlikely)
+
+    def called(self, text: str, day: datetime.date | None, language: str) -> list[Entity]:
+        """What the profiles and lists know by exactly these words: parties, institutions and holders of an office."""
+        found = (entity for names in self._names_in(language) for entity in names.called(text, day))
+        return [self.resolve(entity.uri, day) for entity in found]
+
+    def search(
+        self, text: str, day: datetime.date | None, language: str, offered: Sequence[tuple[str, Entity]] = ()
+    ) -> list[Entity]:
+        """The results for the search field, which takes a name or a URI.
+
+        `offered` has the candidates of the scene, each with the words of its phrase.
+        """
         if is_uri(text):
             [page, *_] = self._lookups.get(lookup_key(text, language)) or [Entity(text)]
             return [self.resolve(page.uri, day)]
-        linked = [entity for entity in self._linked_entities if entity.description and name_match(text, entity)]
-        found = [*self.look_up(text, day, language), *(self.resolve(entity.uri, day) for entity in linked)]
-        found.sort(key=lambda entity: -max(name_match(text, entity), NameMatch.OFFICE))
-        return Identity(found).distinct(found)[: 2 * SEARCH_RESULTS]
+        typed, called = words(text), self.called(text, day, language)
+        in_scene = [entity for phrase, entity in offered if words(phrase) == typed or _has_words(entity.label, typed)]
+        listed = [entity for names in self._names_in(language) for entity in names.containing(text, day)]
+        linked = [
+            entity
+            for entity in self._linked_entities
+            if _has_words(entity.label, typed) or (entity.description and name_match(text, entity))
+        ]
+        linked.sort(key=lambda entity: (len(entity.label), entity.uri))  # not by run, which would favour a system
+        others = (entity for each in (listed, linked) for entity in each[:MOST_RESULTS])
+        found = [*called, *self.look_up(text, day, language), *in_scene, *(self.resolve(e.uri, day) for e in others)]
+        identity = Identity(found)
+        exact, near = identity.keys(called), identity.keys(in_scene)
+        with_all_words = identity.keys([*listed, *(entity for entity in found if _has_words(entity.label, typed))])
+
+        def rank(entity: Entity) -> tuple[bool, bool, int, bool, bool]:
+            key, is_unseen = identity.key(entity.uri), not self._is_verified(entity)
+            match = max(name_match(text, entity), NameMatch.OFFICE)
+            return is_unseen, key not in exact, -match, key not in with_all_words, key not in near
+
+        return sorted(identity.distinct(found), key=rank)[:MOST_RESULTS]
+
+    def page_titled(self, text: str, language: str) -> Entity | None:
+        """The Wikipedia page that would have this title, where no knowledge base can say whether it exists."""
+        if not language or is_uri(text) or not _TITLE.fullmatch(text) or for_language(list(self._kbs), language):
+            return None
+        return self.resolve(wikipedia_uri(language, text), None)
 
     def describe(self, entity: Entity) -> Json:
         """A candidate as the workbench shows it. `source` says where it is listed, never who proposed it."""
@@ -114,8 +167,22 @@ class EntityLookup:
             source = "Wikipedia"
         else:
             source = "Wikidata" if entity.uri.startswith(WIKIDATA) else "Other source"
-        is_verified = bool(entity.description or entity.same_as or self.find(entity.uri))
-        return {**asdict(entity), "source": source, "verified": is_verified}
+        return {**asdict(entity), "source": source, "verified": self._is_verified(entity)}
+
+    def _is_verified(self, entity: Entity) -> bool:
+        return bool(entity.description or entity.same_as or self.find(entity.uri))
+
+    def _names_in(self, language: str) -> list[KnownNames]:
+        return [names for (_, own), names in zip(self._settings, self._names, strict=True) if own == language]
+
+    @cached_property
+    def _names(self) -> list[KnownNames]:
+        profiles = Profiles(home_profiles())
+        return [KnownNames(self.register, profiles.choose(*setting), *setting) for setting in self._settings]
+
+    @cached_property
+    def _listed(self) -> Identity:
+        return Identity(entity for names in self._names for entity in names.entities)
 
     @cached_property
     def _linked_entities(self) -> list[Entity]:
@@ -147,6 +214,12 @@ def is_uri(text: str) -> bool:
 
 def lookup_key(text: str, language: str) -> str:
     return f"{language} {' '.join(text.split())[:500]}"
+
+
+def _has_words(label: str, typed: Sequence[str]) -> bool:
+    """Whether a label has all these words, of which the last may be unfinished."""
+    name = words(label)
+    return bool(typed) and all(word in name for word in typed[:-1]) and any(w.startswith(typed[-1]) for w in name)
 
 
 def _uris(uri: str, entities: Iterable[Entity | None]) -> list[str]:

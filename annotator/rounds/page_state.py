@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable
 
+from django.db.models import F
+from django.db.models.functions import Substr
+
 from annotator.rounds import models
 from annotator.rounds.access import visible_answers
 from annotator.rounds.conversions import Json, answers_by_scene
 from annotator.rounds.entity_lookup import EntityLookup, open_entity_lookup
 from annotator.rounds.revealed_scenes import read_revealed
+from annotator.rounds.wikimedia import active_wikimedia
 from benchmark.annotation.answers import Answer, AnswerStep, latest
 from linkers.identity import wikipedia_page
 from linkers.links import Entity, EntityType
@@ -81,7 +85,17 @@ def search_results(scene: models.SampleScene, text: str) -> Json:
     lookup = open_entity_lookup(scene.project)
     entities = EntityTable(lookup)
     debate = scene.scene.debate
-    return {"results": entities.add(lookup.search(text, debate.date, debate.language)), "entities": entities.by_uri}
+    phrases = scene.phrases.annotate(words=Substr("speech__text", F("start") + 1, F("end") - F("start")))
+    offered = dict.fromkeys(
+        (words, Entity.from_record(candidate))
+        for words, candidates in phrases.values_list("words", "candidates")
+        for candidate in candidates
+        if not is_filler(candidate["uri"])
+    )
+    results = entities.add(lookup.search(text, debate.date, debate.language, list(offered)))
+    page = None if active_wikimedia(scene.project_id) else lookup.page_titled(text, debate.language)
+    [titled] = entities.add([page]) if page else [""]
+    return {"results": results, "titled": titled, "entities": entities.by_uri}
 
 
 def _phrases(scene: models.SampleScene, entities: EntityTable) -> list[Json]:

@@ -60,12 +60,21 @@ def _is_plausible(phrase: str, entity: Entity) -> bool:
 
 
 def order_candidates(
-    phrase: str, pooled: Sequence[Entity], looked_up: Sequence[Entity], present: Sequence[DebateSpeaker]
+    phrase: str,
+    pooled: Sequence[Entity],
+    looked_up: Sequence[Entity],
+    present: Sequence[DebateSpeaker],
+    called: Sequence[Entity] = (),
+    unlikely: Sequence[Entity] = (),
 ) -> list[Entity]:
-    """Every pooled entity and the best of the others, best first. `looked_up` must have the commonest first."""
+    """Every pooled entity and the best of the others, best first. `looked_up` must have the commonest first.
+
+    `called` is what the profiles and lists know by these very words. It serves where the rest has nothing known.
+    The `unlikely` come last, such as a woman for "de heer Bos".
+    """
     speakers = [speaker.entity for speaker in present if name_match(phrase, speaker.entity, speaker.titles)]
     named = [entity for entity in looked_up if _is_plausible(phrase, entity)]
-    identity = Identity([*speakers, *looked_up, *pooled])
+    identity = Identity([*speakers, *looked_up, *pooled, *called])
     speaker_of = {identity.key(speaker.entity.uri): speaker for speaker in present}
     commonness = {identity.key(entity.uri): rank for rank, entity in enumerate(identity.distinct(looked_up))}
     content_words = {word for word in words(phrase) if len(word) > LONGEST_PARTICLE}
@@ -81,16 +90,27 @@ def order_candidates(
         is_named = entity.type == EntityType.ORGANISATION and name_match(phrase, entity) >= NameMatch.PART
         return is_named and any(may_abbreviate(party, entity.label) for party in parties)
 
-    def rank(entity: Entity) -> tuple[bool, bool, int, int, bool, int, str, str]:
+    only_listed = identity.keys(called) - identity.keys([*speakers, *named, *pooled])
+
+    holders = identity.keys(entity for entity in called if entity.type == EntityType.PERSON)
+    last = identity.keys(unlikely)
+
+    def rank(entity: Entity) -> tuple[bool, bool, bool, bool, int, int, bool, int, str, str]:
         key = identity.key(entity.uri)
         speaker = speaker_of.get(key)
         titles = speaker.titles if speaker else ""
         match = name_match(phrase, entity, titles)
         shared_words = len(content_words & set(words(f"{entity.label} {entity.description} {titles}")))
         is_page = wikipedia_page(entity.uri) is not None
+        # A premier who is present is a minister too, but not "the Minister of Finance" if another is that.
+        lacks_portfolio = match == NameMatch.OFFICE and len(content_words) > max(1, shared_words)
+        has_other_post = lacks_portfolio and holders and key not in holders
+        is_speaker_meant = speaker and match >= required_match and not has_other_post
         return (
+            key in last,
             not (speaker or entity.description or entity.same_as or key in commonness) and is_page,  # unseen
-            not ((speaker and match >= required_match) or is_party_here(entity)),
+            key in only_listed,
+            not (is_speaker_meant or is_party_here(entity)),
             -match,
             -shared_words if entity.type == EntityType.PERSON else 0,
             not (speaker and speaker.is_in_scene),
@@ -100,6 +120,6 @@ def order_candidates(
         )
 
     kept = identity.keys(pooled)
-    ranked = sorted(identity.distinct([*speakers, *named, *pooled]), key=rank)
+    ranked = sorted(identity.distinct([*speakers, *named, *pooled, *called]), key=rank)
     extra = [entity for entity in ranked if identity.key(entity.uri) not in kept][: max(0, LISTED - len(kept))]
     return [entity for entity in ranked if entity in extra or identity.key(entity.uri) in kept]

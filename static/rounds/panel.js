@@ -6,11 +6,14 @@ import { block, isUnseen, unasked } from "./unseen.js";
 
 const TYPING_PAUSE_MS = 120;
 const WIDER_PAUSE_MS = 500;
+const GUESS = "Not found? The Wikipedia page with this title, if it exists:";
 const LOOKS_LIKE_URI = /^(https?:\/\/\S+\.\S+|urn:\S+:\S+)$/i;
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 export const entities = {}; // by URI: all that the server has described so far
+
+const titled = new Map(); // by what was searched: the Wikipedia page with that title, where nothing can say whether it exists
 
 export const TOO_SOON = "That has only just appeared. Read it first.";
 
@@ -153,6 +156,7 @@ export class Panel {
       const found = await response.json();
       if (found.trouble) announce(found.trouble);
       Object.assign(entities, found.entities);
+      if (found.titled) titled.set(text, found.titled);
       return found.results;
     } catch {
       if (!LOOKS_LIKE_URI.test(text)) return null;
@@ -200,7 +204,9 @@ export class Panel {
       const nothing = uris ? "Nothing found. You can paste a URL." : "Search needs the server. You can paste a URL.";
       const list = () => {
         Object.assign(this, { mode: text ? "search" : "choose", isSearching: false });
-        this.#list(text ? (uris ?? []).map(entityOption) : this.#candidates(), text ? nothing : undefined);
+        const page = titled.get(text);
+        const guess = uris && page && !uris.includes(page) ? [{ ...entityOption(page), by: GUESS, isGuess: true }] : [];
+        this.#list(text ? [...(uris ?? []).map(entityOption), ...guess] : this.#candidates(), text ? nothing : undefined);
       };
       unasked(list, { isExpected: true });
     };
@@ -231,7 +237,7 @@ export class Panel {
       const seen = !isUnseen("result") && this.meanings.result;
       await query;
       if (this.query !== query || !this.options.length) return;
-      const named = this.options.filter(({ label }) => label?.toLowerCase() === typed.toLowerCase());
+      const named = this.options.filter(({ label, isGuess }) => !isGuess && label?.toLowerCase() === typed.toLowerCase());
       const isTyped = LOOKS_LIKE_URI.test(typed) || (named.length === 1 && named[0] === this.options[this.cursor]);
       if (this.mode === "search" && !isTyped && seen !== this.meanings.result) return announce("Here are the results. Enter chooses.");
       this.pick(this.cursor);
@@ -281,7 +287,9 @@ export class Panel {
     if (tick) tick.title = tick.ariaLabel = `Choose ${option.label} as one of several`;
     const out = option.href && make("a", { href: option.href, target: "_blank", rel: "noopener noreferrer" }, "↗");
     if (out) out.title = out.ariaLabel = `Open the page of ${option.label}`;
-    return make("li", { className: [isChosen && "chosen", option.by && "side"].filter(Boolean).join(" ") }, choose, tick, out);
+    const row = make("li", { className: [isChosen && "chosen", option.by && !option.isGuess && "side", option.isGuess && "guess"].filter(Boolean).join(" ") }, choose, tick, out);
+    if (option.id) row.dataset.option = option.id;
+    return row;
   }
 }
 

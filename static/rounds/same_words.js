@@ -20,11 +20,12 @@ export class SameWords {
     return this.rows?.filter((row) => row.isTicked) ?? [];
   }
 
-  // Each row has `context`, `where`, `isTicked`, and perhaps a `doubt`.
+  // Each row has its phrase's `id`, `context`, `where`, `isTicked`, and perhaps a `doubt`.
   open(rows) {
     Object.assign(this, { rows, cursor: 0 });
-    const items = rows.map(({ context, where, doubt, isTicked }, at) => {
+    const items = rows.map(({ id, context, where, doubt, isTicked }, at) => {
       const box = make("input", { type: "checkbox", value: at, checked: isTicked });
+      box.dataset.twin = id;
       const hint = make("span", { className: "hint" }, [where, doubt].filter(Boolean).join(" · "));
       return make("li", {}, make("label", {}, box, make("span", {}, ...context, hint)));
     });

@@ -120,7 +120,7 @@ function listTwins() {
     const differs = !twin.inDebate && suggested && ![first, current.candidates?.[0]].includes(suggested);
     const doubts = [twin.flagged && "flagged", differs && "its first candidate is another", !twin.inDebate && !isName && "may differ by debate"];
     const context = row ? [`…${row.before}`, make("mark", {}, row.text), `${row.after}…`] : text.inContext(twin.mention);
-    return { ...twin, context, where: row?.where, doubt: doubts.filter(Boolean).join(", "), isTicked: twin.inDebate || (isName && !differs) };
+    return { ...twin, id: idOf(row ?? phrase), context, where: row?.where, doubt: doubts.filter(Boolean).join(", "), isTicked: twin.inDebate || (isName && !differs) };
   });
 }
 

@@ -1,7 +1,5 @@
 """The workbench in Chromium, on the six real debates of the Dutch reference."""
 
-import json
-import re
 import statistics
 import sys
 import time
@@ -9,11 +7,10 @@ import time
 from playwright.sync_api import Error
 
 from tests.browser.harness import Server, chromium, create_account, wait_for_phrases, wait_until_saved
-from tests.environment import SHARED, new_home
+from tests.environment import new_home
 from tests.speed._annotators import Crowd
-from tests.speed._keys import count_keys
+from tests.speed._keys import count_keys, make_project
 
-DATA = SHARED / "data"
 ANNOTATORS = 50
 KILLS = 20
 
@@ -34,21 +31,11 @@ def p95(times):
 
 
 def measure(folder):
-    passages = [json.loads(line) for line in (DATA / "reference/nl.jsonl").read_text(encoding="utf-8").splitlines()]
     with Server(new_home(folder), "--no-demo") as server, chromium() as browser:
         owner = browser.new_page()
         create_account(owner, server.link, "Owner")
-        files = dict.fromkeys(DATA / "proceedings" / passage["file"] for passage in passages)
-        server.command(
-            "load",
-            DATA / "registers/nl-members.csv",
-            DATA / "proceedings/parlamint/ParlaMint-NL-v4/ParlaMint-NL-listPerson.xml",
-        )
-        server.command("load", *files)
-        plan = ["--whole-debates", "--words=1000000", f"--annotators={ANNOTATORS}"]
-        invitations = re.findall(r"/join/\S+", server.command("project", "create", "Bench", *plan))
         print("Linking the debates", file=sys.stderr)
-        server.command("run", "Bench")
+        invitations = make_project(server, ANNOTATORS + 1)  # one more, who only counts keys
 
         page = browser.new_context().new_page()
         page.add_init_script(USABLE)
@@ -63,7 +50,9 @@ def measure(folder):
             url = f"{server.url}/projects/1/scenes/{scene}/"
             found = {"debate_words": words, "scene_phrases": phrases, **opening(browser, page, url)}
             figures |= {name + suffix: figure for name, figure in found.items()}
-        figures |= count_keys(server, page, passages)
+        with browser.new_context() as context:
+            create_account(thorough := context.new_page(), server.url + invitations.pop(), "Every mention")
+            figures |= count_keys(server, page, thorough)
         figures |= saving(page, url)
 
         print("Fifty annotators, during a linking job", file=sys.stderr)

@@ -66,6 +66,7 @@ def test_an_added_mention_may_not_overlap_a_phrase(ada):
         "https://en.m.wikipedia.org/wiki/Caf%C3%A9_de_Flore#History",
         "https://en.wikipedia.org/wiki/café de Flore",
         "http://dbpedia.org/resource/Café_de_Flore",
+        "https://en.wikipedia.org/wiki/Café_de_Flore/",
     ],
 )
 def test_a_pasted_url_is_one_unverified_candidate_however_it_is_spelled(ada, typed):
