@@ -1,14 +1,15 @@
 """Stores debates, reads them back, and searches them."""
 
 import datetime
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import PurePath
 
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet
+from django.db.models.functions import Abs
 
 from annotator.corpus import models
 from annotator.corpus.models import digest_of
@@ -20,6 +21,8 @@ from linkers.register.names import folded, passage_words
 
 SEARCH_WORDS = 10
 LEAST_SHARED = 0.8  # of its runs of three words, which a corrected text shares with the original
+LEAST_REDATED_WORDS = 50  # a shorter text may well be said again on another day
+COMPARED_DEBATES = 10  # the nearest in length, since one day can have thousands of interviews
 
 
 def later_version(version: Version) -> str:
@@ -46,6 +49,13 @@ def store_debates(
         return _store_debates(debates, load, file, version)
     except IntegrityError:  # another load stored one of them meanwhile, and a second try finds it
         return _store_debates(debates, load, file, version)
+
+
+def describe_replacing(debates: Sequence[models.Debate], load: models.Load) -> list[str]:
+    """What a load says of the earlier versions that these debates have replaced, if there are any."""
+    earlier = load.displaced.exclude(load=load).filter(key__in=[debate.key for debate in debates])
+    files = sorted({PurePath(file).name for file in earlier.values_list("file", flat=True)})
+    return [f"in place of the earlier version in {', '.join(files)}"] if files else []
 
 
 def read_debate(row: models.Debate) -> Debate:
@@ -124,6 +134,8 @@ def _under_stored_id(debate: Debate, load: models.Load, file: str, taken: set[st
     }
     if any(likeness.values()):
         return with_id(debate, max(sorted(likeness), key=likeness.__getitem__))
+    if key := _corrected_id(debate, load, file, taken):
+        return with_id(debate, key)
     return with_id(debate, whole_id(debate)) if current.filter(key=debate.id).exists() else debate
 
 
@@ -137,6 +149,42 @@ def _likeness(new: Debate, old: Debate, has_same_name: bool) -> float:
     has_same_speakers = {each.name for each in new.speakers} == {each.name for each in old.speakers}
     agreements = has_same_name + (opens_alike and has_same_speakers) + (shared >= LEAST_SHARED)
     return agreements + shared if agreements >= 2 else 0
+
+
+def _corrected_id(debate: Debate, load: models.Load, file: str, taken: set[str]) -> str | None:
+    """The id of a debate from an earlier load that this one corrects under another file name, or with another date."""
+    words = sum(count_words(speech.text) for speech in debate.speeches)
+    earlier = models.Debate.objects.filter(is_current=True, key__startswith="text-")
+    is_near = Q(date=debate.date, words__range=(int(words * LEAST_SHARED), int(words / LEAST_SHARED)))
+    if words >= LEAST_REDATED_WORDS:
+        is_near |= Q(load__lt=load.pk, words=words, file__endswith=PurePath(file).name)
+    near = earlier.filter(is_near).exclude(load=load).exclude(key__in=taken - {debate.id})
+    shares = {
+        row.key: _corrected_share(debate, read_debate(row))
+        for row in near.order_by(Abs(F("words") - words), "pk")[:COMPARED_DEBATES]
+    }
+    return max(shares, key=shares.__getitem__) if any(shares.values()) else None
+
+
+def _corrected_share(new: Debate, old: Debate) -> float:
+    """How much text a correction shares with the original, and 0 if it may be another debate."""
+    if new.date != old.date:  # routine meetings differ in little else
+        return [(s.speaker.name, s.text) for s in new.speeches] == [(s.speaker.name, s.text) for s in old.speeches]
+    ours, theirs = _word_runs(new.speeches), _word_runs(old.speeches)
+    shared = len(ours & theirs) / max(len(ours), len(theirs), 1)
+    said, was_said = _runs_by_speaker(new), _runs_by_speaker(old)
+    if shared < LEAST_SHARED or 2 * len(said.keys() & was_said.keys()) <= max(len(said), len(was_said)):
+        return 0
+    # Interviews from one script share the questions, so each speaker must still say mostly the same.
+    known = set().union(*was_said.values())
+    return shared if all(2 * len(runs & known) >= len(runs) for runs in said.values()) else 0
+
+
+def _runs_by_speaker(debate: Debate) -> dict[str, set[tuple[str, ...]]]:
+    speeches = defaultdict(list)
+    for speech in debate.speeches:
+        speeches[speech.speaker.name].append(speech)
+    return {name: _word_runs(own) or {tuple(s.text for s in own)} for name, own in speeches.items()}
 
 
 def _words_with_names(debate: Debate) -> Counter[str]:

@@ -26,6 +26,7 @@ from linkers.specialist.own_parliament import parties_of
 from linkers.specialist.profiles.loading import Profiles
 
 _FIELDS = (*COLUMNS, "parliament")
+_SPEAKERS = "Speakers of "
 _row = attrgetter(*_FIELDS)
 
 
@@ -105,16 +106,35 @@ def term_key(term: Term) -> str:
 
 
 def store_speakers(load: models.Load) -> models.RegisterFile | None:
-    """Store, as a register file, the offices that a load's debates give their speakers. Repeating it adds nothing."""
-    if not (terms := stretches(_sightings(load), source="")):
+    """Store, as a register file, the offices that a load's debates give their speakers. Repeating it adds nothing.
+
+    If the load corrects debates, this file replaces theirs, so that a misspelt speaker does not stay.
+    """
+    outdated, debates = _outdated_speakers(load)
+    if not (terms := stretches(_sightings(debates), source="")):
         return None
-    days = load.debates.aggregate(first=Min("date"), last=Max("date"))
-    name = "Speakers of " + " to ".join(dict.fromkeys(f"{day.day} {day:%b %Y}" for day in days.values()))
+    days = debates.aggregate(first=Min("date"), last=Max("date"))
+    name = _SPEAKERS + " to ".join(dict.fromkeys(f"{day.day} {day:%b %Y}" for day in days.values()))
     with transaction.atomic():
         file = store_register(terms, load, name)
+        for earlier in outdated - {file}:
+            replace_register(earlier, file)
         # After a missing date is given, the load has more debates, so this file replaces its earlier one.
         load.register_files.filter(is_from_debates=True).exclude(pk__in={file.pk, *files_in_use()}).delete()
     return file
+
+
+def _outdated_speakers(load: models.Load) -> tuple[set[models.RegisterFile], QuerySet[models.Debate]]:
+    """The speakers' files that rest on debates which this load has replaced, and the debates for its own file."""
+    if not (replaced := load.displaced.exclude(load=load)).exists():
+        return set(), load.debates.all()
+    loads = set(models.Debate.objects.filter(key__in=replaced.values("key")).values_list("load", flat=True))
+    files = models.RegisterFile.objects.filter(is_from_debates=True, name__startswith=_SPEAKERS, load__is_undone=False)
+    latest = {file: latest_version(file) for file in files.exclude(load=load)}
+    outdated = {last for file, last in latest.items() if file.load_id in loads and last.is_from_debates}
+    loads |= {load.pk, *(file.load_id for file, last in latest.items() if last in outdated)}
+    keys = models.Debate.objects.filter(load__in=loads).values("key")
+    return outdated, models.Debate.objects.filter(key__in=keys, is_current=True)
 
 
 def open_register(file_ids: Iterable[int]) -> Register:
@@ -175,9 +195,9 @@ def withdraw_registers(load: models.Load) -> None:
     load.register_files.exclude(pk__in=files_in_use()).delete()
 
 
-def _sightings(load: models.Load) -> Iterator[Sighting]:
+def _sightings(debates: QuerySet[models.Debate]) -> Iterator[Sighting]:
     fields = ("name", "uri", "role", "party", "portfolio", "surname", "same_as")
-    rows = models.Speaker.objects.filter(debate__load=load).exclude(name="")
+    rows = models.Speaker.objects.filter(debate__in=debates).exclude(name="")
     for row in rows.values_list(*fields, "debate__date", "debate__house", "debate__parliament").iterator():
         name, uri, role, party, portfolio, surname, same_as, day, house, parliament = row
         speaker = Speaker(name, uri, Role(role), party, portfolio, surname, same_as=tuple(same_as))

@@ -161,7 +161,10 @@ def addable_debates(project: Project) -> QuerySet[corpus.Debate]:
     """The debates that may give a scene. One that is in the sample stays in that version, so no speech comes twice."""
     sampled = _sampled_debates(project)
     others = Q(is_current=True, load__is_demo=sampled.filter(load__is_demo=True).exists())
-    return corpus.Debate.objects.filter(Q(pk__in=sampled) | (others & ~Q(key__in=sampled.values("key"))))
+    debates = corpus.Debate.objects.filter(Q(pk__in=sampled) | (others & ~Q(key__in=sampled.values("key"))))
+    listed = corpus.Debate.objects.filter(is_current=True).values("key")
+    removed = sampled.filter(displaced_by=None).exclude(key__in=listed)  # and only stored for its dropped scenes
+    return debates.exclude(pk__in=removed.exclude(pk__in=project.scenes.values("scene__debate")))
 
 
 def addable_scenes(project: Project, debate: corpus.Debate) -> dict[str, SceneOutline]:

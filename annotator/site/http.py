@@ -83,6 +83,16 @@ class RefuseNul(MiddlewareMixin):
         return None
 
 
+def bound_numbers(arguments: dict[str, object]) -> None:
+    """Cap an address's numbers at the largest that a database takes, so that the view gives its usual 404."""
+    arguments.update({name: min(value, 2**63 - 1) for name, value in arguments.items() if isinstance(value, int)})
+
+
+class BoundNumbers(MiddlewareMixin):
+    def process_view(self, request: HttpRequest, view: object, args: object, kwargs: dict[str, object]) -> None:
+        bound_numbers(kwargs)
+
+
 def address_of(path: str, request: HttpRequest | None = None) -> str:
     """The full address of a path, to send to someone else."""
     if settings.PUBLIC_URL or not request:

@@ -55,6 +55,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "annotator.site.http.RefuseNul",
+    "annotator.site.http.BoundNumbers",
     "axes.middleware.AxesMiddleware",
 ]
 

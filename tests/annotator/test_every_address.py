@@ -179,3 +179,12 @@ def test_no_value_in_a_link_or_a_form_breaks_a_page(people, addresses, junk):
                 continue
             for field in sorted({*re.findall(r'(?:\?|&amp;|name=")(\w+)[="]', page.body.decode()), "q", "page"}):
                 visit(people[role], f"{url}&{urlencode({field: junk})}", {field: junk})
+
+
+def test_a_very_large_number_in_an_address_is_not_found(people, addresses, owner):  # noqa: F811
+    User.objects.filter(pk=owner.user.pk).update(is_superuser=True)
+    for name, url in addresses.items():
+        for number in re.finditer(r"(?<=/)\d+(?=/)", url):
+            responses = visit(people["owner"], url[: number.start()] + "9" * 30 + url[number.end() :])
+            gone = {302, 405} if name == "kb-build" else {404, 405}  # a build may have been discarded meanwhile
+            assert {response.status_code for response in responses} <= gone, name

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from annotator.api.tokens import LONGEST_NAME, make_token, revoke_token
 from annotator.rounds.access import user_of
-from annotator.site.http import address_of, reporting_errors
+from annotator.site.http import address_of, bound_numbers, reporting_errors
 
 
 @never_cache
@@ -50,5 +50,6 @@ def endpoint(request: HttpRequest, path: str) -> HttpResponse:
         match = request.resolver_match = resolve(f"/{path}", "annotator.api.routes")
     except Resolver404:
         return JsonResponse({"detail": f"There is no such endpoint. {reverse('api')} lists them."}, status=404)
+    bound_numbers(match.kwargs)
     response: HttpResponse = match.func(request, **match.kwargs)
     return response

@@ -19,3 +19,8 @@ def test_a_project_is_renamed_handed_over_and_deleted(owner, project, release, n
     owner("POST", f"/loads/{Load.objects.get().pk}/undo")
     assert not Debate.objects.exists()
     assert not RegisterFile.objects.exists()
+
+
+def test_a_very_large_number_is_not_found(owner):
+    response = owner.send("GET", f"/corpus-runs/{10**30}/search")
+    assert (response.status_code, list(response.json())) == (404, ["detail"])
