@@ -1,7 +1,8 @@
 """The named systems, and how to build and run their linkers."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from pkgutil import resolve_name
@@ -9,8 +10,10 @@ from typing import Protocol
 
 from linkers.debate import Debate, Debates, Speech
 from linkers.errors import BadFile, UserError
-from linkers.links import Link, LinkedSpeeches, check_span, linked_speeches, prefer
+from linkers.functions import FunctionLinker, LinkFunction
+from linkers.links import Link, LinkedSpeech, LinkedSpeeches, check_span, linked_speeches, prefer
 from linkers.register import Register
+from linkers.relinking import as_debates
 
 PLUG_IN_GROUP = "tellers.systems"
 NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")  # safe as a file name, in an address and in a preference order
@@ -19,6 +22,11 @@ NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")  # safe as a file name, in an add
 class Linker(Protocol):
     def link(self, debate: Debate) -> list[list[Link]]:
         """The links of each speech, in order. The result depends on no earlier call."""
+
+
+def needs_single_process(linker: Linker) -> bool:
+    """A linker that holds a large model or a GPU sets `single_process = True`, and is then built only once."""
+    return bool(getattr(linker, "single_process", False))
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,9 @@ class Resources:
     cache: Path | None = None  # where the replies of outside services are kept
     tell: Callable[[str], None] = lambda message: None  # receives progress messages, such as those of downloads
     before_sending: Callable[[], None] | None = None  # called for each speech that goes to a service; raise to stop
+    keys: Path | None = None  # where the keys of language models are kept
+    wanted: frozenset[str] | None = None  # the ids of the only speeches that a language model is to get
+    count: Callable[[Mapping[str, int]], None] | None = None  # receives what a language model used on each debate
 
 
 @dataclass(frozen=True)
@@ -45,14 +56,27 @@ class System:
     takes: str = ""  # what must follow "name=", such as URL
     argument: str = ""
     is_plug_in: bool = False
+    settings: str = ""  # what followed a plug-in's "name?"
 
     def build(self, resources: Resources) -> Linker:
+        builder = self._load()
+        linker = builder(resources, self.argument) if self.takes else builder(resources, **self.read_settings())
+        return PlugInLinker(self.name, linker) if self.is_plug_in else linker
+
+    def read_settings(self) -> dict[str, object]:
+        """A plug-in's settings, checked against its entry point, which is not called."""
+        if not self.is_plug_in:
+            return {}
+        from linkers.plug_in_settings import read_settings  # pydantic would slow the start of every command
+
+        return read_settings(self.name, self._load(), self.settings)
+
+    def _load(self) -> Callable[..., Linker]:
         try:
             builder: Callable[..., Linker] = resolve_name(self.builder)
         except (ImportError, AttributeError) as error:
             raise UserError(f"The system {self.name} cannot be loaded: {error}") from error
-        linker = builder(resources, self.argument) if self.takes else builder(resources)
-        return PlugInLinker(self.name, linker) if self.is_plug_in else linker
+        return builder
 
 
 SYSTEMS = {
@@ -90,6 +114,7 @@ KINDS = {
         System("spotlight", "1", "DBpedia Spotlight", "linkers.remote.spotlight:Spotlight", takes="URL"),
         System("nif", "1", "A NIF web service", "linkers.remote.nif:NifService", takes="URL"),
         System("rel", "1", "Radboud Entity Linker (REL)", "linkers.remote.rel:Rel", takes="URL"),
+        System("llm", "1", "A language model", "linkers.remote.llm:LanguageModel", takes="URL?model=NAME"),
     )
 }
 
@@ -97,6 +122,10 @@ KINDS = {
 @dataclass(frozen=True)
 class PreferenceOrder:
     linkers: Sequence[Linker]
+
+    @property
+    def single_process(self) -> bool:
+        return any(map(needs_single_process, self.linkers))
 
     def link(self, debate: Debate) -> list[list[Link]]:
         runs = [linker.link(debate) for linker in self.linkers]
@@ -109,6 +138,10 @@ class PlugInLinker:
 
     name: str
     linker: Linker
+
+    @property
+    def single_process(self) -> bool:
+        return needs_single_process(self.linker)
 
     def link(self, debate: Debate) -> list[list[Link]]:
         found = list(self.linker.link(debate))
@@ -141,15 +174,17 @@ def plug_ins() -> dict[str, System]:
 
 
 def find_system(written: str) -> System:
-    """The system for a name, or for a kind with its argument."""
-    name, _, argument = (part.strip() for part in written.partition("="))
+    """The system for a name, for a kind with its argument, or for a plug-in with its settings."""
+    name, mark, argument, *_ = (part.strip() for part in (*re.split("([=?])", written, maxsplit=1), "", ""))
     name = name.lower()
     system = SYSTEMS.get(name) or KINDS.get(name) or plug_ins().get(name)
     if not system:
         names = [*SYSTEMS, *plug_ins(), *(f"{kind.name}={kind.takes}" for kind in KINDS.values())]
         raise UserError(f"There is no system {name!r}. Choose from: {', '.join(names)}.")
-    if bool(argument) != bool(system.takes):
-        raise UserError(f"Write {name}={system.takes}." if system.takes else f"Write {name} without '='.")
+    if system.is_plug_in and mark == "?":
+        return replace(system, settings=argument)
+    if bool(argument) != bool(system.takes) or mark == "?":
+        raise UserError(f"Write {name}={system.takes}." if system.takes else f"Write {name} without '{mark}'.")
     return replace(system, argument=argument)
 
 
@@ -166,18 +201,31 @@ def build_linker(names: str, resources: Resources) -> Linker:
     return in_order([system.build(resources) for system in systems])
 
 
+def describe_sending(names: str, debates: Callable[[], Iterable[Debate]]) -> list[str]:
+    """How much each language model among these systems would be sent. Only if there is one are the debates read."""
+    if not (models := [each for each in map(find_system, names.split(",")) if each.name == "llm"]):
+        return []
+    from linkers.remote.llm_settings import LlmSettings
+
+    lengths = [scene.words for debate in debates() for scene in debate.scenes]
+    return [LlmSettings.parse(each.argument, opens_files=True).describe_sending(lengths) for each in models]
+
+
 def link(
-    debates: Debate | Iterable[Debate],
-    system: str | Sequence[str] = "specialist",
+    debates: Debate | Iterable[Debate] | Iterable[LinkedSpeech],
+    system: str | LinkFunction | Sequence[str | LinkFunction] = "specialist",
     *,
     register: Register | str | Path | Iterable[str | Path] | None = None,
     kb: str | Path | None = None,
     models: str | Path | None = None,
     profiles: str | Path | Iterable[str | Path] = (),
+    cache: str | Path | None = None,
 ) -> LinkedSpeeches:
     """Links the debates, and returns the run: a list of all their speeches, which Jupyter shows as a table of links.
 
-    `system` is a name, or a preference order such as "members,parties". `register` is a `Register`, or the files or
+    `debates` may also be gold, a run or a sample, whose text is then linked. `system` is a name, a function from a text
+    to its `(start, end, uri)`, or a preference order: "members,parties", or a list. `cache` is the folder for a
+    language model's replies, by default one of your account's. `register` is a `Register`, or the files or
     folders to read one from, which the lists among the debates' files then join. Without it, those lists and the
     speakers are the register. `kb` is a knowledge base's file, `models` the folder for spaCy's models, and `profiles`
     are files that go before the shipped profiles.
@@ -189,10 +237,11 @@ def link(
     if isinstance(debates, str | Path):
         raise UserError(f"Read the debates first: link(read_debates({str(debates)!r})).")
     listed = debates.terms if isinstance(debates, Debates) else ()
-    debates = [debates] if isinstance(debates, Debate) else debates
+    given = [debates] if isinstance(debates, Debate) else list(debates)
+    read = [each for each in given if isinstance(each, Debate)]
+    read += as_debates(each for each in given if not isinstance(each, Debate))
     if not register:
-        debates = list(debates)
-        register = Register([*terms_from_debates(debates, SPEAKERS), *listed])
+        register = Register([*terms_from_debates(read, SPEAKERS), *listed])
     elif not isinstance(register, Register):
         register = read_register(register).with_terms(listed)
     resources = Resources(
@@ -201,5 +250,20 @@ def link(
         models=Path(models) if models else None,
         profiles=tuple(as_paths(profiles)),
     )
-    linker = build_linker(system if isinstance(system, str) else ",".join(system), resources)
-    return LinkedSpeeches(speech for debate in debates for speech in linked_speeches(debate, linker.link(debate)))
+    systems = [system] if isinstance(system, str) or callable(system) else list(system)
+    if amounts := [line for each in systems if isinstance(each, str) for line in describe_sending(each, lambda: read)]:
+        from platformdirs import user_cache_path
+
+        resources = replace(resources, cache=Path(cache or user_cache_path("tellers", appauthor=False)), tell=_tell)
+        _tell("\n".join(amounts))
+    linker = in_order([build_linker(each, resources) if isinstance(each, str) else _wrapped(each) for each in systems])
+    return LinkedSpeeches(speech for debate in read for speech in linked_speeches(debate, linker.link(debate)))
+
+
+def _wrapped(function: LinkFunction) -> Linker:
+    linker = FunctionLinker(function)
+    return PlugInLinker(linker.name, linker)
+
+
+def _tell(message: str) -> None:
+    print(message, file=sys.stderr)

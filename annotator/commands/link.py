@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -12,13 +11,14 @@ from annotator.commands.source_options import add_source_arguments, defaults_of
 from annotator.corpus.resources import home_resources
 from benchmark.formats import is_links_file, read_links
 from benchmark.formats.jsonl import write_jsonl
-from linkers.debate import Debate, Speech
+from linkers.debate import Debate
 from linkers.errors import BadFile, UserError
 from linkers.generalist.kb.store import KnowledgeBase
 from linkers.input_register import register_for
-from linkers.links import LinkedSpeech, linked_speeches
+from linkers.links import linked_speeches
+from linkers.relinking import as_debates
 from linkers.sources import SourceFile, read_sources
-from linkers.systems import SYSTEMS, build_linker
+from linkers.systems import SYSTEMS, build_linker, describe_sending
 
 BY_PROFILE = frozenset({"specialist", "members", "institutions"})
 
@@ -47,12 +47,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a parliament's profile, which goes before the installed ones; may be repeated",
     )
     parser.add_argument("--kb", type=Path, metavar="FILE", help="a knowledge base from `tellers kb build`")
+    parser.add_argument(
+        "--estimate", action="store_true", help="only say how much a language model would be sent, and send nothing"
+    )
     add_source_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     linked = list(dict.fromkeys(filter(is_links_file, args.paths)))
     proceedings = [path for path in args.paths if path not in linked]
+    amounts = describe_sending(
+        args.system, lambda: (debate for source in _sources(proceedings, linked, args) for debate in source.debates)
+    )
+    if args.estimate:
+        print("\n".join(amounts) or "None of these systems is a language model.")
+        return 0
+    for amount in amounts:
+        tell(amount)
     resources = home_resources(register_for(proceedings, args.register, defaults_of(args)), args.kb, tell)
     linker = build_linker(args.system, replace(resources, profiles=(*args.profile, *resources.profiles)))
     debates = damaged = 0
@@ -93,20 +104,8 @@ def _sources(proceedings: list[Path], linked: list[Path], args: argparse.Namespa
 
 
 def _debates(path: Path, args: argparse.Namespace) -> list[Debate]:
-    """The text of gold or a run, without its links. A speech that names no debate is one by itself."""
-    by_debate: dict[str, list[LinkedSpeech]] = defaultdict(list)
-    for speech in read_links(path, gold=True, tell=tell):
-        by_debate[speech.debate or speech.id].append(speech)
-    if not any(speech.text for speeches in by_debate.values() for speech in speeches):
+    """The text of gold or a run, without its links."""
+    speeches = read_links(path, gold=True, tell=tell)
+    if not any(speech.text for speech in speeches):
         raise BadFile(path, "it holds no text to link")
-    language = args.language or (KnowledgeBase(args.kb).language if args.kb else "")
-    return [
-        Debate(
-            id,
-            tuple(Speech(speech.id, speech.scene or id, speech.speaker, speech.text) for speech in speeches),
-            date=speeches[0].date or args.date,
-            house=speeches[0].house,
-            language=speeches[0].language or language,
-        )
-        for id, speeches in by_debate.items()
-    ]
+    return as_debates(speeches, args.date, args.language or (KnowledgeBase(args.kb).language if args.kb else ""))

@@ -99,8 +99,18 @@ class LoadForm(DefaultsForm):
 class ServiceForm(forms.Form):
     prefix = "service"
     name = forms.CharField()
-    kind = forms.ChoiceField(choices=[(kind.value, kind.label) for kind in Definition.SERVICES])
+    kind = forms.ChoiceField(
+        choices=[(kind.value, kind.label) for kind in Definition.SERVICES if kind != Definition.Kind.LLM]
+    )
     address = _text("http://localhost:2222/rest", required=True)
+
+
+class PlugInForm(forms.Form):
+    prefix = "plugin"
+    name = forms.CharField()
+    settings = forms.CharField(
+        label="Plug-in and settings", widget=forms.TextInput({"placeholder": "harbours?threshold=0.8&depth=2"})
+    )
 
 
 class TableForm(forms.Form):

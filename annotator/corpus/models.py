@@ -292,7 +292,7 @@ class Definition(models.Model):
         LLM = "llm", "Language model"
         PLUG_IN = "plug-in", "Plug-in with settings"
 
-    SERVICES = (Kind.SPOTLIGHT, Kind.NIF, Kind.REL)
+    SERVICES = (Kind.SPOTLIGHT, Kind.NIF, Kind.REL, Kind.LLM)
 
     name = models.CharField(max_length=40, unique=True)
     kind = models.CharField(max_length=10, choices=Kind)

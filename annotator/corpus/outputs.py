@@ -6,7 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from annotator.corpus import models
+from annotator.corpus.sampled_runs import sampled_speeches
 from benchmark.formats.jsonl import read_jsonl
 from benchmark.scoring.alignment import LinkSet, align_run
 from linkers.debate import Debate
@@ -33,15 +36,21 @@ class OutputLinker:
         return [list(self._links.get((speech.id, speech.text), ())) for speech in debate.speeches]
 
 
-def align_output(rows: Sequence[LinkedSpeech], file: Path) -> list[LinkedSpeech]:
-    """The rows under the ids of their stored speeches. A row that matches none, or is ambiguous, is refused."""
+def align_output(
+    rows: Sequence[LinkedSpeech], file: Path, among: QuerySet[models.Speech] | None = None
+) -> list[LinkedSpeech]:
+    """The rows under the ids of their stored speeches. A row that matches none, or is ambiguous, is refused.
+
+    With `among`, only those speeches are searched, and quoted in a message.
+    """
+    stored = models.Speech.objects.all() if among is None else among
     if not any(link.entity for row in rows for link in row.links):
         raise BadFile(file, "it holds no links to entities")
-    rows = _with_texts(rows, file)
-    by_text = _stored_with_texts({row.text for row in rows})
+    rows = _with_texts(rows, file, stored.filter(debate__is_current=True) if among is None else among)
+    by_text = _stored_with_texts({row.text for row in rows}, stored)
     for number, row in enumerate(rows, 1):
         if row.text not in by_text:
-            raise BadFile(file, f"{_row_name(number, row)} {_describe_mismatch(row)}")
+            raise BadFile(file, f"{_row_name(number, row)} {_describe_mismatch(row, stored)}")
     matches = _matches(rows, by_text)
     aligned: dict[tuple[str, str], tuple[Link, ...]] = {}
     unplaced: dict[str, tuple[Link, ...]] = {}
@@ -67,12 +76,14 @@ def align_output(rows: Sequence[LinkedSpeech], file: Path) -> list[LinkedSpeech]
 def check_coverage(name: str, file: Path, run: models.Run) -> str:
     """A warning if the output lacks some of the run's speeches. An output with no link in them is refused."""
     links = {(speech.id, speech.text): speech.links for speech in read_jsonl(file)}
-    speeches = models.Speech.objects.filter(debate__in=run.debates.all()).values_list("key", "text")
-    found = [links.get(speech) for speech in speeches.iterator()]
+    sample = sampled_speeches(run)
+    speeches = models.Speech.objects.filter(debate__in=run.debates.all()) if sample is None else sample
+    found = [links.get(speech) for speech in speeches.values_list("key", "text").iterator()]
+    place = "these debates" if sample is None else "the sample"
     if not any(found):
-        raise UserError(f"The output in {name} has no links in these debates. Run the tool on them, and add that.")
+        raise UserError(f"The output in {name} has no links in {place}. Run the tool on that text, and add that.")
     if missing := found.count(None):
-        return f"{name} lacks {missing:,} of the {len(found):,} speeches in these debates; they count as unlinked."
+        return f"{name} lacks {missing:,} of the {len(found):,} speeches in {place}; they count as unlinked."
     return ""
 
 
@@ -89,12 +100,11 @@ def _matches(rows: Sequence[LinkedSpeech], by_text: dict[str, dict[str, _StoredS
     return matches
 
 
-def _with_texts(rows: Sequence[LinkedSpeech], file: Path) -> list[LinkedSpeech]:
+def _with_texts(rows: Sequence[LinkedSpeech], file: Path, current: QuerySet[models.Speech]) -> list[LinkedSpeech]:
     """Give each row without text that of the current speech with its id. Some formats hold no text."""
     if not (ids := {row.id for row in rows if not row.text}):
         return list(rows)
-    current = models.Speech.objects.filter(debate__is_current=True).values_list("key", "text")
-    texts = {key: text for key, text in current.iterator() if key in ids}
+    texts = {key: text for key, text in current.values_list("key", "text").iterator() if key in ids}
     for number, row in enumerate(rows, 1):
         if not row.text and row.id not in texts:
             raise BadFile(file, f"{_row_name(number, row)} has no text, and no stored speech has its id")
@@ -107,17 +117,17 @@ def _row_name(number: int, row: LinkedSpeech) -> str:
     return f"speech {number} ({row.id!r})"
 
 
-def _stored_with_texts(texts: set[str]) -> dict[str, dict[str, _StoredSpeech]]:
+def _stored_with_texts(texts: set[str], stored: QuerySet[models.Speech]) -> dict[str, dict[str, _StoredSpeech]]:
     """By text and then by id, from every version of each debate, because a project may be on an older one."""
     found: dict[str, dict[str, _StoredSpeech]] = defaultdict(dict)
-    for key, text, *place in models.Speech.objects.values_list("key", "text", "debate", "position").iterator():
+    for key, text, *place in stored.values_list("key", "text", "debate", "position").iterator():
         if text in texts:
             found[text][key] = _StoredSpeech(key, text, *place)
     return found
 
 
-def _describe_mismatch(row: LinkedSpeech) -> str:
-    speeches = models.Speech.objects.order_by("-pk")
+def _describe_mismatch(row: LinkedSpeech, stored: QuerySet[models.Speech]) -> str:
+    speeches = stored.order_by("-pk")
     opening = row.text.strip().partition("\n")[0][:_OPENING].replace("\0", "")
     meant = speeches.filter(key=row.id.replace("\0", "")).first()
     if not meant and opening:

@@ -27,5 +27,9 @@ class NewAddressForm(forms.Form):
     source = forms.CharField(label="New address", help_text="In full, with its password or key if it needs one.")
 
 
+class NewSettingsForm(forms.Form):
+    source = forms.CharField(label="Plug-in and settings")
+
+
 class NewFileForm(forms.Form):
     source = forms.FileField(label="New file")

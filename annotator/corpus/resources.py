@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from annotator.site.home import CACHE, MODELS, PROFILES
+from annotator.site.home import CACHE, KEYS, MODELS, PROFILES
 from linkers.register import Register
 from linkers.systems import Resources
 
 
 def home_resources(register: Register, kb: Path | None, tell: Callable[[str], None]) -> Resources:
-    return Resources(register, kb=kb, models=MODELS, profiles=home_profiles(), cache=CACHE, tell=tell)
+    return Resources(register, kb=kb, models=MODELS, profiles=home_profiles(), cache=CACHE, keys=KEYS, tell=tell)
 
 
 def home_profiles() -> tuple[Path, ...]:

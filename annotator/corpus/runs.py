@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, replace
@@ -20,10 +21,13 @@ from annotator.corpus.models import digest_of
 from annotator.corpus.outputs import check_coverage
 from annotator.corpus.registers import open_register
 from annotator.corpus.resources import home_resources
+from annotator.corpus.sampled_runs import reopen_for_new_scenes, scene_words, unsent_speeches, usage_of
 from annotator.corpus.systems import SystemChoice, choose, refuse_removed, run_name
 from annotator.site.copying import insert_rows
 from linkers.debate import Debate
+from linkers.errors import UserError
 from linkers.links import Entity, Learned, Link
+from linkers.llm_usage import describe_usage
 from linkers.parallel.linking import LinkerSpec, link_all
 
 TURN_SECONDS = 10  # how long a run works while other jobs wait, so that two long runs alternate
@@ -68,8 +72,18 @@ def perform_run(run: models.Run, tell: Callable[[str], None] = silent, *, make_w
         while steps := list(run.steps.filter(is_linked=False).select_related("debate").order_by("pk")):
             for kb, group in _by_knowledge_base(run, steps).items():
                 executor.link(systems, group, kb)  # a load may add steps meanwhile
-        record(run, message=" ".join(filter(None, gaps)) if run.links.exists() else "It found no links.")
+            reopen_for_new_scenes(run)
+        notes = gaps if run.links.exists() else ["It found no links."]
+        record(run, message=" ".join(filter(None, [*notes, _checked_usage(run)])))
     run.refresh_from_db()
+
+
+def _checked_usage(run: models.Run) -> str:
+    """What its language models used, in words. A model that never answered would otherwise be scored as wrong."""
+    usage = usage_of(run)
+    if usage and not (usage.get("answered") or usage.get("cut_off")):
+        raise UserError(f"No reply was usable. Change the prompt or model, and run it again. {describe_usage(usage)}")
+    return describe_usage(usage) if usage else ""
 
 
 def _by_knowledge_base(
@@ -116,6 +130,7 @@ class RunExecutor:
         self._began: float | None = None  # when the first debate was done, since that one also loads the models
         self._words = 0  # since then
         self._entity_ids: dict[Entity, int] = {}
+        self._usage: Counter[str] = Counter()  # of language models, on the debate that is being linked
 
     def link(
         self, systems: Sequence[SystemChoice], steps: Sequence[models.RunDebate], kb: models.KnowledgeBaseFile | None
@@ -126,6 +141,13 @@ class RunExecutor:
         resources = home_resources(register, required(kb) if kb else None, self._report)
         if services := [each for each in systems if each.sends_to]:
             resources = replace(resources, before_sending=partial(refuse_removed, services))
+        unsent = None
+        if language_models := [settings for each in systems if (settings := each.language_model)]:
+            unsent = unsent_speeches(run)
+            wanted = None if unsent is None else frozenset(chain.from_iterable(unsent.values()))
+            resources = replace(resources, wanted=wanted, count=self._usage.update)
+            for settings in language_models:
+                self._report(settings.describe_sending(scene_words(steps, wanted)))
         linked = link_all(
             LinkerSpec(tuple(each.system for each in systems), resources),
             self._read(steps),
@@ -138,15 +160,23 @@ class RunExecutor:
         with closing(linked):
             for step, links in linked:
                 words -= step.debate.words
-                _store_step(step, self._rows(step, links), self._seconds_left(step.debate.words, words))
+                keys = None if unsent is None else unsent.get(step.debate_id, set())
+                if keys is not None:
+                    step.speeches = sorted({*(step.speeches or ()), *keys})
+                if self._usage:
+                    step.usage = self._usage + Counter(step.usage)
+                    self._usage.clear()
+                _store_step(step, self._rows(step, links, keys), self._seconds_left(step.debate.words, words))
 
-    def _rows(self, step: models.RunDebate, links: Sequence[Sequence[Link]]) -> list[tuple[object, ...]]:
-        """The rows to insert. They are built before the step's transaction, which blocks annotators' saves."""
+    def _rows(
+        self, step: models.RunDebate, links: Sequence[Sequence[Link]], keys: set[str] | None
+    ) -> list[tuple[object, ...]]:
+        """The rows of the speeches with these keys, or of all. The step's transaction would block annotators' saves."""
         ids = self._entity_ids
         named = (entity for link in chain.from_iterable(links) for entity in (link.entity, *link.contenders))
         if new := dict.fromkeys(entity for entity in named if entity and entity not in ids):
             ids |= _store_entities(step.run_id, new)
-        speech_ids = step.debate.speeches.order_by("position").values_list("pk", flat=True)
+        speeches = step.debate.speeches.order_by("position").values_list("pk", "key")
         return [
             (
                 step.run_id,
@@ -160,7 +190,8 @@ class RunExecutor:
                 orjson.dumps([ids[contender] for contender in link.contenders]).decode(),
                 link.learned.value,
             )
-            for speech_id, speech_links in zip(speech_ids, links, strict=True)
+            for (speech_id, key), speech_links in zip(speeches, links, strict=True)
+            if keys is None or key in keys
             for link in speech_links
         ]
 
@@ -192,7 +223,8 @@ class RunExecutor:
 @transaction.atomic
 def _store_step(step: models.RunDebate, rows: Sequence[Sequence[object]], seconds_left: int | None) -> None:
     status = _lock(step.run_id)
-    if models.RunDebate.objects.filter(pk=step.pk, is_linked=False).update(is_linked=True):
+    unlinked = models.RunDebate.objects.filter(pk=step.pk, is_linked=False)
+    if unlinked.update(is_linked=True, speeches=step.speeches, usage=step.usage):
         insert_rows(connections["default"], models.Link, ("run_id", *_LINK_COLUMNS), rows)
         models.Run.objects.filter(pk=step.run_id).update(
             status=status if status == models.Run.Status.CANCELLED else models.Run.Status.RUNNING,

@@ -11,6 +11,7 @@ from annotator.site.home import HOME, KNOWLEDGE_BASES
 from linkers.errors import BadFile, UserError
 from linkers.generalist.kb.store import KnowledgeBase
 from linkers.remote.http import public_address
+from linkers.remote.llm_settings import LlmSettings, without_secrets
 from linkers.systems import KINDS, SYSTEMS, System, find_system, plug_ins
 
 SYSTEM_FILES = HOME / "systems"  # named by their contents and never changed, so a run can always resume
@@ -34,6 +35,15 @@ class SystemChoice:
         return public_address(self.argument) if self.kind in Definition.SERVICES else ""
 
     @property
+    def language_model(self) -> LlmSettings | None:
+        return LlmSettings.parse(self.argument) if self.kind == Definition.Kind.LLM else None
+
+    @property
+    def is_plug_in(self) -> bool:
+        """Whether it is a plug-in with settings of its own."""
+        return self.kind == Definition.Kind.PLUG_IN
+
+    @property
     def is_output(self) -> bool:
         return self.kind == Definition.Kind.OUTPUT
 
@@ -46,6 +56,8 @@ class SystemChoice:
         """What builds the linker. The links of a system that an administrator defined are checked like a plug-in's."""
         if not self.kind:
             return find_system(self.name)
+        if self.is_plug_in:
+            return replace(find_system(self.argument), name=self.name)
         kind = _OUTPUT if self.is_output else KINDS[self.kind]
         argument = self.argument if self.sends_to else str(self.file)
         return replace(kind, name=self.name, argument=argument, is_plug_in=True)
@@ -53,13 +65,22 @@ class SystemChoice:
 
 def available_systems() -> list[SystemChoice]:
     """The built-in systems, then plug-ins, then those that an administrator defined."""
-    choices = {
-        name: SystemChoice(name, system.summary, _version(system)) for name, system in (SYSTEMS | plug_ins()).items()
-    }
+    installed = SYSTEMS | plug_ins()
+    choices = {name: SystemChoice(name, system.summary, _version(system)) for name, system in installed.items()}
     for row in Definition.objects.order_by("name"):
-        version = KINDS[row.kind].version if row.kind in Definition.SERVICES else Path(row.argument).stem
-        choices[row.name] = SystemChoice(row.name, row.summary, version, row.kind, row.argument)
+        choices[row.name] = SystemChoice(row.name, row.summary, _version_of(row, installed), row.kind, row.argument)
     return list(choices.values())
+
+
+def _version_of(row: Definition, installed: dict[str, System]) -> str:
+    """It changes with the file, the prompt or the settings."""
+    digest = digest_of(row.argument, size=4)
+    if row.kind == Definition.Kind.PLUG_IN:
+        plug_in = installed.get(row.argument.partition("?")[0])
+        return f"{plug_in.version if plug_in else 'missing'}+{digest}"
+    if row.kind == Definition.Kind.LLM:
+        return f"{KINDS[row.kind].version}+{digest}"
+    return KINDS[row.kind].version if row.kind in Definition.SERVICES else Path(row.argument).stem
 
 
 def _version(system: System) -> str:
@@ -75,8 +96,9 @@ def choose(names: str) -> list[SystemChoice]:
     try:
         return [available[name.strip().lower()] for name in names.split(",")]
     except KeyError as error:
+        name = without_secrets(error.args[0])
         raise UserError(
-            f"There is no system {error}. Choose from: {', '.join(available)}; or define one with `tellers system`."
+            f"There is no system {name!r}. Choose from: {', '.join(available)}; or define one with `tellers system`."
         ) from None
 
 
@@ -85,7 +107,8 @@ def refuse_removed(services: Sequence[SystemChoice]) -> None:
     for service in services:
         address = Definition.objects.filter(name=service.name).values_list("argument", flat=True).first()
         if address != service.argument:
-            cause, advice = ("has another address", " Run it again, to use that.") if address else ("was removed", "")
+            change = "was changed" if service.language_model else "has another address"
+            cause, advice = (change, " Run it again, to use that.") if address else ("was removed", "")
             raise UserError(
                 f"The service {service.name} {cause}, so no more text is sent to {service.sends_to}.{advice}"
             )

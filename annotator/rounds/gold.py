@@ -18,6 +18,7 @@ from annotator.rounds.models import Project
 from annotator.rounds.revealed_scenes import RevealedScene, read_revealed
 from annotator.rounds.sample_changes import sampling_of
 from annotator.rounds.samples import sampled_speeches
+from annotator.rounds.sending import settings_of
 from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, by_mention, phrases_of_annotator
 from benchmark.annotation.bare_names import with_bare_names
 from benchmark.annotation.consensus import gold_answers
@@ -91,6 +92,7 @@ def collect_gold(project: Project) -> ReleaseContents:
                 registers=[file.name for file in run.register_files.all()],
                 pooled=run in pooled,
                 translated=False,
+                **settings_of(run),
             )
             for run in finished
         },

@@ -16,6 +16,7 @@ KNOWLEDGE_BASES = HOME / "knowledge-bases"
 KEPT_KNOWLEDGE_BASES = KNOWLEDGE_BASES / "kept"  # hard links to the versions that projects and runs use
 PROFILES = HOME / "profiles"
 CACHE = HOME / "cache"
+KEYS = HOME / "keys"  # of language models; no backup holds them
 UPLOADS = HOME / "uploads"
 
 

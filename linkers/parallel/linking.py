@@ -13,7 +13,7 @@ from linkers.debate import Debate
 from linkers.errors import UserError
 from linkers.links import Link
 from linkers.parallel.executors import Workers, open_workers
-from linkers.systems import SYSTEMS, Linker, Resources, System, in_order
+from linkers.systems import SYSTEMS, Linker, Resources, System, in_order, needs_single_process
 
 TRIAL_SECONDS = 0.5  # of linking in this process, to measure the speed
 START_SECONDS = 2  # what starting processes costs, besides building a linker in each
@@ -57,6 +57,7 @@ def link_all(
     """
     debates, began = iter(debates), time.monotonic()
     linker = spec.build()
+    spread = spread and not needs_single_process(linker)
     build_seconds, trial_seconds, trial_words = time.monotonic() - began, 0.0, 0
     for number, (key, debate) in enumerate(debates):
         began = time.monotonic()

@@ -54,12 +54,14 @@ class Client:
     """Safe to share between threads. Every failure is a `ServiceError`.
 
     Requests start at least `interval` seconds apart. `sent` counts them, without those that the cache answered.
+    `key` goes with each `post`, which follows no redirect, and with nothing else.
     """
 
     def __init__(
         self,
         *,
         contact: str = "",
+        key: str = "",
         cache: Path | None = None,
         timeout: float = 120,
         attempts: int = 4,
@@ -69,6 +71,7 @@ class Client:
     ) -> None:
         self._cache = Cache(cache) if cache else None
         self._timeout, self._attempts, self._longest_pause, self._tell = timeout, attempts, longest_pause, tell
+        self._authorization = {"Authorization": f"Bearer {key}"} if key else {}
         self._has_used_cache = False
         self._retry_after: tuple[Unavailable, float] | None = None
         self._interval, self._next_start, self._turn, self.sent = interval, 0.0, threading.Lock(), 0
@@ -94,7 +97,7 @@ class Client:
 
     def post(self, url: str, read: Callable[[bytes], T], *, body: bytes, content_type: str, accept: str) -> T:
         """Like `get`, but it follows no redirect: the body goes to this address and no other."""
-        headers = {"Content-Type": content_type, "Accept": accept}
+        headers = {"Content-Type": content_type, "Accept": accept, **self._authorization}
         return self._fetch(self._http.build_request("POST", web_address(url), headers=headers, content=body), read)
 
     @contextmanager

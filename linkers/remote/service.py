@@ -1,7 +1,7 @@
 """What the clients of outside services share: one request for each speech, and checks of the replies."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from queue import SimpleQueue
 from typing import TypeVar
@@ -18,40 +18,39 @@ from linkers.systems import Resources
 REQUESTS_AT_ONCE = 4
 
 T = TypeVar("T")
+Question = TypeVar("Question")
 
 
-class ServiceLinker(ABC):
-    """A linker that sends each speech to a web service. A subclass implements `ask`."""
+class Service:
+    """A client that sends a few requests at a time to one address."""
 
-    def __init__(self, resources: Resources, address: str) -> None:
+    def __init__(self, resources: Resources, address: str, *, key: str = "", timeout: float = 120) -> None:
         self.url = web_address(address)
         self._tell, self._before_sending = resources.tell, resources.before_sending
         self._messages: SimpleQueue[str] = SimpleQueue()  # `tell` may write to a database, which only one thread should
-        self.client = Client(cache=resources.cache, tell=self._messages.put)
+        self.client = Client(key=key, cache=resources.cache, timeout=timeout, tell=self._messages.put)
         self._tell(f"Sending the text to {public_address(self.url)}")
 
-    @abstractmethod
-    def ask(self, text: str, language: str) -> list[Link]:
-        """The links in a text that is not blank."""
-
-    def link(self, debate: Debate) -> list[list[Link]]:
-        ids = {speech.text: speech.id for speech in debate.speeches if speech.text.strip()}
-        links = {}
+    def ask_each(self, ask: Callable[[Question], T], speeches: Mapping[Question, str]) -> dict[Question, T]:
+        """The answer to each question. `speeches` has the id of each one's speech, for the message if it fails."""
+        answers = {}
         with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
-            for text, reply in self._send(pool, ids, debate.language).items():
+            for question, reply in self._send(pool, ask, speeches).items():
                 try:
-                    links[text] = sorted(reply.result(), key=lambda link: (link.start, link.end))
+                    answers[question] = reply.result()
                 except UserError as error:
-                    raise UserError(f"{error} (speech {ids[text]})") from error
+                    raise UserError(f"{error} (speech {speeches[question]})") from error
                 finally:
                     self._tell_messages()
-        return [list(links.get(speech.text, ())) for speech in debate.speeches]
+        return answers
 
-    def _send(self, pool: ThreadPoolExecutor, texts: Iterable[str], language: str) -> dict[str, Future[list[Link]]]:
-        """Send texts until one fails. None is queued in the pool, so `before_sending` can stop each of them."""
-        replies: dict[str, Future[list[Link]]] = {}
-        running: set[Future[list[Link]]] = set()
-        for text in texts:
+    def _send(
+        self, pool: ThreadPoolExecutor, ask: Callable[[Question], T], questions: Iterable[Question]
+    ) -> dict[Question, Future[T]]:
+        """Send questions until one fails. None is queued in the pool, so `before_sending` can stop each of them."""
+        replies: dict[Question, Future[T]] = {}
+        running: set[Future[T]] = set()
+        for question in questions:
             if len(running) == REQUESTS_AT_ONCE:
                 done, running = wait(running, return_when=FIRST_COMPLETED)
                 self._tell_messages()
@@ -59,13 +58,26 @@ class ServiceLinker(ABC):
                     break
             if self._before_sending:
                 self._before_sending()
-            replies[text] = pool.submit(self.ask, text, language)
-            running.add(replies[text])
+            replies[question] = pool.submit(ask, question)
+            running.add(replies[question])
         return replies
 
     def _tell_messages(self) -> None:
         while not self._messages.empty():
             self._tell(self._messages.get())
+
+
+class ServiceLinker(Service, ABC):
+    """A linker that sends each speech to a web service. A subclass implements `ask`."""
+
+    @abstractmethod
+    def ask(self, text: str, language: str) -> list[Link]:
+        """The links in a text that is not blank."""
+
+    def link(self, debate: Debate) -> list[list[Link]]:
+        ids = {speech.text: speech.id for speech in debate.speeches if speech.text.strip()}
+        links = self.ask_each(lambda text: self.ask(text, debate.language), ids)
+        return [sorted(links.get(each.text, ()), key=lambda link: (link.start, link.end)) for each in debate.speeches]
 
 
 def named_entity(uri: str, type: EntityType) -> Entity:

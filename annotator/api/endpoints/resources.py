@@ -46,7 +46,10 @@ class ReplacementIn(RequestBody):
 
 
 class AddressIn(RequestBody):
-    address: str
+    address: str = Field("", description="For a plug-in, its name with its settings.")
+    model: str = Field("", description="Of a language model, which keeps whatever is left empty.")
+    prompt: str = ""
+    key: str = ""
 
 
 class RefreshIn(refreshing.RefreshChoice, RequestBody):
@@ -122,7 +125,8 @@ def replace_register_file(request: HttpRequest, file_id: int, given: Replacement
 @router.put("/systems/{slug:name}/address", response=MessagesOut)
 def change_address(request: HttpRequest, name: str, given: AddressIn) -> MessagesOut:
     """Of a service. Projects keep their links until they run it again."""
-    return MessagesOut(messages=[definitions.change_system(name, given.address).message])
+    changed = definitions.change_system(name, given.address, given.model_dump(exclude={"address"}))
+    return MessagesOut(messages=[changed.message, *changed.warnings])
 
 
 @router.post("/systems/{slug:name}/file", response=MessagesOut)

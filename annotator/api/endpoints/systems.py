@@ -15,7 +15,8 @@ from annotator.corpus import definitions
 from annotator.corpus import knowledge_bases as kb_jobs
 from annotator.corpus.definitions import NewSystem
 from annotator.corpus.models import Definition, KnowledgeBaseBuild
-from annotator.corpus.systems import SystemChoice, available_systems, knowledge_bases
+from annotator.corpus.systems import SystemChoice, available_systems, choose, knowledge_bases
+from annotator.rounds.sending import describe_sending
 from linkers.generalist.kb import store
 
 router = Router(tags=["Systems"], auth=ADMINISTRATOR)
@@ -27,12 +28,30 @@ class SystemOut(Schema):
     version: str
     kind: str = Field(description="Empty for a built-in system or a plug-in.")
     sends_to: str = Field(description="The outside address to which a run sends the debates' text, if any.")
+    language_model: dict[str, str | int] | None = Field(description="Its model, prompt and limits, if it is one.")
+
+    @staticmethod
+    def resolve_language_model(system: SystemChoice) -> dict[str, str | int] | None:
+        return settings.model_dump() if (settings := system.language_model) else None
 
 
 class ServiceIn(RequestBody):
     name: str
     kind: Literal["spotlight", "nif", "rel"]
     address: str
+
+
+class LanguageModelIn(RequestBody):
+    name: str
+    address: str = Field(description="Such as `http://localhost:11434/v1`. Its query may hold the other settings.")
+    model: str = ""
+    prompt: str = Field("", description="What to link. By default, Tellers' own.")
+    key: str = Field("", description="It is sent to this address only, and no call gives it back.")
+
+
+class PlugInIn(RequestBody):
+    name: str
+    settings: str = Field(description="The plug-in with its settings: `harbours?threshold=0.8`.")
 
 
 class KnowledgeBaseOut(Schema):
@@ -61,6 +80,24 @@ def list_systems(request: HttpRequest) -> list[SystemChoice]:
 def define_service(request: HttpRequest, service: ServiceIn) -> MessagesOut:
     """Nothing is sent to it until a project runs it, or it is tried."""
     return _define(NewSystem(service.name, service.kind, service.address))
+
+
+@router.post("/language-models", response={201: MessagesOut})
+def define_language_model(request: HttpRequest, new: LanguageModelIn) -> MessagesOut:
+    """Nothing is sent to it until a project runs it, or it is tried."""
+    return _define(NewSystem(new.name, Definition.Kind.LLM, new.address, new.model_dump(exclude={"name", "address"})))
+
+
+@router.post("/plug-ins", response={201: MessagesOut})
+def define_plug_in(request: HttpRequest, new: PlugInIn) -> MessagesOut:
+    """An installed plug-in with other settings, as a system of its own."""
+    return _define(NewSystem(new.name, Definition.Kind.PLUG_IN, new.settings))
+
+
+@router.get("/systems/{slug:name}/sending", response=MessagesOut)
+def estimate_for_corpus(request: HttpRequest, name: str) -> MessagesOut:
+    """How much a language model would be sent of the whole corpus. Empty for another system."""
+    return MessagesOut(messages=list(filter(None, [describe_sending(choose(name), None)])))
 
 
 @router.post("/dictionaries", response={201: MessagesOut})

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from annotator.corpus import definitions
 from annotator.corpus.definitions import NewSystem
-from annotator.corpus.forms import DownloadForm, KnowledgeBaseForm, OutputForm, ServiceForm, TableForm
+from annotator.corpus.forms import DownloadForm, KnowledgeBaseForm, OutputForm, PlugInForm, ServiceForm, TableForm
 from annotator.corpus.knowledge_bases import (
     describe_removal,
     discard_build,
@@ -17,8 +17,9 @@ from annotator.corpus.knowledge_bases import (
     resume_build,
     upload_knowledge_base,
 )
+from annotator.corpus.language_model_forms import ChangeLanguageModelForm, LanguageModelForm
 from annotator.corpus.models import Definition, KnowledgeBaseBuild
-from annotator.corpus.resource_forms import NewAddressForm, NewFileForm
+from annotator.corpus.resource_forms import NewAddressForm, NewFileForm, NewSettingsForm
 from annotator.corpus.systems import available_systems, knowledge_bases
 from annotator.site.home import KNOWLEDGE_BASES
 from annotator.site.http import errors_in, for_administrators, reporting_errors
@@ -26,7 +27,7 @@ from linkers.remote.dumps import dumps_address
 from linkers.remote.http import public_address
 from linkers.systems import plug_ins
 
-FORMS = (ServiceForm, TableForm, OutputForm, DownloadForm, KnowledgeBaseForm)
+FORMS = (ServiceForm, LanguageModelForm, PlugInForm, TableForm, OutputForm, DownloadForm, KnowledgeBaseForm)
 
 
 @for_administrators
@@ -81,10 +82,17 @@ def change(request: HttpRequest, name: str) -> HttpResponse:
     if not (system := next((each for each in available_systems() if each.kind and each.name == name), None)):
         raise Http404
     sent = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-    form = (NewAddressForm if system.sends_to else NewFileForm)(*sent)
+    form: Form
+    if settings := system.language_model:
+        form = ChangeLanguageModelForm(*sent, initial=ChangeLanguageModelForm.initial_for(settings))
+    elif system.is_plug_in:
+        form = NewSettingsForm(*sent, initial={"source": system.argument})
+    else:
+        form = (NewAddressForm if system.sends_to else NewFileForm)(*sent)
     if form.is_valid():
         with errors_in(form):
-            changed = definitions.change_system(name, form.cleaned_data["source"])
+            options = dict(form.cleaned_data)
+            changed = definitions.change_system(name, options.pop("address" if settings else "source"), options)
             messages.success(request, changed.message)
             for warning in changed.warnings:
                 messages.warning(request, warning)
@@ -122,6 +130,11 @@ def _add(form: Form) -> list[str]:
         return [upload_knowledge_base(**fields)]
     if isinstance(form, ServiceForm):
         new = NewSystem(fields["name"], fields["kind"], fields["address"])
+    elif isinstance(form, LanguageModelForm):
+        options = {name: fields[name] for name in ("model", "prompt", "key")}
+        new = NewSystem(fields["name"], Definition.Kind.LLM, fields["address"], options)
+    elif isinstance(form, PlugInForm):
+        new = NewSystem(fields["name"], Definition.Kind.PLUG_IN, fields["settings"])
     else:
         kind = Definition.Kind.OUTPUT if isinstance(form, OutputForm) else Definition.Kind.DICTIONARY
         new = NewSystem(fields["name"], kind, fields["file"])

@@ -1,0 +1,1 @@
+"""What pages of earlier stages ask about releases."""

@@ -1,0 +1,36 @@
+"""Filters for the pages on which a language model can be started, or its run is shown."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import template
+
+from annotator.corpus.models import Run
+from annotator.corpus.systems import SystemChoice, available_systems
+from annotator.rounds.models import Project
+from annotator.rounds.sending import describe_sending, settings_of
+from benchmark.sampling import SceneOutline
+
+register = template.Library()
+
+Text = Project | Iterable[SceneOutline] | None
+
+
+@register.filter
+def amount_sent(system: SystemChoice, text: Text = None) -> str:
+    return describe_sending([system], text)
+
+
+@register.filter
+def amount_sent_by_name(names: Iterable[str] | None, text: Text) -> str:
+    return describe_sending((system for system in available_systems() if system.name in (names or ())), text)
+
+
+@register.filter
+def amount_sent_by_runs(project: Project, text: Text) -> str:
+    return describe_sending((SystemChoice(**fields) for run in project.runs.all() for fields in run.definition), text)
+
+
+@register.filter
+def language_models(run: Run) -> Any:
+    return settings_of(run)["language_models"]
