@@ -13,6 +13,7 @@ MINUTES = """Date,Language,Parliament,Role,Speaker,Party,Text
 2024-01-11,en,GB,member,Ann Lee,Shore,Will the council repair the harbour wall before the winter storms flood the quay?
 2024-01-11,en,GB,member,Bob Reed,Moor,We set money aside for it and work will start in the second week of September.
 2024-01-11,en,GB,member,Cy Holt,Moor,The crews ask that the slipway stays open while the men are at work on the wall.
+2024-01-11,en,GB,member,Ann Lee,Shore,Then I withdraw my motion on the harbour.
 2024-03-07,en,GB,member,Di Marsh,Shore,I open the meeting on the school.
 """
 
