@@ -143,7 +143,7 @@ def as_latex(table: ScoreTable, source: str) -> str:
     """
     blocks = _column_blocks(table)
     lines = sum(1 + (len(row.label) > _LONGEST_LABEL or any(cell.interval for cell in row.cells)) for row in table.rows)
-    caption = rf"\caption{{{_escaped(' '.join(filter(None, [f'{table.title}.', source, table.note])))}}}"
+    caption = rf"\caption{{{latex_text(' '.join(filter(None, [f'{table.title}.', source, table.note])))}}}"
     setting = rf"\footnotesize\setlength{{\tabcolsep}}{{{_GAP // 2}pt}}"
     if (lines + 3) * len(blocks) > _LINES_ON_A_PAGE:
         latex = [r"% Needs \usepackage{booktabs,longtable}", "{" + setting]
@@ -189,12 +189,12 @@ def _width(text: str) -> float:
 def _latex_block(table: ScoreTable, block: Sequence[int]) -> tuple[str, list[str], list[str]]:
     """The column specification, the head and the body."""
     headings = list(table.columns.values())
-    stacked = [_stacked(list(map(_escaped, wrap(headings[number], _LONGEST_HEADING))), "b") for number in block]
+    stacked = [_stacked(list(map(latex_text, wrap(headings[number], _LONGEST_HEADING))), "b") for number in block]
     body = []
     for before, row in zip([*table.rows[:1], *table.rows], table.rows, strict=False):
         body += [r"\midrule"] * (row.section != before.section)
         body.append(_latex_row([_label(row.label), *(_latex_cell(row.cells[number]) for number in block)]))
-    head = [r"\toprule", _latex_row([_escaped(table.corner), *stacked]), r"\midrule"]
+    head = [r"\toprule", _latex_row([latex_text(table.corner), *stacked]), r"\midrule"]
     return "{@{}l" + "r" * len(block) + "@{}}", head, [*body, r"\bottomrule"]
 
 
@@ -211,15 +211,15 @@ def _stacked(lines: Sequence[str], baseline: str) -> str:
 def _label(text: str) -> str:
     """The name of a long order would push the figures off the page. A long word may break after punctuation."""
     if len(text) <= _LONGEST_LABEL:
-        return _escaped(text)
-    breakable = re.sub(r"(\\_|[/.:-])(?=\w)", r"\1\\allowbreak{}", _escaped(text))
+        return latex_text(text)
+    breakable = re.sub(r"(\\_|[/.:-])(?=\w)", r"\1\\allowbreak{}", latex_text(text))
     return rf"\parbox[t]{{{_LABEL_WIDTH}pt}}{{\raggedright\strut {breakable}\strut}}"
 
 
 def _latex_cell(cell: Cell) -> str:
-    text = "--" if cell.value is None else _escaped(cell.text.replace("-", "−"))
-    return _stacked([text, rf"{{\tiny ({_escaped(cell.bounds.replace('-', '−'))})}}"], "t") if cell.interval else text
+    text = "--" if cell.value is None else latex_text(cell.text.replace("-", "−"))
+    return _stacked([text, rf"{{\tiny ({latex_text(cell.bounds.replace('-', '−'))})}}"], "t") if cell.interval else text
 
 
-def _escaped(text: str) -> str:
+def latex_text(text: str) -> str:
     return "".join(_LATEX.get(character, character) for character in " ".join(text.split()))

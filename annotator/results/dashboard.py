@@ -16,13 +16,15 @@ from benchmark.measures import MEASURES, OVERLAP, Nil
 from benchmark.parts import WHOLE, Part
 from benchmark.releases.contents import ReleasedSystem
 from benchmark.releases.file_names import GOLD, run_path
+from benchmark.releases.publication import SPLITS
+from benchmark.releases.splits import by_split
 from benchmark.scoring.alignment import align_run
 from benchmark.scoring.combinations import LEARNED
 from benchmark.scoring.counts import Range
 from benchmark.scoring.report import LinkSet, Report, Score, score_runs
-from benchmark.tables import DrillDown, ScoreRow, ScoreTable
+from benchmark.tables import Cell, DrillDown, ScoreRow, ScoreTable
 from benchmark.weights_table import weights_table
-from linkers.errors import UserError
+from linkers.errors import BadFile, UserError
 
 
 class UnknownChoice(UserError):
@@ -35,6 +37,7 @@ class ScoringChoice(NamedTuple):
     measure: str = OVERLAP.name
     nil: str = Nil.IGNORE.value
     systems: tuple[str, ...] = ()  # empty for all
+    split: str = ""  # likewise
 
 
 @dataclass(frozen=True)
@@ -60,8 +63,15 @@ class DashboardQuery:
             raise UnknownChoice(
                 f"Release {self.release.number} has no system {min(unknown)!r}. Choose from: {systems}."
             )
+        if (split := self.query.get("split", "")) and split not in self.splits:
+            advice = f"Choose from: {', '.join(self.splits)}." if self.splits else "It is not split."
+            raise UnknownChoice(f"Release {self.release.number} has no split {split!r}. {advice}")
         chosen = tuple(name for name in self.opened.runs if name in named)
-        return ScoringChoice(measure, nil, chosen if len(chosen) < len(self.opened.runs) else ())
+        return ScoringChoice(measure, nil, chosen if len(chosen) < len(self.opened.runs) else (), split)
+
+    @cached_property
+    def splits(self) -> list[str]:
+        return [split for split in SPLITS if split in self.release.provenance.splits.values()]
 
     @cached_property
     def searched(self) -> Comparison:
@@ -147,6 +157,8 @@ class DashboardQuery:
                 return score_tables.averages_table(report, self.headline_scores)
             case _ if key in score_tables.FACETS:
                 return score_tables.facet_table(report, self.headline_scores, key, self.ratio)
+            case "splits" if self.splits:
+                return self._splits_table()
             case "errors":
                 return score_tables.errors_table(self.headline_scores)
             case "tests":
@@ -162,11 +174,28 @@ class DashboardQuery:
                 return score_tables.unfound_table(report)
         raise Http404
 
+    def _splits_table(self) -> ScoreTable:
+        """Each split's ratio for the single systems, which no choice on this gold has flattered."""
+        rows = []
+        for split in self.splits:
+            try:
+                report = _compared(self.release, self.release.checksum, self.choice._replace(split=split), False).report
+            except BadFile:  # it has no linked phrase
+                continue
+            name = self.ratio.removeprefix("macro_")
+            ratios = report.macro(report.singles) if name != self.ratio else [s.figures() for s in report.singles]
+            first = report.singles[0].overall
+            rows.append(ScoreRow(split, [Cell(first.tp + first.fn), *(Cell(getattr(each, name)) for each in ratios)]))
+        columns = {"phrases": "Gold phrases"} | {f"system-{score.row}": score.label for score in self.report.singles}
+        title = f"{(score_tables.RATIOS | score_tables.MACRO_RATIOS)[self.ratio]} by split"
+        return ScoreTable("splits", title, "Split", columns, rows)
+
     @property
     def source(self) -> str:
         """For a caption, which must stand on its own in a paper."""
         labelled = ", model-labelled" * self.release.model_labelled
         release = f"{self.release.project.name}, release {self.release.number}{labelled}"
+        release += f", {self.choice.split} split" * bool(self.choice.split)
         return f"{release}; measure {self.report.measure.name}, NIL {self.report.nil}."
 
     def address(self, view: str, *arguments: str, **parameters: str) -> str:
@@ -184,9 +213,9 @@ class DashboardQuery:
     @cached_property
     def _carried(self) -> list[tuple[str, str]]:
         """The choice as query parameters, without those that have their default."""
-        default, (measure, nil, systems) = ScoringChoice(), self.choice
+        default, (measure, nil, systems, split) = ScoringChoice(), self.choice
         changed = {("measure", measure), ("nil", nil)} - {("measure", default.measure), ("nil", default.nil)}
-        return sorted(changed) + [("system", name) for name in systems]
+        return sorted(changed) + [("system", name) for name in systems] + [("split", split)]
 
 
 # A release never changes, so it is cached. The checksum is in the key because a restored database reuses ids.
@@ -195,9 +224,11 @@ def _opened(release: Release, checksum: str) -> OpenRelease:
     return open_release(release)
 
 
-@lru_cache(maxsize=6)
-def _compared(release: Release, checksum: str, choice: ScoringChoice) -> Comparison:
+@lru_cache(maxsize=9)
+def _compared(release: Release, checksum: str, choice: ScoringChoice, with_orders: bool = True) -> Comparison:
     opened = _opened(release, checksum)
+    gold = by_split(opened.gold, release.provenance.splits)[choice.split] if choice.split else opened.gold
+    elsewhere = {speech.id for speech in opened.gold} - {speech.id for speech in gold}
     runs, refusals = [], []
     for name in choice.systems or opened.runs:
         run = LinkSet(name, run_path(name), opened.runs[name])
@@ -207,17 +238,19 @@ def _compared(release: Release, checksum: str, choice: ScoringChoice) -> Compari
                 and not ReleasedSystem(**release.systems.get(name, {})).is_accepted
             ):
                 align_run(run, opened.gold)  # an older release may hold what an import refuses
-            runs.append(replace(run, is_accepted=True))
+            runs.append(
+                replace(run, speeches=[each for each in run.speeches if each.id not in elsewhere], is_accepted=True)
+            )
         except UserError as error:
             refusals.append(f"No score for {error}")
     if refusals and not runs:
         raise UserError(". ".join(refusals))
     report = score_runs(
-        LinkSet("gold", GOLD, opened.gold),
+        LinkSet("gold", GOLD, gold),
         runs,
         MEASURES[choice.measure],
         require_nil=choice.nil == Nil.REQUIRE,
-        with_orders=True,
+        with_orders=with_orders,
         learns=False,
     )
     return Comparison(replace(report, notes=refusals + report.notes))

@@ -15,6 +15,7 @@ from annotator.results.dashboard_figure import chart_and_cross, colour_of, figur
 from annotator.results.dashboard_phrases import excerpts, listing_of
 from benchmark.measures import MEASURES
 from benchmark.parts import WHOLE
+from benchmark.releases.contents import scene_of
 from benchmark.score_tables import FACETS, MACRO_RATIOS, RANGES, RATIOS, RELATIVE_RECALL
 from benchmark.scoring.combinations import LEARNED
 from benchmark.scoring.pool_bias import required_phrases
@@ -45,6 +46,7 @@ def common(dashboard: DashboardQuery) -> PageContext:
         "required_phrases": sum(len(required_phrases(speech)) for speech in gold),
         "optional_phrases": sum(link.optional for speech in gold for link in speech.links if link.entity),
         "pages": [(view, title, dashboard.address(view)) for view, title in _PAGES.items()],
+        "scenes": len(set(map(scene_of, gold))) if dashboard.choice.split else dashboard.release.scenes,
         "measures": MEASURES.values(),
         "systems": [(name, name in chosen) for name in dashboard.opened.runs],
         "gold_address": dashboard.address_of(DrillDown("gold")),
@@ -104,7 +106,7 @@ def breakdown(dashboard: DashboardQuery) -> PageContext:
     return {
         "page": "dashboard-breakdown",
         "ratios": (RATIOS | MACRO_RATIOS).items(),
-        "facets": [_table(dashboard, facet) for facet in facets],
+        "facets": [_table(dashboard, facet) for facet in ["splits"] * bool(dashboard.splits) + facets],
         "tables": [_table(dashboard, key) for key in ("errors", "averages")],
     }
 
@@ -191,7 +193,7 @@ def _table(dashboard: DashboardQuery, key: str, sortable: bool = False) -> PageC
         "sections": sections,
         "has_ranges": table.has_ranges,
         "is_sortable": sortable,
-        "is_by_system": key in FACETS,
+        "is_by_system": key in FACETS or key == "splits",
         "downloads": _downloads(dashboard, key),
     }
 

@@ -12,8 +12,9 @@ from annotator.results.releases import files_of, open_release
 from benchmark.formats.pooled import LABEL_STUDIO_CONFIG, Layer
 from benchmark.formats.writing import FORMATS, write_links
 from benchmark.releases.archive import FORMAT, ReleaseInfo
+from benchmark.releases.citation import citation_files
 from benchmark.releases.contents import MODEL_LABELLED
-from benchmark.releases.file_names import CORRECTED_CARD, README, RELEASE_INFO, SUMS, run_path
+from benchmark.releases.file_names import CORRECTED_CARD, HUB_README, README, RELEASE_INFO, SUMS, run_path
 from benchmark.releases.files import Files, checksum_list, corrected_card
 from linkers.errors import BadFile, UserError
 
@@ -58,7 +59,26 @@ def download_name(release: Release) -> str:
 def whole_release(release: Release) -> Files:
     """Everything, as another Tellers imports it."""
     files = files_of(release)
-    info = ReleaseInfo(
+    card, citations = corrected_card(files), citations_of(release)
+    holds = {"is_corrected": bool(card), "has_data": HUB_README in files, "has_citation": bool(citations)}
+    readme = render_to_string("results/readme.txt", {"description": describe(release), **holds})
+    return {
+        **files,
+        **citations,
+        **({CORRECTED_CARD: card} if card else {}),
+        SUMS: checksum_list(files),
+        RELEASE_INFO: _info(release).model_dump_json(indent=2).encode(),
+        README: readme.encode(),
+    }
+
+
+def citations_of(release: Release) -> dict[str, bytes]:
+    """They name the release's number, date and checksum, so the checksum cannot cover them."""
+    return citation_files(release.provenance.publication, _info(release))
+
+
+def _info(release: Release) -> ReleaseInfo:
+    return ReleaseInfo(
         name=release.project.name,
         number=release.number,
         created=release.created,
@@ -66,15 +86,6 @@ def whole_release(release: Release) -> Files:
         changes=release.changes,
         format=FORMAT,
     )
-    card = corrected_card(files)
-    readme = render_to_string("results/readme.txt", {"description": describe(release), "is_corrected": bool(card)})
-    return {
-        **files,
-        **({CORRECTED_CARD: card} if card else {}),
-        SUMS: checksum_list(files),
-        RELEASE_INFO: info.model_dump_json(indent=2).encode(),
-        README: readme.encode(),
-    }
 
 
 def write_folder(files: Files, folder: Path) -> list[Path]:

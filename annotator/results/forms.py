@@ -1,11 +1,14 @@
-"""The forms for importing a benchmark and for adding runs to it."""
+"""The forms for importing a benchmark, adding runs to it, and publishing a release."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
 
 from annotator.corpus.forms import FilesField
 from annotator.corpus.systems import knowledge_bases
+from annotator.rounds.models import Seat
+from benchmark.releases.publication import Publication
 
 _RUNS_HELP = "One file for each system, which is named after it."
 
@@ -35,3 +38,46 @@ class ImportForm(_WithRuns):
 
 class RunsForm(_WithRuns):
     runs = FilesField(label="More runs", help_text=f"{_RUNS_HELP} A run of the same name is replaced.")
+
+
+class SeatsForm(forms.Form):
+    """Asks of each seat whether a person or a model gave its answers."""
+
+    def __init__(self, seats: Iterable[Seat], *args: Any, is_required: bool = False, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._fields_by_seat = {seat.number: f"seat-{seat.number}" for seat in seats}
+        for seat in seats:
+            self.fields[self._fields_by_seat[seat.number]] = forms.ChoiceField(
+                label=f"Seat {seat.number}, {seat.name}",
+                choices=[(Seat.Kind.PERSON, "A person"), (Seat.Kind.MODEL, "A language model")],
+                widget=forms.RadioSelect,
+                initial=Seat.Kind.MODEL if seat.is_model else seat.kind,
+                required=is_required,
+                help_text="A program sent answers for it." * seat.is_scripted,
+            )
+
+    @property
+    def kinds(self) -> dict[int, str]:
+        return {number: kind for number, name in self._fields_by_seat.items() if (kind := self.cleaned_data.get(name))}
+
+
+def _publication_field(name: str, more_help: str = "", **options: Any) -> forms.CharField:
+    return forms.CharField(
+        required=False, help_text=f"{Publication.model_fields[name].description} {more_help}".strip(), **options
+    )
+
+
+class PublicationForm(SeatsForm):
+    """`Publication` checks the values."""
+
+    title = _publication_field("title")
+    authors = _publication_field("authors", "One on each line.", widget=forms.Textarea({"rows": 3}))
+    licence = _publication_field("licence", widget=forms.TextInput({"list": "licences"}))
+    terms = _publication_field("terms", label="The source's terms", widget=forms.Textarea({"rows": 3}))
+    url = _publication_field("url", label="Address")
+    split = _publication_field(
+        "split", "Leave it empty for no splits. A debate stays in its split once it is released."
+    )
+
+    def clean_authors(self) -> list[str]:
+        return str(self.cleaned_data["authors"]).splitlines()

@@ -36,10 +36,22 @@ class Release(models.Model):
         ]
 
     @cached_property
+    def provenance(self) -> Provenance:
+        document = ReleaseDocument.objects.filter(release=self, path=PROVENANCE).first()
+        return Provenance.model_validate_json(bytes(document.content)) if document else Provenance()
+
+    @cached_property
     def identity(self) -> ReleasedIdentity | None:
         """None for an imported gold, and for a release of version 0.1.0."""
         contents = (bytes(document.content) for document in self.documents.all() if document.path == PROVENANCE)
         return next((Provenance.model_validate_json(content).identity for content in contents), None)
+
+
+class PublicationSettings(models.Model):
+    """What the project's next release will say of itself."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="publication")
+    details = models.JSONField()  # a `Publication`
 
 
 class ReleaseFile(models.Model):

@@ -1,20 +1,22 @@
 """Makes a release of a project's gold and runs, stores it, and reads it back."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from django.db import transaction
 
-from annotator.results.models import Release, ReleaseDocument, ReleaseFile
+from annotator.results.models import PublicationSettings, Release, ReleaseDocument, ReleaseFile
+from annotator.results.publishing import check_seats, published
 from annotator.rounds.gold import collect_gold
 from annotator.rounds.models import Project
 from annotator.site.models import User
 from benchmark.releases.changes import summarise_changes
 from benchmark.releases.composition import total
 from benchmark.releases.contents import MODEL_LABELLED, Provenance, ReleaseContents
-from benchmark.releases.file_names import CARD, GOLD, PROVENANCE, run_path
+from benchmark.releases.file_names import GOLD, PROVENANCE, is_derived, run_path
 from benchmark.releases.files import Files, as_files, checksum, from_files, read_json
+from benchmark.releases.publication import Publication
 from benchmark.sampling import describe_sampling
 from linkers.errors import UserError
 from linkers.links import LinkedSpeech
@@ -29,11 +31,14 @@ class OpenRelease:
 
 @transaction.atomic
 def make_release(project: Project, user: User | None) -> Release:
-    """The project's next release, or its latest if that already holds the same."""
-    if project.is_imported:
-        raise UserError(f"{project.name!r} was imported, and has no scenes. Add runs with `tellers import --into`.")
+    """The project's next release, or its latest if that already holds the same. May raise `SeatsUnclear`."""
     lock(project)
-    return freeze(project, next_contents(project), user)
+    if not project.is_imported:
+        check_seats(project, contents := next_contents(project))
+        return freeze(project, contents, user)
+    if not PublicationSettings.objects.filter(project=project).exists():
+        raise UserError(f"{project.name!r} was imported, and has no scenes. Add runs with `tellers import --into`.")
+    return freeze(project, published(project, from_files(files_of(find_release(project, None)))), user)
 
 
 def unchanged_notice(release: Release, previous: Release | None) -> str:
@@ -48,6 +53,7 @@ def next_contents(project: Project) -> ReleaseContents:
         raise UserError("There is nothing to release yet: no scene is settled. Finish the consensus on at least one.")
     if not any(link.entity for speech in contents.gold for link in speech.links):
         raise UserError("There is nothing to score yet: no phrase in the settled scenes is linked to an entity.")
+    contents = published(project, contents)
     if not contents.provenance.model_labelled:
         return contents
     independent = {pseudonym: _marked(answers) for pseudonym, answers in contents.independent.items()}
@@ -67,14 +73,23 @@ def freeze(project: Project, contents: ReleaseContents, user: User | None) -> Re
     if not (different := differences(latest, files)):
         return latest
     before = from_files(files_of(latest))
-    changes = summarise_changes(before, contents) or [f"Only details differ, in {', '.join(different)}"]
+    changes = summarise_changes(before, contents) + list(_publication_changes(before.provenance, contents.provenance))
+    changes = changes or [f"Only details differ, in {', '.join(different)}"]
     return store(Release(project=project, author=user, number=latest.number + 1, changes=changes), contents, files)
 
 
+def _publication_changes(before: Provenance, after: Provenance) -> Iterator[str]:
+    was, now = (dict(each.publication or Publication()) for each in (before, after))
+    if changed := [field for field in now if was[field] != now[field]]:
+        yield f"The publication's {', '.join(changed)} changed"
+    if before.model_seats != after.model_seats:
+        yield "Which seats are marked as a model changed"
+
+
 def differences(release: Release, files: Files) -> list[str]:
-    """The paths that differ. The card is left out, since it is derived from the other files."""
+    """The paths that differ. Those that are derived from the other files are left out."""
     before, after = map(_comparable, (files_of(release), files))
-    return sorted(path for path in {*before, *after} - {CARD} if before.get(path) != after.get(path))
+    return sorted(path for path in {*before, *after} if not is_derived(path) and before.get(path) != after.get(path))
 
 
 def _comparable(files: Files) -> dict[str, object]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from django.db.models import Count, Max, Q
 
-from annotator.results.models import Release
+from annotator.results.models import PublicationSettings, Release
 from annotator.results.releases import differences, next_contents
 from annotator.rounds.gold import sort_scenes
 from annotator.rounds.models import Answer, Project, SampleScene, Submission
@@ -43,7 +43,8 @@ def _state(project: Project) -> str:
         Project.objects.filter(pk=project.pk).values(),
         project.releases.values_list("checksum"),
         project.scenes.values(),
-        project.seats.values("pk", "user", "is_active"),
+        project.seats.values("pk", "user", "is_active", "kind"),
+        PublicationSettings.objects.filter(project=project).values(),
         project.sample_changes.values_list("pk"),
         project.runs.values_list("pk", "status", "version"),
         project.pooled_runs.values_list("pk"),

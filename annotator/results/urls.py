@@ -20,6 +20,7 @@ dashboard_urls = [
 _of_a_project: list[URLPattern | URLResolver] = [
     path("releases/", releases.releases, name="releases"),
     path("releases/new/", releases.new_release, name="new-release"),
+    path("releases/publication/", releases.publication, name="publication"),
     path("releases/runs/", releases.new_runs, name="new-runs"),
     path("releases/<int:number>/", releases.card, name="release-card"),
     path("releases/<int:number>/changes/", releases.changes, name="release-changes"),

@@ -18,7 +18,7 @@ from linkers.readers.files.text import decode
 
 MAX_FILES = 1000
 FORMAT = 2
-_CHECKSUM_LINE = re.compile(r"([0-9a-f]{64})  ((?:runs/|answers/)?[\w%()+@,= -][\w%()+@,.= -]{0,240}\.\w+)")
+_CHECKSUM_LINE = re.compile(r"([0-9a-f]{64})  ((?:runs/|answers/|data/)?[\w%()+@,= -][\w%()+@,.= -]{0,240}\.\w+)")
 
 
 class ReleaseInfo(BaseModel):
@@ -59,7 +59,9 @@ def read_zip(content: bytes, file: str) -> tuple[ReleaseInfo, Files]:
 
 
 def read_folder(folder: Path) -> tuple[ReleaseInfo, Files]:
-    paths = (path for pattern in ("*", "runs/*", "answers/*") for path in folder.glob(pattern) if path.is_file())
+    paths = (
+        path for pattern in ("*", "runs/*", "answers/*", "data/*") for path in folder.glob(pattern) if path.is_file()
+    )
     sizes = {path.relative_to(folder).as_posix(): path.stat().st_size for path in paths}
     return _read_verified(sizes, lambda path: (folder / path).read_bytes(), str(folder))
 

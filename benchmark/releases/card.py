@@ -18,6 +18,8 @@ from benchmark.releases.contents import (
     counted,
     scene_of,
 )
+from benchmark.releases.publication import Publication
+from benchmark.releases.splits import by_split, debate_of
 from benchmark.sampling import describe_sampling
 from benchmark.scoring.leakage import learning_of
 from linkers.links import Link, overlaps
@@ -38,16 +40,39 @@ class _JudgingCounts:
 
 def dataset_card(name: str, contents: ReleaseContents) -> str:
     rows = composition(contents.gold)
+    publication = contents.provenance.publication or Publication()
     sections = {
+        "Authors and terms": _bullets(_publication(publication)),
         "Methods": [" ".join(_methods(contents, rows[-1]))],
         "Table 1. Composition of the sample": [_table(HEADINGS, rows, text_columns=1)],
+        "Splits": list(_splits(contents)),
         "Agreement": list(_agreement(contents.provenance.agreement)),
         "Systems": [*_systems(contents.provenance.systems), *_learned(contents)],
         "Left out": _bullets(_left_out(contents)),
         "Limits": _bullets(_limits(contents)),
     }
     blocks = [block for heading, body in sections.items() if body for block in (f"## {heading}", *body)]
-    return "\n\n".join([f"# {_escape(name)}", *blocks]) + "\n"
+    return "\n\n".join([f"# {_escape(publication.title or name)}", *blocks]) + "\n"
+
+
+def _publication(publication: Publication) -> Iterator[str]:
+    facts = {
+        "Authors": "; ".join(publication.authors),
+        "Licence of the annotations": publication.licence,
+        "Source and terms of the text": publication.terms,
+        "Address": publication.url,
+    }
+    yield from (f"{label}: {_escape(fact)}" for label, fact in facts.items() if fact)
+
+
+def _splits(contents: ReleaseContents) -> Iterator[str]:
+    if splits := contents.provenance.splits:
+        rows = []
+        for name, speeches in by_split(contents.gold, splits).items():
+            size = composition(speeches)[-1]
+            rows.append((name, len(set(map(debate_of, speeches))), size.scenes, size.words, size.linked))
+        yield _table(("Split", "Debates", "Scenes", "Words", "Linked phrases"), rows, text_columns=1)
+        yield "The gold is split by debate, stratified by department. A debate stays in its split in later releases."
 
 
 def _methods(contents: ReleaseContents, total: CompositionRow) -> Iterator[str]:
@@ -61,6 +86,7 @@ def _methods(contents: ReleaseContents, total: CompositionRow) -> Iterator[str]:
         yield from _annotation(contents, total)
     if provenance.model_labelled:
         yield "The gold is **model-labelled**: a language model gave some or all of its answers."
+        yield from (f"Seat {number} was a model." for number in provenance.model_seats)
     untyped = sum(not link.entity.type for speech in contents.gold for link in speech.links if link.entity)
     linked, nil, rejected = (counted(n, "is", "are") for n in (total.linked, total.nil, total.rejected))
     yield (
@@ -213,7 +239,8 @@ def _limits(contents: ReleaseContents) -> Iterator[str]:
         unpooled = [_escape(name) for name, system in contents.provenance.systems.items() if not system.pooled]
         which = f", such as {', '.join(unpooled)}," if unpooled else ""
         yield f"A system that was not pooled{which} can have right links that nobody judged. They count as wrong."
-    yield "The text keeps the licence of its source. Check that before you publish these files."
+    if not (contents.provenance.publication and contents.provenance.publication.terms):
+        yield "The text keeps the licence of its source. Check that before you publish these files."
 
 
 def _value(row: ReleasedAgreement) -> str:

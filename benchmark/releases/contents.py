@@ -2,10 +2,11 @@
 
 import datetime
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from benchmark.releases.publication import Publication
 from linkers.links import LinkedSpeech
 
 MODEL_LABELLED = "model-labelled"
@@ -100,6 +101,9 @@ class Provenance(BaseModel):
     successors: int = 0  # how many more people than seats gave the independent answers
     identity: ReleasedIdentity | None = Field(default=None, exclude_if=lambda value: not value)
     imported_from: str = ""  # a file's name, if the gold was not made with Tellers
+    model_seats: list[int] = Field(default=[], exclude_if=lambda value: not value)  # that an owner marked as a model
+    publication: Publication | None = Field(default=None, exclude_if=lambda value: not value)
+    splits: dict[str, Literal["train", "dev", "test"]] = Field(default={}, exclude_if=lambda value: not value)
 
 
 @dataclass(frozen=True)

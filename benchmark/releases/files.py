@@ -15,6 +15,7 @@ from benchmark.releases.card import dataset_card
 from benchmark.releases.composition import HEADINGS, composition
 from benchmark.releases.contents import Provenance, ReleaseContents, ReleasedAgreement
 from benchmark.releases.file_names import CARD, GOLD, GUIDELINES, PROVENANCE, run_path
+from benchmark.releases.hugging_face import hugging_face_files
 from linkers.errors import BadFile
 from linkers.links import LinkedSpeech
 from linkers.readers.files.text import check_json, decode
@@ -38,8 +39,8 @@ def as_files(name: str, contents: ReleaseContents) -> dict[str, bytes]:
     if provenance.agreement:
         files["agreement.csv"] = _agreement_table(provenance.agreement)
     files[PROVENANCE] = provenance.model_dump_json(indent=2).encode()
-    files[CARD] = dataset_card(name, contents).encode()
-    return files
+    card = dataset_card(name, contents)
+    return files | {CARD: card.encode()} | hugging_face_files(contents, card)
 
 
 def from_files(files: Files) -> ReleaseContents:

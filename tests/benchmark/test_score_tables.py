@@ -30,8 +30,15 @@ def test_latex_keeps_names_as_text():
     lines = as_latex(TABLE, "Release #1.").splitlines()
     assert r"\caption{50\% of R\&D. Release \#1.}\smallskip" in lines
     assert r"{[}c] & -- & 7 \\" in lines
-    assert any(line.startswith(r"=a\_b $\rightarrow$ \textbackslash{}input\{x\} & $-$0.123") for line in lines)
+    assert any(r"b $\rightarrow$ \textbackslash{}input\{x\}" in line and "$-$0.123" in line for line in lines)
 
 
 def test_a_long_table_breaks_over_pages():
     assert r"\endhead" in as_latex(TABLE._replace(rows=TABLE.rows * 30), "")
+
+
+def test_columns_that_would_stick_out_of_an_article_continue_below():
+    columns = {str(n): f"system_number_{n}" for n in range(6)}
+    wide = ScoreTable("type", "F1", "Type", columns, [ScoreRow("Persons", [Cell(n / 10) for n in range(6)])])
+    rows = [line for line in as_latex(wide, "").splitlines() if line.startswith("Persons")]
+    assert rows == [r"Persons & 0.000 & 0.100 & 0.200 & 0.300 \\", r"Persons & 0.400 & 0.500 \\"]

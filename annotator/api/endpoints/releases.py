@@ -1,21 +1,24 @@
 """Making, downloading and importing releases."""
 
 import datetime
-from typing import Any
+from typing import Any, Literal
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from ninja import Field, File, Form, Router, Schema, UploadedFile
 from ninja.pagination import paginate
 
-from annotator.api.access import ADMINISTRATOR, ANYONE, OWNER_UNLESS_BLIND, TEAM_UNLESS_BLIND
+from annotator.api.access import ADMINISTRATOR, ANYONE, OWNER, OWNER_UNLESS_BLIND, TEAM_UNLESS_BLIND
 from annotator.api.schemas import FILE, Paging, StorableText
-from annotator.results import downloads, imports, releases
+from annotator.results import downloads, imports, publishing, releases
 from annotator.results.exports import export_release
 from annotator.results.models import Release
 from annotator.rounds.access import project_for, user_of
+from annotator.rounds.seats import mark_seats
 from benchmark.formats.writing import FORMATS
+from benchmark.releases.publication import Publication
 
 router = Router(tags=["Releases"], auth=TEAM_UNLESS_BLIND)
 
@@ -34,6 +37,10 @@ class ReleaseOut(Schema):
     left_out: list[str]
     failed_systems: list[str]
     changes: list[str] = Field(description="Since the release before it.")
+
+
+class PublicationBody(Publication):
+    seats: dict[int, Literal["person", "model"]] = Field({}, description="Who gave each seat's answers, by its number.")
 
 
 class ImportOut(Schema):
@@ -62,6 +69,24 @@ def list_releases(request: HttpRequest, project_id: int) -> QuerySet[Release]:
 def make_release(request: HttpRequest, project_id: int) -> Release:
     """Freeze the settled scenes. If nothing has changed, this is the latest release again."""
     return releases.make_release(project_for(request, project_id), user_of(request))
+
+
+@router.get("/projects/{int:project_id}/publication", response=PublicationBody, auth=OWNER)
+def get_publication(request: HttpRequest, project_id: int) -> dict[str, object]:
+    """What the next release will say of itself."""
+    project = project_for(request, project_id)
+    seats = project.seats.exclude(kind="").values_list("number", "kind")
+    return dict(publishing.publication_of(project)) | {"seats": dict(seats)}
+
+
+@router.patch("/projects/{int:project_id}/publication", response=PublicationBody, auth=OWNER)
+def set_publication(request: HttpRequest, project_id: int, body: PublicationBody) -> dict[str, object]:
+    """Changes only the fields and the seats that are given. Existing releases do not change."""
+    project = project_for(request, project_id)
+    with transaction.atomic():
+        publishing.set_publication(project, body.model_dump(exclude_unset=True, exclude={"seats"}))
+        mark_seats(project, body.seats)
+    return get_publication(request, project_id)
 
 
 @router.get(RELEASE, response=ReleaseOut)

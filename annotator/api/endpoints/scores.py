@@ -23,6 +23,7 @@ class ScoringIn(Schema):
 
     measure: str = Field(OVERLAP.name, json_schema_extra={"enum": list(MEASURES)})
     nil: Literal["ignore", "require"] = "ignore"
+    split: str = Field("", description="Only `train`, `dev` or `test`, if the release is split.")
     system: list[str] = Field([], description="Only these systems; repeat it for each. By default, all.")
 
 
@@ -72,7 +73,7 @@ def download_table(
     choice: Query[TableIn],
 ) -> HttpResponseBase:
     """`scores`, `summary`, `pair`, `averages`, `type`, `form`, `department`, `errors`, `tests`, `exclusive`,
-    `unjudged`, `left-out`, `unfound`, `learned`, `weights` or `memory`."""
+    `unjudged`, `left-out`, `unfound`, `splits`, `learned`, `weights` or `memory`."""
     return downloads.table_file(_dashboard(request, project_id, number), table, format)
 
 

@@ -6,26 +6,30 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import Prefetch
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotator.results.downloads import links_file, zip_file
-from annotator.results.exports import export_release
-from annotator.results.forms import ImportForm, RunsForm
+from annotator.results.exports import citations_of, export_release
+from annotator.results.forms import ImportForm, PublicationForm, RunsForm, SeatsForm
 from annotator.results.imports import add_runs, import_benchmark, installed_kb, read_uploads
 from annotator.results.models import Release, ReleaseDocument, ReleaseFile
+from annotator.results.publishing import SeatsUnclear, publication_of, set_publication
 from annotator.results.releases import files_of, make_release, unchanged_notice
 from annotator.rounds.access import is_owner, project_for, user_of
 from annotator.rounds.guidelines import as_html
 from annotator.rounds.models import Project
+from annotator.rounds.seats import mark_seats
 from annotator.rounds.views.blind import refuse_if_blind
 from annotator.site.http import errors_in, for_administrators, reporting_errors
 from benchmark.formats.writing import FORMATS
 from benchmark.releases.changes import PhraseChange, phrase_changes
-from benchmark.releases.file_names import CARD, PROVENANCE
+from benchmark.releases.file_names import BIBTEX, CARD, PROVENANCE
 from benchmark.releases.files import corrected_card
+from benchmark.releases.publication import LICENCES, Publication
 from linkers.errors import UserError
 
 ReleaseView = Callable[..., HttpResponseBase]
@@ -65,8 +69,29 @@ def releases(request: HttpRequest, project: Project) -> HttpResponse:
 def new_release(request: HttpRequest, project: Project) -> HttpResponse:
     previous = project.releases.first()
     with reporting_errors(request):
-        _announce(request, make_release(project, user_of(request)), previous)
+        if (answers := SeatsForm(project.seats.all(), request.POST)).is_valid():
+            mark_seats(project, answers.kinds)
+        try:
+            _announce(request, make_release(project, user_of(request)), previous)
+        except SeatsUnclear as unclear:
+            form = SeatsForm(unclear.seats, is_required=True)
+            return render(request, "results/seats_question.html", _context(request, project, form=form))
     return redirect("releases", project.pk)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@_unless_blind(owner=True)
+def publication(request: HttpRequest, project: Project) -> HttpResponse:
+    now = publication_of(project)
+    initial = dict(now) | {"authors": "\n".join(now.authors), "split": "/".join(map(str, now.split))}
+    form = PublicationForm(project.seats.all(), request.POST if request.method == "POST" else None, initial=initial)
+    if form.is_valid():
+        with errors_in(form), transaction.atomic():
+            set_publication(project, {field: form.cleaned_data[field] for field in Publication.model_fields})
+            mark_seats(project, form.kinds)
+            messages.success(request, "Saved. It goes into the next release.")
+            return redirect("releases", project.pk)
+    return render(request, "results/publication.html", _context(request, project, form=form, licences=LICENCES))
 
 
 @require_safe
@@ -78,6 +103,7 @@ def card(request: HttpRequest, project: Project, number: int) -> HttpResponse:
     markdown = (corrected or files[CARD]).decode(errors="replace")
     body = as_html(markdown.partition("\n")[2])  # the page has the title already
     context = _context(request, project, release=release, card=body, is_corrected=bool(corrected))
+    context["bibtex"] = citations_of(release).get(BIBTEX, b"").decode()
     return render(request, "results/card.html", context)
 
 
