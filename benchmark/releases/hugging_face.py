@@ -19,7 +19,8 @@ def _typed(dtype: str, names: str) -> list[dict[str, object]]:
 
 # Declared, since `datasets` would otherwise guess each column's type from the first rows of the first split.
 _FEATURES = [
-    *_typed("string", "id debate scene date language department speaker party text"),
+    *_typed("string", "id debate scene language department speaker party text"),
+    *_typed("date32", "date"),
     {"name": "evaluation_span", "list": "int32"},
     {
         "name": "links",

@@ -202,8 +202,8 @@ def test_a_stored_run_that_an_import_would_refuse_gets_no_number(client, owner, 
 def test_a_releases_own_runs_are_scored_on_the_dashboard_and_in_the_download(tellers, tmp_path, project, system):
     release = released(project, system)
     assert DashboardQuery(release, QueryDict()).report.singles[1].overall[:3] == (0, 1, 1)
-    (tmp_path / "runs").mkdir()
     for path, content in files_of(release).items():
+        (tmp_path / path).parent.mkdir(exist_ok=True)
         (tmp_path / path).write_bytes(content)
     files = tmp_path / "gold.jsonl", tmp_path / "runs/pages.jsonl"
     assert "0.000" in tellers("score", *files).stdout

@@ -116,7 +116,7 @@ def test_the_dashboard_scores_each_split(client, project, published):
 def test_datasets_loads_the_folder_with_its_splits(published, tmp_path):
     write_folder(whole_release(published), tmp_path / "coast")
     program = "import datasets, json, sys; d = datasets.load_dataset(sys.argv[1]); "
-    program += "print(json.dumps({split: d[split].to_list() for split in d}))"
+    program += "print(json.dumps({split: d[split].to_list() for split in d}, default=str))"
     offline = os.environ | {"HF_HOME": str(tmp_path / "cache"), "HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1"}
     printed = subprocess.check_output([sys.executable, "-c", program, tmp_path / "coast"], env=offline)
     loaded = orjson.loads(printed)

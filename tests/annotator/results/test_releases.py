@@ -1,6 +1,6 @@
 import hashlib
 import json
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import pytest
@@ -66,7 +66,8 @@ def test_an_export_holds_the_gold_and_can_be_checked(project, tmp_path):
     assert sums.decode().splitlines() == [
         f"{hashlib.sha256((tmp_path / path).read_bytes()).hexdigest()}  {path}"
         for path in (
-            *("CARD.md", "answers/annotator-1.jsonl", "answers/annotator-2.jsonl", "gold.jsonl", "guidelines.md"),
+            *("CARD.md", "README.md", "answers/annotator-1.jsonl", "answers/annotator-2.jsonl"),
+            *("data/test.jsonl", "gold.jsonl", "guidelines.md"),
             *("provenance.json", "runs/generalist.jsonl", "runs/members.jsonl", "sample.csv", "text.jsonl"),
         )
     ]
@@ -94,7 +95,8 @@ def test_a_full_disk_leaves_no_part_of_an_export(project, tmp_path, monkeypatch)
 
 def test_the_commands_say_what_is_left_out_and_who_labelled(project, settle, tmp_path, capsys):
     settle(model_labelled=True, left_out=["Scene 2 (Tides): still open"], failed_systems=["parties"])
-    release.run(Namespace(project=project.name))
+    release.add_arguments(parser := ArgumentParser())
+    release.run(parser.parse_args([project.name]))
     printed = capsys.readouterr().out
     for words in (f"{project.name}, release 1", "model-labelled", "Scene 2 (Tides): still open", "system parties"):
         assert words in printed
