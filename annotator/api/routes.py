@@ -21,6 +21,7 @@ from annotator.api.endpoints import (
     entities,
     explorer,
     housekeeping,
+    jobs,
     projects,
     releases,
     resources,
@@ -79,6 +80,7 @@ for module in (
     releases,
     scores,
     explorer,
+    jobs,
     resources,
     housekeeping,
 ):

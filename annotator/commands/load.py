@@ -14,7 +14,7 @@ add_arguments = add_source_arguments
 def run(args: argparse.Namespace) -> int:
     load = prepare_load(NewLoad(list(map(str, args.paths)), [], defaults_of(args)))
     perform_load(load, tell)
-    if load.status == Load.Status.FAILED:
-        raise UserError(load.message)
+    if load.status != Load.Status.FINISHED:
+        raise UserError(load.message or f"The load was {load.status}. Repeat the command to finish it.")
     print(load.message)
     return int(load.files.filter(outcome__in=LoadedFile.NOT_READ).exists())

@@ -39,6 +39,7 @@ COMMANDS = {
     "backup": Command("write a consistent copy of everything, also while people annotate"),
     "restore": Command("set an installation up from a backup", needs_database=False),
     "move": Command("move an installation from SQLite to PostgreSQL"),
+    "jobs": Command("list unfinished jobs, and cancel or resume one"),
     "worker": Command("work through background jobs; `serve` starts one by itself"),
     "django": Command("run one of Django's own commands, such as `check`", needs_database=False),
 }
@@ -87,15 +88,18 @@ def _run_on_database(name: str, argv: Sequence[str]) -> int:
     import django
     from django.db import OperationalError
 
+    django.setup()
+
+    from annotator.corpus.jobs import describe_database_error, exit_when_cancelled
     from annotator.site.database import open_database
 
-    django.setup()
     args = _parse(name, argv)  # first, so that --help and a typing error leave the database alone
     try:
         open_database()
+        exit_when_cancelled()
         return args.action(args) or 0
-    except OperationalError as error:  # a full disk, a lock that is held for too long, a server that is down
-        raise UserError(f"The database cannot be used: {str(error).strip().splitlines()[0]}") from error
+    except OperationalError as error:
+        raise UserError(describe_database_error(error)) from error
 
 
 def _parse(name: str, argv: Sequence[str]) -> argparse.Namespace:

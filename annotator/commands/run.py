@@ -32,4 +32,4 @@ def run(args: argparse.Namespace) -> int:
     if args.preview:
         added = [run.system for run in runs if run.system in args.system or run.pk not in known]
         print(f"If their links are pooled: {preview_pooling(project, added).summary}")
-    return int(any(run.status == Run.Status.FAILED for run in runs))
+    return int(any(run.status != Run.Status.FINISHED for run in runs))

@@ -2,14 +2,12 @@
 
 import argparse
 import os
-import sys
 import threading
+from pathlib import Path
 
-from django.core.management import call_command
-from django_tasks import TaskResultStatus
-from django_tasks_db.models import DBTaskResult
 from filelock import FileLock
 
+from annotator.jobs.worker import Worker
 from annotator.site.home import HOME
 
 
@@ -19,16 +17,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     if args.until_input_closes:
-        threading.Thread(target=_stop_with_input, daemon=True).start()
+        threading.Thread(target=_stop_when_closed, args=[_take_input()], daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(10)  # annotators' saves go before linking
-    # One worker at a time, so a task that is marked as running was left by one that died. Every task can resume.
     with FileLock(HOME / "worker.lock"):
-        DBTaskResult.objects.running().update(status=TaskResultStatus.READY)
-        call_command("db_worker", interval=0.25, startup_delay=False, verbosity=0, skip_checks=True)
+        Worker().run()
 
 
-def _stop_with_input() -> None:
-    while os.read(sys.stdin.fileno(), 1):
+def _take_input() -> int:
+    """Move standard input to a private descriptor, which no new process inherits.
+
+    On Windows, loading NumPy hangs while a thread reads a pipe that is standard input (numpy/numpy#24290).
+    """
+    private = os.dup(0)
+    with Path(os.devnull).open() as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return private
+
+
+def _stop_when_closed(descriptor: int) -> None:
+    while os.read(descriptor, 1):
         pass
     os._exit(0)

@@ -1,4 +1,4 @@
-"""Plans, cancels and resumes runs over the whole corpus. `runs.perform_run` does the linking."""
+"""Plans and resumes runs over the whole corpus. `runs.perform_run` does the linking."""
 
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -34,14 +34,6 @@ def start_corpus_run(system: str, register_files: Iterable[RegisterFile], kb: st
         remove_step(step)
     run.refresh_from_db()
     return run
-
-
-def cancel_run(run: Run) -> None:
-    """Stop a run and keep its links. `start_corpus_run` resumes it."""
-    Run.objects.filter(pk=run.pk, status__in=[Run.Status.WAITING, Run.Status.RUNNING]).update(
-        status=Run.Status.CANCELLED, message=""
-    )
-    run.refresh_from_db()
 
 
 def _equal_run(system: str, files: set[RegisterFile], knowledge_bases: list[KnowledgeBaseFile]) -> Run | None:

@@ -1,19 +1,45 @@
-"""How a job starts, reports and ends, whether the worker does it or a command."""
+"""How a job starts, reports, is cancelled and ends, whether the worker does it or a command.
+
+A process holds a job's file lock while it works on it. The system frees that lock however the process ends, so a
+running job whose lock is free was killed.
+"""
 
 import logging
+import os
+import sys
+import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+from django.db import Error, OperationalError, connection
+from django.db.models import QuerySet
 from django_tasks_db.models import DBTaskResult
+from filelock import BaseFileLock, FileLock, Timeout
 
 from annotator.corpus.models import Job
+from annotator.site.home import HOME
 from linkers.errors import UserError
 
 logger = logging.getLogger(__name__)
 
+STOPPED = Job.Status.FAILED
+ACTIVE = (Job.Status.WAITING, Job.Status.RUNNING)
+HALTED = (Job.Status.FAILED, Job.Status.CANCELLED, STOPPED)  # these can be resumed
+GRACE_SECONDS = 2  # for a cancelled job to stop by itself
+CANCELLED_EXIT = 75
+
 
 class Unfinished(Exception):
-    """The job stops with work left, and waits to be resumed."""
+    """The job stops with work left."""
+
+
+class _InHand(threading.local):
+    def __init__(self) -> None:
+        self.jobs: list[Job] = []  # a job, and then those that are part of it
+
+
+_in_hand = _InHand()
 
 
 def silent(message: str) -> None:
@@ -21,40 +47,107 @@ def silent(message: str) -> None:
 
 
 def record(job: Job, **fields: object) -> None:
-    """Write only these fields, since another process may be at work on the same job."""
-    for name, value in fields.items():
-        setattr(job, name, value)
-    job.save(update_fields=list(fields))
+    """Write only these fields, since another process may change others. Work that was cancelled stops here."""
+    vars(job).update(fields)
+    _row(job).update(**fields)
+    stop_if_cancelled()
 
 
 def others_are_waiting() -> bool:
-    """There is one worker, so a long job checks this now and then, and pauses for the others."""
     return DBTaskResult.objects.ready().exists()
+
+
+def stop_if_cancelled() -> None:
+    if any(map(_is_cancelled, _in_hand.jobs)):
+        raise Unfinished
+
+
+def cancel(job: Job) -> bool:
+    """Stop a job and keep what it has done. False if it was not waiting or running."""
+    was_active = _row(job).filter(status__in=ACTIVE).update(status=Job.Status.CANCELLED, message="")
+    job.refresh_from_db(fields=["status", "message"])
+    return bool(was_active)
+
+
+def lock_of(job: Job) -> BaseFileLock:
+    (folder := HOME / "locks").mkdir(exist_ok=True)
+    return FileLock(folder / f"{job._meta.model_name}-{job.pk}.lock")
+
+
+def mark_if_killed(job: Job, status: Job.Status) -> bool:
+    """Give a job this status if it is listed as running and no process is at work on it."""
+    with suppress(Timeout), lock_of(job).acquire(timeout=0):
+        return bool(_row(job).filter(status=Job.Status.RUNNING).update(status=status, message=""))
+    return False
 
 
 @contextmanager
 def performing(job: Job) -> Iterator[None]:
-    """Track a job's status around its work. An error is stored as its message, and is not raised."""
-    try:
-        _set_status(job, status=Job.Status.RUNNING, message="")
-        yield
-    except Unfinished:
-        _set_status(job, status=Job.Status.WAITING)
-    except KeyboardInterrupt:
-        _set_status(job, status=Job.Status.FAILED, message="Interrupted. What was done is kept.")
-        raise
-    except (UserError, OSError) as error:
-        _set_status(job, status=Job.Status.FAILED, message=str(error))
-    except Exception as error:
-        logger.exception("%s %s failed", type(job).__name__, job.pk)
-        _set_status(job, status=Job.Status.FAILED, message=f"Unexpected {type(error).__name__}: {error}")
-    else:
-        _set_status(job, status=Job.Status.FINISHED)
+    """Track a job's status around its work, one process at a time. An error is stored as its message, not raised."""
+    with lock_of(job):
+        _in_hand.jobs.append(job)
+        try:
+            _set_status(job, status=Job.Status.RUNNING, message="")
+            yield
+        except Unfinished:
+            _set_status(job, status=Job.Status.WAITING)
+        except KeyboardInterrupt:
+            _set_status(job, status=STOPPED, message="")
+            raise
+        except (UserError, OSError) as error:
+            _set_status(job, status=Job.Status.FAILED, message=str(error))
+        except OperationalError as error:
+            _set_status(job, status=Job.Status.FAILED, message=describe_database_error(error))
+        except Exception as error:
+            if not _is_cancelled(job):  # or else its rows may have been deleted under it
+                logger.exception("%s %s failed", type(job).__name__, job.pk)
+            _set_status(job, status=Job.Status.FAILED, message=f"Unexpected {type(error).__name__}: {error}")
+        else:
+            _set_status(job, status=Job.Status.FINISHED)
+        finally:
+            _in_hand.jobs.pop()
+
+
+def describe_database_error(error: Error) -> str:
+    """For a full disk, a lock that is held for too long, or a server that is down."""
+    cause = str(error).strip().partition("\n")[0]
+    advice = " Make room on its disk, and try again." if "disk" in cause.lower() or "space" in cause else ""
+    return f"The database cannot be used: {cause.rstrip('.')}.{advice}"
+
+
+def exit_when_cancelled() -> None:
+    """From now on, end this process if the calling thread stays in a cancelled job.
+
+    Nothing else stops a wait for a silent service, or one long statement. Every job survives being killed.
+    """
+    threading.Thread(target=_watch, args=[_in_hand.jobs], daemon=True).start()
+
+
+def _watch(jobs: list[Job]) -> None:
+    noticed: Job | None = None
+    while True:
+        time.sleep(GRACE_SECONDS if noticed else 0.5)
+        with suppress(Error):
+            started = [job for job in jobs if job.status == Job.Status.RUNNING]
+            earlier, noticed = noticed, next(filter(_is_cancelled, started), None)
+            if noticed and noticed is earlier:
+                print("tellers: The job was cancelled. What was done is kept.", file=sys.stderr, flush=True)
+                os._exit(CANCELLED_EXIT)
+        connection.close()
+
+
+def _row(job: Job) -> QuerySet[Job]:
+    return type(job)._default_manager.filter(pk=job.pk)
+
+
+def _is_cancelled(job: Job) -> bool:
+    """Deleting a job cancels it too."""
+    return not _row(job).exclude(status=Job.Status.CANCELLED).exists()
 
 
 def _set_status(job: Job, **fields: str) -> None:
     """Update the job, unless it was cancelled meanwhile."""
-    if type(job)._default_manager.filter(pk=job.pk).exclude(status=Job.Status.CANCELLED).update(**fields):
+    if _row(job).exclude(status=Job.Status.CANCELLED).update(**fields):
         vars(job).update(fields)
     else:
         job.status = Job.Status.CANCELLED

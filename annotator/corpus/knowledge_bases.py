@@ -8,7 +8,7 @@ from django.db import transaction
 from django_tasks import task
 
 from annotator.corpus.definitions import checked_name, name_of_file
-from annotator.corpus.jobs import performing, record
+from annotator.corpus.jobs import HALTED, performing, record
 from annotator.corpus.kb_files import drop_unused, file_digest, keep
 from annotator.corpus.models import Job, KnowledgeBaseBuild, KnowledgeBaseFile, ids_in_use
 from annotator.corpus.uploads import Uploads, saved_uploads
@@ -99,12 +99,12 @@ def _start_build(name: str, language: str, upload: Path | None = None, *, replac
 
 @transaction.atomic
 def resume_build(id: int) -> None:
-    if KnowledgeBaseBuild.objects.filter(pk=id, status=Job.Status.FAILED).update(status=Job.Status.WAITING):
+    if KnowledgeBaseBuild.objects.filter(pk=id, status__in=HALTED).update(status=Job.Status.WAITING):
         build_task.enqueue(id)
 
 
 def discard_build(id: int) -> None:
-    for build in KnowledgeBaseBuild.objects.filter(pk=id, status=Job.Status.FAILED):
+    for build in KnowledgeBaseBuild.objects.filter(pk=id, status__in=HALTED):
         if not build.upload:
             discard_download(build.language)
         _remove_scratch(build)
@@ -113,7 +113,7 @@ def discard_build(id: int) -> None:
 
 @task()
 def build_task(id: int) -> None:
-    for build in KnowledgeBaseBuild.objects.filter(pk=id):
+    for build in KnowledgeBaseBuild.objects.filter(pk=id).exclude(status=Job.Status.CANCELLED):
         with performing(build):
             file = _file(build.name)
             # The worker may have died just after its last step. An older file is the one to be replaced.

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from django.db import transaction
 from django.template.defaultfilters import pluralize
+from django.utils import timezone
 
 from annotator.corpus.debates import fuller_version, later_version, store_debates
-from annotator.corpus.jobs import performing, record, silent
+from annotator.corpus.jobs import HALTED, STOPPED, mark_if_killed, performing, record, silent, stop_if_cancelled
 from annotator.corpus.models import Load, LoadedFile
 from annotator.corpus.questions import checked_defaults, drop_questions, given_for, loads_with_questions
 from annotator.corpus.registers import describe_file, store_register, store_speakers
@@ -47,7 +48,8 @@ def prepare_load(new: NewLoad, then: Callable[[Load], object] = lambda load: Non
     name = ", ".join([*names, *map(str, paths)])
     folders = [save_uploads(new.uploads)] if new.uploads else []
     with transaction.atomic():  # only now, since saving a large upload would block annotators' saves
-        load = create_load(folders + paths, name, date=defaults.date, language=defaults.language)
+        load = _unfinished_load(folders + paths) or create_load(folders + paths, name)
+        record(load, date=defaults.date, language=defaults.language)
         folder = str(folders[0]) if folders else ""
         record(load, upload_folder=folder, day_first=defaults.day_first, columns=defaults.columns)
         then(load)
@@ -65,11 +67,24 @@ def create_load(
     return Load.objects.create(name=name, paths=absolute, is_demo=is_demo, date=date, language=language)
 
 
+def _unfinished_load(paths: list[Path]) -> Load | None:
+    """An earlier load of these paths that did not finish, made ready to go on. A new one would hold only the rest."""
+    wanted = {str(path.absolute()) for path in paths}
+    unfinished = Load.objects.filter(is_demo=False, is_undone=False).exclude(status=Load.Status.FINISHED)
+    for load in unfinished.order_by("-pk"):
+        if set(load.paths) == wanted and (load.status in HALTED or mark_if_killed(load, STOPPED)):
+            load.files.update(is_answered=False)
+            record(load, status=Load.Status.WAITING, message="", created=timezone.now())
+            return load
+    return None
+
+
 def perform_load(load: Load, tell: Callable[[str], None] = silent) -> None:
     """Store what is not stored yet. An interrupted load reads its files again, and stores nothing twice."""
-    if load.status == Load.Status.FINISHED:
+    if load.status in (Load.Status.FINISHED, Load.Status.CANCELLED):
         return
     with performing(load), find_files(map(Path, load.paths)) as files:
+        stop_if_cancelled()
         folder = os.path.commonpath([Path(file.name).parent for file in files]) if files else ""
         # Once the user has answered, only the files that they answered for are read.
         answered = {str(Path(folder, row.name)): row for row in load.files.filter(is_answered=True)}
@@ -102,9 +117,17 @@ def perform_load(load: Load, tell: Callable[[str], None] = silent) -> None:
                 LoadedFile.objects.bulk_create([row], ignore_conflicts=True)
             record(load, done=position + 1)
             tell(str(source.error or f"{row.name}: {row.get_outcome_display().lower()}: {row.detail}"))
-        store_speakers(load)
+        for each in (*_cut_short(load), load):
+            store_speakers(each)
         load.files.filter(is_answered=True).update(is_answered=False)
         record(load, message=_summary(load))
+
+
+def _cut_short(load: Load) -> list[Load]:
+    """Other loads that did not get as far as their speakers. This load may have found their debates unchanged."""
+    others = Load.objects.filter(is_undone=False).exclude(status=Load.Status.FINISHED).exclude(pk=load.pk)
+    lacking = others.exclude(register_files__is_from_debates=True).order_by("pk")
+    return [each for each in lacking if each.status in HALTED or mark_if_killed(each, STOPPED)]
 
 
 def _existing_path(typed: str) -> Path:

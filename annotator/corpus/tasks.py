@@ -26,5 +26,6 @@ def answer_questions(load: Load, answers: Mapping[int | None, DebateDefaults]) -
 def load_files(load_id: int) -> None:
     load = Load.objects.get(pk=load_id)
     perform_load(load)
-    if not open_questions(load).exists():
+    is_read = load.status in (Load.Status.FINISHED, Load.Status.FAILED) and load.done == load.total
+    if is_read and not open_questions(load).exists():  # or else it needs them to go on
         remove_uploads(load)

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from django.db import transaction
 from django.db.models import QuerySet
-from filelock import FileLock
 
 from annotator.corpus import models as corpus
 from annotator.corpus.debates import corpus_debates
@@ -18,7 +17,6 @@ from annotator.explore.conversation import IndexedLink, IndexedSpeech, SpeakerId
 from annotator.explore.id_tables import IdTables, IndexOutdated, folded
 from annotator.explore.models import Index, IndexedDebate, Surroundings
 from annotator.explore.speakers import ResolvedSpeaker, SpeakerResolver, stand_ins
-from annotator.site.home import HOME
 from linkers.debate import GOVERNMENT_ROLES, STAND_IN, Role, one_line
 from linkers.links import Entity
 from linkers.readers.files.fillers import is_filler
@@ -37,7 +35,7 @@ def _linked_steps(index: Index) -> QuerySet[corpus.RunDebate]:
 
 def update_index(index: Index) -> None:
     """A failure is left in the index's status and message."""
-    with FileLock(HOME / "index.lock"), performing(index):  # the worker and a command may both get here
+    with performing(index):
         index.refresh_from_db(fields=["rules"])
         if index.rules != RULES:
             _empty(index)

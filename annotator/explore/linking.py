@@ -10,7 +10,7 @@ from django_tasks import task
 
 from annotator.corpus.corpus_runs import start_corpus_run
 from annotator.corpus.debates import corpus_debates
-from annotator.corpus.jobs import record, silent
+from annotator.corpus.jobs import silent
 from annotator.corpus.models import RegisterFile, Run
 from annotator.corpus.registers import current_files
 from annotator.corpus.runs import perform_run
@@ -53,7 +53,7 @@ def link_corpus(system: str, register_files: Iterable[RegisterFile], kb: str) ->
     """Leaves the work to the worker. An equal run is resumed, and links only what is new."""
     run = start_corpus_run(system, register_files, kb)
     with transaction.atomic():
-        Index.objects.update_or_create(run=run, defaults={"status": Index.Status.WAITING, "message": ""})
+        _waiting_index(run)
         link_and_index.enqueue(run.pk)
     return run
 
@@ -61,8 +61,9 @@ def link_corpus(system: str, register_files: Iterable[RegisterFile], kb: str) ->
 def link_corpus_now(system: str, register_files: Iterable[RegisterFile], kb: str, tell: Tell = silent) -> Run:
     """Does the work in this process. A failure is left in the status and message of the run, or of its `index`."""
     run = start_corpus_run(system, register_files, kb)
+    index = _waiting_index(run)
     perform_run(run, tell)
-    update_index(Index.objects.get_or_create(run=run)[0])
+    update_index(index)
     run.refresh_from_db()
     return run
 
@@ -75,13 +76,15 @@ def link_again(run: Run) -> Run:
 
 @task()
 def link_and_index(run_id: int) -> None:
-    index = Index.objects.select_related("run").get(run_id=run_id)
-    record(index, status=Index.Status.WAITING)
-    perform_run(index.run, make_way=True)
-    if index.run.status == Run.Status.WAITING:  # another job goes first
-        link_and_index.enqueue(run_id)
-    else:
-        update_index(index)  # of a cancelled or failed run too: what it has linked can be explored
+    for run in Run.objects.filter(pk=run_id):
+        Index.objects.get_or_create(run=run)
+        Index.objects.filter(run=run).exclude(status=Index.Status.CANCELLED).update(status=Index.Status.WAITING)
+        perform_run(run)
+        update_index(run.index)  # of a cancelled or failed run too: what it has linked can be explored
+
+
+def _waiting_index(run: Run) -> Index:
+    return Index.objects.update_or_create(run=run, defaults={"status": Index.Status.WAITING, "message": ""})[0]
 
 
 def default_registers() -> list[RegisterFile]:

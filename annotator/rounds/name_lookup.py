@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotator.corpus.debates import read_debate
-from annotator.corpus.jobs import Unfinished, performing, record
+from annotator.corpus.jobs import cancel, performing, record
 from annotator.corpus.kb_files import languages_of, pin
 from annotator.corpus.models import Debate, RegisterFile, Run, Speech
 from annotator.corpus.registers import open_register
@@ -68,9 +68,8 @@ def ask_for_lookup(project: Project, contact: str, **refresh: object) -> NameLoo
 
 
 def stop_lookup(project: Project) -> None:
-    """One that is under way stops after its current requests."""
-    active = [NameLookup.Status.WAITING, NameLookup.Status.RUNNING]
-    NameLookup.objects.filter(project=project, status__in=active).update(status=NameLookup.Status.CANCELLED)
+    for lookup in NameLookup.objects.filter(project=project):
+        cancel(lookup)
 
 
 def look_up_before_linking(project: Project, tell: Tell) -> None:
@@ -99,9 +98,7 @@ def make_knowledge_bases(lookup: NameLookup, registers: Iterable[RegisterFile], 
     from linkers.remote.wikipedia_batches import WikipediaBatches
 
     def progress(step: str, done: int, total: int) -> None:
-        running = NameLookup.objects.filter(pk=lookup.pk, status=NameLookup.Status.RUNNING)
-        if not running.update(message=step, done=done, total=total):
-            raise Unfinished
+        record(lookup, message=step, done=done, total=total)
         if total and not done:
             tell(f"{step}: {total:,} requests")
 

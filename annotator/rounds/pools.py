@@ -12,7 +12,7 @@ from django_tasks import task
 
 from annotator.corpus import models as corpus
 from annotator.corpus.debates import read_debate
-from annotator.corpus.jobs import silent
+from annotator.corpus.jobs import ACTIVE, HALTED, silent
 from annotator.corpus.runs import create_run, perform_run, run_links
 from annotator.corpus.systems import choose, run_name
 from annotator.rounds.assignment import teams
@@ -51,31 +51,47 @@ def add_systems(project: Project, names: Sequence[str], *, pooled: bool = True) 
                 project.unpooled_runs.add(run)
             if pooled:
                 project.unpooled_runs.remove(run)
-        project.runs.filter(status=corpus.Run.Status.FAILED).update(status=corpus.Run.Status.WAITING)
+        halted = project.runs.filter(status__in=HALTED)
+        if names:  # adding a system does not bring back another that was cancelled
+            halted = halted.exclude(Q(status=corpus.Run.Status.CANCELLED) & ~Q(system__in=names))
+        halted.update(status=corpus.Run.Status.WAITING, message="")
         project.is_linking = True
         project.save(update_fields=["is_linking"])
 
 
 @task()
 def link_project_task(project_id: int) -> None:
-    link_project(Project.objects.get(pk=project_id))
+    for project in Project.objects.filter(pk=project_id):
+        _run_and_pool(project, silent)
+        if active_wikimedia(project_id):
+            prefetch_task.enqueue(project_id)  # apart, since it is slow and must not hold up the project's next run
+
+
+@task()
+def prefetch_task(project_id: int) -> None:
+    """Annotators can start meanwhile: what Wikimedia adds to a phrase does not reopen it."""
+    if (wikimedia := active_wikimedia(project_id)) and prefetch(wikimedia):
+        _pool(wikimedia.project)
 
 
 def link_project(project: Project, tell: Tell = silent) -> None:
-    """Finish the runs and pool them. A run that fails is left out, and the others go on."""
+    """Finish the runs and pool them. A run that fails or is cancelled is left out, and the others go on."""
+    _run_and_pool(project, tell)
+    prefetch_task.call(project.pk)
+    project.refresh_from_db()
+
+
+def _run_and_pool(project: Project, tell: Tell) -> None:
     look_up_before_linking(project, tell)
     for run in project.runs.exclude(status=corpus.Run.Status.FINISHED).order_by("pk"):
         perform_run(run, tell)
     _pool(project)
-    # Annotators can start meanwhile: what Wikimedia adds to a phrase does not reopen it.
-    if (wikimedia := active_wikimedia(project.pk)) and prefetch(wikimedia):
-        _pool(project)
 
 
 def _pool(project: Project) -> None:
     while not _try_pooling(project):
         pass
-    is_waiting = project.runs.filter(status=corpus.Run.Status.WAITING).exists()
+    is_waiting = project.runs.filter(status__in=ACTIVE).exists()
     Project.objects.filter(pk=project.pk).update(is_linking=is_waiting)
     project.refresh_from_db()
 

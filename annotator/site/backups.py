@@ -1,15 +1,15 @@
 """A backup is a zip file: the database, always as SQLite, and the files that users added to the data folder."""
 
+import hashlib
 import json
 import os
 import shutil
-import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import django
@@ -18,13 +18,22 @@ from django.db.backends.base.base import BaseDatabaseWrapper as Database
 from django.db.models import Model
 from filelock import FileLock
 
-from annotator.site.copying import copy_database, database_errors, other_database, sqlite_settings, tables_of
+from annotator.site.copying import (
+    copy_database,
+    database_errors,
+    holds_data,
+    other_database,
+    sqlite_settings,
+    tables_of,
+)
 from annotator.site.home import HOME, KEPT_KNOWLEDGE_BASES, KNOWLEDGE_BASES, PROFILES, UPLOADS
 from linkers.errors import BadFile, UserError
+from linkers.scratch import scratch_folder
 
 DATABASE = "tellers.sqlite3"
 KEY = "secret-key"
 MANIFEST = "backup.json"
+RESTORING = HOME / "unfinished-restore.json"  # while it exists, only `restore` may use the data folder
 # What else is in the data folder can be fetched again.
 KEPT = (KEY, "demo.kb", "systems", PROFILES.name, UPLOADS.name, KNOWLEDGE_BASES.name)
 # The columns that may hold a path into the data folder, or a list of them.
@@ -38,49 +47,76 @@ PATHS = {
 
 
 def write_backup(file: Path, *, knowledge_bases: bool = True) -> None:
-    """Write a backup while the server may run. The file appears only when complete, and only its owner can read it."""
+    """Write a backup while the server may run. It has this name only when complete, and only its owner can read it."""
     kept = [name for name in KEPT if knowledge_bases or name != KNOWLEDGE_BASES.name]
-    with (
-        TemporaryDirectory(prefix=".backup-", dir=HOME) as scratch,
-        TemporaryDirectory(prefix=".backup-", dir=file.parent) as beside,
-    ):
-        # The database first, so that every file that its rows name exists already.
-        _snapshot(connections["default"], Path(scratch, DATABASE))
-        draft = Path(beside, file.name)
-        draft.touch(mode=0o600)
-        with draft.open("wb") as stream:
-            with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
-                archive.writestr(MANIFEST, json.dumps({"home": str(HOME)}))
-                archive.write(Path(scratch, DATABASE), DATABASE)
-                for path in _files(kept):
-                    with suppress(FileNotFoundError):  # an upload is deleted once it is loaded
-                        archive.write(path, path.relative_to(HOME))
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(file)
+    draft = file.with_name(f"{file.name}.partial")  # in plain sight, if this process is killed
+    # The database first, so that every file that its rows name exists already.
+    with FileLock(HOME / "backup.lock"), _snapshot(connections["default"]) as database:
+        draft.unlink(missing_ok=True)
+        draft.touch(mode=0o600, exist_ok=False)
+        try:
+            with draft.open("wb") as stream:
+                with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+                    archive.writestr(MANIFEST, json.dumps({"home": str(HOME)}))
+                    with archive.open(DATABASE, "w", force_zip64=True) as entry:
+                        shutil.copyfileobj(database, entry)
+                    for path in _files(kept):
+                        with suppress(FileNotFoundError):  # an upload is deleted once it is loaded
+                            archive.write(path, path.relative_to(HOME))
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def restore_backup(file: Path) -> None:
     """Fill the data folder, and the database that the settings name. Django must not be set up yet."""
     HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with FileLock(HOME / "migrate.lock"), TemporaryDirectory(prefix=".restore-", dir=HOME) as scratch:
-        _refuse_to_replace([KEY, DATABASE])
-        old_home, names = _unpack(file, Path(scratch))
+    with FileLock(HOME / "migrate.lock"), scratch_folder(HOME, ".restore-") as scratch:
+        if not RESTORING.exists():
+            _refuse_to_replace([KEY, DATABASE])
+        old_home, names = _unpack(file, scratch)
+        with (scratch / DATABASE).open("rb") as database:
+            digest = hashlib.file_digest(database, "sha256").hexdigest()
+        has_begun_copying = _take_back() == digest
         _refuse_to_replace(names)
-        placed = []
         try:
+            _note_restore(scratch, names, digest if has_begun_copying else "")
             for name in names:
                 if name != DATABASE:
                     (HOME / name).parent.mkdir(parents=True, exist_ok=True)
-                    placed.append(HOME / name)
-                    shutil.move(Path(scratch, name), HOME / name)
+                    shutil.move(scratch / name, HOME / name)
             (HOME / KEY).chmod(0o600)
             django.setup()  # only now, or it would make a key of its own
-            _restore_database(Path(scratch, DATABASE), old_home)
-        except BaseException:
-            for path in placed:
-                path.unlink(missing_ok=True)
+            with database_errors("The database could not be restored"):
+                own = connections["default"]
+                is_filled = own.vendor != "sqlite" and holds_data(own)
+                if not is_filled:
+                    _note_restore(scratch, names, digest)
+                if not (is_filled and has_begun_copying):  # the copy is one transaction, so it is whole
+                    _restore_database(scratch / DATABASE, old_home)
+        except Exception:
+            _take_back()
+            RESTORING.unlink(missing_ok=True)
             raise
+        RESTORING.unlink()
+
+
+def _note_restore(scratch: Path, names: list[str], copying: str) -> None:
+    """`copying` is the digest of the backup's database, once that is being copied into an empty one."""
+    (draft := scratch / RESTORING.name).write_text(json.dumps({"files": names, "copying": copying}))
+    draft.replace(RESTORING)
+
+
+def _take_back() -> str:
+    """Remove the files of a restore that did not finish. Returns what it was copying."""
+    if not RESTORING.exists():
+        return ""
+    note = json.loads(RESTORING.read_text())
+    for name in note["files"]:
+        (HOME / name).unlink(missing_ok=True)
+    return str(note["copying"])
 
 
 def knowledge_bases_in_use() -> set[Path]:
@@ -89,17 +125,28 @@ def knowledge_bases_in_use() -> set[Path]:
     return {Path(kb) for table in tables for kb in table._base_manager.values_list("kb", flat=True) if kb}
 
 
-def _snapshot(database: Database, file: Path) -> None:
-    if database.vendor == "sqlite":
-        database.ensure_connection()
-        try:
-            with closing(sqlite3.connect(file)) as copy:
-                database.connection.backup(copy)  # in one step, which reads a snapshot and blocks no writer
-        except sqlite3.Error as error:
-            raise UserError(f"The database could not be copied: {error}") from error
-    else:
-        with database_errors("The database could not be copied"), other_database(sqlite_settings(file)) as other:
-            copy_database(database, other)
+@contextmanager
+def _snapshot(database: Database) -> Iterator[BinaryIO]:
+    """A copy as a SQLite file. It loses its name while it is still empty, so a killed process leaves nothing of it."""
+    for left in HOME.glob(".backup-*"):
+        shutil.rmtree(left, ignore_errors=True)
+    with (
+        TemporaryDirectory(prefix=".backup-", dir=HOME) as folder,
+        Path(folder, DATABASE).open("w+b") as stream,
+    ):
+        with (
+            database_errors("The database could not be copied"),
+            other_database(sqlite_settings(Path(folder, DATABASE))) as copy,
+        ):
+            copy.cursor().execute("PRAGMA journal_mode=MEMORY")
+            shutil.rmtree(folder, ignore_errors=True)  # Windows refuses, and leaves it to the next backup
+            if database.vendor == "sqlite":
+                database.ensure_connection()
+                with database.wrap_database_errors:
+                    database.connection.backup(copy.connection)  # one step: it reads a snapshot and blocks no writer
+            else:
+                copy_database(database, copy)
+        yield stream
 
 
 def _files(names: list[str]) -> Iterator[Path]:
@@ -136,7 +183,7 @@ def _unpack(file: Path, folder: Path) -> tuple[Path, list[str]]:
 
 def _restore_database(file: Path, old_home: Path) -> None:
     own = connections["default"]
-    with database_errors("The database could not be restored"), other_database(sqlite_settings(file)) as restored:
+    with other_database(sqlite_settings(file)) as restored:
         for table, column in _path_columns(restored):
             rows = table._base_manager.using(restored.alias)
             for id, value in list(rows.values_list("pk", column)):

@@ -11,7 +11,7 @@ from django.db import OperationalError, connections
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from annotator.site.backups import write_backup
+from annotator.site.backups import RESTORING, write_backup
 from annotator.site.copying import copy_database, database_errors, holds_data, other_database
 from annotator.site.home import HOME
 from linkers.errors import UserError
@@ -27,6 +27,8 @@ def open_database() -> None:
     if database.vendor == "sqlite" and MOVED.exists():
         raise UserError(f"This installation has moved to PostgreSQL. Set DATABASE_URL, or read {MOVED}.")
     with FileLock(HOME / "migrate.lock"):
+        if RESTORING.exists():
+            raise UserError(f"A restore into {HOME} was cut short. Run `tellers restore` again.")
         with database_errors("The database cannot be opened"):
             executor = MigrationExecutor(database)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):

@@ -15,5 +15,6 @@ urlpatterns = [
     path("", include("annotator.rounds.urls")),
     path("", include("annotator.results.urls")),
     path("", include("annotator.explore.urls")),
+    path("", include("annotator.jobs.urls")),
     path("", include("annotator.api.urls")),
 ]

@@ -62,8 +62,13 @@ def _processes(count: int) -> Iterator[Workers]:
 
 
 def _set_up_process() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl+C
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # every core has a process already
+    follow_parent()
+
+
+def follow_parent() -> None:
+    """Make this process end with its parent, and leave Ctrl+C to that."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

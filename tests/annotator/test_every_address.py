@@ -36,7 +36,7 @@ class May(Enum):
 RULES = {
     May.ANYONE: "login reset",
     May.SECRET: "first-account join api-endpoint",
-    May.ACCOUNT: "home logout password tokens api",
+    May.ACCOUNT: "home jobs logout password tokens api",
     May.ADMINISTRATOR: """all-projects give-owner remove-debate undo-load
         register-term remove-kb change-system
         people corpus load debate register register-entry remove-register-file systems kb-build system

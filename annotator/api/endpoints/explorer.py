@@ -13,7 +13,7 @@ from pydantic import ConfigDict, create_model
 
 from annotator.api.access import ADMINISTRATOR, ADMINISTRATOR_UNLESS_BLIND
 from annotator.api.schemas import FILE, JobOut, Paging, RequestBody, StorableText
-from annotator.corpus.corpus_runs import cancel_run
+from annotator.corpus.jobs import cancel
 from annotator.explore import counts, downloads, linking
 from annotator.explore.concordance import interruption_lines, mention_lines
 from annotator.explore.explorer import Explorer, indexes, open_explorer
@@ -148,7 +148,7 @@ def get_corpus_run(request: HttpRequest, run_id: int) -> Index:
 def cancel_corpus_run(request: HttpRequest, run_id: int) -> Index:
     """What it has linked is kept."""
     index = get_corpus_run(request, run_id)
-    cancel_run(index.run)
+    cancel(index.run)
     return index
 
 

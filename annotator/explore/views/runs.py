@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from annotator.corpus.corpus_runs import cancel_run
 from annotator.corpus.debates import corpus_debates
+from annotator.corpus.jobs import cancel
 from annotator.corpus.systems import available_systems
 from annotator.explore import linking
 from annotator.explore.explorer import indexes
@@ -63,7 +63,7 @@ def job(request: HttpRequest, run: int) -> HttpResponse:
     index = get_object_or_404(Index, run_id=run)
     with reporting_errors(request):
         if "cancel" in request.POST:
-            cancel_run(index.run)
+            cancel(index.run)
         else:
             linking.link_again(index.run)
     return redirect("explore")

@@ -5,8 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from annotator.corpus.jobs import HALTED
 from annotator.corpus.kb_files import locate
-from annotator.corpus.models import Debate, Run
+from annotator.corpus.models import Debate
 from annotator.corpus.systems import available_systems
 from annotator.rounds.access import project_for, projects_of, seat_of, user_of
 from annotator.rounds.blindness import left_open
@@ -43,7 +44,7 @@ def project(request: HttpRequest, project_id: int) -> HttpResponse:
         "origin": address_of("/", request).rstrip("/"),
         "has_left_seat": left_open(user_of(request)).filter(project=project).exists(),
         "runs": runs,
-        "has_failed_run": any(run.status == Run.Status.FAILED for run in runs),
+        "has_halted_run": any(run.status in HALTED for run in runs),
         "lost_knowledge_bases": [row for row in project.knowledge_bases.all() if not locate(row)],
         "links_by_title": not project.kb and any(run.system == "generalist" for run in runs),
         "other_systems": [system for system in available_systems() if system.name not in {run.system for run in runs}],

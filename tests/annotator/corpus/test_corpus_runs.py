@@ -4,10 +4,10 @@ import pytest
 from django.template.loader import render_to_string
 
 from annotator.corpus import models, resources, runs
-from annotator.corpus.corpus_runs import cancel_run, start_corpus_run
+from annotator.corpus.corpus_runs import start_corpus_run
+from annotator.corpus.jobs import cancel
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.runs import perform_run
-from annotator.corpus.tasks import load_files
 from linkers.errors import UserError
 from linkers.generalist.kb.build import build_kb
 from linkers.links import Link
@@ -117,24 +117,15 @@ def test_an_empty_corpus_is_refused():
 def test_a_cancelled_run_stops_and_resumes(linker):
     load(DEBATE, VLOS)
     run = start()
-    linker.before = lambda: cancel_run(models.Run.objects.get())
+    linker.before = lambda: cancel(models.Run.objects.get())
     for _ in range(2):  # its task may still be in the queue
         perform_run(run)
         assert (run.status, run.done) == ("cancelled", 1)
     assert "Cancelled" in render_to_string("corpus/job.html", {"job": run})
     linker.before = lambda: None
     assert linked() == run and len(linker.seen) == 2
-    cancel_run(run)
+    cancel(run)
     assert run.status == "finished"
-
-
-def test_a_run_makes_way_only_if_another_job_waits(linker):
-    load(DEBATE, VLOS, SITTING)
-    perform_run(alone := start("parties"), make_way=True)
-    load_files.enqueue(0)
-    perform_run(run := start(), make_way=True)
-    assert (alone.status, run.status, run.done) == ("finished", "waiting", 2)
-    assert linked() == run
 
 
 def test_time_left_goes_by_words(linker):

@@ -58,7 +58,7 @@ def test_a_run_without_its_model_fails_clearly_and_the_rest_goes_on(project, own
         link_project(project)
     page = owner.get("project").text
     assert "model cannot be had" in page
-    assert "Resume the failed runs" in page
+    assert "Resume the unfinished runs" in page
     ada.finish()
 
 
