@@ -23,7 +23,7 @@ from linkers.errors import UserError
 
 logger = logging.getLogger(__name__)
 
-STOPPED = Job.Status.FAILED
+STOPPED = Job.Status.STOPPED
 ACTIVE = (Job.Status.WAITING, Job.Status.RUNNING)
 HALTED = (Job.Status.FAILED, Job.Status.CANCELLED, STOPPED)  # these can be resumed
 GRACE_SECONDS = 2  # for a cancelled job to stop by itself

@@ -16,6 +16,7 @@ class Job(models.Model):
         FINISHED = "finished"
         FAILED = "failed"
         CANCELLED = "cancelled"
+        STOPPED = "stopped"  # its process ended before it did
 
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     done = models.PositiveIntegerField(default=0)
