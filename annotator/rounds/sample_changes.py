@@ -11,6 +11,7 @@ from django.db.models import F, Max, Q, QuerySet
 from annotator.corpus import models as corpus
 from annotator.corpus.models import digest_of
 from annotator.corpus.registers import open_register
+from annotator.corpus.sampled_runs import reopen_for_new_scenes
 from annotator.corpus.systems import SystemChoice
 from annotator.rounds.assignment import share_scenes
 from annotator.rounds.blindness import seen_scenes
@@ -266,6 +267,7 @@ def _take_up_scenes(project: Project) -> None:
     share_scenes(project.pk)
     debates = set(project.scenes.values_list("scene__debate", flat=True))
     for run in project.runs.all():
+        reopen_for_new_scenes(run)
         if lacking := sorted(debates - set(run.steps.values_list("debate", flat=True))):
             corpus.RunDebate.objects.bulk_create(corpus.RunDebate(run=run, debate_id=pk) for pk in lacking)
             stored = corpus.Run.objects.filter(pk=run.pk)
