@@ -1,11 +1,16 @@
+from importlib import import_module
+from types import SimpleNamespace
+
 import pytest
-from django.db import IntegrityError
+from django.apps import apps
+from django.db import IntegrityError, connection
 
 from annotator.corpus import debates, loading, models
 from annotator.corpus.debates import read_debate
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import Debate, Load, LoadedFile, RegisterFile, Scene, Speech, Term
 from annotator.demo.setup import DEMO
+from annotator.rounds.corpus_removal import undo_load
 from tests.samples import DEBATE, REGISTER, SAMPLES, SITTING, VLOS, debate_of, edited, source_of
 
 pytestmark = pytest.mark.django_db
@@ -95,6 +100,21 @@ def test_the_latest_version_is_current_in_whatever_order_they_come(versions, loa
         assert load(*(versions[number] for number in chosen)).status == Load.Status.FINISHED
     current = Debate.objects.filter(is_current=True).order_by("pk")
     assert list(map(read_debate, current)) == source_of(versions[1]).debates
+
+
+@pytest.mark.parametrize("is_upgraded", [False, True])
+def test_undoing_a_later_report_brings_the_earlier_back(versions, is_upgraded):
+    _, later = map(load, versions)
+    if is_upgraded:  # version 0.1.0 did not record what a load replaced
+        Debate.objects.update(displaced_by=None)
+        migration = import_module("annotator.corpus.migrations.0009_note_displaced_debates")
+        migration.note_displaced_debates(apps, SimpleNamespace(connection=connection))
+    undo_load(later)
+    current = Debate.objects.filter(is_current=True).order_by("pk")
+    assert list(map(read_debate, current)) == source_of(versions[0]).debates
+    assert {file.outcome for file in load(versions[0]).files.all()} == {LoadedFile.Outcome.UNCHANGED}
+    load(versions[1])
+    assert list(map(read_debate, current.all())) == source_of(versions[1]).debates
 
 
 def test_a_damaged_later_version_does_not_hide_a_sound_one(versions, tmp_path):

@@ -8,6 +8,7 @@ from annotator.corpus.debates import corpus_debates
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import Debate, Link, Load, Run
 from annotator.corpus.registers import current_files
+from annotator.demo import setup
 from annotator.explore.explorer import open_explorer
 from annotator.explore.linking import link_corpus_now
 from annotator.results.imports import ImportedFile, import_benchmark
@@ -138,6 +139,18 @@ def test_an_imported_benchmark_is_deleted_and_stays_seen(project, release, stran
     command("project", "delete", "Theirs", "--yes")
     assert list(Release.objects.all()) == [release]
     refuses_a_seat(another_project(), stranger)
+
+
+def test_the_demo_is_deleted_and_does_not_come_back(db, command, monkeypatch, tmp_path):
+    monkeypatch.setattr(setup, "KB", tmp_path / "demo.kb")
+    setup.set_up_demo(print)
+    ids = list(Project.objects.values_list("pk", flat=True))
+    for number in ids:
+        command("project", "delete", number, "--yes")
+    command("corpus", "undo", Load.objects.get().pk, "--yes")
+    setup.finish_demo.call(*ids)  # it was queued before
+    setup.set_up_demo(print)
+    assert (len(ids), Project.objects.count(), Debate.objects.count(), Run.objects.count()) == (2, 0, 0, 0)
 
 
 def test_handing_over(project, owner, ada, command):
