@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from annotator.commands.main import tell
@@ -18,9 +19,9 @@ from linkers.input_register import register_for
 from linkers.links import linked_speeches
 from linkers.relinking import as_debates
 from linkers.sources import SourceFile, read_sources
+from linkers.specialist.coverage import CoverageCounter, profile_warning, uses_profiles
+from linkers.specialist.profiles.loading import Profiles
 from linkers.systems import SYSTEMS, build_linker, describe_sending
-
-BY_PROFILE = frozenset({"specialist", "members", "institutions"})
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,6 +51,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--estimate", action="store_true", help="only say how much a language model would be sent, and send nothing"
     )
+    parser.add_argument(
+        "--coverage", action="store_true", help="afterwards, report on standard error how well members are found"
+    )
     add_source_arguments(parser)
 
 
@@ -65,7 +69,10 @@ def run(args: argparse.Namespace) -> int:
     for amount in amounts:
         tell(amount)
     resources = home_resources(register_for(proceedings, args.register, defaults_of(args)), args.kb, tell)
-    linker = build_linker(args.system, replace(resources, profiles=(*args.profile, *resources.profiles)))
+    resources = replace(resources, profiles=(*args.profile, *resources.profiles))
+    linker = build_linker(args.system, resources)
+    profiles = Profiles(resources.profiles)
+    coverage, warn = CoverageCounter(resources.register, profiles), cache(tell)  # each warning once
     debates = damaged = 0
     for source in _sources(proceedings, linked, args):
         if source.error:
@@ -79,7 +86,16 @@ def run(args: argparse.Namespace) -> int:
             continue
         for debate in source.debates:
             debates += 1
-            write_jsonl(linked_speeches(debate, linker.link(debate)), sys.stdout.buffer)
+            if uses_profiles(args.system) and (
+                warning := profile_warning(debate.parliament, debate.language, profiles)
+            ):
+                warn(warning if args.coverage else f"{warning} With --coverage you see how well that works.")
+            links = linker.link(debate)
+            write_jsonl(linked_speeches(debate, links), sys.stdout.buffer)
+            if args.coverage:
+                coverage.add(debate, links)
+    for report in coverage.reports():
+        tell(str(replace(report, warning="")))
     if not debates and not damaged:
         raise UserError("No debates were found.")
     return int(damaged > 0)
@@ -87,8 +103,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _needs_language(source: SourceFile, args: argparse.Namespace) -> bool:
     """Without a language or a parliament there is no profile, and so nobody would be found."""
-    uses_profile = not BY_PROFILE.isdisjoint(map(str.strip, args.system.split(",")))
-    return uses_profile and any(not (debate.language or debate.parliament) for debate in source.debates)
+    return uses_profiles(args.system) and any(not (debate.language or debate.parliament) for debate in source.debates)
 
 
 def _sources(proceedings: list[Path], linked: list[Path], args: argparse.Namespace) -> Iterator[SourceFile]:

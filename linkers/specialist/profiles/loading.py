@@ -25,7 +25,7 @@ class Profiles:
     """The user's own profiles, and after them the shipped ones."""
 
     def __init__(self, own: Iterable[Path] = ()) -> None:
-        self._own = [read_profile(path) for path in own]
+        self._own = {read_profile(path): path.stem for path in own}
 
     def choose(self, parliament: str, language: str) -> Profile:
         """The profile of a parliament, or else one of its language."""
@@ -38,6 +38,12 @@ class Profiles:
             (each for each in map(_shipped, _language_defaults()) if each.language == language),
         )
         return next(fitting, NO_PROFILE)
+
+    def describe(self, profile: Profile) -> str:
+        """Which file a chosen profile is."""
+        if profile in self._own:
+            return f"{self._own[profile]} (your own)"
+        return "none" if profile is NO_PROFILE else f"{(profile.parliament or profile.language).lower()} (shipped)"
 
 
 @cache
