@@ -22,6 +22,7 @@ from annotator.api.endpoints import (
     explorer,
     housekeeping,
     jobs,
+    own_systems,
     projects,
     releases,
     resources,
@@ -73,6 +74,7 @@ api.add_decorator(_refusing_unknown_parameters)
 for module in (
     corpus,
     systems,
+    own_systems,
     projects,
     samples,
     rounds,

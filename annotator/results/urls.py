@@ -2,7 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from annotator.results import dashboard_pages as pages
 from annotator.results.downloads import figure_file, table_file
-from annotator.results.views import releases
+from annotator.results.views import own_outputs, releases
 from annotator.results.views.dashboard import dashboard_view
 
 dashboard_urls = [
@@ -29,6 +29,7 @@ _of_a_project: list[URLPattern | URLResolver] = [
     path("releases/<int:number>/gold.jsonl", releases.download_file, name="release-gold"),
     path("releases/<int:number>/runs/<path:system>.jsonl", releases.download_file, name="release-run"),
     path("releases/<int:number>/dashboard/", include(dashboard_urls)),
+    path("outputs/", own_outputs.upload, name="own-output"),
     path("dashboard/", dashboard_view(pages.scores, "scores"), name="dashboard"),
 ]
 

@@ -238,8 +238,9 @@ def _phrases(
 
 
 def _without_same_as(link: Link) -> Link:
-    """Drop an outside system's `same_as` and contenders, so that it cannot merge two entities in the gold."""
-    return replace(link, entity=link.entity and replace(link.entity, same_as=()), contenders=())
+    """Drop an outside system's `same_as`, so that it cannot merge two entities in the gold."""
+    contenders = tuple(replace(contender, same_as=()) for contender in link.contenders)
+    return replace(link, entity=link.entity and replace(link.entity, same_as=()), contenders=contenders)
 
 
 def _speakers_present(debate: Debate, scene: Sequence[corpus.Speech], lookup: EntityLookup) -> list[DebateSpeaker]:

@@ -43,7 +43,9 @@ class NameResolver:
         if not self.kb:
             return None
         anchor = self.kb.mention(name)
-        return self.kb.titled(name) or (anchor.senses[0].entity if anchor and len(anchor.senses) == 1 else None)
+        # Not what only gold taught the knowledge base, since that may be the gold on which the model is scored.
+        senses = [sense.entity for sense in anchor.senses if sense.links] if anchor else []
+        return self.kb.titled(name) or (senses[0] if len(senses) == 1 else None)
 
 
 def _party(register: Register, mention: Mention, debate: Debate) -> Entity | None:

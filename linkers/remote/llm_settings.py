@@ -44,6 +44,8 @@ class LlmSettings(BaseModel, frozen=True, str_strip_whitespace=True):
     ) -> Self:
         """Each setting is the one `given`, else the query's, else the `earlier` one. No message repeats a value."""
         address, _, query = written.strip().partition("?")
+        if "?" in query:
+            raise UserError("A language model's address has one '?'. Put '&' between its settings.")
         if "@" in address or "=" in address:
             raise UserError("A language model's address holds no password. Write URL?model=NAME, and add &key=KEY.")
         # Not `parse_qsl`, which would turn a plus in a key or in a model's name into a space.

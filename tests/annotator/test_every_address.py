@@ -43,7 +43,7 @@ RULES = {
         new-project import-benchmark explore link-corpus explore-job explore-search explore-entity explore-questions
         explore-mentions explore-interruptions explore-graph explore-file""",
     May.OWNER: """refresh project-run run-systems wikimedia pilot pairs new-seat change-seat reopen new-release new-runs
-        project-settings""",
+        project-settings own-output""",
     May.SEAT: "workbench",
     May.TEAM: "project sample sample-text resume guidelines consensus answers search",
 }
