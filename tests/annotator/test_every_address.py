@@ -42,7 +42,8 @@ RULES = {
         people corpus load debate register register-entry remove-register-file systems kb-build system
         new-project import-benchmark explore link-corpus explore-job explore-search explore-entity explore-questions
         explore-mentions explore-interruptions explore-graph explore-file""",
-    May.OWNER: """refresh project-run run-systems wikimedia pilot pairs new-seat change-seat reopen new-release new-runs
+    May.OWNER: """publication
+        refresh project-run run-systems wikimedia pilot pairs new-seat change-seat reopen new-release new-runs
         project-settings own-output""",
     May.SEAT: "workbench",
     May.TEAM: "project sample sample-text resume guidelines consensus answers search",
@@ -51,7 +52,7 @@ RULES = {
 RESULTS = """agreement entities entity correct-entities
     releases release-card release-changes release-export release-zip release-gold
     release-run dashboard release-dashboard dashboard-order dashboard-breakdown dashboard-compare dashboard-pool
-    dashboard-phrases dashboard-table dashboard-figure""".split()  # noqa: SIM905
+    dashboard-learned dashboard-phrases dashboard-table dashboard-figure""".split()  # noqa: SIM905
 RULE_OF = {name: may for may, names in RULES.items() for name in names.split()} | dict.fromkeys(RESULTS, May.TEAM)
 
 
