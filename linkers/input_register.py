@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from linkers.debate import Debate
-from linkers.readers.files.paths import File, find_files
+from linkers.readers.files.paths import File, find_files, is_mapping
 from linkers.readers.files.xml import peek
 from linkers.readers.proceedings.parlamint.corpus import CORPUS, ORGANISATIONS, PERSONS
 from linkers.readers.registers.speakers import terms_from_debates
@@ -21,7 +21,8 @@ def register_for(paths: Sequence[Path], named: Sequence[Path], given: DebateDefa
 
     A damaged file is passed over, since linking reads the same files and reports it.
     """
-    register, listed = read_register(named, day_first=given.day_first, columns=given.columns), list[Term]()
+    with_mappings = [*named, *filter(is_mapping, paths)]
+    register, listed = read_register(with_mappings, day_first=given.day_first, columns=given.columns), list[Term]()
 
     def debates(files: Iterator[File]) -> Iterator[Debate]:
         for source in read_files(files, lambda file: given):

@@ -13,7 +13,7 @@ from linkers.debate import Debate, Debates, Speaker
 from linkers.errors import BadFile, UserError
 from linkers.readers.contents import FileContents
 from linkers.readers.files.dates import require_day
-from linkers.readers.files.paths import File, find_files
+from linkers.readers.files.paths import File, find_files, is_mapping
 from linkers.readers.files.text import printable
 from linkers.readers.languages import require_language
 from linkers.readers.proceedings.recognition import FileReader
@@ -82,6 +82,7 @@ def read_debates(
 ) -> Debates:
     """Returns the debates in these files, folders and archives, as a list that Jupyter shows as a table.
 
+    A mapping among them (docs/mappings.md) is used for its kind of XML.
     `date` and `language` are for debates that do not state their own, `day_first` for dates such as 03/04/2012, and
     `columns` gives the meaning of a table's own headers. Skipped files are named on standard error.
     Raises `UserError` if a file is damaged or no debate is found; `read_sources` reads on past damage.
@@ -137,7 +138,9 @@ def read_register(paths: Paths, *, day_first: bool | None = None, columns: Mappi
         return name if times_named[name] == 1 else f"{name} ({times_named[name]})"
 
     read = partial(read_sources, day_first=day_first, columns=columns)
-    return Register([term for path in as_paths(paths) for term in _terms_at(path, read([path]), source_for)])
+    mappings = list(filter(is_mapping, paths := as_paths(paths)))
+    lists = [path for path in paths if path not in mappings]
+    return Register([term for path in lists for term in _terms_at(path, read([path, *mappings]), source_for)])
 
 
 def read_files(files: Iterable[File], defaults: Callable[[File], DebateDefaults]) -> Iterator[SourceFile]:

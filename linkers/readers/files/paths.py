@@ -6,19 +6,20 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from linkers.debate import one_line
 from linkers.errors import BadFile
 from linkers.readers.files import workbooks
 from linkers.readers.files.archives import Allowance, is_packed, unpack
-from linkers.readers.files.text import printable
+from linkers.readers.files.text import head_of, printable
 from linkers.readers.files.xml import parse, peek
 from linkers.readers.proceedings.parlamint.corpus import CORPUS, included_files
 
 MAX_ARCHIVE_DEPTH = 3
 _LONGEST_NAME = 200
+_MAPPING_KEY = re.compile(r"^\W*(?:root\W*=|\[\s*spe(?:ech|aker))", re.MULTILINE | re.IGNORECASE)
 OFFICE_SUFFIXES = frozenset({".docx", ".xlsx", ".xlsm", ".pptx", ".odt", ".ods"})  # zip files, but not archives
 
 
@@ -28,6 +29,7 @@ class File:
     name: str  # as the user knows it: "debates.zip/2012/a.xml"
     is_named: bool = False  # by the user, not found in a folder or archive
     refusal: str = ""  # why it cannot be read
+    mappings: tuple[Path, ...] = ()  # the XML mappings among the files that it came with
 
 
 @contextmanager
@@ -35,12 +37,22 @@ def find_files(paths: Iterable[Path]) -> Iterator[list[File]]:
     """Each file once, in a fixed order. What was unpacked is removed on leaving."""
     with tempfile.TemporaryDirectory(prefix="tellers-") as scratch:
         finder = _Finder(Path(scratch))
-        yield [
+        files = [
             file
             for path in map(Path, paths)
             for each in (path, *_included(path))
             for file in finder.walk(File(each, printable(each), is_named=each is path))
         ]
+        mappings = tuple(file.path for file in files if not file.refusal and is_mapping(file.path))
+        yield [replace(file, mappings=mappings) for file in files] if mappings else files
+
+
+def is_mapping(path: Path) -> bool:
+    """Whether the file is meant as a mapping for XML, sound or not. Notepad saves it as NAME.toml.txt."""
+    with suppress(OSError):
+        is_toml = path.name.lower().endswith((".toml", ".toml.txt")) and path.is_file()
+        return is_toml and bool(_MAPPING_KEY.search(head_of(path)))
+    return False
 
 
 class _Finder:

@@ -3,7 +3,9 @@
 import re
 import stat
 from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import cast
 
@@ -24,6 +26,8 @@ from linkers.readers.proceedings import (
     theyworkforyou,
     vlos,
 )
+from linkers.readers.proceedings.mappings import reader as mapped
+from linkers.readers.proceedings.mappings.schema import XmlMapping, read_mapping, shipped_mappings
 from linkers.readers.proceedings.parlamint import corpus, sitting
 from linkers.readers.questions import DebateDefaults
 from linkers.readers.registers import is_list, read_list, term_table
@@ -45,15 +49,17 @@ class FileReader:
 
     def __init__(self) -> None:
         self._lists = lists = corpus.CorpusLists()
+        self._own_mappings = cache(_sound_mappings)
         self._by_root: dict[str, Callable[[Element, Path], FileContents]] = {
             politicalmashup.ROOT: politicalmashup.read,
             vlos.ROOT: vlos.read,
             handelingen.ROOT: handelingen.HandelingenReader(),
             theyworkforyou.ROOT: theyworkforyou.read,
+            theyworkforyou.AUSTRALIAN_ROOT: _read_openaustralia,
             akomantoso.ROOT: akomantoso.read,
             bundestag.ROOT: bundestag.read,
             sitting.ROOT: partial(sitting.read, lists=lists),
-            corpus.CORPUS: lists.read_list,
+            corpus.CORPUS: partial(sitting.read_corpus, lists=lists),
             corpus.PERSONS: lists.read_list,
             corpus.ORGANISATIONS: lists.read_list,
         }
@@ -64,24 +70,33 @@ class FileReader:
             raise BadFile(path, file.refusal)
         if not stat.S_ISREG((status := path.stat()).st_mode):
             raise BadFile(path, "a pipe or device; save it as a file first")
+        if path in file.mappings:
+            return FileContents(note=f"a mapping, used for the <{read_mapping(path).root}> files that come with it")
         root = peek(path)
-        read = self._text_reader(file, given) if root is None else self._xml_reader(root, file)
+        read = self._text_reader(file, given) if root is None else self._xml_reader(root, file, given)
         if isinstance(read, str):
             return FileContents(note=read)
         if status.st_size > MAX_FILE_MEGABYTES * 1_000_000:
             raise BadFile(path, f"larger than the limit of {MAX_FILE_MEGABYTES} MB for one file")
         return read(path)
 
-    def _xml_reader(self, root: Element, file: File) -> Callable[[Path], FileContents] | str:
+    def _xml_reader(self, root: Element, file: File, given: DebateDefaults) -> Callable[[Path], FileContents] | str:
         """The function that reads the file, or the reason to skip it."""
-        path = file.path
+        path, name = file.path, local_name(root)
+        own = [mapping for mapping in self._own_mappings(file.mappings) if mapping.root == name]
+        if len({replace(mapping, file="") for mapping in own}) > 1:
+            raise BadFile(path, f"{listed([mapping.file for mapping in own])} are all mappings for <{name}>; give one")
+        if own:
+            return lambda path: mapped.read(parse(path), path, own[0], given)
         if root.tag == corpus.ORGANISATIONS and not file.is_named and self._lists.has_persons(root, path):
             return "part of a ParlaMint corpus, read with its list of persons"
-        if read := self._by_root.get(root.tag) or self._by_root.get(local_name(root)):
+        if read := self._by_root.get(root.tag) or self._by_root.get(name):
             return lambda path: read(parse(path), path)
-        if local_name(root).lower() == "html" and path.suffix.lower() == ".xml":
+        if shipped := shipped_mappings().get(name):
+            return lambda path: mapped.read(parse(path), path, shipped, given)
+        if name.lower() == "html" and path.suffix.lower() == ".xml":
             raise BadFile(path, "a web page saved as XML; download the file again", cast(int, root.sourceline))
-        return f"XML of a kind that Tellers does not read (<{local_name(root)}>)"
+        return _unknown_xml(root)
 
     def _text_reader(self, file: File, given: DebateDefaults) -> Callable[[Path], FileContents] | str:
         path, suffix = file.path, file.path.suffix.lower()
@@ -103,6 +118,24 @@ class FileReader:
         if suffix in (*OFFICE_SUFFIXES, ".pdf", ".doc", ".rtf"):
             return "a document; save it as plain text or CSV"
         return _NO_KNOWN_KIND
+
+
+def _sound_mappings(paths: tuple[Path, ...]) -> list[XmlMapping]:
+    mappings = []
+    for path in paths:
+        with suppress(BadFile, OSError):  # reported when its own turn comes
+            mappings.append(read_mapping(path))
+    return mappings
+
+
+def _unknown_xml(root: Element) -> str:
+    kind = f"XML of a kind that Tellers does not read (<{local_name(root)}>)"
+    return f"{kind}; give a mapping with it, as docs/mappings.md describes"
+
+
+def _read_openaustralia(root: Element, path: Path) -> FileContents:
+    """Anyone might call a root element `debates`, so the ids decide."""
+    return theyworkforyou.read(root, path) if theyworkforyou.first_id(root) else FileContents(note=_unknown_xml(root))
 
 
 def _has_tabs_throughout(head: str) -> bool:

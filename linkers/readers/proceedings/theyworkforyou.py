@@ -1,8 +1,8 @@
-"""TheyWorkForYou's Hansard: one day of one chamber, as a flat list of headings and speeches."""
+"""TheyWorkForYou's and OpenAustralia's Hansard: one day of one chamber, as a flat list of headings and speeches."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoken_text
@@ -13,7 +13,7 @@ from linkers.readers.files.xml import Element, all_text
 from linkers.readers.offices import government_role, portfolio_of
 from linkers.readers.proceedings.scenes import derive_scenes
 
-ROOT = "publicwhip"
+ROOT, AUSTRALIAN_ROOT = "publicwhip", "debates"
 
 _ID = re.compile(r"uk\.org\.publicwhip/(?P<chamber>\w+)/(?P<day>\d{4}-\d\d-\d\d)(?P<letter>[a-z]*)")
 _CHAMBERS = {
@@ -24,9 +24,12 @@ _CHAMBERS = {
     "spor": ("GB-SCT", House.LOWER),
     "senedd": ("GB-WLS", House.LOWER),
 }
+_AUSTRALIAN_CHAMBERS = {"debate": ("AU", House.LOWER), "lords": ("AU", House.UPPER)}
 _CHAIR = re.compile(r"\b(Speaker|Presiding Officer)\b|^The .*Chair(man)?\b")
 _PART_OF_A_BILL = re.compile(r"(new )?(clause|schedule|amendment)s? |topical questions", re.I)
 _IN_THE_CHAIR = re.compile(r"\[[^][]* in the Chair\s*\]", re.I)
+_IN_CHAIR = "in-chair"  # an attribute that `_adapt_australian` gives a speech
+_PRESIDING = re.compile(r"\b(The question (now )?is that|I call the (hon|member|minister|senator)|has the call)\b")
 _QUOTES = ('"', "“", "‘", "'")
 _NOTE = re.compile(r"\s*(?:\[[^][]*\]|Ayes \d+, Noes \d+|rose|indicated (?:assent|dissent))\W*")
 
@@ -44,7 +47,10 @@ def read(root: Element, path: Path) -> FileContents:
     if root.get("latest") == "no":
         return FileContents(note="superseded by a later version of that day")
     day = first_id(root)
-    parliament, house = _CHAMBERS.get(day["chamber"] if day else "", ("GB", House.UNKNOWN))
+    chambers, country = (_AUSTRALIAN_CHAMBERS, "AU") if root.tag == AUSTRALIAN_ROOT else (_CHAMBERS, "GB")
+    parliament, house = chambers.get(day["chamber"] if day else "", (country, House.UNKNOWN))
+    if root.tag == AUSTRALIAN_ROOT:
+        _adapt_australian(root)
     speakers = _speakers(root, house)
     return FileContents(
         [
@@ -67,6 +73,33 @@ def first_id(root: Element) -> re.Match[str] | None:
     return next(filter(None, (_ID.match(element.get("id", "")) for element in root)), None)
 
 
+def _adapt_australian(root: Element) -> None:
+    """Rewrites a day of OpenAustralia's in the British form."""
+    interjections = root.iterfind("speech[@speakerid][@talktype='interjection']")
+    chairs = {_id_and_name(speech) for speech in interjections if _PRESIDING.search(all_text(speech))}
+    chairs |= {_id_and_name(speech) for speech in root.iterfind("speech[@speakerid]") if _calls_to_order(speech)}
+    for element in root:
+        # Deputies take the chair in turns, and give speeches of their own on the same day.
+        if _id_and_name(element) in chairs and (element.get("talktype") == "interjection" or _calls_to_order(element)):
+            element.set(_IN_CHAIR, "true")
+        for key in ("id", "speakerid", "person_id"):  # the same ids name other people and speeches in Britain
+            if id := element.get(key):
+                element.set(key, id.replace("uk.org.publicwhip/", "au.org.openaustralia/"))
+    for item in root.iter("dt", "dd", "li"):
+        item.text, item.tail = f" {item.text or ''}", f" {item.tail or ''}"
+    for block in root.iterfind("speech/*"):
+        if block.tag in ("dl", "ul", "ol"):
+            block.tag = "p"
+        if block.get("pwmotiontext"):
+            block.set("class", "indent")
+        elif block.find("i") is not None and all_text(block).strip(" —\n").endswith(" interjecting"):
+            block.set("class", "italic")
+
+
+def _calls_to_order(speech: Element) -> bool:
+    return len(speech) > 0 and all_text(speech[0]).lstrip().startswith(("Order.", "Order,", "Order!"))
+
+
 def _items(root: Element) -> Iterator[_Business]:
     item, major = _Business("", ""), ""
     for element in root:
@@ -79,7 +112,7 @@ def _items(root: Element) -> Iterator[_Business]:
             title = one_line(_IN_THE_CHAIR.sub("", all_text(element))).strip(" —-")
             if element.tag != "minor-heading":
                 major = title
-            elif not any(item.subjects):
+            elif not any(item.subjects) or root.tag == AUSTRALIAN_ROOT:  # there "Third Reading" needs its bill
                 title = ": ".join(filter(None, (major, title)))
             else:
                 major = ""
@@ -97,11 +130,16 @@ def _is_subject(heading: Element) -> bool:
 def _speeches(elements: list[Element], speakers: dict[tuple[str, str], Speaker]) -> list[Speech]:
     return derive_scenes(
         [
-            Speech(element.get("id") or f"line.{element.sourceline}", "", speakers[_id_and_name(element)], text)
+            Speech(element.get("id") or f"line.{element.sourceline}", "", _speaker_of(element, speakers), text)
             for element in elements
             if (text := spoken_text(_paragraphs(element)))
         ]
     )
+
+
+def _speaker_of(speech: Element, speakers: dict[tuple[str, str], Speaker]) -> Speaker:
+    speaker = speakers[_id_and_name(speech)]
+    return replace(speaker, role=Role.CHAIR) if speech.get(_IN_CHAIR) else speaker
 
 
 def _paragraphs(speech: Element) -> Iterator[str]:
@@ -127,7 +165,7 @@ def _speakers(root: Element, house: House) -> dict[tuple[str, str], Speaker]:
     for speech in root.iterchildren("speech"):
         who = _id_and_name(speech)
         offices[who] = offices.get(who) or one_line(speech.get("speakeroffice", ""))
-        if house == House.LOWER and who[0] and len(speech) and (speech[0].text or "").startswith(("Order.", "Order,")):
+        if root.tag == ROOT and house == House.LOWER and who[0] and _calls_to_order(speech):
             chairs.add(who)
     return {who: _speaker(who[0], one_line(who[1]), office, who in chairs) for who, office in offices.items()}
 

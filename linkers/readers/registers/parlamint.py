@@ -66,7 +66,9 @@ class _Affiliation(NamedTuple):
 class People:
     """Who is who in one corpus. A person is read when first asked for, since a sitting needs few of them."""
 
-    def __init__(self, lists: Iterable[Element], parliament: str, language: str) -> None:
+    def __init__(self, lists: Iterable[Element], parliament: str, language: str, corpus: str = "") -> None:
+        """`corpus` goes into the URIs where ids, such as "p1", are not unique within the parliament."""
+        self._scope = f"{parliament}:{quote(corpus)}" if corpus else parliament
         self._parliament, self._language = parliament, language
         self._persons: dict[str, Element] = {}
         self._organisations: dict[str, Element] = {}
@@ -110,7 +112,7 @@ class People:
         )
 
     def _uri(self, id: str) -> str:
-        return f"urn:parlamint:{self._parliament}:{quote(id)}"
+        return f"urn:parlamint:{self._scope}:{quote(id)}"
 
     def _terms_of(self, id: str, source: str = "") -> list[Term]:
         """Always at least one, which has no office if the person has no affiliation."""

@@ -9,22 +9,30 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from linkers.readers.contents import FileContents
+from linkers.readers.files.text import printable
 from linkers.readers.files.xml import XML_ID, XML_LANG, Element, parse, peek, xml_files_in
-from linkers.readers.languages import language_code
+from linkers.readers.languages import language_code, parliament_code
 from linkers.readers.registers.parlamint import TEI, People, house_in
 
 CORPUS, PERSONS, ORGANISATIONS = TEI + "teiCorpus", TEI + "listPerson", TEI + "listOrg"
 
 _INCLUDE = "{http://www.w3.org/2001/XInclude}include"
+_COUNTRY = f"{TEI}teiHeader//{TEI}setting/{TEI}name[@type='country']"
 _NAMES_SHOWN = 3
 _POINTS_OUTSIDE = re.compile(r"^/|[:\0\\]|\.\./")
 _PARLIAMENT = re.compile(r"ParlaMint-([A-Z]{2}(?:-[A-Z]{2}(?=$|[_.]|-list|-en))?)")
 
 
 def parliament_of(root: Element) -> str:
-    """The "NL" or "ES-CT" that ParlaMint puts in the id of every file."""
-    match = _PARLIAMENT.match(root.get(XML_ID, ""))
-    return match[1] if match else ""
+    """The "NL" or "ES-CT" that ParlaMint puts in the id of every file, or the country of a corpus with its sittings."""
+    if match := _PARLIAMENT.match(root.get(XML_ID, "")):
+        return match[1]
+    country = root.find(_COUNTRY) if _holds_sittings(root) else None
+    return "" if country is None else parliament_code(country.get("key", ""))
+
+
+def _holds_sittings(root: Element) -> bool:
+    return root.tag == CORPUS and root.find(f".//{TEI}TEI") is not None
 
 
 def language_of(root: Element) -> str:
@@ -68,6 +76,10 @@ class CorpusLists:
 
     def people(self, root: Element, path: Path) -> People:
         parliament, language = parliament_of(root), language_of(root)
+        if _holds_sittings(root) and root.find(f".//{TEI}person") is not None:  # a neighbour is another corpus
+            name = root.get(XML_ID) or printable(path.stem)
+            own = [root, *map(parse, included_files(root, path).found)]
+            return People(own, parliament, language, corpus="" if _PARLIAMENT.match(name) else name)
         files = self._lists_beside(path, parliament)
         is_own = root.tag == TEI + "TEI" and root.find(f"{TEI}text/{TEI}back//{PERSONS}") is not None
         if is_own or (root.tag != TEI + "TEI" and path.absolute() not in files):

@@ -26,8 +26,30 @@ _LONGEST_TITLE = 200
 
 
 def read(root: Element, path: Path, lists: CorpusLists) -> FileContents:
-    people = lists.people(root, path)
-    sitting = (root.get(XML_ID) or printable(path.name)).removesuffix(".xml").removesuffix(".ana")
+    return _read_sitting(root, root.get(XML_ID) or printable(path.name), lists.people(root, path), parliament_of(root))
+
+
+def read_corpus(root: Element, path: Path, lists: CorpusLists) -> FileContents:
+    """The terms in a corpus root, and the sittings that it holds itself."""
+    listed = lists.read_list(root, path)
+    if not (sittings := list(root.iter(ROOT))):
+        return listed
+    people, corpus = lists.people(root, path), root.get(XML_ID) or printable(path.stem)
+    debates: list[Debate] = []
+    notes = [listed.note if listed.terms else ""]
+    for number, sitting in enumerate(sittings, 1):
+        name, prefix = sitting.get(XML_ID) or str(number), ""
+        if not name.startswith("ParlaMint"):  # other corpora's ids, such as "u1", are unique only within the file
+            prefix = f"{corpus}."
+        sitting.set(XML_LANG, language_of(sitting) or language_of(root))
+        contents = _read_sitting(sitting, prefix + name, people, parliament_of(sitting) or parliament_of(root), prefix)
+        debates += contents.debates
+        notes.append(contents.note)
+    return FileContents(debates, listed.terms, "; ".join(dict.fromkeys(filter(None, notes))))
+
+
+def _read_sitting(root: Element, name: str, people: People, parliament: str, id_prefix: str = "") -> FileContents:
+    sitting = name.removesuffix(".xml").removesuffix(".ana")
     date, house = _date(root), _house(root, people)
 
     @cache
@@ -47,7 +69,7 @@ def read(root: Element, path: Path, lists: CorpusLists) -> FileContents:
     sections = groupby(enumerate(root.iter(TEI + "u"), 1), lambda numbered: numbered[1].getparent())
     for position, (section, utterances) in enumerate(sections, 1):
         speeches = [
-            Speech(u.get(XML_ID) or f"{sitting}.u{number}", "", speaker_of(u), text)
+            Speech(id_prefix + id if (id := u.get(XML_ID)) else f"{sitting}.u{number}", "", speaker_of(u), text)
             for number, u in utterances
             if (text := _text(u))
         ]
@@ -59,7 +81,7 @@ def read(root: Element, path: Path, lists: CorpusLists) -> FileContents:
                 date=date,
                 house=house,
                 language=language_of(root),
-                parliament=parliament_of(root),
+                parliament=parliament,
             )
         )
     nameless = {each.uri for debate in debates for each in debate.speakers if each.uri and not each.name}
