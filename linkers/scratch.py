@@ -7,17 +7,18 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from filelock import FileLock
+_IN_USE = ".in-use"
 
 
 @contextmanager
 def scratch_folder(parent: Path, prefix: str) -> Iterator[Path]:
     """Like a `TemporaryDirectory`, but it first removes those of this prefix that no living process uses."""
-    for folder in parent.iterdir():
-        if re.fullmatch(rf"{re.escape(prefix)}\w{{8}}", folder.name) and folder.is_dir():
-            with suppress(OSError):  # it is in use
-                with FileLock(folder / ".in-use", timeout=0):
-                    pass
-                shutil.rmtree(folder)
-    with TemporaryDirectory(prefix=prefix, dir=parent) as name, FileLock(Path(name, ".in-use")):
+    from filelock import FileLock  # slow to import
+
+    for other in parent.iterdir():
+        if re.fullmatch(rf"{re.escape(prefix)}\w{{8}}", other.name) and other.is_dir() and not other.is_symlink():
+            with suppress(OSError):  # it is in use, or another user's
+                FileLock(other / _IN_USE, timeout=0).acquire().lock.release()
+                shutil.rmtree(other)
+    with TemporaryDirectory(prefix=prefix, dir=parent) as name, FileLock(Path(name, _IN_USE)):
         yield Path(name)

@@ -14,7 +14,6 @@ from contextlib import contextmanager, suppress
 
 from django.db import Error, OperationalError, connection
 from django.db.models import QuerySet
-from django_tasks_db.models import DBTaskResult
 from filelock import BaseFileLock, FileLock, Timeout
 
 from annotator.corpus.models import Job
@@ -23,9 +22,8 @@ from linkers.errors import UserError
 
 logger = logging.getLogger(__name__)
 
-STOPPED = Job.Status.STOPPED
 ACTIVE = (Job.Status.WAITING, Job.Status.RUNNING)
-HALTED = (Job.Status.FAILED, Job.Status.CANCELLED, STOPPED)  # these can be resumed
+HALTED = (Job.Status.FAILED, Job.Status.CANCELLED, Job.Status.STOPPED)  # these can be resumed
 GRACE_SECONDS = 2  # for a cancelled job to stop by itself
 CANCELLED_EXIT = 75
 
@@ -51,10 +49,6 @@ def record(job: Job, **fields: object) -> None:
     vars(job).update(fields)
     _row(job).update(**fields)
     stop_if_cancelled()
-
-
-def others_are_waiting() -> bool:
-    return DBTaskResult.objects.ready().exists()
 
 
 def stop_if_cancelled() -> None:
@@ -92,7 +86,7 @@ def performing(job: Job) -> Iterator[None]:
         except Unfinished:
             _set_status(job, status=Job.Status.WAITING)
         except KeyboardInterrupt:
-            _set_status(job, status=STOPPED, message="")
+            _set_status(job, status=Job.Status.STOPPED, message="")
             raise
         except (UserError, OSError) as error:
             _set_status(job, status=Job.Status.FAILED, message=str(error))

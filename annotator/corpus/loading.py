@@ -13,7 +13,7 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from annotator.corpus.debates import fuller_version, later_version, store_debates
-from annotator.corpus.jobs import HALTED, STOPPED, mark_if_killed, performing, record, silent, stop_if_cancelled
+from annotator.corpus.jobs import HALTED, mark_if_killed, performing, record, silent, stop_if_cancelled
 from annotator.corpus.models import Load, LoadedFile
 from annotator.corpus.questions import checked_defaults, drop_questions, given_for, loads_with_questions
 from annotator.corpus.registers import describe_file, store_register, store_speakers
@@ -72,7 +72,7 @@ def _unfinished_load(paths: list[Path]) -> Load | None:
     wanted = {str(path.absolute()) for path in paths}
     unfinished = Load.objects.filter(is_demo=False, is_undone=False).exclude(status=Load.Status.FINISHED)
     for load in unfinished.order_by("-pk"):
-        if set(load.paths) == wanted and (load.status in HALTED or mark_if_killed(load, STOPPED)):
+        if set(load.paths) == wanted and (load.status in HALTED or mark_if_killed(load, Load.Status.STOPPED)):
             load.files.update(is_answered=False)
             record(load, status=Load.Status.WAITING, message="", created=timezone.now())
             return load
@@ -127,7 +127,7 @@ def _cut_short(load: Load) -> list[Load]:
     """Other loads that did not get as far as their speakers. This load may have found their debates unchanged."""
     others = Load.objects.filter(is_undone=False).exclude(status=Load.Status.FINISHED).exclude(pk=load.pk)
     lacking = others.exclude(register_files__is_from_debates=True).order_by("pk")
-    return [each for each in lacking if each.status in HALTED or mark_if_killed(each, STOPPED)]
+    return [each for each in lacking if each.status in HALTED or mark_if_killed(each, Load.Status.STOPPED)]
 
 
 def _existing_path(typed: str) -> Path:

@@ -15,7 +15,7 @@ from django.db.models import F
 
 from annotator.corpus import models
 from annotator.corpus.debates import read_debate
-from annotator.corpus.jobs import Unfinished, others_are_waiting, performing, record, silent
+from annotator.corpus.jobs import performing, record, silent, stop_if_cancelled
 from annotator.corpus.kb_files import for_language, required
 from annotator.corpus.models import digest_of
 from annotator.corpus.outputs import check_coverage
@@ -30,7 +30,6 @@ from linkers.links import Entity, Learned, Link
 from linkers.llm_usage import describe_usage
 from linkers.parallel.linking import LinkerSpec, link_all
 
-TURN_SECONDS = 10  # how long a run works while other jobs wait, so that two long runs alternate
 SETTLING_SECONDS = 2  # how long a run works before it estimates the time left
 _LINK_COLUMNS = ("speech_id", "start", "end", "entity_id", "system", "score", "reason", "contenders", "learned")
 _IDS_PER_QUERY = 10_000  # SQLite allows 32,766 parameters
@@ -59,14 +58,14 @@ def create_run(
     return run
 
 
-def perform_run(run: models.Run, tell: Callable[[str], None] = silent, *, make_way: bool = False) -> None:
+def perform_run(run: models.Run, tell: Callable[[str], None] = silent) -> None:
     """Link the debates that are not linked yet. A failure is left in the run's status and message.
 
-    With `make_way` it stops after `TURN_SECONDS` if another job waits. Its status is then "waiting", and the caller
-    enqueues it again. A cancelled run stops within a second or so, and is not started.
+    A cancelled run stops after the debates in hand, and is not started.
     """
     with performing(run):
-        executor = RunExecutor(run, tell, make_way)
+        stop_if_cancelled()
+        executor = RunExecutor(run, tell)
         systems = [SystemChoice(**fields) for fields in run.definition]
         gaps = [check_coverage(each.name, each.file, run) for each in systems if each.is_output]
         while steps := list(run.steps.filter(is_linked=False).select_related("debate").order_by("pk")):
@@ -123,10 +122,10 @@ def run_links(run: models.Run, speech_ids: Iterable[int]) -> dict[int, list[Link
 
 
 class RunExecutor:
-    """Links debates and stores their links, until the run is finished, cancelled or paused."""
+    """Links debates and stores their links, until the run is finished or cancelled."""
 
-    def __init__(self, run: models.Run, tell: Callable[[str], None], make_way: bool) -> None:
-        self._run, self._tell, self._make_way = run, tell, make_way
+    def __init__(self, run: models.Run, tell: Callable[[str], None]) -> None:
+        self._run, self._tell = run, tell
         self._began: float | None = None  # when the first debate was done, since that one also loads the models
         self._words = 0  # since then
         self._entity_ids: dict[Entity, int] = {}
@@ -135,7 +134,7 @@ class RunExecutor:
     def link(
         self, systems: Sequence[SystemChoice], steps: Sequence[models.RunDebate], kb: models.KnowledgeBaseFile | None
     ) -> None:
-        self._stop_if_needed()
+        stop_if_cancelled()
         run, words = self._run, sum(step.debate.words for step in steps)
         register = open_register(run.register_files.values_list("pk", flat=True))
         resources = home_resources(register, required(kb) if kb else None, self._report)
@@ -155,7 +154,7 @@ class RunExecutor:
             # A service is not to be flooded, and replaying a file is no work.
             spread=not any(each.sends_to or each.is_output for each in systems),
             cluster=os.environ.get("TELLERS_DASK", "").strip(),
-            check=self._stop_if_needed,
+            check=stop_if_cancelled,
         )
         with closing(linked):
             for step, links in linked:
@@ -211,13 +210,6 @@ class RunExecutor:
     def _report(self, message: str) -> None:
         record(self._run, message=message)
         self._tell(message)
-
-    def _stop_if_needed(self) -> None:
-        if models.Run.objects.filter(pk=self._run.pk, status=models.Run.Status.CANCELLED).exists():
-            raise Unfinished
-        has_had_its_turn = self._began and time.monotonic() - self._began >= TURN_SECONDS
-        if self._make_way and has_had_its_turn and others_are_waiting():
-            raise Unfinished
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from django_tasks.base import Task
 from django_tasks_db.models import DBTaskResult
 from filelock import Timeout
 
-from annotator.corpus.jobs import ACTIVE, GRACE_SECONDS, HALTED, STOPPED, cancel, lock_of, mark_if_killed
+from annotator.corpus.jobs import ACTIVE, GRACE_SECONDS, HALTED, cancel, lock_of, mark_if_killed
 from annotator.corpus.knowledge_bases import build_task
 from annotator.corpus.models import Job, KnowledgeBaseBuild, Load, Run
 from annotator.corpus.tasks import load_files
@@ -88,7 +88,7 @@ def resume_job(name: str, user: User | None) -> str:
         raise UserError("The systems have run without this look-up. Refresh the project with a new one.")
     try:
         with lock_of(job.row).acquire(timeout=5 * GRACE_SECONDS), transaction.atomic():
-            for each in (job, *_sharing_a_task(job, STOPPED)):
+            for each in (job, *_sharing_a_task(job, Job.Status.STOPPED)):
                 _change(each, HALTED, Job.Status.WAITING)
             if job.project and job.task is link_project_task:
                 Project.objects.filter(pk=job.project.pk).update(is_linking=True)
@@ -101,7 +101,7 @@ def resume_job(name: str, user: User | None) -> str:
 def mark_stopped_jobs() -> None:
     """Find the jobs whose process was killed. Those of the worker wait, since it resumes them by itself."""
     for job in _jobs(Job.Status.RUNNING):
-        status = Job.Status.WAITING if job.is_queued else STOPPED
+        status = Job.Status.WAITING if job.is_queued else Job.Status.STOPPED
         if mark_if_killed(job.row, status):
             for each in _sharing_a_task(job, Job.Status.WAITING):
                 _change(each, ACTIVE, status)

@@ -1,6 +1,5 @@
 """Exports a release as files: all of it, or its gold and runs in another tool's format."""
 
-import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +16,9 @@ from benchmark.releases.contents import MODEL_LABELLED
 from benchmark.releases.file_names import CORRECTED_CARD, HUB_README, README, RELEASE_INFO, SUMS, run_path
 from benchmark.releases.files import Files, checksum_list, corrected_card
 from linkers.errors import BadFile, UserError
+from linkers.scratch import scratch_folder
+
+_DRAFT = ".export-"
 
 
 class Export(NamedTuple):
@@ -90,13 +92,21 @@ def _info(release: Release) -> ReleaseInfo:
 
 def write_folder(files: Files, folder: Path) -> list[Path]:
     """Returns the paths written. Nothing is overwritten, and a full disk leaves no part of a release behind."""
-    if folder.exists() and any(folder.iterdir()):
-        raise BadFile(folder, "this folder is not empty; name a new or empty one")
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder) as draft:
+    there = {entry.name for entry in folder.iterdir()}
+    drafts = {name for name in there if name.startswith(_DRAFT)}  # of an export that was killed
+    if there - drafts and not (drafts and all(_holds(folder, name, files) for name in there - drafts)):
+        raise BadFile(folder, "this folder is not empty; name a new or empty one")
+    with scratch_folder(folder, _DRAFT) as draft:
         for path, content in files.items():
             Path(draft, path).parent.mkdir(exist_ok=True)
             Path(draft, path).write_bytes(content)
-        for entry in list(Path(draft).iterdir()):
-            entry.rename(folder / entry.name)
+        for name in sorted({Path(path).parts[0] for path in files} - there):
+            (draft / name).rename(folder / name)
     return [folder / path for path in files]
+
+
+def _holds(folder: Path, name: str, files: Files) -> bool:
+    """Whether this entry of the folder is one that the export would write, byte for byte."""
+    own = {folder / path: content for path, content in files.items() if Path(path).parts[0] == name}
+    return bool(own) and all(path.is_file() and path.read_bytes() == content for path, content in own.items())

@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 import spacy
@@ -14,6 +13,7 @@ from spacy.language import Language as Pipeline
 
 from linkers.errors import UserError
 from linkers.generalist.languages import LANGUAGES
+from linkers.scratch import scratch_folder
 
 CHANNEL = "conda-forge"
 LOOKUP_SECONDS = 30
@@ -58,9 +58,9 @@ def fetch_model(name: str, folder: Path, tell: Callable[[str], None]) -> Path:
         return model
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / f".{name}.lock"), TemporaryDirectory(prefix=f".{name}-", dir=folder) as scratch:
+        with FileLock(folder / f".{name}.lock"), scratch_folder(folder, f".{name}-") as scratch:
             if not model.exists():  # another process may have held the lock
-                _download(name, Path(scratch), tell).rename(model)
+                _download(name, scratch, tell).rename(model)
     except TimeoutError as error:
         raise _unavailable(name, f"{CHANNEL} did not answer in time") from error
     except Exception as error:  # rattler's errors share no narrower class

@@ -14,6 +14,7 @@ from annotator.api.schemas import JobOut, MessagesOut, Paging, RequestBody
 from annotator.corpus import definitions
 from annotator.corpus import knowledge_bases as kb_jobs
 from annotator.corpus.definitions import NewSystem
+from annotator.corpus.jobs import HALTED
 from annotator.corpus.models import Definition, KnowledgeBaseBuild
 from annotator.corpus.systems import SystemChoice, available_systems, choose, knowledge_bases
 from annotator.rounds.sending import describe_sending
@@ -172,7 +173,7 @@ def discard_failed_build(request: HttpRequest, build_id: int) -> None:
 
 
 def _failed(build_id: int) -> KnowledgeBaseBuild:
-    return get_object_or_404(KnowledgeBaseBuild, pk=build_id, status=KnowledgeBaseBuild.Status.FAILED)
+    return get_object_or_404(KnowledgeBaseBuild, pk=build_id, status__in=HALTED)
 
 
 def _define(new: NewSystem) -> MessagesOut:

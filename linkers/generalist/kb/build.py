@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import orjson
 
@@ -26,6 +25,7 @@ from linkers.generalist.words import fold, name_hash, name_key
 from linkers.links import LinkedSpeech
 from linkers.parallel.executors import map_on_cores
 from linkers.readers.files.compression import first_bytes
+from linkers.scratch import scratch_folder
 
 MIN_LINKS_TO_PAGES = 0.85  # the share of links that must reach a page, for the dumps to count as a whole Wikipedia
 SAMPLED_ARTICLES = 400  # of the dumps, for `phrases` to learn from
@@ -63,10 +63,10 @@ def build_kb(
     language = language_code(language)
     check_replaceable(out)
     out.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=f".{out.name}-", dir=out.parent) as folder:
+    with scratch_folder(out.parent, f".{out.name}-") as folder:
         draft = Path(folder, "draft")
         try:
-            with closing(sqlite3.connect(draft)) as database, _sorting_in(folder, database):
+            with closing(sqlite3.connect(draft)) as database, _sorting_in(str(folder), database):
                 summary = _KbBuilder(database, draft, language, tell).run(sources, models)
         except sqlite3.OperationalError as error:
             raise BadFile(out, f"cannot be written: {error}.") from error
