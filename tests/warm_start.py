@@ -36,11 +36,12 @@ else:
     _context = multiprocessing.get_context("spawn")
 
 
-def run_command(args, environment, cwd=None):
+def run_command(args, environment, cwd=None, before=None):
+    """`before` is called in the command's process, and must be picklable."""
     args = [str(arg) for arg in args]
     with TemporaryDirectory() as folder:
         outputs = [Path(folder, name) for name in ("stdout", "stderr")]
-        process = _context.Process(target=_run, args=(args, environment, cwd or Path.cwd(), outputs))
+        process = _context.Process(target=_run, args=(args, environment, cwd or Path.cwd(), outputs, before))
         process.start()
         try:
             process.join(SECONDS)
@@ -50,7 +51,7 @@ def run_command(args, environment, cwd=None):
         return CompletedProcess(args, process.exitcode, *(output.read_text(encoding="utf-8") for output in outputs))
 
 
-def _run(args, environment, cwd, outputs):
+def _run(args, environment, cwd, outputs, before):
     os.environ.clear()
     os.environ.update(environment)
     os.chdir(cwd)
@@ -62,6 +63,8 @@ def _run(args, environment, cwd, outputs):
 
     from annotator.commands.main import main
 
+    if before:
+        before()
     try:
         sys.exit(main(args))
     finally:
