@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain, groupby
 
 from django.db import transaction
@@ -23,7 +23,7 @@ from annotator.rounds.news import find_news, standing_answers
 from annotator.rounds.wikimedia import active_wikimedia, prefetch
 from benchmark import pooling
 from benchmark.annotation.answers import PhraseSpan
-from benchmark.annotation.candidate_order import DebateSpeaker, order_candidates
+from benchmark.annotation.candidate_order import DebateSpeaker
 from benchmark.formats.reading import Tell
 from benchmark.releases.contents import counted
 from linkers.debate import Debate, Role, Speaker
@@ -206,7 +206,6 @@ def _phrases(
     # The team's merges stay out of what is stored, so that they can be undone.
     by_sources = Identity(map(identity.separated, lookup.with_sources(linked)))
     present = {scene: _speakers_present(debate, speeches, lookup) for scene, speeches in spoken.items()}
-    look_up = cache(lookup.look_up)
     for speech, scene in sampled.items():
         for phrase in pooling.pool(links[speech.pk], by_sources, earlier[speech.pk]):
             place = PhraseSpan(speech.pk, phrase.start, phrase.end)
@@ -224,7 +223,7 @@ def _phrases(
                 since = min((answer.revision for answer in answers if answer.place == place), default=revision)
 
             text = speech.text[phrase.start : phrase.end]
-            listed = order_candidates(text, pooled, look_up(text, debate.date, debate.language), present[scene])
+            listed = lookup.candidates(text, pooled, present[scene], debate)
             # What is in question is held back: once offered, it could never be news.
             shown: dict[str, Entity | None] = dict.fromkeys(identity.keys(news.in_question))
             candidates = [
