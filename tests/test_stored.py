@@ -40,7 +40,7 @@ def test_a_stored_database_keeps_its_answers_its_release_and_its_explorer(teller
     assert "Daylight" in tellers("explore", "find", "daylight").stdout
 
     changes = [line for line in tellers("release", "Ferry").stdout.splitlines() if line.startswith("Since")]
-    assert changes == ["Since release 1: 2 phrases on which the bare name is now right too."], "all else is the same"
+    assert changes == ["Since release 1: 2 phrases on which the bare name is now right too"], "all else is the same"
 
 
 def test_a_stored_project_is_refreshed_and_keeps_its_answers_and_its_release(tellers, home):
