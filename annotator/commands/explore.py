@@ -6,6 +6,7 @@ import threading
 from pathlib import Path
 
 from django.db import connection
+from django.http import QueryDict
 
 from annotator.commands.main import tell
 from annotator.corpus.models import Run
@@ -15,6 +16,10 @@ from annotator.explore.downloads import FILES, download
 from annotator.explore.explorer import indexes, open_explorer
 from annotator.explore.models import Index
 from annotator.explore.selection import EXPLANATIONS, read_selection
+from annotator.results.applying import learned_application_of
+from annotator.results.dashboard import DashboardQuery
+from annotator.results.releases import find_release
+from annotator.rounds.projects import find_project
 from linkers.errors import UserError
 
 _REPORT_SECONDS = 2
@@ -25,7 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(required=True, metavar="ACTION")
 
     link = actions.add_parser("link", help="link the debates that are not linked yet; also resumes")
-    link.add_argument("--system", default=linking.DEFAULT_SYSTEM, help="a system, or a preference order with commas")
+    which = link.add_mutually_exclusive_group()
+    which.add_argument("--system", default=linking.DEFAULT_SYSTEM, help="a system, or a preference order with commas")
+    which.add_argument("--learned", metavar="PROJECT", help="the combination learned from its latest release")
     link.add_argument("--kb", type=Path, metavar="FILE", help="a knowledge base; by default an installed one that fits")
     link.set_defaults(action=_link)
 
@@ -46,16 +53,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _link(args: argparse.Namespace) -> None:
+    request = _learned(args.learned, args.kb) if args.learned else linking.LinkingRequest(args.system, kb=args.kb)
     is_over = threading.Event()
     threading.Thread(target=_report_progress, args=[is_over], daemon=True).start()
     try:
-        run = linking.start_linking(linking.LinkingRequest(args.system, kb=args.kb), tell)
+        run = linking.start_linking(request, tell)
     finally:
         is_over.set()
     for job in (run, run.index):
         if job.status != job.Status.FINISHED:
             raise UserError(f"Run {run.pk} {job.status} after {job.done:,} of {job.total:,} debates. {job.message}")
     print(f"Run {run.pk}, {run.system}: {run.links.count():,} links in {run.total:,} debates. {run.message}".strip())
+
+
+def _learned(project: str, kb: Path | None) -> linking.LinkingRequest:
+    release = find_release(find_project(project), None)
+    if not release.systems or not (settings := learned_application_of(DashboardQuery(release, QueryDict()))):
+        raise UserError(
+            f"Release {release.number} has no learned combination to link with. That takes two debates, and two or "
+            "more systems that can all run here and can all be ranked."
+        )
+    return linking.LinkingRequest(settings.systems[-1].name, settings.registers, kb or settings.kb)
 
 
 def _report_progress(is_over: threading.Event) -> None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from annotator.corpus import combinations
 from annotator.corpus.models import Definition, digest_of
 from annotator.corpus.resources import home_profiles
 from annotator.site.home import HOME, KNOWLEDGE_BASES
@@ -16,6 +17,7 @@ from linkers.systems import KINDS, SYSTEMS, System, find_system, plug_ins
 
 SYSTEM_FILES = HOME / "systems"  # named by their contents and never changed, so a run can always resume
 
+_LEARNED = "learned"
 _OUTPUT = System("output", "1", "Another tool's output", "annotator.corpus.outputs:OutputLinker", takes="FILE")
 
 
@@ -46,6 +48,11 @@ class SystemChoice:
     @property
     def is_output(self) -> bool:
         return self.kind == Definition.Kind.OUTPUT
+
+    @property
+    def is_learned(self) -> bool:
+        """A learned combination stands last among a run's systems, and decides among the others."""
+        return self.kind == _LEARNED
 
     @property
     def file(self) -> Path:
@@ -93,6 +100,12 @@ def _version(system: System) -> str:
 def choose(names: str) -> list[SystemChoice]:
     """The available systems with these names, which are separated by commas. An address or a path is no name."""
     available = {choice.name: choice for choice in available_systems()}
+    *before, last = (name.strip().lower() for name in names.split(","))
+    if last not in available and combinations.NAME.fullmatch(last):
+        systems = combinations.read_combination(last).systems
+        if before and list(dict.fromkeys(before)) != list(dict.fromkeys(systems)):
+            raise UserError(f"{last} combines its own systems, so it cannot be part of a preference order.")
+        return [*choose(",".join(systems)), SystemChoice(last, "A learned combination", "1", _LEARNED)]
     try:
         return [available[name.strip().lower()] for name in names.split(",")]
     except KeyError as error:
@@ -115,7 +128,7 @@ def refuse_removed(services: Sequence[SystemChoice]) -> None:
 
 
 def run_name(systems: Sequence[SystemChoice]) -> str:
-    return "-then-".join(system.name for system in systems)
+    return systems[-1].name if systems[-1].is_learned else "-then-".join(system.name for system in systems)
 
 
 def knowledge_bases() -> list[KnowledgeBase]:

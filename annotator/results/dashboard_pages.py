@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from html import escape
 from itertools import groupby
 from operator import attrgetter
@@ -9,7 +10,7 @@ from operator import attrgetter
 from django.core.paginator import Paginator
 from django.utils.safestring import SafeString
 
-from annotator.results.applying import application_of
+from annotator.results.applying import application_of, learned_application_of
 from annotator.results.dashboard import DashboardQuery
 from annotator.results.dashboard_figure import chart_and_cross, colour_of, figure_of
 from annotator.results.dashboard_phrases import excerpts, listing_of
@@ -143,6 +144,7 @@ def learned(dashboard: DashboardQuery) -> PageContext:
     cross_validated = comparison.cross_validated
     return context | {
         "learned": score,
+        "application": partial(learned_application_of, dashboard),  # called only for an administrator
         "ratios": _ratios(dashboard, score),
         "folds": report.learner.folds,
         "threshold": figure(report.learner.combination.threshold),

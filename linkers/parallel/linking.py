@@ -9,6 +9,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, 
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from linkers.combined_linker import CombinedLinker, SavedCombination
 from linkers.debate import Debate
 from linkers.errors import UserError
 from linkers.links import Link
@@ -33,12 +34,14 @@ class LinkerSpec:
 
     systems: tuple[System, ...]  # in order of preference
     resources: Resources
+    combination: SavedCombination | None = None  # it then decides among the systems, in place of their order
 
     def build(self) -> Linker:
         for system in self.systems:
             if not system.is_plug_in and SYSTEMS.get(system.name) != system:
                 raise UserError(f"A worker has another version of {system.name}. Install the same Tellers on each.")
-        return in_order([system.build(self.resources) for system in self.systems])
+        linkers = [system.build(self.resources) for system in self.systems]
+        return CombinedLinker(self.combination, linkers) if self.combination else in_order(linkers)
 
 
 def link_all(

@@ -10,7 +10,9 @@ from annotator.api.access import TEAM_UNLESS_BLIND
 from annotator.api.endpoints.releases import RELEASE, release_for
 from annotator.api.schemas import FILE
 from annotator.results import downloads
+from annotator.results.applying import learned_application_of
 from annotator.results.dashboard import DashboardQuery
+from annotator.rounds.access import user_of
 from benchmark.measures import MEASURES, OVERLAP
 from benchmark.scoring.json_report import difference_record, report_record
 from linkers.errors import UserError
@@ -45,6 +47,8 @@ def get_scores(request: HttpRequest, project_id: int, number: int, scoring: Quer
     # What a system scores when left out of the pool depends on all the others, chosen or not.
     pooled = () if dashboard.choice.systems else dashboard.opened.pooled
     record = report_record(dashboard.comparison, with_significance=True, pooled=pooled)
+    if user_of(request).is_superuser and (application := learned_application_of(dashboard)):
+        record["learned_system"] = application.systems[-1].name
     return {"source": dashboard.source, "model_labelled": dashboard.release.model_labelled, **record}
 
 

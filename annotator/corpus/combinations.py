@@ -1,0 +1,34 @@
+"""Keeps learned combinations in the data folder. Each is named by its contents, so a run can always resume."""
+
+import hashlib
+import re
+import tempfile
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from annotator.site.home import HOME
+from linkers.combined_linker import SavedCombination
+from linkers.errors import UserError
+
+NAME = re.compile(r"learned-[0-9a-f]{10}")
+_FOLDER = HOME / "systems"
+
+
+def save_combination(saved: SavedCombination) -> str:
+    """Returns the name by which it is a system."""
+    content = TypeAdapter(SavedCombination).dump_json(saved)
+    name = f"learned-{hashlib.sha256(content).hexdigest()[:10]}"
+    if not (file := _FOLDER / f"{name}.json").exists():
+        _FOLDER.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=_FOLDER) as folder:
+            (draft := Path(folder, "draft")).write_bytes(content)
+            draft.replace(file)
+    return name
+
+
+def read_combination(name: str) -> SavedCombination:
+    try:
+        return TypeAdapter(SavedCombination).validate_json((_FOLDER / f"{name}.json").read_bytes())
+    except FileNotFoundError:
+        raise UserError(f"There is no combination {name!r}. The dashboard's page for it gives its name.") from None
