@@ -17,6 +17,7 @@ Features = dict[str, float]  # by a description, which the dashboard shows
 LinksByRun = Sequence[Sequence[Link]]  # of one speech
 
 MEMORY = "Seen before: "  # starts the features that name particular words or entities
+ENTITY = f"{MEMORY}the entity "
 _NIL = ""
 _WORD_BEFORE, _WORD_AFTER = re.compile(r"(\w+)[ -]$"), re.compile(r"[ -](\w+)")
 _SENTENCE_END = re.compile(r"(^|[.!?:\n])\W*$")
@@ -35,6 +36,10 @@ class _Claim(NamedTuple):
     start: int
     end: int
     entity: str  # its key, or `_NIL`
+
+
+def proposed_by(system: str) -> str:
+    return f"{system} proposes it"
 
 
 def proposals(systems: Sequence[str], speeches: Sequence[tuple[str, LinksByRun]]) -> list[list[Proposal]]:
@@ -85,7 +90,7 @@ def _with_overlapping(claims: Iterable[_Claim]) -> Iterable[tuple[_Claim, list[_
 def _votes(
     systems: Sequence[str], claim: _Claim, others: Sequence[_Claim], given: dict[_Claim, dict[int, Link]]
 ) -> Features:
-    features: Features = {f"{systems[run]} proposes it": 1 for run in given[claim]}
+    features: Features = {proposed_by(systems[run]): 1 for run in given[claim]}
     agreeing, rivals = set(given[claim]), Counter[str]()
     for other in others:
         is_longer = other.end - other.start > claim.end - claim.start
@@ -138,7 +143,7 @@ def _form(text: str, claim: _Claim) -> Iterator[str]:
         yield f"{MEMORY}the words “{' '.join(words).casefold()}”"
         yield f"{MEMORY}words that end in “{phrase[-3:].casefold()}”"
     if claim.entity:
-        yield f"{MEMORY}the entity {claim.entity}"
+        yield ENTITY + claim.entity
 
 
 class _DebateVotes:

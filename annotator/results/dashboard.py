@@ -150,9 +150,9 @@ class DashboardQuery:
                 scores = [report.learned, *self.headline_scores]
                 return score_tables.scores_table(report, scores, WHOLE, self.comparison)._replace(key=key)
             case "weights" if report.learner:
-                return weights_table(report.learner.combination, of_memory=False)
+                return weights_table(report.learner, of_memory=False)
             case "memory" if report.learner:
-                return weights_table(report.learner.combination, of_memory=True)
+                return weights_table(report.learner, of_memory=True)
             case "averages":
                 return score_tables.averages_table(report, self.headline_scores)
             case _ if key in score_tables.FACETS:

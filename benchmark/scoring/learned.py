@@ -16,12 +16,14 @@ from benchmark.scoring.combinations import Kept
 from benchmark.scoring.counts import f1_of
 from benchmark.scoring.shape_results import FIELDS
 from benchmark.scoring.tally import ScoreTally
-from linkers.combination import MEMORY, Combination, Proposal, proposals
+from linkers.combination import ENTITY, MEMORY, Combination, Proposal, proposals, proposed_by
 from linkers.links import Link
 
-FOLDS = 10
+FOLDS = 20
 _INVERSE_PENALTY = 0.3  # scikit-learn's C
-_MEMORY_SCALE = 2  # particular words and entities are rare, so their weights are penalised less
+# A larger scale is a smaller penalty: for particular words and entities, which are rare, and for trust in each run.
+_MEMORY_SCALE, _RUN_SCALE = 2, 3
+_USUAL_GAIN = 0.06  # in F1, over the best single run
 _TP, _FP = FIELDS.index("tp"), FIELDS.index("fp")
 
 LinkKey = tuple[int, int, int, str]  # a run, a span and a URI
@@ -43,6 +45,17 @@ class Learner:
     def combination(self) -> Combination:
         """Learned from the whole gold, to show and to apply. It is never scored."""
         return self._fit(range(self._tally.debates))
+
+    @property
+    def entity_names(self) -> dict[str, str]:
+        """For each feature that is an entity, its name or else its URI."""
+        linked = ((each.proposal.features, each.proposal.link.entity) for each in self._examples)
+        return {
+            name: entity.label or entity.uri
+            for features, entity in linked
+            for name in features
+            if entity and name.startswith(ENTITY)
+        }
 
     @property
     def folds(self) -> int:
@@ -113,20 +126,21 @@ class Learner:
         vectoriser = DictVectorizer()
         values = vectoriser.fit_transform([example.proposal.features for example in self._examples])
         names = vectoriser.feature_names_
-        scales = np.array([_MEMORY_SCALE if name.startswith(MEMORY) else 1 for name in names])
+        trust = {proposed_by(run.name): _RUN_SCALE for run in self._runs}
+        scales = np.array([_MEMORY_SCALE if name.startswith(MEMORY) else trust.get(name, 1) for name in names])
         indices, rows = values.indices.astype(np.int32), values.indptr.astype(np.int32)  # as liblinear needs them
         return names, scales, csr_matrix((values.data * scales[indices], indices, rows), values.shape)
 
     def _fit(self, debates: Collection[int]) -> Combination:
         from sklearn.linear_model import LogisticRegression  # it takes a second to load
 
-        # A link raises F1 if its chance of being right is above half of that F1. The best run's stands in for it.
+        # A link raises F1 if its chance of being right is above half of that F1. That is not yet known.
         counts = self._tally.by_debate(range(len(self._runs)), WHOLE)[list(debates)].sum(axis=0)
-        threshold = float(np.nan_to_num(f1_of(counts)).max()) / 2
+        threshold = min(float(np.nan_to_num(f1_of(counts)).max()) + _USUAL_GAIN, 1) / 2
         rows = [row for row, example in enumerate(self._examples) if example.debate in debates]
         verdicts = [self._examples[row].is_right for row in rows]
         if len(set(verdicts)) < 2:  # nothing tells right from wrong, so it keeps what has most votes
-            return Combination({f"{run.name} proposes it": 1 for run in self._runs}, 0, 0, self._keeps_nils)
+            return Combination({proposed_by(run.name): 1 for run in self._runs}, 0, 0, self._keeps_nils)
         names, scales, values = self._matrix
         model = LogisticRegression(C=_INVERSE_PENALTY, solver="liblinear", intercept_scaling=5, random_state=0)
         model.fit(values[rows], verdicts)
