@@ -14,6 +14,7 @@ from django.db import connections, transaction
 from django.db.models import F
 
 from annotator.corpus import models
+from annotator.corpus.combinations import read_combination
 from annotator.corpus.debates import read_debate
 from annotator.corpus.jobs import performing, record, silent, stop_if_cancelled
 from annotator.corpus.kb_files import for_language, required
@@ -147,8 +148,9 @@ class RunExecutor:
             resources = replace(resources, wanted=wanted, count=self._usage.update)
             for settings in language_models:
                 self._report(settings.describe_sending(scene_words(steps, wanted)))
+        combination = read_combination(systems[-1].name) if systems[-1].is_learned else None
         linked = link_all(
-            LinkerSpec(tuple(each.system for each in systems), resources),
+            LinkerSpec(tuple(each.system for each in systems if not each.is_learned), resources, combination),
             self._read(steps),
             words,
             # A service is not to be flooded, and replaying a file is no work.
