@@ -70,7 +70,7 @@ class ProjectProgress:
 
     @property
     def has_model(self) -> bool:
-        return any(progress.seat.user and progress.seat.user.is_model for progress in self.seats)
+        return any(progress.seat.is_model for progress in self.seats)
 
     def of(self, user_id: int) -> SeatProgress | None:
         return next((progress for progress in self.seats if progress.seat.user_id == user_id), None)
