@@ -32,16 +32,20 @@ Line = Annotated[str, Field(max_length=300), AfterValidator(_one_line)]
 class Publication(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    title: Line = Field("", description="By default, the project's name.")
+    title: Line = Field(default="", description="By default, the project's name.")
     authors: list[Line] = Field(
-        [], max_length=200, description="A person is written “Family name, Given names”. An organisation has no comma."
+        default=[],
+        max_length=200,
+        description="A person is written “Family name, Given names”. An organisation has no comma.",
     )
-    licence: Line = Field("", description="Of the annotations, such as CC-BY-4.0.")
+    licence: Line = Field(default="", description="Of the annotations, such as CC-BY-4.0.")
     terms: Annotated[str, Field(max_length=5_000), AfterValidator(_one_line)] = Field(
-        "", description="Where the text comes from, and on what terms it may be used."
+        default="", description="Where the text comes from, and on what terms it may be used."
     )
-    url: Line = Field("", description="Where the benchmark will be found, such as its DOI's address.")
-    split: list[int] = Field([], description="The percentages of the words for train, dev and test, such as 60/20/20.")
+    url: Line = Field(default="", description="Where the benchmark will be found, such as its DOI's address.")
+    split: list[int] = Field(
+        default=[], description="The percentages of the words for train, dev and test, such as 60/20/20."
+    )
 
     @field_validator("authors")
     @classmethod

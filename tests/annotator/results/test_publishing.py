@@ -128,3 +128,8 @@ def test_datasets_loads_the_folder_with_its_splits(published, tmp_path):
         ("Coast Party", "urn:coast", "link"),
         ("Oxmoor", None, "nil"),
     ]
+
+
+def test_the_first_page_of_the_dashboard_does_not_wait_for_learning(client, project, published, monkeypatch):
+    monkeypatch.setattr("benchmark.scoring.report.Learner", None)
+    assert "Best: " in client.get(reverse("dashboard", args=[project.pk])).text

@@ -1,7 +1,10 @@
 """A release says so if a model answered, and asks about a seat for which a program sent answers."""
 
+import json
+
 import pytest
 
+from annotator.api.tokens import make_token
 from annotator.commands.main import main
 from annotator.results.publishing import SeatsUnclear
 from annotator.results.releases import make_release
@@ -42,3 +45,16 @@ def test_any_seat_can_be_marked_later(project, owner, ada, ben):
     owner.post("publication", **{"seat-1": "model"})
     assert make_release(project, None).model_labelled
     assert not project.releases.get(number=1).model_labelled
+
+
+def test_the_api_takes_the_answer_and_the_publication(scripted, owner):
+    def call(method, path, **body):
+        address = f"/api/projects/{scripted.pk}/{path}"
+        return owner.client.generic(method, address, json.dumps(body), "application/json", headers=headers)
+
+    headers = {"Authorization": f"Bearer {make_token(owner.user, 'script')}"}
+    assert "seat 2" in call("POST", "releases").text
+    assert call("PATCH", "publication", split=[1, 2]).status_code in (400, 422)
+    call("PATCH", "publication", title="Ferries")
+    assert call("PATCH", "publication", seats={"2": "model"}).json()["title"] == "Ferries"
+    assert call("POST", "releases").json()["model_labelled"]
