@@ -8,6 +8,11 @@ from os import PathLike
 class UserError(Exception):
     """A problem that the user can fix. The message is one line with the cause and, if there is one, the remedy."""
 
+    @property
+    def printed(self) -> str:
+        """The message for a terminal, where a list may take several lines."""
+        return str(self)
+
 
 class BadFile(UserError):
     """A file cannot be read, for this `cause`."""

@@ -11,6 +11,7 @@ from linkers.notebook import ShownAsTable
 from linkers.readers.files.fillers import identifiers, is_filler
 
 MAX_OFFSET = 10_000_000  # bounds a span where a file has no text
+HOW_OFFSETS_COUNT = "offsets count code points from 0, the end exclusive"
 
 
 class EntityType(StrEnum):
@@ -166,6 +167,8 @@ class LinkedSpeech:
     speaker: Speaker = field(default_factory=Speaker)
     department: str = ""  # in a sample: the department that its debate was counted under
     evaluation_span: tuple[int, int] | None = None  # in gold: the part that was annotated, if not the whole text
+    misplaced: int = 0  # in gold: how many phrases were left out, since they were not at their offsets
+    is_tokenised: bool = False  # the text was put together from tokens, so its spaces may not be the original's
 
 
 class LinkedSpeeches(ShownAsTable[LinkedSpeech]):
@@ -195,22 +198,26 @@ def _without_fillers(entities: Iterable[Entity | None]) -> tuple[Entity, ...]:
     return tuple(entity for entity in entities if entity and not is_filler(entity.uri))
 
 
+class MisplacedSpan(ValueError):
+    """A span lies outside its text, or selects other words than its phrase."""
+
+
 def check_span(start: int, end: int, text: str | None, phrase: str = "", normalise: Callable[[str], str] = str) -> None:
-    """Raise `ValueError` unless the span lies within `text` (None if unknown) and selects `phrase`, if one is given.
+    """Raise `MisplacedSpan` unless the span lies within `text` (None if unknown) and selects `phrase`, if one is given.
 
     The phrase and the selected text are compared after `normalise`.
     """
     if text is None:
         if not 0 <= start < end <= MAX_OFFSET:
-            raise ValueError(f"the link at {start}-{end} is not a span between 0 and {MAX_OFFSET:,}")
+            raise MisplacedSpan(f"the link at {start}-{end} is not a span between 0 and {MAX_OFFSET:,}")
         if phrase and len(phrase) != end - start:
-            raise ValueError(f"the link at {start}-{end} cannot select {phrase[:80]!r}; the end is exclusive")
+            raise MisplacedSpan(f"the link at {start}-{end} cannot select {phrase[:80]!r}; the end is exclusive")
     elif not 0 <= start < end <= len(text):
-        raise ValueError(f"the link at {start}-{end} is not a span of its text, which has {len(text)} characters")
+        raise MisplacedSpan(f"the link at {start}-{end} is not a span of its text, which has {len(text)} characters")
     elif phrase and normalise(phrase) != normalise(text[start:end]):
-        raise ValueError(
+        raise MisplacedSpan(
             f"the link at {start}-{end} should select {phrase[:80]!r} but selects {text[start:end][:80]!r}; "
-            "offsets count code points from 0, the end exclusive"
+            + HOW_OFFSETS_COUNT
         )
 
 

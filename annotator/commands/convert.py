@@ -12,6 +12,7 @@ from benchmark.releases.imported import fit_to_gold
 from benchmark.scoring.alignment import LinkSet
 from linkers.errors import BadFile, UserError
 from linkers.links import LinkedSpeech
+from linkers.readers.misplaced import SKIP_MISPLACED
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--to", type=str.lower, choices=FORMATS, required=True)
     parser.add_argument("--gold", action="store_true", help="the first file is a gold standard, not a run")
     parser.add_argument("--text", type=Path, metavar="GOLD", help="take the texts from this gold standard")
+    parser.add_argument("--skip-misplaced", action="store_true", help=SKIP_MISPLACED)
     parser.add_argument("--out", type=Path, metavar="FILE", help="a new file (default: standard output)")
 
 
@@ -29,11 +31,11 @@ def run(args: argparse.Namespace) -> None:
         raise UserError(f"A file of {format.title} holds one gold standard or one run. Convert them one at a time.")
     if args.out and args.out.exists():
         raise BadFile(args.out, "this file exists already; name a new one")
-    texts = read_links(args.text, gold=True, tell=tell) if args.text else None
+    texts = read_links(args.text, gold=True, skip_misplaced=True) if args.text else None
     layers: list[Layer] = []
     for path in args.files:
         is_gold = args.gold and not layers
-        speeches: list[LinkedSpeech] = read_links(path, gold=is_gold, tell=tell)
+        speeches: list[LinkedSpeech] = read_links(path, gold=is_gold, tell=tell, skip_misplaced=args.skip_misplaced)
         if reference := layers[0].speeches if layers else texts:
             speeches = fit_to_gold(LinkSet(path.stem, str(path), speeches), reference, tell, compares_entities=False)
         if not speeches:

@@ -9,6 +9,7 @@ from annotator.results.imports import ImportedFile, add_runs, import_benchmark
 from annotator.rounds.projects import find_project
 from benchmark.formats.reading import read_content
 from linkers.generalist.kb.store import KnowledgeBase
+from linkers.readers.misplaced import SKIP_MISPLACED
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     project.add_argument("--into", metavar="PROJECT", help="add the runs to a project that was imported earlier")
     what = "a knowledge base that translates between the runs' and the gold's titles and ids; give it once for each"
     parser.add_argument("--kb", type=Path, action="append", default=[], metavar="FILE", help=what)
+    parser.add_argument("--skip-misplaced", action="store_true", help=SKIP_MISPLACED)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -27,7 +29,8 @@ def run(args: argparse.Namespace) -> None:
     if args.into:
         release = add_runs(find_project(args.into), [_read(first), *runs], None, tell, kbs)
     else:
-        release = import_benchmark(first if first.is_dir() else _read(first), runs, args.name, None, tell, kbs)
+        gold = first if first.is_dir() else _read(first)
+        release = import_benchmark(gold, runs, args.name, None, tell, kbs, skip_misplaced=args.skip_misplaced)
     print(describe(release))
 
 

@@ -52,7 +52,7 @@ def _build(args: argparse.Namespace) -> None:
 
 def _speeches(path: Path) -> list[LinkedSpeech]:
     tell(f"Reading {path}")
-    speeches = read_links(path, gold=True, tell=tell)
+    speeches = read_links(path, gold=True, tell=tell, skip_misplaced=True)
     if not any(speech.text and speech.links for speech in speeches):
         raise BadFile(path, "it holds no links with their text, so there is nothing to learn from it")
     return speeches
@@ -122,7 +122,7 @@ def _debates(paths: list[Path], language: str, entities: set[Entity]) -> Iterato
         yield from source.debates
     for path in linked:
         speeches = defaultdict(list)
-        for speech in read_links(path, gold=True, tell=tell):
+        for speech in read_links(path, gold=True, tell=tell, skip_misplaced=True):
             entities.update(entity for link in speech.links for entity in link.entities)
             speeches[speech.debate, speech.language].append(Speech(speech.id, "", speech.speaker, speech.text))
         yield from (Debate(id or path.name, tuple(each), language=stated) for (id, stated), each in speeches.items())

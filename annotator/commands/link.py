@@ -120,7 +120,7 @@ def _sources(proceedings: list[Path], linked: list[Path], args: argparse.Namespa
 
 def _debates(path: Path, args: argparse.Namespace) -> list[Debate]:
     """The text of gold or a run, without its links."""
-    speeches = read_links(path, gold=True, tell=tell)
+    speeches = read_links(path, gold=True, skip_misplaced=True)
     if not any(speech.text for speech in speeches):
         raise BadFile(path, "it holds no text to link")
     return as_debates(speeches, args.date, args.language or (KnowledgeBase(args.kb).language if args.kb else ""))

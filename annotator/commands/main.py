@@ -55,7 +55,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except UserError as error:
-        tell(f"tellers: {error}")
+        tell(f"tellers: {error.printed}")
         return 1
     except OSError as error:
         tell(f"tellers: {error.filename}: {error.strerror}" if error.filename else f"tellers: {error}")

@@ -16,11 +16,12 @@ from benchmark.measures import MEASURES, OVERLAP, Nil
 from benchmark.parts import WHOLE
 from benchmark.releases.imported import accepted_runs
 from benchmark.scoring.json_report import report_record
-from benchmark.scoring.report import LinkSet, score_runs
+from benchmark.scoring.report import LinkSet, misplaced_note, score_runs
 from benchmark.scoring.significance import MIN_DEBATES, SEED
 from benchmark.tables import as_text, figure
 from linkers.errors import UserError
 from linkers.generalist.kb.store import KnowledgeBase
+from linkers.readers.misplaced import SKIP_MISPLACED
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,6 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     what = "a knowledge base that translates between the runs' and the gold's titles and ids; give it once for each"
     parser.add_argument("--kb", type=Path, action="append", default=[], metavar="FILE", help=what)
+    parser.add_argument("--skip-misplaced", action="store_true", help=SKIP_MISPLACED)
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of tables")
 
 
@@ -66,7 +68,8 @@ def run(args: argparse.Namespace) -> None:
     names = _names(args.runs)
     if unknown := [name for name in args.pooled if name not in names]:
         raise UserError(f"--pooled {unknown[0]} names none of the runs, which are {', '.join(names)}.")
-    gold = LinkSet(args.gold.stem, str(args.gold), read_links(args.gold, gold=True, tell=tell))
+    speeches = read_links(args.gold, gold=True, tell=tell, skip_misplaced=args.skip_misplaced)
+    gold = LinkSet(args.gold.stem, str(args.gold), speeches)
     knowledge_bases = list(map(KnowledgeBase, args.kb))
     released = accepted_runs(args.gold)
     accepted = {
@@ -103,6 +106,8 @@ def _names(paths: list[Path]) -> list[str]:
 def _blocks(comparison: Comparison, with_significance: bool, pooled: Collection[str]) -> Iterator[str]:
     report = comparison.report
     yield f"Measure: {report.measure.name}. NIL: {report.nil}. {score_tables.RELATIVE_RECALL}"
+    if note := misplaced_note(report.gold.speeches):
+        yield note
     sure = comparison if with_significance else None
     # Hundreds of orders would bury the details, so those are for the systems and the best order.
     chief = list(dict.fromkeys([*report.singles, comparison.best]))

@@ -9,6 +9,8 @@ from annotator.corpus.forms import FilesField
 from annotator.corpus.systems import knowledge_bases
 from annotator.rounds.models import Seat
 from benchmark.releases.publication import Publication
+from linkers.links import HOW_OFFSETS_COUNT
+from linkers.readers.misplaced import MisplacedPhrases
 
 _RUNS_HELP = "One file for each system, which is named after it."
 
@@ -30,10 +32,22 @@ class _WithRuns(forms.Form):
 class ImportForm(_WithRuns):
     gold = forms.FileField(
         label="Gold standard, or a release's zip",
-        help_text="JSON Lines, NIF, neleval TSV, ELEVANT JSONL, WebAnno TSV 3 or CSV, plain or compressed.",
+        help_text="JSON Lines, NIF, neleval TSV, ELEVANT JSONL, WebAnno TSV 3, CoNLL or CSV, plain or compressed.",
     )
     runs = FilesField(label="Runs", required=False, help_text=f"{_RUNS_HELP} You can add more later.")
     name = forms.CharField(required=False, max_length=200, help_text="By default the release's own, or the file's.")
+    skip_misplaced = forms.BooleanField(
+        label="Go on without misplaced phrases",
+        required=False,
+        help_text="Leaves out the gold's phrases that are not at their offsets. The scores then say so.",
+    )
+
+    def list_misplaced(self, error: MisplacedPhrases) -> None:
+        """Shows each phrase as an error of its own."""
+        phrases = "1 phrase is" if error.count == 1 else f"{error.count:,} phrases are"
+        remedy = " Mend the file, or choose it again and tick “Go on without misplaced phrases”." * error.can_skip
+        for message in (f"{error.file}: {phrases} misplaced; {HOW_OFFSETS_COUNT}.{remedy}", *error.flaws):
+            self.add_error(None, message)
 
 
 class RunsForm(_WithRuns):

@@ -57,6 +57,8 @@ def import_benchmark(
     user: User | None,
     tell: Tell,
     kbs: KnowledgeBases = (),
+    *,
+    skip_misplaced: bool = False,
 ) -> Release:
     """Makes a project, or nothing if any file is bad. `gold` is a gold standard, a release's zip, or its folder."""
     if "\0" in (name := name.strip()):
@@ -70,7 +72,7 @@ def import_benchmark(
             release = Release(project=project, number=info.number, created=info.created, changes=info.changes)
             store(release, contents, files)
             return freeze(project, extended, user) if runs else release
-    speeches = parse_links(gold.content, gold.file, gold=True, tell=tell)
+    speeches = parse_links(gold.content, gold.file, gold=True, tell=tell, skip_misplaced=skip_misplaced)
     check_gold(speeches, gold.file)
     by_model = any(link.system == MODEL_LABELLED for speech in speeches for link in speech.links)
     provenance = Provenance(imported_from=Path(gold.file).name, model_labelled=by_model)

@@ -16,6 +16,7 @@ from linkers.readers.files.dates import day_comes_first, read_period
 from linkers.readers.files.fillers import identifiers_in, is_filler, is_missing
 from linkers.readers.files.tables import CsvRow, TableLayout
 from linkers.readers.files.text import decode
+from linkers.readers.misplaced import Misplacements, placed_links
 
 _ENTITY_COLUMNS = ("uri", "verdict", "label", "type", "same_as", "alternatives")
 _LINK_COLUMNS = ("start", "end", "phrase", *_ENTITY_COLUMNS, "system", "score")
@@ -46,7 +47,7 @@ def write_table(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
     out.write(csv_bytes(rows))
 
 
-def parse_table(content: bytes, file: str) -> list[LinkedSpeech]:
+def parse_table(content: bytes, file: str, misplaced: Misplacements) -> list[LinkedSpeech]:
     """Rows may come in any order. A file without the texts is scored by its offsets."""
     if not (header := TABLE.header(text := decode(content, file))):
         raise BadFile(file, "expected a header with the columns speech, start, end and uri")
@@ -56,7 +57,7 @@ def parse_table(content: bytes, file: str) -> list[LinkedSpeech]:
         row.update((column, "") for column in ("start", "end", "text") if is_missing(cells[column]))
         rows_by_speech[row["speech"].strip()][line] = row
     day_first = day_comes_first(row["date"].strip() for rows in rows_by_speech.values() for row in rows.values())
-    return [_speech(id, rows, day_first, file) for id, rows in rows_by_speech.items()]
+    return [_speech(id, rows, day_first, file, misplaced) for id, rows in rows_by_speech.items()]
 
 
 def _link_cells(link: Link, text: str) -> list[object]:
@@ -67,26 +68,29 @@ def _link_cells(link: Link, text: str) -> list[object]:
     return [*span, entity.uri, link.verdict, entity.label, entity.type, same_as, alternatives, link.system, link.score]
 
 
-def _speech(id: str, rows: dict[int, CsvRow], day_first: bool | None, file: str) -> LinkedSpeech:
+def _speech(
+    id: str, rows: dict[int, CsvRow], day_first: bool | None, file: str, misplaced: Misplacements
+) -> LinkedSpeech:
     line = next(iter(rows))
     about = {key: next((row[key] for row in rows.values() if row[key]), "") for key in _SPEECH_COLUMNS}
     text = about.pop("text") or None
     record: JsonRecord = {key: value.strip() for key, value in about.items()}
-    links = []
+    links, earlier = list[Link](), len(misplaced.found)
     try:
         if not id:
             raise ValueError("the column speech is empty")
         record["date"] = record["date"] and read_period(record["date"], day_first)[0].isoformat()
         record["speaker"] = {"name": record["speaker"], "party": record["party"]}
         speech = speech_from(record | {"id": id, "text": text})
-        for line, row in rows.items():  # noqa: B007 (`line` goes into the error message)
+        for line, row in rows.items():
             if row["text"] not in ("", text):
                 raise ValueError(f"the speech {id[:80]!r} has another text on an earlier row")
             if row["start"].strip() or row["end"].strip() or not is_filler(row["uri"]):
-                links.append(link_from(_link_record(row), text))
+                misplaced.line = line
+                links += placed_links([_link_record(row)], lambda link: link_from(link, text), misplaced)
     except ValueError as error:
         raise BadFile(file, str(error), line) from None
-    return replace(speech, links=in_text_order(links))
+    return replace(speech, links=in_text_order(links), misplaced=len(misplaced.found) - earlier)
 
 
 def _link_record(row: CsvRow) -> JsonRecord:

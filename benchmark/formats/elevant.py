@@ -1,7 +1,7 @@
 """ELEVANT's JSON Lines: benchmarks, linked articles, and the simple form of both. See docs/formats.md."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
 from typing import BinaryIO
 
@@ -12,6 +12,7 @@ from benchmark.formats.records import JsonRecord, field, identifier, in_text_ord
 from linkers.errors import BadFile
 from linkers.identity import WIKIDATA, canonical
 from linkers.links import Entity, EntityType, Link, LinkedSpeech, check_span
+from linkers.readers.misplaced import Misplacements, placed_links
 from linkers.readers.nif import SPEECH_PREFIX, is_nil
 
 KEYS = frozenset({"labels", "entity_mentions", "predictions"})
@@ -23,16 +24,21 @@ _IS_NAME = "is_name"  # marks the nested label that holds a phrase's bare name. 
 _MAX_PARTS = 1000  # of one label, at all depths
 
 
-def parse_elevant(content: bytes, file: str, gold: bool) -> list[LinkedSpeech]:
+def parse_elevant(
+    content: bytes, file: str, gold: bool, misplaced: Misplacements, tell: Callable[[str], None]
+) -> list[LinkedSpeech]:
     """Read the labels if `gold`, and otherwise the predictions. One file can hold both."""
     keys: set[str] = set()
-    numbers = count()
+    numbers, orphans = count(), list[JsonRecord]()
 
     def read(article: JsonRecord) -> LinkedSpeech:
         keys.update(article)
-        return _speech(article, next(numbers), gold)
+        orphans.extend(_orphans(items(article, "labels", dict)) if gold else ())
+        return _speech(article, next(numbers), gold, misplaced)
 
-    speeches = records.parse_lines(io.BytesIO(content), file, read)
+    speeches = records.parse_lines(io.BytesIO(content), file, read, misplaced)
+    if orphans:
+        tell(f"{file}: passed over {len(orphans):,} of its labels, whose parent is gone, as ELEVANT does")
     if gold and "labels" not in keys:
         raise BadFile(file, 'it has predictions but no "labels", so it is a run and not a gold standard')
     if not gold and keys.isdisjoint({"entity_mentions", "predictions"}):
@@ -59,14 +65,14 @@ def short_id(entity: Entity) -> str:
     return uri.removeprefix(WIKIDATA) if uri.startswith(WIKIDATA) else entity.uri
 
 
-def _speech(article: JsonRecord, number: int, gold: bool) -> LinkedSpeech:
+def _speech(article: JsonRecord, number: int, gold: bool, misplaced: Misplacements) -> LinkedSpeech:
     text = field(article, "text", "") if "text" in article else None
-    links: Iterable[Link]
+    earlier = len(misplaced.found)
     if gold:
-        links = _labels(items(article, "labels", dict), text)
+        links = _labels(items(article, "labels", dict), text, misplaced)
     else:
         mentions = items(article, "entity_mentions", dict) + items(article, "predictions", dict)
-        links = (_prediction(mention, text) for mention in mentions)
+        links = placed_links(mentions, lambda mention: _prediction(mention, text), misplaced)
     title = field(article, "title", "")
     id = title.removeprefix(SPEECH_PREFIX) if title.startswith(SPEECH_PREFIX) else identifier(article, "id")
     span = span_field(article, "evaluation_span")
@@ -78,6 +84,7 @@ def _speech(article: JsonRecord, number: int, gold: bool) -> LinkedSpeech:
         scene=identifier(article, "scene"),
         department=field(article, "department", ""),
         evaluation_span=None if span == (0, len(text or "")) else span,
+        misplaced=len(misplaced.found) - earlier,
     )
 
 
@@ -86,7 +93,13 @@ def _prediction(mention: JsonRecord, text: str | None) -> Link:
     return Link(*_span(mention, text), Entity(uri) if uri else None, system=field(mention, "linked_by", ""))
 
 
-def _labels(labels: list[JsonRecord], text: str | None) -> Iterator[Link]:
+def _orphans(labels: list[JsonRecord]) -> list[JsonRecord]:
+    """The labels whose parent is gone. ELEVANT's benchmarks "without coreference" keep the parts of a removed label."""
+    ids = {identifier(label, "id") for label in labels}
+    return [label for label in labels if label.get("parent") is not None and identifier(label, "parent") not in ids]
+
+
+def _labels(labels: list[JsonRecord], text: str | None, misplaced: Misplacements) -> list[Link]:
     by_id = {identifier(label, "id"): label for label in labels}
     if any(label.get("children") for label in labels) and len(by_id) < len(labels):
         raise ValueError('nested labels each need an "id" of their own')
@@ -114,10 +127,14 @@ def _labels(labels: list[JsonRecord], text: str | None) -> Iterator[Link]:
 
     listed = {child for label in labels for child in items(label, "children", int)}
     for label in labels:
-        if label.get("parent") is None:
-            yield link(label, 0, count())
-        elif field(label, "id", -1) not in listed:
+        if (
+            identifier(label, "parent") in by_id
+            and label.get("parent") is not None
+            and field(label, "id", -1) not in listed
+        ):
             raise ValueError(f'the label {field(label, "id", -1)} has a "parent", but is among the "children" of none')
+    outermost = (label for label in labels if label.get("parent") is None)
+    return placed_links(outermost, lambda label: link(label, 0, count()), misplaced)
 
 
 def _entity_type(types: list[str]) -> EntityType:

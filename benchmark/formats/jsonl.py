@@ -15,6 +15,7 @@ from benchmark.formats.records import JsonRecord, field, identifier, items, non_
 from linkers.debate import House, Role, Speaker
 from linkers.links import Entity, Learned, Link, LinkedSpeech, Verdict, check_span, entity_type
 from linkers.readers.files.fillers import identifiers, is_filler
+from linkers.readers.misplaced import Misplacements, placed_links
 
 EnumMember = TypeVar("EnumMember", bound=StrEnum)
 
@@ -30,9 +31,9 @@ def read_jsonl(path: str | Path) -> list[LinkedSpeech]:
         return parse_jsonl(lines, str(path))
 
 
-def parse_jsonl(lines: Iterable[bytes], file: str) -> list[LinkedSpeech]:
+def parse_jsonl(lines: Iterable[bytes], file: str, misplaced: Misplacements | None = None) -> list[LinkedSpeech]:
     """Parse the speeches in `lines`, checking each span against its text. `file` is the name used in messages."""
-    return parse_lines(lines, file, speech_from)
+    return parse_lines(lines, file, lambda record: speech_from(record, misplaced), misplaced)
 
 
 def _speech_record(speech: LinkedSpeech) -> JsonRecord:
@@ -45,6 +46,7 @@ def _speech_record(speech: LinkedSpeech) -> JsonRecord:
         "house": speech.house,
         "language": speech.language,
         **non_empty(department=speech.department, evaluation_span=speech.evaluation_span),
+        **non_empty(misplaced=speech.misplaced, tokenised=speech.is_tokenised),
         "speaker": {
             "name": speaker.name,
             "uri": speaker.uri,
@@ -91,13 +93,15 @@ def _entity_record(entity: Entity) -> JsonRecord:
     return record | non_empty(description=entity.description)
 
 
-def speech_from(record: JsonRecord) -> LinkedSpeech:
+def speech_from(record: JsonRecord, misplaced: Misplacements | None = None) -> LinkedSpeech:
     if record.get("id") is None:
         raise ValueError('a speech needs "id"')
     if "text" not in record:
         raise ValueError('a speech needs "text"')
     text = field(record, "text", "") if record["text"] is not None else None
-    links = [link_from(link, text) for link in items(record, "links", dict)]
+    listed = items(record, "links", dict)
+    links = placed_links(listed, lambda link: link_from(link, text), misplaced)
+    left_out = len(listed) - len(links) + max(0, field(record, "misplaced", 0))
     if abstentions := [link_from(link, text) for link in items(record, "abstentions", dict)]:
         if not all(link.abstains for link in abstentions):
             raise ValueError('an abstention needs "contenders" and a null "uri"')
@@ -114,6 +118,8 @@ def speech_from(record: JsonRecord) -> LinkedSpeech:
         speaker=_speaker(field(record, "speaker", {})),
         department=field(record, "department", ""),
         evaluation_span=span_field(record, "evaluation_span"),
+        misplaced=left_out,
+        is_tokenised=field(record, "tokenised", False),
     )
 
 

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 import orjson
 
-from benchmark.formats import csv_table, elevant, lab, neleval, webanno
+from benchmark.formats import conll, csv_table, elevant, lab, neleval, webanno
 from benchmark.formats.jsonl import parse_jsonl
 from benchmark.formats.records import check_word_edges
 from linkers.errors import BadFile
@@ -18,35 +18,44 @@ from linkers.readers.files import workbooks
 from linkers.readers.files.compression import decompressed, unpacked, unpacking
 from linkers.readers.files.fillers import shared_fillers
 from linkers.readers.files.text import HEAD_BYTES, as_head, decode, head_of
+from linkers.readers.misplaced import MisplacedPhrases, Misplacements
 from linkers.readers.nif import parse_nif
 
 MAX_MEGABYTES = 500  # of one file, unpacked
 _TURTLE = re.compile(r"(?:\s*#.*\n)*+\s*(?:@prefix|@base|prefix\s|base\s|<\w+:[^\s<>]*>\s)", re.IGNORECASE)
 _ENDINGS = re.compile(
     r"(?:\.[^.]+\.linked_articles|\.benchmark)?"  # ELEVANT's files are SYSTEM.BENCHMARK.linked_articles.jsonl
-    r"(?:\.(?:jsonl?|ndjson|ttl|nif|[ct]sv|tab|txt|xlsx?|ods))?(?:\.(?:gz|bz2|xz))?$",
+    r"(?:\.(?:jsonl?|ndjson|ttl|nif|conll|[ct]sv|tab|txt|xlsx?|ods))?(?:\.(?:gz|bz2|xz))?$",
     re.IGNORECASE,
 )
 
 Tell = Callable[[str], None]
 
 
-def read_links(path: str | Path, *, gold: bool = False, tell: Tell = lambda message: None) -> LinkedSpeeches:
+def read_links(
+    path: str | Path, *, gold: bool = False, tell: Tell = lambda message: None, skip_misplaced: bool = False
+) -> LinkedSpeeches:
     """Read a run or a gold standard from a file in any format of docs/formats.md, and return its speeches.
 
     Pass `gold=True` for a gold standard: some formats hold both, or read stacked links as alternatives in gold.
+    `skip_misplaced` reads a gold without the phrases that are not at their offsets, which the scores then state.
     `tell` is called with a message for each flaw that was repaired. Raises `BadFile` if the file cannot be read.
     """
-    return LinkedSpeeches(parse_links(read_content(path), str(path), gold=gold, tell=tell))
+    return LinkedSpeeches(
+        parse_links(read_content(path), str(path), gold=gold, tell=tell, skip_misplaced=skip_misplaced)
+    )
 
 
 def read_content(path: str | Path) -> bytes:
-    with Path(path).open("rb") as file:
-        return _read_within_limit(file, str(path))
+    try:
+        with Path(path).open("rb") as file:
+            return _read_within_limit(file, str(path))
+    except OSError as error:
+        raise BadFile(path, error.strerror or str(error)) from None
 
 
 def parse_links(
-    content: bytes, file: str, *, gold: bool = False, tell: Tell = lambda message: None
+    content: bytes, file: str, *, gold: bool = False, tell: Tell = lambda message: None, skip_misplaced: bool = False
 ) -> list[LinkedSpeech]:
     """As `read_links`, for an upload. `file` is the name used in messages."""
     with unpacking(file):
@@ -54,30 +63,43 @@ def parse_links(
     if workbooks.is_workbook(content) or b"\0" in content[:4]:  # JSON's readers take bytes, and so not UTF-16
         content = decode(content, file).encode()
     format = _format_of(io.BytesIO(content))
-    speeches = _without_shared_fillers(_parse(format, content, file, gold, tell))
+    misplaced = Misplacements()
+    speeches = _without_shared_fillers(_parse(format, content, file, gold, tell, misplaced))
+    if misplaced.found:
+        # A run would gain from losing its flaws. Where most phrases are off, those that fit may do so by chance.
+        can_skip = gold and len(misplaced.found) <= sum(len(speech.links) for speech in speeches)
+        error = MisplacedPhrases(file, misplaced.found, can_skip)
+        if not (skip_misplaced and can_skip):
+            raise error
+        for flaw in error.flaws:
+            tell(f"{file}: left out: {flaw}")
     if not gold and format != "webanno":  # WebAnno's reader has checked each token against the text
         check_word_edges(((speech, speech.text) for speech in speeches), file)
     return speeches
 
 
-def _parse(format: str, content: bytes, file: str, gold: bool, tell: Tell) -> list[LinkedSpeech]:
+def _parse(
+    format: str, content: bytes, file: str, gold: bool, tell: Tell, misplaced: Misplacements
+) -> list[LinkedSpeech]:
     match format:
         case "elevant":
-            return elevant.parse_elevant(content, file, gold)
+            return elevant.parse_elevant(content, file, gold, misplaced, tell)
         case "neleval":
             return neleval.parse_neleval(content, file)
         case "nif":
-            return parse_nif(decode(content, file), file, gold=gold, tell=tell)
+            return parse_nif(decode(content, file), file, gold=gold, tell=tell, misplaced=misplaced)
         case "webanno":
             return webanno.parse_webanno(content, file, gold)
         case "csv":
-            return csv_table.parse_table(content, file)
+            return csv_table.parse_table(content, file, misplaced)
+        case "conll":
+            return conll.parse_conll(content, file)
         case "lab":
             return lab.parse_lab(content, file)
         case "jsonl" | "json":
-            return parse_jsonl(io.BytesIO(content), file)
+            return parse_jsonl(io.BytesIO(content), file, misplaced)
     decode(content, file)  # a file that is not text gets that message first
-    raise BadFile(file, "expected links as JSON Lines, NIF, neleval TSV, ELEVANT JSONL, WebAnno TSV 3 or CSV")
+    raise BadFile(file, "expected links as JSON Lines, NIF, neleval TSV, ELEVANT JSONL, WebAnno TSV 3, CoNLL or CSV")
 
 
 def is_links_file(path: str | Path) -> bool:
@@ -139,7 +161,7 @@ def _format_of(file: BinaryIO) -> str:
         return "csv"
     if lab.is_lab(text):
         return "lab"
-    return "neleval" if neleval.ROW.match(text) else ""
+    return "neleval" if neleval.ROW.match(text) else "conll" if conll.is_conll(text) else ""
 
 
 def _json_format(line: str) -> str:

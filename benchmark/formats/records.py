@@ -13,6 +13,7 @@ import orjson
 from linkers.errors import BadFile
 from linkers.links import Link, LinkedSpeech
 from linkers.readers.files.text import check_json
+from linkers.readers.misplaced import Misplacements
 
 JsonRecord = dict[str, Any]
 Value = TypeVar("Value")
@@ -29,13 +30,17 @@ _TYPE_NAMES: dict[type, str] = {
 }
 
 
-def parse_lines(lines: Iterable[bytes], file: str, read: Callable[[JsonRecord], LinkedSpeech]) -> list[LinkedSpeech]:
+def parse_lines(
+    lines: Iterable[bytes], file: str, read: Callable[[JsonRecord], LinkedSpeech], misplaced: Misplacements | None
+) -> list[LinkedSpeech]:
     """Parse JSON Lines, making one speech from each line with `read`."""
     speeches: dict[str, LinkedSpeech] = {}
     for number, line in enumerate(lines, 1):
         if not (line := line.removeprefix(codecs.BOM_UTF8).strip()):
             continue
         check_json(line, file, number)
+        if misplaced:
+            misplaced.line = number
         try:
             if not isinstance(record := orjson.loads(line), dict):
                 raise ValueError(f"expected one speech as a JSON object, found {reprlib.repr(record)}")

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import BinaryIO, cast
 
+from benchmark.formats.conll import DOCUMENT_START, NIL
 from benchmark.formats.elevant import short_id
 from benchmark.formats.neleval import spaceless_id, usual_tag
 from benchmark.formats.tokens import token_indexes, tokens_of
 from linkers.links import LinkedSpeech, overlaps
-
-_CONLL_NIL = "--NME--"  # as in AIDA-CoNLL
 
 
 def write_conll(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
@@ -17,10 +16,10 @@ def write_conll(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
         text, tokens = speech.text, tokens_of(speech)
         columns = {}
         for link in speech.links:
-            id = spaceless_id(link.entity) if link.entity else _CONLL_NIL
+            id = spaceless_id(link.entity) if link.entity else NIL
             for position, index in enumerate(token_indexes(tokens, link)):
                 columns[index] = f"{id}\t{'I' if position else 'B'}-{usual_tag(link)}"
-        lines = ["-DOCSTART- -X- O O", ""]
+        lines = [f"{DOCUMENT_START} -X- O O", ""]
         for index, (start, end) in enumerate(tokens):
             labels = columns.get(index, "_\tO")
             if index and "\tI-" not in labels:

@@ -43,7 +43,7 @@ def _one_layer(write: Callable[[Sequence[LinkedSpeech], BinaryIO], object]) -> W
     return lambda layers, out: write(layers[0].speeches, out)
 
 
-_NOT_IN_CSV = (lost.ABSTENTIONS, lost.REASONS, lost.DESCRIPTIONS, lost.QUESTIONS)
+_NOT_IN_CSV = (lost.ABSTENTIONS, lost.REASONS, lost.DESCRIPTIONS, lost.QUESTIONS, lost.MISPLACED)
 _ONLY_TELLERS = (*_NOT_IN_CSV, lost.LEARNED)
 _ONLY_ELEVANT = (lost.OPTIONAL, lost.PARTS, lost.EVALUATION_SPANS)
 _METADATA = (lost.SPEAKERS, lost.DATES, lost.LANGUAGES)

@@ -81,6 +81,8 @@ def _methods(contents: ReleaseContents, total: CompositionRow) -> Iterator[str]:
         yield f"The gold standard was imported from {_escape(provenance.imported_from)}."
         size = f" of {counted(total.words, 'word')}" if total.words else ", given by offsets only"
         yield f"It has {counted(len(contents.gold), 'text')}{size}."
+        if misplaced := sum(speech.misplaced for speech in contents.gold):
+            yield f"It lacks {counted(misplaced, 'phrase')} whose offsets in that file were wrong."
     else:
         yield from _sampling(contents, total)
         yield from _annotation(contents, total)

@@ -1,7 +1,8 @@
 """Pairs a run's speeches with the gold's, and refuses a run that does not fit: its score would mean nothing."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -41,11 +42,14 @@ def align_run(run: LinkSet, gold: Sequence[LinkedSpeech], compares_entities: boo
     if is_numbered and any(speech.text for speech in gold):
         ids = list(expected)  # ELEVANT's simple predictions, which the reader had to number
         notes.append("has no ids of its own, so its lines are taken in the gold's order")
+    elif len(ids) == len(gold) and expected.keys().isdisjoint(ids) and _are_numbered_tokens(gold):
+        ids = list(expected)
+        notes.append("is taken in the gold's order, since the gold's documents have no ids")
     shared = {}
     for row, (id, speech) in enumerate(zip(ids, run.speeches, strict=True), 1):
         if id in expected:
-            shared[id] = speech
-            if cause := _misfit(speech, expected[id], row):
+            shared[id] = _respaced(speech, expected[id])
+            if cause := _misfit(shared[id], expected[id], row):
                 raise BadFile(run.file, cause)
     # Under neleval's measures a gold also has every speech of the runs, as a bare id.
     if ({speech.id for speech in gold if speech.text or speech.links} or expected.keys()).isdisjoint(shared):
@@ -69,6 +73,26 @@ def align_run(run: LinkSet, gold: Sequence[LinkedSpeech], compares_entities: boo
             if waiting:
                 notes.append(doubt.cause if doubt and not translation.gold_asks else _open_questions(waiting))
     return Alignment(shared, [f"{run.file}: {note}" for note in notes])
+
+
+def _are_numbered_tokens(gold: Sequence[LinkedSpeech]) -> bool:
+    return all(speech.is_tokenised and speech.id == str(number) for number, speech in enumerate(gold))
+
+
+def _respaced(speech: LinkedSpeech, gold: LinkedSpeech) -> LinkedSpeech:
+    """The speech with the gold's text and offsets, if either was made from tokens and only their spaces differ."""
+    if speech.text == gold.text or not (speech.is_tokenised or gold.is_tokenised):
+        return speech
+    if not speech.text or _first_difference("".join(speech.text.split()), "".join(gold.text.split())) is not None:
+        return speech
+    own, golds = ([at for at, each in enumerate(text) if not each.isspace()] for text in (speech.text, gold.text))
+    spans = ((link, bisect_left(own, link.start), bisect_left(own, link.end)) for link in speech.links)
+    links = (
+        replace(link, start=golds[first], end=golds[last - 1] + 1, phrase="", name_span=None, parts=())
+        for link, first, last in spans
+        if first < last
+    )
+    return replace(speech, text=gold.text, links=tuple(links))
 
 
 def _open_questions(links: Sequence[Link]) -> str:

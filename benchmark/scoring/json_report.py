@@ -25,6 +25,8 @@ def report_record(comparison: Comparison, *, with_significance: bool, pooled: Co
             run["left_out"] = without and _left_out_record(without.scores[0])
     record: Record = {"measure": report.measure.name, "nil": report.nil, "runs": runs[: len(report.scores)]}
     record["found_by_no_run"] = len(unfound_phrases(report))
+    if misplaced := sum(speech.misplaced for speech in report.gold.speeches):
+        record["misplaced_phrases"] = misplaced
     if search := report.search:
         counts = exclusive_counts(report)
         cross_validated = comparison.cross_validated

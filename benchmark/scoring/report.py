@@ -98,7 +98,7 @@ class Report:
     nil: Nil
     scores: list[Score]  # the runs in the order given, then their preference orders, shortest first
     references: list[Score]  # the votes, the learned combination and the best possible choice, if runs were combined
-    notes: list[str]  # where a run and the gold do not cover the same speeches
+    notes: list[str]  # what the gold lacks, and where it and a run do not cover the same speeches
     tally: ScoreTally
     search: Search | None = None  # for the best order, if runs were combined
     learner: Learner | None = None  # behind the learned combination, if there is one
@@ -218,16 +218,17 @@ def score(
     *,
     require_nil: bool = False,
     with_orders: bool = False,
+    skip_misplaced: bool = False,
 ) -> Report:
     """Scores one run, or a dict of runs by name, against a gold, and returns the `Report`.
 
     The gold and each run are a list of `LinkedSpeech` or the path of a file. `measure` is a name from docs/measures.md.
-    The options are those of `score_runs`.
+    The options are those of `score_runs`, and `skip_misplaced` is that of `read_links`.
     """
 
     def link_set(name: str, source: SpeechesOrPath, is_gold: bool = False) -> LinkSet:
         if isinstance(source, str | Path):
-            return LinkSet(name, str(source), read_links(source, gold=is_gold))
+            return LinkSet(name, str(source), read_links(source, gold=is_gold, skip_misplaced=skip_misplaced))
         speeches = list(source)
         if not all(isinstance(speech, LinkedSpeech) for speech in speeches):
             raise UserError(f"{name}: expected a path or a list of LinkedSpeech. Give several runs as a dict, by name.")
@@ -266,7 +267,7 @@ def score_runs(
         raise BadFile(gold.file, "this gold has no linked phrase, so there is nothing to score")
     is_combined = with_orders and len(runs) > 1
     lists_all = is_combined and len(runs) <= MOST_RUNS_LISTED
-    notes = []
+    notes = [note] if (note := misplaced_note(gold.speeches)) else []
     if measure.compares_sets and (unlisted := _unlisted_speeches(gold, runs)):
         gold = replace(gold, speeches=[*gold.speeches, *unlisted])
         notes.append(
@@ -299,6 +300,14 @@ def score_runs(
     elif is_combined:
         report = _searched(report)
     return report.with_learned() if learns else report
+
+
+def misplaced_note(gold: Iterable[LinkedSpeech]) -> str:
+    """What goes with every score on a gold that was read without its misplaced phrases. Empty for any other."""
+    if not (count := sum(speech.misplaced for speech in gold)):
+        return ""
+    phrases = "1 misplaced phrase" if count == 1 else f"{count:,} misplaced phrases"
+    return f"The gold was read without {phrases}. Missing such a phrase is no error, and a link on it counts as wrong."
 
 
 def _as_if_same(speech: LinkedSpeech) -> LinkedSpeech:

@@ -13,9 +13,10 @@ from urllib.parse import quote, unquote
 
 from linkers.errors import BadFile
 from linkers.identity import canonical
-from linkers.links import Entity, EntityType, Link, LinkedSpeech, check_span, entity_type
+from linkers.links import Entity, EntityType, Link, LinkedSpeech, MisplacedSpan, check_span, entity_type
 from linkers.readers.files.fillers import is_filler
 from linkers.readers.files.text import HAS_NUL
+from linkers.readers.misplaced import Misplacements
 
 PREFIXES = {
     "nif": "http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#",
@@ -28,6 +29,7 @@ PREFIXES = {
 }
 SPEECH_PREFIX = "urn:tellers:speech:"  # before a speech's id, where another format wants a URI or a title
 _ENTITY_PREFIX = "urn:tellers:entity:"
+_BASE = "http://relative.invalid/"  # rdflib needs a base for relative identifiers; it is taken off again
 _NIL_PREFIX = "http://aksw.org/notInWiki/"
 _CLASSES = {
     EntityType.PERSON: "http://dbpedia.org/ontology/Person",
@@ -73,17 +75,24 @@ def write_nif(speeches: Iterable[LinkedSpeech]) -> str:
 
 
 def parse_nif(
-    turtle: str, file: str, *, gold: bool = False, tell: Callable[[str], None] | None = None
+    turtle: str,
+    file: str,
+    *,
+    gold: bool = False,
+    tell: Callable[[str], None] | None = None,
+    misplaced: Misplacements | None = None,
 ) -> list[LinkedSpeech]:
     """Each context as a speech, whose id is its URI without the fragment. A span without an entity is NIL.
 
     Several URIs on one span are alternatives in `gold`, and names of one entity in a run. A phrase that is not at its
-    offsets is refused. `tell` gets a message if offsets were corrected.
+    offsets is noted in `misplaced`, or else refused.
+    `tell` gets a message if offsets were corrected.
     """
     nodes = _nodes(turtle, file)
     contexts = {uri: node for uri, node in nodes.items() if "isString" in node}
     links: dict[str, list[Link]] = defaultdict(list)
-    moved = 0
+    moved, left_out = 0, Counter[str]()
+    is_exact = PREFIXES["tellers"] in turtle  # in Tellers' own files a space at a phrase's edge is meant
     for uri, node in nodes.items():
         if not _is_mention(node):
             continue
@@ -91,18 +100,23 @@ def parse_nif(
             raise BadFile(file, f"{uri[:200]!r} refers to {context[:200]!r}, which has no nif:isString")
         try:
             start, end, was_moved = _span(node, contexts[context])
-            links[context].append(_link(start, end, node, nodes, gold))
+            link = _link(start, end, node, nodes, gold)
+            links[context].append(link if is_exact else _trimmed(link, contexts[context]["isString"][0]))
         except ValueError as error:
+            if misplaced and isinstance(error, MisplacedSpan):
+                misplaced.found.append((None, f"{uri[:200]!r} {error}"))
+                left_out[context] += 1
+                continue
             raise BadFile(file, f"{uri[:200]!r} {error}") from None
         moved += was_moved
     if moved and tell:
         tell(f"{file}: its offsets count each quotation mark twice; {moved:,} of its phrases were moved back")
     # A document that is also given sentence by sentence counts once.
-    wholes = {whole for node in contexts.values() for whole in node.get("broaderContext", ())} - links.keys()
+    wholes = {whole for node in contexts.values() for whole in node.get("broaderContext", ())} - {*links, *left_out}
     contexts = {uri: node for uri, node in contexts.items() if uri not in wholes}
     documents = Counter(map(_document, contexts))
     return [
-        _speech(_document(uri) if documents[_document(uri)] == 1 else uri, node, links[uri])
+        _speech((_document(uri) if documents[_document(uri)] == 1 else "") or uri, node, links[uri], left_out[uri])
         for uri, node in contexts.items()
     ]
 
@@ -158,9 +172,7 @@ def _nodes(turtle: str, file: str) -> dict[str, RdfNode]:
 
     class Collector(Graph):  # a graph would lose the order, and spend half the time on indexes
         def add(self, triple: Any) -> "Collector":
-            subject, predicate, value = (
-                f"_:{term}" if type(term) is BNode else _join_surrogates(str(term)) for term in triple
-            )
+            subject, predicate, value = (f"_:{term}" if type(term) is BNode else _as_written(term) for term in triple)
             nodes[subject].setdefault(_local_name(predicate), []).append(value)
             return self
 
@@ -170,7 +182,7 @@ def _nodes(turtle: str, file: str) -> dict[str, RdfNode]:
     preamble = "".join(f"@prefix {prefix}: <{namespace}> . " for prefix, namespace in declared.items())
     logging.getLogger("rdflib.term").setLevel(logging.ERROR)  # it logs a traceback for each odd literal
     try:
-        Collector().parse(data=preamble + turtle.removeprefix("\ufeff"), format="turtle", publicID="urn:tellers:/")
+        Collector().parse(data=preamble + turtle.removeprefix("\ufeff"), format="turtle", publicID=_BASE)
     except BadSyntax as error:
         raise BadFile(file, f"expected NIF in Turtle ({' '.join(error._why.split())[:80]})", error.lines + 1) from None
     except Exception:  # on text that is cut off or deeply nested, rdflib fails with whatever its parser runs into
@@ -178,6 +190,11 @@ def _nodes(turtle: str, file: str) -> dict[str, RdfNode]:
     if any("\0" in text for subject, node in nodes.items() for values in node.values() for text in (subject, *values)):
         raise BadFile(file, HAS_NUL)
     return dict(nodes)
+
+
+def _as_written(term: object) -> str:
+    text = _join_surrogates(str(term))
+    return canonical(text.removeprefix(_BASE)) or "document" if text.startswith(_BASE) else text
 
 
 def _join_surrogates(text: str) -> str:
@@ -209,7 +226,7 @@ def _span(node: RdfNode, context: RdfNode) -> tuple[int, int, bool]:
             check_span(start - shift, end - shift, text, phrase, str.strip)
             return start - shift, end - shift, False
         except ValueError as error:
-            mismatch = ValueError(f"is misplaced: {error}")
+            mismatch = MisplacedSpan(f"is misplaced: {error}")
     if phrase:  # KORE50 was counted in the Turtle source, where each quotation mark has a backslash before it
         escapes = [match.start() + before for before, match in enumerate(re.finditer('"', text))]
         start, end = start - bisect_left(escapes, start), end - bisect_left(escapes, end)
@@ -217,6 +234,15 @@ def _span(node: RdfNode, context: RdfNode) -> tuple[int, int, bool]:
             check_span(start, end, text, phrase, str.strip)
             return start, end, True
     raise mismatch
+
+
+def _trimmed(link: Link, text: str) -> Link:
+    """Without the white space that was selected along with its words."""
+    selected = text[link.start : link.end]
+    if (words := selected.strip()) in (selected, ""):
+        return link
+    start = link.start + selected.index(words)
+    return replace(link, start=start, end=start + len(words), phrase=link.phrase.strip())
 
 
 def _index(node: RdfNode, name: str) -> int:
@@ -267,7 +293,7 @@ def _document(context: str) -> str:
     return unquote(uri.removeprefix(SPEECH_PREFIX)) if uri.startswith(SPEECH_PREFIX) else uri
 
 
-def _speech(id: str, context: RdfNode, links: list[Link]) -> LinkedSpeech:
+def _speech(id: str, context: RdfNode, links: list[Link], misplaced: int) -> LinkedSpeech:
     debate, scene, department, language = (context.get(key, [""])[0] for key in _GROUPS)
     return LinkedSpeech(
         id=id,
@@ -277,4 +303,5 @@ def _speech(id: str, context: RdfNode, links: list[Link]) -> LinkedSpeech:
         scene=scene,
         language=language,
         department=department,
+        misplaced=misplaced,
     )

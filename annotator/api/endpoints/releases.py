@@ -129,11 +129,17 @@ def import_benchmark(
     runs: File[list[UploadedFile] | None] = None,
     name: Form[str] = "",
     kb: Form[str] = "",
+    skip_misplaced: Form[bool] = False,
 ) -> dict[str, object]:
-    """A gold standard in any format, or a release's zip, becomes a project. Each run is named after its file."""
+    """A gold standard in any format, or a release's zip, becomes a project. Each run is named after its file.
+
+    `skip_misplaced` goes on without the gold's phrases that are not at their offsets, which the scores then state.
+    """
     [gold_file], run_files, warnings = imports.read_uploads([gold]), imports.read_uploads(runs or []), list[str]()
     kbs = imports.installed_kb(kb)
-    release = imports.import_benchmark(gold_file, run_files, name, user_of(request), warnings.append, kbs)
+    release = imports.import_benchmark(
+        gold_file, run_files, name, user_of(request), warnings.append, kbs, skip_misplaced=skip_misplaced
+    )
     return {"release": release, "warnings": warnings}
 
 

@@ -31,6 +31,7 @@ from benchmark.releases.file_names import BIBTEX, CARD, PROVENANCE
 from benchmark.releases.files import corrected_card
 from benchmark.releases.publication import LICENCES, Publication
 from linkers.errors import UserError
+from linkers.readers.misplaced import MisplacedPhrases
 
 ReleaseView = Callable[..., HttpResponseBase]
 
@@ -157,7 +158,12 @@ def import_page(request: HttpRequest) -> HttpResponse:
         with errors_in(form):
             [gold], runs = read_uploads([given["gold"]]), read_uploads(given["runs"])
             kbs = installed_kb(request.POST.get("kb", ""))
-            release = import_benchmark(gold, runs, given["name"], user_of(request), notes.append, kbs)
+            name, skip = given["name"], given["skip_misplaced"]
+            try:
+                release = import_benchmark(gold, runs, name, user_of(request), notes.append, kbs, skip_misplaced=skip)
+            except MisplacedPhrases as error:
+                form.list_misplaced(error)
+                return render(request, "results/import.html", {"form": form})
             messages.success(request, f"{release.project.name} is imported.")
             _warn(request, notes)
             return redirect("releases", release.project_id)

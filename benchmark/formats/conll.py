@@ -1,0 +1,158 @@
+"""Reads CoNLL with links, one token a line: in AIDA's form, in HIPE's, and as Tellers writes it."""
+
+import datetime
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from linkers.errors import BadFile
+from linkers.identity import canonical, wikipedia_page, wikipedia_uri
+from linkers.links import Entity, EntityType, Link, LinkedSpeech, entity_type
+from linkers.readers.files.dates import read_day
+from linkers.readers.files.fillers import is_filler, is_no_title
+from linkers.readers.files.tables import unquoted
+from linkers.readers.files.text import decode, lines_of
+from linkers.readers.languages import language_code
+
+NIL = "--NME--"
+DOCUMENT_START = "-DOCSTART-"
+
+_START = re.compile(rf'"?{DOCUMENT_START}(?:\s*\((.*)\))?')
+_HIPE_HEADER = re.compile(r'^"?TOKEN\b.*\t\W*NEL-LIT\b', re.IGNORECASE | re.MULTILINE)
+_HIPE_COMMENT = re.compile(r'"?# *(?:\w+:)?(\w+) *=(.*)')
+_MENTION_ROW = re.compile(r"^[^\t\n]+\t(?:B\t[^\t\n]+\t[^\t\n]|[^\t\n]+\tB-\w+\r?$)", re.MULTILINE)
+_TAG = re.compile(r"O|_|([BI])-(.+)")
+_HIPE_TYPES = {"pers": EntityType.PERSON, "prod": EntityType.OTHER, "humanprod": EntityType.OTHER}
+
+
+class _Token(NamedTuple):
+    text: str
+    position: str = ""  # B or I, in a mention
+    entity: Entity | None = None
+    tag: str = ""
+    has_space_after: bool = True
+
+
+@dataclass
+class _Document:
+    line: int
+    id: str = ""
+    date: datetime.date | None = None
+    language: str = ""
+    tokens: list[_Token] = field(default_factory=list)
+
+
+def is_conll(text: str) -> bool:
+    """Whether a file that starts with this text has one token a line."""
+    return bool(_START.match(text) or _HIPE_HEADER.search(text) or _MENTION_ROW.search(text))
+
+
+def parse_conll(content: bytes, file: str) -> list[LinkedSpeech]:
+    """Each document is a speech. One without an id is numbered, from 0."""
+    text = decode(content, file)
+    lines = enumerate(lines_of(text), 1)
+    documents = _hipe_documents(lines, file) if _HIPE_HEADER.search(text) else _documents(lines, file)
+    speeches: dict[str, LinkedSpeech] = {}
+    for number, document in enumerate(documents):
+        if (id := document.id or str(number)) in speeches:
+            raise BadFile(file, f"the document {id[:80]!r} is listed twice", document.line)
+        speeches[id] = _speech(id, document)
+    return list(speeches.values())
+
+
+def _documents(lines: Iterator[tuple[int, str]], file: str) -> list[_Document]:
+    documents: list[_Document] = []
+    for number, line in lines:
+        if start := _START.match(line):
+            documents.append(_Document(number, (start[1] or "").strip()))
+        elif line.strip():
+            documents = documents or [_Document(number)]
+            documents[-1].tokens.append(_read(_token, _cells(line), file, number))
+    return documents
+
+
+def _hipe_documents(lines: Iterator[tuple[int, str]], file: str) -> list[_Document]:
+    header = next([cell.upper() for cell in _cells(line)] for _, line in lines if _HIPE_HEADER.match(line))
+    documents: list[_Document] = []
+    about: dict[str, str] = {}  # the comments since the last token, which may give the language before the id
+
+    def token(cells: list[str]) -> _Token:
+        if len(cells) <= header.index("NEL-LIT") or len(cells) > len(header):
+            raise ValueError(f"expected the header's {len(header)} columns, separated by tabs")
+        row = dict(zip(header, cells, strict=False))
+        best = row["NEL-LIT"].partition("|")[0]  # a run may rank several
+        found = _tagged(row["TOKEN"], best, row.get("NE-COARSE-LIT", "O"))
+        return found._replace(has_space_after="NoSpaceAfter" not in row.get("MISC", ""))
+
+    def open_document(number: int) -> None:
+        date, language = read_day(about.get("date", "")), language_code(about.get("language", ""))
+        documents.append(_Document(number, about.get("document_id", ""), date, language))
+
+    for number, line in lines:
+        if comment := _HIPE_COMMENT.match(line):
+            about[comment[1]] = comment[2].strip(' "\t\r\n')
+        elif (cells := _cells(line)) and not _HIPE_HEADER.match(line) and not (line[0] == "#" and len(cells) == 1):
+            if "document_id" in about or not documents:
+                open_document(number)
+            about.clear()
+            documents[-1].tokens.append(_read(token, cells, file, number))
+    return documents
+
+
+def _cells(line: str) -> list[str]:
+    return [unquoted(cell.strip()) or cell.strip() for cell in line.rstrip().split("\t")] if line.strip() else []
+
+
+def _read(token: Callable[[list[str]], _Token], cells: list[str], file: str, line: int) -> _Token:
+    try:
+        return token(cells)
+    except ValueError as error:
+        raise BadFile(file, str(error), line) from None
+
+
+def _token(cells: list[str]) -> _Token:
+    match cells:
+        case [text] if not re.search(r" (O|[BI]-\w+)$", text):
+            return _Token(text)
+        case [text, "B" | "I" as position, _, title, *rest]:
+            return _Token(text, position, _aida_entity(title, rest[0] if rest else ""))
+        case [text, id, tag] if _TAG.fullmatch(tag):
+            return _tagged(text, id, tag)
+    raise ValueError(
+        "expected CoNLL with links, separated by tabs: a token, its link and its BIO tag, "
+        "or as in AIDA a token, B or I, the mention and its page"
+    )
+
+
+def _tagged(text: str, id: str, tag: str) -> _Token:
+    if not (parts := _TAG.fullmatch(tag)):
+        raise ValueError(f"expected a tag such as B-PER, I-PER or O, found {tag[:80]!r}")
+    kind = "" if parts[2] in (None, "ENT") else parts[2]
+    type = _HIPE_TYPES.get(kind.lower()) or entity_type(kind)
+    entity = None if not id or id == NIL or is_filler(id) else Entity(canonical(id), type=type)
+    return _Token(text, parts[1] or ("I" if entity else ""), entity, kind)
+
+
+def _aida_entity(title: str, address: str) -> Entity | None:
+    if is_no_title(title):
+        return None
+    title = re.sub(r"\\u([0-9a-fA-F]{4})", lambda escape: chr(int(escape[1], 16)), title)  # YAGO's spelling
+    title = title.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    page = wikipedia_page(address) or wikipedia_page(title) or ("en", title.replace("_", " "))
+    return Entity(wikipedia_uri(*page), page[1])
+
+
+def _speech(id: str, document: _Document) -> LinkedSpeech:
+    """Sentences are joined by a space too: where a writer ends one may depend on the links."""
+    pieces, links, start, previous = [], list[Link](), 0, _Token("")
+    for token in document.tokens:
+        end = start + len(token.text)
+        if token.position == "I" and previous.position and token.entity in (links[-1].entity, None):
+            links[-1] = replace(links[-1], end=end)
+        elif token.position and token.text:
+            links.append(Link(start, end, token.entity, tag=token.tag))
+        pieces.append(token.text + " " * token.has_space_after)
+        start, previous = start + len(pieces[-1]), token if token.text else previous
+    text = "".join(pieces).removesuffix(" ")
+    return LinkedSpeech(id, text, tuple(links), date=document.date, language=document.language, is_tokenised=True)
