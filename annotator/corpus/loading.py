@@ -72,7 +72,8 @@ def _unfinished_load(paths: list[Path]) -> Load | None:
     wanted = {str(path.absolute()) for path in paths}
     unfinished = Load.objects.filter(is_demo=False, is_undone=False).exclude(status=Load.Status.FINISHED)
     for load in unfinished.order_by("-pk"):
-        if set(load.paths) == wanted and (load.status in HALTED or mark_if_killed(load, Load.Status.STOPPED)):
+        is_unread = load.status == Load.Status.WAITING and not load.files.filter(is_answered=True).exists()
+        if set(load.paths) == wanted and (is_unread or _has_halted(load)):
             load.files.update(is_answered=False)
             record(load, status=Load.Status.WAITING, message="", created=timezone.now())
             return load
@@ -127,7 +128,11 @@ def _cut_short(load: Load) -> list[Load]:
     """Other loads that did not get as far as their speakers. This load may have found their debates unchanged."""
     others = Load.objects.filter(is_undone=False).exclude(status=Load.Status.FINISHED).exclude(pk=load.pk)
     lacking = others.exclude(register_files__is_from_debates=True).order_by("pk")
-    return [each for each in lacking if each.status in HALTED or mark_if_killed(each, Load.Status.STOPPED)]
+    return [each for each in lacking if _has_halted(each)]
+
+
+def _has_halted(load: Load) -> bool:
+    return load.status in HALTED or mark_if_killed(load, Load.Status.STOPPED)
 
 
 def _existing_path(typed: str) -> Path:
