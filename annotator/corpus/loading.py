@@ -9,16 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from django.db import transaction
-from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
-from annotator.corpus.debates import fuller_version, later_version, store_debates
+from annotator.corpus.debates import describe_replacing, fuller_version, later_version, store_debates
 from annotator.corpus.jobs import HALTED, mark_if_killed, performing, record, silent, stop_if_cancelled
 from annotator.corpus.models import Load, LoadedFile
 from annotator.corpus.questions import checked_defaults, drop_questions, given_for, loads_with_questions
 from annotator.corpus.registers import describe_file, store_register, store_speakers
 from annotator.corpus.uploads import Uploads, save_uploads
 from annotator.site.http import BadField
+from annotator.site.wording import counted
 from linkers.errors import UserError
 from linkers.readers.files import workbooks
 from linkers.readers.files.paths import File, find_files
@@ -175,7 +175,10 @@ def _store(source: SourceFile, load: Load, name: str) -> tuple[Outcome, str]:
             return Outcome.SUPERSEDED, excerpts
     debates = store_debates(whole, load, name, source.version)
     loads = {debate.load_id for debate in debates}
-    parts = [_count(len(debates), "debate"), _count(sum(debate.words for debate in debates), "word")] if debates else []
+    parts = (
+        [counted(len(debates), "debate"), counted(sum(debate.words for debate in debates), "word")] if debates else []
+    )
+    parts += describe_replacing(debates, load)
     if source.terms:
         file = store_register(source.terms, load, name)
         loads.add(file.load_id)
@@ -196,13 +199,9 @@ def _summary(load: Load) -> str:
         (load.debates.values("key").distinct().count(), "debate"),
         (load.register_files.filter(is_from_debates=False).count(), "register file"),
     ]
-    news = " and ".join(_count(number, noun) for number, noun in added if number)
+    news = " and ".join(counted(number, noun) for number, noun in added if number)
     sentences = [f"Added {news}." if news else "Nothing new."]
     for outcome in Outcome:
         if outcomes[outcome] and outcome not in (Outcome.STORED, Outcome.UNCHANGED):
-            sentences.append(f"{_count(outcomes[outcome], 'file')} {outcome.label.lower()}.")
+            sentences.append(f"{counted(outcomes[outcome], 'file')} {outcome.label.lower()}.")
     return " ".join(sentences)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{pluralize(number)}"

@@ -63,6 +63,7 @@ def test_a_correction_gives_what_a_first_load_of_it_would_and_can_be_undone(load
     before = said(), speakers()
     correction = load(name, corrected)
     assert (said(), speakers()) == wanted != before
+    assert correction.files.get().detail.endswith("in place of the earlier version in minutes.csv")
     assert load(name, corrected).message == "Nothing new."
     undo_load(correction)
     assert (said(), speakers()) == before
