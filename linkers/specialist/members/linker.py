@@ -1,11 +1,12 @@
 """Links members of parliament and government, by name, office or seat."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from linkers.debate import Debate
 from linkers.links import Link
 from linkers.register import Register
+from linkers.specialist.learning import base_profile, learn_profile
 from linkers.specialist.members.conversation import Conversation
 from linkers.specialist.members.debate_people import DebatePeople
 from linkers.specialist.members.mentions import (
@@ -23,7 +24,7 @@ from linkers.specialist.members.rules.common import Decision
 from linkers.specialist.members.rules.offices import BESIDE, by_apposition
 from linkers.specialist.name_search import Dictionary, NameHit
 from linkers.specialist.profiles.loading import Profiles
-from linkers.specialist.profiles.profile import Profile
+from linkers.specialist.profiles.profile import NO_PROFILE, Profile
 
 SYSTEM = "members"
 BORROWED_SCORE = 0.7  # the most for a link by another parliament's profile
@@ -35,16 +36,25 @@ class MemberLinker:
         self._profiles, self._rules = profiles, rules
         self._beyond_paper = CueKind.NAME in rules  # the paper's rules need a form of address or an office
         self._index_for = cache(partial(RegisterIndex, register))
+        self._base_profile = cache(partial(base_profile, register))
+        self._learned = lru_cache(maxsize=1)(self._learn)  # asked for the dictionary, and again for the links
+
+    def _index(self, debate: Debate) -> RegisterIndex:
+        profile = self._profiles.choose(debate.parliament, debate.language)
+        return self._learned(debate) if profile is NO_PROFILE else self._index_for(profile)
+
+    def _learn(self, debate: Debate) -> RegisterIndex:
+        index = self._index_for(self._base_profile())
+        return index.with_words_of(learn_profile(debate, index.register, index.profile))
 
     def link(self, debate: Debate) -> list[list[Link]]:
         return self.link_hits(debate, self.dictionary(debate).find_in_each([each.text for each in debate.speeches]))
 
     def dictionary(self, debate: Debate) -> Dictionary[Cue]:
-        return cue_dictionary(self._profiles.choose(debate.parliament, debate.language))
+        return cue_dictionary(self._index(debate).profile)
 
     def link_hits(self, debate: Debate, mentions: list[list[NameHit[Cue]]]) -> list[list[Link]]:
-        profile = self._profiles.choose(debate.parliament, debate.language)
-        people = DebatePeople(debate, self._index_for(profile))
+        people = DebatePeople(debate, self._index(debate))
         texts = [speech.text for speech in debate.speeches]
         if self._beyond_paper:
             add_bare_names(mentions, texts, people.name_starts)

@@ -29,6 +29,13 @@ class RegisterIndex:
         self.spellings = lru_cache(maxsize=1 << 14)(self._spellings)
         self.name_start = lru_cache(maxsize=1 << 16)(self._name_start)
 
+    def with_words_of(self, profile: Profile) -> "RegisterIndex":
+        """For a profile that was learned from one debate. It shares the tables, which take long to build."""
+        index = RegisterIndex(self.register, profile)
+        tables = [name for name, member in vars(RegisterIndex).items() if isinstance(member, cached_property)]
+        vars(index).update({name: getattr(self, name) for name in tables})
+        return index
+
     def _namesakes(self, form: Words) -> dict[RegisterEntry, Fit]:
         return self.register.namesakes(form) | self._respelt.find(form)
 

@@ -134,6 +134,7 @@ def test_without_a_profile_full_names_and_the_speakers_parties_are_linked():
     ) == [
         ("Halász Péter", "one"),
         ("Ada Vale", "ada"),
+        ("Vale", "ada"),
         ("Kustparti", "urn:tellers:party:Kustparti"),
     ]
 

@@ -271,8 +271,9 @@ def test_posts_outlast_the_last_day_of_their_list_for_a_while():
     assert found("de minister van Financiën", register=register, date=date(2014, 1, 1)) == []
 
 
-def test_a_parliament_without_a_profile_gets_full_names():
-    assert found("Hvala, Cor van der Wel, ne Visser.", language="sl") == [("Cor van der Wel", "wel")]
+def test_a_parliament_without_a_profile_gets_full_names_and_speakers_surnames():
+    links = found("Hvala, Cor van der Wel, ne Visser.", language="xx")
+    assert links == [("Cor van der Wel", "wel"), ("Visser", "visser")]
 
 
 PIECES = [

@@ -191,6 +191,9 @@ def _people_with_surname(mention: Mention, name: KnownName, context: Conversatio
     whole = [person for person, fit in name.fits.items() if fit > Fit.PART]
     candidates = name.fits if others or len(first) > LONGEST_PARTICLE else whole
     familiar = [person for person in candidates if person.speaks or person in context.named]
+    if not context.profile.language:  # a learned profile knows no places and articles, which tell a name from a word
+        is_word = not others and (context.people.is_common_word(first) or context.people.is_first_name((first,)))
+        return [] if is_word else familiar
     if not others and starts_sentence(mention.text, mention.start):
         if context.people.is_common_word(first) or context.people.is_first_name((first,)):
             return []

@@ -1,0 +1,111 @@
+"""Makes a profile from a debate that has none: its forms of address are the words that stand before known names.
+
+Each debate is learned by itself, so that its links never depend on which others are linked with it.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Set
+from dataclasses import replace
+from itertools import pairwise
+from os.path import commonprefix
+
+from linkers.debate import Debate
+from linkers.register import Register
+from linkers.register.names import Words, first_name, folded, is_capitalised, words
+from linkers.specialist.name_places import SHORTEST_STEM, NameFinder, NamePlace, may_be_form_of, surname_words
+from linkers.specialist.profiles.inflection import NO_ENDING, Inflection, Paradigm
+from linkers.specialist.profiles.profile import NO_PROFILE, Addresses, Profile, WordLists
+
+LEAST_SHARE = 0.25  # of a word's occurrences that are before a name
+LEAST_SHARE_AFTER = 0.5  # higher, since a verb often follows its subject
+LEAST_REPEATS = 3  # of a word that is only seen with one person's surname
+
+
+def base_profile(register: Register) -> Profile:
+    """What the register alone shows of a language: whether most people have two surnames."""
+    surnames = [record.terms[0].surname.split() for record in register.records if not record.is_party]
+    double = sum(len(parts) > 1 and all(map(str.istitle, parts)) for parts in surnames)
+    return replace(NO_PROFILE, first_surname=2 * double > len(surnames))
+
+
+def learn_profile(debate: Debate, register: Register, base: Profile) -> Profile:
+    finder = NameFinder(debate, register, base)
+    if ordinary := _ordinary_words(debate, finder):
+        base = replace(base, words=WordLists(not_people=ordinary))
+        finder = NameFinder(debate, register, base)
+    addresses = _addresses(debate, finder)
+    if changes := set(_case_endings(debate, finder, register, addresses.any)):
+        base = replace(base, inflection=Inflection((Paradigm(NO_ENDING, " ".join(sorted(changes))),)))
+        addresses = _addresses(debate, NameFinder(debate, register, base))
+    has_capitals = any(map(str.istitle, finder.written))  # without them, a surname looks like any other word
+    return replace(base, addresses=addresses, surnames_alone=has_capitals)
+
+
+def _ordinary_words(debate: Debate, finder: NameFinder) -> frozenset[str]:
+    """Surnames that mostly follow words such as "in" and "of", as a country does whose name a member has."""
+    totals = Counter(map(str.lower, finder.written))
+    places = [(each, speech.text) for at, speech in enumerate(debate.speeches) for each in finder.places(at)]
+    leads = Counter(place.before for place, _ in places)
+    named: Counter[str] = Counter()
+    plain: Counter[str] = Counter()
+    for place, text in places:
+        if (name := text[place.start : place.end].lower()).isalpha():
+            named[name] += 1
+            plain[name] += leads[place.before] < LEAST_SHARE * totals[place.before]
+    return frozenset(name for name, count in plain.items() if count >= max(LEAST_REPEATS, named[name] / 2))
+
+
+def _addresses(debate: Debate, finder: NameFinder) -> Addresses:
+    totals = Counter(map(str.lower, finder.written))
+    before: defaultdict[str, list[Words]] = defaultdict(list)
+    after: defaultdict[str, list[Words]] = defaultdict(list)
+    for at, speech in enumerate(debate.speeches):
+        for place in finder.places(at):
+            name = _name(speech.text, place)
+            before[place.before].append(name)
+            after[place.after].append(name)
+
+    def usual(found: dict[str, list[Words]], share: float) -> frozenset[str]:
+        return frozenset(
+            word
+            for word, names in found.items()
+            if len(word) > 1 and len(names) >= share * totals[word.removesuffix(".")] and _is_general(names)
+        )
+
+    leading, following = usual(before, LEAST_SHARE), usual(after, LEAST_SHARE_AFTER)
+    follows = sum(len(after[word]) for word in following) > sum(len(before[word]) for word in leading)
+    return Addresses(any=leading, after=following - leading if follows else frozenset())
+
+
+def _name(text: str, place: NamePlace) -> Words:
+    return words(text[place.start : place.end])
+
+
+def _is_general(names: list[Words]) -> bool:
+    """The word before one person's full name may only be the end of their title: "for Transport Ada Vale"."""
+    return len({name[-1] for name in names}) > 1 or sum(len(name) == 1 for name in names) >= LEAST_REPEATS
+
+
+def _case_endings(debate: Debate, finder: NameFinder, register: Register, addresses: Set[str]) -> Iterator[str]:
+    """Changes such as "ek>ka", from speakers' surnames that follow their first name or a form of address."""
+    by_start: defaultdict[str, set[tuple[str, str]]] = defaultdict(set)
+    for speaker in debate.speakers:
+        for surname in surname_words(speaker):
+            by_start[surname[:SHORTEST_STEM]].add(("".join(first_name(speaker.name, speaker.surname)), surname))
+    titles = [folded(address) for address in addresses]
+    for previous, written in set(pairwise(finder.written)):
+        if not is_capitalised(written) or (word := folded(written)) in register.names.words:
+            continue
+        for given, surname in by_start.get(word[:SHORTEST_STEM], ()):
+            if word != surname and may_be_form_of(word, surname):
+                has_given = given and may_be_form_of(folded(previous), given)
+                if has_given or any(may_be_form_of(folded(previous), title) for title in titles):
+                    yield _change(surname, word)
+                if has_given and folded(previous) != given:
+                    yield _change(given, folded(previous))
+
+
+def _change(name: str, form: str) -> str:
+    """It keeps a letter of the stem where the form only drops letters, or it would fit every word."""
+    shared = min(len(commonprefix([name, form])), len(form) - 1)
+    return f"{name[shared:]}>{form[shared:]}"
