@@ -55,12 +55,17 @@ def admit_to_consensus(user: User, scene: SampleScene) -> None:
 
 
 def admit_to_run(user: User, run: Run) -> None:
-    """Call before showing a corpus run. Its counts are a sight only of open scenes in a seat that the user left."""
-    linked = left_open(user).filter(scene__debate__key__in=run.debates.values("key"))
+    """Call before showing a corpus run."""
+    admit_to_counts(user, run.debates.all())
+
+
+def admit_to_counts(user: User, debates: QuerySet[Debate]) -> None:
+    """Call before showing counts of links in these debates. They are a sight only of a left seat's open scenes."""
+    linked = left_open(user).filter(scene__debate__key__in=debates.values("key"))
     to_answer = _scenes_to_answer(user)
-    if scene := to_answer.filter(scene__debate__key__in=run.debates.values("key")).first():
+    if scene := to_answer.filter(scene__debate__key__in=debates.values("key")).first():
         raise Blind(scene.project)
-    near = Speech.objects.filter(debate__in=_debates_that_may_hold(to_answer.values("scene")).filter(runs=run))
+    near = Speech.objects.filter(debate__in=_debates_that_may_hold(to_answer.values("scene")).filter(pk__in=debates))
     _admit(user, to_answer, lambda: fingerprints(near), "sampled", set(linked.values_list("pk", flat=True)))
 
 

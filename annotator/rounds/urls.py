@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from annotator.rounds.views import (
+    coverage,
     entities,
     housekeeping,
     new_project,
@@ -32,6 +33,7 @@ of_project: list[URLPattern | URLResolver] = [
     path("sample/", sample.sample, name="sample"),
     path("sample.jsonl", sample.download, name="sample-text"),
     path("guidelines/", team.guidelines, name="guidelines"),
+    path("coverage/", coverage.of_project, name="project-coverage"),
     path("agreement/", reports.agreement, name="agreement"),
     path("entities/", entities.entities, name="entities"),
     path("entities/one/", entities.entity, name="entity"),
@@ -47,6 +49,9 @@ urlpatterns = [
     path("join/<token>/", team.join, name="join"),
     path("corpus/debates/<int:id>/remove/", housekeeping.remove_debate, name="remove-debate"),
     path("corpus/loads/<int:id>/undo/", housekeeping.undo_load, name="undo-load"),
+    path("profiles/", coverage.profiles, name="profiles"),
+    path("profiles/coverage/", coverage.of_corpus, name="coverage"),
+    path("explore/<int:run>/coverage/", coverage.of_run, name="run-coverage"),
     path("projects/all/", housekeeping.every_project, name="all-projects"),
     path("projects/all/<int:project_id>/owners/", housekeeping.give_owner, name="give-owner"),
     path("projects/new/", new_project.new_project, name="new-project"),

@@ -53,6 +53,10 @@ class Coverage:
         return setting_name(self.parliament, self.language)
 
     @property
+    def unlinked_words(self) -> list[tuple[str, list[UnlinkedWord]]]:
+        return [(side, each) for side, each in (("before", self.words_before), ("after", self.words_after)) if each]
+
+    @property
     def verdict(self) -> str:
         if self.calls < LEAST_CALLS:
             return f"The chair names the next speaker fewer than {LEAST_CALLS} times, which is too few to judge by."
@@ -69,10 +73,9 @@ class Coverage:
             f"The member whom the chair calls is linked: {self.calls_linked:,} of {self.calls:,}{share}; "
             f"to someone else: {self.calls_mislinked:,}",
         ]
-        for side, listed in ("before", self.words_before), ("after", self.words_after):
-            if listed:
-                counts = ", ".join(f"{each.word} {each.count} ({each.names_missed})" for each in listed)
-                lines.append(f"Unlinked words {side} a known surname (with the name unlinked too): {counts}")
+        for side, listed in self.unlinked_words:
+            counts = ", ".join(f"{each.word} {each.count} ({each.names_missed})" for each in listed)
+            lines.append(f"Unlinked words {side} a known surname (with the name unlinked too): {counts}")
         return "\n  ".join([f"Coverage of {self.title}", *filter(None, [self.warning, *lines, self.verdict])])
 
 

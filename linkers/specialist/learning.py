@@ -7,12 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Set
 from dataclasses import replace
 from itertools import pairwise
-from os.path import commonprefix
 
 from linkers.debate import Debate
 from linkers.register import Register
 from linkers.register.names import Words, first_name, folded, is_capitalised, words
-from linkers.specialist.name_places import SHORTEST_STEM, NameFinder, NamePlace, may_be_form_of, surname_words
+from linkers.specialist.name_places import SHORTEST_STEM, NameFinder, NamePlace, may_be_form_of, stem_of, surname_words
 from linkers.specialist.profiles.inflection import NO_ENDING, Inflection, Paradigm
 from linkers.specialist.profiles.profile import NO_PROFILE, Addresses, Profile, WordLists
 
@@ -98,7 +97,7 @@ def _case_endings(debate: Debate, finder: NameFinder, register: Register, addres
             continue
         for given, surname in by_start.get(word[:SHORTEST_STEM], ()):
             if word != surname and may_be_form_of(word, surname):
-                has_given = given and may_be_form_of(folded(previous), given)
+                has_given = given and is_capitalised(previous) and folded(previous).startswith(stem_of(given))
                 if has_given or any(may_be_form_of(folded(previous), title) for title in titles):
                     yield _change(surname, word)
                 if has_given and folded(previous) != given:
@@ -107,5 +106,5 @@ def _case_endings(debate: Debate, finder: NameFinder, register: Register, addres
 
 def _change(name: str, form: str) -> str:
     """It keeps a letter of the stem where the form only drops letters, or it would fit every word."""
-    shared = min(len(commonprefix([name, form])), len(form) - 1)
+    shared = max(at for at in range(len(form)) if name.startswith(form[:at]))
     return f"{name[shared:]}>{form[shared:]}"

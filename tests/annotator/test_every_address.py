@@ -38,13 +38,13 @@ RULES = {
     May.SECRET: "first-account join api-endpoint",
     May.ACCOUNT: "home jobs logout password tokens api",
     May.ADMINISTRATOR: """all-projects give-owner remove-debate undo-load
-        register-term remove-kb change-system
+        profiles coverage run-coverage register-term remove-kb change-system
         people corpus load debate register register-entry remove-register-file systems kb-build system
         new-project import-benchmark explore link-corpus explore-job explore-search explore-entity explore-questions
         explore-mentions explore-interruptions explore-graph explore-file""",
     May.OWNER: """publication
         refresh project-run run-systems wikimedia pilot pairs new-seat change-seat reopen new-release new-runs
-        project-settings own-output""",
+        project-coverage project-settings own-output""",
     May.SEAT: "workbench",
     May.TEAM: "project sample sample-text resume guidelines consensus answers search",
 }

@@ -1,5 +1,6 @@
 """Reading profiles from TOML, and choosing a debate's."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import replace
@@ -25,7 +26,7 @@ class Profiles:
     """The user's own profiles, and after them the shipped ones."""
 
     def __init__(self, own: Iterable[Path] = ()) -> None:
-        self._own = {read_profile(path): path.stem for path in own}
+        self._own = {read_profile(path): path for path in own}
 
     def choose(self, parliament: str, language: str) -> Profile:
         """The profile of a parliament, or else one of its language."""
@@ -35,14 +36,18 @@ class Profiles:
             (profile for profile in self._own if not profile.parliament and profile.language == language),
             (_shipped(name) for name in _shipped_names() if name.upper() == parliament),
             (profile for profile in self._own if profile.language == language),
-            (each for each in map(_shipped, _language_defaults()) if each.language == language),
+            (_shipped(name) for name, own in _shipped_languages() if own == language),
         )
         return next(fitting, NO_PROFILE)
+
+    def file_of(self, profile: Profile) -> Path | None:
+        """None unless it is one of the user's own."""
+        return self._own.get(profile)
 
     def describe(self, profile: Profile) -> str:
         """Which file a chosen profile is."""
         if profile in self._own:
-            return f"{self._own[profile]} (your own)"
+            return f"{self._own[profile].stem} (your own)"
         return "none" if profile is NO_PROFILE else f"{(profile.parliament or profile.language).lower()} (shipped)"
 
 
@@ -53,9 +58,11 @@ def _shipped_names() -> list[str]:
 
 
 @cache
-def _language_defaults() -> list[str]:
-    """The shipped profiles that are based on no other. They also serve other parliaments of their language."""
-    return [name for name in _shipped_names() if "\nbased_on" not in (FOLDER / f"{name}.toml").read_text("utf-8")]
+def _shipped_languages() -> list[tuple[str, str]]:
+    """The shipped profiles that state a language, which serve its other parliaments. Those based on none go first."""
+    texts = {name: (FOLDER / f"{name}.toml").read_text("utf-8") for name in _shipped_names()}
+    stated = ((name, re.search(r'^language = "(\w+)"', text, re.MULTILINE)) for name, text in texts.items())
+    return sorted(((name, line[1]) for name, line in stated if line), key=lambda each: "\nbased_on" in texts[each[0]])
 
 
 @cache

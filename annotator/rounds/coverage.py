@@ -1,0 +1,126 @@
+"""Coverage reports on stored debates: of a run's links, or of the corpus as the specialist would link it now.
+
+A report holds only counts, and still it is kept from whoever can answer some of its text, as the explorer's are.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from itertools import zip_longest
+from operator import or_
+
+from django.db.models import Q, QuerySet
+
+from annotator.corpus.debates import corpus_debates, read_debate
+from annotator.corpus.models import Debate, Run
+from annotator.corpus.profiles import NewProfile
+from annotator.corpus.registers import current_files, open_register
+from annotator.corpus.resources import home_profiles, home_resources
+from annotator.corpus.runs import run_links
+from annotator.rounds.blindness import admit_to_counts
+from annotator.rounds.models import Project
+from annotator.site.models import User
+from linkers.errors import UserError
+from linkers.specialist.coverage import Coverage, CoverageCounter, setting_name, uses_profiles
+from linkers.specialist.profiles.loading import Profiles, read_profile
+from linkers.systems import Resources, build_linker
+
+MOST_WORDS = 400_000  # in one report, so that a page answers in seconds
+LEAST_WORDS = 40_000  # of each parliament, however many share that limit
+
+
+@dataclass(frozen=True)
+class CoverageReport:
+    subject: str  # what was linked, and by what
+    parliaments: list[Coverage]
+    without_trial: list[Coverage] = field(default_factory=list)  # the same debates, if a profile was tried
+
+    @property
+    def with_earlier(self) -> list[tuple[Coverage, Coverage | None]]:
+        return list(zip_longest(self.parliaments, self.without_trial))
+
+    def __str__(self) -> str:
+        parts = [self.subject, *map(str, self.parliaments)]
+        parts += (
+            f"Without this profile, {each.title} has {each.people_links:,} links to people and {each.party_links:,} "
+            f"to parties, and {each.calls_linked:,} of {each.calls:,} calls are linked."
+            for each in self.without_trial
+        )
+        return "\n".join(parts)
+
+
+def corpus_coverage(user: User | None, trial: NewProfile | None = None) -> CoverageReport:
+    """Links part of the corpus and stores nothing. `user` is None for a command, which nothing is hidden from."""
+    debates = corpus_debates()
+    if not debates.exists():
+        raise UserError("There are no debates to link. Load some first.")
+    if user:
+        admit_to_counts(user, debates)
+    files = current_files(debates.filter(load__is_demo=True).exists())
+    resources = home_resources(open_register(files.values_list("pk", flat=True)), None, lambda message: None)
+    if not trial:
+        rows = _spread(debates)
+        return CoverageReport(_subject("specialist", rows, debates), _link(rows, resources))
+    with trial.as_file() as path:
+        tried = replace(resources, profiles=(path, *resources.profiles))
+        profiles = Profiles(tried.profiles)
+        settings = set(debates.values_list("parliament", "language"))
+        if not (served := [each for each in settings if profiles.file_of(profiles.choose(*each)) == path]):
+            profile = read_profile(path)
+            raise UserError(
+                f"No debate would use this profile, which is for {profile.parliament or profile.language}. The corpus "
+                f"has: {'; '.join(sorted(setting_name(*each) for each in settings))}."
+            )
+        debates = debates.filter(reduce(or_, (Q(parliament=code, language=language) for code, language in served)))
+        rows = _spread(debates)
+        return CoverageReport(_subject("specialist", rows, debates), _link(rows, tried), _link(rows, resources))
+
+
+def run_coverage(user: User | None, run: Run) -> CoverageReport:
+    """Of the links that the run has stored."""
+    if user:
+        admit_to_counts(user, run.debates.all())
+    debates = Debate.objects.filter(pk__in=run.steps.filter(is_linked=True, speeches__isnull=True).values("debate"))
+    if not (rows := _spread(debates)):
+        raise UserError(f"{run.system} has not linked a whole debate yet.")
+    counter = CoverageCounter(open_register(run.register_files.values_list("pk", flat=True)), Profiles(home_profiles()))
+    for row in rows:
+        speeches = row.speeches.order_by("position").values_list("pk", flat=True)
+        counter.add(read_debate(row), list(run_links(run, speeches).values()))
+    return CoverageReport(_subject(run.system, rows, debates), counter.reports())
+
+
+def project_coverage(user: User | None, project: Project) -> CoverageReport:
+    """Of the project's run that links members."""
+    runs = [run for run in project.runs.order_by("pk") if uses_profiles(run.system.replace("-then-", ","))]
+    if not (runs := [run for run in runs if run.system != "institutions"]):
+        raise UserError("This project has no system that links members. Add specialist on its overview.")
+    return run_coverage(user, min(runs, key=lambda run: run.system != "specialist"))
+
+
+def _link(rows: Iterable[Debate], resources: Resources) -> list[Coverage]:
+    linker = build_linker("specialist", resources)
+    counter = CoverageCounter(resources.register, Profiles(resources.profiles))
+    for debate in map(read_debate, rows):
+        counter.add(debate, linker.link(debate))
+    return counter.reports()
+
+
+def _spread(debates: QuerySet[Debate]) -> list[Debate]:
+    """All debates, or in a large corpus every so many of each parliament and language, by date."""
+    groups = defaultdict(list)
+    for pk, words, *setting in debates.order_by("date", "pk").values_list("pk", "words", "parliament", "language"):
+        groups[tuple(setting)].append((pk, words))
+    chosen = []
+    for group in groups.values():
+        step = math.ceil(sum(words for _, words in group) / max(LEAST_WORDS, MOST_WORDS / len(groups)))
+        chosen += [pk for pk, _ in group[:: max(1, step)]]
+    return sorted(Debate.objects.in_bulk(chosen).values(), key=lambda row: (row.date, row.pk))
+
+
+def _subject(system: str, rows: list[Debate], debates: QuerySet[Debate]) -> str:
+    if len(rows) < (total := debates.count()):
+        return f"The links of {system} in {len(rows):,} of {total:,} debates, spread evenly over time."
+    return f"The links of {system} in {'the one debate' if total == 1 else f'all {total:,} debates'}."
