@@ -21,7 +21,7 @@ from annotator.corpus.kb_files import for_language, required
 from annotator.corpus.models import digest_of
 from annotator.corpus.outputs import check_coverage
 from annotator.corpus.registers import open_register
-from annotator.corpus.resources import home_resources
+from annotator.corpus.resources import home_profiles, home_resources
 from annotator.corpus.sampled_runs import reopen_for_new_scenes, scene_words, unsent_speeches, usage_of
 from annotator.corpus.systems import SystemChoice, choose, refuse_removed, run_name
 from annotator.site.copying import insert_rows
@@ -30,6 +30,8 @@ from linkers.errors import UserError
 from linkers.links import Entity, Learned, Link
 from linkers.llm_usage import describe_usage
 from linkers.parallel.linking import LinkerSpec, link_all
+from linkers.specialist.coverage import profile_warning, uses_profiles
+from linkers.specialist.profiles.loading import Profiles
 
 SETTLING_SECONDS = 2  # how long a run works before it estimates the time left
 _LINK_COLUMNS = ("speech_id", "start", "end", "entity_id", "system", "score", "reason", "contenders", "learned")
@@ -74,8 +76,15 @@ def perform_run(run: models.Run, tell: Callable[[str], None] = silent) -> None:
                 executor.link(systems, group, kb)  # a load may add steps meanwhile
             reopen_for_new_scenes(run)
         notes = gaps if run.links.exists() else ["It found no links."]
-        record(run, message=" ".join(filter(None, [*notes, _checked_usage(run)])))
+        record(run, message=" ".join(filter(None, [*notes, *_missing_profiles(run, systems), _checked_usage(run)])))
     run.refresh_from_db()
+
+
+def _missing_profiles(run: models.Run, systems: Sequence[SystemChoice]) -> list[str]:
+    if not any(uses_profiles(each.name) for each in systems if not each.kind):
+        return []
+    profiles, settings = Profiles(home_profiles()), set(run.debates.values_list("parliament", "language"))
+    return list(dict.fromkeys(profile_warning(*each, profiles) for each in sorted(settings)))
 
 
 def _checked_usage(run: models.Run) -> str:

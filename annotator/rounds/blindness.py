@@ -69,6 +69,11 @@ def admit_to_counts(user: User, debates: QuerySet[Debate]) -> None:
     _admit(user, to_answer, lambda: fingerprints(near), "sampled", set(linked.values_list("pk", flat=True)))
 
 
+def debates_to_answer(user: User) -> QuerySet[Debate]:
+    """The debates that may hold text which this person can still answer."""
+    return _debates_that_may_hold(_scenes_to_answer(user).values("scene"))
+
+
 def note_links_shown(user: User, speeches: Iterable[int]) -> None:
     """Record that the user was shown a run's links in these speeches."""
     _record(user, "speech", set(speeches))

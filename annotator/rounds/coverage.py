@@ -19,7 +19,7 @@ from annotator.corpus.profiles import NewProfile
 from annotator.corpus.registers import current_files, open_register
 from annotator.corpus.resources import home_profiles, home_resources
 from annotator.corpus.runs import run_links
-from annotator.rounds.blindness import admit_to_counts
+from annotator.rounds.blindness import admit_to_counts, debates_to_answer
 from annotator.rounds.models import Project
 from annotator.site.models import User
 from linkers.errors import UserError
@@ -57,7 +57,7 @@ def corpus_coverage(user: User | None, trial: NewProfile | None = None) -> Cover
     if not debates.exists():
         raise UserError("There are no debates to link. Load some first.")
     if user:
-        admit_to_counts(user, debates)
+        debates = _open_to(user, debates)
     files = current_files(debates.filter(load__is_demo=True).exists())
     resources = home_resources(open_register(files.values_list("pk", flat=True)), None, lambda message: None)
     if not trial:
@@ -100,6 +100,13 @@ def project_coverage(user: User | None, project: Project) -> CoverageReport:
     return run_coverage(user, min(runs, key=lambda run: run.system != "specialist"))
 
 
+def _open_to(user: User, debates: QuerySet[Debate]) -> QuerySet[Debate]:
+    """Without those that the user is annotating. Raises `Blind` if that leaves none."""
+    others = debates.exclude(pk__in=debates_to_answer(user))
+    admit_to_counts(user, debates := others if others.exists() else debates)
+    return debates
+
+
 def _link(rows: Iterable[Debate], resources: Resources) -> list[Coverage]:
     linker = build_linker("specialist", resources)
     counter = CoverageCounter(resources.register, Profiles(resources.profiles))
@@ -123,4 +130,4 @@ def _spread(debates: QuerySet[Debate]) -> list[Debate]:
 def _subject(system: str, rows: list[Debate], debates: QuerySet[Debate]) -> str:
     if len(rows) < (total := debates.count()):
         return f"The links of {system} in {len(rows):,} of {total:,} debates, spread evenly over time."
-    return f"The links of {system} in {'the one debate' if total == 1 else f'all {total:,} debates'}."
+    return f"The links of {system} in {total:,} {'debate' if total == 1 else 'debates'}."

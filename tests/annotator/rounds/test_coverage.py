@@ -7,6 +7,7 @@ from annotator.corpus.debates import corpus_debates
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.profiles import installed_profiles, remove_profile
 from annotator.explore.linking import LinkingRequest, start_linking
+from annotator.rounds.coverage import corpus_coverage
 from annotator.rounds.models import Sight
 from annotator.rounds.seats import take_seat
 from tests.annotator.api.conftest import Script
@@ -31,7 +32,7 @@ def no_profile_is_left():
 @pytest.fixture
 def admin(db, tmp_path):
     (tmp_path / "minutes.csv").write_text(MINUTES)
-    perform_load(create_load([tmp_path / "minutes.csv"], language="zu"))
+    perform_load(create_load([tmp_path / "minutes.csv"], "minutes", language="zu"))
     assert corpus_debates().exists()
     return Script("Adam", is_superuser=True)
 
@@ -71,12 +72,13 @@ def test_an_unusable_profile_is_refused(admin, path, content, name, cause):
 
 def test_a_run_is_reported_on_by_its_stored_links(admin):
     run = start_linking(LinkingRequest(), lambda message: None)
+    assert "There is no profile for an unnamed parliament, language zu" in run.message
     admin.upload("/profiles", file=("mine.toml", PROFILE))
     [report] = admin("GET", f"/corpus-runs/{run.pk}/coverage")["parliaments"]
     assert (report["people_links"], report["calls"], report["calls_linked"]) == (1, 1, 1)
 
 
-def test_whoever_can_still_answer_gets_no_report(project, owner):  # noqa: F811
+def test_whoever_can_still_answer_gets_no_report(project, owner, tmp_path):  # noqa: F811
     run = start_linking(LinkingRequest(), lambda message: None)
 
     def pages():
@@ -91,10 +93,13 @@ def test_whoever_can_still_answer_gets_no_report(project, owner):  # noqa: F811
         assert "Links to people" in page
         assert "Tidewell" not in page
     assert not Sight.objects.exists()
-    take_seat(project.seats.first(), owner.user)
+    take_seat(project.seats.first().invitation, owner.user)
     for page in pages():
         assert "Links to people" not in page
         assert "You are still annotating" in page
+    (tmp_path / "minutes.csv").write_text(MINUTES)
+    perform_load(create_load([tmp_path / "minutes.csv"], "minutes", language="zu"))
+    assert [each.language for each in corpus_coverage(owner.user).parliaments] == ["zu"]
 
 
 def test_the_command_tries_adds_and_removes(tellers, tmp_path):
