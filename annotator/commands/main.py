@@ -22,6 +22,7 @@ COMMANDS = {
     "register": Command("fetch a parliament's members from Wikidata", needs_database=False),
     "resource": Command("correct the stored register; add or remove a knowledge base"),
     "system": Command("define a system: a service, a language model, a table of names or another tool's output"),
+    "profile": Command("try or install a parliament's profile; report how well members are found"),
     "project": Command("create a project, invite annotators, see progress"),
     "run": Command("run a project's systems and pool their links"),
     "entities": Command("answer a gold's questions of identity, and correct its identifiers"),
