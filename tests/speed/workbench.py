@@ -35,7 +35,7 @@ def measure(folder):
         owner = browser.new_page()
         create_account(owner, server.link, "Owner")
         print("Linking the debates", file=sys.stderr)
-        invitations = make_project(server, ANNOTATORS + 1)  # one more, who only counts keys
+        invitations = make_project(server, ANNOTATORS)
 
         page = browser.new_context().new_page()
         page.add_init_script(USABLE)
