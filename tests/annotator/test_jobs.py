@@ -13,7 +13,7 @@ from annotator.corpus.models import Debate, KnowledgeBaseBuild, Load
 from annotator.corpus.tasks import start_load
 from annotator.explore.linking import link_corpus
 from annotator.jobs.control import cancel_job, resume_job, unfinished_jobs
-from annotator.rounds import lookup_refresh, wikimedia
+from annotator.rounds import lookup_refresh, name_lookup, wikimedia
 from annotator.rounds.models import NameLookup
 from annotator.rounds.pools import add_systems, link_project_task, prefetch_task
 from annotator.rounds.refreshing import RefreshChoice, start_refresh
@@ -21,7 +21,7 @@ from annotator.site.home import KNOWLEDGE_BASES
 from linkers.errors import UserError
 from linkers.sources import DebateDefaults
 from tests.cast import ada, ben, owner, project, stranger, systems  # noqa: F401
-from tests.samples import DEBATE, VLOS
+from tests.samples import DEBATE, REGISTER, VLOS
 
 
 def work():
@@ -75,7 +75,7 @@ def asked(monkeypatch):
     asked = []
     monkeypatch.setattr(wikimedia, "PAUSE_SECONDS", 0)
     monkeypatch.setattr(wikimedia, "fetch", lambda _, text, *args, **options: asked.append(text))
-    monkeypatch.setattr(lookup_refresh, "make_knowledge_bases", lambda *_: asked.append("names") or [])
+    monkeypatch.setattr(name_lookup, "_wanted", lambda *_: asked.append("names") or {})
     yield asked
     (KNOWLEDGE_BASES / "jobs.kb").unlink(missing_ok=True)
 
@@ -96,13 +96,13 @@ def test_a_job_is_cancelled_and_resumed_on_the_page(kind, project, owner, asked)
 
 
 def test_a_load_that_is_cancelled_midway_keeps_its_debates_and_its_upload(db):
-    load = upload(DEBATE, VLOS)
+    load = upload(DEBATE, VLOS, REGISTER)
     perform_load(load, lambda message: cancel(Load.objects.get()))
     work()
-    assert (states(), Load.objects.get().done) == ({"load": "cancelled"}, 1)
+    assert (states(), Load.objects.get().done) == ({"load": "cancelled"}, 2)  # with the file in hand
     resume_job(f"load-{load.pk}", None)
     work()
-    assert (Load.objects.get().message, Debate.objects.count()) == ("Added 2 debates.", 2)
+    assert (Load.objects.get().message, Debate.objects.count()) == ("Added 2 debates and 1 register file.", 2)
 
 
 def test_only_a_job_without_a_process_is_stopped(db):
