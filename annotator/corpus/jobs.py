@@ -35,6 +35,7 @@ class Unfinished(Exception):
 class _InHand(threading.local):
     def __init__(self) -> None:
         self.jobs: list[Job] = []  # a job, and then those that are part of it
+        self.watched: list[Job] = []  # those that began, and that another connection can see
 
 
 _in_hand = _InHand()
@@ -82,6 +83,8 @@ def performing(job: Job) -> Iterator[None]:
         _in_hand.jobs.append(job)
         try:
             _set_status(job, status=Job.Status.RUNNING, message="")
+            if job.status == Job.Status.RUNNING and not connection.in_atomic_block:
+                _in_hand.watched.append(job)
             yield
         except Unfinished:
             _set_status(job, status=Job.Status.WAITING)
@@ -100,6 +103,7 @@ def performing(job: Job) -> Iterator[None]:
             _set_status(job, status=Job.Status.FINISHED)
         finally:
             _in_hand.jobs.pop()
+            _in_hand.watched[:] = [each for each in _in_hand.watched if each is not job]
 
 
 def describe_database_error(error: Error) -> str:
@@ -114,7 +118,7 @@ def exit_when_cancelled() -> None:
 
     Nothing else stops a wait for a silent service, or one long statement. Every job survives being killed.
     """
-    threading.Thread(target=_watch, args=[_in_hand.jobs], daemon=True).start()
+    threading.Thread(target=_watch, args=[_in_hand.watched], daemon=True).start()
 
 
 def _watch(jobs: list[Job]) -> None:
@@ -122,8 +126,7 @@ def _watch(jobs: list[Job]) -> None:
     while True:
         time.sleep(GRACE_SECONDS if noticed else 0.5)
         with suppress(Error):
-            started = [job for job in jobs if job.status == Job.Status.RUNNING]
-            earlier, noticed = noticed, next(filter(_is_cancelled, started), None)
+            earlier, noticed = noticed, next(filter(_is_cancelled, jobs.copy()), None)
             if noticed and noticed is earlier:
                 print("tellers: The job was cancelled. What was done is kept.", file=sys.stderr, flush=True)
                 os._exit(CANCELLED_EXIT)

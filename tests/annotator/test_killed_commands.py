@@ -15,7 +15,7 @@ from zipfile import ZipFile
 import pytest
 
 from tests.environment import FIXTURES, new_home
-from tests.installation import DATABASE, Installation, give_empty_database
+from tests.installation import DATABASE, Installation, give_empty_database, shell
 from tests.mishaps import kill_at, limit_files_to
 from tests.warm_start import run_command
 
@@ -182,3 +182,22 @@ def test_a_full_disk_gives_a_message_and_the_command_can_be_repeated(name, size,
     assert "disk" in result.stderr or "File too large" in result.stderr
     assert tellers(folder, args).returncode == 0
     assert contents(folder) == contents(states[name])
+
+
+SLOW_JOB = """
+import time
+from contextlib import nullcontext
+from django.db import transaction
+from annotator.corpus import jobs
+jobs.GRACE_SECONDS = 0.1
+jobs.exit_when_cancelled()
+with {}, jobs.performing(load := Load.objects.create(paths=[])):
+    {}
+"""
+
+
+def test_a_process_ends_in_a_cancelled_job_but_not_in_one_that_is_uncommitted(home):
+    give_empty_database(home)
+    Installation(home).run(*shell(SLOW_JOB.format("transaction.atomic()", "time.sleep(1)")))
+    stuck = SLOW_JOB.format("nullcontext()", "jobs.cancel(load); time.sleep(60)")
+    assert "was cancelled" in Installation(home).run(*shell(stuck), status=75).stderr

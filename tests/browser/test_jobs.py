@@ -12,7 +12,10 @@ from tests.stand_ins import Response, serving
 
 def test_a_silent_service(home, new_page, screenshot):
     is_over = threading.Event()
-    with serving(lambda request: is_over.wait() and Response(status=400)) as service, Server(home, "--no-demo") as server:
+    with (
+        serving(lambda request: is_over.wait() and Response(status=400)) as service,
+        Server(home, "--no-demo") as server,
+    ):
         try:
             page = new_page()
             create_account(page, server.link, "Nova")
@@ -27,7 +30,7 @@ def test_a_silent_service(home, new_page, screenshot):
             page.get_by_role("button", name="Load", exact=True).click()
             expect(page.get_by_text("Added 1 debate")).to_have_count(2, timeout=30_000)
 
-            page.get_by_role("link", name="Jobs").click()
+            page.get_by_role("link", name="Jobs", exact=True).click()
             expect(page.get_by_role("row", name="run-1").get_by_role("progressbar")).to_be_visible()
             screenshot(page, "jobs")
             page.get_by_role("button", name="Cancel run-1").click()
