@@ -93,12 +93,17 @@ def _run_on_database(name: str, argv: Sequence[str]) -> int:
     django.setup()
 
     from annotator.corpus.jobs import describe_database_error, exit_when_cancelled
+    from annotator.corpus.models import Run
     from annotator.site.database import open_database
 
     args = _parse(name, argv)  # first, so that --help and a typing error leave the database alone
     try:
         open_database()
         exit_when_cancelled()
+        if Run.objects.filter(status=Run.Status.RUNNING).exists():  # without a worker, nobody else sees a killed one
+            from annotator.jobs.control import mark_stopped_jobs
+
+            mark_stopped_jobs()
         return args.action(args) or 0
     except OperationalError as error:
         raise UserError(describe_database_error(error)) from error

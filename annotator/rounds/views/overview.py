@@ -44,6 +44,7 @@ def project(request: HttpRequest, project_id: int) -> HttpResponse:
         "origin": address_of("/", request).rstrip("/"),
         "has_left_seat": left_open(user_of(request)).filter(project=project).exists(),
         "runs": runs,
+        "awaits_pooling": project.is_linking and not any(run.is_active for run in runs),
         "has_halted_run": any(run.status in HALTED for run in runs),
         "lost_knowledge_bases": [row for row in project.knowledge_bases.all() if not locate(row)],
         "links_by_title": not project.kb and any(run.system == "generalist" for run in runs),
