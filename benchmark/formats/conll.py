@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -18,10 +19,11 @@ from linkers.readers.languages import language_code
 NIL = "--NME--"
 DOCUMENT_START = "-DOCSTART-"
 
-_START = re.compile(rf'"?{DOCUMENT_START}(?:\s*\((.*)\))?')
-_HIPE_HEADER = re.compile(r'^"?TOKEN\b.*\t\W*NEL-LIT\b', re.IGNORECASE | re.MULTILINE)
+_START = re.compile(rf'"?{DOCUMENT_START}(?:\s*\((.*)\))?', re.IGNORECASE)
+_HIPE_HEADER = re.compile(r"^(?=.*\t)(?=.*\bTOKEN\b).*\bNEL-LIT\b", re.IGNORECASE | re.MULTILINE)
 _HIPE_COMMENT = re.compile(r'"?# *(?:\w+:)?(\w+) *=(.*)')
 _MENTION_ROW = re.compile(r"^[^\t\n]+\t(?:B\t[^\t\n]+\t[^\t\n]|[^\t\n]+\tB-\w+\r?$)", re.MULTILINE)
+_OTHER_SEPARATOR = re.compile(r".[ ,;](?:O|[BI]-\w+)$|.([,;])[BI]\1.")
 _TAG = re.compile(r"O|_|([BI])-(.+)")
 _HIPE_TYPES = {"pers": EntityType.PERSON, "prod": EntityType.OTHER, "humanprod": EntityType.OTHER}
 
@@ -50,7 +52,7 @@ def is_conll(text: str) -> bool:
 
 def parse_conll(content: bytes, file: str) -> list[LinkedSpeech]:
     """Each document is a speech. One without an id is numbered, from 0."""
-    text = decode(content, file)
+    text = unicodedata.normalize("NFC", decode(content, file))
     lines = enumerate(lines_of(text), 1)
     documents = _hipe_documents(lines, file) if _HIPE_HEADER.search(text) else _documents(lines, file)
     speeches: dict[str, LinkedSpeech] = {}
@@ -62,9 +64,12 @@ def parse_conll(content: bytes, file: str) -> list[LinkedSpeech]:
 
 
 def _documents(lines: Iterator[tuple[int, str]], file: str) -> list[_Document]:
-    documents: list[_Document] = []
+    documents, is_started = list[_Document](), False
     for number, line in lines:
         if start := _START.match(line):
+            if not is_started and not any(token.position for each in documents for token in each.tokens):
+                documents.clear()  # a title above the first document
+            is_started = True
             documents.append(_Document(number, (start[1] or "").strip()))
         elif line.strip():
             documents = documents or [_Document(number)]
@@ -73,12 +78,14 @@ def _documents(lines: Iterator[tuple[int, str]], file: str) -> list[_Document]:
 
 
 def _hipe_documents(lines: Iterator[tuple[int, str]], file: str) -> list[_Document]:
-    header = next([cell.upper() for cell in _cells(line)] for _, line in lines if _HIPE_HEADER.match(line))
+    first, header = next((number, _cells(line.upper())) for number, line in lines if _HIPE_HEADER.match(line))
+    if not {"TOKEN", "NEL-LIT"} <= set(header):
+        raise BadFile(file, "expected a header with the columns TOKEN and NEL-LIT, separated by tabs", first)
     documents: list[_Document] = []
     about: dict[str, str] = {}  # the comments since the last token, which may give the language before the id
 
     def token(cells: list[str]) -> _Token:
-        if len(cells) <= header.index("NEL-LIT") or len(cells) > len(header):
+        if len(cells) <= max(map(header.index, ("TOKEN", "NEL-LIT"))) or len(cells) > len(header):
             raise ValueError(f"expected the header's {len(header)} columns, separated by tabs")
         row = dict(zip(header, cells, strict=False))
         best = row["NEL-LIT"].partition("|")[0]  # a run may rank several
@@ -106,14 +113,16 @@ def _cells(line: str) -> list[str]:
 
 def _read(token: Callable[[list[str]], _Token], cells: list[str], file: str, line: int) -> _Token:
     try:
-        return token(cells)
+        if not (found := token(cells)).text:
+            raise ValueError("the token is missing")
+        return found
     except ValueError as error:
         raise BadFile(file, str(error), line) from None
 
 
 def _token(cells: list[str]) -> _Token:
     match cells:
-        case [text] if not re.search(r" (O|[BI]-\w+)$", text):
+        case [text] if not _OTHER_SEPARATOR.search(text):
             return _Token(text)
         case [text, "B" | "I" as position, _, title, *rest]:
             return _Token(text, position, _aida_entity(title, rest[0] if rest else ""))
@@ -150,9 +159,9 @@ def _speech(id: str, document: _Document) -> LinkedSpeech:
         end = start + len(token.text)
         if token.position == "I" and previous.position and token.entity in (links[-1].entity, None):
             links[-1] = replace(links[-1], end=end)
-        elif token.position and token.text:
+        elif token.position:
             links.append(Link(start, end, token.entity, tag=token.tag))
         pieces.append(token.text + " " * token.has_space_after)
-        start, previous = start + len(pieces[-1]), token if token.text else previous
+        start, previous = start + len(pieces[-1]), token
     text = "".join(pieces).removesuffix(" ")
     return LinkedSpeech(id, text, tuple(links), date=document.date, language=document.language, is_tokenised=True)

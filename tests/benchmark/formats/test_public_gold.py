@@ -93,9 +93,15 @@ def test_own_conll_scores_against_the_text_that_it_was_written_from():
         score([replace(GOLD[0], text=TEXT.replace("agree", "argue"))], conll)
 
 
-def test_conll_without_links_is_refused():
+@pytest.mark.parametrize("row", ["Oslo NNP B-NP B-LOC", "Oslo;B;Oslo;Oslo", "Oslo,Q585,B-LOC"])
+def test_conll_without_links_or_tabs_is_refused(row):
     with pytest.raises(UserError, match="line 3: expected CoNLL with links"):
-        parse_links(b"-DOCSTART- -X- -X- O\n\nOslo NNP B-NP B-LOC\n", "train.txt", gold=True)
+        parse_links(f"-DOCSTART- -X- -X- O\n\n{row}\n".encode(), "train.txt", gold=True)
+
+
+def test_a_title_above_conll_is_no_document_and_accents_are_composed():
+    [speech] = parse_links("My gold\n-DOCSTART- (1)\nZoe\u0308\tB\tZoë\t--NME--\n".encode(), "gold", gold=True)
+    assert (speech.id, phrases([speech])) == ("1", [("Zoë", None)])
 
 
 def test_relative_contexts_are_documents():

@@ -55,4 +55,4 @@ def drop_namespaces(root: Element) -> None:
             element.tag = local_name(element)
         for name, value in element.items():
             if name[0] == "{" and name not in (XML_ID, XML_LANG):
-                element.set(bare := name.rpartition("}")[2], element.get(bare, value))
+                element.set(bare := str(name).rpartition("}")[2], element.get(bare, value))
