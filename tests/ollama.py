@@ -24,7 +24,8 @@ def ollama(folder):
         address = f"http://127.0.0.1:{free.getsockname()[1]}"
     environment = {"PATH": os.defpath, "HOME": str(folder), "OLLAMA_HOST": address, "OLLAMA_NO_CLOUD": "1"}
     source = shutil.copytree(WEIGHTS, folder / "source", ignore=shutil.ignore_patterns(".*"))
-    (source / "Modelfile").write_text("FROM .\n")
+    # Its threads wait for each other by spinning, which is very slow on cores that other tests are using.
+    (source / "Modelfile").write_text("FROM .\nPARAMETER num_thread 1\n")
 
     def answers():
         with suppress(httpx.TransportError):

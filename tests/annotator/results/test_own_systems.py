@@ -18,6 +18,7 @@ from annotator.corpus import definitions
 from annotator.corpus.definitions import NewSystem
 from annotator.corpus.models import Definition
 from annotator.corpus.sampled_runs import usage_of
+from annotator.results.imports import ImportedFile, import_benchmark
 from annotator.results.releases import files_of, make_release
 from annotator.rounds import sample_changes
 from annotator.rounds.models import Phrase
@@ -134,6 +135,17 @@ def test_an_output_is_compared_with_the_sample_and_not_with_its_debates(project,
     assert project.runs.get(system="mine").message == ""
 
 
+def test_an_imported_benchmark_takes_a_function_too(live_server, owner):
+    link = {"start": 3, "end": 12, "uri": ROTTERDAM}
+    gold = ImportedFile("gold.jsonl", json.dumps({"id": "d", "text": "To Rotterdam", "links": [link]}).encode())
+    import_benchmark(gold, [], "Ports", owner.user, print)
+    notebook = open_project(live_server.url, "ports", token_of(owner))
+    assert [speech.links for speech in notebook.text()] == [()]
+    for words, f1 in (("To", "0.000"), ("Rotterdam", "1.000")):
+        [row] = notebook.score(finder(words, ROTTERDAM), "mine").rows()
+        assert (row["system"], row["f1"]) == ("mine", f1)
+
+
 def test_the_command_prints_the_scores(settled, owner, tmp_path, capsys):
     (file := tmp_path / "run.jsonl").write_bytes(output(owner))
     assert main(["upload", "Ferry", str(file), "--name", "mine"]) == 0
@@ -223,6 +235,7 @@ def token_of(person):
 def test_a_notebook_and_a_real_model_go_through_pooling_release_and_dashboard(
     live_server, project, owner, ada, ben, tmp_path
 ):
+    sample_changes.drop_scene(project, 1, "One short speech is enough for the model", None)
     token = token_of(owner)
     with pytest.raises(UserError, match="Yours: Ferry"):
         open_project(live_server.url, "Fery", token)
@@ -232,20 +245,19 @@ def test_a_notebook_and_a_real_model_go_through_pooling_release_and_dashboard(
     (folder := tmp_path / "ollama").mkdir()
     with ollama(folder) as address:
         settings = {"prompt": "List the parties."}
-        definitions.define_system(NewSystem("tiny", "llm", f"{address}?model={MODEL}&max_tokens=48", settings))
+        definitions.define_system(NewSystem("tiny", "llm", f"{address}?model={MODEL}&max_tokens=24", settings))
         tiny = run(project, "tiny", "ports")
     assert tiny.status == "finished", tiny.message
     for person in (ada, ben):
-        person.finish()
+        person.finish(2)
 
     scores = {each["name"]: each for each in notebook.score(finder("Rotterdam", ROTTERDAM), "ports")}
     assert scores.keys() == {"members", "parties", "ports", "tiny"}
-    assert (scores["ports"]["tp"], scores["ports"]["fp"]) == (2, 0)  # only pooling could have put these in the gold
+    assert (scores["ports"]["tp"], scores["ports"]["fp"]) == (1, 0)  # only pooling could have put it in the gold
     release = project.releases.get()
     kept = release.systems["tiny"]
     [model] = kept["language_models"]
     assert kept["pooled"] and model["model"] == MODEL and model["prompt"].startswith("List the parties.")
-    assert kept["usage"]["tokens_in"] > 100 and 0 < kept["usage"]["tokens_out"] <= 48 * kept["usage"]["requests"]
-    print(tiny.message)
+    assert kept["usage"]["tokens_in"] > 100 and 0 < kept["usage"]["tokens_out"] <= 24 * kept["usage"]["requests"]
     assert f"asked the model {MODEL}" in owner.get("release-card", 1).text
     assert all(f">{name}<" in owner.get("dashboard").text for name in ("ports", "tiny"))
