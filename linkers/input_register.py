@@ -1,7 +1,9 @@
 """Who is who according to the files that are being linked: the lists among them, and their speakers."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,29 +13,56 @@ from linkers.readers.files.xml import peek
 from linkers.readers.proceedings.parlamint.corpus import CORPUS, ORGANISATIONS, PERSONS
 from linkers.readers.registers.speakers import terms_from_debates
 from linkers.register import Register, Term
-from linkers.sources import DebateDefaults, read_files, read_register
+from linkers.sources import DebateDefaults, SourceFile, read_files, read_register
 
 SPEAKERS = "Speakers of the debates"
+SPOOL_BYTES = 50_000_000  # of debates that wait in memory; more go to a temporary file
 
 
-def register_for(paths: Sequence[Path], named: Sequence[Path], given: DebateDefaults) -> Register:
-    """The registers that the user `named`, with the lists at `paths`. If none is named, the speakers there count too.
+@contextmanager
+def read_with_register(
+    paths: Sequence[Path], named: Sequence[Path], given: DebateDefaults
+) -> Iterator[tuple[Register, Iterator[SourceFile]]]:
+    """The files at `paths`, and their register: those that the user `named`, with the lists among the files.
 
-    A damaged file is passed over, since linking reads the same files and reports it.
+    If none is named, the speakers count too. Every debate is then read before the first is linked, and is set aside
+    meanwhile, since reading it again would take longer than linking it.
     """
-    with_mappings = [*named, *filter(is_mapping, paths)]
-    register, listed = read_register(with_mappings, day_first=given.day_first, columns=given.columns), list[Term]()
+    if named:
+        yield _with_lists(paths, named, given), _sources(paths, given)
+        return
+    listed: list[Term] = []
+    outcomes: list[SourceFile] = []
+    with tempfile.SpooledTemporaryFile(SPOOL_BYTES) as spool:
 
-    def debates(files: Iterator[File]) -> Iterator[Debate]:
-        for source in read_files(files, lambda file: given):
-            listed.extend(replace(term, source=source.name) for term in source.terms)
-            yield from source.debates
+        def debates() -> Iterator[Debate]:
+            for source in _sources(paths, given):
+                listed.extend(_terms([source]))
+                outcomes.append(replace(source, debates=(), terms=()))
+                pickle.dump(source.debates, spool)
+                yield from source.debates
 
+        register = Register(terms_from_debates(debates(), SPEAKERS) + listed)
+        spool.seek(0)
+        yield register, (replace(source, debates=pickle.load(spool)) for source in outcomes)
+
+
+def _sources(paths: Sequence[Path], given: DebateDefaults) -> Iterator[SourceFile]:
+    with find_files(paths) as files:
+        yield from read_files(files, lambda file: given)
+
+
+def _terms(sources: Iterable[SourceFile]) -> list[Term]:
+    return [replace(term, source=source.name) for source in sources for term in source.terms]
+
+
+def _with_lists(paths: Sequence[Path], named: Sequence[Path], given: DebateDefaults) -> Register:
+    """A damaged file at `paths` is passed over, since linking reads it too and reports it."""
+    register = read_register([*named, *filter(is_mapping, paths)], day_first=given.day_first, columns=given.columns)
     folders = [path.resolve() for path in named]
     with find_files([path for path in paths if not any(map(path.resolve().is_relative_to, folders))]) as files:
         new = (file for file in files if not any(map(file.path.absolute().is_relative_to, folders)))
-        seen = terms_from_debates(debates(filter(_may_be_a_list, new) if named else new), SPEAKERS)
-    return register.with_terms(listed if named else seen + listed)
+        return register.with_terms(_terms(read_files(filter(_may_be_a_list, new), lambda file: given)))
 
 
 def _may_be_a_list(file: File) -> bool:

@@ -2,9 +2,10 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from annotator.commands.main import tell
@@ -15,8 +16,9 @@ from benchmark.formats.jsonl import write_jsonl
 from linkers.debate import Debate
 from linkers.errors import BadFile, UserError
 from linkers.generalist.kb.store import KnowledgeBase
-from linkers.input_register import register_for
+from linkers.input_register import read_with_register
 from linkers.links import linked_speeches
+from linkers.register import Register
 from linkers.relinking import as_debates
 from linkers.sources import SourceFile, read_sources
 from linkers.specialist.coverage import CoverageCounter, profile_warning, uses_profiles
@@ -68,13 +70,18 @@ def run(args: argparse.Namespace) -> int:
         return 0
     for amount in amounts:
         tell(amount)
-    resources = home_resources(register_for(proceedings, args.register, defaults_of(args)), args.kb, tell)
+    with read_with_register(proceedings, args.register, defaults_of(args)) as (register, sources):
+        return _link(chain(sources, _sources([], linked, args)), register, args)
+
+
+def _link(sources: Iterable[SourceFile], register: Register, args: argparse.Namespace) -> int:
+    resources = home_resources(register, args.kb, tell)
     resources = replace(resources, profiles=(*args.profile, *resources.profiles))
     linker = build_linker(args.system, resources)
     profiles = Profiles(resources.profiles)
     coverage, warn = CoverageCounter(resources.register, profiles), cache(tell)  # each warning once
     debates = damaged = 0
-    for source in _sources(proceedings, linked, args):
+    for source in sources:
         if source.error:
             damaged += 1
             tell(f"tellers: {source.error}")
