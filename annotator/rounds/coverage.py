@@ -19,6 +19,7 @@ from annotator.corpus.profiles import NewProfile
 from annotator.corpus.registers import current_files, open_register
 from annotator.corpus.resources import home_profiles, home_resources
 from annotator.corpus.runs import run_links
+from annotator.corpus.systems import available_systems
 from annotator.rounds.blindness import admit_to_counts, debates_to_answer
 from annotator.rounds.models import Project
 from annotator.site.models import User
@@ -89,7 +90,12 @@ def run_coverage(user: User | None, run: Run) -> CoverageReport:
     for row in rows:
         speeches = row.speeches.order_by("position").values_list("pk", flat=True)
         counter.add(read_debate(row), list(run_links(run, speeches).values()))
-    return CoverageReport(_subject(run.system, rows, debates), counter.reports())
+    subject, reports = _subject(run.system, rows, debates), counter.reports()
+    today = {each.name: each.version for each in available_systems()}
+    if any(today.get(each["name"]) != each["version"] for each in run.definition):
+        warning = "The system or your profiles have changed since this run. Run it again to see what they do now."
+        reports = [replace(each, profile="as it was at the time of the run", warning=warning) for each in reports]
+    return CoverageReport(subject, reports)
 
 
 def project_coverage(user: User | None, project: Project) -> CoverageReport:

@@ -76,6 +76,7 @@ def test_a_run_is_reported_on_by_its_stored_links(admin):
     admin.upload("/profiles", file=("mine.toml", PROFILE))
     [report] = admin("GET", f"/corpus-runs/{run.pk}/coverage")["parliaments"]
     assert (report["people_links"], report["calls"], report["calls_linked"]) == (1, 1, 1)
+    assert "have changed since this run" in report["warning"]
 
 
 def test_whoever_can_still_answer_gets_no_report(project, owner, tmp_path):  # noqa: F811

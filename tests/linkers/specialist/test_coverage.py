@@ -1,8 +1,10 @@
 """The coverage report, and what is learned where there is no profile."""
 
 from linkers.debate import Debate, House, Role, Speaker, Speech
+from linkers.input_register import read_with_register
 from linkers.links import Entity, Link
 from linkers.register import Register
+from linkers.sources import DebateDefaults
 from linkers.specialist.coverage import CoverageCounter, UnlinkedWord, profile_warning
 from linkers.specialist.profiles.loading import Profiles
 from tests.linkers.specialist.talk import DAY, link_turns, linked, member
@@ -86,3 +88,11 @@ def test_the_command_warns_once_and_reports_on_request(tellers, tmp_path):
     assert plain.stderr.count("There is no profile") == 1
     assert "the chair calls is linked: 2 of 2" in reported.stderr
     assert plain.stdout == reported.stdout
+
+
+def test_without_a_named_register_a_file_is_read_once(tmp_path):
+    (path := tmp_path / "minutes.csv").write_text("date,speaker,role,text\n2020-01-01,Ana Brezovnik,member,Da.\n")
+    with read_with_register([path], [], DebateDefaults()) as (register, sources):
+        path.unlink()
+        assert [speech.text for source in sources for speech in source.debates[0].speeches] == ["Da."]
+    assert [record.entity.label for record in register.records] == ["Ana Brezovnik"]
