@@ -103,7 +103,7 @@ class _InflectedNames(Generic[T]):
 
     def _end(self, text: str, end: int, entry: NameEntry[T], parts: list[str], gaps: list[str]) -> int | None:
         for gap, part in zip(gaps, parts[1:], strict=True):
-            word = WORD.match(text, end + len(gap)) if text.startswith(gap, end) else None
+            word = WORD.match(text, end + len(gap)) if fold(text[end : end + len(gap)]) == fold(gap) else None
             if not word or not self._is_form(word[0], part, entry):
                 return None
             end = word.end()
@@ -112,7 +112,7 @@ class _InflectedNames(Generic[T]):
     def _is_form(self, word: str, listed: str, entry: NameEntry[T]) -> bool:
         """An acronym keeps its capitals before an ending, and an exact name its first letter."""
         if listed[1:] != listed[1:].lower():
-            if not word.startswith(listed):
+            if not word.startswith(listed) or word[len(listed) :].isupper():
                 return False
         elif entry.exact and word[0].isupper() != listed[0].isupper():
             return False

@@ -145,7 +145,7 @@ def _profile_party(record: RegisterEntry, profile: Profile) -> Party | None:
         parties = [party for party in profile.parties if len(shared[party]) > 1]
     else:
         parties = [party for party in profile.parties if label in shared[party]]
-        if not parties and record.is_local:
+        if not parties and (record.is_local or record.terms[0].parliament == profile.parliament != ""):
             parties = [party for party in profile.parties if shared[party]]
     return parties[0] if len(parties) == 1 else None
 

@@ -65,9 +65,11 @@ def read_posts(role: Role, portfolio: str, profile: Profile) -> tuple[Post, ...]
     if not titles:
         return (make_post(role, None, portfolio, profile),)
     stops = [*(start for start, _, _ in titles[1:]), len(portfolio)]
+    # The first compound has the subjects before it too: "Klima-, energi- og forsyningsminister".
+    leads = [portfolio[: titles[0][0]], *[""] * (len(titles) - 1)]
     return tuple(
-        make_post(role, office, implied or portfolio[end:stop], profile)
-        for (_, end, ((office, implied), *_)), stop in zip(titles, stops, strict=True)
+        make_post(role, office, lead + implied if implied else portfolio[end:stop], profile)
+        for (_, end, ((office, implied), *_)), lead, stop in zip(titles, leads, stops, strict=True)
     )
 
 
@@ -115,6 +117,9 @@ def make_post(role: Role, title: Office | None, portfolio: str, profile: Profile
             forms = juniors | forms | dict.fromkeys(aliases, PortfolioFit.ALIAS)
         else:
             forms = dict.fromkeys(aliases, PortfolioFit.WITHIN) | forms
+    others = filter(None, map(profile.department_called.get, runs))  # "Education and Science" heads two
+    other_names = (profile.subjects(name) for each in others for name in (each.name, *each.names))
+    forms = dict.fromkeys(other_names, PortfolioFit.WITHIN) | forms
     forms = forms | {whole: PortfolioFit.WHOLE} if whole else {}
     return Post(role, title, portfolio, forms, department, is_junior=whole in profile.department_over)
 

@@ -9,7 +9,7 @@ from itertools import chain, islice, product
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
 from linkers.links import Entity, EntityType
 from linkers.register.entry import RegisterEntry
-from linkers.register.names import Fit, NameIndex, Words, first_name, may_abbreviate, surname_in, words
+from linkers.register.names import LONGEST_PARTICLE, Fit, NameIndex, Words, first_name, may_abbreviate, surname_in, words
 from linkers.specialist.members.government import Government
 from linkers.specialist.members.person import Person, Proximity, days_after, proximity_of
 from linkers.specialist.members.register_index import RegisterIndex
@@ -126,6 +126,8 @@ class DebatePeople:
                 namesakes += self._bearers(base)
                 for cut in range(1, len(base)) if self.profile.surname_first else ():
                     namesakes += [each for each in self._bearers(base[cut:] + base[:cut]) if each[1] is Fit.FULL]
+            if not namesakes and self.profile.middle_names and _has_middle_name(form):
+                namesakes = [each for each in self.named(form[::2]).items() if each[1] is Fit.FULL]
             fits = self._named[form] = {}
             for person, fit in namesakes:
                 fits[person] = max(fit, fits.get(person, fit))
@@ -285,6 +287,11 @@ class DebatePeople:
         description = " · ".join(filter(None, [speaker.role, speaker.portfolio, speaker.party]))
         entity = Entity(uri, speaker.name, EntityType.PERSON, speaker.same_as, description)
         return self._people.setdefault(uri, Person(entity, self.debate.date, Proximity.ATTENDS))
+
+
+def _has_middle_name(form: Words) -> bool:
+    """Whether a name or an initial stands between two words. Anything of a length between may be "and"."""
+    return len(form) == 3 and not 1 < len(form[1]) <= LONGEST_PARTICLE
 
 
 def _is_only_a_surname(speaker: Speaker) -> bool:

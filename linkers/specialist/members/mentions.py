@@ -26,7 +26,8 @@ _CAPITAL = "[" + "".join(letter for letter in map(chr, range(0x2000)) if letter.
 _LETTER = r"[^\W\d_]"
 _PARTICLE = rf"['’]?(?!{_CAPITAL}){_LETTER}{{1,{LONGEST_PARTICLE}}}[ '’-]"
 _NAME_WORD = rf"(?:{_PARTICLE}){{0,3}}{_CAPITAL}{_LETTER}*"
-_NAME = rf"{_NAME_WORD}(?:(?: ['’]?|[-'’]){_NAME_WORD}){{0,{LONGEST_NAME}}}"
+_AFTER_INITIAL = rf"(?<= {_CAPITAL})\. "
+_NAME = rf"{_NAME_WORD}(?:(?: ['’]?|[-'’]|{_AFTER_INITIAL}){_NAME_WORD}){{0,{LONGEST_NAME}}}"
 _INITIALS = rf"(?:{_CAPITAL}h?\.)+"
 _WORD = re.compile(rf"{_LETTER}+")
 _CAPITALISED = re.compile(rf"({_CAPITAL}\w+)")

@@ -134,6 +134,7 @@ class Profile:
     parliament: Annotated[str, Like(r"[A-Za-z]{2}(-\w+)?", '"NL" or "ES-CT"')] = ""
     surnames_alone: bool = False
     first_surname: bool = False
+    middle_names: bool = False
     surname_first: bool = False
     first_names_alone: bool = False
     offices_alone: bool = False
@@ -178,6 +179,10 @@ class Profile:
         """A word that stands before an office, in the form that the profile's lists have."""
         bases = self.inflection.bases(word) if self.inflection else ()
         return next((self._before_offices[base] for base in bases if base in self._before_offices), word)
+
+    @cached_property
+    def office_names(self) -> frozenset[Words]:
+        return frozenset(words(name) for office in self.offices for name in office.all_names)
 
     def is_borrowed_by(self, parliament: str) -> bool:
         return bool(parliament and self.parliament) and parliament.upper() != self.parliament

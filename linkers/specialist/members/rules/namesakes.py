@@ -88,6 +88,7 @@ def choose(mention: Mention, name: KnownName, namesakes: list[Person], context: 
             lambda person: person.speaks or person in context.named,
             lambda person: person is not context.speaking,
             lambda person: name.fits[person] > Fit.PART,
+            lambda person: context.profile.middle_names and words(person.name)[-1:] == name.reading.words[-1:],
             lambda person: person.proximity >= Proximity.RECENT,
             lambda person: person.days_away <= least_away + GENERATION_DAYS,
             lambda person: bool(mention.cue.gender) and person.gender == mention.cue.gender,
