@@ -9,7 +9,16 @@ from itertools import chain, islice, product
 from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
 from linkers.links import Entity, EntityType
 from linkers.register.entry import RegisterEntry
-from linkers.register.names import LONGEST_PARTICLE, Fit, NameIndex, Words, first_name, may_abbreviate, surname_in, words
+from linkers.register.names import (
+    LONGEST_PARTICLE,
+    Fit,
+    NameIndex,
+    Words,
+    first_name,
+    may_abbreviate,
+    surname_in,
+    words,
+)
 from linkers.specialist.members.government import Government
 from linkers.specialist.members.person import Person, Proximity, days_after, proximity_of
 from linkers.specialist.members.register_index import RegisterIndex

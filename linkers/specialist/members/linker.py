@@ -17,6 +17,7 @@ from linkers.specialist.members.mentions import (
     add_bare_names,
     cue_dictionary,
     next_in_list,
+    titles_after,
 )
 from linkers.specialist.members.register_index import RegisterIndex
 from linkers.specialist.members.rules import Rules
@@ -110,6 +111,8 @@ def _opened(text: str, start: int, end: int, cue: Cue, address: Mention | None, 
         between = text[address.end : start]
         if profile.words.determiners.issuperset(between.lower().split()) and "\n" not in between:
             return Mention(text, start, end, cue._replace(gender=address.cue.gender), is_addressed=True)
+    if cue.office and (titles := titles_after(text, end, profile)[1]) and titles[-1].gender:  # "miniszter asszony"
+        return Mention(text, start, end, cue._replace(gender=titles[-1].gender))
     return Mention(text, start, end, cue)
 
 

@@ -1,7 +1,8 @@
 """The register, indexed by name, constituency and government post, in the words of one profile."""
 
+import re
 from functools import cache, cached_property, lru_cache
-from itertools import takewhile
+from itertools import chain, combinations, takewhile
 from typing import NamedTuple
 
 from linkers.debate import GOVERNMENT_ROLES
@@ -9,6 +10,10 @@ from linkers.register import Register, Term
 from linkers.register.entry import RegisterEntry
 from linkers.register.names import Fit, NameIndex, Words, first_name, words
 from linkers.specialist.profiles.profile import Profile
+
+MOST_NAME_PARTS = 8  # the short forms grow with their cube
+
+_NAME_PART = re.compile(r"(?:[a-z]{1,3} )*\S+")  # a word with its particles
 
 
 class Holding(NamedTuple):
@@ -18,6 +23,18 @@ class Holding(NamedTuple):
 
 def _has_a_place(record: RegisterEntry) -> bool:
     return any(term.role or term.party or term.start or term.end for term in record.terms)
+
+
+def _shortened(name: str) -> list[tuple[str, str]]:
+    """A long name's first or second word with one or two later ones, with and without the particles before them."""
+    parts = [part.split() for part in _NAME_PART.findall(name.replace("-", " "))][:MOST_NAME_PARTS]
+    if len(parts) < 3:
+        return []
+    chosen = (
+        (parts[at][-1:], *later) for at in (0, 1) for count in (1, 2) for later in combinations(parts[at + 1 :], count)
+    )
+    names = (" ".join(chain(*(part[cut:] for part in each))) for each in chosen for cut in (0, -1))
+    return [(each, name.split()[-1]) for each in dict.fromkeys(names)]
 
 
 class RegisterIndex:
@@ -60,6 +77,8 @@ class RegisterIndex:
             given = name.removesuffix(surname).split()
             spellings += [(f"{' '.join(given[at:])} {short}", short) for at in range(len(given))]
             spellings += [(f"{' '.join(given[at:])} {surname}", surname) for at in range(1, len(given))]
+        if self.profile.middle_names:
+            spellings += _shortened(name)
         return spellings
 
     def seat_key(self, name: Words) -> Words:

@@ -44,7 +44,7 @@ class Inflection:
         stripped = (
             each[:cut] + ending
             for each in unprefixed
-            for cut in range(len(each), 0, -1)
+            for cut in range(len(each), -1, -1)
             for ending in self._base_endings.get(each[cut:], ())
         )
         return tuple(dict.fromkeys([word, *(each for each in (*unprefixed, *stripped) if len(each) >= SHORTEST_STEM)]))

@@ -167,7 +167,7 @@ class Profile:
     def introductions(self) -> frozenset[str]:
         """The words that may lead up to a mention, as in "my right hon. Friend the"."""
         titles = (word.lower() for each in self.references for name in each.names for word in name.split())
-        return self.words.determiners.union(self.words.modifiers, titles)
+        return self.words.determiners.union(self.words.modifiers, self.addresses.degrees, titles)
 
     @cached_property
     def _before_offices(self) -> dict[str, str]:

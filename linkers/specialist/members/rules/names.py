@@ -1,8 +1,10 @@
 """Rules for a mention by name: after a form of address or an office, in a list or a compound, or alone."""
 
 import difflib
+import re
 from functools import partial
 
+from linkers.debate import Role
 from linkers.register.matching import narrow
 from linkers.register.names import LONGEST_PARTICLE, Fit, words
 from linkers.specialist.members.conversation import Conversation
@@ -11,6 +13,7 @@ from linkers.specialist.members.mentions import CueKind, Mention, cue_at, names_
 from linkers.specialist.members.person import Person, Proximity
 from linkers.specialist.members.rules.common import Decision, is_definite, is_former, one_of, starts_sentence
 from linkers.specialist.members.rules.namesakes import NAMESAKES, KnownName, choose, name_after_cue, name_at
+from linkers.specialist.posts import make_post
 from linkers.specialist.profiles.profile import Office, Profile
 
 LEAST_SIMILARITY = 0.85  # the least similarity of a misspelt name, from 0 to 1
@@ -18,6 +21,8 @@ LEAST_SIMILARITY = 0.85  # the least similarity of a misspelt name, from 0 to 1
 LONE_SURNAME_PENALTY = 0.15  # taken off the score
 SHORTEST_LONE_SURNAME = 3  # letters
 UNMISTAKABLE_LENGTH = 7  # letters of a surname that opens a sentence, where any word has a capital
+
+_INITIAL = re.compile(r"\b(\w)\. ?$")
 
 
 def by_speakers_then_index(mention: Mention, context: Conversation) -> Decision | None:
@@ -39,7 +44,7 @@ def by_name(mention: Mention, context: Conversation) -> Decision | None:
     """Of the people with this name who fit the form of address or the office, the closest to the debate."""
     cue, profile = mention.cue, context.profile
     name = name_after_cue(mention, context.people)
-    if not name:
+    if not name or name.reading.words in profile.office_names:  # a surname can also be the word for "minister"
         return None
     namesakes = [person for person, fit in name.fits.items() if person.may_be(cue.gender) and _is_near(person, fit)]
     if cue.peer:
@@ -52,6 +57,8 @@ def by_name(mention: Mention, context: Conversation) -> Decision | None:
         namesakes = _named_after(mention, name, namesakes)
     decision = choose(mention, name, namesakes, context)
     decision.by_name = True
+    if cue.office and decision.score and _is_introduced(mention, cue.office, decision.people[0], context):
+        context.people.appoint(decision.people[0], make_post(Role.MINISTER, cue.office, "", profile))
     if (
         context.people.index.seats
         and decision.score
@@ -59,6 +66,13 @@ def by_name(mention: Mention, context: Conversation) -> Decision | None:
     ):
         return Decision(name.end, decision.people, "members go by their seats here, so this may be a namesake")
     return decision
+
+
+def _is_introduced(mention: Mention, office: Office, person: Person, context: Conversation) -> bool:
+    """Whether this shows a speaker's office, which many lists lack. Members also call a former holder by it."""
+    if not person.speaks or person.posts or is_former(mention, context.profile):
+        return False
+    return not office.sole and (context.chair_speaks or not person.party) and not context.people.has_held(person)
 
 
 def _may_be_an_object(mention: Mention, name: KnownName, profile: Profile) -> bool:
@@ -75,6 +89,9 @@ def by_unknown_name(mention: Mention, context: Conversation) -> Decision | None:
         return None
     position, readings = names_at(mention.text, mention.end + 1, context.profile)
     if not readings or cue_at(mention.text, position, context.profile):
+        return None
+    after_title = name_at(mention.text, mention.end + len(word) + 2, context.people)
+    if not mention.cue.office and after_title and Fit.FULL in after_title.fits.values():  # "Madam Secretary Ada Vale"
         return None
     return Decision(position + next(each for each in reversed(readings) if not each.cut_short).length, by_name=True)
 
@@ -157,7 +174,8 @@ def by_name_alone(mention: Mention, context: Conversation) -> Decision | None:
     if not name or not any(person.proximity or name.fits[person] is Fit.FULL for person in name.fits):
         return None
     profile, before = context.profile, "".join(mention.words_before()[-1:])
-    if name.reading.cut_short or before.lower().removesuffix("-") in profile.words.groups:
+    is_part = name.reading.cut_short and not next_word(mention.text, name.end)[1:].isupper()  # an acronym is no name
+    if is_part or before.lower().removesuffix("-") in profile.words.groups:
         return Decision(name.end)
     if full := [person for person, fit in name.fits.items() if fit is Fit.FULL]:
         least = Proximity.FORMER if profile.surnames_alone else Proximity.RECENT
@@ -167,6 +185,10 @@ def by_name_alone(mention: Mention, context: Conversation) -> Decision | None:
         return None
     if not profile.surnames_alone or not _may_be_a_surname(mention, name, before, profile):
         return None
+    initial = _INITIAL.search(mention.text, max(0, mention.start - len("A. ")), mention.start)
+    if initial and initial[1].isupper():
+        mention.start = initial.start()
+        return choose(mention, name, _people_with_initial(initial[1], name), context)
     namesakes = _people_with_surname(mention, name, context)
     decision = choose(mention, name, namesakes, context)
     decision.score = decision.score and round(decision.score - LONE_SURNAME_PENALTY, 2)
@@ -183,6 +205,11 @@ def _may_be_a_surname(mention: Mention, name: KnownName, before: str, profile: P
     if not before[:1].isupper():
         return True
     return starts_sentence(text, start - len(before) - 1) if before[-1].isalpha() else before[-1] != "-"
+
+
+def _people_with_initial(initial: str, name: KnownName) -> list[Person]:
+    near = (person for person, fit in name.fits.items() if _is_near(person, fit))
+    return [person for person in near if any(given.startswith(initial) for given in person.name.split()[:-1])]
 
 
 def _people_with_surname(mention: Mention, name: KnownName, context: Conversation) -> list[Person]:

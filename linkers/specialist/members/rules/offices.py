@@ -1,5 +1,7 @@
 """Rules for an office that identifies its holder: it has a portfolio, or only one person holds it."""
 
+from itertools import islice
+
 from linkers.debate import Role
 from linkers.register.matching import narrow
 from linkers.register.names import is_capitalised
@@ -11,6 +13,7 @@ from linkers.specialist.posts import PortfolioFit, Post, Rank, make_post, read_p
 from linkers.specialist.profiles.profile import Office, Profile
 
 JUST_NAMED_REACH = 400  # characters
+GREETING = 30  # characters at the start of a speech
 
 _SEVERAL = "several people hold such a post on that day"
 BESIDE = "is named straight after this office"
@@ -117,7 +120,13 @@ def by_sole_office(mention: Mention, context: Conversation) -> Decision | None:
         return _former_holder(mention.end, list(past), "office", mention, context)
     if not is_definite(mention, people.profile):
         return None
-    return _holder(mention.end, people.holders(office, mention.cue.gender), "office", mention, context)
+    holders = people.holders(office, mention.cue.gender)
+    if mention.text[mention.start : mention.end].lower() in people.profile.words.chair:
+        # The chair has this title too, and is thanked by it at the start of a speech.
+        partners = () if mention.start < GREETING else (*islice(context.others(-1), 1), *islice(context.others(1), 1))
+        if not (holders := [each for each in holders if each in partners]):
+            return Decision(mention.end)
+    return _holder(mention.end, holders, "office", mention, context)
 
 
 def by_apposition(title: Mention, earlier: Decision, name: Mention, found: Decision, context: Conversation) -> Decision:
