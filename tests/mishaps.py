@@ -31,7 +31,8 @@ def kill_at(step, log):
             if sql == "COMMIT" or (is_write and not connection.in_atomic_block):
                 take(" ".join(sql.split()[:3]))
 
-        connection.connection.set_trace_callback(statement)
+        if connection.vendor == "sqlite":
+            connection.connection.set_trace_callback(statement)
 
     sys.addaudithook(audit)
     connection_created.connect(trace, weak=False)

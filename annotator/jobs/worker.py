@@ -5,6 +5,7 @@ import multiprocessing
 import time
 from collections import Counter
 from multiprocessing.connection import wait
+from typing import Any, TypeAlias
 from uuid import UUID
 
 from django.db import close_old_connections
@@ -17,6 +18,8 @@ from annotator.jobs.control import mark_stopped_jobs
 from annotator.jobs.task_process import do_tasks
 
 logger = logging.getLogger(__name__)
+
+QueuedTask: TypeAlias = "DBTaskResult[Any, Any]"
 
 MOST_PROCESSES = 8
 SLOW_SECONDS = 2  # about what it costs to start a process and load a model in it
@@ -33,10 +36,10 @@ class TaskProcess:
         self.process = context.Process(target=do_tasks, args=[other_end])
         self.process.start()
         other_end.close()
-        self.task: DBTaskResult | None = None
+        self.task: QueuedTask | None = None
         self.since = 0.0
 
-    def begin(self, task: DBTaskResult) -> None:
+    def begin(self, task: QueuedTask) -> None:
         task.claim(str(self.process.pid))
         self.task, self.since = task, time.monotonic()
         self.pipe.send(task.pk)
@@ -101,7 +104,7 @@ class Worker:
                 self._queue_again(each.task, has_crashed=each.process.exitcode != CANCELLED_EXIT)
         each.task = None
 
-    def _queue_again(self, task: DBTaskResult, *, has_crashed: bool) -> None:
+    def _queue_again(self, task: QueuedTask, *, has_crashed: bool) -> None:
         """Also after a cancellation, since the task may hold other jobs."""
         self._crashes[task.pk] += has_crashed
         if self._crashes[task.pk] < MOST_CRASHES:
@@ -115,7 +118,7 @@ class Worker:
         self._processes.remove(each)
 
 
-def _must_follow(task: DBTaskResult, other: DBTaskResult) -> bool:
+def _must_follow(task: QueuedTask, other: QueuedTask) -> bool:
     """The same work is not done twice at once. Loads keep their order, since a later file replaces an earlier one."""
     is_load = task.task_path == load_files.module_path
-    return task.task_path == other.task_path and (is_load or task.args_kwargs == other.args_kwargs)
+    return bool(task.task_path == other.task_path and (is_load or task.args_kwargs == other.args_kwargs))

@@ -4,6 +4,7 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from functools import partial
 from zipfile import ZipFile
 
 import pytest
@@ -11,7 +12,9 @@ import pytest
 from tests import postgresql
 from tests.environment import new_home
 from tests.installation import Installation, shell
+from tests.mishaps import kill_at
 from tests.samples import DEBATE, VLOS
+from tests.warm_start import run_command
 
 FILL = """
 from annotator.demo.setup import finish_demo, set_up_demo
@@ -121,6 +124,16 @@ def test_an_upgrade_begins_with_a_backup_that_restores(filled, tmp_path, new_dat
     assert "[ ] 0001_initial" in before.run("django", "showmigrations", "sessions").stdout
     before.run("account", "list")
     assert rows_of(before) == filled.rows
+
+
+def test_a_restore_that_is_killed_once_the_rows_are_in_can_be_repeated(filled, tmp_path, new_database):
+    args, log = ["restore", filled.backup], tmp_path / "log"
+    clean, killed = (Installation(tmp_path / name, new_database()) for name in ("clean", "killed"))
+    run_command(args, clean.environment, before=partial(kill_at, None, log))
+    step = log.read_text().splitlines().index(f"os.remove {clean.home / 'unfinished-restore.json'}")
+    assert run_command(args, killed.environment, before=partial(kill_at, step, log)).returncode < 0
+    killed.run(*args)
+    assert rows_of(killed) == filled.rows
 
 
 def test_a_new_installation_needs_no_backup(home):
