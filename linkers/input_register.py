@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from linkers.debate import Debate
+from linkers.readers.files.code_pages import code_page_of
 from linkers.readers.files.paths import File, find_files, is_mapping
 from linkers.readers.files.xml import peek
 from linkers.readers.proceedings.parlamint.corpus import CORPUS, ORGANISATIONS, PERSONS
@@ -58,7 +59,8 @@ def _terms(sources: Iterable[SourceFile]) -> list[Term]:
 
 def _with_lists(paths: Sequence[Path], named: Sequence[Path], given: DebateDefaults) -> Register:
     """A damaged file at `paths` is passed over, since linking reads it too and reports it."""
-    register = read_register([*named, *filter(is_mapping, paths)], day_first=given.day_first, columns=given.columns)
+    lists, encoding = [*named, *filter(is_mapping, paths)], given.encoding or code_page_of([given.language])
+    register = read_register(lists, day_first=given.day_first, columns=given.columns, encoding=encoding)
     folders = [path.resolve() for path in named]
     with find_files([path for path in paths if not any(map(path.resolve().is_relative_to, folders))]) as files:
         new = (file for file in files if not any(map(file.path.absolute().is_relative_to, folders)))

@@ -12,6 +12,7 @@ from pathlib import Path
 from linkers.debate import Debate, Debates, Speaker
 from linkers.errors import BadFile, UserError
 from linkers.readers.contents import FileContents
+from linkers.readers.files.code_pages import require_code_page
 from linkers.readers.files.dates import require_day
 from linkers.readers.files.paths import File, find_files, is_mapping
 from linkers.readers.files.text import printable
@@ -79,12 +80,14 @@ def read_debates(
     language: str = "",
     day_first: bool | None = None,
     columns: Mapping[str, str] | None = None,
+    encoding: str = "",
 ) -> Debates:
     """Returns the debates in these files, folders and archives, as a list that Jupyter shows as a table.
 
     A mapping among them (docs/mappings.md) is used for its kind of XML.
     `date` and `language` are for debates that do not state their own, `day_first` for dates such as 03/04/2012, and
-    `columns` gives the meaning of a table's own headers. Skipped files are named on standard error.
+    `encoding` for files in a Windows code page. `columns` gives the meaning of a table's own headers.
+    Skipped files are named on standard error.
     Raises `UserError` if a file is damaged or no debate is found; `read_sources` reads on past damage.
     """
     try:
@@ -94,7 +97,9 @@ def read_debates(
         raise UserError(str(error)) from None
     debates = Debates()
     files = [path for each in paths for path in as_paths(each)]
-    for source in read_sources(files, date=day, language=language, day_first=day_first, columns=columns):
+    for source in read_sources(
+        files, date=day, language=language, day_first=day_first, columns=columns, encoding=encoding
+    ):
         if source.error:
             raise source.error
         if source.notice:
@@ -116,16 +121,23 @@ def read_sources(
     language: str = "",
     day_first: bool | None = None,
     columns: Mapping[str, str] | None = None,
+    encoding: str = "",
 ) -> Iterator[SourceFile]:
     """Yields a `SourceFile` for each file at or under `paths`. A damaged file has an `error`, and stops no other.
 
     The other arguments are those of `read_debates`.
     """
+    try:
+        given = DebateDefaults(date, language, day_first, columns or {}, require_code_page(encoding))
+    except ValueError as error:
+        raise UserError(str(error)) from None
     with find_files(as_paths(paths)) as files:
-        yield from read_files(files, lambda file: DebateDefaults(date, language, day_first, columns or {}))
+        yield from read_files(files, lambda file: given)
 
 
-def read_register(paths: Paths, *, day_first: bool | None = None, columns: Mapping[str, str] | None = None) -> Register:
+def read_register(
+    paths: Paths, *, day_first: bool | None = None, columns: Mapping[str, str] | None = None, encoding: str = ""
+) -> Register:
     """Returns the register made of the lists, and of the speakers of the proceedings, at `paths`.
 
     A damaged file raises `BadFile`, since leaving it out would change links.
@@ -137,7 +149,7 @@ def read_register(paths: Paths, *, day_first: bool | None = None, columns: Mappi
         times_named[name] += 1
         return name if times_named[name] == 1 else f"{name} ({times_named[name]})"
 
-    read = partial(read_sources, day_first=day_first, columns=columns)
+    read = partial(read_sources, day_first=day_first, columns=columns, encoding=encoding)
     mappings = list(filter(is_mapping, paths := as_paths(paths)))
     lists = [path for path in paths if path not in mappings]
     return Register([term for path in lists for term in _terms_at(path, read([path, *mappings]), source_for)])

@@ -13,29 +13,34 @@ from linkers.errors import UserError
 class Command(NamedTuple):
     summary: str
     needs_database: bool = True
+    reads_text: bool = False  # from files that a user saved, and so it takes --encoding
 
 
 COMMANDS = {
     "serve": Command("start the server and its job worker"),
-    "load": Command("store proceedings and registers"),
+    "load": Command("store proceedings and registers", reads_text=True),
     "corpus": Command("list the debates and loads; remove a debate, or undo a load"),
     "register": Command("fetch a parliament's members from Wikidata", needs_database=False),
-    "resource": Command("correct the stored register; add or remove a knowledge base"),
-    "system": Command("define a system: a service, a language model, a table of names or another tool's output"),
-    "profile": Command("try or install a parliament's profile; report how well members are found"),
-    "project": Command("create a project, invite annotators, see progress"),
+    "resource": Command("correct the stored register; add or remove a knowledge base", reads_text=True),
+    "system": Command(
+        "define a system: a service, a language model, a table of names or another tool's output", reads_text=True
+    ),
+    "profile": Command("try or install a parliament's profile; report how well members are found", reads_text=True),
+    "project": Command("create a project, invite annotators, see progress", reads_text=True),
     "run": Command("run a project's systems and pool their links"),
-    "entities": Command("answer a gold's questions of identity, and correct its identifiers"),
-    "upload": Command("score your own linker's output in a project"),
+    "entities": Command("answer a gold's questions of identity, and correct its identifiers", reads_text=True),
+    "upload": Command("score your own linker's output in a project", reads_text=True),
     "release": Command("freeze a project's gold standard"),
     "export": Command("write a release's gold and runs to a folder"),
-    "import": Command("take in a release or a public benchmark, for the dashboard"),
+    "import": Command("take in a release or a public benchmark, for the dashboard", reads_text=True),
     "explore": Command("link the whole corpus, and write what the explorer shows"),
-    "link": Command("link files, without a database", needs_database=False),
-    "score": Command("score runs against a gold standard, without a database", needs_database=False),
-    "convert": Command("write gold or a run in another format, without a database", needs_database=False),
-    "nif": Command("serve a system as a NIF web service, for GERBIL", needs_database=False),
-    "kb": Command("build a knowledge base, without a database", needs_database=False),
+    "link": Command("link files, without a database", needs_database=False, reads_text=True),
+    "score": Command("score runs against a gold standard, without a database", needs_database=False, reads_text=True),
+    "convert": Command(
+        "write gold or a run in another format, without a database", needs_database=False, reads_text=True
+    ),
+    "nif": Command("serve a system as a NIF web service, for GERBIL", needs_database=False, reads_text=True),
+    "kb": Command("build a knowledge base, without a database", needs_database=False, reads_text=True),
     "account": Command("list the accounts, or reset a password"),
     "token": Command("make or revoke a token for the API"),
     "backup": Command("write a consistent copy of everything, also while people annotate"),
@@ -82,8 +87,7 @@ def _dispatch(argv: Sequence[str]) -> int:
     name = overview.parse_args(argv[:1] or ["--help"]).command
     if COMMANDS[name].needs_database:
         return _run_on_database(name, argv[1:])
-    args = _parse(name, argv[1:])
-    return args.action(args) or 0
+    return _run(_parse(name, argv[1:]))
 
 
 def _run_on_database(name: str, argv: Sequence[str]) -> int:
@@ -104,9 +108,18 @@ def _run_on_database(name: str, argv: Sequence[str]) -> int:
             from annotator.jobs.control import mark_stopped_jobs
 
             mark_stopped_jobs()
-        return args.action(args) or 0
+        return _run(args)
     except OperationalError as error:
         raise UserError(describe_database_error(error)) from error
+
+
+def _run(args: argparse.Namespace) -> int:
+    if not getattr(args, "encoding", ""):
+        return args.action(args) or 0
+    from linkers.readers.files.text import saved_in
+
+    with saved_in(args.encoding):
+        return args.action(args) or 0
 
 
 def _parse(name: str, argv: Sequence[str]) -> argparse.Namespace:
@@ -114,4 +127,13 @@ def _parse(name: str, argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog=f"tellers {name}", description=module.__doc__)
     parser.set_defaults(action=getattr(module, "run", None))
     module.add_arguments(parser)
-    return parser.parse_args(argv)
+    if not COMMANDS[name].reads_text:
+        return parser.parse_args(argv)
+    from annotator.commands.source_options import add_encoding_argument
+
+    # It is taken out first, so that it may also follow a subcommand.
+    anywhere = argparse.ArgumentParser(prog=parser.prog, add_help=False, allow_abbrev=False)
+    add_encoding_argument(anywhere)
+    add_encoding_argument(parser)
+    found, others = anywhere.parse_known_args(argv)
+    return parser.parse_args(others, found)

@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
+from linkers.readers.files.code_pages import require_code_page
 from linkers.readers.files.dates import require_day
 from linkers.readers.languages import require_language
 from linkers.readers.questions import DebateDefaults, read_column_answer
@@ -29,8 +30,13 @@ def add_source_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_encoding_argument(parser: argparse.ArgumentParser) -> None:
+    about = "the Windows code page of files that are not Unicode, such as cp1250"
+    parser.add_argument("--encoding", type=argument_type(require_code_page), default="", metavar="PAGE", help=about)
+
+
 def defaults_of(args: argparse.Namespace) -> DebateDefaults:
-    return DebateDefaults(args.date, args.language, args.day_first, dict(args.column))
+    return DebateDefaults(args.date, args.language, args.day_first, dict(args.column), args.encoding)
 
 
 def argument_type(read: Callable[[str], object]) -> Callable[[str], object]:

@@ -11,6 +11,7 @@ from django.http import QueryDict
 from django.utils.dateformat import format as date_format
 
 from annotator.corpus.models import Definition, LoadedFile
+from linkers.readers.files.code_pages import CODE_PAGES
 from linkers.readers.files.dates import read_period
 from linkers.readers.questions import IGNORE, MEANINGS, DebateDefaults
 
@@ -50,6 +51,14 @@ class AnswerForm(DefaultsForm):
         example = (file and file.unclear_date) or "03/04/2012"
         orders = [("", "Choose…"), ("day", _as_read(example, True)), ("month", _as_read(example, False))]
         self.fields["order"] = forms.ChoiceField(label=f"{example} is", choices=orders, required=False)
+        readings = (file and file.readings) or {}
+        self.fields["encoding"] = forms.ChoiceField(
+            label="Which of these is spelled right?",
+            choices=[(page, f"{readings[page]} ({name})") for page, name in CODE_PAGES.items() if page in readings],
+            required=False,
+            initial=file and file.encoding,
+            widget=forms.RadioSelect,
+        )
         table = file.table if file and file.table else {"headers": [], "meanings": []}
         self._headers: list[str] = table["headers"]
         for place, (header, meaning) in enumerate(zip(self._headers, table["meanings"], strict=True)):
@@ -64,6 +73,8 @@ class AnswerForm(DefaultsForm):
         return [(header, self[f"column{place}"]) for place, header in enumerate(self._headers)]
 
     def clean(self) -> None:
+        if self.file and self.cleaned_data.get("encoding") not in ("", None, self.file.encoding):
+            return  # the columns will be asked anew
         meanings = [meaning for meaning in self._meanings().values() if meaning != IGNORE]
         if twice := [meaning for meaning in meanings if meanings.count(meaning) > 1]:
             raise forms.ValidationError(f"Only one column can be “{MEANINGS[twice[0]]}”.")
@@ -74,7 +85,8 @@ class AnswerForm(DefaultsForm):
 
     def defaults(self) -> DebateDefaults:
         day_first = {"day": True, "month": False}.get(self.cleaned_data["order"])
-        return replace(super().defaults(), day_first=day_first, columns=self._meanings())
+        encoding = self.cleaned_data["encoding"]
+        return replace(super().defaults(), day_first=day_first, columns=self._meanings(), encoding=encoding)
 
     def _meanings(self) -> dict[str, str]:
         """Nothing for a table in which no column has names: the user has left it alone."""

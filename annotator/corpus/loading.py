@@ -14,7 +14,7 @@ from django.utils import timezone
 from annotator.corpus.debates import describe_replacing, fuller_version, later_version, store_debates
 from annotator.corpus.jobs import HALTED, mark_if_killed, performing, record, silent, stop_if_cancelled
 from annotator.corpus.models import Load, LoadedFile
-from annotator.corpus.questions import checked_defaults, drop_questions, given_for, loads_with_questions
+from annotator.corpus.questions import asked_again, checked_defaults, drop_questions, given_for, loads_with_questions
 from annotator.corpus.registers import describe_file, store_register, store_speakers
 from annotator.corpus.uploads import Uploads, save_uploads
 from annotator.site.http import BadField
@@ -52,6 +52,7 @@ def prepare_load(new: NewLoad, then: Callable[[Load], object] = lambda load: Non
         record(load, date=defaults.date, language=defaults.language)
         folder = str(folders[0]) if folders else ""
         record(load, upload_folder=folder, day_first=defaults.day_first, columns=defaults.columns)
+        record(load, encoding=defaults.encoding)
         then(load)
     return load
 
@@ -98,6 +99,7 @@ def perform_load(load: Load, tell: Callable[[str], None] = silent) -> None:
                 lacks_language=False,
                 unclear_date="",
                 table=None,
+                readings=None,
             )
         else:
             load.files.all().delete()
@@ -106,11 +108,14 @@ def perform_load(load: Load, tell: Callable[[str], None] = silent) -> None:
             row = answered.get(source.name) or LoadedFile(load=load, position=position)
             row.name = str(Path(source.name).relative_to(folder))
             question = source.question if source.error or _was_uploaded(source, load) else None
+            question = question or asked_again(row, source.error)
             if question:
                 row.outcome, row.detail = Outcome.WITH_A_QUESTION, question.doubt
             else:
                 row.outcome, row.detail = _store(source, load, row.name)
             row.unclear_date, row.table = (question.unclear_date, question.table) if question else ("", None)
+            if not row.table:  # a table's first rows may show that another code page was the right one
+                row.readings = (question and question.readings) or None
             row.lacks_language = source.lacks_language
             if row.pk:
                 row.save()

@@ -45,6 +45,7 @@ class Load(Job):
     language = models.CharField(max_length=8, blank=True)  # likewise
     day_first = models.BooleanField(null=True)  # for dates that do not show it
     columns = models.JSONField(default=dict)  # the meaning of tables' own headers
+    encoding = models.CharField(max_length=8, blank=True, default="")  # of files that are not Unicode
     is_demo = models.BooleanField(default=False)
     upload_folder = models.TextField(blank=True)  # one of `paths`, kept for as long as a file in it has a question
     is_undone = models.BooleanField(default=False)  # what it still holds is only there for the projects that use it
@@ -78,10 +79,12 @@ class LoadedFile(models.Model):
     lacks_language = models.BooleanField(default=False)
     unclear_date = models.TextField(blank=True, default="")  # one whose order of day and month is asked
     table = models.JSONField(null=True)  # a `TablePreview`, while it is asked which column is which
+    readings = models.JSONField(null=True)  # a few of its words by code page, while that is asked
     date = models.DateField(null=True)  # as the user gave it for this file
     language = models.CharField(max_length=8, blank=True)  # likewise
     day_first = models.BooleanField(null=True)  # likewise
     columns = models.JSONField(default=dict)  # likewise
+    encoding = models.CharField(max_length=8, blank=True, default="")  # likewise
     is_answered = models.BooleanField(default=False)  # and waits to be read again
 
     class Meta:

@@ -1,4 +1,4 @@
-"""A load's questions: a file's date, its language, the order of day and month, and which column is which."""
+"""A load's questions: a file's code page, date and language, the order of day and month, and its columns."""
 
 import shutil
 from collections.abc import Mapping
@@ -9,10 +9,12 @@ from django.db.models import Q, QuerySet
 from annotator.corpus.jobs import record
 from annotator.corpus.models import Load, LoadedFile
 from annotator.site.http import BadField
-from linkers.errors import UserError
+from linkers.errors import BadFile, UserError
+from linkers.readers.files.code_pages import require_code_page
 from linkers.readers.files.tables import column_key
 from linkers.readers.languages import language_code
-from linkers.readers.questions import DebateDefaults, require_meaning
+from linkers.readers.questions import DebateDefaults, OpenQuestion, TablePreview, require_meaning
+from linkers.sources import MissingDate
 
 _LACKS_DATE = Q(outcome=LoadedFile.Outcome.WITHOUT_A_DATE)
 _IS_ASKED = Q(outcome=LoadedFile.Outcome.WITH_A_QUESTION)
@@ -29,7 +31,7 @@ def loads_with_questions() -> QuerySet[Load]:
 
 
 def given_for(row: Load | LoadedFile) -> DebateDefaults:
-    return DebateDefaults(row.date, row.language, row.day_first, row.columns)
+    return DebateDefaults(row.date, row.language, row.day_first, row.columns, row.encoding)
 
 
 def checked_defaults(defaults: DebateDefaults) -> DebateDefaults:
@@ -44,7 +46,11 @@ def checked_defaults(defaults: DebateDefaults) -> DebateDefaults:
         }
     except ValueError as error:
         raise BadField("columns", f"{str(error)[0].upper()}{str(error)[1:]}.") from None
-    return replace(defaults, language=language_code(typed), columns=columns)
+    try:
+        encoding = require_code_page(defaults.encoding)
+    except ValueError as error:
+        raise BadField("encoding", f"{error}.") from None
+    return replace(defaults, language=language_code(typed), columns=columns, encoding=encoding)
 
 
 def store_answers(load: Load, answers: Mapping[int | None, DebateDefaults]) -> None:
@@ -59,6 +65,9 @@ def store_answers(load: Load, answers: Mapping[int | None, DebateDefaults]) -> N
         if file.outcome == LoadedFile.Outcome.WITHOUT_A_DATE:
             file.date = new.date
             file.is_answered = file.date is not None
+        elif file.readings and (not file.table or known.encoding != file.encoding):
+            file.date, file.encoding = known.date, known.encoding  # its headers may now be spelled otherwise
+            file.is_answered = bool(new.encoding or new.language)
         elif file.table:
             file.date, file.columns = known.date, known.columns
             file.is_answered = not new.columns.keys().isdisjoint(map(column_key, file.table["headers"]))
@@ -66,8 +75,22 @@ def store_answers(load: Load, answers: Mapping[int | None, DebateDefaults]) -> N
             file.is_answered = new.day_first is not None if file.unclear_date else bool(file.language)
     if not any(file.is_answered for file in files):
         raise UserError("No file lacks what was given. Fill in what is missing for at least one file.")
-    LoadedFile.objects.bulk_update(files, ["date", "language", "day_first", "columns", "is_answered"], batch_size=100)
+    changed = ["date", "language", "day_first", "columns", "encoding", "is_answered"]
+    LoadedFile.objects.bulk_update(files, changed, batch_size=100)
     record(load, status=Load.Status.WAITING)
+
+
+def asked_again(file: LoadedFile, error: BadFile | None) -> OpenQuestion | None:
+    """A table that cannot be read with the columns that the user chose is not damaged: the choice may be wrong."""
+    if not (error and file.table) or isinstance(error, MissingDate):
+        return None
+    headers = file.table["headers"]
+    meanings = [file.columns.get(column_key(header), "") for header in headers]
+    place = f" on line {error.line}" if error.line else ""
+    doubt = f"with this choice of columns it cannot be read{place}: {error.cause}. Choose again, or mend the file"
+    return OpenQuestion(
+        file.name, doubt, table=TablePreview(headers=headers, meanings=meanings, rows=file.table["rows"])
+    )
 
 
 def drop_questions(load: Load) -> None:
@@ -75,7 +98,7 @@ def drop_questions(load: Load) -> None:
     _refuse_active(load)
     load.files.filter(_LACKS_DATE).update(outcome=LoadedFile.Outcome.SKIPPED, detail="no date was given")
     load.files.filter(_IS_ASKED).update(outcome=LoadedFile.Outcome.SKIPPED)
-    load.files.update(lacks_language=False, unclear_date="", table=None)
+    load.files.update(lacks_language=False, unclear_date="", table=None, readings=None)
     remove_uploads(load)
 
 

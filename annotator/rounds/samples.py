@@ -4,6 +4,7 @@ import datetime
 import io
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -35,7 +36,10 @@ def sample_debates(
     if longest and plan.shortest > longest:  # the pieces would all be too short, and only single speeches be drawn
         raise UserError(f"The shortest scene ({plan.shortest:,} words) cannot exceed the longest ({longest:,}).")
     register = open_register(file.pk for file in register_files)
-    sample = draw_sample(outline_scenes(debates, register, longest), plan)
+    outlines = outline_scenes(debates, register, longest)
+    sample = draw_sample(outlines, plan)
+    if not sample.scenes and sample.coverage.too_short and plan.shortest == Plan.shortest:
+        sample = draw_sample(outlines, replace(plan, shortest=0))  # brief minutes have no longer scenes
     if not sample.scenes:
         cause = sample.notes[0] if debates.exists() else "No debate fits this choice. Load debates, or choose others."
         raise UserError(f"There is nothing to sample. {cause}")

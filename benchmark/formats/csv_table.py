@@ -12,7 +12,7 @@ from benchmark.formats.records import JsonRecord, in_text_order
 from benchmark.formats.spreadsheet import csv_bytes, unguarded
 from linkers.errors import BadFile
 from linkers.links import Entity, Link, LinkedSpeech
-from linkers.readers.files.dates import day_comes_first, read_period
+from linkers.readers.files.dates import date_in_cell, day_comes_first, read_period
 from linkers.readers.files.fillers import identifiers_in, is_filler, is_missing
 from linkers.readers.files.tables import CsvRow, TableLayout
 from linkers.readers.files.text import decode
@@ -79,7 +79,7 @@ def _speech(
     try:
         if not id:
             raise ValueError("the column speech is empty")
-        record["date"] = record["date"] and read_period(record["date"], day_first)[0].isoformat()
+        record["date"] = record["date"] and read_period(date_in_cell(record["date"]), day_first)[0].isoformat()
         record["speaker"] = {"name": record["speaker"], "party": record["party"]}
         speech = speech_from(record | {"id": id, "text": text})
         for line, row in rows.items():

@@ -62,6 +62,14 @@ def unused_columns(text: str, header: Header, layout: TableLayout) -> dict[str, 
     return {headers[place]: cells for place, cells in unused.items() if cells}
 
 
+def cells_in(text: str, header: Header, column: str) -> set[str]:
+    """The different filled cells of a column, if the table has it."""
+    if column not in header.names:
+        return set()
+    place = header.names.index(column)
+    return {row[place].strip() for row in _rows(text, header) if place < len(row) and not is_missing(row[place])} - {""}
+
+
 def with_dates(columns: Mapping[str, list[str]]) -> list[str]:
     """The headers of the columns that hold mostly dates, other than those of birth and death."""
     return [

@@ -46,6 +46,12 @@ _TITLES = re.compile(
     r"|the ",
     re.I,
 )
+_NEXT_TITLE = re.compile(
+    r"(?:,? (?:and|en|und|tevens)|;|,(?= minister (?:of|for|van|voor) )) (?:to )?(?:the )?"
+    r"(?=(?:(?:associate|assistant|acting|deputy|special) )?"
+    r"(?:(?:bundes)?minister(?:in)?|secretary of state|staatssecretaris|attorney general|president of|leader of)\b)",
+    re.I,
+)
 # A British department has ministers of several ranks, which only their titles tell apart.
 _TELLS_RANK = re.compile(r"secretary|of state|\(", re.I)
 
@@ -74,8 +80,14 @@ def government_role(office: str) -> Role:
 
 @lru_cache(maxsize=1 << 10)
 def portfolio_of(office: str) -> str:
-    """An office's portfolio, such as "Financiën" or "Health". One that names none, "Attorney General", is its own."""
+    """An office's portfolio, such as "Financiën" or "Health". One that names none, "Attorney General", is its own.
+
+    Of several titles, the first that names a portfolio counts.
+    """
     office = _PREMIERSHIP.sub("", office).strip(" ,.:")
+    for each in _NEXT_TITLE.split(office):
+        if (title := _TITLES.match(each)) and title[0].lower() != "the " and each[title.end() :]:
+            return each[title.end() :]
     title = _TITLES.match(office)
     return office[title.end() :] if title else office
 

@@ -44,12 +44,14 @@ class DebateDefaults:
     language: str = ""
     day_first: bool | None = None  # whether 03/04/2012 is in April
     columns: Mapping[str, str] = field(default_factory=dict)  # one of `MEANINGS`, by a column's header
+    encoding: str = ""  # one of `CODE_PAGES`, for files that are not Unicode
 
     def over(self, other: "DebateDefaults") -> "DebateDefaults":
         """These answers, and the other's where these have none."""
         day_first = other.day_first if self.day_first is None else self.day_first
         columns = {**other.columns, **self.columns}
-        return DebateDefaults(self.date or other.date, self.language or other.language, day_first, columns)
+        encoding = self.encoding or other.encoding
+        return DebateDefaults(self.date or other.date, self.language or other.language, day_first, columns, encoding)
 
 
 class TablePreview(TypedDict):
@@ -69,11 +71,15 @@ class OpenQuestion(BadFile):
         *,
         unclear_date: str = "",
         table: TablePreview | None = None,
+        readings: Mapping[str, str] | None = None,
         has_language: bool = True,
     ) -> None:
+        self.readings = dict(readings or {})  # a few of its words, by code page
+        choices = ", ".join(f"{page} for “{words}”" for page, words in self.readings.items())
         options = [
             "--day-first or --month-first" if unclear_date else "",
             f"--column 'HEADER=MEANING' ({', '.join(MEANINGS)})" if table else "",
+            f"--encoding ({choices}) or a copy in UTF-8" if readings else "",
             "" if has_language else "the language with --language",
         ]
         super().__init__(file, f"{doubt}; give {', and '.join(filter(None, options))}", line)

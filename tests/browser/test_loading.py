@@ -58,8 +58,6 @@ def test_a_councils_minutes_go_from_upload_to_linked_members(home, tmp_path, new
         screenshot(page, "corpus-minutes")
         page.get_by_role("link", name="Start a project on these debates").click()
         page.get_by_label("Name", exact=True).fill("Zuiderveen")
-        page.get_by_text("Which scenes qualify").click()
-        page.get_by_label("Shortest scene").fill("0")  # these minutes have 25 words
         page.get_by_role("button", name="Preview the sample").click()
         page.get_by_role("button", name="Create the project").click()
         expect(page.get_by_text("The independent round is open")).to_be_visible(timeout=120_000)
@@ -67,3 +65,37 @@ def test_a_councils_minutes_go_from_upload_to_linked_members(home, tmp_path, new
     uris = Installation(home).python(f"from annotator.corpus.models import Link; print(*sorted({query}))")
     people = ["ayla-celik", "marit-jansen", "pieter-van-den-broek", "pieter-van-den-broek"]
     assert uris.split() == [f"urn:tellers:member:{person}" for person in people]
+
+
+def test_polish_minutes_from_excel_with_a_wrong_column_first(home, tmp_path, new_page, screenshot):
+    rows = "Dzień;Mówca;Wypowiedź\n25.01.2024;Łukasz Żółć;Dziękuję, panie przewodniczący.\n"
+    (minutes := tmp_path / "sesja.csv").write_text(rows, "cp1250")
+    with Server(home, "--no-demo") as server:
+        page = new_page()
+        create_account(page, server.link, "Olga")
+        page.goto(server.url + "/corpus/")
+        page.locator("input[name=uploads]").set_input_files(minutes)
+        page.get_by_role("button", name="Load", exact=True).dblclick()
+        page.get_by_role("link", name="Fill it in").click()
+        screenshot(page, "load-code-page")
+        page.get_by_label("(Cyrillic)").check()
+        page.get_by_role("button", name="Load it").dblclick()
+        expect(page.get_by_label("The column Mуwca")).to_be_visible()
+        screenshot(page, "load-wrong-code-page")
+        page.get_by_label("(Central European)").check()
+        page.get_by_role("button", name="Load it").click()
+        expect(page.get_by_role("cell", name="Łukasz Żółć")).to_be_visible()
+        for header, meaning in {"Dzień": "Name", "Mówca": "Date of the debate", "Wypowiedź": "What was said"}.items():
+            page.get_by_label(f"The column {header}").select_option(label=meaning)
+        page.get_by_role("button", name="Load it").click()
+        expect(page.get_by_text("is not a date").first).to_be_visible()
+        screenshot(page, "load-wrong-column")
+        for header, meaning in {"Dzień": "Date of the debate", "Mówca": "Name"}.items():
+            page.get_by_label(f"The column {header}").select_option(label=meaning)
+        page.get_by_role("button", name="Load it").click()
+        page.get_by_label("Language", exact=True).fill("polski")
+        page.get_by_role("button", name="Load it").click()
+        expect(page.get_by_text("Added 1 debate.", exact=True)).to_be_visible()
+        page.get_by_role("link", name="← Corpus").click()
+        page.get_by_role("link", name="sesja", exact=True).click()
+        expect(page.get_by_text("Dziękuję, panie przewodniczący.")).to_be_visible()

@@ -38,6 +38,7 @@ class LoadedFileOut(Schema):
     table: dict[str, list[str] | list[list[str]]] | None = Field(
         description="If set, answer with `columns`. It has the `headers`, their known `meanings`, and the first `rows`."
     )
+    readings: dict[str, str] | None = Field(description="If set, answer with `encoding`: the key of the right words.")
 
 
 class AnswerIn(RequestBody):
@@ -47,6 +48,7 @@ class AnswerIn(RequestBody):
     language: str = ""
     day_first: bool | None = Field(None, description="Whether 03/04/2012 is in April.")
     columns: dict[str, str] = Field({}, description=f"By a column's header, one of: {', '.join(MEANINGS)}.")
+    encoding: str = Field("", description="The Windows code page, such as cp1250.")
     position: int | None = Field(None, description="Of one file. Without it, this is for all that lack it.")
 
 
@@ -110,11 +112,13 @@ def start_load(
     language: Form[str] = "",
     day_first: Form[bool | None] = None,
     column: Form[list[str] | None] = None,
+    encoding: Form[str] = "",
 ) -> models.Load:
     """Proceedings and registers: `uploads`, a `path` on the server, or both.
 
     `date` (YYYY-MM-DD) and `language` are for the debates that do not state their own. `day_first` says whether
     03/04/2012 is in April, and each `column`, such as `Remarks=text`, what a table's own header means.
+    `encoding`, such as cp1250, is for files that are not Unicode.
     """
     if not (day := read_day(date)) and date.strip():
         raise BadField("date", f"{date!r} does not name one day for certain. Write YYYY-MM-DD.")
@@ -122,7 +126,8 @@ def start_load(
         columns = dict(map(read_column_answer, column or []))
     except ValueError as error:
         raise BadField("column", f"{error}.") from None
-    return tasks.start_load(NewLoad([path], uploads or [], DebateDefaults(day, language, day_first, columns)))
+    defaults = DebateDefaults(day, language, day_first, columns, encoding)
+    return tasks.start_load(NewLoad([path], uploads or [], defaults))
 
 
 @router.get("/loads", response=list[LoadOut])
@@ -148,7 +153,7 @@ def list_loaded_files(request: HttpRequest, load_id: int) -> QuerySet[models.Loa
 def give_what_is_missing(request: HttpRequest, load_id: int, missing: AnswerIn) -> models.Load:
     """Give what files leave open, and read those files again."""
     load = get_load(request, load_id)
-    answer = DebateDefaults(missing.date, missing.language, missing.day_first, missing.columns)
+    answer = DebateDefaults(missing.date, missing.language, missing.day_first, missing.columns, missing.encoding)
     tasks.answer_questions(load, {missing.position: answer})
     return load
 

@@ -23,6 +23,9 @@ _SPELLED = [
         rf"(?P<month>[^\W\d]+|\d\d?){_GAP}(?P<year>\d{{4}})",
     )
 ]
+# From 1927 to 2064, but for those that look like a mistyped year.
+_DAY_NUMBER = re.compile(r"((?!19|20)[1-5]\d{4})(?:[.,]\d+)?")
+_DAY_ZERO = datetime.date(1899, 12, 30)  # of Excel, LibreOffice and Google Sheets
 YEARS_AHEAD = 10  # how far in the future a year of two digits may lie, as the end of a term does
 
 FIRST_DAY, LAST_DAY = 0, 1  # the two sides of a period, as indexes into what `read_period` returns
@@ -61,9 +64,21 @@ def read_period(text: str, day_first: bool | None = None, language: str = "") ->
             with suppress(ValueError):
                 day = date.groupdict().get("day", "")
                 return _period(_year(date["year"]), number, int(day) if day else None)
-    if re.fullmatch(r"\d{5}", text):  # spreadsheets count from 1900 or from 1904
+    if re.fullmatch(r"\d{5}", text):
         raise ValueError(f"{text!r} is not a date, but may be a spreadsheet's day number; format the column as dates")
     raise ValueError(f"{text[:80]!r} is not a date; write YYYY-MM-DD")
+
+
+def date_in_cell(cell: str) -> str:
+    """A cell of a column of dates. A spreadsheet writes a day's number where the cell has lost its format."""
+    number = _DAY_NUMBER.fullmatch(cell)
+    return str(_DAY_ZERO + datetime.timedelta(int(number[1]))) if number else cell
+
+
+def note_on_day_numbers(cells: Iterable[str]) -> str:
+    """Workbooks from Excel for Mac before 2011 count from 1904, so the user is shown how the numbers were read."""
+    number = next(filter(_DAY_NUMBER.fullmatch, cells), "")
+    return number and f"its dates are a spreadsheet's day numbers: {number} was read as {date_in_cell(number)}"
 
 
 def is_date(text: str) -> bool:

@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -11,23 +13,40 @@ import orjson
 
 from linkers.errors import BadFile
 from linkers.readers.files import workbooks
+from linkers.readers.files.code_pages import CODE_PAGES, NEARLY_WESTERN, WESTERN, telling_words
+from linkers.readers.questions import OpenQuestion
 
 HEAD_BYTES = 1 << 16  # how much of a file is read to recognise its format
 HAS_NUL = r"a NUL character (\u0000); take it out"  # PostgreSQL could not store it
 
-# Left to choose among all code pages, charset-normalizer reads a short Western text as Central European.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
+_code_page = ContextVar("code_page", default="")
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 
 
+@contextmanager
+def saved_in(code_page: str) -> Iterator[None]:
+    """Within it, a file that is not Unicode is read in this code page, if one is given."""
+    token = _code_page.set(code_page or _code_page.get())
+    try:
+        yield
+    finally:
+        _code_page.reset(token)
+
+
 def decode(content: bytes, file: str | Path) -> str:
-    """A file's text. That of a workbook is its sheet as CSV."""
-    text = workbooks.only_sheet(content, file) if workbooks.is_workbook(content) else _as_text(content)
-    if text is None:
-        raise BadFile(file, "not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    """A file's text. That of a workbook is its sheet as CSV. Raises `OpenQuestion` if its code page matters."""
+    texts = {"": workbooks.only_sheet(content, file)} if workbooks.is_workbook(content) else _readings(content)
+    if not texts:
+        raise BadFile(file, "not text in UTF-8, UTF-16 or a Windows code page; save it as UTF-8")
+    page, text = next(iter(texts.items()))
     if "\0" in text:
         raise BadFile(file, "binary data; save it as text in UTF-8", text.count("\n", 0, text.index("\0")) + 1)
+    is_plainly_western = page == WESTERN and all(texts.get(other, text) == text for other in NEARLY_WESTERN)
+    if page not in ("", _code_page.get()) and not is_plainly_western:
+        doubt = "it is not saved as UTF-8, and it is unclear which letters it has"
+        raise OpenQuestion(file, doubt, readings=telling_words(content, texts))
     return text
 
 
@@ -51,7 +70,7 @@ def as_head(start: bytes) -> str:
     end = len(start)
     while end > HEAD_BYTES // 2 and start[end - 1] > 127:
         end -= 2  # back to a whole character, also in UTF-16
-    return _as_text(start[:end]) or ""
+    return next(iter(_readings(start[:end]).values()), "")
 
 
 def head_of(path: Path) -> str:
@@ -72,12 +91,17 @@ def printable(name: str | Path) -> str:
     return os.fsencode(name).decode(errors="replace").replace("\n", " ")
 
 
-def _as_text(content: bytes) -> str | None:
-    # It is given no sample by which to judge the letters: by that measure it takes some sound UTF-8 for Windows-1252.
-    match = charset_normalizer.from_bytes(
-        content, steps=1, chunk_size=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    ).best()
-    return None if match is None else str(match)
+def _readings(content: bytes) -> dict[str, str]:
+    """The text under "" if it is Unicode, and otherwise in each code page that can hold it, the given one first."""
+    # It is given no sample by which to rank them: by that measure it takes some sound UTF-8 for Windows-1252, short
+    # Western texts for Central European ones, and Polish for Western.
+    matches = charset_normalizer.from_bytes(
+        content, steps=1, chunk_size=1, cp_isolation=[*_UNICODE, *CODE_PAGES], preemptive_behaviour=False
+    )
+    found = {page: match for match in matches for page in match.could_be_from_charset}
+    if unicode := next(filter(found.__contains__, _UNICODE), None):
+        return {"": str(found[unicode])}
+    return {page: str(found[page]) for page in (_code_page.get(), *CODE_PAGES) if page in found}
 
 
 def _line_at(content: bytes, offset: int) -> int:

@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import cast
 
 from linkers.errors import BadFile
-from linkers.readers.columns import any_header, ask_columns, listed
+from linkers.readers.columns import any_header, ask_columns, cells_in, listed
 from linkers.readers.contents import FileContents
 from linkers.readers.files import workbooks
+from linkers.readers.files.code_pages import code_page_of
 from linkers.readers.files.paths import OFFICE_SUFFIXES, File
-from linkers.readers.files.text import decode, head_of
+from linkers.readers.files.text import decode, head_of, saved_in
 from linkers.readers.files.xml import Element, local_name, parse, peek
+from linkers.readers.languages import language_code
 from linkers.readers.proceedings import (
     akomantoso,
     bundestag,
@@ -29,7 +31,7 @@ from linkers.readers.proceedings import (
 from linkers.readers.proceedings.mappings import reader as mapped
 from linkers.readers.proceedings.mappings.schema import XmlMapping, read_mapping, shipped_mappings
 from linkers.readers.proceedings.parlamint import corpus, sitting
-from linkers.readers.questions import DebateDefaults
+from linkers.readers.questions import DebateDefaults, OpenQuestion
 from linkers.readers.registers import is_list, read_list, term_table
 
 MAX_FILE_MEGABYTES = 200
@@ -41,6 +43,7 @@ _ABOUT_THE_DOWNLOAD = re.compile(
     re.I,
 )
 _NO_KNOWN_KIND = "not proceedings, a table with the columns speaker and text, or a register with names"
+_LANGUAGE_LINE = re.compile(r"^language ?:(.+)", re.I | re.M)
 _PARLAMINT_COPY = re.compile(r"ParlaMint-.*\.(txt|tsv|conllu|vert)")
 
 
@@ -65,6 +68,27 @@ class FileReader:
         }
 
     def read(self, file: File, given: DebateDefaults) -> FileContents:
+        """Where a file's code page is unclear, its language may settle it."""
+        try:
+            with saved_in(given.encoding):
+                return self._read(file, given)
+        except OpenQuestion as error:
+            if not error.readings:
+                raise
+            question, head = error, head_of(file.path)
+        languages = _stated_languages(head, given) or {given.language}
+        if (page := code_page_of(languages)) in question.readings:
+            with saved_in(page):
+                return self._read(file, given)
+        is_debate = speech_table.is_table(head, given)
+        if not is_debate and not is_list(head, given):
+            is_debate = file.path.suffix.lower() not in TABLE_SUFFIXES
+            if not is_debate and not ((unknown := _ask_columns(file.path, head, given)) and unknown.has_names):
+                return FileContents(note=question.cause, question=question)  # it may be about anything
+        has_language = any(languages) or not is_debate
+        raise OpenQuestion(file.path, question.doubt, readings=question.readings, has_language=has_language)
+
+    def _read(self, file: File, given: DebateDefaults) -> FileContents:
         path = file.path
         if file.refusal:
             raise BadFile(path, file.refusal)
@@ -146,14 +170,24 @@ def _has_tabs_throughout(head: str) -> bool:
     return len(lines) > 1 and len(tabs) == 1 and tabs != {0} and not is_indented and ":" not in lines[0]
 
 
+def _stated_languages(head: str, given: DebateDefaults) -> set[str]:
+    header = speech_table.TABLE.choosing(given.columns).header(head)
+    stated = cells_in(head, header, "language") if header else _LANGUAGE_LINE.findall(head)[:1]
+    return set(map(language_code, stated)) - {""}
+
+
 def _ask_what_it_is(path: Path, head: str, given: DebateDefaults) -> FileContents:
+    decode(path.read_bytes(), path)  # its headers can only be shown once its letters are known
+    question = _ask_columns(path, head, given)
+    return FileContents(note=question.cause if question else _NO_KNOWN_KIND, question=question)
+
+
+def _ask_columns(path: Path, head: str, given: DebateDefaults) -> OpenQuestion | None:
     if not (header := any_header(head)):
-        decode(path.read_bytes(), path)  # a file that is not text gets that message
-        return FileContents(note=_NO_KNOWN_KIND)
+        return None
     layouts = [layout.choosing(given.columns) for layout in (term_table.TABLE, speech_table.TABLE)]
     doubt = f"it is unclear which of the columns {listed(header.names)} is which"
-    question = ask_columns(path, doubt, head, header, layouts)
-    return FileContents(note=question.cause, question=question)
+    return ask_columns(path, doubt, head, header, layouts)
 
 
 def _report_damage(path: Path) -> FileContents:

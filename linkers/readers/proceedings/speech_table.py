@@ -13,7 +13,7 @@ from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoke
 from linkers.errors import BadFile, as_bad_file
 from linkers.readers.columns import ask_columns, listed, note_on, unused_columns, with_dates
 from linkers.readers.contents import FileContents
-from linkers.readers.files.dates import UnclearOrder, day_comes_first, read_period
+from linkers.readers.files.dates import UnclearOrder, date_in_cell, day_comes_first, note_on_day_numbers, read_period
 from linkers.readers.files.tables import CsvRow, TableLayout
 from linkers.readers.files.text import decode, lines_of, parse_json
 from linkers.readers.languages import parliament_code, require_language
@@ -80,7 +80,7 @@ def read(path: Path, head: str, given: DebateDefaults) -> FileContents:
     undated = [heading.title or heading.id for heading in conversations if not heading.date]
     return FileContents(
         [as_debate(heading, speeches, path) for heading, speeches in conversations.items()],
-        note=note_on(unused),
+        note="; ".join(filter(None, (note_on(unused), note_on_day_numbers(row["date"].strip() for _, row in rows)))),
         date_hint=f"fill in the date of {listed(undated)}" if 0 < len(undated) < len(conversations) else "",
     )
 
@@ -137,7 +137,7 @@ def _heading(cells: dict[str, str], day_first: bool | None, usual_language: str)
 
 @lru_cache(maxsize=1 << 8)
 def _day(text: str, day_first: bool | None, language: str) -> datetime.date:
-    first, last = read_period(text, day_comes_first([text], day_first), language)
+    first, last = read_period(date_in_cell(text), day_comes_first([text], day_first), language)
     if first != last:
         raise ValueError(f"{text!r} is not one day; write YYYY-MM-DD")
     return first

@@ -12,7 +12,15 @@ from linkers.debate import House, Role, one_line
 from linkers.errors import BadFile, as_bad_file
 from linkers.readers.columns import ask_columns, listed, note_on, unused_columns, with_dates
 from linkers.readers.contents import FileContents
-from linkers.readers.files.dates import FIRST_DAY, LAST_DAY, UnclearOrder, day_comes_first, read_period
+from linkers.readers.files.dates import (
+    FIRST_DAY,
+    LAST_DAY,
+    UnclearOrder,
+    date_in_cell,
+    day_comes_first,
+    note_on_day_numbers,
+    read_period,
+)
 from linkers.readers.files.fillers import identifiers_in, is_filler, shared_fillers
 from linkers.readers.files.tables import CsvRow, Header, TableLayout
 from linkers.readers.files.text import decode
@@ -74,7 +82,8 @@ def read_table(path: Path, layout: TableLayout, header: Header, given: DebateDef
     unused = unused_columns(text, header, layout)
     if not {"start", "end"} <= set(header.names) and (dated := with_dates(unused)):
         raise ask_columns(path, f"it is unclear what the dates in {listed(dated)} are", text, header, [layout])
-    day_first = day_comes_first((row[side] for row in rows.values() for side in ("start", "end")), given.day_first)
+    dates = [row[side] for row in rows.values() for side in ("start", "end")]
+    day_first = day_comes_first(dates, given.day_first)
     fillers = shared_fillers((row["uri"], identifiers_in(row["same_as"])) for row in rows.values())
     terms = {}
     for line, row in rows.items():
@@ -86,7 +95,8 @@ def read_table(path: Path, layout: TableLayout, header: Header, given: DebateDef
     _check_namesakes(terms, path)
     unknown = list(dict.fromkeys(row["role"] for line, row in rows.items() if row["role"] and not terms[line].role))
     roles = f"roles that Tellers does not know, and reads as none: {listed(unknown)}" if unknown else ""
-    return FileContents(terms=list(terms.values()), note="; ".join(filter(None, (note_on(unused), roles))))
+    notes = (note_on(unused), roles, note_on_day_numbers(dates))
+    return FileContents(terms=list(terms.values()), note="; ".join(filter(None, notes)))
 
 
 def write_table(terms: Iterable[Term], file: TextIO) -> None:
@@ -129,8 +139,8 @@ def _term(row: CsvRow, day_first: bool | None, fillers: set[str], source: str) -
     role = _role(row["role"])
     is_titled = role and _spelled(row["role"]) != role and is_government_office(row["role"])
     fields: dict[str, Any] = row | {
-        "start": read_period(row["start"], day_first)[FIRST_DAY] if row["start"] else None,
-        "end": read_period(row["end"], day_first)[LAST_DAY] if row["end"] else None,
+        "start": read_period(date_in_cell(row["start"]), day_first)[FIRST_DAY] if row["start"] else None,
+        "end": read_period(date_in_cell(row["end"]), day_first)[LAST_DAY] if row["end"] else None,
         "role": role,
         "portfolio": row["portfolio"] or (portfolio_of(row["role"]) if is_titled else ""),
         "house": _house(row["house"]),

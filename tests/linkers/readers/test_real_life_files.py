@@ -8,6 +8,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
+from annotator.commands.main import main
 from benchmark import read_links
 from linkers.debate import Role, Speaker
 from linkers.errors import BadFile
@@ -229,6 +230,69 @@ def test_other_tables_are_read_in_the_same_ways(tmp_path, form):
     assert [entry.name for entry in read_name_table(saved("name,uri\nCuraçao,Q25279\n"))] == ["Curaçao"]
     [anchor] = read_table(saved('mention,entity,count\nCuraçao,Curaçao,"1,600"\n'), "nl", print)
     assert anchor[:3] == ("Curaçao", "Curaçao", 1600)
+
+
+SAVED_BY_EXCEL = [
+    ("pl", "cp1250", "Łukasz Żółć", "Dziękuję, panie marszałku."),
+    ("cs", "cp1250", "Jiří Šťastný", "Děkuji, pane předsedo."),
+    ("hu", "cp1250", "Győző Kovács", "Köszönöm."),
+    ("el", "cp1253", "Νίκος Παππάς", "Ευχαριστώ."),
+    ("tr", "cp1254", "Ayşe Doğan", "Teşekkür ederim."),
+    ("ru", "cp1251", "Иван Петров", "Спасибо."),
+    ("lv", "cp1257", "Jānis Bērziņš", "Paldies."),
+    ("fr", "cp1252", "Hélène Marais", "Merci à vous."),
+]
+
+
+@pytest.mark.parametrize(("language", "page", "name", "text"), SAVED_BY_EXCEL)
+def test_a_code_page_follows_from_the_language_or_is_asked(tmp_path, language, page, name, text):
+    def said(**given):
+        [speech] = read_debates(file, date="2024-01-25", **given)[0].speeches
+        return speech.speaker.name, speech.text
+
+    (file := tmp_path / "minutes.csv").write_text(f"speaker;text\n{name};{text}\n", page)
+    question = source_of(file).question
+    assert "--encoding" in question.cause and "--language" in question.cause and len(question.cause) < 700
+    assert all(word in f"{name} {text}" for word in question.readings[page].split(" … "))
+    assert len(set(question.readings.values())) == len(question.readings)
+    assert said(encoding=page.replace("cp", "Windows-")) == said(language=language) == (name, text)
+    file.write_text(f"speaker;text;language\n{name};{text};{language}\n", page)
+    assert said(language="nl") == (name, text)
+    file.write_text(f"speaker;text;language\n{name};{text};en\n", page)
+    assert page in source_of(file).question.readings
+    file.write_text(f"speaker;text\n{name};{text}\n", "utf-8")
+    assert said(encoding="cp1251") == (name, text)
+    file.write_text(f"name;party\n{name};A\n", page)
+    assert [term.name for term in source_of(file, encoding=page).terms] == [name]
+
+
+def test_gold_in_a_code_page_is_read_once_that_is_given(tmp_path, capsys):
+    (gold := tmp_path / "gold.csv").write_text("speech,start,end,uri,text\ns1,2,7,Q580,W Łodzi\n", "cp1250")
+    assert main(["convert", str(gold), "--to", "jsonl"]) == 1
+    assert "cp1250 for “Łodzi”" in capsys.readouterr().err
+    assert main(["convert", str(gold), "--to", "jsonl", "--encoding", "cp1250"]) == 0
+    assert "W Łodzi" in capsys.readouterr().out
+
+
+def test_an_unknown_table_in_a_folder_is_skipped_whatever_its_letters(tmp_path):
+    (tmp_path / "costs.csv").write_text("miasto;koszt\nŁódź;12\n", "cp1250")
+    assert [(bool(each.skipped), each.error) for each in read_sources(tmp_path)] == [(True, None)]
+
+
+def test_a_workbook_of_excel_97():
+    minutes, members = read_sources(MESSY / "council.xls")
+    assert (minutes.debates[0].date, minutes.debates[0].speeches[0].speaker.name) == (date(2024, 1, 11), "Łucja Riet")
+    assert members.terms[0].start == date(2022, 3, 4)
+    assert links("council.xls", "council.xls") == [("Jansen", MEMBER + "marit-jansen:7")]
+
+
+def test_dates_that_lost_their_format(tmp_path):
+    source = source_of(written(tmp_path, "date;speaker;text\n45302,75;Ann Lee;Yes.\n"))
+    assert source.debates[0].date == date(2024, 1, 11) and "45302,75 was read as 2024-01-11" in source.warning
+    [term] = source_of(written(tmp_path, "uri,name,start,end\nurn:x:1,Ann Lee,36526,2006\n")).terms
+    assert (term.start, term.end) == (date(2000, 1, 1), date(2006, 12, 31))
+    assert read_links(written(tmp_path, "speech,start,end,uri,date\ns1,,,,45302\n"))[0].date == date(2024, 1, 11)
+    assert "not a date" in source_of(written(tmp_path, "uri,name,end\nurn:x:1,Ann Lee,20066\n")).error.cause
 
 
 def test_a_run_that_powershell_saved(tmp_path):

@@ -47,7 +47,7 @@ def test_files_as_people_save_them(tmp_path, text):
     ("rows", "cause"),
     [
         ("u:1,Ada,,03/04/2012", "unclear which is the day"),
-        ("u:1,Ada,,41184", "'41184' is not a date"),
+        ("u:1,Ada,,411840", "'411840' is not a date"),
         ("u:1,Ada,,2012-02-30", "is not a date"),
         ("u:1,,,", "the name is empty"),
         ("u:1,Zeegers,Ada,member,2012", "more cells than columns"),

@@ -93,6 +93,10 @@ def test_a_damaged_companion_is_named(tmp_path):
         ("The Prime Minister", Role.PRIME_MINISTER, ""),
         ("Tánaiste and Minister for Social Protection", Role.DEPUTY_PRIME_MINISTER, "Social Protection"),
         ("Parl. Staatssekretärin beim Bundesminister der Finanzen", Role.STATE_SECRETARY, "Finanzen"),
+        ("Minister of Veterans Affairs and Associate Minister of National Defence", Role.MINISTER, "Veterans Affairs"),
+        ("Minister of Justice and Attorney General of Canada", Role.MINISTER, "Justice"),
+        ("Minister of Fisheries and Oceans, Minister for the North", Role.MINISTER, "Fisheries and Oceans"),
+        ("The Chancellor of the Duchy and Minister for the Cabinet Office", Role.MINISTER, "Cabinet Office"),
         ("Bundeskanzlerin", Role.PRIME_MINISTER, ""),
     ],
 )
