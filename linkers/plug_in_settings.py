@@ -4,7 +4,7 @@ import inspect
 import sys
 from collections.abc import Callable
 from types import SimpleNamespace
-from typing import get_type_hints
+from typing import Any, get_type_hints
 from urllib.parse import unquote
 
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
@@ -23,7 +23,7 @@ def read_settings(system: str, builder: Callable[..., object], query: str) -> di
         raise UserError(f"{system} has no setting {min(unknown)!r}. Its settings: {', '.join(known) or 'none'}.")
     if missing := [name for name, each in known.items() if each.default is each.empty and name not in given]:
         raise UserError(f"{system} needs a setting. Write {system}?{missing[0]}=VALUE.")
-    settings = {}
+    settings: dict[str, object] = {}
     for name, text in given.items():
         try:
             settings[name] = TypeAdapter(_type_of(known[name], builder)).validate_python(text)
@@ -34,7 +34,7 @@ def read_settings(system: str, builder: Callable[..., object], query: str) -> di
     return settings
 
 
-def _type_of(parameter: inspect.Parameter, builder: Callable[..., object]) -> object:
+def _type_of(parameter: inspect.Parameter, builder: Callable[..., object]) -> Any:
     if parameter.annotation is parameter.empty:
         return str if parameter.default in (None, parameter.empty) else type(parameter.default)
     # Only this annotation is resolved: another may name what the plug-in imports only for its type checker.

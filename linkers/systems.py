@@ -237,7 +237,7 @@ def link(
     if isinstance(debates, str | Path):
         raise UserError(f"Read the debates first: link(read_debates({str(debates)!r})).")
     listed = debates.terms if isinstance(debates, Debates) else ()
-    given = [debates] if isinstance(debates, Debate) else list(debates)
+    given: list[Debate | LinkedSpeech] = [debates] if isinstance(debates, Debate) else list(debates)
     read = [each for each in given if isinstance(each, Debate)]
     read += as_debates(each for each in given if not isinstance(each, Debate))
     if not register:

@@ -55,8 +55,8 @@ class _Choice(BaseModel):
 
 
 class _Tokens(BaseModel):
-    prompt_tokens: int | None = Field(None, ge=0, lt=10**9)
-    completion_tokens: int | None = Field(None, ge=0, lt=10**9)
+    prompt_tokens: int | None = Field(default=None, ge=0, lt=10**9)
+    completion_tokens: int | None = Field(default=None, ge=0, lt=10**9)
 
 
 class _Completion(BaseModel):

@@ -23,7 +23,10 @@ class ScoredOut(MessagesOut):
 def upload_output(request: HttpRequest, project_id: int, file: File[UploadedFile], name: Form[str] = "") -> ScoredOut:
     """Add a linker's output on the sample, or replace the one of this name, and make the release that scores it."""
     scored = score_output(project_for(request, project_id), file, name, user_of(request))
-    return ScoredOut(**scored._asdict() | {"release": scored.release and scored.release.number})
+    number = scored.release.number if scored.release else None
+    return ScoredOut(
+        name=scored.name, release=number, messages=scored.messages, waits_for_refresh=scored.waits_for_refresh
+    )
 
 
 @router.get("/projects/{int:project_id}/sending", response=MessagesOut, auth=OWNER)

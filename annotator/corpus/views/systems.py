@@ -81,14 +81,14 @@ def system(request: HttpRequest, name: str) -> HttpResponse:
 def change(request: HttpRequest, name: str) -> HttpResponse:
     if not (system := next((each for each in available_systems() if each.kind and each.name == name), None)):
         raise Http404
-    sent = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+    data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
     form: Form
     if settings := system.language_model:
-        form = ChangeLanguageModelForm(*sent, initial=ChangeLanguageModelForm.initial_for(settings))
+        form = ChangeLanguageModelForm(data, initial=ChangeLanguageModelForm.initial_for(settings))
     elif system.is_plug_in:
-        form = NewSettingsForm(*sent, initial={"source": system.argument})
+        form = NewSettingsForm(data, initial={"source": system.argument})
     else:
-        form = (NewAddressForm if system.sends_to else NewFileForm)(*sent)
+        form = (NewAddressForm if system.sends_to else NewFileForm)(data, files)
     if form.is_valid():
         with errors_in(form):
             options = dict(form.cleaned_data)
