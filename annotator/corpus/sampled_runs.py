@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 from django.db.models import Q, QuerySet
 
-from annotator.corpus.models import Run, RunDebate, Scene, Speech
+from annotator.corpus.models import Definition, Run, RunDebate, Scene, Speech
 from linkers.debate import count_words
 
 
@@ -32,17 +32,17 @@ def unsent_speeches(run: Run) -> dict[int, set[str]] | None:
     return unsent
 
 
-def reopen_for_new_scenes(run: Run) -> bool:
-    """Take a debate up again if only some of it was linked, and the sample has gained more. Returns whether any was."""
-    partly_linked = run.steps.filter(is_linked=True, speeches__isnull=False)
-    if not partly_linked.exists() or not partly_linked.filter(debate__in=unsent_speeches(run) or ()).update(
-        is_linked=False
-    ):
-        return False
-    stored = Run.objects.filter(pk=run.pk)
-    stored.update(done=run.steps.filter(is_linked=True).count())
-    stored.filter(status=Run.Status.FINISHED).update(status=Run.Status.WAITING)
-    return True
+def reopen_for_new_scenes(run: Run) -> None:
+    """Take a debate up again if only some of it was linked, and the sample has gained more of it.
+
+    An output has nothing more to link, but runs again to say which speeches it now lacks.
+    """
+    stored, partly_linked = Run.objects.filter(pk=run.pk), run.steps.filter(is_linked=True, speeches__isnull=False)
+    outgrown = (unsent_speeches(run) or {}) if partly_linked.exists() else {}
+    if reopened := partly_linked.filter(debate__in=outgrown).update(is_linked=False):
+        stored.update(done=run.steps.filter(is_linked=True).count())
+    if reopened or any(system.get("kind") == Definition.Kind.OUTPUT for system in run.definition):
+        stored.filter(status=Run.Status.FINISHED).update(status=Run.Status.WAITING)
 
 
 def scene_words(steps: Iterable[RunDebate], keys: frozenset[str] | None) -> list[int]:

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 
 from annotator.corpus.debates import corpus_debates
 from annotator.corpus.models import digest_of
+from annotator.corpus.systems import available_systems
 from annotator.rounds.access import user_of
 from annotator.rounds.blindness import count_seen
 from annotator.rounds.choices import uses_demo_debates
@@ -30,7 +31,7 @@ def new_project(request: HttpRequest) -> HttpResponse:
             choice = form.choice()
             sample = choice.draw()
             # A form that was changed after its preview shows the new sample first.
-            if request.POST.get("create") == _fingerprint(sample):
+            if request.POST.get("create") == _fingerprint(sample, form):
                 project = start_project(choice, sample, [user_of(request)])
                 link_project_task.enqueue(project.pk)
                 return redirect("project", project.pk)
@@ -41,10 +42,13 @@ def new_project(request: HttpRequest) -> HttpResponse:
         "demo": uses_demo_debates(),
         "parliaments": sorted(parliaments),
         "parliament": parliament,
-        "previewed": sample and _fingerprint(sample),
+        "previewed": sample and _fingerprint(sample, form),
     }
     return render(request, "rounds/new_project.html", context)
 
 
-def _fingerprint(sample: Sample) -> str:
-    return digest_of([(scene.id, scene.piece) for scene in sample.scenes])
+def _fingerprint(sample: Sample, form: ProjectForm) -> str:
+    """Of the scenes, and of the language models whose share of them the preview shows."""
+    chosen = form.cleaned_data.get("systems", ())
+    models = [each.argument for each in available_systems() if each.name in chosen and each.language_model]
+    return digest_of([[(scene.id, scene.piece) for scene in sample.scenes], models])

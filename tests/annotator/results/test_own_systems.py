@@ -133,6 +133,9 @@ def test_an_output_is_compared_with_the_sample_and_not_with_its_debates(project,
     sample_changes.drop_scene(project, 1, "A test", None)
     assert "The next release will score it" in upload(owner, output(owner)).text
     assert project.runs.get(system="mine").message == ""
+    sample_changes.add_scene(project, project.scenes.model.with_dropped.get(number=1).key, "Back", None)
+    link_project(project)
+    assert "lacks 2 of the 3 speeches in the sample" in project.runs.get(system="mine").message
 
 
 def test_an_imported_benchmark_takes_a_function_too(live_server, owner):
@@ -173,6 +176,19 @@ def test_a_model_gets_only_the_sample_and_then_only_what_that_gains(project, own
     chat = run(project, "chat")
     assert (chat.status, chat.done, chat.links.count(), len(model.requests)) == ("finished", 1, 4, 2)
     assert usage_of(chat) == {"answered": 2, "requests": 2, "tokens_in": 200, "tokens_out": 20}
+
+
+def test_the_amount_is_shown_for_a_new_project_and_for_the_corpus(project, owner, model, capsys):
+    definitions.define_system(NewSystem("chat", "llm", f"{model.url}?model=m"))
+    amount = f"Sends {sum(scene.words for scene in project.scenes.all())} words of debate"
+    form = owner.client.get(reverse("new-project")).context["form"]
+    fields = {field.name: field.value() for field in form if field.value() is not None}
+    fields |= {"name": "New", "shortest": 0, "strata": "year"}
+    seen = owner.client.post(reverse("new-project"), fields).context["previewed"]
+    preview = owner.client.post(reverse("new-project"), fields | {"systems": ["chat"], "create": seen})
+    assert amount in preview.text and amount in owner.client.get(reverse("explore")).text
+    assert main(["system", "estimate", "chat", "--project", "Ferry"]) == 0
+    assert amount in capsys.readouterr().out and model.requests == []
 
 
 def test_a_model_that_never_answers_gets_no_score(project, model):
