@@ -1,6 +1,7 @@
 """ParlaMint's lists of persons and organisations, as terms."""
 
 import datetime
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -34,7 +35,12 @@ _OFFICES_IN = {
     ("government", "viceChairman"): Role.DEPUTY_PRIME_MINISTER,
     ("parliament", "head"): Role.CHAIR,
     ("parliament", "member"): Role.MEMBER,
+    ("ministry", "head"): Role.MINISTER,
 }
+# Italy and France list junior ministers under these too, and only the English title tells.
+_ANY_RANK = (("government", "deputyHead"), ("ministry", "head"))
+_JUNIOR = re.compile(r"(under.?)?secretary of state|(vice|deputy).?minister", re.I)
+_BARE_RANK = re.compile(r"minister|secretary of state|head", re.I)
 _PARTIES = ("parliamentaryGroup", "politicalGroup", "politicalParty")
 _GENDERS = {"M": "male", "F": "female"}
 _PRECEDENCE = (Role.PRIME_MINISTER, Role.DEPUTY_PRIME_MINISTER, Role.MINISTER, Role.STATE_SECRETARY, Role.MEMBER)
@@ -177,10 +183,15 @@ class People:
             role = Role.STATE_SECRETARY
         if kind in _PARTIES:
             return _Affiliation(party=self._name_of(organisation, "abb", "init", "yes") or reference.partition(".")[2])
+        titles = affiliation.findall(TEI + "roleName")
+        if (kind, position) in _ANY_RANK and any(_JUNIOR.match(_line(each)) for each in titles):
+            role = Role.STATE_SECRETARY
         if role in GOVERNMENT_ROLES:
-            title = self._in_own_language(affiliation.findall(TEI + "roleName"))
+            title = self._in_own_language(titles or affiliation.findall(TEI + "orgName"))
             office = _line(affiliation if title is None else title)
             ministry = self._name_of(organisation, "yes") if kind == "ministry" else ""
+            if ministry and any(_BARE_RANK.fullmatch(_line(each)) for each in titles):
+                office = ministry
             is_premier = role in (Role.PRIME_MINISTER, Role.DEPUTY_PRIME_MINISTER)  # a rank, beside any portfolio
             return _Affiliation(role, portfolio="" if is_premier else portfolio_of(office or ministry))
         return _Affiliation(role, self.house(reference)) if role else None

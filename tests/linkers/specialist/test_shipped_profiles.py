@@ -7,8 +7,10 @@ import re
 from datetime import date
 
 import pytest
+from lxml import etree
 
 from linkers.debate import Role, Speaker
+from linkers.readers.registers.parlamint import People
 from linkers.register import Register, Term
 from linkers.specialist.profiles.loading import Profiles
 from tests.linkers.specialist.talk import link_turns, linked, member, minister
@@ -103,6 +105,43 @@ def test_a_guest_who_is_named_with_an_office_holds_it():
 def test_a_full_name_counts_after_an_unknown_title_and_before_an_acronym():
     terms = [member("one", "Rui Cais")]
     assert found("PT", "O Sr. Relator Rui Cais, Rui Cais ONU, Rui Cais Velho.", terms) == [("Rui Cais", "one")] * 2
+
+
+def test_a_compound_before_a_name_gives_a_listed_minister_their_portfolio():
+    terms = [minister("one", "Aino Ranta", ""), minister("other", "Aki Saari", "")]
+    assert [uri for _, uri in found("FI", "Kysyn sisäministeriltä. Sisäministeri Ranta tietää.", terms)] == ["one"] * 2
+
+
+@pytest.mark.parametrize(
+    ("parliament", "affiliation", "text"),
+    [
+        (
+            "PL",
+            'role="minister" ref="#GOV"><orgName>Ministerstwo Zdrowia</orgName>'
+            '<orgName xml:lang="en">Ministry of Health</orgName><note>19th government</note>',
+            "ministra zdrowia",
+        ),
+        (
+            "IT",
+            'role="deputyHead" ref="#GOV"><roleName>sottosegretario di Stato per la difesa</roleName>'
+            '<roleName xml:lang="en">undersecretary of State for defence</roleName>',
+            "il Sottosegretario per la difesa",
+        ),
+        ("TR", 'role="head" ref="#m"><roleName>Adalet Bakanı</roleName>', "Adalet Bakanına"),
+        ("FR", 'role="head" ref="#m"><roleName xml:lang="en">Minister</roleName>', "le ministre de la justice"),
+        ("NO", 'role="minister" ref="#GOV"><roleName>Norges barne- og familieminister</roleName>', "barneministeren"),
+        ("GR", 'role="deputyMinister" ref="#GOV"><roleName>ΥΦΥΠΟΥΡΓΟΣ ΥΓΕΙΑΣ</roleName>', "τον Υπουργό Υγείας"),
+    ],
+    ids=["PL", "IT", "TR", "FR", "NO", "GR"],
+)
+def test_each_way_in_which_parlamint_lists_a_post(parliament, affiliation, text):
+    lists = etree.fromstring(
+        '<TEI xmlns="http://www.tei-c.org/ns/1.0"><org xml:id="m" role="ministry">'
+        '<orgName full="yes">Ministère de la justice</orgName></org><person xml:id="one"><persName>Ada Vale</persName>'
+        f'<affiliation from="2019-01-01" {affiliation}</affiliation></person></TEI>'
+    )
+    terms = People([lists], parliament, Profiles().choose(parliament, "").language).all_terms("list")
+    assert [uri for _, uri in found(parliament, text, terms)] == [f"urn:parlamint:{parliament}:one"]
 
 
 def test_a_degree_does_not_part_an_office_from_the_name_beside_it():

@@ -58,7 +58,9 @@ def by_name(mention: Mention, context: Conversation) -> Decision | None:
     decision = choose(mention, name, namesakes, context)
     decision.by_name = True
     if cue.office and decision.score and _is_introduced(mention, cue.office, decision.people[0], context):
-        context.people.appoint(decision.people[0], make_post(Role.MINISTER, cue.office, "", profile))
+        context.people.appoint(
+            decision.people[0], make_post(Role.MINISTER, cue.office, " ".join(cue.portfolio), profile)
+        )
     if (
         context.people.index.seats
         and decision.score
@@ -69,9 +71,12 @@ def by_name(mention: Mention, context: Conversation) -> Decision | None:
 
 
 def _is_introduced(mention: Mention, office: Office, person: Person, context: Conversation) -> bool:
-    """Whether this shows a speaker's office, which many lists lack. Members also call a former holder by it."""
-    if not person.speaks or person.posts or is_former(mention, context.profile):
+    """Whether this shows an office or portfolio, which many lists lack. Members also call a former holder by it."""
+    if is_former(mention, context.profile):
         return False
+    if person.posts or not person.speaks:
+        is_vague = person.rank(office) is not None and not any(post.forms for post in person.posts)
+        return is_vague and bool(mention.cue.portfolio)
     return not office.sole and (context.chair_speaks or not person.party) and not context.people.has_held(person)
 
 
