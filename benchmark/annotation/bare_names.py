@@ -50,8 +50,9 @@ def _after_title(written: Sequence[str], name: Sequence[str], profile: Profile, 
         return None
     if is_person:
         # Not "minister van Financiën Smit", in which a portfolio comes first.
-        is_name = all(is_capitalised(word) or folded(word) in name for word in rest) and _named(rest, name)
-        is_name = is_name and (is_capitalised(rest[0]) or _named(rest, name) == range(len(rest)))
+        named = _named(rest, name)
+        is_name = bool(named) and all(is_capitalised(word) or folded(word) in name for word in rest)
+        is_name = is_name and (is_capitalised(rest[0]) or named == range(len(rest)))
     else:  # without a known name to go by, only a form of address shows that a name follows
         is_name = any(tuple(map(folded, written[at:lead])) in addresses for at in range(lead))
     return range(lead, len(written)) if is_name else None
