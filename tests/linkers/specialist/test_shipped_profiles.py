@@ -144,6 +144,17 @@ def test_each_way_in_which_parlamint_lists_a_post(parliament, affiliation, text)
     assert [uri for _, uri in found(parliament, text, terms)] == [f"urn:parlamint:{parliament}:one"]
 
 
+@pytest.mark.parametrize(("role", "expected"), [(Role.UNKNOWN, [["one"], [], ["one"]]), (Role.MEMBER, [[], [], []])])
+def test_a_guest_whom_the_chair_calls_by_an_office_holds_it(role, expected):
+    turns = [
+        (Speaker("Eva Mesa", "chair", Role.CHAIR), "Tem a palavra o Sr. Secretário de Estado da Saúde."),
+        (Speaker("Rui Cais", "one"), "Obrigado."),
+        (Speaker("Ana Luz", "two", Role.MEMBER), "Sr. Secretário de Estado, quanto custa?"),
+    ]
+    links = link_turns(Register([Term("one", "Rui Cais", role=role)]), turns, parliament="PT", language="pt")
+    assert [[link.entity.uri for link in each if link.entity] for each in links] == expected
+
+
 def test_a_degree_does_not_part_an_office_from_the_name_beside_it():
     terms = [member("one", "Ana Morje")]
     assert [uri for _, uri in found("SI", "Odgovor ministrice za zdravje, mag. Ane Morje.", terms)] == ["one", "one"]

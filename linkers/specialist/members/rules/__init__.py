@@ -24,6 +24,7 @@ SPECIALIST_RULES: Rules = {
     CueKind.OFFICE: (
         names.by_name,
         offices.by_shadow_post,
+        offices.by_call,
         offices.by_portfolio,
         names.by_unknown_name,
         offices.by_sole_office,

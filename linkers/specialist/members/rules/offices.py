@@ -13,6 +13,7 @@ from linkers.specialist.posts import PortfolioFit, Post, Rank, make_post, read_p
 from linkers.specialist.profiles.profile import Office, Profile
 
 JUST_NAMED_REACH = 400  # characters
+CALL_REACH = 200  # characters at the end of the chair's words
 GREETING = 30  # characters at the start of a speech
 
 _SEVERAL = "several people hold such a post on that day"
@@ -35,6 +36,31 @@ def by_literal_portfolio(mention: Mention, context: Conversation) -> Decision | 
             end = mention.end + portfolio.length
             return one_of(end, list(dict.fromkeys(holders)), "holds this post on that day", 0.95, _SEVERAL)
     return Decision(mention.end) if _is_a_title(mention, portfolios, profile) else None
+
+
+def by_call(mention: Mention, context: Conversation) -> Decision | None:
+    """The guest whom the chair calls by an office that no speaker has. Many lists lack the junior ministers."""
+    office, people, profile = mention.cue.office, context.people, context.profile
+    if not office or office.sole or not context.chair_speaks or len(mention.text) - mention.end > CALL_REACH:
+        return None
+    called, thanked = (next(context.others(step), None) for step in (1, -1))
+    if not called or people.answering(office) or not called.may_be(mention.cue.gender):
+        return None
+    if not (_is_a_guest(called) and is_definite(mention, profile)) or (thanked and _is_a_guest(thanked)):
+        return None
+    portfolios = _portfolios(mention, profile)
+    if _best_fit(mention, portfolios, people.posts(office))[1]:
+        return None
+    is_a_title = _is_a_title(mention, portfolios, profile)
+    end = mention.end + (_unheld_portfolio(mention, portfolios, profile).length if is_a_title else 0)
+    people.appoint(called, _post_said(mention, end, office, profile))
+    return Decision(end, [called], "is called by this office, and speaks next", 0.75, explicit=False)
+
+
+def _is_a_guest(person: Person) -> bool:
+    """Whether a list has them, but with neither a seat nor a post on that day."""
+    held = (term.role for term in person.terms if person.day and term.covers(person.day))
+    return bool(person.day and person.terms) and not person.posts and not any(held)
 
 
 def by_portfolio(mention: Mention, context: Conversation) -> Decision | None:
