@@ -23,6 +23,8 @@ _START = re.compile(rf'"?{DOCUMENT_START}(?:\s*\((.*)\))?', re.IGNORECASE)
 _HIPE_HEADER = re.compile(r"^(?=.*\t)(?=.*\bTOKEN\b).*\bNEL-LIT\b", re.IGNORECASE | re.MULTILINE)
 _HIPE_COMMENT = re.compile(r'"?# *(?:\w+:)?(\w+) *=(.*)')
 _MENTION_ROW = re.compile(r"^[^\t\n]+\t(?:B\t[^\t\n]+\t[^\t\n]|[^\t\n]+\tB-\w+\r?$)", re.MULTILINE)
+# AIDA with other columns, such as the part of speech, between the token and its B. The mention repeats the token.
+_WIDER_MENTION_ROW = re.compile(r"^([^\t\n]+)((?:\t[^\t\n]*){0,3}?)\tB\t\1[^\t\n]*\t[^\t\n]", re.MULTILINE)
 _OTHER_SEPARATOR = re.compile(r".[ ,;](?:O|[BI]-\w+)$|.([,;])[BI]\1.")
 _TAG = re.compile(r"O|_|([BI])-(.+)")
 _HIPE_TYPES = {"pers": EntityType.PERSON, "prod": EntityType.OTHER, "humanprod": EntityType.OTHER}
@@ -54,7 +56,11 @@ def parse_conll(content: bytes, file: str) -> list[LinkedSpeech]:
     """Each document is a speech. One without an id is numbered, from 0."""
     text = unicodedata.normalize("NFC", decode(content, file))
     lines = enumerate(lines_of(text), 1)
-    documents = _hipe_documents(lines, file) if _HIPE_HEADER.search(text) else _documents(lines, file)
+    if _HIPE_HEADER.search(text):
+        documents = _hipe_documents(lines, file)
+    else:
+        mention = _WIDER_MENTION_ROW.search(text)
+        documents = _documents(lines, mention[2].count("\t") if mention else 0, file)
     speeches: dict[str, LinkedSpeech] = {}
     for number, document in enumerate(documents):
         if (id := document.id or str(number)) in speeches:
@@ -63,7 +69,7 @@ def parse_conll(content: bytes, file: str) -> list[LinkedSpeech]:
     return list(speeches.values())
 
 
-def _documents(lines: Iterator[tuple[int, str]], file: str) -> list[_Document]:
+def _documents(lines: Iterator[tuple[int, str]], other_columns: int, file: str) -> list[_Document]:
     documents, is_started = list[_Document](), False
     for number, line in lines:
         if start := _START.match(line):
@@ -73,7 +79,8 @@ def _documents(lines: Iterator[tuple[int, str]], file: str) -> list[_Document]:
             documents.append(_Document(number, (start[1] or "").strip()))
         elif line.strip():
             documents = documents or [_Document(number)]
-            documents[-1].tokens.append(_read(_token, _cells(line), file, number))
+            token, *cells = _cells(line)
+            documents[-1].tokens.append(_read(_token, [token, *cells[other_columns:]], file, number))
     return documents
 
 
@@ -128,6 +135,8 @@ def _token(cells: list[str]) -> _Token:
             return _Token(text, position, _aida_entity(title, rest[0] if rest else ""))
         case [text, id, tag] if _TAG.fullmatch(tag):
             return _tagged(text, id, tag)
+        case [text, "", "", "", *_]:  # outside a mention, with a remark in a column on the right
+            return _Token(text)
     raise ValueError(
         "expected CoNLL with links, separated by tabs: a token, its link and its BIO tag, "
         "or as in AIDA a token, B or I, the mention and its page"

@@ -42,7 +42,7 @@ _TITLES = re.compile(
     r"|.*\bminister of (?!state)(?:the )?"
     r"|(?:de )?(?:staatssecretaris(?: van| voor)?|minister(?:ie)?(?: van| voor|$)) ?"
     r"|.*\b(?:bundes|staats)minister(?:in|ium)? (?:für|der|des|im) "
-    r"|ministr[oa](?: del?| de l[ao]s?|$) ?"
+    r"|ministr[oa](?: de l[ao]s?\b| del?\b| dell[aeo]\b| dell['’]| degli\b| dei\b|$) ?"
     r"|the ",
     re.I,
 )

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 WESTERN = "cp1252"
@@ -17,7 +17,7 @@ CODE_PAGES = {
     "cp1256": "Arabic",
 }
 # They share é, ë, ç, ü and the like with the Western one. No real text in the others keeps to those bytes.
-NEARLY_WESTERN = ("cp1250", "cp1254")
+_NEARLY_WESTERN = ("cp1250", "cp1254")
 
 # English is written on computers of every country, and Serbian in two scripts, so they settle nothing.
 _LANGUAGES = {
@@ -33,13 +33,16 @@ _LANGUAGES = {
 _CODE_PAGE_OF = {language: page for page, languages in _LANGUAGES.items() for language in languages.split()}
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]{1,16}")
 _WORDS_SHOWN = 3
+_GAP = " … "
+_OTHER_NAMES = {"iso8859-1": WESTERN, "utf-8": "", "utf-8-sig": "", "utf-16": ""}  # Unicode is known without telling
 
 
 def require_code_page(name: str) -> str:
     """The key in `CODE_PAGES` for "cp1250", "Windows-1250" or "1250". Raises a ValueError for any other."""
     with suppress(LookupError, ValueError):
-        if not name or (name := codecs.lookup(name.strip()).name) in CODE_PAGES:
-            return name
+        page = name and codecs.lookup(name.strip()).name
+        if (page := _OTHER_NAMES.get(page, page)) in ("", *CODE_PAGES):
+            return page
     raise ValueError(f"{name[:80]!r} is not one of the code pages {', '.join(CODE_PAGES)}")
 
 
@@ -49,17 +52,35 @@ def code_page_of(languages: Iterable[str]) -> str:
     return pages.pop() if len(pages) == 1 else ""
 
 
-def telling_words(content: bytes, texts: Mapping[str, str]) -> dict[str, str]:
-    """For each code page with a text of its own, a few words on which the texts disagree."""
-    places = sorted(place for byte in range(128, 256) if (place := content.find(byte)) >= 0)
-    pages: dict[str, str] = {}
-    for page, text in texts.items():
-        pages.setdefault("".join(text[place] for place in places), page)
-    first, *others = (texts[page] for page in pages.values())
-    telling = [next(place for place in places if text[place] != first[place]) for text in others]
+def is_plainly_western(content: bytes, pages: Sequence[str]) -> bool:
+    """Whether the Western code page can hold the file, and those that are nearly Western give the same text."""
+    letters = bytes(content[place] for place in _first_places(content))
+    return (
+        WESTERN in pages and len({letters.decode(page) for page in (WESTERN, *_NEARLY_WESTERN) if page in pages}) == 1
+    )
+
+
+def telling_words(content: bytes, pages: Sequence[str]) -> dict[str, str]:
+    """For each code page that gives a text of its own, a few words on which the texts disagree."""
+    places = _first_places(content)
+    by_letters: dict[str, str] = {}
+    for page in pages:
+        by_letters.setdefault(bytes(content[place] for place in places).decode(page), page)
+    first, *others = by_letters
+    telling = [next(place for place, a, b in zip(places, first, each, strict=True) if a != b) for each in others]
     spans = dict.fromkeys(_word_at(content, place) for place in [*telling, *places])
-    shown = sorted(list(spans)[:_WORDS_SHOWN])
-    return {page: " … ".join(texts[page][start:end] for start, end in shown) for page in pages.values()}
+    words = [content[start:end] for start, end in sorted(list(spans)[:_WORDS_SHOWN])]
+    return {page: _GAP.join(word.decode(page) for word in words) for page in by_letters.values()}
+
+
+def is_garbled(words: str, page: str) -> bool:
+    """Whether one of the `telling_words` is like "cafÃ©". The file is then UTF-8 with a flaw, in no code page."""
+    return any("\ufffd" not in word.encode(page).decode(errors="replace") for word in words.split(_GAP))
+
+
+def _first_places(content: bytes) -> list[int]:
+    """Where each byte beyond ASCII first occurs."""
+    return sorted(place for byte in range(128, 256) if (place := content.find(byte)) >= 0)
 
 
 def _word_at(content: bytes, place: int) -> tuple[int, int]:

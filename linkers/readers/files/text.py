@@ -13,7 +13,7 @@ import orjson
 
 from linkers.errors import BadFile
 from linkers.readers.files import workbooks
-from linkers.readers.files.code_pages import CODE_PAGES, NEARLY_WESTERN, WESTERN, telling_words
+from linkers.readers.files.code_pages import CODE_PAGES, is_plainly_western, telling_words
 from linkers.readers.questions import OpenQuestion
 
 HEAD_BYTES = 1 << 16  # how much of a file is read to recognise its format
@@ -37,16 +37,14 @@ def saved_in(code_page: str) -> Iterator[None]:
 
 def decode(content: bytes, file: str | Path) -> str:
     """A file's text. That of a workbook is its sheet as CSV. Raises `OpenQuestion` if its code page matters."""
-    texts = {"": workbooks.only_sheet(content, file)} if workbooks.is_workbook(content) else _readings(content)
-    if not texts:
+    text, pages = (workbooks.only_sheet(content, file), []) if workbooks.is_workbook(content) else _as_text(content)
+    if text is None:
         raise BadFile(file, "not text in UTF-8, UTF-16 or a Windows code page; save it as UTF-8")
-    page, text = next(iter(texts.items()))
     if "\0" in text:
         raise BadFile(file, "binary data; save it as text in UTF-8", text.count("\n", 0, text.index("\0")) + 1)
-    is_plainly_western = page == WESTERN and all(texts.get(other, text) == text for other in NEARLY_WESTERN)
-    if page not in ("", _code_page.get()) and not is_plainly_western:
+    if pages and _code_page.get() not in pages and not is_plainly_western(content, pages):
         doubt = "it is not saved as UTF-8, and it is unclear which letters it has"
-        raise OpenQuestion(file, doubt, readings=telling_words(content, texts))
+        raise OpenQuestion(file, doubt, readings=telling_words(content, pages))
     return text
 
 
@@ -70,7 +68,7 @@ def as_head(start: bytes) -> str:
     end = len(start)
     while end > HEAD_BYTES // 2 and start[end - 1] > 127:
         end -= 2  # back to a whole character, also in UTF-16
-    return next(iter(_readings(start[:end]).values()), "")
+    return _as_text(start[:end])[0] or ""
 
 
 def head_of(path: Path) -> str:
@@ -91,8 +89,8 @@ def printable(name: str | Path) -> str:
     return os.fsencode(name).decode(errors="replace").replace("\n", " ")
 
 
-def _readings(content: bytes) -> dict[str, str]:
-    """The text under "" if it is Unicode, and otherwise in each code page that can hold it, the given one first."""
+def _as_text(content: bytes) -> tuple[str | None, list[str]]:
+    """The text and, unless it is Unicode, the code pages that can hold it. It is read in the first of them."""
     # It is given no sample by which to rank them: by that measure it takes some sound UTF-8 for Windows-1252, short
     # Western texts for Central European ones, and Polish for Western.
     matches = charset_normalizer.from_bytes(
@@ -100,8 +98,9 @@ def _readings(content: bytes) -> dict[str, str]:
     )
     found = {page: match for match in matches for page in match.could_be_from_charset}
     if unicode := next(filter(found.__contains__, _UNICODE), None):
-        return {"": str(found[unicode])}
-    return {page: str(found[page]) for page in (_code_page.get(), *CODE_PAGES) if page in found}
+        return str(found[unicode]), []
+    pages = [page for page in dict.fromkeys((_code_page.get(), *CODE_PAGES)) if page in found]
+    return (str(found[pages[0]]) if pages else None), pages
 
 
 def _line_at(content: bytes, offset: int) -> int:

@@ -13,7 +13,7 @@ from linkers.errors import BadFile
 from linkers.readers.columns import any_header, ask_columns, cells_in, listed
 from linkers.readers.contents import FileContents
 from linkers.readers.files import workbooks
-from linkers.readers.files.code_pages import code_page_of
+from linkers.readers.files.code_pages import code_page_of, is_garbled
 from linkers.readers.files.paths import OFFICE_SUFFIXES, File
 from linkers.readers.files.text import decode, head_of, saved_in
 from linkers.readers.files.xml import Element, local_name, parse, peek
@@ -77,7 +77,8 @@ class FileReader:
                 raise
             question, head = error, head_of(file.path)
         languages = _stated_languages(head, given) or {given.language}
-        if (page := code_page_of(languages)) in question.readings:
+        page = code_page_of(languages)
+        if page in question.readings and not is_garbled(question.readings[page], page):
             with saved_in(page):
                 return self._read(file, given)
         is_debate = speech_table.is_table(head, given)

@@ -67,6 +67,18 @@ def test_aida_keeps_neighbours_apart_and_reads_escaped_names():
     assert phrases(speeches) == [("Oslo", WIKI + "Oslo"), ("Bodo", WIKI + "Bodø")]
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "In\tIN\nOslo\tNNP\tB\tOslo\tOslo\thttp://en.wikipedia.org/wiki/Oslo\t22309\t/m/05l64\n",
+        "In\t\t\t\t\t\t\tseen\nOslo\tB\tOslo\tOslo\thttp://en.wikipedia.org/wiki/Oslo\t22309\t/m/05l64\tseen\n",
+    ],
+)
+def test_aida_with_a_column_of_ones_own(rows):
+    speeches = parse_links(f"-DOCSTART- (1 A)\n{rows}".encode(), "gold", gold=True)
+    assert (speeches[0].text, phrases(speeches)) == ("In Oslo", [("Oslo", WIKI + "Oslo")])
+
+
 def test_hipe():
     one, two = speeches = parse_links(HIPE.encode(), "gold", gold=True)
     assert (one.id, one.text, one.language, one.date) == ("one", "NEW-YORK # Ada", "en", datetime.date(1790, 1, 2))

@@ -274,6 +274,11 @@ def test_gold_in_a_code_page_is_read_once_that_is_given(tmp_path, capsys):
     assert "W Łodzi" in capsys.readouterr().out
 
 
+def test_utf_8_with_a_stray_byte_is_not_taken_for_its_languages_code_page(tmp_path):
+    (file := tmp_path / "a.csv").write_bytes("speaker;text\nDaniël;Een café. ".encode() + b"En caf\xe9\n")
+    assert "DaniÃ«l" in source_of(file, language="nl", encoding="UTF-8").error.cause
+
+
 def test_an_unknown_table_in_a_folder_is_skipped_whatever_its_letters(tmp_path):
     (tmp_path / "costs.csv").write_text("miasto;koszt\nŁódź;12\n", "cp1250")
     assert [(bool(each.skipped), each.error) for each in read_sources(tmp_path)] == [(True, None)]

@@ -97,6 +97,7 @@ def test_a_damaged_companion_is_named(tmp_path):
         ("Minister of Justice and Attorney General of Canada", Role.MINISTER, "Justice"),
         ("Minister of Fisheries and Oceans, Minister for the North", Role.MINISTER, "Fisheries and Oceans"),
         ("The Chancellor of the Duchy and Minister for the Cabinet Office", Role.MINISTER, "Cabinet Office"),
+        ("Ministro dello sviluppo", Role.MINISTER, "sviluppo"),
         ("Bundeskanzlerin", Role.PRIME_MINISTER, ""),
     ],
 )
