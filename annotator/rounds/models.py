@@ -230,7 +230,7 @@ class SampleChange(models.Model):
 
 
 class Phrase(models.Model):
-    """A span that the systems found. It never moves; a later system can only add candidates."""
+    """A span that the systems found. It never moves; a later pooling can only change its candidates."""
 
     scene = models.ForeignKey(SampleScene, models.CASCADE, related_name="phrases")
     speech = models.ForeignKey(Speech, models.PROTECT, related_name="+")
@@ -238,6 +238,7 @@ class Phrase(models.Model):
     end = models.PositiveIntegerField()
     candidates = models.JSONField()  # in the order in which they are offered
     revision = models.PositiveIntegerField()  # answers given before this pooling saw too few candidates
+    judged = models.JSONField(null=True)  # the entities that are no news to its answers, if not just `candidates`
 
     class Meta:
         constraints = [

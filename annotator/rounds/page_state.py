@@ -10,6 +10,7 @@ from annotator.rounds.access import visible_answers
 from annotator.rounds.conversions import Json, answers_by_scene
 from annotator.rounds.entity_lookup import EntityLookup, open_entity_lookup
 from annotator.rounds.revealed_scenes import read_revealed
+from annotator.rounds.stages import frozen_for
 from annotator.rounds.wikimedia import active_wikimedia
 from benchmark.annotation.answers import Answer, AnswerStep, latest
 from linkers.identity import wikipedia_page
@@ -50,7 +51,7 @@ def independent_state(scene: models.SampleScene, seat: models.Seat) -> Json:
     answers = sorted(latest(answers_by_scene(own.filter(scene=scene))[scene.pk]).values(), key=lambda a: a.order)
     return {
         "revision": scene.revision,
-        "frozenRevision": scene.frozen_revision,
+        "frozenRevision": frozen_for(scene, seat),
         "submitted": scene.submissions.filter(seat=seat, revision=scene.revision).exists(),
         "phrases": phrases,
         "answers": [_answer(answer, entities) for answer in answers],

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from itertools import chain, groupby
 
@@ -163,7 +163,7 @@ def store_pooling(project: Project, planned: Pooling) -> bool:
             planned.phrases,
             update_conflicts=True,
             unique_fields=["scene", "speech", "start"],
-            update_fields=["candidates", "revision"],
+            update_fields=["candidates", "revision", "judged"],
         )
         project.pooled_runs.add(*planned.runs)
         changed = {phrase.scene_id for phrase in planned.news}
@@ -197,7 +197,7 @@ def _phrases(
     offered: dict[Phrase | None, list[Entity]] = {None: []}
     for row in Phrase.objects.filter(scene__in=scenes):
         earlier[row.speech_id][row.start, row.end] = row
-        offered[row] = list(map(Entity.from_record, row.candidates))
+        offered[row] = list(map(Entity.from_record, row.candidates if row.judged is None else row.judged))
     answered = standing_answers(scenes, lookup.corrections)
 
     linked = [e for found in links.values() for link in found for e in (link.entity, *link.contenders) if e]
@@ -233,6 +233,11 @@ def _phrases(
             ]
             row = Phrase(scene=scene, speech=speech, start=phrase.start, end=phrase.end, revision=since)
             row.candidates = candidates
+            if before and not news.entities and any(answer.revision >= since for answer in answers):
+                # The list may change under its answers: what leaves it was judged, and what joins it was not.
+                unlisted = identity.keys(pooled) - identity.keys(offered[before])
+                found = (e for answer in answers for e in answer.entities if identity.key(e.uri) in unlisted)
+                row.judged = list(map(asdict, dict.fromkeys([*offered[before], *found])))
             yield row, not before or since == revision
 
 

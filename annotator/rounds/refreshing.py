@@ -24,7 +24,7 @@ from annotator.rounds.choices import RowId
 from annotator.rounds.entity_lookup import EntityLookup
 from annotator.rounds.models import Answer, Phrase, Project, Refresh
 from annotator.rounds.pools import Pooling, plan_pooling, store_pooling
-from annotator.rounds.stages import lock_project
+from annotator.rounds.stages import lock_project, take_back_reopening
 from annotator.site.home import KEPT_KNOWLEDGE_BASES
 from annotator.site.http import BadField
 from annotator.site.models import User
@@ -387,6 +387,7 @@ def _store(project: Project, plan: _Plan) -> None:
     if plan.pooling.runs and not store_pooling(project, plan.pooling):
         raise UserError("The project's links were pooled meanwhile, so nothing has changed. Try again.")
     _unanswered(Phrase.objects.filter(pk__in=[phrase.pk for phrase in plan.dropped])).delete()
+    take_back_reopening({phrase.scene_id for phrase in plan.dropped})
     is_waiting = project.runs.filter(status__in=[Run.Status.WAITING, Run.Status.RUNNING]).exists()
     Project.objects.filter(pk=project.pk).update(is_linking=is_waiting)
     project.refresh_from_db()

@@ -12,7 +12,7 @@ from annotator.rounds import models
 from annotator.rounds.access import visible_answers
 from annotator.rounds.conversions import Json, answers_by_scene, pooled_by_scene
 from annotator.rounds.entity_lookup import is_uri, open_entity_lookup
-from annotator.rounds.stages import open_consensus_if_complete
+from annotator.rounds.stages import frozen_for, open_consensus_if_complete
 from annotator.site.models import User
 from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, Pooled, latest, phrases_of_annotator
 from linkers.errors import UserError
@@ -179,7 +179,7 @@ def _entities(scene: models.SampleScene, uris: Sequence[str], candidates: Sequen
 def _refuse_independent(
     scene: models.SampleScene, seat: models.Seat, given: Answer, replaces: str | None, pooled: Pooled
 ) -> str:
-    if scene.frozen_revision and all(revision <= scene.frozen_revision for revision in pooled.values()):
+    if (frozen := frozen_for(scene, seat)) and all(revision <= frozen for revision in pooled.values()):
         return FROZEN
     in_speech = Q(speech=given.place.speech)
     answers = _own_answers(scene, seat, in_speech, Q(**given.place._asdict()) | Q(span__isnull=False))

@@ -1,13 +1,16 @@
 """Moves scenes between the independent round and consensus."""
 
 from collections import Counter
+from collections.abc import Collection
 
 from django.db import transaction
 from django.db.models import F, Max
 from django.utils import timezone
 
 from annotator.rounds.assignment import share_scenes, teams
+from annotator.rounds.conversions import answers_by_scene, pooled_by_scene
 from annotator.rounds.models import Project, SampleScene, Seat, Submission
+from benchmark.annotation.answers import AnswerStep, phrases_of_annotator
 from linkers.errors import UserError
 
 
@@ -59,6 +62,12 @@ def open_consensus_if_complete(project_id: int) -> None:
         open_consensus(project_id)
 
 
+def frozen_for(scene: SampleScene, seat: Seat) -> int:
+    """The revision up to which the seat's answers cannot change. A seat that joins a reopened scene answers it all."""
+    has_joined = scene.frozen_revision and not scene.in_consensus and not scene.submissions.filter(seat=seat).exists()
+    return 0 if has_joined and seat.pk in teams([scene])[scene.pk] else scene.frozen_revision
+
+
 @transaction.atomic
 def reopen_scene(scene: SampleScene) -> None:
     """Let the annotators change their independent answers. A phrase whose answer changes is settled anew.
@@ -69,6 +78,19 @@ def reopen_scene(scene: SampleScene) -> None:
     if SampleScene.objects.filter(pk=scene.pk, frozen_revision__gt=0).update(frozen_revision=0):
         scene.submissions.update(revision=0)
         share_scenes(scene.project_id)
+
+
+def take_back_reopening(scene_ids: Collection[int]) -> None:
+    """Call it when these scenes have lost phrases. Whoever was sent back only for those need not submit again."""
+    for scene in SampleScene.with_dropped.filter(pk__in=scene_ids).exclude(SampleScene.IN_CONSENSUS):
+        pooled = pooled_by_scene(scene.phrases.all())[scene.pk]
+        if scene.frozen_revision >= max(pooled.values(), default=1):
+            SampleScene.with_dropped.filter(pk=scene.pk).update(revision=scene.frozen_revision)
+            continue
+        for submission in scene.submissions.filter(revision__gte=max(pooled.values(), default=1)):
+            own = scene.answers.filter(seat=submission.seat_id, step=AnswerStep.INDEPENDENT, refusal="")
+            if all(phrases_of_annotator(pooled, answers_by_scene(own)[scene.pk]).values()):
+                scene.submissions.filter(pk=submission.pk).update(revision=scene.revision)
 
 
 def lock_project(project_id: int) -> None:

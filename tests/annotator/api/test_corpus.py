@@ -134,7 +134,7 @@ def test_dataclasses_that_are_replies_keep_their_documented_keys(client):
     schemas = client.get("/api/openapi.json").json()["components"]["schemas"]
     for name, keys in {
         "Entity": "uri label type same_as description",
-        "GoldEntity": "entity mentions is_confirmed",
+        "GoldEntity": "entity mentions is_confirmed has_public_id unchecked_ids",
         "AgreementRow": "period grouping group figures",
         "AgreementFigure": "name n value interval observed expected why_undefined",
     }.items():

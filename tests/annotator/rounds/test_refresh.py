@@ -1,7 +1,6 @@
 """A project in mid-round takes up other resources and runs, and keeps its answers and releases."""
 
 import argparse
-import random
 import shutil
 
 import pytest
@@ -15,18 +14,17 @@ from annotator.corpus.kb_files import file_digest
 from annotator.corpus.knowledge_bases import install_knowledge_base, remove_knowledge_base
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import Debate, Entity, KnowledgeBaseFile, Run
-from annotator.corpus.registers import term_key
 from annotator.corpus.runs import create_run, perform_run
-from annotator.results.releases import files_of, make_release
-from annotator.rounds import refreshing
+from annotator.rounds import refreshing, seats
 from annotator.rounds.entity_lookup import EntityLookup
 from annotator.rounds.gold import collect_gold
-from annotator.rounds.models import Answer, Phrase, Refresh
+from annotator.rounds.models import Phrase, Refresh
 from annotator.rounds.pools import add_systems, link_project
 from annotator.site.home import KEPT_KNOWLEDGE_BASES, KNOWLEDGE_BASES
 from linkers.errors import UserError
 from linkers.generalist.kb.build import build_kb
 from linkers.parallel.linking import LinkerSpec
+from tests.cast import Person
 from tests.ferry_debate import DAYLIGHT, REGISTER, TIDEWELL, write_debate
 from tests.stand_ins import serving
 
@@ -222,44 +220,58 @@ def test_a_failed_service_is_replaced_at_its_new_address_only_when_named(project
     assert [(run.system, run.status) for run in project.unpooled_runs.all()] == [("rel", "finished")]
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_changes_in_any_order_lose_no_answer_and_reopen_only_for_news(project, owner, ada, ben, tmp_path, seed):
-    chance = random.Random(seed)
-    define_system(NewSystem("names", "dictionary", table(tmp_path, "Rotterdam")))
-    ada.finish(), ben.finish()
-    project.refresh_from_db()
-    release = make_release(project, owner.user)
-    released = files_of(release)
-
-    def swap_run():
-        if project.runs.filter(system="names").exists():
-            refreshing.remove_run(project, "names", None)
-        else:
-            add_systems(project, ["names"])
-            link_project(project)
-
-    def correct():
-        term = corrections.terms_of(DAYLIGHT)[0]
-        corrections.correct_term(term_key(term), {"same_as": f"urn:test:{chance.random()}"}, None)
-
-    def offered():
-        return {p.pk: (p.revision, {c["uri"] for c in p.candidates}) for p in Phrase.objects.all()}
-
-    changes = 2 * [
-        swap_run,
-        correct,
-        lambda: load_register(tmp_path, f"urn:test:{chance.randrange(2)}"),
-        lambda: change_system("names", table(tmp_path, chance.choice(["Norway", "Rotterdam"]))),
-        lambda: install_knowledge_base("en", knowledge_base(tmp_path / "a.kb", f"P{chance.random()}"), replace=True),
-    ]
-    for change in chance.sample(changes, len(changes)):
-        answers, before = list(Answer.objects.order_by("pk").values()), offered()
-        change()
+def pool_names(project, folder, *names):
+    """Pool a table of these names, or replace the one that was pooled."""
+    (file := folder / "names.csv").write_text("name,uri\n" + "".join(f"{name},{uri}\n" for name, uri in names))
+    if project.runs.filter(system="names").exists():
+        change_system("names", file)
         tellers_project("refresh", "Ferry")
-        assert list(Answer.objects.order_by("pk").values()) == answers
-        for pk, (revision, uris) in offered().items():
-            assert pk not in before or revision == before[pk][0] or uris - before[pk][1]
-        for scene in project.scenes.all():
-            if not scene.in_consensus:
-                chance.choice([ada, ben]).finish(scene.number)
-    assert files_of(release) == released
+    else:
+        define_system(NewSystem("names", "dictionary", file))
+        add_systems(project, ["names"])
+        link_project(project)
+
+
+def test_a_candidate_that_was_passed_over_is_no_news_when_it_returns(project, ada, tmp_path):
+    pool_names(project, tmp_path, ("Rotterdam", "urn:test:ship"))
+    ada.answer("Rotterdam", scene=2, verdict="nil")
+    ada.finish(2)
+    pool_names(project, tmp_path, ("Norway", "urn:test:norway"))
+    assert "urn:test:ship" not in ada.state(2)["entities"]
+    pool_names(project, tmp_path, ("Rotterdam", "urn:test:ship"))
+    assert ada.state(2)["submitted"]
+
+
+def test_a_candidate_that_was_listed_after_the_answer_is_news_when_a_system_links_it(project, ada, tmp_path):
+    page = "https://en.wikipedia.org/wiki/Port"
+    pool_names(project, tmp_path, ("Rotterdam", "urn:test:ship"))
+    ada.answer("Rotterdam", verdict="nil")
+    ada.finish(1)
+    tellers_project("refresh", "Ferry", "--kb", knowledge_base(tmp_path / "en.kb", "Port"))
+    assert page in ada.state()["entities"] and not open_words(ada)
+    pool_names(project, tmp_path, ("Rotterdam", page))
+    assert open_words(ada) == ["Rotterdam"]
+
+
+@pytest.mark.parametrize("is_revealed", [True, False])
+def test_removing_a_run_takes_back_what_only_it_reopened(project, ada, ben, tmp_path, is_revealed):
+    for person in [ada, ben][: 1 + is_revealed]:
+        person.finish()
+    pool_names(project, tmp_path, ("Rotterdam", "urn:test:ship"))
+    ben.answer("Rotterdam", "urn:test:ship", scene=2)
+    refreshing.remove_run(project, "names", None)
+    assert [ada.state(scene)["submitted"] for scene in (1, 2)] == [True, False]
+    assert [scene.in_consensus for scene in project.scenes.all()] == [is_revealed, False]
+
+
+def test_a_new_seat_can_finish_a_reopened_scene_whose_annotators_have_left(project, ada, ben, tmp_path):
+    ada.finish(), ben.finish()
+    pool_names(project, tmp_path, ("Norway", "urn:test:norway"))
+    cy = Person("Cy", project)
+    seats.take_seat(seats.add_seat(project).invitation, cy.user)
+    assert cy.answer("Daylight", DAYLIGHT) == "frozen"
+    for person in (ada, ben):
+        seats.close_seat(person.user.seats.get())
+    assert cy.state()["frozenRevision"] == 0
+    cy.finish(1)
+    assert project.scenes.get(number=1).in_consensus
