@@ -45,3 +45,12 @@ def write_debate(folder):
         encoding="utf-8",
     )
     return path
+
+
+def write_days(folder, days):
+    """The ferry debate on these days of March: two scenes and 50 words each."""
+    text = write_debate(folder).read_text(encoding="utf-8")
+    paths = [folder / f"day-{day}.xml" for day in days]
+    for day, path in zip(days, paths, strict=True):
+        path.write_text(text.replace(">ferry<", f">day-{day}<").replace("03-15", f"03-{day}"), encoding="utf-8")
+    return paths

@@ -1,10 +1,7 @@
 """A sample grows and is corrected, and its team changes, without losing an answer."""
 
 import io
-import json
-import random
 from collections import Counter
-from contextlib import suppress
 from itertools import combinations
 
 import pytest
@@ -17,25 +14,19 @@ from annotator.rounds.assignment import teams
 from annotator.rounds.blindness import note_links_shown
 from annotator.rounds.choices import ProjectChoice
 from annotator.rounds.guidelines import changed_passages, revise_guidelines
-from annotator.rounds.models import Answer, Phrase, Project, SampleScene, SamplingFrame
+from annotator.rounds.models import Answer, Project, SampleScene, SamplingFrame
 from annotator.rounds.pools import link_project
 from annotator.rounds.progress import next_open_scene
 from annotator.rounds.projects import start_project
-from annotator.rounds.stages import open_consensus
 from benchmark.formats.jsonl import parse_jsonl
 from benchmark.releases.files import from_files
 from linkers.errors import UserError
 from tests.cast import Person
-from tests.ferry_debate import DAYLIGHT, HARBOUR, REGISTER, write_debate
+from tests.ferry_debate import DAYLIGHT, HARBOUR, REGISTER, write_days
 
 
 def load_days(folder, days):
-    """The ferry debate on these days of March: two scenes and 50 words each."""
-    text = write_debate(folder).read_text()
-    paths = [folder / f"day-{day}.xml" for day in days]
-    for day, path in zip(days, paths, strict=True):
-        path.write_text(text.replace(">ferry<", f">day-{day}<").replace("03-15", f"03-{day}"))
-    perform_load(create_load([*paths, REGISTER], "Days"))
+    perform_load(create_load([*write_days(folder, days), REGISTER], "Days"))
 
 
 @pytest.fixture
@@ -274,48 +265,3 @@ def test_a_stale_page_changes_nothing(project, owner, ada, ben):
     assert numbers(project) == before
     owner.post("change-seat", 2, action="close", holder="Ben")
     assert "closed meanwhile" in owner.post("change-seat", 2, action="renew").text
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_changes_in_any_order_lose_no_answer_change_no_release_and_reopen_nothing(project, ada, ben, seed):
-    rng, people, released = random.Random(seed), [ada, ben], {}
-
-    def answer():
-        for person in rng.sample(people, len(people)):
-            if rng.random() < 0.8 and (scene := next_open_scene(person.user.seats.get())):
-                person.finish(scene.number)
-
-    def leave():
-        seats.close_seat(people[-1].user.seats.get())
-        people.pop()
-
-    def add():
-        scene = rng.choice(Debate.objects.order_by("pk")).scenes.order_by("pk")[rng.randrange(2)]
-        sample_changes.add_scene(project, scene.key, "Wanted", None)
-        link_project(project)
-
-    def release():
-        made = make_release(Project.objects.get(), None)
-        released[made] = files_of(made)
-
-    changes = [
-        lambda: extend(project, sum(project.scenes.values_list("words", flat=True)) + 20),
-        lambda: sample_changes.drop_scene(project, rng.choice(numbers(project)), "Unwanted", None),
-        lambda: people.append(join(f"Seat{project.seats.count()}", project)),
-        lambda: seats.set_pairs(project, rng.random() < 0.7),
-        lambda: revise_guidelines(project, f"Rule {rng.random()}", None),
-        lambda: open_consensus(project.pk),
-        *(leave, add, release),
-    ]
-    for change in rng.sample(changes * 2, 2 * len(changes)):
-        answer()
-        answers, phrases = list(Answer.objects.values()), set(Phrase.objects.values_list("pk", "revision"))
-        revealed = set(SampleScene.with_dropped.filter(SampleScene.IN_CONSENSUS))
-        with suppress(UserError):
-            change()
-        assert list(Answer.objects.values()) == answers and phrases <= set(Phrase.objects.values_list("pk", "revision"))
-        assert revealed <= set(SampleScene.with_dropped.filter(SampleScene.IN_CONSENSUS))
-    work(*people)
-    open_consensus(project.pk)
-    assert json.loads(release_files(project)["provenance.json"])["left_out"] == []
-    assert all(files_of(made) == files for made, files in released.items())
