@@ -7,8 +7,10 @@ from contextlib import closing
 
 from linkers.generalist.kb.store import KnowledgeBase
 from tests.environment import FIXTURES
+from tests.installation import Installation
 
 STORED = FIXTURES / "stored"
+MID_ROUND = FIXTURES / "stored-mid-round/backup.zip"
 CHECKSUM = "97ab5516765111682e7a67b2673a9e13d6b1a5b2c800e4f9ca3cf4e01892e7f1"
 COUNTS = {"members": (3, 0, 4), "parties": (4, 1, 3)}
 
@@ -52,6 +54,22 @@ def test_a_stored_project_is_refreshed_and_keeps_its_answers_and_its_release(tel
     with closing(sqlite3.connect(home / "tellers.sqlite3")) as database:
         assert database.execute("SELECT count(*) FROM rounds_answer").fetchone() == (18,)
         assert database.execute("SELECT checksum FROM results_release").fetchall() == [(CHECKSUM,)]
+
+
+def test_a_stored_project_in_mid_round_can_be_changed_in_every_way_and_finished(tellers, home):
+    def stored():
+        with closing(sqlite3.connect(home / "tellers.sqlite3")) as database:
+            answers = "SELECT key, seat_id, speech_id, start, end, verdict, entities FROM rounds_answer ORDER BY id"
+            checksums = "SELECT checksum FROM results_release ORDER BY id"
+            return database.execute(answers).fetchall()[:8], database.execute(checksums).fetchone()
+
+    with zipfile.ZipFile(MID_ROUND) as archive:
+        archive.extractall(home, ["tellers.sqlite3", "secret-key"])  # the data folder, as that version left it
+    before = stored()
+    shown = tellers("project", "show", "Days").stdout
+    assert "In consensus: 1 scene" in shown
+    Installation(home).python("from tests.random_study import play; play(seed=0)")
+    assert stored() == before and len(before[0]) == 8
 
 
 def test_a_stored_release_scores_the_same_and_imports_whole(tellers, tmp_path):
