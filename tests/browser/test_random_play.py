@@ -16,7 +16,7 @@ from tests.environment import new_home
 from tests.ferry_debate import REGISTER, write_debate
 
 SEEDS = range(int(os.environ.get("TELLERS_PLAYS", "1")))
-STEPS = 110  # in each round, for the two together
+STEPS = 90  # in each round, for the two together
 ARROWS = [f"Shift+Arrow{side}" for side in ("Left", "Right", "Up", "Down")]
 KEYS = [*"1111122xxnnaamsuuor ", *ARROWS, "ArrowLeft", "ArrowLeft", "ArrowRight", "Backspace", "Escape", *["Enter"] * 3]
 WORDS = ["Rotterdam", "Norway", "the gale", "family", "Daylight", "Tidewell"]
@@ -74,7 +74,8 @@ class Player:
     def play(self, ending):
         if not self.page.url.endswith(("/scenes/1/" + ending, "/scenes/2/" + ending)):
             self.open(f"scenes/{self.random.choice('112')}/{ending}")
-        deeds = {self.key: 24, self.double_click: 3, self.click_a_phrase: 3, self.type: 4, self.cut: 3, self.reload: 2}
+        deeds = {self.key: 20, self.double_click: 3, self.click_a_phrase: 3, self.type: 4, self.cut: 3, self.reload: 2}
+        deeds[self.move_an_edge] = 5
         [deed] = self.random.choices(list(deeds), list(deeds.values()))
         deed()
 
@@ -93,6 +94,13 @@ class Player:
         self.page.keyboard.press("Enter")
         expect(self.page.locator("#saving")).to_contain_text("not saved")
         for key in ("ArrowLeft", "n"):
+            wait_until_read(self.page)
+            self.page.keyboard.press(key)
+
+    def move_an_edge(self):
+        """Single keys seldom get this far, since the next one mostly leaves the phrase."""
+        self.click_a_phrase()
+        for key in (self.random.choice(["Shift+ArrowUp", "Shift+ArrowRight"]), self.random.choice("1n")):
             wait_until_read(self.page)
             self.page.keyboard.press(key)
 
