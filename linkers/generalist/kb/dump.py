@@ -12,7 +12,7 @@ from lxml import etree
 
 from linkers.errors import BadFile
 from linkers.generalist.kb.facts import AnchorCount, Fact, PageFacts, PageProperty, Redirect, section_page, write_shard
-from linkers.generalist.kb.wikitext import describe, is_disambiguation, read_article, redirect_section
+from linkers.generalist.kb.wikitext import describe, first_link_section, is_disambiguation, read_article
 from linkers.generalist.words import page_title
 from linkers.parallel.executors import CORES
 from linkers.readers.files.compression import first_bytes, unpacked
@@ -116,7 +116,7 @@ def _facts(pages: etree._Element, namespaces: frozenset[str], language: str) -> 
         if "redirect" in fields:
             target, _, section = fields["redirect"].get("title", "").partition("#")
             if target and target.partition(":")[0].lower() not in namespaces - {target.lower()}:
-                target, section = page_title(target, language), section or redirect_section(source)
+                target, section = page_title(target, language), section or first_link_section(source)
                 yield section_page(title, target, section)._replace(id=id) if section else Redirect(title, target)
             continue
         if is_disambiguation(source):

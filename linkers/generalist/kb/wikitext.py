@@ -46,15 +46,16 @@ def is_disambiguation(source: str) -> bool:
     return "__DISAMBIG__" in source or bool(_DISAMBIGUATION.search(source))
 
 
-def redirect_section(source: str) -> str:
-    """The section that a redirect leads to. A dump names it only in the page's text."""
+def first_link_section(source: str) -> str:
+    """The section that the first link leads to. A dump names that of a redirect only in the page's text."""
     link = _FIRST_TARGET.search(source)
     return one_line(link[1].partition("#")[2]) if link else ""
 
 
 def listed_senses(source: str, namespaces: Collection[str], language: str) -> list[str]:
     """The first link of each item on a disambiguation page. The item's other links only explain it."""
-    items = (read_article(item, namespaces, language).links for item in _LIST_ITEM.findall(source))
+    whole_pages = (item for item in _LIST_ITEM.findall(source) if not first_link_section(item))
+    items = (read_article(item, namespaces, language).links for item in whole_pages)
     return list(dict.fromkeys(links[0][2] for links in items if links))
 
 
@@ -69,7 +70,10 @@ def read_article(source: str, namespaces: Collection[str], language: str = "en")
     text, links, end = [pieces[0]], [], len(pieces[0])
     for target, label, trail, rest in zip(pieces[1::4], pieces[2::4], pieces[3::4], pieces[4::4], strict=True):
         mention = one_line(label or target.lstrip(":")) + trail
-        if mention and (title := page_title(target.lstrip(":").partition("#")[0], language)):
+        page, _, section = target.lstrip(":").partition("#")
+        title = page_title(page, language)
+        # A link to a section is about something else than the whole page, unless its words name that page.
+        if mention and title and (not section or title.partition(" (")[0].casefold() in mention.casefold()):
             links.append((end, end + len(mention), title))
         text += mention, rest
         end += len(mention) + len(rest)

@@ -117,6 +117,7 @@ def test_a_bad_dump_is_named_and_leaves_nothing(from_files, tmp_path, content, m
         ("[[dijk]]en en [[Zee#Kust|de ''zee'']]", "dijken en de zee", {"dijken": "Dijk", "de zee": "Zee"}),
         ("a{{x|{{y|[[B]]}}}}<ref name=c/>b<ref>[[C]]</ref><!-- [[D]] -->", "ab", {}),
         ("a[[Bestand:x.jpg|thumb|de [[Zee]]]][[Categorie:Z]][[en:Sea]]", "a", {}),
+        ("[[Kustpartij#Leden|Jan Lid]] en [[Zee#|water]]", "Jan Lid en water", {"water": "Zee"}),
         ("[[Zee: de film]] [[#Kust|hier]]", "Zee: de film hier", {"Zee: de film": "Zee: de film"}),
         ("a\n{| class=x\n| [[B]]\n|}\n== Kop ==\n* [https://example.org b]&nbsp;c", "a b c", {}),
     ],
