@@ -14,6 +14,7 @@ from linkers.links import EntityType
 FREQUENT = 5  # mentions in a debate
 
 _ROAD = re.compile(r"[A-Z]\d{1,3}")
+_FORMULA = re.compile(r"CO ?[2₂]?|(?:[NS]O|NH|CH)[x2-4₂-₄]|[NH][2₂]O|PM\d+|Q[1-4]")  # emissions, and quarters
 _SENTENCE_BREAK = re.compile(r"[a-z]{3}\. ")
 
 
@@ -44,21 +45,25 @@ class DoubtfulNames:
         words = candidate.text.split()
         if candidate.is_known:
             return False
+        if _FORMULA.fullmatch(candidate.text):
+            return True
         if len(words) == 1:
             is_document_number = words[0][0].isdecimal() and not words[0].isalnum()
-            is_in_a_name = name_key(words[0]) in self._last_names
-            return is_document_number or (self._document.is_common_compound(words[0]) and not is_in_a_name)
+            is_common = words[0] in self._language.not_names or self._document.is_common_compound(words[0])
+            return is_document_number or (is_common and name_key(words[0]) not in self._last_names)
         is_road_and_town = _ROAD.fullmatch(words[0]) and words[1].istitle()
         if is_road_and_town or _SENTENCE_BREAK.search(candidate.text):
             return True
         return self._starts_with_an_opener(candidate, words) or self._ends_in_a_person(words)
 
     def has_no_page(self, candidate: Candidate) -> bool:
-        """Whether it is a name that is seldom a title: a surname alone, an adjective, or a one-off run of words."""
+        """Whether it is a name that is seldom a title: a surname alone, an adjective, a label, or a one-off run."""
         words, paragraph = candidate.text.split(), candidate.paragraph
         if candidate.is_known:
             return False
-        if name_key(candidate.text) in self._surnames or (len(words) == 1 and self._is_adjective(candidate)):
+        if name_key(candidate.text) in self._surnames:
+            return True
+        if len(words) == 1 and (self._is_adjective(candidate) or self._is_label(candidate)):
             return True
         if all(word.lower() in PARTICLES for word in words[:-1]):
             before = paragraph.word(candidate.first - 1).lower()
@@ -79,6 +84,12 @@ class DoubtfulNames:
             return False
         is_once = self._times[candidate.text] == self._times[words[0]] == 1
         return is_once and self._times[words[1]] >= FREQUENT
+
+    def _is_label(self, candidate: Candidate) -> bool:
+        """As in "Pijler 2" and "de Richtlijn": a common noun, whose page is not about the thing that is meant."""
+        if not candidate.text.istitle() or self._language.capitalises_nouns:
+            return False
+        return bool(self._document.counts[candidate.text.lower()]) and candidate.name.type != EntityType.PLACE
 
     @staticmethod
     def _is_adjective(candidate: Candidate) -> bool:

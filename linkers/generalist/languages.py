@@ -19,6 +19,7 @@ class Language(NamedTuple):
     addresses: tuple[str, ...] = ()  # forms of address, which a model may take for part of the name
     offices: tuple[str, ...] = ()  # words that get a capital out of respect, and are no name by themselves
     capitalises_nouns: bool = False
+    not_names: tuple[str, ...] = ()  # points of the compass, and abbreviations of common nouns
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -51,6 +52,7 @@ LANGUAGES = {
             "speaker deputy senator chair chairman president prime minister ministers secretary state "
             "government opposition house bench benches chamber committee department bill act order"
         ),
+        not_names=_words("North East South AI ICT IT MP MPs GP GPs CEO TV"),
     ),
     "es": Language("es_core_news_md", ("el", "la", "los", "las")),
     "fr": Language(
@@ -68,6 +70,7 @@ LANGUAGES = {
             "u heer meneer mijnheer mevrouw collega voorzitter minister minister-president premier staatssecretaris "
             "commissaris eurocommissaris senator kamer kabinet regering"
         ),
+        not_names=_words("Noord Oost Zuid West AO VAO VSO WGO AMvB AI ICT IT"),
     ),
     "no": Language("nb_core_news_md", ("den", "det", "de")),
     "pt": Language("pt_core_news_md", ("o", "a", "os", "as")),

@@ -12,6 +12,9 @@ from linkers.systems import Resources, build_linker
         ("De motie (35570-VI-111) gaat over de haven van Rotterdam.", ["Rotterdam"]),
         ("Het verkeer op de A99 Rotterdam staat stil.", ["A99", "Rotterdam"]),
         ("Wij kopen Koreaanse schepen.", []),
+        ("In Rotterdam daalt de uitstoot van CO2 en NOx sinds Q3.", ["Rotterdam"]),
+        ("In Rotterdam willen wij een AO over de ICT in Noord.", ["Rotterdam"]),
+        ("Wij willen Pijler 2. Ook hier is Pijler 2 de pijler. Wij steunen Pijler 2.", []),
     ],
 )
 def test_without_a_knowledge_base_only_likely_titles_are_guessed(models, text, guessed):
