@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 from linkers.debate import Debate, one_line
@@ -14,6 +14,7 @@ from linkers.generalist.span_filter import SpanFilter
 from linkers.generalist.words import MAX_NAME_WORDS, WORD, straighten
 from linkers.identity import WIKIDATA, wikipedia_uri
 from linkers.links import Entity
+from linkers.specialist.institutions.linker import link_institutions
 from linkers.specialist.profiles.loading import Profiles
 
 _MOST_WORDS_BETWEEN = 2  # "Centraal Bureau voor de Statistiek"
@@ -33,12 +34,18 @@ class Wanted:
         self.titles.update(_short(names))
 
     def add_debate(self, debate: Debate, profiles: Profiles, models: Path | None, tell: Callable[[str], None]) -> None:
-        """Adds the names that the generalist finds in a debate, its speakers, and the pages of its profile."""
+        """Adds the names that the generalist finds in a debate, its speakers, and its parties and institutions."""
         self.add_titles(speech.speaker.name for speech in debate.speeches if " " in speech.speaker.name)
         profile = profiles.choose(debate.parliament, self.language)
         for each in profile.parties + profile.institutions:
             item = (WIKIDATA + each.wikidata,) if each.wikidata else ()
             self.entities.add(Entity(wikipedia_uri(profile.language, each.page), same_as=item))
+        for link in chain.from_iterable(link_institutions(debate, profile)):
+            for entity in link.entities + link.contenders:
+                if entity.description:
+                    self.entities.add(entity)
+                else:  # a name that the debate spells out, whose page is a guess
+                    self.add_names([entity.label])
         texts = [speech.text for speech in debate.speeches]
         nlp = load_recogniser(self.language, models, tell)
         document = Document(texts, Lexicon(self.language, None), nlp.Defaults.stop_words)

@@ -12,7 +12,12 @@ from linkers.specialist.profiles.schema import read_table
 
 FOLDER = Path(__file__).parent / "lists"
 
-_TYPES = {"place": EntityType.PLACE, "law": EntityType.OTHER, "programme": EntityType.OTHER}
+_TYPES = {
+    "place": EntityType.PLACE,
+    "person": EntityType.PERSON,
+    "law": EntityType.OTHER,
+    "programme": EntityType.OTHER,
+}
 
 
 @dataclass(frozen=True, eq=False)

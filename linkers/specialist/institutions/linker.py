@@ -1,7 +1,7 @@
 """Links ministries, houses, cabinets, agencies, countries and laws: from lists, and from what the debate spells out."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 
 from linkers.debate import Debate
 from linkers.identity import wikipedia_uri
@@ -20,30 +20,35 @@ SYSTEM = "institutions"
 LISTED_SCORE = 0.95
 SPELLED_OUT_SCORE = 0.8  # the name is sure, but nobody has seen its page
 
+_names_for = lru_cache(maxsize=64)(InstitutionNames)
+
 
 class InstitutionLinker:
     def __init__(self, resources: Resources) -> None:
         self._profiles = Profiles(resources.profiles)
-        self._names_for = cache(InstitutionNames)
 
     def link(self, debate: Debate) -> list[list[Link]]:
-        profile = self._profiles.choose(debate.parliament, debate.language)
-        language = debate.language.lower() or profile.language
-        names = self._names_for(profile, _parliament(debate, profile), language)
-        texts = [speech.text for speech in debate.speeches]
-        spelled_out = Dictionary(_spelled_out(debate, profile, names))
-        both = zip(names.dictionary.find_in_each(texts), names.references.find_in_each(texts), strict=True)
-        hits = [referred + named for named, referred in both]
-        in_full = {each.known for found in hits for hit in found for each in hit[2] if each.use is Use.NAME}
-        links = []
-        for text, listed, own in zip(texts, hits, spelled_out.find_in_each(texts), strict=True):
-            found = [_spelled_out_link(*hit) for hit in own]
-            for start, end, meanings in listed:
-                possible = [each for each in meanings if each.use is not Use.SHORT or each.known in in_full]
-                if possible and (link := _listed_link((start, end, possible), text, names, debate)):
-                    found.append(link)
-            links.append(_longest(found))
-        return links
+        return link_institutions(debate, self._profiles.choose(debate.parliament, debate.language))
+
+
+def link_institutions(debate: Debate, profile: Profile) -> list[list[Link]]:
+    language = debate.language.lower() or profile.language
+    names = _names_for(profile, _parliament(debate, profile), language)
+    texts = [speech.text for speech in debate.speeches]
+    spelled_out = Dictionary(_spelled_out(debate, profile, names))
+    both = zip(names.dictionary.find_in_each(texts), names.references.find_in_each(texts), strict=True)
+    hits = [referred + named for named, referred in both]
+    in_full = {each.known for found in hits for hit in found for each in hit[2] if each.use is Use.NAME}
+    links = []
+    for text, listed, own in zip(texts, hits, spelled_out.find_in_each(texts), strict=True):
+        found = [_spelled_out_link(*hit) for hit in own]
+        for start, end, meanings in listed:
+            shortened = [each for each in meanings if each.use is Use.SHORT and each.known in in_full]
+            possible = shortened or [each for each in meanings if each.use is not Use.SHORT]
+            if possible and (link := _listed_link((start, end, possible), text, names, debate)):
+                found.append(link)
+        links.append(_longest(found))
+    return links
 
 
 def _parliament(debate: Debate, profile: Profile) -> str:

@@ -95,7 +95,7 @@ class InstitutionNames:
             yield NameEntry(name, Meaning(Use.SHORT, each), exact=True)
         for name in names - set(institution.exact):
             is_acronym = len(name) <= LONGEST_ACRONYM and sum(map(str.isupper, name)) > 1
-            needs_capitals = is_acronym or (institution.kind == "place" and name[0].isupper())
+            needs_capitals = is_acronym or (institution.kind in ("place", "person") and name[0].isupper())
             yield NameEntry(name, Meaning(Use.NAME, each), exact=needs_capitals)
         for name in self._inflected(institution.adjectives):
             yield NameEntry(name, Meaning(Use.ADJECTIVE, each), exact=True)

@@ -31,6 +31,9 @@ class Surroundings:
         if use in (Use.HOUSE, Use.CABINET):
             has_capital = use is Use.CABINET or self._name.rpartition(" ")[2][0].isupper()
             return has_capital and not (self._right.startswith("-") or self._goes_on(connected=True))
+        if kind == "person":  # not "Melania Trump" or "Trump Tower"
+            is_titled = bool(self._before) and self._before[-1] in self._words.respectful
+            return (is_titled or not self._is_end_of_name) and not self._goes_on(connected=False)
         if use is Use.SHORT:
             is_definite = bool(self._before) and self._left.endswith(" ") and not self._is_end_of_name
             return is_definite and not (self._right.startswith("-") or self._goes_on(connected=True))

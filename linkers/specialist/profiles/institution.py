@@ -6,7 +6,10 @@ from typing import Annotated
 
 from linkers.specialist.profiles.schema import Like
 
-KINDS = ("organisation", "ministry", "lower house", "upper house", "cabinet", "court", "place", "law", "programme")
+KINDS = (
+    *("organisation", "ministry", "lower house", "upper house", "cabinet", "court"),
+    *("place", "person", "law", "programme"),
+)
 
 
 @dataclass(frozen=True, eq=False)

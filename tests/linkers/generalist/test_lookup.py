@@ -28,7 +28,8 @@ WIKI = "https://nl.wikipedia.org/wiki/"
 PAGES = {
     "Zeewijk": "'''Zeewijk''' is een stad. Zij ligt bij [[Duindam (dorp)|Duindam]] en [[Nergens]].",
     "Seewyck": "#DOORVERWIJZING [[Zeewijk]]",
-    "Duindam": "* [[Duindam (schip)]], uit [[Zeewijk]]\n* [[Duindam (dorp)]]\n* [[Duindam (lied)]]\n{{dp}}",
+    "Duindam": "* [[Duindam (schip)]], uit [[Zeewijk]]\n* [[Duindam (dorp)]]\n* [[Duindam (lied)]]\n"
+    "* [[Kustpartij#Leden|Piet Duindam]], uit [[Zeewijk]]\n{{dp}}",
     "Duindam (dorp)": "Duindam is een dorp.",
     "Duindam (schip)": "De Duindam is een schip.",
     "Kustpartij": "De Kustpartij is een partij.\n== Leden ==\nJan Lid en Piet Niemand.",
@@ -138,6 +139,14 @@ def test_only_names_are_sent(server, models, tmp_path):
     sent = " ".join(value for request in server.requests for value in request.query.values())
     assert "Piet Niemand" in sent
     assert not any(word in sent for word in ("waren", "zeiden", "water", "Wij "))
+
+
+def test_the_pages_of_the_institutions_that_a_debate_mentions_are_checked(server, models, tmp_path, capsys):
+    text = "Wij vragen het OM in Zeewijk naar de Wet veilige scheepvaartzaken."
+    (tmp_path / "run.jsonl").write_text(json.dumps({"id": "s", "text": text, "links": []}))
+    assert main(["kb", "lookup", str(tmp_path / "run.jsonl"), "--language", "nl", "--out", str(tmp_path / "a")]) == 0
+    assert f"Check: {WIKI}Openbaar_Ministerie_(Nederland) does not exist." in capsys.readouterr().err
+    assert any("Wet veilige scheepvaartzaken" in each.query.get("titles", "").split("|") for each in server.requests)
 
 
 def test_wikidata_gives_ids_and_types_and_checks_those_in_use(server, look_up):

@@ -56,6 +56,17 @@ def pages(text, **debate):
         ("Hij woont in Groningen.", {}, {"Groningen": None}),
         ("In de provincie Groningen.", {}, {"provincie Groningen": "Groningen (provincie)"}),
         ("Wat vindt de Commissie?", {}, {}),
+        ("De Haagse politie belt het Rijk.", {}, {"Haagse": "Den Haag", "Rijk": "Rijksoverheid (Nederland)"}),
+        ("Rijk is hij niet, de islamitische staat evenmin.", {}, {}),
+        ("Trump belt met President Macron.", {}, {"Trump": "Donald Trump", "Macron": "Emmanuel Macron"}),
+        ("Daar woont Anna Trump, in de Trump Tower.", {}, {}),
+        ("Zij werkt in de WSW.", {}, {"WSW": "Wet sociale werkvoorziening"}),
+        (
+            "Het Waarborgfonds Sociale Woningbouw betaalt. Wat wil het WSW?",
+            {},
+            dict.fromkeys(["Waarborgfonds Sociale Woningbouw", "WSW"], "Waarborgfonds Sociale Woningbouw"),
+        ),
+        ("Trump belt.", {"date": date(1990, 1, 9)}, {}),
         (
             "De Europese Commissie zwijgt. Wat vindt de Commissie?",
             {},
