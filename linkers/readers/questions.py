@@ -79,7 +79,7 @@ class OpenQuestion(BadFile):
         options = [
             "--day-first or --month-first" if unclear_date else "",
             f"--column 'HEADER=MEANING' ({', '.join(MEANINGS)})" if table else "",
-            f"--encoding ({choices}) or a copy in UTF-8" if readings else "",
+            f"--encoding ({choices}) or save it as UTF-8" if readings else "",
             "" if has_language else "the language with --language",
         ]
         super().__init__(file, f"{doubt}; give {', and '.join(filter(None, options))}", line)

@@ -160,3 +160,19 @@ def test_columns_and_the_order_of_a_date_are_asked_for_or_given_at_once(owner, w
     owner.upload("/loads", uploads=[table], day_first="true", column=["Dag=date", "Wie=name", "Bijdrage=text"])
     work()
     assert [debate["date"] for debate in owner.items("/debates")] == ["2012-04-03", "2012-03-04"]
+
+
+def test_a_code_page_is_asked_for_or_given_at_once(owner, work):
+    def table(name):
+        return ("rada.csv", f"date;speaker;text;title\n2024-01-25;Ada;Tak.;{name}\n".encode("cp1250"))
+
+    load = f"/loads/{owner.upload('/loads', uploads=[table('Łódź')]).json()['id']}"
+    work()
+    assert owner.items(f"{load}/files")[0]["readings"]["cp1250"] == "Łódź"
+    assert "code pages" in owner.refusal("POST", f"{load}/questions", {"encoding": "rot13"})
+    owner("POST", f"{load}/questions", {"encoding": "Windows-1250"})
+    work()
+    assert [debate["title"] for debate in owner.items("/debates")] == ["Łódź"]
+    owner.upload("/loads", uploads=[table("Gdańsk")], encoding="cp1250")
+    work()
+    assert "Gdańsk" in [debate["title"] for debate in owner.items("/debates")]
