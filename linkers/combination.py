@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from linkers.identity import Identity
+from linkers.identity import Identity, spelling_key
 from linkers.links import Link
 
 Features = dict[str, float]  # by a description, which the dashboard shows
@@ -42,9 +42,12 @@ def proposed_by(system: str) -> str:
     return f"{system} proposes it"
 
 
-def proposals(systems: Sequence[str], speeches: Sequence[tuple[str, LinksByRun]]) -> list[list[Proposal]]:
+def proposals(
+    systems: Sequence[str], speeches: Sequence[tuple[str, LinksByRun]], *, uses_same_as: bool = True
+) -> list[list[Proposal]]:
     """The proposals in each speech of one debate, from its text and each system's links."""
-    identity = Identity(link.entity for _, runs in speeches for links in runs for link in links if link.entity)
+    entities = (link.entity for _, runs in speeches for links in runs for link in links if link.entity)
+    identity = Identity(entities if uses_same_as else ())
     claims = [_claims(runs, identity) for _, runs in speeches]
     debate = _DebateVotes([text for text, _ in speeches], claims, len(systems))
     found: list[list[Proposal]] = []
@@ -55,6 +58,8 @@ def proposals(systems: Sequence[str], speeches: Sequence[tuple[str, LinksByRun]]
             form = dict.fromkeys(_form(text, claim), 1.0)
             features = form | _votes(systems, claim, others, given) | debate.features(text, claim)
             for run, link in voters.items():
+                if link.entity:  # not by the claim's key, which changes with the other URIs that a debate has
+                    features[ENTITY + spelling_key(link.entity.uri)] = 1
                 if link.score is not None and math.isfinite(link.score):
                     # Systems score on any scale; this keeps 0 to 1 nearly as it is, and bounds the rest.
                     features[f"The score that {systems[run]} gives it"] = math.tanh(math.asinh(link.score))
@@ -142,8 +147,6 @@ def _form(text: str, claim: _Claim) -> Iterator[str]:
     if any(map(str.isalpha, phrase)):
         yield f"{MEMORY}the words “{' '.join(words).casefold()}”"
         yield f"{MEMORY}words that end in “{phrase[-3:].casefold()}”"
-    if claim.entity:
-        yield ENTITY + claim.entity
 
 
 class _DebateVotes:

@@ -81,9 +81,11 @@ class Learner:
         for number, debate in enumerate(self._tally.debate_of):
             by_debate[debate].append(number)
         names, found = [run.name for run in self._runs], dict[int, list[Proposal]]()
+        # A project's release joins a run's URIs as its gold does. Systems would then agree just where they are right.
+        is_projects = any(link.different_from is not None for gold, _ in self._tally.speeches for link in gold.links)
         for numbers in by_debate.values():
             speeches = [(self._text(n), [run.speeches[n].links for run in self._runs]) for n in numbers]
-            found |= zip(numbers, proposals(names, speeches), strict=True)
+            found |= zip(numbers, proposals(names, speeches, uses_same_as=not is_projects), strict=True)
         return [found[number] for number in sorted(found)]
 
     def _text(self, number: int) -> str:

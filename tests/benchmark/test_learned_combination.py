@@ -1,6 +1,9 @@
 """The learned combination learns whom to trust, and is never scored on what it learned from."""
 
+from dataclasses import replace
+
 from benchmark import score
+from linkers.combination import proposals
 from linkers.links import Entity, Link, LinkedSpeech
 
 TEXT = "Smit met the board"
@@ -39,3 +42,28 @@ def test_systems_that_are_always_right_stay_so():
     right = speeches(lambda n: [Link(0, 4, SMIT), Link(13, 18, None)], 3)
     assert score(right, {"a": right, "b": right}, with_orders=True).learned.overall[:3] == (3, 0, 0)
     assert score(right, {"a": right, "b": right}, with_orders=True, require_nil=True).learned.overall[:3] == (6, 0, 0)
+
+
+def test_identifiers_that_a_projects_gold_joined_do_not_give_its_answers_away():
+    """A release joins two systems' identifiers only for the entities in its gold, which is what was asked about."""
+
+    def links(debate, own, other, is_joined):
+        for place, start in enumerate((5, 9)):
+            uri, joined = (f"urn:x:{kind}{debate}-{place}" for kind in (own, other))
+            is_in_gold = place == debate % 2
+            yield Link(start, start + 3, Entity(uri, same_as=(joined,) * (is_joined and is_in_gold)))
+
+    def learned(is_joined):
+        runs = {a: speeches(lambda n, a=a, b=b: links(n, a, b, is_joined)) for a, b in ("ab", "ba")}
+        return score(gold, runs, with_orders=True).learned.overall[:3]
+
+    gold = speeches(lambda n: [replace(list(links(n, "a", "b", True))[n % 2], different_from=())])
+    assert learned(is_joined=True) == learned(is_joined=False) != (12, 0, 0)
+
+
+def test_an_entity_is_remembered_by_its_own_uri_whatever_else_it_is_called():
+    """A corpus run's links have other same-as URIs than those of the release that was learned from."""
+    [[alone]], [[joined]] = (
+        proposals(["a"], [(TEXT, [[Link(0, 4, replace(SMIT, same_as=same_as))]])]) for same_as in ((), ("urn:a",))
+    )
+    assert alone.features == joined.features
