@@ -23,7 +23,7 @@ class Person:
         self.user = User.objects.create_user(name, **flags)
         self.project = project
         self.client = Client()
-        self.headers = {"Origin": "http://testserver"}  # as a browser sends with its answers
+        self.headers = {"X-Tellers-Page": "annotation"}  # as the page sends with its answers
         self.client.force_login(self.user)
 
     def url(self, name, *args):

@@ -94,7 +94,11 @@ async function deliver(delivery) {
       method: "POST",
       redirect: "manual",
       signal: AbortSignal.timeout(TIMEOUT_MS),
-      headers: { "Content-Type": "application/json", "X-CSRFToken": document.cookie.match(/tellers_csrf=(\w+)/)?.[1] },
+      headers: {
+        "Content-Type": "application/json",
+        "X-CSRFToken": document.cookie.match(/tellers_csrf=(\w+)/)?.[1],
+        "X-Tellers-Page": "annotation", // a release asks who gave the answers that come without this
+      },
       body: JSON.stringify({ user, answers: delivery.answers, submit: Boolean(delivery.submit) }),
     });
     if (response.type === "opaqueredirect" || response.status === 403) return "login";

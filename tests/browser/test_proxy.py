@@ -42,6 +42,7 @@ def test_annotating_through_a_tls_proxy(home, tmp_path, new_page):
             page.keyboard.press("1")
             wait_until_saved(page)
             assert server.rows("SELECT text FROM rounds_answer") == [("Daylight",)]
+            assert server.rows("SELECT DISTINCT is_scripted FROM rounds_seat") == [(0,)]
             assert all(cookie["secure"] for cookie in page.context.cookies())
             assert "strict-transport-security" in page.reload().headers
         finally:

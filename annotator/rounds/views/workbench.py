@@ -101,7 +101,8 @@ def answers(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
     needs_seat = delivery.submit or steps - {AnswerStep.RULING}
     if (needs_seat and not seat) or (AnswerStep.RULING in steps and not is_owner(user, scene.project)):
         raise Http404
-    if seat and delivery.answers and "Origin" not in request.headers:  # browsers send it with every POST
+    # Not `Origin`, which over HTTPS a script sends too, to pass the CSRF check.
+    if seat and delivery.answers and "X-Tellers-Page" not in request.headers:
         note_scripted(seat)
     try:
         refused = save_answers(scene, seat, user, delivery.answers) if delivery.answers else {}

@@ -12,7 +12,7 @@ from annotator.results.releases import make_release
 
 @pytest.fixture
 def scripted(project, ada, ben):
-    ben.headers = {}
+    ben.headers = {"Origin": "http://testserver"}  # which a script needs for the CSRF check
     ada.finish()
     ben.finish()
     project.refresh_from_db()
