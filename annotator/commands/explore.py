@@ -16,7 +16,7 @@ from annotator.explore.downloads import FILES, download
 from annotator.explore.explorer import indexes, open_explorer
 from annotator.explore.models import Index
 from annotator.explore.selection import EXPLANATIONS, read_selection
-from annotator.results.applying import learned_application_of
+from annotator.results.applying import keep_learned
 from annotator.results.dashboard import DashboardQuery
 from annotator.results.releases import find_release
 from annotator.rounds.projects import find_project
@@ -67,13 +67,8 @@ def _link(args: argparse.Namespace) -> None:
 
 
 def _learned(project: str, kb: Path | None) -> linking.LinkingRequest:
-    release = find_release(find_project(project), None)
-    if not release.systems or not (settings := learned_application_of(DashboardQuery(release, QueryDict()))):
-        raise UserError(
-            f"Release {release.number} has no learned combination to link with. That takes two debates, and two or "
-            "more systems that can all run here and can all be ranked."
-        )
-    return linking.LinkingRequest(settings.systems[-1].name, settings.registers, kb or settings.kb)
+    name, settings = keep_learned(DashboardQuery(find_release(find_project(project), None), QueryDict()))
+    return linking.LinkingRequest(name, settings.registers, kb or settings.kb)
 
 
 def _report_progress(is_over: threading.Event) -> None:

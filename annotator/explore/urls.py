@@ -5,6 +5,7 @@ from annotator.explore.views import pages, runs
 urlpatterns = [
     path("explore/", runs.explore, name="explore"),
     path("explore/link/", runs.link, name="link-corpus"),
+    path("explore/link/learned/<int:project_id>/<int:number>/", runs.link_learned, name="link-learned"),
     path("explore/<int:run>/job/", runs.job, name="explore-job"),
     path("explore/<int:run>/", pages.search, name="explore-search"),
     path("explore/<int:run>/entity/", pages.entity, name="explore-entity"),

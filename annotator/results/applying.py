@@ -21,6 +21,7 @@ from annotator.rounds.models import Project
 from annotator.site.models import User
 from benchmark.scoring.counts import Range
 from linkers.combined_linker import CombinedRun, SavedCombination
+from linkers.errors import UserError
 
 
 @dataclass(frozen=True)
@@ -47,13 +48,24 @@ def application_of(dashboard: DashboardQuery) -> BestOrderSettings | None:
 
 
 def learned_application_of(dashboard: DashboardQuery) -> BestOrderSettings | None:
-    """The same for the learned combination, which this saves under the name of the last of the `systems`."""
+    """The same for the systems that the learned combination decides among."""
+    report = replace(dashboard, learns=True).report
+    if not report.learned or not report.learned.is_fair:
+        return None
+    settings = _settings(dashboard.release.project, [run.name for run in report.runs])
+    return settings if settings and not any(system.is_learned for system in settings.systems) else None
+
+
+def keep_learned(dashboard: DashboardQuery) -> tuple[str, BestOrderSettings]:
+    """Saves the learned combination as a system, and returns its name and what it links with."""
+    if not dashboard.release.systems or not (settings := learned_application_of(dashboard)):
+        raise UserError(
+            f"Release {dashboard.release.number} has no learned combination to link with. That takes two debates, and "
+            "two or more systems that can all run here and can all be ranked."
+        )
     project, report = dashboard.release.project, replace(dashboard, learns=True).report
+    assert report.learner and report.learned
     names = [run.name for run in report.runs]
-    if not report.learner or not report.learned or not report.learned.is_fair:
-        return None
-    if not (settings := _settings(project, names)) or any(system.is_learned for system in settings.systems):
-        return None
     systems = {run.system: [system["name"] for system in run.definition] for run in project.runs.all()}
     precision, recall, _f1 = (None if isinstance(ratio, Range) else ratio for ratio in report.learned.figures())
     is_usual = dashboard.choice._replace(systems=()) == ScoringChoice()  # the explorer quotes only that measure
@@ -65,7 +77,7 @@ def learned_application_of(dashboard: DashboardQuery) -> BestOrderSettings | Non
         precision if is_usual else None,
         recall if is_usual else None,
     )
-    return replace(settings, systems=[*settings.systems, SystemChoice(save_combination(saved), "", "")])
+    return save_combination(saved), settings
 
 
 def _settings(project: Project, best: Sequence[str]) -> BestOrderSettings | None:

@@ -6,11 +6,11 @@ from typing import Any, Literal
 from django.http import HttpRequest, HttpResponseBase
 from ninja import Field, Query, Router, Schema
 
-from annotator.api.access import TEAM_UNLESS_BLIND
+from annotator.api.access import OWNER_UNLESS_BLIND, TEAM_UNLESS_BLIND
 from annotator.api.endpoints.releases import RELEASE, release_for
 from annotator.api.schemas import FILE
 from annotator.results import downloads
-from annotator.results.applying import learned_application_of
+from annotator.results.applying import keep_learned
 from annotator.results.dashboard import DashboardQuery
 from annotator.rounds.access import user_of
 from benchmark.measures import MEASURES, OVERLAP
@@ -47,9 +47,22 @@ def get_scores(request: HttpRequest, project_id: int, number: int, scoring: Quer
     # What a system scores when left out of the pool depends on all the others, chosen or not.
     pooled = () if dashboard.choice.systems else dashboard.opened.pooled
     record = report_record(dashboard.comparison, with_significance=True, pooled=pooled)
-    if user_of(request).is_superuser and (application := learned_application_of(dashboard)):
-        record["learned_system"] = application.systems[-1].name
     return {"source": dashboard.source, "model_labelled": dashboard.release.model_labelled, **record}
+
+
+class LearnedSystemOut(Schema):
+    name: str = Field(description="The `system` with which to link the corpus.")
+
+
+@router.post(f"{RELEASE}/learned-system", response=LearnedSystemOut, auth=OWNER_UNLESS_BLIND)
+def keep_learned_system(
+    request: HttpRequest, project_id: int, number: int, scoring: Query[ScoringIn]
+) -> LearnedSystemOut:
+    """Keep the weights of the learned combination as a system."""
+    dashboard = _dashboard(request, project_id, number)
+    if not user_of(request).is_superuser:
+        raise UserError("Only an administrator can add a system.")
+    return LearnedSystemOut(name=keep_learned(dashboard)[0])
 
 
 @router.get(f"{RELEASE}/comparison", response=dict[str, Any])

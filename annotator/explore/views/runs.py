@@ -13,6 +13,10 @@ from annotator.corpus.systems import available_systems
 from annotator.explore import linking
 from annotator.explore.explorer import indexes
 from annotator.explore.models import Index, IndexedDebate
+from annotator.results.applying import keep_learned
+from annotator.results.dashboard import DashboardQuery
+from annotator.rounds.access import project_for, user_of
+from annotator.rounds.blindness import check_scores
 from annotator.site.http import for_administrators, reporting_errors
 
 
@@ -54,6 +58,18 @@ def link(request: HttpRequest) -> HttpResponse:
     with reporting_errors(request):
         system = ",".join(posted.getlist("system"))
         linking.start_linking(linking.LinkingRequest(system, posted.getlist("register"), posted.get("kb")))
+    return redirect("explore")
+
+
+@for_administrators
+@require_POST
+def link_learned(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
+    """The query string is that of the dashboard's page for the learned combination."""
+    release = get_object_or_404(project_for(request, project_id).releases, number=number)
+    with reporting_errors(request):
+        check_scores(user_of(request), release.project)
+        name, settings = keep_learned(DashboardQuery(release, request.GET))
+        linking.start_linking(linking.LinkingRequest(name, settings.registers, settings.kb))
     return redirect("explore")
 
 

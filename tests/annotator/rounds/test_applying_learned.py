@@ -1,12 +1,15 @@
 """From the dashboard's page of the learned combination to a run over the corpus."""
 
+import re
+
 import pytest
 
+from annotator.api.tokens import make_token
 from annotator.commands.main import main
 from annotator.corpus.debates import corpus_debates
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import RegisterFile, Run
-from annotator.corpus.systems import choose
+from annotator.corpus.systems import SYSTEM_FILES, choose
 from annotator.explore.linking import link_again, link_and_index
 from annotator.results.applying import accuracy_of
 from annotator.results.releases import make_release
@@ -15,7 +18,6 @@ from annotator.rounds.projects import create_project
 from annotator.rounds.samples import sample_debates
 from benchmark.sampling import Plan
 from linkers.errors import UserError
-from tests.annotator.rounds.test_applying import form_on
 from tests.ferry_debate import REGISTER, write_debate
 
 
@@ -53,8 +55,15 @@ def test_the_corpus_gets_the_links_that_the_combination_learned_to_keep(project,
     make_release(project, owner.user)
     load_debate(tmp_path, 17)
     assert "Link the whole corpus" not in ada.get("dashboard-learned", 1).text
-    owner.client.post("/explore/link/", form_on(owner.get("dashboard-learned", 1), "/explore/link/"))
+    files, api = set(SYSTEM_FILES.glob("*")), f"/api/projects/{project.pk}/releases/1"
+    token = {"Authorization": f"Bearer {make_token(owner.user, 'script')}"}
+    [action] = re.findall(r'action="(/explore/link/[^"]*)"', owner.get("dashboard-learned", 1).text)
+    assert owner.client.get(f"{api}/scores", headers=token).status_code == 200
+    assert ada.client.post(action).status_code == 404 and set(SYSTEM_FILES.glob("*")) == files
+    for _click in range(2):
+        owner.client.post(action)
     run = Run.objects.get(is_corpus=True)
+    assert owner.client.post(f"{api}/learned-system", headers=token).json() == {"name": run.system}
     link_and_index.call(run.pk)
 
     def linked(run, debate):
