@@ -3,6 +3,15 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from linkers.errors import UserError
+
+
+def checked_usage(counts: Mapping[str, int]) -> str:
+    """In words, or empty if nothing was sent. A model that never answered would otherwise be scored as wrong."""
+    if counts and not (counts.get("answered") or counts.get("cut_off")):
+        raise UserError(f"No reply was usable. Change the prompt or model, and run it again. {describe_usage(counts)}")
+    return describe_usage(counts) if counts else ""
+
 
 def describe_usage(counts: Mapping[str, int]) -> str:
     counts = Counter(counts)
@@ -11,6 +20,7 @@ def describe_usage(counts: Mapping[str, int]) -> str:
         "words_not_found": "Mentions dropped because their words could not be placed",
         "names_not_found": "Mentions dropped because no register or knowledge base has the name",
         "cut_off": "Passages linked only in part, because the reply was cut off",
+        "cut_off_empty": "Passages left unlinked, because max_tokens cut the reply off before its first mention",
         "malformed": "Passages left unlinked, because the reply was malformed",
         "refused": "Passages left unlinked, because the model refused",
         "without_options": "Requests at the server's own temperature and without a schema",

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from linkers.debate import Debate, Debates, Speech
 from linkers.errors import BadFile, UserError
 from linkers.functions import FunctionLinker, LinkFunction
 from linkers.links import Link, LinkedSpeech, LinkedSpeeches, check_span, linked_speeches, prefer
+from linkers.llm_usage import checked_usage
 from linkers.register import Register
 from linkers.relinking import as_debates
 
@@ -244,8 +246,10 @@ def link(
         register = Register([*terms_from_debates(read, SPEAKERS), *listed])
     elif not isinstance(register, Register):
         register = read_register(register).with_terms(listed)
+    usage: Counter[str] = Counter()
     resources = Resources(
         register,
+        count=usage.update,
         kb=Path(kb) if kb else None,
         models=Path(models) if models else None,
         profiles=tuple(as_paths(profiles)),
@@ -257,7 +261,10 @@ def link(
         resources = replace(resources, cache=Path(cache or user_cache_path("tellers", appauthor=False)), tell=_tell)
         _tell("\n".join(amounts))
     linker = in_order([build_linker(each, resources) if isinstance(each, str) else _wrapped(each) for each in systems])
-    return LinkedSpeeches(speech for debate in read for speech in linked_speeches(debate, linker.link(debate)))
+    run = LinkedSpeeches(speech for debate in read for speech in linked_speeches(debate, linker.link(debate)))
+    if used := checked_usage(usage):
+        _tell(used)
+    return run
 
 
 def _wrapped(function: LinkFunction) -> Linker:

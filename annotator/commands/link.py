@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
@@ -18,6 +19,7 @@ from linkers.errors import BadFile, UserError
 from linkers.generalist.kb.store import KnowledgeBase
 from linkers.input_register import read_with_register
 from linkers.links import linked_speeches
+from linkers.llm_usage import checked_usage
 from linkers.register import Register
 from linkers.relinking import as_debates
 from linkers.sources import SourceFile, read_sources
@@ -76,7 +78,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _link(sources: Iterable[SourceFile], register: Register, args: argparse.Namespace) -> int:
     resources = home_resources(register, args.kb, tell)
-    resources = replace(resources, profiles=(*args.profile, *resources.profiles))
+    usage: Counter[str] = Counter()
+    resources = replace(resources, profiles=(*args.profile, *resources.profiles), count=usage.update)
     linker = build_linker(args.system, resources)
     profiles = Profiles(resources.profiles)
     coverage, warn = CoverageCounter(resources.register, profiles), cache(tell)  # each warning once
@@ -103,6 +106,8 @@ def _link(sources: Iterable[SourceFile], register: Register, args: argparse.Name
                 coverage.add(debate, links)
     for report in coverage.reports():
         tell(str(replace(report, warning="")))
+    if used := checked_usage(usage):
+        tell(used)
     if not debates and not damaged:
         raise UserError("No debates were found.")
     return int(damaged > 0)

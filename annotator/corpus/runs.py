@@ -26,9 +26,8 @@ from annotator.corpus.sampled_runs import reopen_for_new_scenes, scene_words, un
 from annotator.corpus.systems import SystemChoice, choose, refuse_removed, run_name
 from annotator.site.copying import insert_rows
 from linkers.debate import Debate
-from linkers.errors import UserError
 from linkers.links import Entity, Learned, Link
-from linkers.llm_usage import describe_usage
+from linkers.llm_usage import checked_usage
 from linkers.parallel.linking import LinkerSpec, link_all
 from linkers.specialist.coverage import profile_warning, uses_profiles
 from linkers.specialist.profiles.loading import Profiles
@@ -76,7 +75,8 @@ def perform_run(run: models.Run, tell: Callable[[str], None] = silent) -> None:
                 executor.link(systems, group, kb)  # a load may add steps meanwhile
             reopen_for_new_scenes(run)
         notes = gaps if run.links.exists() else ["It found no links."]
-        record(run, message=" ".join(filter(None, [*notes, *_missing_profiles(run, systems), _checked_usage(run)])))
+        notes += [*_missing_profiles(run, systems), checked_usage(usage_of(run))]
+        record(run, message=" ".join(filter(None, notes)))
     run.refresh_from_db()
 
 
@@ -85,14 +85,6 @@ def _missing_profiles(run: models.Run, systems: Sequence[SystemChoice]) -> list[
         return []
     profiles, settings = Profiles(home_profiles()), set(run.debates.values_list("parliament", "language"))
     return list(dict.fromkeys(profile_warning(*each, profiles) for each in sorted(settings)))
-
-
-def _checked_usage(run: models.Run) -> str:
-    """What its language models used, in words. A model that never answered would otherwise be scored as wrong."""
-    usage = usage_of(run)
-    if usage and not (usage.get("answered") or usage.get("cut_off")):
-        raise UserError(f"No reply was usable. Change the prompt or model, and run it again. {describe_usage(usage)}")
-    return describe_usage(usage) if usage else ""
 
 
 def _by_knowledge_base(

@@ -122,8 +122,11 @@ class LanguageModel(Service):
                     self._gather(answer, debate, half, halvings - 1)
                 return
             mentions = _mentions(choice.message.content or "", is_cut_off)
-            if mentions is not None or is_cut_off:
-                answer.mentions.append((passages, mentions or []))
+            if is_cut_off and not mentions:  # as when a model spends all its tokens on reasoning
+                answer.counts["cut_off_empty"] += 1
+                return
+            if mentions is not None:
+                answer.mentions.append((passages, mentions))
                 answer.counts["cut_off" if is_cut_off else "answered"] += 1
                 return
         answer.counts["malformed"] += 1

@@ -60,6 +60,8 @@ class LlmSettings(BaseModel, frozen=True, str_strip_whitespace=True):
             raise UserError(f"After the '?', a language model's address takes only: {', '.join(known)}.")
         if "model" not in fields:
             raise UserError("Name the model, as in http://localhost:11434/v1?model=NAME.")
+        if "key=" in fields["model"].lower():  # the model's name is shown and released
+            raise UserError("Put '&' between the model's name and key=.")
         try:
             url = web_address(address)
         except UserError:  # what was typed may be the key
@@ -103,12 +105,12 @@ def read_prompt(file: Path) -> str:
 def without_secrets(written: str) -> str:
     """An address as it was typed, to be shown again: without a password, and with no query but the model."""
     address, _, query = written.partition("?")
-    model = re.search(r"(?:^|&)(model=[^&?\s]*)", query)
+    model = re.search(r"(?:^|&)(model=[^&?\s]*?)(?:$|[&?\s]|\W?key=)", query, re.IGNORECASE)
     return re.sub(r"[^/]*@|&.*", "", address) + (f"?{model[1]}" if model else "")
 
 
 def stored_key(folder: Path | None, address: str) -> str:
-    return file.read_text() if folder and (file := _key_file(folder, address)).exists() else ""
+    return file.read_text().strip() if folder and (file := _key_file(folder, address)).exists() else ""
 
 
 def store_key(folder: Path, address: str, key: str) -> None:

@@ -8,7 +8,7 @@ from django import template
 from annotator.corpus.models import Run
 from annotator.corpus.systems import SystemChoice, available_systems
 from annotator.rounds.models import Project
-from annotator.rounds.sending import describe_sending, settings_of
+from annotator.rounds.sending import describe_linking_again, describe_resuming, describe_sending, settings_of
 from benchmark.sampling import SceneOutline
 
 register = template.Library()
@@ -29,6 +29,10 @@ def amount_sent_by_name(names: Iterable[str] | None, text: Text) -> str:
 @register.filter
 def amount_sent_by_runs(project: Project, text: Text) -> str:
     return describe_sending((SystemChoice(**fields) for run in project.runs.all() for fields in run.definition), text)
+
+
+register.filter("amount_sent_on_resuming", describe_resuming)
+register.filter("amount_sent_on_linking_again", describe_linking_again)
 
 
 @register.filter

@@ -18,6 +18,7 @@ from annotator.corpus import definitions
 from annotator.corpus.definitions import NewSystem
 from annotator.corpus.models import Definition
 from annotator.corpus.sampled_runs import usage_of
+from annotator.explore.linking import LinkingRequest, start_linking
 from annotator.results.imports import ImportedFile, import_benchmark
 from annotator.results.releases import files_of, make_release
 from annotator.rounds import sample_changes
@@ -32,7 +33,7 @@ from tests.chat_stand_in import completion, mentions, texts_of
 from tests.ferry_debate import DAYLIGHT, SCENES
 from tests.linkers.test_own_linkers import tuned  # noqa: F401
 from tests.ollama import MODEL, ollama
-from tests.stand_ins import in_turn, serving
+from tests.stand_ins import Response, in_turn, serving
 
 KEY = "sk-never-shown"
 ROTTERDAM = "https://en.wikipedia.org/wiki/Rotterdam"
@@ -189,6 +190,25 @@ def test_the_amount_is_shown_for_a_new_project_and_for_the_corpus(project, owner
     assert amount in preview.text and amount in owner.client.get(reverse("explore")).text
     assert main(["system", "estimate", "chat", "--project", "Ferry"]) == 0
     assert amount in capsys.readouterr().out and model.requests == []
+
+
+def test_the_amount_that_is_left_is_shown_beside_resume(project, owner, model):
+    model.answer = in_turn(Response("", 401))
+    definitions.define_system(NewSystem("chat", "llm", f"{model.url}?model=m"))
+    sample_changes.drop_scene(project, 1, "A test", None)
+    assert run(project, "chat").status == "failed"
+    assert all("Sends 13 words" in page.text for page in (owner.get("project"), owner.client.get(reverse("jobs"))))
+
+    def on_its_card():
+        return re.findall(r"Sends \d+ words", owner.client.get(reverse("explore")).text.partition("<h2>Link with")[0])
+
+    start_linking(LinkingRequest("chat"), print)
+    assert len(on_its_card()) == 1
+    model.answer = in_turn(completion(mentions()))
+    start_linking(LinkingRequest("chat"), print)
+    assert on_its_card() == []
+    definitions.change_system("chat", "", {"prompt": "Link parties."})
+    assert on_its_card() == []  # there is no button, since the run lacks nothing
 
 
 def test_a_model_that_never_answers_gets_no_score(project, model):

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotator.commands.main import main
 from linkers import link
 from linkers.debate import Debate, Role, Speaker, Speech, count_words
 from linkers.errors import UserError
@@ -199,3 +200,31 @@ def test_the_command_estimates_without_sending(tellers, server):
     arguments = ("link", FIXTURES / "demo/debates", "--system", f"llm={server.url}?model=m&key={KEY}", "--estimate")
     printed = tellers(*arguments).stdout
     assert "words of debate" in printed and KEY not in printed and server.requests == []
+
+
+@pytest.mark.parametrize("reply", [completion(None, refusal="No."), completion("Hm."), completion("<think>", "length")])
+def test_a_notebook_is_told_if_no_reply_was_usable(server, tmp_path, reply):
+    server.answer = in_turn(reply)
+    with pytest.raises(UserError, match="No reply was usable"):
+        link(DEBATE, f"llm={server.url}?model=m", register=REGISTER, cache=tmp_path)
+
+
+def test_the_command_fails_if_no_reply_was_usable(server, capsys):
+    server.answer = in_turn(completion(None, refusal="No."))
+    assert main(["link", str(FIXTURES / "demo/debates"), "--system", f"llm={server.url}?model=m"]) == 1
+    assert "No reply was usable" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("mark", [" ", ";", ",", "#", "/"])
+def test_a_key_after_the_wrong_mark_does_not_become_part_of_the_models_name(mark):
+    written = f"http://localhost:1/v1?model=m{mark}key={KEY}"
+    with pytest.raises(UserError, match="Put '&' between"):
+        LlmSettings.parse(written)
+    assert without_secrets(written) == "http://localhost:1/v1?model=m"
+
+
+def test_a_key_file_may_end_with_a_line_break(ask, server, tmp_path):
+    """The HTTP library would refuse the header, in a message that quotes it."""
+    store_key(tmp_path, f"{server.url}/v1/chat/completions", f"{KEY}\n")
+    ask(keys=tmp_path)
+    assert server.requests[0].headers["Authorization"] == f"Bearer {KEY}"
