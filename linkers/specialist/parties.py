@@ -102,7 +102,8 @@ def known_parties(register: Register, profile: Profile) -> list[Party]:
         taken |= {name.lower() for name in names}
         # A single word that the profile does not know may well be a common one.
         exact = [name for name in names if name.lower() in common or (name.isalpha() and name.lower() not in uncommon)]
-        party = known.pop(key, None) or _dated(records)
+        party = known.pop(key, None) or Party(page="")
+        party = replace(party, end=max(party.start, min(party.end, _last_year(records))))
         largest = max(records, key=lambda record: sum(members[name] for name in _names(record)))
         entity = identity.complete(largest.entity)
         own = tuple(name for name in names if name not in exact)
@@ -128,10 +129,9 @@ def _names(record: RegisterEntry) -> list[str]:
     return list(dict.fromkeys(name for term in record.terms for name in (term.name, term.party) if name))
 
 
-def _dated(records: list[RegisterEntry]) -> Party:
+def _last_year(records: list[RegisterEntry]) -> int:
     """Registers date a party by its seats, but it is mentioned before it has any, so only the end year is kept."""
-    end = max(term.end.year if term.end else datetime.MAXYEAR for record in records for term in record.terms)
-    return Party(page="", end=end, entity=records[0].entity)
+    return max(term.end.year if term.end else datetime.MAXYEAR for record in records for term in record.terms)
 
 
 def _profile_party(record: RegisterEntry, profile: Profile) -> Party | None:

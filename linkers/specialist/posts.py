@@ -81,12 +81,16 @@ def _office_titles(profile: Profile) -> Dictionary[tuple[Office, str]]:
 def title_entries(profile: Profile) -> list[NameEntry[tuple[Office, str]]]:
     """Each name of an office, with the portfolio that it holds if it is a compound."""
     portfolios = [name for each in profile.departments for name in (each.name, *each.names, *each.portfolios)]
-    return [NameEntry(name, (office, "")) for office in profile.offices for name in office.all_names] + [
+    entries = [NameEntry(name, (office, "")) for office in profile.offices for name in office.all_names]
+    entries += (
         NameEntry(compound.replace("{}", portfolio), (office, portfolio))
         for office in profile.offices
         for compound in office.compounds
         for portfolio in portfolios
-    ]
+    )
+    for minister in [office for office in profile.offices if Role.MINISTER in office.roles][:1]:
+        entries += (NameEntry(head, (minister, each.name)) for each in profile.departments for head in each.heads)
+    return entries
 
 
 def _starts_a_title(before: str, profile: Profile) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import lru_cache
-from itertools import takewhile
-from operator import itemgetter
+from itertools import product, takewhile
+from operator import add, itemgetter
 from typing import NamedTuple
 
 from linkers.register.names import LONGEST_PARTICLE, Words, is_capitalised, words
@@ -19,6 +19,7 @@ LONGEST_NAME = 6  # capitalised words
 LONGEST_PORTFOLIO = 12  # words
 MOST_PLAIN_WORDS = 4  # of a portfolio or a constituency: those without a capital, fillers aside
 LONGEST_GAP = 13  # characters of particles between two capitalised words of a name
+MOST_JOINTS = 3  # between the words of a title whose hyphens may vary
 LOOK_BACK = 60  # characters: room for a determiner and some modifiers
 
 _CASELESS = "\u05d0-\u05ea\u0620-\u064a\u10d0-\u10fa"  # Hebrew, Arabic and Georgian, where any word may be a name
@@ -125,9 +126,17 @@ def cue_dictionary(profile: Profile) -> Dictionary[Cue]:
     for reference in profile.references:
         entries += each(reference.names, Cue(CueKind.REFERENCE, reference.gender, reference.side))
     for name, (office, portfolio), _ in title_entries(profile):
-        entries.append(NameEntry(name, _office_cue(name, office, portfolio, profile)))
+        entries += each([name] if portfolio else _hyphenations(name), _office_cue(name, office, portfolio, profile))
     entries += each((name for name in profile.words.not_people if " " in name), Cue(CueKind.NOBODY))
     return Dictionary(entries, profile.inflection)
+
+
+def _hyphenations(title: str) -> list[str]:
+    """Reporters put a title's hyphens anywhere or nowhere, and its last word by itself is often another office."""
+    first, *others = re.split("[ -]", title)
+    if "-" not in title or len(others) > MOST_JOINTS:
+        return [title]
+    return [first + "".join(map(add, joints, others)) for joints in product(" -", repeat=len(others))]
 
 
 def _office_cue(title: str, office: Office, portfolio: str, profile: Profile) -> Cue:

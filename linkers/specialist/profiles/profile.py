@@ -50,6 +50,7 @@ class Department:
     name: str
     names: tuple[str, ...] = ()  # acronyms, short forms and earlier names
     portfolios: tuple[str, ...] = ()  # of its junior ministers
+    heads: tuple[str, ...] = ()  # titles of its minister that do not name it
 
 
 @dataclass(frozen=True)
@@ -133,6 +134,7 @@ class Profile:
     language: Annotated[str, Like("[A-Za-z]{2,3}", '"nl"')]
     parliament: Annotated[str, Like(r"[A-Za-z]{2}(-\w+)?", '"NL" or "ES-CT"')] = ""
     surnames_alone: bool = False
+    capitalised_nouns: bool = False
     first_surname: bool = False
     middle_names: bool = False
     surname_first: bool = False

@@ -19,34 +19,35 @@ MARKS = {"[": "member", "{": "minister", "<": "premier", "⟦": "party"}
 
 # The parliament, the member (a man) and the minister (a woman) as given names and surname, and the text.
 CASES = """
+AT | Jan/Hafner | Ida/Strand | Ich frage [Hafner], die Regierung [Hafner] und die ⟦Sozialdemokratie⟧. Wir liegen am Strand.
 AU | Tom Henry/Quay | Una/Shore | [Senator Quay] and [Tom Quay] ask the {Minister for Finance} about ⟦Labor⟧.
 BA | Emir/Lukić | Ana/Morić | Javio se [poslanik Emir Lukić]. Pitam <predsjedavajućeg Vijeća ministara> i ⟦SDA⟧.
-BG | Иван Петров/Морев | Ана/Брегова | [Господин Морев], питам {министъра на финансите}, <премиера> и ⟦ДПС⟧. Госпожо {Министър}!
+BG | Иван Петров/Морев | Ана/Брегова | [Господин Морев], питам {министъра на финансите}, <премиера> и ⟦ДПС⟧. Госпожо {Министър}! Чух <министър председателя>. Господин заместник министър!
 CA | Tom/Quay | Una/Shore | The {finance minister} and the ⟦Bloc⟧.¶Le <premier ministre>, [M. Quay] et le ⟦NPD⟧.
 DK | Jens Havn/Kyst | Ida/Strand | Tak til [hr. Jens Havn], {ministeren} og ⟦Venstres⟧ ordfører. Det er {finansministerens} sag. Alternativet er en minister.
 EE | Mart/Rannik | Liis/Meri | [Hea Mart]! Austatud {minister}! Tänan [Mart Rannikut], {rahandusministrit} ja ⟦Reformierakonna⟧ liikmeid.
 ES-CT | Pau/Riba i Moll | Ona/Far i Cala | Gràcies, president. El <president de la Generalitat> escolta el [senyor Riba], la {consellera} i la ⟦CUP⟧. Podem votar.
 ES-GA | Brais/Ribeira Mar | Uxía/Faro Illa | O [señor Ribeira], a {conselleira de Facenda}, o <presidente da Xunta> e o ⟦BNG⟧.
 ES-PV | Unai/Portu Ibai | Ane/Itsaso Mendi | [Portu jauna], {sailburu} andrea, <lehendakariak> eta ⟦EH Bilduk⟧.¶El [señor Portu] y la {consejera}.
-FI | Aki/Rantanen | Aino/Lahtela | [Edustaja Rantasen] aloite {ministeri Lahtelalle}, {valtiovarainministerille}, <pääministerille> ja ⟦kokoomuksen⟧ ryhmälle.
+FI | Aki/Rantanen | Aino/Lahtela | [Edustaja Rantasen] aloite {ministeri Lahtelalle}, {valtiovarainministerille}, <pääministerille> ja ⟦kokoomuksen⟧ ryhmälle. Se on ministeriön ja valtiovarainministeriön asia.
 FR | Luc/Rivage | Anne/Falaise | La parole est à [M. Luc Rivage]. Madame la {ministre des finances}, le groupe ⟦Les Républicains⟧ votera.
-GR | ΓΕΩΡΓΙΟΣ/ΛΙΜΑΝΟΣ | ΑΝΝΑ/ΑΚΤΗ | [Κύριε Λιμάνο], του [κ. Γιώργου Λιμάνου] προς την {Υπουργό Οικονομικών}, της ⟦Νέας Δημοκρατίας⟧. Κυρία {Υπουργέ}!
+GR | ΓΕΩΡΓΙΟΣ/ΛΙΜΑΝΟΣ | ΑΝΝΑ/ΑΚΤΗ | [Κύριε Λιμάνο], του [κ. Γιώργου Λιμάνου] προς την {Υπουργό Οικονομικών}, της ⟦Νέας Δημοκρατίας⟧. Κυρία {Υπουργέ}! Η Κυβέρνηση [Λιμάνου] και το ποτάμι.
 HR | Petar/Lukić | Ana/Morić | Hvala [kolegi Lukiću], [Petru Lukiću], {ministrici financija}, <premijeru> i ⟦HDZ⟧-u. Most je srušen.
-HU | Péter/Halász | Anna/Parti | [Halász képviselő úrnak] és [Halász Péterrel], {miniszter} asszony, a {pénzügyminiszternek} és a ⟦Fidesztől⟧. Egy miniszter.
+HU | Péter/Halász | Anna/Parti | [Halász képviselő úrnak] és [Halász Péterrel], {miniszter} asszony, a {pénzügyminiszternek} és a ⟦Fidesztől⟧. Egy miniszter. Ezt a [Halász]-kormánynak mondom.
 IL | דוד/נמלי | רות/חופי | תודה [לחבר הכנסת נמלי], {לשרת האוצר} <ולראש הממשלה>. ⟦הליכוד⟧ הולך קדימה.
 IS | Hörður Már/Hafsson | Anna K./Víkurdóttir | Ég þakka [hv. þm. Herði Má Hafssyni], hæstv. {fjármálaráðherra}, {Önnu Katrínu Víkurdóttur} og ⟦Samfylkingunni⟧.
-IT | Luca/Scogli | Anna/Riva | Il [senatore Scogli] chiede al {Ministro dell'economia e delle finanze}, al <Presidente del Consiglio> e alla ⟦Lega⟧.
+IT | Luca/Scogli | Anna/Riva | Il [senatore Scogli] chiede al {Ministro dell'economia e delle finanze}, al <Presidente del Consiglio> e alla ⟦Lega⟧, non al Presidente del Consiglio europeo. Siamo liberi e uguali.
 LT | Jonas/Pajūris | Ona/Krantė | Kalbės [J. Pajūris], ne A. Pajūris. Gerbiamoji {ministre}, ačiū {finansų ministrei} ir ⟦Darbo partijos⟧ nariams.
 LV | Jānis/Krastiņš | Dace/Jūra | Vārds [deputātam Jānim Krastiņam]. Paldies [Krastiņa kungam], {finanšu ministrei} un ⟦ZZS⟧.
 NO | Jon Havn/Kyst | Ida/Strand | [Representanten Havn Kyst] spør {statsråden} og {finansministeren} om ⟦Høyres⟧ syn.
 PL | Marek/Wróbelek | Anna/Morska | Dziękuję panu [posłowi Wróbelkowi], pani {minister Morskiej}, panu <premierowi> i ⟦Prawu i Sprawiedliwości⟧.
 PT | Rui/Manuel da Praia Farol Cais | Ana/Luz Maré | O Sr. [Deputado Rui Farol], [Rui da Praia Cais], a Sr.ª {Ministra das Finanças} e o ⟦PSD⟧. Chega de falar.
-RO | Ion-Mihai/Portaru | Ana/Mareș | Domnul [deputat Mihai Portaru], doamna {ministru}, <premierului> și ⟦Partidului Social Democrat⟧.
+RO | Ion-Mihai/Portaru | Ana/Mareș | Domnul [deputat Mihai Portaru], doamna {ministru}, <premierului> și ⟦Partidului Naţional Liberal⟧. Domnule [preşedinte Portaru], domnul [deputat Portaru Ion-Mihai].
 RS | Petar/Lukić | Ana/Morić | Neću, [gospodine Lukiću], o {ministarki finansija} i ⟦Srpskoj radikalnoj stranci⟧.
 SE | Jan/Hamn | Ida/Strand | Fru talman! [Jan Hamns] fråga till {statsrådet}, <statsministern> och ⟦Vänsterpartiet⟧.
-SI | Jože/Pristanek | Ana/Morje | Vprašanje [Jožeta Pristanka] {ministrici za finance}, <predsedniku Vlade> in ⟦Socialnim demokratom⟧.
+SI | Jože/Pristanek | Ana/Morje | Vprašanje [Jožeta Pristanka] {ministrici za finance}, <predsedniku Vlade> in ⟦Socialnim demokratom⟧ ter [Pristankovi] vladi.
 TR | Deniz/Bakan | Ayşe/Liman | Sayın {Bakan}, [Deniz Bey]'e, {Maliye Bakanına}, [Sayın Deniz Bakan]'a ve ⟦AK PARTİ⟧'ye.
-UA | Андрій Петрович/Морченко | Ганна Іванівна/Берег | Слово [Морченку Андрію Петровичу]. [Андрій Петрович], питання до {міністра фінансів}, <Прем’єр-міністра> і ⟦Народного фронту⟧.
+UA | Андрій Петрович/Морченко | Ганна Іванівна/Берег | Слово [Морченку Андрію Петровичу]. [Андрій Петрович], питання до {міністра фінансів}, <Прем’єр-міністра> і ⟦Народного фронту⟧. Це удар по ⟦Слузі Народу⟧.
 """  # noqa: E501
 
 
@@ -158,6 +159,39 @@ def test_a_guest_whom_the_chair_calls_by_an_office_holds_it(role, expected):
 def test_a_degree_does_not_part_an_office_from_the_name_beside_it():
     terms = [member("one", "Ana Morje")]
     assert [uri for _, uri in found("SI", "Odgovor ministrice za zdravje, mag. Ane Morje.", terms)] == ["one", "one"]
+
+
+def test_a_full_name_counts_after_an_office_that_the_list_does_not_give_them():
+    terms = [member("one", "Jože Pristan", end=date(2019, 6, 1))]
+    assert [uri for _, uri in found("SI", "Odgovor predsednika vlade Jožeta Pristana.", terms)] == ["one"]
+
+
+def test_a_title_that_does_not_name_its_department():
+    terms = [minister("one", "Anne Falaise", "Justice"), minister("other", "Luc Rivage", "Finance")]
+    assert found("FR", "Je le demande à la garde des sceaux.", terms) == [("garde des sceaux", "one")]
+
+
+def test_where_nouns_have_capitals_a_lone_surname_is_of_someone_in_the_debate():
+    terms = [member("one", "Jan Fischer")]
+    assert found("AT", "Was tun Fischer heute?", terms) == []
+    assert [uri for _, uri in found("AT", "Jan Fischer sprach. Was tut Fischer heute?", terms)] == ["one", "one"]
+
+
+def test_a_party_that_has_ended_leaves_its_abbreviation_to_its_successor():
+    lists = etree.fromstring(
+        '<TEI xmlns="http://www.tei-c.org/ns/1.0">'
+        + "".join(
+            f'<org xml:id="{id}" role="politicalParty"><orgName full="yes">{name}</orgName>'
+            f'<orgName full="init">Levica</orgName><event {years}/></org>'
+            for id, name, years in [
+                ("old", "Združena levica", 'from="2014" to="2017"'),
+                ("new", "Levica", 'from="2017"'),
+            ]
+        )
+        + "</TEI>"
+    )
+    terms = People([lists], "SI", "sl").all_terms("list")
+    assert found("SI", "Mi v Levici.", terms) == [("Levici", "urn:parlamint:SI:new")]
 
 
 def test_capitals_after_an_acronym_are_no_ending():

@@ -9,7 +9,16 @@ from linkers.register.matching import narrow
 from linkers.register.names import LONGEST_PARTICLE, Fit, words
 from linkers.specialist.members.conversation import Conversation
 from linkers.specialist.members.debate_people import DebatePeople
-from linkers.specialist.members.mentions import CueKind, Mention, cue_at, names_at, next_word, titles_after
+from linkers.specialist.members.mentions import (
+    LOOK_BACK,
+    CueKind,
+    Mention,
+    cue_at,
+    cue_dictionary,
+    names_at,
+    next_word,
+    titles_after,
+)
 from linkers.specialist.members.person import Person, Proximity
 from linkers.specialist.members.rules.common import Decision, is_definite, is_former, one_of, starts_sentence
 from linkers.specialist.members.rules.namesakes import NAMESAKES, KnownName, choose, name_after_cue, name_at
@@ -135,8 +144,10 @@ def _office_holders(
     if holders or _may_be_an_object(mention, name, people.profile):
         return holders
     is_taken = office.sole and bool(people.holders(office))
+    in_full = [person for person in near if name.fits[person] is Fit.FULL]
     near = [person for person in near if not office.sole or person.proximity >= Proximity.SITS]
-    return past or [person for person in near if not is_taken and (person.speaks or name.fits[person] > Fit.PART)]
+    by_surname = [person for person in near if not is_taken and (person.speaks or name.fits[person] > Fit.PART)]
+    return past or by_surname or in_full
 
 
 def _named_after(mention: Mention, name: KnownName, namesakes: list[Person]) -> list[Person]:
@@ -205,11 +216,19 @@ def _may_be_a_surname(mention: Mention, name: KnownName, before: str, profile: P
     text, start = mention.text, mention.start
     if name.end - start < SHORTEST_LONE_SURNAME or text[start : name.end].isupper():
         return False
-    if before.lower() in profile.words.articles or before == "&" or text.startswith(("-", " &"), name.end):
+    if before.lower() in profile.words.articles or before == "&" or text.startswith(" &", name.end):
+        return False
+    if text.startswith("-", name.end) and not _heads_a_compound(text, name.end + 1, profile):
         return False
     if not before[:1].isupper():
         return True
     return starts_sentence(text, start - len(before) - 1) if before[-1].isalpha() else before[-1] != "-"
+
+
+def _heads_a_compound(text: str, position: int, profile: Profile) -> bool:
+    """Whether the word here is something that is called after a member: "Halász-kormány"."""
+    hits = cue_dictionary(profile).find(text[position : position + LOOK_BACK])
+    return any(start == 0 and cue.kind is CueKind.NAMED_AFTER for start, _, (cue, *_) in hits)
 
 
 def _people_with_initial(initial: str, name: KnownName) -> list[Person]:
@@ -223,15 +242,17 @@ def _people_with_surname(mention: Mention, name: KnownName, context: Conversatio
     whole = [person for person, fit in name.fits.items() if fit > Fit.PART]
     candidates = name.fits if others or len(first) > LONGEST_PARTICLE else whole
     familiar = [person for person in candidates if person.speaks or person in context.named]
+    if context.profile.capitalised_nouns and not starts_sentence(mention.text, mention.start):
+        return familiar
     if not context.profile.language:  # a learned profile knows no places and articles, which tell a name from a word
         is_word = not others and (context.people.is_common_word(first) or context.people.is_first_name((first,)))
         return [] if is_word else familiar
     if not others and starts_sentence(mention.text, mention.start):
         if context.people.is_common_word(first) or context.people.is_first_name((first,)):
             return []
-        return familiar or [
-            each for each in whole if len(first) >= UNMISTAKABLE_LENGTH and each.proximity >= Proximity.SITS
-        ]
+        if familiar or context.profile.capitalised_nouns:
+            return familiar
+        return [each for each in whole if len(first) >= UNMISTAKABLE_LENGTH and each.proximity >= Proximity.SITS]
     if familiar or (not others and (context.people.is_first_name((first,)) or context.people.is_common_word(first))):
         return familiar
     return [person for person in whole if person.proximity]
