@@ -192,6 +192,7 @@ class Study:
             assert any(place.overlaps(place_of(phrase)) for phrase in reopened), "an answer no longer counts"
         for phrase in (before.phrases[pk] for pk in before.phrases.keys() - after.phrases.keys()):
             assert not any(place.overlaps(place_of(phrase)) for _, place, _ in before.standing)
+            assert not self.links_on(phrase), "a phrase is dropped that a run still finds"
         for scene in SampleScene.with_dropped.filter(frozen_revision__gt=0):
             assert scene.in_consensus or scene.phrases.filter(revision__gt=scene.frozen_revision), "open for nothing"
         if not change.resettles:
@@ -199,13 +200,13 @@ class Study:
                 assert before.gold[scene].items() <= after.gold[scene].items()
         return is_made
 
+    def links_on(self, phrase):
+        of_runs = (run_links(run, [phrase.speech_id])[phrase.speech_id] for run in self.project.pooled_runs.all())
+        return [link for links in of_runs for link in links if link.start < phrase.end and phrase.start < link.end]
+
     def check_news(self, phrase, before):
         """A pooled run links these words. If they were a phrase before, it is to something that an answer missed."""
-        place = place_of(phrase)
-        links = [
-            link for run in self.project.pooled_runs.all() for link in run_links(run, [place.speech])[place.speech]
-        ]
-        links = [link for link in links if link.start < place.end and place.start < link.end]
+        place, links = place_of(phrase), self.links_on(phrase)
         assert links
         answers = [answer for (_, at, _), answer in before.standing.items() if at == place]
         if phrase.pk not in before.phrases or not answers:

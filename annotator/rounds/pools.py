@@ -125,13 +125,23 @@ class Pooling:
         return f"{counted(len(self.reopened), 'phrase')} in {scenes} {goes} back to the annotators."
 
 
+def runs_to_pool(project: Project) -> list[corpus.Run]:
+    return list(project.runs.exclude(pk__in=project.unpooled_runs.all()).order_by("pk"))
+
+
+def with_links(project: Project, runs: Sequence[corpus.Run]) -> list[corpus.Run]:
+    """The finished runs, and those that were pooled before and lack only the scenes that were added since."""
+    pooled = set(project.pooled_runs.all())
+    return [run for run in runs if run.status == corpus.Run.Status.FINISHED or run in pooled]
+
+
 def plan_pooling(
     project: Project, runs: Sequence[corpus.Run] | None = None, lookup: EntityLookup | None = None
 ) -> Pooling:
-    """What pooling would do: by default with the project's finished runs and its own sources. Stores nothing."""
-    if runs is None:
-        finished = project.runs.filter(status=corpus.Run.Status.FINISHED)
-        runs = list(finished.exclude(pk__in=project.unpooled_runs.all()).order_by("pk"))
+    """What pooling would do: by default with the project's runs and its own sources. Stores nothing."""
+    runs = with_links(project, runs_to_pool(project) if runs is None else runs)
+    if not any(run.status == corpus.Run.Status.FINISHED for run in runs):
+        runs = []
     lookup = lookup or EntityLookup(project)
     revision = project.revision + 1
     scenes = project.scenes.select_related("scene__debate").order_by("scene__debate", "number")
@@ -146,11 +156,11 @@ def plan_pooling(
 
 def preview_pooling(project: Project, names: Sequence[str]) -> Pooling:
     """What pooling these systems too would do. Their runs must have finished: until then nobody knows their links."""
-    finished = project.runs.filter(status=corpus.Run.Status.FINISHED).order_by("pk")
+    finished = project.runs.filter(status=corpus.Run.Status.FINISHED)
     if waiting := set(names) - {run.system for run in finished}:
         raise UserError(f"{min(waiting)!r} has no finished run in this project. First run it only to score it.")
     left_out = [run.pk for run in project.unpooled_runs.all() if run.system not in names]
-    return plan_pooling(project, list(finished.exclude(pk__in=left_out)))
+    return plan_pooling(project, list(project.runs.exclude(pk__in=left_out).order_by("pk")))
 
 
 def store_pooling(project: Project, planned: Pooling) -> bool:

@@ -23,7 +23,7 @@ from annotator.corpus.systems import SystemChoice, available_systems, knowledge_
 from annotator.rounds.choices import RowId
 from annotator.rounds.entity_lookup import EntityLookup
 from annotator.rounds.models import Answer, Phrase, Project, Refresh
-from annotator.rounds.pools import Pooling, plan_pooling, store_pooling
+from annotator.rounds.pools import Pooling, plan_pooling, runs_to_pool, store_pooling, with_links
 from annotator.rounds.stages import lock_project, take_back_reopening
 from annotator.site.home import KEPT_KNOWLEDGE_BASES
 from annotator.site.http import BadField
@@ -338,24 +338,20 @@ class _Plan(NamedTuple):
 def _plan(refresh: Refresh) -> _Plan:
     project = refresh.project
     new = {run.system: run for run in refresh.runs.all()}
-    runs = [new.get(run.system, run) for run in _runs_to_pool(project)]
+    runs = [new.get(run.system, run) for run in runs_to_pool(project)]
     return _plan_for(project, runs, EntityLookup(project, refresh=refresh))
 
 
 def _plan_without(project: Project, run: Run) -> _Plan:
-    others = [each for each in _runs_to_pool(project) if each != run]
+    others = [each for each in runs_to_pool(project) if each != run]
     if project.pooled_runs.contains(run) and not any(each.status == Run.Status.FINISHED for each in others):
         raise UserError(f"{run.system} is the only pooled run. Add another system first.")
     return _plan_for(project, others, EntityLookup(project))
 
 
-def _runs_to_pool(project: Project) -> QuerySet[Run]:
-    return project.runs.exclude(pk__in=project.unpooled_runs.all()).order_by("pk")
-
-
 def _plan_for(project: Project, runs: Sequence[Run], lookup: EntityLookup) -> _Plan:
     project.refresh_from_db()
-    runs = [run for run in runs if run.status == Run.Status.FINISHED]
+    runs = with_links(project, runs)
     pooling = plan_pooling(project, runs, lookup)
     unanswered = list(_unanswered(Phrase.objects.filter(scene__project=project)))
     links = [run_links(run, {phrase.speech_id for phrase in unanswered}) for run in runs]

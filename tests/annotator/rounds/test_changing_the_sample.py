@@ -7,7 +7,7 @@ from itertools import combinations
 import pytest
 
 from annotator.corpus.loading import create_load, perform_load
-from annotator.corpus.models import Debate
+from annotator.corpus.models import Debate, Run
 from annotator.results.releases import files_of, make_release
 from annotator.rounds import sample_changes, seats
 from annotator.rounds.assignment import teams
@@ -15,9 +15,10 @@ from annotator.rounds.blindness import note_links_shown
 from annotator.rounds.choices import ProjectChoice
 from annotator.rounds.guidelines import changed_passages, revise_guidelines
 from annotator.rounds.models import Answer, Project, SampleScene, SamplingFrame
-from annotator.rounds.pools import link_project
+from annotator.rounds.pools import add_systems, link_project
 from annotator.rounds.progress import next_open_scene
 from annotator.rounds.projects import start_project
+from annotator.rounds.refreshing import remove_run
 from benchmark.formats.jsonl import parse_jsonl
 from benchmark.releases.files import from_files
 from linkers.errors import UserError
@@ -71,6 +72,22 @@ def work(*people):
     for person in people:
         while scene := next_open_scene(person.user.seats.get()):
             person.finish(scene.number)
+
+
+def test_a_run_that_has_yet_to_link_an_extension_keeps_its_phrases_and_candidates(project):
+    def phrases():
+        return list(Phrase.objects.filter(scene__number__in=before).order_by("pk").values_list("pk", "candidates"))
+
+    add_systems(project, ["specialist"], pooled=False)
+    link_project(project)
+    before = numbers(project)
+    offered = phrases()
+    sample_changes.extend_sample(project, sample_changes.draw_extension(project, 150, None), None)
+    remove_run(project, "specialist", None)
+    assert phrases() == offered
+    Run.objects.filter(system="members").update(status="cancelled")
+    link_project(project)
+    assert phrases() == offered
 
 
 def test_an_extension_keeps_every_scene_and_is_a_round_of_its_own(project, owner, ada, ben):
