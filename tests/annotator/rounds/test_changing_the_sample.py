@@ -14,7 +14,7 @@ from annotator.rounds.assignment import teams
 from annotator.rounds.blindness import note_links_shown
 from annotator.rounds.choices import ProjectChoice
 from annotator.rounds.guidelines import changed_passages, revise_guidelines
-from annotator.rounds.models import Answer, Project, SampleScene, SamplingFrame
+from annotator.rounds.models import Answer, Phrase, Project, SampleScene, SamplingFrame
 from annotator.rounds.pools import add_systems, link_project
 from annotator.rounds.progress import next_open_scene
 from annotator.rounds.projects import start_project

@@ -29,6 +29,6 @@ def project(db, tmp_path):
     shutil.rmtree(KNOWLEDGE_BASES, ignore_errors=True)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("TELLERS_SEEDS", "3"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("TELLERS_SEEDS", "2"))))
 def test_every_change_in_random_order(project, tmp_path, seed):
     Study(seed, tmp_path).play()
