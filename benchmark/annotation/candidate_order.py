@@ -59,6 +59,12 @@ def _is_plausible(phrase: str, entity: Entity) -> bool:
     return entity.type != EntityType.PERSON and not (is_completion and entity.type == EntityType.ORGANISATION)
 
 
+def _is_short_for(party: str, name: str) -> bool:
+    """It starts the name, or has all its initials. The letters of "SP" are in "Slachtofferhulp Nederland" too."""
+    initials = {word[0].lower() for word in name.partition(" (")[0].split() if word[0].isupper()}
+    return may_abbreviate(party, name) and (name.lower().startswith(party.lower()) or initials <= set(party.lower()))
+
+
 def order_candidates(
     phrase: str,
     pooled: Sequence[Entity],
@@ -88,7 +94,7 @@ def order_candidates(
 
     def is_party_here(entity: Entity) -> bool:
         is_named = entity.type == EntityType.ORGANISATION and name_match(phrase, entity) >= NameMatch.PART
-        return is_named and any(may_abbreviate(party, entity.label) for party in parties)
+        return is_named and any(_is_short_for(party, entity.label) for party in parties)
 
     only_listed = identity.keys(called) - identity.keys([*speakers, *named, *pooled])
 

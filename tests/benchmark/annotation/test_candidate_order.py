@@ -35,6 +35,13 @@ def test_the_party_of_someone_present_leads_and_an_acronym_is_no_prefix():
     assert order_candidates("Sea", [party], [sea], [member]) == [party, sea]
 
 
+def test_an_organisation_is_no_party_for_having_its_letters():
+    country = Entity("urn:test:country", "Doggerney", EntityType.PLACE, description="country")
+    charity = Entity("urn:test:charity", "Shelter Help Doggerney", EntityType.ORGANISATION, description="organisation")
+    member = DebateSpeaker(person(1, "Jonas Pike"), "", False, "SP")
+    assert order_candidates("Doggerney", [charity, country], [], [member]) == [country, charity]
+
+
 def test_an_office_offers_its_holder_but_a_party_not_its_members():
     minister = person(1, "Rufus Penhallow", "minister (Transport) since 2010 · Daylight")
     assert order_candidates("the Minister", [], [], [DebateSpeaker(minister, "", True)]) == [minister]
