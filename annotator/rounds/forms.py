@@ -22,6 +22,7 @@ from annotator.rounds.guidelines import LONGEST_GUIDELINES, STARTING_GUIDELINES
 from annotator.rounds.name_lookup import what_is_sent
 from benchmark.sampling import Plan, Strata
 from linkers.debate import House
+from linkers.errors import UserError
 
 LISTED_DEBATES = 300  # more than this are chosen by period and house alone
 DATE_INPUT = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"})
@@ -95,6 +96,15 @@ class ProjectForm(forms.Form):
         field = self.fields[name]
         assert isinstance(field, forms.ChoiceField)
         field.choices = list(choices.items())
+
+    def clean_look_up(self) -> str:
+        from linkers.remote.http import checked_contact
+
+        contact: str = self.cleaned_data["look_up"]
+        try:
+            return contact and checked_contact(contact)
+        except UserError as error:
+            raise forms.ValidationError(str(error)) from None
 
     def choice(self) -> ProjectChoice:
         return ProjectChoice.of({**self.cleaned_data, "debates": self.cleaned_data.get("debates") or None})
