@@ -24,7 +24,7 @@ $wgMainCacheType = CACHE_NONE;
 $wgCacheDirectory = '{folder}/cache';
 $wgDBservers = [[
     'type' => 'sqlite', 'dbname' => $wgDBname, 'dbDirectory' => $wgSQLiteDataDir, 'load' => 1, 'flags' => DBO_DEFAULT,
-    'variables' => ['synchronous' => 'NORMAL'],
+    'variables' => ['synchronous' => 'OFF'],
 ]];
 """
 
