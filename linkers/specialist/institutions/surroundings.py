@@ -46,6 +46,8 @@ class Surroundings:
             is_mere_capital = not self._before and self._clause_opens_sentence and self._name.istitle()
             is_bare_ministry = kind == "ministry" and self._follows_office
             return not (is_mere_capital or is_bare_ministry or self._is_end_of_name or self._goes_on(connected=False))
+        if kind == "programme" and self._name.istitle():  # not "Brexit Impact Scan"
+            return not self._goes_on(connected=False) or self._precedes_office
         return not (kind == "ministry" and self._follows_office)
 
     @cached_property

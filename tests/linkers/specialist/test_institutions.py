@@ -66,6 +66,7 @@ def pages(text, **debate):
             {},
             dict.fromkeys(["Waarborgfonds Sociale Woningbouw", "WSW"], "Waarborgfonds Sociale Woningbouw"),
         ),
+        ("Zijn collega van Financiën leest de Brexit Impact Scan.", {}, {}),
         ("Trump belt.", {"date": date(1990, 1, 9)}, {}),
         (
             "De Europese Commissie zwijgt. Wat vindt de Commissie?",
