@@ -196,11 +196,11 @@ def withdraw_registers(load: models.Load) -> None:
 
 
 def _sightings(debates: QuerySet[models.Debate]) -> Iterator[Sighting]:
-    fields = ("name", "uri", "role", "party", "portfolio", "surname", "same_as")
+    fields = ("name", "uri", "role", "party", "portfolio", "surname", "address", "same_as")
     rows = models.Speaker.objects.filter(debate__in=debates).exclude(name="")
     for row in rows.values_list(*fields, "debate__date", "debate__house", "debate__parliament").iterator():
-        name, uri, role, party, portfolio, surname, same_as, day, house, parliament = row
-        speaker = Speaker(name, uri, Role(role), party, portfolio, surname, same_as=tuple(same_as))
+        name, uri, role, party, portfolio, surname, address, same_as, day, house, parliament = row
+        speaker = Speaker(name, uri, Role(role), party, portfolio, surname, address, tuple(same_as))
         yield Sighting(speaker, day, House(house), parliament)
 
 

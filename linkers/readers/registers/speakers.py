@@ -7,6 +7,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from linkers.debate import GOVERNMENT_ROLES, STAND_IN, Debate, House, Role, Speaker
+from linkers.readers.offices import MEMBER_FOR
 from linkers.register.names import first_name, words
 from linkers.register.term import LONGEST_ABSENCE, Term
 
@@ -54,6 +55,7 @@ def _office(sighting: Sighting, source: str) -> Term | None:
         house=House.UNKNOWN if speaker.role in GOVERNMENT_ROLES else sighting.house,
         party=speaker.party,
         portfolio=speaker.portfolio,
+        constituency=speaker.address.removeprefix(MEMBER_FOR) if speaker.address.startswith(MEMBER_FOR) else "",
         same_as=speaker.same_as,
         source=source,
         is_seen=True,

@@ -32,7 +32,7 @@ _NAME = rf"{_NAME_WORD}(?:(?: ['’]?|[-'’]|{_AFTER_INITIAL}){_NAME_WORD}){{0,
 _INITIALS = rf"(?:{_CAPITAL}h?\.)+"
 _WORD = re.compile(rf"{_LETTER}+")
 _CAPITALISED = re.compile(rf"({_CAPITAL}\w+)")
-_PHRASE = re.compile(rf"{_LETTER}+(?:(?:[,.-]? | ?& ?|[-'’]){_LETTER}+){{0,{LONGEST_PORTFOLIO}}}")
+_PHRASE = re.compile(rf"{_LETTER}+(?:(?:[,.-]? | ?& ?|[-'’]|[—–](?={_CAPITAL})){_LETTER}+){{0,{LONGEST_PORTFOLIO}}}")
 BRACKETS = re.compile(rf" \({_CAPITAL}[^()]{{1,60}}\)")
 _NEXT_WORD = re.compile(rf" ({_LETTER}+)")
 

@@ -15,7 +15,7 @@ from linkers.readers.languages import parliament_code, require_language
 from linkers.specialist.profiles.schema import NOT_A_KEY, read_table
 
 MAX_KILOBYTES = 100
-LABEL_PARTS = ("name", "address", "office", "party")
+LABEL_PARTS = ("name", "address", "office", "party", "constituency")
 _REGULAR_EXPRESSIONS = {"re": "http://exslt.org/regular-expressions"}
 
 

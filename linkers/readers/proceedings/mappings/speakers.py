@@ -9,7 +9,7 @@ from urllib.parse import quote
 from linkers.debate import GOVERNMENT_ROLES, Role, Speaker
 from linkers.readers.files.fillers import is_filler
 from linkers.readers.files.xml import Element
-from linkers.readers.offices import MEMBERS, in_office, portfolio_of
+from linkers.readers.offices import MEMBER_FOR, MEMBERS, in_office, portfolio_of
 from linkers.readers.proceedings.mappings.schema import XmlMapping
 from linkers.readers.proceedings.mappings.selection import Selector
 from linkers.readers.speaker_labels import from_labels
@@ -38,7 +38,8 @@ def _speaker(source: Element, mapping: XmlMapping, select: Selector) -> Speaker:
     name, party = parts.get("name", ""), select.first_text(paths.party, source) or parts.get("party", "")
     office = select.first_text(paths.office, source) or parts.get("office", "")
     speaker = in_office(Speaker(name, _uri(select.first_text(paths.id, source), mapping), party=party), office)
-    speaker = replace(speaker, address=office or parts.get("address", ""))
+    seat = parts.get("constituency", "")
+    speaker = replace(speaker, address=office or (MEMBER_FOR + seat if seat else parts.get("address", "")))
     for key, pattern in vars(mapping.roles).items():
         if pattern and (found := re.search(pattern, office or name)):
             role = Role[key.upper()]

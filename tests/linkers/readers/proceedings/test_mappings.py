@@ -9,7 +9,10 @@ import pytest
 
 from linkers.debate import House, Role
 from linkers.errors import UserError
+from linkers.readers.registers.speakers import terms_from_debates
+from linkers.register import Register
 from linkers.sources import read_debates, read_register, read_sources
+from linkers.systems import Resources, build_linker
 
 DOC = (Path(__file__).parents[4] / "docs/mappings.md").read_text("utf-8")
 MINUTES, MAPPING = (re.search(rf"```{kind}\n(.*?)```", DOC, re.S)[1] for kind in ("xml", "toml"))
@@ -147,6 +150,17 @@ def test_canadas_hansard_in_english(files):
         ("Joe Hill", Role.STATE_SECRETARY, "Lib."),
     ]
     assert debate.speakers[0].portfolio == "Tourism"
+
+
+def test_a_constituency_in_a_label_finds_its_member(files):
+    asked = ("Mr. Joe Hill (Lake, Lib.)", "I thank the member for Lake—St. Ann.")
+    [debate] = read_debates(files(hansard("EN", ("Mr. Tom Reed (Lake—St. Ann, NDP)", "Yes."), asked), None))
+    register = Register(terms_from_debates([debate], "speakers"))
+    [_, [link]] = build_linker("members", Resources(register)).link(debate)
+    assert (debate.speeches[1].text[link.start : link.end], link.entity.label) == (
+        "member for Lake—St. Ann",
+        "Tom Reed",
+    )
 
 
 def test_canadas_hansard_in_french(files):
