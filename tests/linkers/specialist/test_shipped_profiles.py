@@ -29,10 +29,10 @@ EE | Mart/Rannik | Liis/Meri | [Hea Mart]! Austatud {minister}! Tänan [Mart Ran
 ES-CT | Pau/Riba i Moll | Ona/Far i Cala | Gràcies, president. El <president de la Generalitat> escolta el [senyor Riba], la {consellera} i la ⟦CUP⟧. Podem votar.
 ES-GA | Brais/Ribeira Mar | Uxía/Faro Illa | O [señor Ribeira], a {conselleira de Facenda}, o <presidente da Xunta> e o ⟦BNG⟧.
 ES-PV | Unai/Portu Ibai | Ane/Itsaso Mendi | [Portu jauna], {sailburu} andrea, <lehendakariak> eta ⟦EH Bilduk⟧.¶El [señor Portu] y la {consejera}.
-FI | Aki/Rantanen | Aino/Lahtela | [Edustaja Rantasen] aloite {ministeri Lahtelalle}, {valtiovarainministerille}, <pääministerille> ja ⟦kokoomuksen⟧ ryhmälle. Se on ministeriön ja valtiovarainministeriön asia.
+FI | Aki/Rantanen | Aino/Lahtela | [Edustaja Rantasen] aloite {ministeri Lahtelalle}, {valtiovarainministerille}, <pääministerille> ja ⟦kokoomuksen⟧ ryhmälle. Se on ministeriön ja valtiovarainministeriön asia. Hän toimi ministerinä.
 FR | Luc/Rivage | Anne/Falaise | La parole est à [M. Luc Rivage]. Madame la {ministre des finances}, le groupe ⟦Les Républicains⟧ votera.
 GR | ΓΕΩΡΓΙΟΣ/ΛΙΜΑΝΟΣ | ΑΝΝΑ/ΑΚΤΗ | [Κύριε Λιμάνο], του [κ. Γιώργου Λιμάνου] προς την {Υπουργό Οικονομικών}, της ⟦Νέας Δημοκρατίας⟧. Κυρία {Υπουργέ}! Η Κυβέρνηση [Λιμάνου] και το ποτάμι.
-HR | Petar/Lukić | Ana/Morić | Hvala [kolegi Lukiću], [Petru Lukiću], {ministrici financija}, <premijeru> i ⟦HDZ⟧-u. Most je srušen.
+HR | Petar/Lukić | Ana/Morić | Hvala [kolegi Lukiću], [Petru Lukiću], {ministrici financija}, <premijeru> i ⟦HDZ⟧-u. Most je srušen. To je [Lukićeva] Vlada.
 HU | Péter/Halász | Anna/Parti | [Halász képviselő úrnak] és [Halász Péterrel], {miniszter} asszony, a {pénzügyminiszternek} és a ⟦Fidesztől⟧. Egy miniszter. Ezt a [Halász]-kormánynak mondom.
 IL | דוד/נמלי | רות/חופי | תודה [לחבר הכנסת נמלי], {לשרת האוצר} <ולראש הממשלה>. ⟦הליכוד⟧ הולך קדימה.
 IS | Hörður Már/Hafsson | Anna K./Víkurdóttir | Ég þakka [hv. þm. Herði Má Hafssyni], hæstv. {fjármálaráðherra}, {Önnu Katrínu Víkurdóttur} og ⟦Samfylkingunni⟧.

@@ -190,7 +190,9 @@ def by_name_alone(mention: Mention, context: Conversation) -> Decision | None:
     if not name or not any(person.proximity or name.fits[person] is Fit.FULL for person in name.fits):
         return None
     profile, before = context.profile, "".join(mention.words_before()[-1:])
-    is_part = name.reading.cut_short and not next_word(mention.text, name.end)[1:].isupper()  # an acronym is no name
+    after = next_word(mention.text, name.end)
+    is_no_name = after[1:].isupper() or (bool(profile.inflection) and after.lower() in profile.words.not_people)
+    is_part = name.reading.cut_short and not is_no_name  # "Lukićeva Vlada" is Lukić's government
     if is_part or before.lower().removesuffix("-") in profile.words.groups:
         return Decision(name.end)
     if full := [person for person, fit in name.fits.items() if fit is Fit.FULL]:
