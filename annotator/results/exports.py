@@ -8,8 +8,9 @@ from django.utils.text import slugify
 
 from annotator.results.models import Release
 from annotator.results.releases import files_of, open_release
+from benchmark.formats.losses import NAMES
 from benchmark.formats.pooled import LABEL_STUDIO_CONFIG, Layer
-from benchmark.formats.writing import FORMATS, write_links
+from benchmark.formats.writing import FORMATS, on_bare_names, write_links
 from benchmark.releases.archive import FORMAT, ReleaseInfo
 from benchmark.releases.citation import citation_files
 from benchmark.releases.contents import MODEL_LABELLED
@@ -40,12 +41,17 @@ def export_release(release: Release, format_name: str | None = None) -> Export:
         layers = {f"sample{format.suffix}": [gold, *runs]}
     else:
         layers = {f"gold{format.suffix}": [gold]} | {run_path(run.name, format.suffix): [run] for run in runs}
+    has_names = any(link.name_span for speech in gold.speeches for link in speech.links)
+    with_names = f"{'sample' if format.is_pooled else 'gold'}-bare-names{format.suffix}"
+    if has_names and NAMES in format.losses:
+        layers[with_names] = [on_bare_names(gold), *(runs if format.is_pooled else [])]
     files, losses = {}, {}
     for path in layers:
         files[path], losses[path] = write_links(layers[path], format)
     if format_name == "label-studio":
         files["labelling-config.xml"] = LABEL_STUDIO_CONFIG.encode()
     context = {"description": describe(release), "format": format, "losses": losses}
+    context["with_names"] = with_names in files and with_names
     files[README] = render_to_string("results/format_readme.txt", context).encode()
     return Export(f"{download_name(release)}-{format_name}", files, losses)
 

@@ -3,7 +3,7 @@
 import io
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import BinaryIO
 
 from benchmark.formats import losses as lost
@@ -13,10 +13,11 @@ from benchmark.formats.jsonl import write_jsonl
 from benchmark.formats.losses import Loss, apply_losses
 from benchmark.formats.neleval import write_neleval
 from benchmark.formats.pooled import Layer, write_label_studio, write_xml
+from benchmark.formats.records import in_text_order
 from benchmark.formats.training import write_conll, write_docbin
 from benchmark.formats.webanno import write_webanno
 from linkers.errors import UserError
-from linkers.links import LinkedSpeech
+from linkers.links import Link, LinkedSpeech
 from linkers.readers.nif import write_nif
 
 Writer = Callable[[Sequence[Layer], BinaryIO], object]
@@ -121,6 +122,20 @@ FORMATS = {
         "Label Studio tasks", "Label Studio", ".json", write_label_studio, [*_ALL_BUT_ONE_ID, lost.TAGS], is_pooled=True
     ),
 }
+
+
+def on_bare_names(gold: Layer) -> Layer:
+    """The gold with each phrase narrowed to the name inside it, for a format that has one span for a mention."""
+
+    def narrowed(link: Link) -> Link:
+        if not link.name_span:
+            return link
+        start, end = link.name_span
+        return replace(link, start=start, end=end, phrase="", name_span=None, parts=())
+
+    return gold._replace(
+        speeches=[replace(speech, links=in_text_order(map(narrowed, speech.links))) for speech in gold.speeches]
+    )
 
 
 def write_links(layers: Sequence[Layer], format: FileFormat) -> tuple[bytes, str]:

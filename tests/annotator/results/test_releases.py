@@ -1,14 +1,16 @@
 import hashlib
 import json
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from annotator.commands import export, release
-from annotator.results.exports import whole_release, write_folder
+from annotator.results.exports import export_release, whole_release, write_folder
 from annotator.results.releases import find_release, make_release, open_release
 from benchmark.formats.jsonl import read_jsonl
+from benchmark.formats.reading import parse_links
 from benchmark.scoring.report import LinkSet, score_runs
 from linkers.errors import UserError
 from linkers.links import Link
@@ -31,6 +33,18 @@ def test_a_release_stays_as_it_was_when_the_gold_moves_on(project, settle):
     assert first.checksum != second.checksum
     assert figures(find_release(project, 1)) == before != figures(find_release(project, None))
     assert before["members,generalist"] == (3, 0, 0, 0)
+
+
+@pytest.mark.parametrize(("format", "suffix"), [("nif", ".ttl"), ("neleval", ".tsv"), ("webanno", ".tsv")])
+def test_a_format_with_one_span_gets_the_gold_on_phrases_and_on_bare_names(project, settle, format, suffix):
+    with_names = f"gold-bare-names{suffix}"
+    assert with_names not in export_release(make_release(project, None), format).files
+    settle(speeches=speeches(replace(SMIT, name_span=(9, 13)), COAST))
+    files = export_release(make_release(project, None), format).files
+    for path, start in ((f"gold{suffix}", 0), (with_names, 9)):
+        [speech] = parse_links(files[path], path, gold=True)
+        assert [(link.start, link.end) for link in speech.links] == [(start, 13), (27, 38)]
+    assert f'{with_names} has "Smit"' in files["README.txt"].decode()
 
 
 def test_the_same_gold_makes_no_second_release(project, settle):
