@@ -71,6 +71,8 @@ def count_keys(server, page, other_page):
         "right_in_first_five": round(sum(bool(at and at <= 5) for at in positions) / len(positions), 3),
         "reference_mentions": len(mentions),
         "keys_per_phrase_all": round(everything.keys.total() / len(mentions), 3),
+        "unused_lists": pooled.unused_lists,
+        "unused_lists_all": everything.unused_lists,
         **{f"keys_to_{purpose}": count for purpose, count in sorted(everything.keys.items())},
     }
 
@@ -80,7 +82,7 @@ class Annotator:
 
     def __init__(self, server, page, mentions):
         self.server, self.page, self.mentions = server, page, mentions
-        self.keys, self.positions = Counter(), []
+        self.keys, self.positions, self.unused_lists = Counter(), [], 0
         self.texts = dict(server.rows("SELECT id, text FROM corpus_speech"))
         pools = (json.loads(row) for (row,) in server.rows("SELECT candidates FROM rounds_phrase"))
         self.known = {candidate["uri"]: candidate for pool in pools for candidate in pool}
@@ -165,6 +167,7 @@ class Annotator:
         ticked = {at: self.under[id] for at, (id, is_ticked) in enumerate(rows) if is_ticked and self.under.get(id)}
         if len(ticked) < 2:  # the list would save nothing, which its button tells where one answers every phrase
             self.page.keyboard.press("Escape")
+            self.unused_lists += 1
             return
         self.keys["list"] += 1
         presses, cursor, alike = [], 0, 0

@@ -8,8 +8,9 @@ from playwright.sync_api import Error
 
 from tests.browser.harness import Server, chromium, create_account, wait_for_phrases, wait_until_saved
 from tests.environment import new_home
+from tests.speed import keys
 from tests.speed._annotators import Crowd
-from tests.speed._keys import count_keys, make_project
+from tests.speed._keys import make_project
 
 ANNOTATORS = 50
 KILLS = 20
@@ -31,6 +32,12 @@ def p95(times):
 
 
 def measure(folder):
+    """The keys are counted in a project of their own, since they take two of the fifty seats that one can have."""
+    (own := folder / "keys").mkdir()
+    return keys.measure(own) | timings(folder)
+
+
+def timings(folder):
     with Server(new_home(folder), "--no-demo") as server, chromium() as browser:
         owner = browser.new_page()
         create_account(owner, server.link, "Owner")
@@ -50,9 +57,6 @@ def measure(folder):
             url = f"{server.url}/projects/1/scenes/{scene}/"
             found = {"debate_words": words, "scene_phrases": phrases, **opening(browser, page, url)}
             figures |= {name + suffix: figure for name, figure in found.items()}
-        with browser.new_context() as context:
-            create_account(thorough := context.new_page(), server.url + invitations.pop(), "Every mention")
-            figures |= count_keys(server, page, thorough)
         figures |= saving(page, url)
 
         print("Fifty annotators, during a linking job", file=sys.stderr)
