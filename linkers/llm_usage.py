@@ -20,7 +20,7 @@ def describe_usage(counts: Mapping[str, int]) -> str:
         "words_not_found": "Mentions dropped because their words could not be placed",
         "names_not_found": "Mentions dropped because no register or knowledge base has the name",
         "cut_off": "Passages linked only in part, because the reply was cut off",
-        "cut_off_empty": "Passages left unlinked, because max_tokens cut the reply off before its first mention",
+        "cut_off_empty": "Passages left unlinked, because max_tokens cut the reply off before its list began",
         "malformed": "Passages left unlinked, because the reply was malformed",
         "refused": "Passages left unlinked, because the model refused",
         "without_options": "Requests at the server's own temperature and without a schema",

@@ -1,5 +1,6 @@
 """Scores a user's own linker in one step: its output becomes a run of the project, and part of the next release."""
 
+import re
 import shutil
 from pathlib import Path
 from typing import NamedTuple
@@ -38,7 +39,8 @@ def score_output(project: Project, source: "Path | UploadedFile[bytes]", name: s
             scored = score_output(project, next(folder.iterdir()), name, user)
         shutil.rmtree(folder)
         return scored
-    name = checked_name(name.strip() or name_of_file(source.name))
+    # Otherwise mine-1.3.jsonl would replace mine-1.2.jsonl, since a file's name ends at its first full stop.
+    name = checked_name(name.strip() or name_of_file(re.sub(r"\.(?=\d)", "-", source.name)))
     if project.is_imported:
         return _add_to_imported(project, source, name, user)
     earlier = project.runs.filter(system=name).first()

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
 SPLITS = ("train", "dev", "test")
+_SPLIT_EXPECTED = "expected three percentages that add up to 100, for train, dev and test, such as 60/20/20"
 # SPDX identifiers, which catalogues of data understand. Any other licence is kept as it was written.
 LICENCES = (
     "CC0-1.0",
@@ -70,11 +71,15 @@ class Publication(BaseModel):
     @field_validator("split", mode="before")
     @classmethod
     def _from_text(cls, split: object) -> object:
-        return re.findall(r"[^\s/,:;%]+", split) if isinstance(split, str) else split
+        if not isinstance(split, str):
+            return split
+        if not re.fullmatch(r"[0-9\s/,:;%]*", split):
+            raise ValueError(_SPLIT_EXPECTED)
+        return re.findall("[0-9]+", split)
 
     @field_validator("split")
     @classmethod
     def _are_percentages(cls, split: list[int]) -> list[int]:
         if split and (len(split) != len(SPLITS) or sum(split) != 100 or min(split) < 0):
-            raise ValueError("expected three percentages that add up to 100, for train, dev and test, such as 60/20/20")
+            raise ValueError(_SPLIT_EXPECTED)
         return split

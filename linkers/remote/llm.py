@@ -122,7 +122,7 @@ class LanguageModel(Service):
                     self._gather(answer, debate, half, halvings - 1)
                 return
             mentions = _mentions(choice.message.content or "", is_cut_off)
-            if is_cut_off and not mentions:  # as when a model spends all its tokens on reasoning
+            if is_cut_off and mentions is None:  # as when a model spends all its tokens on reasoning
                 answer.counts["cut_off_empty"] += 1
                 return
             if mentions is not None:

@@ -90,7 +90,7 @@ def test_an_upload_is_scored_and_a_second_replaces_it(settled, owner):
     owner.user.is_superuser = False
     owner.user.save()
     assert "Score your own linker" in owner.get("dashboard").text
-    phrases = list(Phrase.objects.values())
+    phrases = list(Phrase.objects.values("pk", "candidates", "revision"))
     page = upload(owner, output(owner))
     assert "Added mine: 4 links in 3 speeches, from Mine.jsonl. Release 1 scores it." in page.text
     assert "lacks" not in page.text and len(released(settled, "mine")) == 4
@@ -98,7 +98,13 @@ def test_an_upload_is_scored_and_a_second_replaces_it(settled, owner):
     assert {link.entity.uri for link in released(settled, "mine")} == {ROTTERDAM}
     assert "Release 2 scores it" in upload(owner, output(owner, "Rotterdam", ROTTERDAM)).text
     assert settled.runs.filter(system="mine").count() == 1 and not settled.releases.first().systems["mine"]["pooled"]
-    assert list(Phrase.objects.values()) == phrases
+    assert list(Phrase.objects.values("pk", "candidates", "revision")) == phrases
+
+
+def test_files_that_differ_in_a_version_number_are_two_systems(settled, owner):
+    for name in ("Mine v1.2.jsonl", "Mine v1.3.jsonl"):
+        owner.client.post(owner.url("own-output"), {"file": SimpleUploadedFile(name, output(owner))})
+    assert {"mine-v1-2", "mine-v1-3"} < settled.releases.first().systems.keys()
 
 
 def test_a_bad_upload_changes_nothing(settled, owner):

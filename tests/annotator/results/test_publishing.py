@@ -16,6 +16,7 @@ from annotator.results.exports import whole_release, write_folder
 from annotator.results.imports import import_benchmark
 from annotator.results.publishing import set_publication
 from annotator.results.releases import make_release
+from benchmark.releases.publication import Publication
 from benchmark.releases.splits import assign_splits
 from linkers.links import Link
 from tests.annotator.results.conftest import COAST, NAMESAKE, SMIT, SPEECH
@@ -133,3 +134,9 @@ def test_datasets_loads_the_folder_with_its_splits(published, tmp_path):
 def test_the_first_page_of_the_dashboard_does_not_wait_for_learning(client, project, published, monkeypatch):
     monkeypatch.setattr("benchmark.scoring.report.Learner", None)
     assert "Best: " in client.get(reverse("dashboard", args=[project.pk])).text
+
+
+@pytest.mark.parametrize("split", ["0.6/0.2/0.2", "half", "60/40"])
+def test_a_bad_split_is_told_what_is_expected(split):
+    with pytest.raises(ValueError, match="three percentages that add up to 100"):
+        Publication(split=split)
