@@ -2,6 +2,8 @@ from playwright.sync_api import expect
 
 from tests.browser.harness import Server, create_account
 
+RIGHT_EDGES = "controls => controls.map((each) => each.getBoundingClientRect().right)"
+
 
 def test_an_owner_corrects_a_term_and_refreshes_the_project(new_page, home, screenshot):
     with Server(home) as server:
@@ -15,15 +17,23 @@ def test_an_owner_corrects_a_term_and_refreshes_the_project(new_page, home, scre
         expect(page.get_by_role("link", name="https://example.org/tidewell")).to_be_visible()
 
         page.goto(f"{server.url}/projects/1/")
+        expect(page.locator("main")).to_contain_text("does not use Nora Tidewell, corrected by ada yet")
         page.get_by_role("link", name="Refresh").click()
         expect(page.get_by_label("Nora Tidewell, corrected by ada")).to_be_checked()
         screenshot(page, "refresh")
         page.get_by_role("button", name="Preview").click()
         expect(page.get_by_text("It reopens nothing.")).to_be_visible(timeout=120_000)
         screenshot(page, "refresh-preview")
+        page.get_by_role("link", name="Overview").click()
+        page.get_by_role("link", name="Apply or discard them").click()
         page.get_by_role("button", name="Apply").click()
         expect(page.get_by_text("The change is made.")).to_be_visible()
         screenshot(page, "refresh-done")
-        page.get_by_role("link", name="parties", exact=True).click()
+        expect(page.locator("main")).not_to_contain_text("does not use")
+
+        page.set_viewport_size({"width": 360, "height": 740})
+        edges = page.locator("main :is(a, button):visible").evaluate_all(RIGHT_EDGES)
+        assert 0 < max(edges) <= 360
+        page.get_by_role("link", name="Replace or remove parties").click()
         expect(page.get_by_text("This removes the run parties")).to_be_visible()
         screenshot(page, "project-run")

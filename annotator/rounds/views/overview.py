@@ -15,6 +15,7 @@ from annotator.rounds.guidelines import has_unread_guidelines
 from annotator.rounds.models import NameLookup, Project
 from annotator.rounds.pools import add_systems, link_project_task, preview_pooling
 from annotator.rounds.progress import ProjectProgress, measure_progress
+from annotator.rounds.refreshing import open_refresh, register_choices, todays_registers
 from annotator.rounds.stages import count_single, finished_scenes, open_consensus, reopen_scene
 from annotator.rounds.wikimedia import active_wikimedia, addresses, switch_off, switch_on
 from annotator.site.http import address_of, reporting_errors
@@ -57,6 +58,8 @@ def project(request: HttpRequest, project_id: int) -> HttpResponse:
         "single_scenes": count_single(finished),
         "guidelines_changed": has_unread_guidelines(seat_of(user_of(request), project.pk)),
     }
+    if context["is_owner"]:
+        context |= {"has_open_refresh": bool(open_refresh(project)), "new_registers": _new_registers(project)}
     return render(request, "rounds/project.html", context)
 
 
@@ -102,6 +105,13 @@ def reopen(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
     reopen_scene(get_object_or_404(project.scenes, number=number))
     messages.success(request, f"Scene {number} is back in the independent round.")
     return redirect("project", project.pk)
+
+
+def _new_registers(project: Project) -> list[str]:
+    """The lists and corrections that a refresh would take up. The speakers of other debates are no correction."""
+    unused = {file for file in register_choices(project) if not file.is_from_debates}
+    unused -= set(project.register_files.all())
+    return [file.name for file in todays_registers(project) if file in unused] if unused else []
 
 
 def _summaries(user: User, projects: list[Project]) -> list[dict[str, object]]:
