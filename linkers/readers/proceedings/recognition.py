@@ -115,6 +115,8 @@ class FileReader:
             return lambda path: mapped.read(parse(path), path, own[0], given)
         if root.tag == corpus.ORGANISATIONS and not file.is_named and self._lists.has_persons(root, path):
             return "part of a ParlaMint corpus, read with its list of persons"
+        if root.tag == corpus.TAXONOMY:
+            return "a TEI corpus's list of categories, which holds no debates"
         if read := self._by_root.get(root.tag) or self._by_root.get(name):
             return lambda path: read(parse(path), path)
         if shipped := shipped_mappings().get(name):

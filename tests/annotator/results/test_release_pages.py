@@ -74,6 +74,7 @@ def test_a_release_says_how_it_differs_from_the_one_before(project, settle, get)
         "1 phrase answered differently",
         "1 phrase added",
         "1 phrase given another type",
+        "1 entity with identifiers added, taken away or ruled out",
         "The run members changed in 1 link",
         "The run generalist removed",
         "The guidelines revised",

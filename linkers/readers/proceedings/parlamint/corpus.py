@@ -15,6 +15,7 @@ from linkers.readers.languages import language_code, parliament_code
 from linkers.readers.registers.parlamint import TEI, People, house_in
 
 CORPUS, PERSONS, ORGANISATIONS = TEI + "teiCorpus", TEI + "listPerson", TEI + "listOrg"
+TAXONOMY = TEI + "taxonomy"
 
 _INCLUDE = "{http://www.w3.org/2001/XInclude}include"
 _COUNTRY = f"{TEI}teiHeader//{TEI}setting/{TEI}name[@type='country']"

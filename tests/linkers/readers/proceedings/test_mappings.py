@@ -54,6 +54,11 @@ def test_unknown_xml_points_to_the_doc(files, xml):
     assert "give a mapping with it, as docs/mappings.md describes" in source.skipped
 
 
+def test_a_tei_taxonomy_needs_no_mapping(files):
+    [source] = read_sources(files("<taxonomy xmlns='http://www.tei-c.org/ns/1.0'/>", None))
+    assert source.skipped == "a TEI corpus's list of categories, which holds no debates"
+
+
 def test_headings_interruptions_and_a_list_of_speakers(files):
     xml = """<day on="25 January 2024"><person xml:id="a"><first>Ada</first><last>Finch</last></person>
     <person xml:id="t"><first>Tom</first><last>Reed</last><job>Minister of Transport</job></person>
