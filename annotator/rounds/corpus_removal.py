@@ -37,9 +37,10 @@ def describe_undoing(load: Load) -> str:
     """Raises `UserError` if the load has to stay."""
     _check_load(load)
     _check(load.debates.all())
-    debates = counted(load.debates.values("key").distinct().count(), "debate")
-    files = counted(load.register_files.count(), "register file")
-    text = f"This removes the {debates} and {files} that this load added.{_consequences(load.debates.all())}"
+    counts = {"debate": load.debates.values("key").distinct().count(), "register file": load.register_files.count()}
+    added = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+    text = f"This removes the {added} that this load added." if added else "This load added nothing."
+    text += _consequences(load.debates.all())
     if earlier := sum(not _next_displacement(row, load) for row in load.displaced.exclude(load=load)):
         text += f" It brings back the earlier version of {counted(earlier, 'debate')}."
     if load.register_files.filter(replaces__isnull=False, replaced_by=None).exists():

@@ -139,7 +139,10 @@ def _earlier_choices(scene: models.SampleScene, seat: models.Seat, entities: Ent
         for entity in map(Entity.from_record, stored if text.lower() in spoken else ()):
             # Who "the minister" was in another debate is worth listing, but is no evidence for this one.
             leads = debate == scene.scene.debate_id or entity.type != EntityType.PERSON
-            [uri] = entities.add([lookup.register.entity(entity.uri, day) or entity])
+            # The register may have been corrected since. An id that it has lost must not stand above the new one.
+            today = lookup.complete(entity, day)
+            leads = leads and not (today.description and not lookup.resolve(today.uri, day).label)
+            [uri] = entities.add([today])
             before = choices.pop((text.lower(), uri), None)
             choices[text.lower(), uri] = {"text": text, "uri": uri, "leads": leads or bool(before and before["leads"])}
     return list(choices.values())
