@@ -48,8 +48,8 @@ def look_up_kb(
         raise UserError("The text has no names to look up.")
     lookup = _Lookup(wanted, wiki, tell)
     lookup.fetch()
-    if not lookup.pages:
-        raise UserError(f"{wiki.sites.wikipedia_url} has a page for none of the names. Check the language.")
+    if all(page.is_disambiguation for page in lookup.pages.values()):
+        raise UserError(f"{wiki.sites.wikipedia_url} has an article for none of the names. Check the language.")
     build_kb([Facts(lookup.facts())], wanted.language, out, tell)
     faults = defaultdict(set)
     for entity in wanted.entities:

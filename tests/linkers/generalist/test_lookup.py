@@ -243,3 +243,8 @@ def test_a_model_that_the_channel_lacks_is_not_blamed_on_the_connection(tmp_path
     monkeypatch.delattr("linkers.generalist.spacy_models.fetch_model")
     with pytest.raises(UserError, match=r"not installed\. Run `python -m spacy download uk_core_news_md`"):
         find_model("uk", tmp_path, print)
+
+
+def test_finding_only_a_disambiguation_page_is_finding_nothing(look_up):
+    with pytest.raises(UserError, match="an article for none of the names"):
+        look_up("Zeewijk (doorverwijspagina)")
