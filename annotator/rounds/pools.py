@@ -246,8 +246,8 @@ def _phrases(
             if before and not news.entities and any(answer.revision >= since for answer in answers):
                 # The list may change under its answers: what leaves it was judged, and what joins it was not.
                 unlisted = identity.keys(pooled) - identity.keys(offered[before])
-                found = (e for answer in answers for e in answer.entities if identity.key(e.uri) in unlisted)
-                row.judged = list(map(asdict, dict.fromkeys([*offered[before], *found])))
+                picked = (e for answer in answers for e in answer.entities if identity.key(e.uri) in unlisted)
+                row.judged = list(map(asdict, dict.fromkeys([*offered[before], *picked])))
             yield row, not before or since == revision
 
 
