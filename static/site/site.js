@@ -1,5 +1,10 @@
 // What every page can ask for in its mark-up.
 
+// Loading afresh would cancel a link or form that is on its way. A download also counts as leaving, hence the limit.
+const LEAVING_MS = 10_000;
+let leftAt = -Infinity;
+if (document.querySelector("[data-live]")) addEventListener("beforeunload", () => (leftAt = Date.now()));
+
 // While the page has an element with data-live, fetch the page again and swap that element in.
 // Once the server leaves the attribute out, the work is over and the whole page is loaded afresh.
 async function follow() {
@@ -9,8 +14,8 @@ async function follow() {
     const response = await fetch(location.href);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const next = page.querySelector("[data-live]");
-    if (!next) return location.replace(response.url);
-    if (next.innerHTML !== live.innerHTML) live.replaceWith(next);
+    if (!next && Date.now() - leftAt > LEAVING_MS) return location.replace(response.url);
+    if (next && next.innerHTML !== live.innerHTML) live.replaceWith(next);
   } catch {
     // The server is away for a moment.
   }
