@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotator.rounds.assignment import share_scenes, teams
 from annotator.rounds.conversions import answers_by_scene, pooled_by_scene
 from annotator.rounds.models import Project, SampleScene, Seat, Submission
-from benchmark.annotation.answers import AnswerStep, phrases_of_annotator
+from benchmark.annotation.answers import AnswerStep, PhraseSpan, Pooled, phrases_of_annotator
 from linkers.errors import UserError
 
 
@@ -63,9 +63,19 @@ def open_consensus_if_complete(project_id: int) -> None:
 
 
 def frozen_for(scene: SampleScene, seat: Seat) -> int:
-    """The revision up to which the seat's answers cannot change. A seat that joins a reopened scene answers it all."""
-    has_joined = scene.frozen_revision and not scene.in_consensus and not scene.submissions.filter(seat=seat).exists()
-    return 0 if has_joined and seat.pk in teams([scene])[scene.pk] else scene.frozen_revision
+    """The revision up to which the seat's answers cannot change. In a reopened scene it can answer what it missed."""
+    if scene.in_consensus or not scene.frozen_revision or seat.pk not in teams([scene])[scene.pk]:
+        return scene.frozen_revision
+    if not scene.submissions.filter(seat=seat).exists():
+        return 0
+    pooled = pooled_by_scene(scene.phrases.all())[scene.pk]
+    missed = (pooled[place] - 1 for place in _open_phrases(scene, seat.pk, pooled) if place in pooled)
+    return min([scene.frozen_revision, *missed])
+
+
+def _open_phrases(scene: SampleScene, seat_id: int, pooled: Pooled) -> list[PhraseSpan]:
+    own = answers_by_scene(scene.answers.filter(seat=seat_id, step=AnswerStep.INDEPENDENT, refusal=""))[scene.pk]
+    return [place for place, answer in phrases_of_annotator(pooled, own).items() if not answer]
 
 
 @transaction.atomic
@@ -88,8 +98,7 @@ def take_back_reopening(scene_ids: Collection[int]) -> None:
             SampleScene.with_dropped.filter(pk=scene.pk).update(revision=scene.frozen_revision)
             continue
         for submission in scene.submissions.filter(revision__gte=max(pooled.values(), default=1)):
-            own = scene.answers.filter(seat=submission.seat_id, step=AnswerStep.INDEPENDENT, refusal="")
-            if all(phrases_of_annotator(pooled, answers_by_scene(own)[scene.pk]).values()):
+            if not _open_phrases(scene, submission.seat_id, pooled):
                 scene.submissions.filter(pk=submission.pk).update(revision=scene.revision)
 
 

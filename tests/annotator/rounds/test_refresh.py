@@ -275,3 +275,16 @@ def test_a_new_seat_can_finish_a_reopened_scene_whose_annotators_have_left(proje
     assert cy.state()["frozenRevision"] == 0
     cy.finish(1)
     assert project.scenes.get(number=1).in_consensus
+
+
+def test_a_seat_that_is_filled_again_can_answer_what_was_revealed_while_it_was_closed(project, ada, ben, tmp_path):
+    ada.finish(), ben.finish()
+    seats.close_seat(seat := ben.user.seats.get())
+    pool_names(project, tmp_path, ("Norway", "urn:test:norway"))
+    ada.finish()
+    cy = Person("Cy", project)
+    seats.take_seat(seats.vacate_seat(seat), cy.user)
+    pool_names(project, tmp_path, ("Rotterdam", "urn:test:ship"))
+    assert cy.answer("Daylight", "urn:test:other") == "frozen"
+    assert open_words(cy).count("Norway") == 1
+    cy.finish()
