@@ -4,7 +4,7 @@ import { byId, make, plural, setChildren, setText } from "./dom.js";
 import { DELIVERY_ERRORS, dismiss, newKey, outbox, post, refused, send, waiting } from "./outbox.js";
 import { TOO_SOON, announce, describe, entities } from "./panel.js";
 import { idOf, mentionOf, moveEdge, selection, showWholeDebate, textOf } from "./text.js";
-import { block, isSecondClick, isUnseen, unasked, watchKeys } from "./unseen.js";
+import { block, expectTyping, isSecondClick, isStrayTyping, isUnseen, unasked, watchKeys } from "./unseen.js";
 
 export const urls = document.querySelector(".annotation-page").dataset;
 export const initialState = JSON.parse(byId("state").textContent);
@@ -101,7 +101,7 @@ function listenForClicks(actions) {
     if (!button) return;
     if (event.detail && !button.closest("dialog")) button.blur(); // or Enter would press it again
     const isSecond = isSecondClick(event, isTouch && event.detail > 0);
-    if (!MOVES.includes(button.dataset.action) && (isSecond || isUnseen(button))) {
+    if (!MOVES.includes(button.dataset.action) && (isSecond || isUnseen(button, event))) {
       event.stopPropagation();
       event.preventDefault();
       return isSecond || announce(TOO_SOON);
@@ -120,7 +120,12 @@ function listenForKeys(actions, panel) {
       if (["?", "g"].includes(event.key)) document.querySelector("dialog[open]").close();
       return;
     }
-    if (event.target.matches("input:not([type=checkbox]), textarea") && event.key !== "Escape") return;
+    const isInField = event.target.matches("input:not([type=checkbox]), textarea");
+    if (isStrayTyping(event, isInField)) {
+      event.preventDefault();
+      return announce("No field is open, so your typing is ignored. Esc gives you the keys back.");
+    }
+    if (isInField && event.key !== "Escape") return;
     if (event.key === "Enter" && event.target.matches("button, a, summary")) return event.repeat && event.preventDefault();
     if (event.key === " " && event.target.matches("button, input, summary")) return;
     if (event.shiftKey && event.key.startsWith("Arrow") && !getSelection().isCollapsed) return; // it extends the selection
@@ -136,12 +141,13 @@ function listenForKeys(actions, panel) {
     const target = digit || (name === "enter" ? name : VERDICTS.includes(name) && "phrase");
     if (target && !panel.ticked) {
       if (held && event.timeStamp - held.timeStamp < TWO_KEYS_MS) return; // one finger struck two keys
-      if (isUnseen(target)) return announce(TOO_SOON);
+      if (isUnseen(target, event)) return announce(TOO_SOON);
       held = event;
     }
     if (digit) panel.pick(Number(digit) - 1);
     else if (name === "enter" && panel.ticked) panel.confirmSeveral();
     else actions[name]();
+    if (["search", "note"].includes(name)) expectTyping(event);
     if (name === "enter") block(name); // a double Enter would confirm or submit what the first brought up
   });
 }

@@ -218,7 +218,7 @@ function draw({ keepInput = true } = {}) {
   byId("confirm").hidden = !mayConfirm();
   setText(byId("proposal"), proposal && describeInFull(proposal));
   byId("finish").hidden = Boolean(current);
-  byId("leave").hidden = !current || Boolean(nextOpen());
+  byId("leave").hidden = !current || Boolean(nextOpen() || moved);
   byId("noting").hidden = !current;
   const whole = current && wholeOf(current);
   byId("whole").hidden = !whole;
@@ -268,11 +268,12 @@ const page = {
     else draw();
   },
   moveEdge: (edge, by) => current && !isSplit(current) && moveTo(text.moveEdge(shownWords(), edge, by)),
-  // A digit counters or confirms whatever stands, so it too means something else after a new proposal.
+  // A digit or a search result counters or confirms whatever stands, so it too means something else after a new proposal.
   meanings() {
     const last = current?.history.at(-1)?.key;
     const phrase = current ? `${current.id} ${last}` : "none";
-    return { phrase, enter: `${phrase} ${mayConfirm()}`, ...Object.fromEntries(Array.from("123456789", (digit) => [digit, `${phrase} ${panel.meanings[digit] ?? ""}`])) };
+    const choices = [..."123456789", "result"].map((key) => [key, `${phrase} ${panel.meanings[key] || ""}`]);
+    return { phrase, enter: `${phrase} ${mayConfirm()}`, ...Object.fromEntries(choices) };
   },
   unsaved: () => (moved ? "Edges not saved" : current && note.value.trim() && "Reason not sent"),
   holds(given) {

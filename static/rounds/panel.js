@@ -118,6 +118,7 @@ export class Panel {
 
   startSearch() {
     if (this.isOpen) this.field.focus();
+    else announce("Search is for a phrase that you can still answer.");
   }
 
   startSplit() {
@@ -234,7 +235,7 @@ export class Panel {
       // Enter may run ahead of the search only if the person knows the result: it was shown already, or they typed it whole.
       const { query } = this;
       const typed = event.target.value.trim();
-      const seen = !isUnseen("result") && this.meanings.result;
+      const seen = !isUnseen("result", event) && this.meanings.result;
       await query;
       if (this.query !== query || !this.options.length) return;
       const named = this.options.filter(({ label, isGuess }) => !isGuess && label?.toLowerCase() === typed.toLowerCase());
@@ -252,7 +253,7 @@ export class Panel {
     const empty = { find: "Type the words as they stand in the scene.", split: "A single word cannot be split." };
     const hint = make("li", { className: "hint" }, empty[this.mode] ?? nothing);
     setChildren(byId("options"), rows.length || (!this.phrase && this.mode !== "find") ? rows : [hint]);
-    byId("options").ariaBusy = this.isSearching;
+    byId("options").ariaBusy = this.isSearching || Boolean(this.phrase?.isLookingUp);
     setText(byId("searching"), this.isSearching ? "Searching…" : this.#waitsForWikipedia ? "Asking Wikipedia…" : "");
     byId("cancel").hidden = !this.isBusy && !this.isSearching && !this.phrase?.mayCancel;
     if (isTyping) rows[this.cursor]?.scrollIntoView({ block: "nearest" });

@@ -4,12 +4,14 @@
 const REPLACED_MS = 1000; // the person may have decided on what stood there before
 const APPEARED_MS = 250; // nobody reads and reacts faster
 const DOUBLE_TAP_MS = 300;
+const TYPING_MS = 2000;
 const FINGER_PX = 30;
 
 const panel = document.getElementById("panel");
 const blockedUntil = new Map(); // by key, or by button
 let meanings = () => ({});
 let lastTap = null;
+let typedAt = -Infinity;
 let timer = null;
 
 // `describe` gives, for each key, a text that differs whenever the key would do something else.
@@ -46,7 +48,24 @@ export function block(target, milliseconds = APPEARED_MS) {
   timer = setTimeout(() => delete panel.dataset.changing, Math.max(...blockedUntil.values()) - now + 1);
 }
 
-export const isUnseen = (target) => performance.now() < blockedUntil.get(target);
+// By the time of the key or click itself, which a busy browser may hand over much later.
+export const isUnseen = (target, { timeStamp }) => timeStamp < blockedUntil.get(target);
+
+// Typing that was meant for a field must not run as commands, if the field did not open or has gone meanwhile.
+export function expectTyping({ timeStamp }) {
+  typedAt = timeStamp;
+}
+
+// Call it for every key. A pause, a click, or a key that is no part of a word ends the typing.
+export function isStrayTyping(event, isInField) {
+  if (["Shift", "CapsLock", "AltGraph"].includes(event.key)) return false;
+  const isLetter = (event.key.length === 1 && !event.ctrlKey && !event.metaKey) || ["Backspace", "Delete", "Dead"].includes(event.key);
+  const isStray = !isInField && (isLetter || event.key === "Enter") && event.timeStamp - typedAt < TYPING_MS;
+  typedAt = isLetter && (isInField || isStray) ? event.timeStamp : -Infinity;
+  return isStray;
+}
+
+addEventListener("pointerdown", () => (typedAt = -Infinity));
 
 // Safari counts no taps, so a double tap is known by its time and place.
 export function isSecondClick({ detail, timeStamp, clientX, clientY }, isTouch) {

@@ -20,6 +20,7 @@ let moved = null; // the current phrase's new edges, until an answer saves them
 let elsewhere = {}; // by their words: the open phrases of other scenes
 let shownAt = 0;
 let noteTimer = null; // while the note has changes that are not saved
+let isBehind = false; // a newer state arrived meanwhile, and was left unread
 const lookedUp = new Map(); // candidates for words that no system found
 const undoable = [];
 
@@ -126,6 +127,7 @@ function listTwins() {
 
 async function fetchElsewhere() {
   const pending = new Set(waiting().flatMap((delivery) => delivery.answers.map(idOf)));
+  byId("all").ariaBusy = true;
   try {
     const found = await (await fetch("?elsewhere")).json();
     for (const row of Object.values(found).flat()) row.isAnswered = pending.has(idOf(row));
@@ -134,6 +136,7 @@ async function fetchElsewhere() {
   } catch {
     // Offline: the list has only this scene's phrases.
   }
+  byId("all").ariaBusy = false;
 }
 
 // A change keeps the phrase's flag and note, unless it brings its own. Returns the answers that it replaced.
@@ -300,7 +303,7 @@ function draw({ keepInput = true } = {}) {
 
   byId("finish").hidden = Boolean(current) || done < phrases.length;
   byId("withdrawn").hidden = state.submitted;
-  byId("leave").hidden = !current || done < phrases.length;
+  byId("leave").hidden = !current || done < phrases.length || Boolean(moved);
   for (const id of ["submit-label", "leave"]) setText(byId(id), state.submitted ? "Go on" : "Submit the scene");
   const mayCancel = Boolean(moved || draft || sameWords.rows);
   const isLookingUp = current && lookedUp.get(wordsOf(shownWords())) === null;
@@ -329,6 +332,7 @@ function setRemark(remark) {
   const last = answers.get(current.id) ?? { ...placeOf(current), verdict: null };
   if (JSON.stringify(remark) !== JSON.stringify(remarkOn(current))) give([{ ...last, remark, position: null, milliseconds: null }]);
   draw();
+  if (isBehind) refresh();
 }
 
 function saveNote() {
@@ -340,7 +344,8 @@ const page = {
   draw,
   load(fresh, pending) {
     const isFirst = !state;
-    if (noteTimer) return; // the phrase that is being written about must stay
+    isBehind = Boolean(noteTimer);
+    if (isBehind) return; // the phrase that is being written about must stay
     state = fresh;
     Object.assign(entities, fresh.entities);
     answers = new Map();

@@ -36,11 +36,12 @@ SELECT_ACROSS = """([first, last]) => {
   getSelection().setBaseAndExtent(from, from.data.indexOf(first), to, to.data.indexOf(last) + last.length);
 }"""
 KEY_DOWN = "new KeyboardEvent('keydown', { key, code: `Key${key.toUpperCase()}`, bubbles: true })"
-TWICE = f"(key) => [1, 2].forEach(() => document.body.dispatchEvent({KEY_DOWN}))"
-ENTER_AS_A_PROPOSAL_ARRIVES = f"""() => new MutationObserver((_, observer, key = "Enter") => {{
+# An event has the time at which it was made, however slowly the page then handles it.
+AT_ONCE = f"(keys) => keys.map((key) => {KEY_DOWN}).forEach((event) => document.body.dispatchEvent(event))"
+ENTER_AS_A_PROPOSAL_ARRIVES = f"""(key, event = {KEY_DOWN}) => new MutationObserver((_, observer) => {{
   if (document.querySelector("#confirm").hidden) return;
   observer.disconnect();
-  document.body.dispatchEvent({KEY_DOWN});
+  document.body.dispatchEvent(event);
 }}).observe(document.querySelector("#confirm"), {{ attributes: true }})"""
 
 
@@ -68,6 +69,7 @@ def join(server, invitations, new_page):
         create_account(page, invitations.pop(0), page.name)
         page.get_by_role("link", name="Start annotating").click()
         wait_for_phrases(page)
+        wait_until_read(page)
         page.stored = lambda columns="text, verdict": server.rows(
             f"SELECT {columns} FROM rounds_answer a JOIN site_user u ON u.id = author_id "
             "WHERE username = ? AND refusal = '' ORDER BY a.id",
@@ -149,7 +151,7 @@ def test_a_mention_is_added_and_linked_by_keyboard_alone(page):
     press(page, "e")
     page.keyboard.type("norw")
     press(page, "Enter", "/")
-    page.keyboard.type("https://en.wikipedia.org/wiki/Norway")
+    page.keyboard.type("https://en.wikipedia.org/wiki/Norway_(ferry)")
     expect(page.locator("#options li")).to_contain_text(["unverified"])
     press(page, "Enter")
     expect_count(page, "1 of 7")
@@ -161,21 +163,21 @@ def test_a_mention_is_added_and_linked_by_keyboard_alone(page):
 
 def test_everything_works_by_mouse(page, screenshot):
     page.locator("mark", has_text="Harbour Party").click()
-    page.get_by_role("button", name="Split").click()
-    page.locator("#options .choose").click()
+    click(page.get_by_role("button", name="Split"))
+    click(page.locator("#options .choose"))
     expect(page.locator("mark.current")).to_have_text("Harbour")
     for name in ("Not in a knowledge base", "Not a mention"):
         expect(page.locator("#options")).not_to_contain_text("Searching")
         click(page.get_by_role("button", name=name))
     for name in ("Add a missed mention", "Cancel"):
         click(page.get_by_role("button", name=name))
-    page.get_by_role("button", name="Choose Daylight as one of several").click()
+    click(page.get_by_role("button", name="Choose Daylight as one of several"))
     page.get_by_role("searchbox", name="Search").fill("harbour")
     click(page.get_by_role("button", name="Choose Harbour Party as one of several"))
-    page.get_by_role("button", name="Flag").click()
+    click(page.get_by_role("button", name="Flag"))
     page.get_by_label("Note for the consensus round").fill("Both?")
     screenshot(page, "several")
-    page.get_by_role("button", name="Answer with 2").click()
+    click(page.get_by_role("button", name="Answer with 2"))
     wait_until_saved(page)
     *earlier, (uris, note) = page.stored("entities, note")
     assert len(earlier) == 5, "the split, its parts, the flag and its note"
@@ -345,6 +347,57 @@ def test_a_note_outlives_skipping_its_phrase_and_a_reload(page):
     assert page.stored("note")[-1] == ("Later, perhaps",)
 
 
+@pytest.mark.parametrize("key", "f/")
+def test_typing_for_a_field_that_did_not_open_runs_no_commands(page, key):
+    press(page, *"111111")
+    page.evaluate(AT_ONCE, [key, *"un x", "Backspace", "Enter"])
+    expect(page.locator("#announcement")).to_contain_text("your typing is ignored")
+    wait_until_saved(page)
+    assert [verdict for _, verdict in page.stored()] == ["link"] * 6
+    press(page, "u")
+    expect_count(page, "5 of 6")
+
+
+def test_typing_runs_no_commands_when_its_field_goes(page):
+    press(page, "/")
+    page.evaluate(
+        f"""() => {{
+          const [inField, after] = ["a", "n"].map((key) => {KEY_DOWN});
+          document.activeElement.dispatchEvent(inField);
+          document.activeElement.blur();
+          document.body.dispatchEvent(after);
+        }}"""
+    )
+    press(page, "Escape", "x")
+    wait_until_saved(page)
+    assert page.stored() == [("Daylight", "not-a-mention")]
+
+
+def test_moved_edges_are_not_submitted_away(page):
+    press(page, *"111111")
+    page.locator("mark").first.click()
+    expect(page.locator("#leave")).to_be_visible()
+    press(page, "Shift+ArrowUp")
+    expect(page.locator("#leave")).to_be_hidden()
+    press(page, "Enter")
+    wait_until_saved(page)
+    assert page.stored("span")[-1] != (None,)
+
+
+def test_what_arrives_while_a_note_is_typed_is_shown_afterwards(page):
+    other = second_window(page)
+    press(page, "f")
+    wait_until_saved(page)
+    page.evaluate("() => { window.typing = setInterval(() => note.dispatchEvent(new Event('input')), 20); }")
+    other.locator("mark", has_text="Harbour Party").click()
+    press(other, "n")
+    wait_until_saved(other)
+    with page.expect_request_finished(lambda request: request.url.endswith("?state")):
+        page.evaluate("dispatchEvent(new Event('focus'))")
+    page.evaluate("clearInterval(typing)")
+    expect_count(page, "1 of 6")
+
+
 def test_a_ticked_gap_does_not_become_an_entity(page):
     page.locator("mark", has_text="Harbour Party").click()
     press(page, "s", "m", "1", "/")
@@ -448,7 +501,7 @@ def test_widening_over_a_phrase_rejects_it_and_undo_brings_it_back(page):
 def test_a_double_click_two_keys_at_once_and_an_enter_ahead_of_the_search_answer_nothing_unread(page):
     click(page.locator("#options .choose").first, click_count=2)
     expect_count(page, "1 of 6")
-    page.evaluate(f"() => ['n', 'x'].forEach((key) => document.body.dispatchEvent({KEY_DOWN}))")
+    page.evaluate(AT_ONCE, ["n", "x"])
     page.keyboard.up("n")
     expect_count(page, "2 of 6")
     held = []
@@ -506,7 +559,7 @@ def test_in_consensus_several_sides_can_be_ticked_and_a_new_proposal_takes_no_ol
     proposals = [uris for step, uris in ben.stored("step, entities") if step == "proposal"]
     assert [len(json.loads(uris)) for uris in proposals] == [2, 0, 0]
 
-    ben.evaluate(ENTER_AS_A_PROPOSAL_ARRIVES)
+    ben.evaluate(ENTER_AS_A_PROPOSAL_ARRIVES, "Enter")
     ada.goto(ben.url)
     press(ada, "x")
     wait_until_saved(ada)
@@ -525,7 +578,7 @@ def test_a_double_enter_or_click_confirms_one_proposal(join):
     ada.get_by_role("link", name="Settle disagreements").click()
     wait_for_phrases(ada)
     wait_until_read(ada)
-    ada.evaluate(TWICE, "Enter")
+    ada.evaluate(AT_ONCE, ["Enter", "Enter"])
     expect_count(ada, "1 of 6 settled")
     click(ada.locator("#confirm"), click_count=2)
     expect_count(ada, "2 of 6 settled")
