@@ -35,7 +35,8 @@ class May(Enum):
 
 RULES = {
     May.ANYONE: "login reset",
-    May.SECRET: "first-account join api-endpoint",
+    # The last is for an administrator who is also in the team, which nobody here is.
+    May.SECRET: "first-account join api-endpoint link-learned",
     May.ACCOUNT: "home jobs logout password tokens api",
     May.ADMINISTRATOR: """all-projects give-owner remove-debate undo-load
         profiles coverage run-coverage register-term remove-kb change-system
