@@ -1,6 +1,8 @@
+from contextlib import nullcontext
+
 import pytest
 
-from annotator.corpus import models
+from annotator.corpus import jobs, models
 from annotator.corpus.debates import read_debate
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.registers import open_register
@@ -67,7 +69,9 @@ def test_a_failed_run_says_why_and_resumes(run, use, error):
     assert run.entities.count() == 2
 
 
-def test_a_run_that_is_overtaken_doubles_nothing(run, use):
+def test_a_run_that_is_overtaken_doubles_nothing(run, use, monkeypatch):
+    monkeypatch.setattr(jobs, "lock_of", lambda job: nullcontext())  # as by a worker that has another data folder
+
     def overtake(debate):
         use(FixedLinker())
         perform_run(models.Run.objects.get(pk=run.pk))
