@@ -88,7 +88,7 @@ class Plan:
 
 
 @dataclass
-class Coverage:
+class DrawableWords:
     """How many words the debates have, and how many of those cannot be drawn, by cause."""
 
     words: int = 0
@@ -116,7 +116,7 @@ class Stratum:
 class Sample:
     plan: Plan
     strata: Sequence[Stratum]
-    coverage: Coverage
+    coverage: DrawableWords
 
     @property
     def scenes(self) -> list[SceneOutline]:
@@ -155,7 +155,7 @@ def draw_sample(
 
     To extend a sample, give its scenes as `kept`: they stay, and count towards the quotas. No `barred` one is drawn.
     """
-    plan, coverage = plan.as_used(), Coverage()
+    plan, coverage = plan.as_used(), DrawableWords()
     taken = defaultdict(list)
     for scene in (*kept, *barred):
         taken[scene.id].append(scene)
@@ -212,7 +212,7 @@ def cut_scene(scene: SceneOutline, longest: int) -> list[SceneOutline]:
     return pieces
 
 
-def sampling_record(plan: Plan, coverage: Coverage | None) -> dict[str, Any]:
+def sampling_record(plan: Plan, coverage: DrawableWords | None) -> dict[str, Any]:
     """The plan and the coverage as JSON, to store with a project and its releases."""
     return asdict(plan.as_used()) | ({"coverage": asdict(coverage)} if coverage else {})
 
@@ -240,7 +240,7 @@ def describe_change(change: Mapping[str, Any]) -> str:
             f"(seed {plan.seed})."
         ]
         if "coverage" in change["plan"]:
-            sentences += _describe_coverage(plan, Coverage(**change["plan"]["coverage"]))
+            sentences += _describe_coverage(plan, DrawableWords(**change["plan"]["coverage"]))
         if change["seen"]:
             sentences.append(f"The draw passed over {_scenes(change['seen'])} on which an annotator had seen links.")
         return " ".join(sentences)
@@ -260,7 +260,7 @@ def _describe_draw(record: Mapping[str, Any]) -> Iterator[str]:
     if plan.whole_debates:
         return
     if "coverage" in record:
-        yield from _describe_coverage(plan, Coverage(**record["coverage"]))
+        yield from _describe_coverage(plan, DrawableWords(**record["coverage"]))
     else:  # version 0.1.0 neither cut scenes nor counted words
         short = f", scenes under {plan.shortest:,} words" if plan.shortest else ""
         yield (
@@ -269,7 +269,7 @@ def _describe_draw(record: Mapping[str, Any]) -> Iterator[str]:
         )
 
 
-def _describe_coverage(plan: Plan, coverage: Coverage) -> Iterator[str]:
+def _describe_coverage(plan: Plan, coverage: DrawableWords) -> Iterator[str]:
     if cut := coverage.cut_scenes:
         scenes, were = (f"{cut:,} scenes", "were") if cut > 1 else ("One scene", "was")
         yield f"{scenes} over {plan.longest:,} words {were} cut between speeches, into pieces that count as scenes."

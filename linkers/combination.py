@@ -13,7 +13,7 @@ from typing import NamedTuple
 from linkers.identity import Identity, spelling_key
 from linkers.links import Link
 
-Features = dict[str, float]  # by a description, which the dashboard shows
+LinkFeatures = dict[str, float]  # by a description, which the dashboard shows
 LinksByRun = Sequence[Sequence[Link]]  # of one speech
 
 MEMORY = "Seen before: "  # starts the features that name particular words or entities
@@ -24,12 +24,12 @@ _SENTENCE_END = re.compile(r"(^|[.!?:\n])\W*$")
 _NEAR = 30  # characters
 
 
-class Proposal(NamedTuple):
+class ProposedLink(NamedTuple):
     """A span with an entity, as one or more systems gave it."""
 
     run: int  # the first that gave it
     link: Link  # as that run has it
-    features: Features
+    features: LinkFeatures
 
 
 class _Claim(NamedTuple):
@@ -44,13 +44,13 @@ def proposed_by(system: str) -> str:
 
 def proposals(
     systems: Sequence[str], speeches: Sequence[tuple[str, LinksByRun]], *, uses_same_as: bool = True
-) -> list[list[Proposal]]:
+) -> list[list[ProposedLink]]:
     """The proposals in each speech of one debate, from its text and each system's links."""
     entities = (link.entity for _, runs in speeches for links in runs for link in links if link.entity)
     identity = Identity(entities if uses_same_as else ())
     claims = [_claims(runs, identity) for _, runs in speeches]
     debate = _DebateVotes([text for text, _ in speeches], claims, len(systems))
-    found: list[list[Proposal]] = []
+    found: list[list[ProposedLink]] = []
     for (text, _), given in zip(speeches, claims, strict=True):
         found.append([])
         for claim, others in _with_overlapping(given):
@@ -67,7 +67,7 @@ def proposals(
                     features[f"{MEMORY}{systems[run]} gives the reason “{link.reason}”"] = 1
                 for shape in form.keys() & _TELLING:
                     features[f"{shape}, and {systems[run]} proposes it"] = 1
-            found[-1].append(Proposal(min(voters), voters[min(voters)], features))
+            found[-1].append(ProposedLink(min(voters), voters[min(voters)], features))
     return found
 
 
@@ -94,8 +94,8 @@ def _with_overlapping(claims: Iterable[_Claim]) -> Iterable[tuple[_Claim, list[_
 
 def _votes(
     systems: Sequence[str], claim: _Claim, others: Sequence[_Claim], given: dict[_Claim, dict[int, Link]]
-) -> Features:
-    features: Features = {proposed_by(systems[run]): 1 for run in given[claim]}
+) -> LinkFeatures:
+    features: LinkFeatures = {proposed_by(systems[run]): 1 for run in given[claim]}
     agreeing, rivals = set(given[claim]), Counter[str]()
     for other in others:
         is_longer = other.end - other.start > claim.end - claim.start
@@ -163,7 +163,7 @@ class _DebateVotes:
                 self._by_words[text[start:end]] += len(voters)
                 self._by_pair[text[start:end], entity] += len(voters)
 
-    def features(self, text: str, claim: _Claim) -> Features:
+    def features(self, text: str, claim: _Claim) -> LinkFeatures:
         if not claim.entity:
             return {}
         finders = len(self._voters[claim.entity])
@@ -181,16 +181,16 @@ class _DebateVotes:
 class Combination:
     """A logistic regression over the features of proposals."""
 
-    weights: Features
+    weights: LinkFeatures
     intercept: float
     threshold: float  # the least probability at which a link is kept
     keeps_nils: bool = False
 
-    def probability(self, proposal: Proposal) -> float:
+    def probability(self, proposal: ProposedLink) -> float:
         weighted = sum(self.weights.get(name, 0) * value for name, value in proposal.features.items())
         return (1 + math.tanh((self.intercept + weighted) / 2)) / 2
 
-    def kept(self, proposed: Iterable[Proposal]) -> list[tuple[Proposal, float]]:
+    def kept(self, proposed: Iterable[ProposedLink]) -> list[tuple[ProposedLink, float]]:
         """One speech's likely proposals, with their probabilities. Of two that overlap, the likelier is kept."""
         rated = [(each, self.probability(each)) for each in proposed if each.link.entity or self.keeps_nils]
         kept, taken = [], set[int]()

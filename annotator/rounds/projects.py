@@ -16,7 +16,7 @@ from annotator.rounds.samples import store_scene
 from annotator.rounds.seats import add_seat, set_pairs
 from annotator.site.http import BadField
 from annotator.site.models import User
-from benchmark.sampling import Coverage, Plan, Sample, SceneOutline, sampling_record
+from benchmark.sampling import DrawableWords, Plan, Sample, SceneOutline, sampling_record
 from linkers.errors import UserError
 
 
@@ -57,7 +57,7 @@ def create_project(
     owners: Iterable[User],
     scenes: Sequence[SceneOutline],
     plan: Plan | None,
-    coverage: Coverage | None = None,
+    coverage: DrawableWords | None = None,
     register_files: Iterable[RegisterFile],
     kb: str = "",
     systems: Sequence[str] = DEFAULT_SYSTEMS,

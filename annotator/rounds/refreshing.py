@@ -329,27 +329,27 @@ def _describe_run(earlier: Run, run: Run, systems: Sequence[SystemChoice]) -> st
     return f"{run.system} runs again{version}.{sends}"
 
 
-class _Plan(NamedTuple):
+class _RefreshPlan(NamedTuple):
     pooling: Pooling
     dropped: list[Phrase]
     effects: list[SceneEffect]
 
 
-def _plan(refresh: Refresh) -> _Plan:
+def _plan(refresh: Refresh) -> _RefreshPlan:
     project = refresh.project
     new = {run.system: run for run in refresh.runs.all()}
     runs = [new.get(run.system, run) for run in runs_to_pool(project)]
     return _plan_for(project, runs, EntityLookup(project, refresh=refresh))
 
 
-def _plan_without(project: Project, run: Run) -> _Plan:
+def _plan_without(project: Project, run: Run) -> _RefreshPlan:
     others = [each for each in runs_to_pool(project) if each != run]
     if project.pooled_runs.contains(run) and not any(each.status == Run.Status.FINISHED for each in others):
         raise UserError(f"{run.system} is the only pooled run. Add another system first.")
     return _plan_for(project, others, EntityLookup(project))
 
 
-def _plan_for(project: Project, runs: Sequence[Run], lookup: EntityLookup) -> _Plan:
+def _plan_for(project: Project, runs: Sequence[Run], lookup: EntityLookup) -> _RefreshPlan:
     project.refresh_from_db()
     runs = with_links(project, runs)
     pooling = plan_pooling(project, runs, lookup)
@@ -366,7 +366,7 @@ def _plan_for(project: Project, runs: Sequence[Run], lookup: EntityLookup) -> _P
         for id, number in project.scenes.values_list("pk", "number")
         if news[id] or gone[id]
     ]
-    return _Plan(pooling, dropped, effects)
+    return _RefreshPlan(pooling, dropped, effects)
 
 
 def _unanswered(phrases: QuerySet[Phrase]) -> QuerySet[Phrase]:
@@ -379,7 +379,7 @@ def _reopens_more(now: Sequence[SceneEffect], shown: Sequence[SceneEffect]) -> b
     return any(each.reopened > previewed.get(each.scene, 0) for each in now)
 
 
-def _store(project: Project, plan: _Plan) -> None:
+def _store(project: Project, plan: _RefreshPlan) -> None:
     if plan.pooling.runs and not store_pooling(project, plan.pooling):
         raise UserError("The project's links were pooled meanwhile, so nothing has changed. Try again.")
     _unanswered(Phrase.objects.filter(pk__in=[phrase.pk for phrase in plan.dropped])).delete()

@@ -30,7 +30,7 @@ _TAG = re.compile(r"O|_|([BI])-(.+)")
 _HIPE_TYPES = {"pers": EntityType.PERSON, "prod": EntityType.OTHER, "humanprod": EntityType.OTHER}
 
 
-class _Token(NamedTuple):
+class _ConllToken(NamedTuple):
     text: str
     position: str = ""  # B or I, in a mention
     entity: Entity | None = None
@@ -39,12 +39,12 @@ class _Token(NamedTuple):
 
 
 @dataclass
-class _Document:
+class _ConllDocument:
     line: int
     id: str = ""
     date: datetime.date | None = None
     language: str = ""
-    tokens: list[_Token] = field(default_factory=list)
+    tokens: list[_ConllToken] = field(default_factory=list)
 
 
 def is_conll(text: str) -> bool:
@@ -69,29 +69,29 @@ def parse_conll(content: bytes, file: str) -> list[LinkedSpeech]:
     return list(speeches.values())
 
 
-def _documents(lines: Iterator[tuple[int, str]], other_columns: int, file: str) -> list[_Document]:
-    documents, is_started = list[_Document](), False
+def _documents(lines: Iterator[tuple[int, str]], other_columns: int, file: str) -> list[_ConllDocument]:
+    documents, is_started = list[_ConllDocument](), False
     for number, line in lines:
         if start := _START.match(line):
             if not is_started and not any(token.position for each in documents for token in each.tokens):
                 documents.clear()  # a title above the first document
             is_started = True
-            documents.append(_Document(number, (start[1] or "").strip()))
+            documents.append(_ConllDocument(number, (start[1] or "").strip()))
         elif line.strip():
-            documents = documents or [_Document(number)]
+            documents = documents or [_ConllDocument(number)]
             token, *cells = _cells(line)
             documents[-1].tokens.append(_read(_token, [token, *cells[other_columns:]], file, number))
     return documents
 
 
-def _hipe_documents(lines: Iterator[tuple[int, str]], file: str) -> list[_Document]:
+def _hipe_documents(lines: Iterator[tuple[int, str]], file: str) -> list[_ConllDocument]:
     first, header = next((number, _cells(line.upper())) for number, line in lines if _HIPE_HEADER.match(line))
     if not {"TOKEN", "NEL-LIT"} <= set(header):
         raise BadFile(file, "expected a header with the columns TOKEN and NEL-LIT, separated by tabs", first)
-    documents: list[_Document] = []
+    documents: list[_ConllDocument] = []
     about: dict[str, str] = {}  # the comments since the last token, which may give the language before the id
 
-    def token(cells: list[str]) -> _Token:
+    def token(cells: list[str]) -> _ConllToken:
         if len(cells) <= max(map(header.index, ("TOKEN", "NEL-LIT"))) or len(cells) > len(header):
             raise ValueError(f"expected the header's {len(header)} columns, separated by tabs")
         row = dict(zip(header, cells, strict=False))
@@ -101,7 +101,7 @@ def _hipe_documents(lines: Iterator[tuple[int, str]], file: str) -> list[_Docume
 
     def open_document(number: int) -> None:
         date, language = read_day(about.get("date", "")), language_code(about.get("language", ""))
-        documents.append(_Document(number, about.get("document_id", ""), date, language))
+        documents.append(_ConllDocument(number, about.get("document_id", ""), date, language))
 
     for number, line in lines:
         if comment := _HIPE_COMMENT.match(line):
@@ -118,7 +118,7 @@ def _cells(line: str) -> list[str]:
     return [unquoted(cell.strip()) or cell.strip() for cell in line.rstrip().split("\t")] if line.strip() else []
 
 
-def _read(token: Callable[[list[str]], _Token], cells: list[str], file: str, line: int) -> _Token:
+def _read(token: Callable[[list[str]], _ConllToken], cells: list[str], file: str, line: int) -> _ConllToken:
     try:
         if not (found := token(cells)).text:
             raise ValueError("the token is missing")
@@ -127,29 +127,29 @@ def _read(token: Callable[[list[str]], _Token], cells: list[str], file: str, lin
         raise BadFile(file, str(error), line) from None
 
 
-def _token(cells: list[str]) -> _Token:
+def _token(cells: list[str]) -> _ConllToken:
     match cells:
         case [text] if not _OTHER_SEPARATOR.search(text):
-            return _Token(text)
+            return _ConllToken(text)
         case [text, "B" | "I" as position, _, title, *rest]:
-            return _Token(text, position, _aida_entity(title, rest[0] if rest else ""))
+            return _ConllToken(text, position, _aida_entity(title, rest[0] if rest else ""))
         case [text, id, tag] if _TAG.fullmatch(tag):
             return _tagged(text, id, tag)
         case [text, "", "", "", *_]:  # outside a mention, with a remark in a column on the right
-            return _Token(text)
+            return _ConllToken(text)
     raise ValueError(
         "expected CoNLL with links, separated by tabs: a token, its link and its BIO tag, "
         "or as in AIDA a token, B or I, the mention and its page"
     )
 
 
-def _tagged(text: str, id: str, tag: str) -> _Token:
+def _tagged(text: str, id: str, tag: str) -> _ConllToken:
     if not (parts := _TAG.fullmatch(tag)):
         raise ValueError(f"expected a tag such as B-PER, I-PER or O, found {tag[:80]!r}")
     kind = "" if parts[2] in (None, "ENT") else parts[2]
     type = _HIPE_TYPES.get(kind.lower()) or entity_type(kind)
     entity = None if not id or id == NIL or is_filler(id) else Entity(canonical(id), type=type)
-    return _Token(text, parts[1] or ("I" if entity else ""), entity, kind)
+    return _ConllToken(text, parts[1] or ("I" if entity else ""), entity, kind)
 
 
 def _aida_entity(title: str, address: str) -> Entity | None:
@@ -161,9 +161,9 @@ def _aida_entity(title: str, address: str) -> Entity | None:
     return Entity(wikipedia_uri(*page), page[1])
 
 
-def _speech(id: str, document: _Document) -> LinkedSpeech:
+def _speech(id: str, document: _ConllDocument) -> LinkedSpeech:
     """Sentences are joined by a space too: where a writer ends one may depend on the links."""
-    pieces, links, start, previous = [], list[Link](), 0, _Token("")
+    pieces, links, start, previous = [], list[Link](), 0, _ConllToken("")
     for token in document.tokens:
         end = start + len(token.text)
         if token.position == "I" and previous.position and token.entity in (links[-1].entity, None):

@@ -16,7 +16,7 @@ from benchmark.scoring.combinations import Kept
 from benchmark.scoring.counts import f1_of
 from benchmark.scoring.shape_results import FIELDS
 from benchmark.scoring.tally import ScoreTally
-from linkers.combination import ENTITY, MEMORY, Combination, Proposal, proposals, proposed_by
+from linkers.combination import ENTITY, MEMORY, Combination, ProposedLink, proposals, proposed_by
 from linkers.links import Link
 
 FOLDS = 20
@@ -31,7 +31,7 @@ LinkKey = tuple[int, int, int, str]  # a run, a span and a URI
 
 class _Example(NamedTuple):
     debate: int
-    proposal: Proposal
+    proposal: ProposedLink
     is_right: bool
 
 
@@ -75,12 +75,12 @@ class Learner:
         ]
 
     @cached_property
-    def _proposals(self) -> list[list[Proposal]]:
+    def _proposals(self) -> list[list[ProposedLink]]:
         """For each speech. They are made from the text and the runs alone."""
         by_debate = defaultdict(list)
         for number, debate in enumerate(self._tally.debate_of):
             by_debate[debate].append(number)
-        names, found = [run.name for run in self._runs], dict[int, list[Proposal]]()
+        names, found = [run.name for run in self._runs], dict[int, list[ProposedLink]]()
         # A project's release joins a run's URIs as its gold does. Systems would then agree just where they are right.
         is_projects = any(link.different_from is not None for gold, _ in self._tally.speeches for link in gold.links)
         for numbers in by_debate.values():

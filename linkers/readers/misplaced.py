@@ -9,7 +9,7 @@ from linkers.links import HOW_OFFSETS_COUNT, Link, MisplacedSpan
 MOST_LISTED = 200
 SKIP_MISPLACED = "go on without the gold's phrases that are not at their offsets, which the scores then state"
 
-Record = TypeVar("Record")
+PhraseRecord = TypeVar("Record")
 
 
 class MisplacedPhrases(BadFile):
@@ -42,7 +42,7 @@ class Misplacements:
 
 
 def placed_links(
-    records: Iterable[Record], read: Callable[[Record], Link], misplaced: Misplacements | None
+    records: Iterable[PhraseRecord], read: Callable[[PhraseRecord], Link], misplaced: Misplacements | None
 ) -> list[Link]:
     """The records' links, without those that are misplaced. With nowhere to note such a one, it raises."""
     links = []

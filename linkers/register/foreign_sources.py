@@ -19,14 +19,14 @@ _HAND_OVER = datetime.timedelta(days=31)  # lists may differ this much on when a
 
 
 @dataclass(eq=False)
-class _Source:
+class _RegisterSource:
     """What one file says about one parliament, or about none in particular."""
 
     name: str
     parliament: str
     terms: dict[RegisterEntry, list[Term]] = field(default_factory=dict)  # of people, not parties
 
-    def shares_people_with(self, other: "_Source") -> bool:
+    def shares_people_with(self, other: "_RegisterSource") -> bool:
         shared = len(self.terms.keys() & other.terms.keys())
         return 2 * shared > len(self.terms) or (
             shared >= MIN_PEOPLE and 3 * shared >= min(len(self.terms), len(other.terms))
@@ -36,14 +36,14 @@ class _Source:
         """Whether most of its people are in these parties."""
         return 2 * sum(count for party, count in self._parties.items() if party in parties) > self._parties.total()
 
-    def has_other_premier(self, other: "_Source") -> bool:
+    def has_other_premier(self, other: "_RegisterSource") -> bool:
         return any(
             words(one.name)[-1:] != words(another.name)[-1:] and (_within(one, another) or _within(another, one))
             for (record, one), (other_record, another) in product(self._premiers, other._premiers)
             if record is not other_record
         )
 
-    def conflicting_members(self, other: "_Source") -> int:
+    def conflicting_members(self, other: "_RegisterSource") -> int:
         """The most members that the other lists in a house on a day on which this source alone fills that house."""
         if len(self._parties) == 1:  # a group, and not a house
             return 0
@@ -92,11 +92,11 @@ def _within(one: Term, other: Term) -> bool:
 
 class SourceClassifier:
     def __init__(self, records: Iterable[RegisterEntry]) -> None:
-        sources: dict[Origin, _Source] = {}
+        sources: dict[Origin, _RegisterSource] = {}
         for record in records:
             for term in record.terms:
                 if (origin := term.origin) not in sources:
-                    sources[origin] = _Source(*origin)
+                    sources[origin] = _RegisterSource(*origin)
                 if not record.is_party:
                     sources[origin].terms.setdefault(record, []).append(term)
         self._with_code = {source for source in sources.values() if source.parliament}
@@ -106,7 +106,7 @@ class SourceClassifier:
             source: {other for other in sources.values() if other is not source and source.shares_people_with(other)}
             for source in self._without_code
         }
-        self._conflict_counts: dict[tuple[_Source, _Source], int] = {}
+        self._conflict_counts: dict[tuple[_RegisterSource, _RegisterSource], int] = {}
 
     def may_have_foreign(self, parliament: str) -> bool:
         """A quick test that needs no speakers. For most registers it is False, and `foreign` need not run."""
@@ -140,12 +140,12 @@ class SourceClassifier:
             (source.name, source.parliament) for source in self._with_related(foreign, self._without_code - own)
         )
 
-    def _with_related(self, sources: set[_Source], among: set[_Source]) -> set[_Source]:
+    def _with_related(self, sources: set[_RegisterSource], among: set[_RegisterSource]) -> set[_RegisterSource]:
         while more := {source for source in among - sources if self._related[source] & sources}:
             sources = sources | more
         return sources
 
-    def _conflicts(self, source: _Source, other: _Source) -> int:
+    def _conflicts(self, source: _RegisterSource, other: _RegisterSource) -> int:
         """How many of the other's people hold seats that the source fills. Another premier counts as a whole house."""
         if (source, other) not in self._conflict_counts:
             self._conflict_counts[source, other] = (
@@ -162,7 +162,9 @@ class SourceClassifier:
         )
 
 
-def _listing_speakers(sources: set[_Source], speakers: Collection[RegisterEntry], least: int) -> set[_Source]:
+def _listing_speakers(
+    sources: set[_RegisterSource], speakers: Collection[RegisterEntry], least: int
+) -> set[_RegisterSource]:
     """The sources that list at least `least` of the speakers, and a third as many as the best source does."""
     known = {source: sum(speaker in source.terms for speaker in speakers) for source in sources}
     enough = max(least, max(known.values(), default=0) / 3)

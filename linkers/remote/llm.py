@@ -20,7 +20,7 @@ from linkers.generalist.kb.store import KnowledgeBase
 from linkers.links import Link, entity_type
 from linkers.llm_usage import describe_usage
 from linkers.remote.http import ServiceError
-from linkers.remote.llm_mentions import Mention, NameResolver, Passage, place_mentions
+from linkers.remote.llm_mentions import ModelMention, NameResolver, Passage, place_mentions
 from linkers.remote.llm_settings import LlmSettings, stored_key
 from linkers.remote.service import Service
 from linkers.systems import Resources
@@ -65,10 +65,10 @@ class _Completion(BaseModel):
 
 
 @dataclass
-class _Answer:
+class _ModelReply:
     """What the model said about one request's passages, with any requests that had to follow."""
 
-    mentions: list[tuple[Sequence[Passage], list[Mention]]] = field(default_factory=list)
+    mentions: list[tuple[Sequence[Passage], list[ModelMention]]] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
 
 
@@ -105,11 +105,11 @@ class LanguageModel(Service):
         for _, scene in groupby(speeches, lambda pair: pair[1].scene):
             yield from _packed([Passage(at, 0, speech.text) for at, speech in scene], self.settings.words)
 
-    def _ask(self, debate: Debate, passages: Sequence[Passage]) -> _Answer:
-        self._gather(answer := _Answer(), debate, passages, MOST_HALVINGS)
+    def _ask(self, debate: Debate, passages: Sequence[Passage]) -> _ModelReply:
+        self._gather(answer := _ModelReply(), debate, passages, MOST_HALVINGS)
         return answer
 
-    def _gather(self, answer: _Answer, debate: Debate, passages: Sequence[Passage], halvings: int) -> None:
+    def _gather(self, answer: _ModelReply, debate: Debate, passages: Sequence[Passage], halvings: int) -> None:
         record = _record(debate, passages)
         for reminder in ("", REMINDER):
             choice = self._complete(record, reminder, answer.counts)
@@ -170,7 +170,7 @@ def _read(reply: bytes) -> _Completion:
         raise ValueError("it is not a chat completion") from None
 
 
-def _mentions(content: str, is_cut_off: bool) -> list[Mention] | None:
+def _mentions(content: str, is_cut_off: bool) -> list[ModelMention] | None:
     """None if the reply is malformed. Models put their reasoning, a sentence or a code fence around the JSON."""
     content = content.rpartition("</think>")[2]
     if not (opening := re.search(r'\{\s*"|\[\s*[{\]]', content)):
@@ -180,7 +180,7 @@ def _mentions(content: str, is_cut_off: bool) -> list[Mention] | None:
         found = from_json(content[opening.start() : end], allow_partial=is_cut_off)
         if isinstance(entries := found.get("mentions") if isinstance(found, dict) else found, list):
             mentions = [
-                Mention(_text(each.get("words")), _text(each.get("name")), entity_type(_text(each.get("type"))))
+                ModelMention(_text(each.get("words")), _text(each.get("name")), entity_type(_text(each.get("type"))))
                 for each in entries[:MOST_MENTIONS]
                 if isinstance(each, dict) and {"words", "name"} <= each.keys()
             ]

@@ -15,7 +15,7 @@ from linkers.register.names import Fit, words
 _LETTER = r"[^\W\u0e00-\u0eff\u3040-\u9fff]"  # of a script that puts spaces between words
 
 
-class Mention(NamedTuple):
+class ModelMention(NamedTuple):
     words: str
     name: str
     type: EntityType
@@ -35,7 +35,7 @@ class NameResolver:
     def __init__(self, register: Register, kb: KnowledgeBase | None) -> None:
         self._register, self.kb = register, kb
 
-    def resolve(self, mention: Mention, debate: Debate) -> Entity | None:
+    def resolve(self, mention: ModelMention, debate: Debate) -> Entity | None:
         register = self._register.part_for(debate, frozenset())
         return _party(register, mention, debate) or _person(register, mention, debate) or self._page(mention.name)
 
@@ -48,7 +48,7 @@ class NameResolver:
         return self.kb.titled(name) or (senses[0] if len(senses) == 1 else None)
 
 
-def _party(register: Register, mention: Mention, debate: Debate) -> Entity | None:
+def _party(register: Register, mention: ModelMention, debate: Debate) -> Entity | None:
     if mention.type in (EntityType.PERSON, EntityType.PLACE) or not (name := words(mention.name)):
         return None
     named = [each for each in register.parties if any(name in (words(t.name), words(t.party)) for t in each.terms)]
@@ -56,7 +56,7 @@ def _party(register: Register, mention: Mention, debate: Debate) -> Entity | Non
     return named[0].on(debate.date) if len(named) == 1 else None
 
 
-def _person(register: Register, mention: Mention, debate: Debate) -> Entity | None:
+def _person(register: Register, mention: ModelMention, debate: Debate) -> Entity | None:
     """A surname alone counts only for a mention that the model calls a person: Holland may also be a member."""
     is_full_name = Fit.FULL in register.names.find(words(mention.name)).values()
     if mention.type is EntityType.PERSON or (is_full_name and not mention.type):
@@ -65,7 +65,11 @@ def _person(register: Register, mention: Mention, debate: Debate) -> Entity | No
 
 
 def place_mentions(
-    mentions: Sequence[Mention], passages: Sequence[Passage], debate: Debate, names: NameResolver, counts: Counter[str]
+    mentions: Sequence[ModelMention],
+    passages: Sequence[Passage],
+    debate: Debate,
+    names: NameResolver,
+    counts: Counter[str],
 ) -> Iterator[tuple[int, Link]]:
     """Each link with the position of its speech. What is dropped is added to `counts`.
 

@@ -18,7 +18,7 @@ from linkers.systems import Resources
 REQUESTS_AT_ONCE = 4
 
 T = TypeVar("T")
-Question = TypeVar("Question")
+ServiceRequest = TypeVar("Question")
 
 
 class Service:
@@ -31,7 +31,9 @@ class Service:
         self.client = Client(key=key, cache=resources.cache, timeout=timeout, tell=self._messages.put)
         self._tell(f"Sending the text to {public_address(self.url)}")
 
-    def ask_each(self, ask: Callable[[Question], T], speeches: Mapping[Question, str]) -> dict[Question, T]:
+    def ask_each(
+        self, ask: Callable[[ServiceRequest], T], speeches: Mapping[ServiceRequest, str]
+    ) -> dict[ServiceRequest, T]:
         """The answer to each question. `speeches` has the id of each one's speech, for the message if it fails."""
         answers = {}
         with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
@@ -45,10 +47,10 @@ class Service:
         return answers
 
     def _send(
-        self, pool: ThreadPoolExecutor, ask: Callable[[Question], T], questions: Iterable[Question]
-    ) -> dict[Question, Future[T]]:
+        self, pool: ThreadPoolExecutor, ask: Callable[[ServiceRequest], T], questions: Iterable[ServiceRequest]
+    ) -> dict[ServiceRequest, Future[T]]:
         """Send questions until one fails. None is queued in the pool, so `before_sending` can stop each of them."""
-        replies: dict[Question, Future[T]] = {}
+        replies: dict[ServiceRequest, Future[T]] = {}
         running: set[Future[T]] = set()
         for question in questions:
             if len(running) == REQUESTS_AT_ONCE:

@@ -11,7 +11,7 @@ from linkers.remote.wikimedia import PATIENCE, Sites, is_title, search_words
 from linkers.remote.wikimedia_replies import ApiReply, PageSet, WikidataItem, WikiPage, read_reply
 
 Asked = TypeVar("Asked")
-Answer = TypeVar("Answer")
+BatchResult = TypeVar("Answer")
 
 SECONDS_BETWEEN_REQUESTS = 1 / 3  # Wikimedia allows 200 a minute
 PARALLEL_REQUESTS = 3
@@ -81,7 +81,9 @@ class WikipediaBatches:
 
         return (item for found in self._each(step, items, _batches(ids)) for item in found)
 
-    def _each(self, step: str, ask: Callable[[Asked], Answer], questions: Sequence[Asked]) -> Iterator[Answer]:
+    def _each(
+        self, step: str, ask: Callable[[Asked], BatchResult], questions: Sequence[Asked]
+    ) -> Iterator[BatchResult]:
         """The answers in order. Only a few are asked ahead, which bounds memory and lets a stop take effect."""
         with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
             asking = [pool.submit(ask, question) for question in questions[: PARALLEL_REQUESTS - 1]]

@@ -46,7 +46,7 @@ def look_up_kb(
         raise UserError(f"There are {count:,} names, and the limit is {MAX_NAMES:,}. Use `tellers kb download`.")
     if not (wanted.names or wanted.titles or wanted.entities):
         raise UserError("The text has no names to look up.")
-    lookup = _Lookup(wanted, wiki, tell)
+    lookup = _NameLookupState(wanted, wiki, tell)
     lookup.fetch()
     if all(page.is_disambiguation for page in lookup.pages.values()):
         raise UserError(f"{wiki.sites.wikipedia_url} has an article for none of the names. Check the language.")
@@ -58,7 +58,7 @@ def look_up_kb(
     return dict(sorted(faults.items()))
 
 
-class _Lookup:
+class _NameLookupState:
     def __init__(self, wanted: Wanted, wiki: WikipediaBatches, tell: Callable[[str], None]) -> None:
         self._wanted, self._wiki, self._tell, self._language = wanted, wiki, tell, wanted.language
         self._names = sorted(wanted.names | wanted.titles)

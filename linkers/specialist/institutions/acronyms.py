@@ -13,12 +13,12 @@ _WORD = re.compile(r"[\w&'’-]+")
 _CLAUSE = re.compile(r"[\w&'’ -]*$")
 
 
-class Definition(NamedTuple):
+class SpelledOutAcronym(NamedTuple):
     name: str
     acronym: str
 
 
-def definitions(text: str, words: InstitutionWords) -> Iterator[Definition]:
+def definitions(text: str, words: InstitutionWords) -> Iterator[SpelledOutAcronym]:
     for found in _IN_BRACKETS.finditer(text):
         acronym = found[1]
         clause = _CLAUSE.search(text[max(0, found.start() - REACH) : found.start()])
@@ -28,7 +28,7 @@ def definitions(text: str, words: InstitutionWords) -> Iterator[Definition]:
             name = clause[0][word.start() :]
             is_law = name.startswith(tuple(f"{opener} " for opener in words.law_openers))
             if (is_law or sum(map(str.isupper, acronym)) > 1) and _abbreviates(acronym, name, is_law, words):
-                yield Definition(name, acronym)
+                yield SpelledOutAcronym(name, acronym)
                 break
 
 

@@ -9,8 +9,8 @@ from linkers.links import Entity, EntityType, Link
 from linkers.register.names import words
 from linkers.specialist.institutions.acronyms import definitions
 from linkers.specialist.institutions.laws import law_names
-from linkers.specialist.institutions.names import InstitutionNames, Meaning, Use
-from linkers.specialist.institutions.surroundings import Surroundings
+from linkers.specialist.institutions.names import InstitutionNames, InstitutionSense, Use
+from linkers.specialist.institutions.surroundings import NameSurroundings
 from linkers.specialist.name_search import Dictionary, NameEntry, NameHit
 from linkers.specialist.profiles.loading import Profiles
 from linkers.specialist.profiles.profile import Profile
@@ -59,10 +59,10 @@ def _parliament(debate: Debate, profile: Profile) -> str:
     return profile.parliament if not parties or not parties.isdisjoint(profile.party_names) else ""
 
 
-def _listed_link(hit: NameHit[Meaning], text: str, names: InstitutionNames, debate: Debate) -> Link | None:
+def _listed_link(hit: NameHit[InstitutionSense], text: str, names: InstitutionNames, debate: Debate) -> Link | None:
     start, end, meanings = hit
     use, meant = meanings[0].use, names.meant(meanings, debate)
-    if not meant or not Surroundings(text, start, end, names).allow(use, meant[0]):
+    if not meant or not NameSurroundings(text, start, end, names).allow(use, meant[0]):
         return None
     if use in (Use.HOUSE, Use.CABINET):
         start = max(start, text.rfind(" ", start, end) + 1)  # without "the"

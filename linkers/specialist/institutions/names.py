@@ -33,7 +33,7 @@ class Use(Enum):
     NONE = "no name"
 
 
-class Meaning(NamedTuple):
+class InstitutionSense(NamedTuple):
     use: Use
     known: Known | None = None
 
@@ -52,16 +52,18 @@ class InstitutionNames:
             *countries(language),
         ]
         entries = [entry for each in self.known for entry in self._entries(each)]
-        entries += (NameEntry(phrase, Meaning(Use.NONE)) for phrase in self._inflected(self.words.not_names))
+        entries += (NameEntry(phrase, InstitutionSense(Use.NONE)) for phrase in self._inflected(self.words.not_names))
         self.dictionary = Dictionary(entries)
         # Searched apart, or the article of "de Kamer" would hide the longer "Kamer van Koophandel".
         ours = (Use.HOUSE, self.words.house), (Use.CABINET, self.words.cabinet)
-        self.references = Dictionary(NameEntry(phrase, Meaning(use)) for use, phrases in ours for phrase in phrases)
+        self.references = Dictionary(
+            NameEntry(phrase, InstitutionSense(use)) for use, phrases in ours for phrase in phrases
+        )
         home = country_ids().get(parliament[:2])
         places = (each.institution for each in countries(language) if each.institution.wikidata != home)
         self.foreign = {fold(name) for each in places for name in self._inflected(each.names + each.adjectives)}
 
-    def meant(self, meanings: Sequence[Meaning], debate: Debate) -> list[Known]:
+    def meant(self, meanings: Sequence[InstitutionSense], debate: Debate) -> list[Known]:
         """What a name may mean in this debate: one institution, several if that is unsure, or none."""
         uses, day = {meaning.use for meaning in meanings}, debate.date
         if Use.NONE in uses:
@@ -85,25 +87,25 @@ class InstitutionNames:
             return [last]
         return [each for each in cabinets if not each.institution.since][:1]
 
-    def _entries(self, each: Known) -> Iterator[NameEntry[Meaning]]:
+    def _entries(self, each: Known) -> Iterator[NameEntry[InstitutionSense]]:
         institution = each.institution
         label = label_of(institution.page)
         names = self._inflected((label, *institution.names))
         for name in self._inflected(institution.exact):
-            yield NameEntry(name, Meaning(Use.COMMON, each), exact=True)
+            yield NameEntry(name, InstitutionSense(Use.COMMON, each), exact=True)
         for name in institution.short:
-            yield NameEntry(name, Meaning(Use.SHORT, each), exact=True)
+            yield NameEntry(name, InstitutionSense(Use.SHORT, each), exact=True)
         for name in names - set(institution.exact):
             is_acronym = len(name) <= LONGEST_ACRONYM and sum(map(str.isupper, name)) > 1
             needs_capitals = is_acronym or (institution.kind in ("place", "person") and name[0].isupper())
-            yield NameEntry(name, Meaning(Use.NAME, each), exact=needs_capitals)
+            yield NameEntry(name, InstitutionSense(Use.NAME, each), exact=needs_capitals)
         for name in self._inflected(institution.adjectives):
-            yield NameEntry(name, Meaning(Use.ADJECTIVE, each), exact=True)
+            yield NameEntry(name, InstitutionSense(Use.ADJECTIVE, each), exact=True)
         openers = self._inflected(self.words.ministry)
         in_title = (label[len(opener) + 1 :] for opener in openers if fold(label).startswith(f"{fold(opener)} "))
         subjects = [*institution.subjects, *in_title]
         for opener, subject in product(openers, subjects if institution.kind == "ministry" else ()):
-            yield NameEntry(f"{opener} {subject}", Meaning(Use.NAME, each))
+            yield NameEntry(f"{opener} {subject}", InstitutionSense(Use.NAME, each))
 
     def _inflected(self, names: Sequence[str]) -> set[str]:
         """The names, with each * as nothing and as each of the language's endings."""

@@ -15,7 +15,7 @@ _WORDS_AFTER = re.compile(r"[\w -]*")
 _SENTENCE_END = re.compile(r"(?:^|[.?!:\n\"“„‘'])\W*$")
 
 
-class Surroundings:
+class NameSurroundings:
     def __init__(self, text: str, start: int, end: int, names: InstitutionNames) -> None:
         self._name, self._names, self._words = text[start:end], names, names.words
         left = text[max(0, start - REACH) : start]
