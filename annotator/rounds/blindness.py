@@ -112,7 +112,8 @@ def admit_to_seat(user: User, seat: Seat) -> None:
     project = seat.project
     if project.seats.filter(holders=user).exclude(pk=seat.pk).exists():
         raise UserError("You have had another seat of this project. The seats must be independent.")
-    inherited = project.scenes.filter(pk__in=seat.answers.exclude(author=user).values("scene"))
+    # Dropped scenes count too, because they can be put back with their answers.
+    inherited = SampleScene.with_dropped.filter(pk__in=seat.answers.exclude(author=user).values("scene"))
     if inherited and project.owners.filter(pk=user.pk).exists():
         raise UserError("This seat holds someone else's answers, so an owner cannot take it. Invite a successor.")
     to_answer = _open(project.scenes.all())
@@ -131,7 +132,8 @@ def admit_to_seat(user: User, seat: Seat) -> None:
 def admit_to_owners(user: User, project: Project) -> None:
     """An owner cannot take over another's answers, so someone who has done that cannot become one meanwhile."""
     _lock(user)
-    if Answer.objects.filter(seat__user=user, scene__in=_open(project.scenes.all())).exclude(author=user).exists():
+    scenes = _open(SampleScene.with_dropped.filter(project=project))
+    if Answer.objects.filter(seat__user=user, scene__in=scenes).exclude(author=user).exists():
         raise UserError(f"{user} has a seat with someone else's answers, so cannot own this project during that round.")
 
 

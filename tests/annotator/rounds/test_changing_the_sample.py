@@ -145,6 +145,14 @@ def test_the_text_can_be_had_during_the_blind_round(project, ada):
     assert not any(speech.links for speech in speeches) and project.runs.first().links.exists()
 
 
+def test_dropping_a_scene_does_not_let_an_owner_take_over_its_answers(project, owner, ada):
+    ada.finish(1)
+    sample_changes.drop_scene(project, 1, "For now", owner.user)
+    invitation = seats.vacate_seat(project.seats.get(number=1))
+    with pytest.raises(UserError, match="someone else's answers"):
+        seats.take_seat(invitation, owner.user)
+
+
 def test_a_dropped_scene_keeps_its_answers_and_the_card_says_why(project, owner, ada, ben):
     work(ada, ben)
     scene, stored, gold = project.scenes.first(), Answer.objects.count(), release_files(project)["gold.jsonl"]
