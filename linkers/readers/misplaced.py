@@ -9,7 +9,7 @@ from linkers.links import HOW_OFFSETS_COUNT, Link, MisplacedSpan
 MOST_LISTED = 200
 SKIP_MISPLACED = "go on without the gold's phrases that are not at their offsets, which the scores then state"
 
-PhraseRecord = TypeVar("Record")
+PhraseRecord = TypeVar("PhraseRecord")
 
 
 class MisplacedPhrases(BadFile):

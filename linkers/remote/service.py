@@ -18,7 +18,7 @@ from linkers.systems import Resources
 REQUESTS_AT_ONCE = 4
 
 T = TypeVar("T")
-ServiceRequest = TypeVar("Question")
+ServiceRequest = TypeVar("ServiceRequest")
 
 
 class Service:

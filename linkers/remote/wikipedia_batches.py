@@ -11,7 +11,7 @@ from linkers.remote.wikimedia import PATIENCE, Sites, is_title, search_words
 from linkers.remote.wikimedia_replies import ApiReply, PageSet, WikidataItem, WikiPage, read_reply
 
 Asked = TypeVar("Asked")
-BatchResult = TypeVar("Answer")
+BatchResult = TypeVar("BatchResult")
 
 SECONDS_BETWEEN_REQUESTS = 1 / 3  # Wikimedia allows 200 a minute
 PARALLEL_REQUESTS = 3
