@@ -607,5 +607,5 @@ def test_a_small_screen_shows_the_phrase_and_its_candidates_together(join, scree
         expect(page.locator("h1 > span").last).to_be_in_viewport(ratio=1)
         wait_until_read(page)
         first.tap() if screen.get("has_touch") else first.click()
-        page.wait_for_timeout(310 * screen.get("has_touch", 0))  # or it would be a double tap
+        page.wait_for_timeout(600 * screen.get("has_touch", 0))  # or the browser would count a double tap
     expect_count(page, "6 of 6")
