@@ -30,7 +30,20 @@ def uses_demo_debates() -> bool:
     return not corpus_debates().filter(load__is_demo=False).exists()
 
 
-class SampleChoice(BaseModel):
+class UserChoice(BaseModel):
+    """What a page, a command or an API call asks for."""
+
+    @classmethod
+    def of(cls, fields: dict[str, Any]) -> Self:
+        """A field that is None gets its default. The first invalid field raises a `UserError`."""
+        try:
+            return cls.model_validate({name: value for name, value in fields.items() if value is not None})
+        except ValidationError as invalid:
+            first = invalid.errors()[0]
+            raise UserError(f"{first['loc'][0]}: {first['msg']}.") from None
+
+
+class SampleChoice(UserChoice):
     """The same choice of the same debates always gives the same sample."""
 
     debates: list[RowId] | None = Field(default=None, max_length=20_000, description="Their ids. By default, all.")
@@ -47,15 +60,6 @@ class SampleChoice(BaseModel):
     registers: list[RowId] | None = Field(
         default=None, max_length=20_000, description="The ids of register files. By default, the parliament's."
     )
-
-    @classmethod
-    def of(cls, fields: dict[str, Any]) -> Self:
-        """A field that is None gets its default. The first invalid field raises a `UserError`."""
-        try:
-            return cls.model_validate({name: value for name, value in fields.items() if value is not None})
-        except ValidationError as invalid:
-            first = invalid.errors()[0]
-            raise UserError(f"{first['loc'][0]}: {first['msg']}.") from None
 
     def chosen_debates(self) -> QuerySet[Debate]:
         limits = {"date__gte": self.start, "date__lte": self.end, "house": self.house, "parliament": self.parliament}

@@ -6,13 +6,13 @@ The new runs are made apart from the project, which changes only when an owner h
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from django_tasks import task
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import Field
 
 from annotator.corpus.jobs import performing, record, silent
 from annotator.corpus.kb_files import contents, drop_unused, knowledge_bases_for, locate, pin
@@ -20,7 +20,7 @@ from annotator.corpus.models import Debate, KnowledgeBaseFile, RegisterFile, Run
 from annotator.corpus.registers import current_files, latest_version, registers_of
 from annotator.corpus.runs import create_run, perform_run, run_links
 from annotator.corpus.systems import SystemChoice, available_systems, knowledge_bases
-from annotator.rounds.choices import RowId
+from annotator.rounds.choices import RowId, UserChoice
 from annotator.rounds.entity_lookup import EntityLookup
 from annotator.rounds.models import Answer, Phrase, Project, Refresh
 from annotator.rounds.pools import Pooling, plan_pooling, runs_to_pool, store_pooling, with_links
@@ -33,7 +33,7 @@ from benchmark.releases.contents import counted
 from linkers.errors import UserError
 
 
-class RefreshChoice(BaseModel):
+class RefreshChoice(UserChoice):
     registers: list[RowId] | None = Field(
         default=None,
         max_length=20_000,
@@ -47,15 +47,6 @@ class RefreshChoice(BaseModel):
     systems: list[str] = Field(
         default=[], max_length=100, description="Only run these again, and leave the registers and knowledge bases."
     )
-
-    @classmethod
-    def of(cls, fields: dict[str, Any]) -> Self:
-        """A field that is None gets its default."""
-        try:
-            return cls.model_validate({name: value for name, value in fields.items() if value is not None})
-        except ValidationError as invalid:
-            first = invalid.errors()[0]
-            raise UserError(f"{first['loc'][0]}: {first['msg']}.") from None
 
 
 class SceneEffect(NamedTuple):
