@@ -18,7 +18,7 @@ from annotator.corpus.questions import asked_again, checked_defaults, drop_quest
 from annotator.corpus.registers import describe_file, store_register, store_speakers
 from annotator.corpus.uploads import Uploads, save_uploads
 from annotator.site.http import BadField
-from annotator.site.wording import counted
+from benchmark.releases.contents import counted
 from linkers.errors import UserError
 from linkers.readers.files import workbooks
 from linkers.readers.files.paths import File, find_files

@@ -12,7 +12,7 @@ from annotator.corpus.questions import remove_uploads
 from annotator.corpus.registers import withdraw_registers
 from annotator.rounds.blindness import keep_speech_sights
 from annotator.rounds.models import SampleScene
-from annotator.site.wording import counted
+from benchmark.releases.contents import counted
 from linkers.errors import UserError
 
 

@@ -8,7 +8,7 @@ from annotator.corpus.models import Run
 from annotator.rounds.blindness import keep_project_sights
 from annotator.rounds.models import Answer, Project
 from annotator.rounds.stages import lock_project
-from annotator.site.wording import counted
+from benchmark.releases.contents import counted
 from linkers.errors import UserError
 
 
