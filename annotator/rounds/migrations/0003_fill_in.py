@@ -1,4 +1,7 @@
-"""Fills in what version 0.1.0 did not store."""
+"""Brings the rows of version 0.1.0 up to date.
+
+PostgreSQL cannot alter a table in the transaction that changed its rows, so the data has a migration of its own.
+"""
 
 from typing import Any
 
@@ -68,9 +71,38 @@ def drop_overridden_types(apps: Any, schema_editor: Any) -> None:
     types.exclude(pk__in=types.values("project", "uri").annotate(last=models.Max("pk")).values("last")).delete()
 
 
+def number_rounds(apps: Any, schema_editor: Any) -> None:
+    """Only the first opening of consensus was recorded, so all scenes that opened after it form a second round."""
+    projects = apps.get_model("rounds", "Project").objects.using(schema_editor.connection.alias)
+    for project in projects.filter(first_revealed__isnull=False):
+        revealed = project.scenes.filter(first_revealed__isnull=False)
+        later = revealed.filter(first_revealed__gt=project.first_revealed, answers__isnull=False)
+        has_open_scenes = project.scenes.filter(first_revealed=None).exists()
+        revealed.update(round=1, is_pilot=has_open_scenes or later.exists())
+        revealed.filter(pk__in=later.values("pk")).update(round=2, is_pilot=has_open_scenes)
+
+
+def note_guidelines_read(apps: Any, schema_editor: Any) -> None:
+    """An annotator knows the version under which they last answered."""
+    for seat in apps.get_model("rounds", "Seat").objects.using(schema_editor.connection.alias).exclude(user=None):
+        versions = seat.project.guidelines.order_by("version")
+        if last := seat.answers.order_by("pk").last():
+            versions = versions.filter(created__lte=last.created)
+        seat.guidelines_read = versions.values_list("version", flat=True).last() or 0
+        seat.save(update_fields=["guidelines_read"])
+
+
+def list_knowledge_bases(apps: Any, schema_editor: Any) -> None:
+    """Lists the knowledge base of each existing project and run. Its content was not recorded, so it has no digest."""
+    alias = schema_editor.connection.alias
+    files = apps.get_model("corpus", "KnowledgeBaseFile").objects.using(alias)
+    for model in (apps.get_model("corpus", "Run"), apps.get_model("rounds", "Project")):
+        for user in model.objects.using(alias).exclude(kb=""):
+            user.knowledge_bases.add(files.get_or_create(path=user.kb)[0])
+
+
 class Migration(migrations.Migration):
-    # PostgreSQL cannot alter a table in the transaction that changed its rows, so the data has its own migration.
-    dependencies = [("rounds", "0002_pieces_and_sights")]
+    dependencies = [("rounds", "0002_tables")]
 
     operations = [
         migrations.RunPython(step, migrations.RunPython.noop)
@@ -80,5 +112,8 @@ class Migration(migrations.Migration):
             date_revealed_scenes,
             note_pooled_runs,
             drop_overridden_types,
+            number_rounds,
+            note_guidelines_read,
+            list_knowledge_bases,
         )
     ]

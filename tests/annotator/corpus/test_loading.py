@@ -107,7 +107,7 @@ def test_undoing_a_later_report_brings_the_earlier_back(versions, is_upgraded):
     _, later = map(load, versions)
     if is_upgraded:  # version 0.1.0 did not record what a load replaced
         Debate.objects.update(displaced_by=None)
-        migration = import_module("annotator.corpus.migrations.0009_note_displaced_debates")
+        migration = import_module("annotator.corpus.migrations.0003_fill_in")
         migration.note_displaced_debates(apps, SimpleNamespace(connection=connection))
     undo_load(later)
     current = Debate.objects.filter(is_current=True).order_by("pk")

@@ -163,6 +163,6 @@ def test_the_upgrade_marks_stored_links_that_may_rest_on_gold(stored_marks, tmp_
     build_kb([anchors], "en", tmp_path / "plain.kb")
     links = [Link(at, at + 1, None, system) for at, system in enumerate(["generalist", "prior", "members"])]
     runs = [stored_marks(links, tmp_path / name) for name in ("gold.kb", "plain.kb", "gone.kb")]
-    migration = import_module("annotator.corpus.migrations.0002_link_learned")
+    migration = import_module("annotator.corpus.migrations.0003_fill_in")
     migration.mark_links_from_unrecorded_gold(apps, SimpleNamespace(connection=connection))
     assert [marks() for marks in runs] == [["maybe", "", ""], ["", "", ""], ["", "", ""]]

@@ -154,7 +154,7 @@ def test_a_type_is_no_part_of_an_answer_or_a_run(project, ada, ben):
 
     as_stored = [*second.changes, "The run parties changed in 4 links", "4 independent answers of annotator-1 changed"]
     project.releases.filter(number=2).update(changes=as_stored)
-    migration = importlib.import_module("annotator.results.migrations.0002_correct_changes")
+    migration = importlib.import_module("annotator.results.migrations.0003_fill_in")
     migration.correct_changes(apps, SimpleNamespace(connection=connection))
     assert project.releases.first().changes == ["4 phrases given another type"]
 

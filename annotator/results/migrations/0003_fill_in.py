@@ -1,4 +1,7 @@
-"""Version 0.1.0 listed a change of an entity's type as a change of independent answers and of runs."""
+"""Brings the rows of version 0.1.0 up to date.
+
+PostgreSQL cannot alter a table in the transaction that changed its rows, so the data has a migration of its own.
+"""
 
 from typing import Any
 
@@ -9,6 +12,7 @@ from benchmark.releases.file_names import GOLD, run_path
 
 
 def correct_changes(apps: Any, schema_editor: Any) -> None:
+    """Version 0.1.0 listed a change of an entity's type as a change of independent answers and of runs."""
     releases = apps.get_model("results", "Release").objects.using(schema_editor.connection.alias)
     for release in releases.filter(number__gt=1):
         if not any(map(DOUBTFUL.fullmatch, release.changes)):
@@ -28,5 +32,6 @@ def _contents(release: Any) -> Any:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("results", "0001_initial")]
+    dependencies = [("results", "0002_tables")]
+
     operations = [migrations.RunPython(correct_changes, migrations.RunPython.noop)]
