@@ -10,7 +10,7 @@ from zipfile import ZipFile
 import pytest
 
 from tests import postgresql
-from tests.environment import new_home
+from tests.environment import FIXTURES, new_home
 from tests.installation import Installation, shell
 from tests.mishaps import kill_at
 from tests.samples import DEBATE, VLOS
@@ -124,6 +124,13 @@ def test_an_upgrade_begins_with_a_backup_that_restores(filled, tmp_path, new_dat
     assert "[ ] 0001_initial" in before.run("django", "showmigrations", "sessions").stdout
     before.run("account", "list")
     assert rows_of(before) == filled.rows
+
+
+def test_the_tables_of_0_1_0_are_upgraded_on_postgresql(tmp_path, new_postgresql):
+    old = restored(FIXTURES / "stored-mid-round/backup.zip", tmp_path / "old", new_postgresql())
+    shown = old.run("project", "show", "Days")
+    assert "need an upgrade" in shown.stderr
+    assert "Ada (4 phrases answered, 2 scenes submitted)" in shown.stdout
 
 
 def test_a_restore_that_is_killed_once_the_rows_are_in_can_be_repeated(filled, tmp_path, new_database):
