@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeVar
 
 from linkers.debate import Debate, House, Speaker
 from linkers.notebook import ShownAsTable
+from linkers.readers.files.cells import keyword
 from linkers.readers.files.fillers import identifiers, is_filler
 
 MAX_OFFSET = 10_000_000  # bounds a span where a file has no text
@@ -37,7 +38,7 @@ _TYPE_WORDS = {type.value: type for type in EntityType} | {
 
 def entity_type(word: str) -> EntityType:
     """The type for a usual tag, such as PER or Organization. Any other word gives UNKNOWN."""
-    return _TYPE_WORDS.get(word.strip().lower(), EntityType.UNKNOWN)
+    return _TYPE_WORDS.get(keyword(word), EntityType.UNKNOWN)
 
 
 class Verdict(StrEnum):

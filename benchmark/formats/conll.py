@@ -12,20 +12,21 @@ from linkers.identity import canonical, wikipedia_page, wikipedia_uri
 from linkers.links import Entity, EntityType, Link, LinkedSpeech, entity_type
 from linkers.readers.files.dates import read_day
 from linkers.readers.files.fillers import is_filler, is_no_title
-from linkers.readers.files.tables import unquoted
+from linkers.readers.files.tables import is_total, unquoted
 from linkers.readers.files.text import decode, lines_of
 from linkers.readers.languages import language_code
 
 NIL = "--NME--"
 DOCUMENT_START = "-DOCSTART-"
 
-_START = re.compile(rf'"?{DOCUMENT_START}(?:\s*\((.*)\))?', re.IGNORECASE)
+_START = re.compile(rf'"?{DOCUMENT_START}(?:\s*[(（](.*)[)）])?', re.IGNORECASE)
 _HIPE_HEADER = re.compile(r"^(?=.*\t)(?=.*\bTOKEN\b).*\bNEL-LIT\b", re.IGNORECASE | re.MULTILINE)
 _HIPE_COMMENT = re.compile(r'"?# *(?:\w+:)?(\w+) *=(.*)')
 _MENTION_ROW = re.compile(r"^[^\t\n]+\t(?:B\t[^\t\n]+\t[^\t\n]|[^\t\n]+\tB-\w+\r?$)", re.MULTILINE)
 # AIDA with other columns, such as the part of speech, between the token and its B. The mention repeats the token.
 _WIDER_MENTION_ROW = re.compile(r"^([^\t\n]+)((?:\t[^\t\n]*){0,3}?)\tB\t\1[^\t\n]*\t[^\t\n]", re.MULTILINE)
 _OTHER_SEPARATOR = re.compile(r".[ ,;](?:O|[BI]-\w+)$|.([,;])[BI]\1.")
+_TAGGED_OUTSIDE = re.compile(r"^[^\t\n]+\t[^\t\n]*\tO(?:\t|\r?$)", re.MULTILINE)  # only in Tellers' own form
 _TAG = re.compile(r"O|_|([BI])-(.+)")
 _HIPE_TYPES = {"pers": EntityType.PERSON, "prod": EntityType.OTHER, "humanprod": EntityType.OTHER}
 
@@ -55,12 +56,13 @@ def is_conll(text: str) -> bool:
 def parse_conll(content: bytes, file: str) -> list[LinkedSpeech]:
     """Each document is a speech. One without an id is numbered, from 0."""
     text = unicodedata.normalize("NFC", decode(content, file))
-    lines = enumerate(lines_of(text), 1)
+    is_tagged = bool(_TAGGED_OUTSIDE.search(text))
+    lines = enumerate(_without_total(list(lines_of(text.rstrip("\r\n"))), is_tagged), 1)
     if _HIPE_HEADER.search(text):
         documents = _hipe_documents(lines, file)
     else:
         mention = _WIDER_MENTION_ROW.search(text)
-        documents = _documents(lines, mention[2].count("\t") if mention else 0, file)
+        documents = _documents(lines, mention[2].count("\t") if mention else 0, is_tagged, file)
     speeches: dict[str, LinkedSpeech] = {}
     for number, document in enumerate(documents):
         if (id := document.id or str(number)) in speeches:
@@ -69,18 +71,32 @@ def parse_conll(content: bytes, file: str) -> list[LinkedSpeech]:
     return list(speeches.values())
 
 
-def _documents(lines: Iterator[tuple[int, str]], other_columns: int, file: str) -> list[_ConllDocument]:
+def _without_total(lines: list[str], is_tagged: bool) -> list[str]:
+    """In AIDA's form a word alone on its line is a token, so there a "Total" must have cells, or stand apart."""
+    has_total = len(lines) > 1 and is_total([lines[-1]]) and (is_tagged or "\t" in lines[-1] or not lines[-2].strip())
+    return lines[:-1] if has_total else lines
+
+
+def _documents(
+    lines: Iterator[tuple[int, str]], other_columns: int, is_tagged: bool, file: str
+) -> list[_ConllDocument]:
     documents, is_started = list[_ConllDocument](), False
+    untagged: list[int] = []
     for number, line in lines:
         if start := _START.match(line):
             if not is_started and not any(token.position for each in documents for token in each.tokens):
                 documents.clear()  # a title above the first document
+                untagged.clear()
             is_started = True
             documents.append(_ConllDocument(number, (start[1] or "").strip()))
         elif line.strip():
             documents = documents or [_ConllDocument(number)]
             token, *cells = _cells(line)
             documents[-1].tokens.append(_read(_token, [token, *cells[other_columns:]], file, number))
+            if is_tagged and not cells:
+                untagged.append(number)
+    if untagged:
+        raise BadFile(file, "this line has no link and no tag, as other tokens have; take out a note", untagged[0])
     return documents
 
 
@@ -133,8 +149,10 @@ def _token(cells: list[str]) -> _ConllToken:
             return _ConllToken(text)
         case [text, "B" | "I" as position, _, title, *rest]:
             return _ConllToken(text, position, _aida_entity(title, rest[0] if rest else ""))
-        case [text, id, tag] if _TAG.fullmatch(tag):
-            return _tagged(text, id, tag)
+        case [text, id, tag, *remarks] if _TAG.fullmatch(tag) and not any(map(_TAG.fullmatch, remarks)):
+            if (token := _tagged(text, id, tag)).entity and tag == "O":  # such as a part of speech
+                raise ValueError(f"a token with the tag O has no link, but the second column holds {id[:80]!r}")
+            return token
         case [text, "", "", "", *_]:  # outside a mention, with a remark in a column on the right
             return _ConllToken(text)
     raise ValueError(

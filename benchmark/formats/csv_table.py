@@ -1,17 +1,17 @@
 """Links as CSV, one a row, to edit in a spreadsheet. A speech's text is on the first of its rows."""
 
-import math
-import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import BinaryIO
 
+from benchmark.formats.edited_text import QuotedSpan, counted_phrase, counted_texts, is_edited
 from benchmark.formats.jsonl import link_from, speech_from
 from benchmark.formats.records import JsonRecord, in_text_order
 from benchmark.formats.spreadsheet import csv_bytes, unguarded
 from linkers.errors import BadFile
 from linkers.links import Entity, Link, LinkedSpeech
+from linkers.readers.files.cells import read_number, read_offset
 from linkers.readers.files.dates import date_in_cell, day_comes_first, read_period
 from linkers.readers.files.fillers import identifiers_in, is_filler, is_missing
 from linkers.readers.files.tables import CsvRow, TableLayout
@@ -47,7 +47,7 @@ def write_table(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
     out.write(csv_bytes(rows))
 
 
-def parse_table(content: bytes, file: str, misplaced: Misplacements) -> list[LinkedSpeech]:
+def parse_table(content: bytes, file: str, misplaced: Misplacements, tell: Callable[[str], None]) -> list[LinkedSpeech]:
     """Rows may come in any order. A file without the texts is scored by its offsets."""
     if not (header := TABLE.header(text := decode(content, file))):
         raise BadFile(file, "expected a header with the columns speech, start, end and uri")
@@ -57,7 +57,32 @@ def parse_table(content: bytes, file: str, misplaced: Misplacements) -> list[Lin
         row.update((column, "") for column in ("start", "end", "text") if is_missing(cells[column]))
         rows_by_speech[row["speech"].strip()][line] = row
     day_first = day_comes_first(row["date"].strip() for rows in rows_by_speech.values() for row in rows.values())
+    if repaired := _repair_texts(rows_by_speech):
+        tell(f"{file}: texts that were trimmed, or had their accents composed, to fit their offsets: {repaired:,}")
     return [_speech(id, rows, day_first, file, misplaced) for id, rows in rows_by_speech.items()]
+
+
+def _repair_texts(rows_by_speech: dict[str, dict[int, CsvRow]]) -> int:
+    """Puts each text back as it was when its offsets were counted, and returns how many that changes."""
+    edited = {
+        id: (text, _spans(rows.values()))
+        for id, rows in rows_by_speech.items()
+        if is_edited(text := next((row["text"] for row in rows.values() if row["text"]), ""))
+    }
+    repaired = {id: text for id, text in counted_texts(edited).items() if text != edited[id][0]}
+    for id, text in repaired.items():
+        for row in rows_by_speech[id].values():
+            row["text"] = text if row["text"] == edited[id][0] else row["text"]
+    return len(repaired)
+
+
+def _spans(rows: Iterable[CsvRow]) -> list[QuotedSpan]:
+    bounds = ((read_offset(row["start"]), read_offset(row["end"]), row["phrase"]) for row in rows)
+    return [
+        QuotedSpan(start, end, "" if is_missing(phrase) and len(phrase) != end - start else phrase)
+        for start, end, phrase in bounds
+        if start is not None and end is not None
+    ]
 
 
 def _link_cells(link: Link, text: str) -> list[object]:
@@ -87,13 +112,13 @@ def _speech(
                 raise ValueError(f"the speech {id[:80]!r} has another text on an earlier row")
             if row["start"].strip() or row["end"].strip() or not is_filler(row["uri"]):
                 misplaced.line = line
-                links += placed_links([_link_record(row)], lambda link: link_from(link, text), misplaced)
+                links += placed_links([_link_record(row, text)], lambda link: link_from(link, text), misplaced)
     except ValueError as error:
         raise BadFile(file, str(error), line) from None
     return replace(speech, links=in_text_order(links), misplaced=len(misplaced.found) - earlier)
 
 
-def _link_record(row: CsvRow) -> JsonRecord:
+def _link_record(row: CsvRow, text: str | None) -> JsonRecord:
     record: JsonRecord = {key: row[key].strip() for key in ("uri", "verdict", "label", "type", "system", _LEARNED)}
     if is_filler(record["uri"]):
         record["uri"] = None
@@ -101,16 +126,14 @@ def _link_record(row: CsvRow) -> JsonRecord:
     record |= {key: _number(row, key) for key in ("start", "end", "score")}
     if name := [int(at) for key in _NAME_COLUMNS if not is_missing(row[key]) and (at := _number(row, key)) is not None]:
         record["name_span"] = name
-    length = (record["end"] or 0) - (record["start"] or 0)
-    return record | {"text": "" if is_missing(row["phrase"]) and len(row["phrase"]) != length else row["phrase"]}
+    return record | {"text": counted_phrase(spans[0], text) if (spans := _spans([row])) else ""}
 
 
 def _number(row: CsvRow, column: str) -> float | None:
     cell = row[column].strip()
     if not cell:
         return None
-    # In an offset, "1,000" and "1.000" could be one or a thousand.
-    pattern = r"-?\d*[.,]?\d+(?:[eE][+-]?\d+)?" if column == "score" else r"\d+(?:[.,]00?)?"
-    if not re.fullmatch(pattern, cell) or not math.isfinite(number := float(cell.replace(",", "."))):
-        raise ValueError(f"expected a number in the column {column}, found {cell[:80]!r}")
+    if (number := read_number(cell) if column == "score" else read_offset(cell)) is None:
+        advice = "" if column == "score" else "; write an offset in plain digits"
+        raise ValueError(f"expected a number in the column {column}, found {cell[:80]!r}{advice}")
     return number

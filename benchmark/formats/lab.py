@@ -2,22 +2,24 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from itertools import islice
 
 from benchmark.formats.records import in_text_order
 from linkers.errors import BadFile
 from linkers.identity import canonical, wikipedia_page, wikipedia_uri
 from linkers.links import Entity, Link, LinkedSpeech
+from linkers.readers.files.cells import read_offset
 from linkers.readers.files.fillers import is_no_title
-from linkers.readers.files.tables import TableLayout, unquoted
+from linkers.readers.files.tables import Header, TableLayout, is_total, unquoted
 from linkers.readers.files.text import decode, lines_of
 
 COLUMNS = ("sentence_id", "sentence", "beg", "end", "label")
 NIL = "--NME--"
 
 _TOKEN = re.compile(r"[^ ]+")
-_BOUNDS = re.compile(r"([0-9]{1,9})(?:\.0)? ([0-9]{1,9})(?:\.0)?")
 _TABLE = TableLayout(COLUMNS)
+_EXPECTED = f"expected a {', '.join(COLUMNS)}, separated by tabs"
 
 
 def is_lab(text: str) -> bool:
@@ -28,16 +30,14 @@ def is_lab(text: str) -> bool:
 def parse_lab(content: bytes, file: str) -> list[LinkedSpeech]:
     """Each sentence becomes a speech. Its id up to the last hyphen names its document, used as debate and scene."""
     header = _TABLE.header(table := decode(content, file))
-    if not header or header.separator != "\t":
-        raise BadFile(file, f"expected a header with the columns {', '.join(COLUMNS)}, separated by tabs")
-    _TABLE.check(header, file)
-    columns = [header.names.index(column) for column in COLUMNS]
+    if not header:
+        raise BadFile(file, f"expected a header with the columns {', '.join(COLUMNS)}")
     sentences: dict[str, tuple[str, dict[Link, None]]] = {}
-    for number, line in islice(enumerate(lines_of(table), 1), header.line, None):
-        if not line.strip():
-            continue
+    for number, cells in _rows(unicodedata.normalize("NFC", table), header, file):
         try:
-            id, sentence, first, last, label = _cells(line, columns)
+            id, sentence, first, last, label = cells
+            if not id:
+                raise ValueError(_EXPECTED)
             text, links = sentences.setdefault(id, (sentence, {}))
             if text != sentence:
                 raise ValueError(f"the sentence {id[:80]!r} has another text on an earlier line")
@@ -51,11 +51,19 @@ def parse_lab(content: bytes, file: str) -> list[LinkedSpeech]:
     ]
 
 
-def _cells(line: str, columns: list[int]) -> list[str]:
-    cells = unicodedata.normalize("NFC", line).split("\t")
-    if len(cells) <= max(columns) or not cells[columns[0]].strip():
-        raise ValueError(f"expected a {', '.join(COLUMNS)}, separated by tabs")
-    return [_unquoted(cells[column].strip()) for column in columns]
+def _rows(table: str, header: Header, file: str) -> Iterator[tuple[int, list[str]]]:
+    """The cells of `COLUMNS`. With tabs between them, a quotation mark is a token and never spans lines."""
+    if header.separator != "\t":
+        yield from ((line, [row[name].strip() for name in COLUMNS]) for line, row in _TABLE.rows(table, header, file))
+        return
+    _TABLE.check(header, file)
+    columns = [header.names.index(column) for column in COLUMNS]
+    lines = islice(enumerate(lines_of(table), 1), header.line, None)
+    rows = [(number, line.split("\t")) for number, line in lines if line.strip()]
+    for number, cells in rows[:-1] if rows and is_total(rows[-1][1]) else rows:
+        if len(cells) <= max(columns):
+            raise BadFile(file, _EXPECTED, number)
+        yield number, [_unquoted(cells[column].strip()) for column in columns]
 
 
 def _unquoted(cell: str) -> str:
@@ -65,11 +73,11 @@ def _unquoted(cell: str) -> str:
 
 def _span(text: str, first: str, last: str) -> tuple[int, int]:
     tokens = [token.span() for token in _TOKEN.finditer(text)]
-    bounds = _BOUNDS.fullmatch(f"{first} {last}")
-    if not (bounds and int(bounds[1]) < int(bounds[2]) <= len(tokens)):
+    start, end = read_offset(first), read_offset(last)
+    if start is None or end is None or not start < end <= len(tokens):
         found = f"{first[:20]!r} and {last[:20]!r}"
         raise ValueError(f"expected beg and end within the sentence's {len(tokens)} tokens, found {found}")
-    return tokens[int(bounds[1])][0], tokens[int(bounds[2]) - 1][1]
+    return tokens[start][0], tokens[end - 1][1]
 
 
 def _entity(label: str) -> Entity | None:

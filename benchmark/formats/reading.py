@@ -17,7 +17,7 @@ from linkers.links import Entity, Link, LinkedSpeech, LinkedSpeeches
 from linkers.readers.files import workbooks
 from linkers.readers.files.compression import decompressed, unpacked, unpacking
 from linkers.readers.files.fillers import shared_fillers
-from linkers.readers.files.text import HEAD_BYTES, as_head, decode, head_of
+from linkers.readers.files.text import HEAD_BYTES, as_head, decode, head_of, unfenced
 from linkers.readers.misplaced import MisplacedPhrases, Misplacements
 from linkers.readers.nif import parse_nif
 
@@ -60,8 +60,9 @@ def parse_links(
     """As `read_links`, for an upload. `file` is the name used in messages."""
     with unpacking(file):
         content = _read_within_limit(decompressed(io.BytesIO(content)), file)
-    if workbooks.is_workbook(content) or b"\0" in content[:4]:  # JSON's readers take bytes, and so not UTF-16
-        content = decode(content, file).encode()
+    # JSON's readers take bytes, and so neither UTF-16 nor a fence.
+    if workbooks.is_workbook(content) or b"\0" in content[:4] or b"```" in content[:16]:
+        content = unfenced(decode(content, file)).encode()
     format = _format_of(io.BytesIO(content))
     misplaced = Misplacements()
     speeches = _without_shared_fillers(_parse(format, content, file, gold, tell, misplaced))
@@ -91,7 +92,7 @@ def _parse(
         case "webanno":
             return webanno.parse_webanno(content, file, gold)
         case "csv":
-            return csv_table.parse_table(content, file, misplaced)
+            return csv_table.parse_table(content, file, misplaced, tell)
         case "conll":
             return conll.parse_conll(content, file)
         case "lab":
@@ -99,7 +100,11 @@ def _parse(
         case "jsonl" | "json":
             return parse_jsonl(io.BytesIO(content), file, misplaced)
     decode(content, file)  # a file that is not text gets that message first
-    raise BadFile(file, "expected links as JSON Lines, NIF, neleval TSV, ELEVANT JSONL, WebAnno TSV 3, CoNLL or CSV")
+    raise BadFile(
+        file,
+        "expected links as JSON Lines, NIF, neleval TSV, ELEVANT JSONL, WebAnno TSV 3, CoNLL or CSV. "
+        "CSV needs the columns speech, start, end and uri; the other tables need tabs between their columns",
+    )
 
 
 def is_links_file(path: str | Path) -> bool:
@@ -149,7 +154,7 @@ def _read_within_limit(source: BinaryIO, file: str) -> bytes:
 def _format_of(file: BinaryIO) -> str:
     """The format's name, or "" if unknown. "json" is empty or unrecognised JSON, which `parse_jsonl` will explain."""
     head = file.read(HEAD_BYTES)
-    text = as_head(head).lstrip()
+    text = unfenced(as_head(head)).lstrip()
     if not text or re.match(r'\{|\[\s*[{\[\]"\d]', text):
         lines = as_head(head + file.readline(MAX_MEGABYTES * 1_000_000)).split("\n")
         return next(filter(None, map(_json_format, lines)), "json")
@@ -161,7 +166,7 @@ def _format_of(file: BinaryIO) -> str:
         return "csv"
     if lab.is_lab(text):
         return "lab"
-    return "neleval" if neleval.ROW.match(text) else "conll" if conll.is_conll(text) else ""
+    return "neleval" if neleval.is_neleval(text) else "conll" if conll.is_conll(text) else ""
 
 
 def _json_format(line: str) -> str:

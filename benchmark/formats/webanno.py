@@ -1,9 +1,11 @@
 """WebAnno TSV 3, as INCEpTION reads and writes it. Its offsets count UTF-16 units through the whole document."""
 
 import re
+import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count, groupby
 from typing import BinaryIO, NamedTuple
@@ -57,9 +59,20 @@ def write_webanno(speeches: Sequence[LinkedSpeech], out: BinaryIO) -> None:
 
 def parse_webanno(content: bytes, file: str, gold: bool) -> list[LinkedSpeech]:
     """Sentences that Tellers wrote become speeches again. Any other file becomes one speech, called "document"."""
+    text = decode(content, file)
+    try:
+        return _parse(text, file, gold)
+    except BadFile:
+        if not unicodedata.is_normalized("NFC", text):  # its accents may have been decomposed after the counting
+            with suppress(BadFile):
+                return _parse(unicodedata.normalize("NFC", text), file, gold)
+        raise
+
+
+def _parse(text: str, file: str, gold: bool) -> list[LinkedSpeech]:
     layers: list[list[str]] = []
     sentences = [_SentenceBlock()]
-    for number, line in enumerate(re.split(r"\r\n?|\n", decode(content, file)), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         if line.startswith(("#Text=", "#Sentence.id=")) and sentences[-1].rows:
             sentences.append(_SentenceBlock())
         try:

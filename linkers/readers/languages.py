@@ -3,15 +3,17 @@
 import re
 from functools import cache
 
+from linkers.readers.files.cells import plain
+
 # The languages in which the name of a month or of a language is understood, whatever the file's own.
 COMMON = "en nl de fr es it pt ca gl eu da nb sv fi is et lv lt pl cs sk sl hr hu ro bg el tr uk ru ga cy fy".split()  # noqa: SIM905
 
 
 def language_code(code: str) -> str:
     """The ISO 639-1 code for "nl", "NL", "nl-BE", "nld", "dut", "Dutch" or "Nederlands". Empty for anything else."""
-    match = re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)*", code.strip().rstrip(".").lower())
+    match = re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)*", plain(code).rstrip(".").lower())
     if not match:
-        name = code.partition("(")[0].strip().casefold()
+        name = plain(code).partition("(")[0].strip(" .").casefold()
         return next(filter(None, (_codes_by_name(language).get(name) for language in COMMON)), "") if name else ""
     if len(match[1]) == 2:
         return match[1]
@@ -36,7 +38,7 @@ def require_language(code: str) -> str:
 
 def parliament_code(code: str) -> str:
     """The country or region in "nl", "es-ct" or "NL-TweedeKamer". Empty for what is no code at all."""
-    match = re.match(r"[A-Z]{2,3}(?:-[A-Z0-9]{1,3})?(?=$|[-_])", code.strip().upper())
+    match = re.match(r"[A-Z]{2,3}(?:-[A-Z0-9]{1,3})?(?=$|[-_])", plain(code).upper())
     return match[0] if match else ""
 
 

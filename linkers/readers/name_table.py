@@ -8,9 +8,10 @@ from linkers.debate import one_line
 from linkers.errors import BadFile, as_bad_file
 from linkers.identity import canonical
 from linkers.links import Entity, EntityType, entity_type
+from linkers.readers.files.cells import keyword
 from linkers.readers.files.fillers import identifiers_in, is_filler, shared_fillers
 from linkers.readers.files.tables import Header, TableLayout, first_rows
-from linkers.readers.files.text import decode
+from linkers.readers.files.text import decode, unfenced
 from linkers.specialist.name_search import NameEntry
 
 MAX_MEGABYTES = 50
@@ -45,7 +46,7 @@ def _text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
             raise BadFile(path, f"larger than the limit of {MAX_MEGABYTES} MB for a table of names")
-        return decode(path.read_bytes(), path)
+        return unfenced(decode(path.read_bytes(), path))
     except OSError as error:
         raise BadFile(path, error.strerror or str(error)) from None
 
@@ -67,7 +68,7 @@ def _entries(row: dict[str, str], fillers: set[str]) -> Iterator[NameEntry[Entit
             raise ValueError(f"the {column} is empty")
     if not _URI.fullmatch(uri := canonical(row["uri"])) or is_filler(uri):
         raise ValueError(f"{uri[:80]!r} is not a URI, such as https://example.org/1, urn:example:1 or Q42")
-    exact = _YES_OR_NO.get(row.get("exact", "").lower())
+    exact = _YES_OR_NO.get(keyword(row.get("exact", "")))
     if exact is None:
         raise ValueError(f"exact is {row['exact']!r}, but must be yes or no")
     same_as = tuple(canonical(other) for other in identifiers_in(row.get("same_as", "")) if other not in fillers)

@@ -26,6 +26,7 @@ MEANINGS = {
     "first_name": "First name",
     "particle": "Particle (van, de)",
     "surname": "Surname",
+    "gender": "Gender",
     "constituency": "Constituency",
     "start": "Start of the term",
     "end": "End of the term",

@@ -15,10 +15,11 @@ from linkers.generalist.kb.facts import AnchorContext, AnchorCount, Fact, PageFa
 from linkers.generalist.words import page_title, straighten
 from linkers.identity import WIKIDATA, canonical, wikipedia_page
 from linkers.links import EntityType
+from linkers.readers.files.cells import keyword, read_count, read_number
 from linkers.readers.files.compression import first_bytes, unpacked
 from linkers.readers.files.fillers import is_filler, is_missing, is_no_title
 from linkers.readers.files.tables import Header, TableLayout, unquoted
-from linkers.readers.files.text import HEAD_BYTES, as_head, decode, lines_of
+from linkers.readers.files.text import HEAD_BYTES, as_head, decode, lines_of, unfenced
 
 MAX_LINE = 100_000  # characters
 READ_WHOLE = 50_000_000  # bytes; a larger table comes from a program, and is read line by line as UTF-8
@@ -36,11 +37,6 @@ _TYPES = {type.value: type for type in EntityType} | {
     "organization": EntityType.ORGANISATION,
     "location": EntityType.PLACE,
 }
-_COUNT = re.compile(r"[0-9]{1,15}(?:[.,]00?)?|[0-9](?:[.,][0-9]+)?[eE]\+?[0-9]{1,2}")
-_THOUSANDS = re.compile(
-    r"[1-9][0-9]{0,2}([,. '])[0-9]{3}(?:\1[0-9]{3}){0,3}"
-)  # a count is whole, so this is no fraction
-_PROBABILITY = re.compile(r"(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
 _PLACEHOLDER = re.compile(rf"(?<!\w){PLACEHOLDER}(?!\w)")
 
 
@@ -71,7 +67,7 @@ def read_table(path: Path, language: str, tell: Callable[[str], None]) -> Iterat
 def _small_text(path: Path) -> str | None:
     with unpacked(path) as (content, _):
         whole = content.read(READ_WHOLE)
-    return decode(whole, path) if len(whole) < READ_WHOLE else None
+    return unfenced(decode(whole, path)) if len(whole) < READ_WHOLE else None
 
 
 def _lines(path: Path, text: str | None) -> Iterator[tuple[int, str]]:
@@ -127,12 +123,11 @@ def _wikidata(row: dict[str, str]) -> str | None:
 
 
 def _anchor(column: str, row: dict[str, str], language: str) -> AnchorCount:
-    cell, number = row[column], row[column].replace(",", ".")
-    if column == "count" and _THOUSANDS.fullmatch(cell):
-        number = re.sub(r"\D", "", cell)
-    elif column == "count" and not _COUNT.fullmatch(cell):
+    cell = row[column]
+    number = read_count(cell) if column == "count" else read_number(cell)
+    if number is None and column == "count":
         raise ValueError(f"the count {cell!r} is not a whole number in plain digits")
-    if column == "prob" and not (_PROBABILITY.fullmatch(cell) and float(number) <= 1):
+    if number is None or (column == "prob" and not 0 <= number <= 1):
         raise ValueError(f"the prob {cell!r} is not a number from 0 to 1")
     return AnchorCount(straighten(row["mention"]), _title(row["entity"], language), float(number), _wikidata(row))
 
@@ -145,7 +140,7 @@ def _context(row: dict[str, str], language: str) -> AnchorContext:
 
 
 def _page(row: dict[str, str], language: str) -> PageFacts:
-    if (type := _TYPES.get(row["type"].lower())) is None:
+    if (type := _TYPES.get(keyword(row["type"]))) is None:
         raise ValueError(f"the type {row['type']!r} is none of {', '.join(filter(None, EntityType))}")
     return PageFacts(_title(row["entity"], language), row["description"], type, _wikidata(row))
 

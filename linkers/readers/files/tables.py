@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from linkers.debate import one_line
 from linkers.errors import BadFile
+from linkers.readers.files.cells import plain
 from linkers.readers.files.fillers import is_missing
-from linkers.readers.files.text import HEAD_BYTES, lines_of
+from linkers.readers.files.text import HEAD_BYTES, lines_of, unfenced
 
 LINES_ABOVE_HEADER = 20
 LONGEST_CELL = 10_000_000  # characters
@@ -20,6 +21,7 @@ CUT_OFF = "the last row seems cut off; if it is whole, end it with a line break"
 _SEPARATORS = ",;\t|"
 _TOTAL = re.compile(r"(?:grand |eind)?(?:totaa?l|sum|summe|gesamt)s?:?(?: [-\d.,]+)*", re.I)
 _LITERAL = ("text", "phrase", "parliament")  # columns in which "NA" can be a real value: it is Namibia's code
+_RULE = re.compile(r"[\s:]*-[\s:-]*")  # all cells of the line under the header of a Markdown table
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 CsvRow = dict[str, str]
@@ -76,6 +78,7 @@ class TableLayout:
     def rows(self, text: str, header: Header, file: str | Path) -> Iterator[tuple[int, CsvRow]]:
         """Each row with its line, and with a cell for each of the table's own columns."""
         self.check(header, file)
+        text = unfenced(text)
         width, separator = len(header.names), header.separator
         empty = dict.fromkeys((*self.required, *self.optional), "")
         places = {name: place for place, name in enumerate(header.names) if name in empty}
@@ -111,7 +114,7 @@ class TableLayout:
 
 def column_key(header: str) -> str:
     """The same for all spellings of a header."""
-    return re.sub(r"[\s._-]+", "_", one_line(header).lower())
+    return re.sub(r"[\s._-]+", "_", one_line(plain(header)).lower())
 
 
 def headers_of(cells: Iterable[str]) -> list[str]:
@@ -208,7 +211,7 @@ def _records(text: str, header: Header, skips_spaces: bool, file: str | Path) ->
     line = header.line + 1
     try:
         for cells in reader:
-            if any(map(str.strip, cells)):
+            if any(map(str.strip, cells)) and not (line == header.line + 1 and _RULE.fullmatch("".join(cells))):
                 yield line, cells
             line = header.line + reader.line_num + 1
     except csv.Error as error:

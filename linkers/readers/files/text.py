@@ -1,5 +1,6 @@
 """Decodes a file's text or JSON, and splits it into lines."""
 
+import math
 import os
 import re
 from collections.abc import Iterator
@@ -22,6 +23,7 @@ HAS_NUL = r"a NUL character (\u0000); take it out"  # PostgreSQL could not store
 _UNICODE = ["utf_8", "utf_16", "utf_32"]
 _code_page = ContextVar("code_page", default="")
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
+_OPENING_FENCE = re.compile(r"(\s*+)```[\w+-]*[ \t]*(?=[\r\n])")
 _ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 
 
@@ -33,6 +35,11 @@ def saved_in(code_page: str) -> Iterator[None]:
         yield
     finally:
         _code_page.reset(token)
+
+
+def given_code_page() -> str:
+    """The one that `saved_in` has set, to hand on to another process."""
+    return _code_page.get()
 
 
 def decode(content: bytes, file: str | Path) -> str:
@@ -48,6 +55,14 @@ def decode(content: bytes, file: str | Path) -> str:
     return text
 
 
+def unfenced(text: str) -> str:
+    """The text without the Markdown fence that came with it from a chat or a README. Lines keep their numbers."""
+    if not (fence := _OPENING_FENCE.match(text)):
+        return text
+    rest = text[fence.end() :]
+    return fence[1] + (rest.rstrip()[:-3] if rest.rstrip().endswith(("\n```", "\r```")) else rest)
+
+
 def check_json(content: bytes, file: str | Path, first_line: int = 1) -> None:
     """Refuses an escaped NUL character, which `decode` cannot see."""
     if rb"\u0000" in content and (found := _ESCAPED_NUL.search(content)):
@@ -55,7 +70,7 @@ def check_json(content: bytes, file: str | Path, first_line: int = 1) -> None:
 
 
 def parse_json(text: str, file: str | Path, first_line: int = 1) -> Any:
-    check_json(content := text.encode(), file, first_line)
+    check_json(content := unfenced(text).encode(), file, first_line)
     try:
         return orjson.loads(content)
     except orjson.JSONDecodeError as error:
@@ -76,7 +91,7 @@ def head_of(path: Path) -> str:
         start = file.read(HEAD_BYTES)
         if path.suffix.lower() in workbooks.SUFFIXES and workbooks.is_workbook(start):
             return decode(start + file.read(), path)[:HEAD_BYTES]
-        return as_head(start)
+        return unfenced(as_head(start))
 
 
 def lines_of(text: str) -> Iterator[str]:
@@ -94,7 +109,12 @@ def _as_text(content: bytes) -> tuple[str | None, list[str]]:
     # It is given no sample by which to rank them: by that measure it takes some sound UTF-8 for Windows-1252, short
     # Western texts for Central European ones, and Polish for Western.
     matches = charset_normalizer.from_bytes(
-        content, steps=1, chunk_size=1, cp_isolation=[*_UNICODE, *CODE_PAGES], preemptive_behaviour=False
+        content,
+        steps=1,
+        chunk_size=1,
+        cp_isolation=[*_UNICODE, *CODE_PAGES],
+        preemptive_behaviour=False,
+        threshold=math.inf,
     )
     found = {page: match for match in matches for page in match.could_be_from_charset}
     if unicode := next(filter(found.__contains__, _UNICODE), None):

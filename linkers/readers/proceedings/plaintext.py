@@ -10,7 +10,7 @@ from linkers.debate import Debate, Speaker, Speech, count_words, one_line, spoke
 from linkers.errors import as_bad_file
 from linkers.readers.contents import FileContents
 from linkers.readers.files.dates import UnclearOrder, day_comes_first, read_period
-from linkers.readers.files.text import decode, lines_of
+from linkers.readers.files.text import decode, lines_of, unfenced
 from linkers.readers.languages import language_code
 from linkers.readers.offices import MEMBERS, is_chair
 from linkers.readers.proceedings.scenes import as_debate
@@ -42,7 +42,7 @@ _LONGEST_TITLE = 200
 
 
 def read(path: Path, given: DebateDefaults) -> FileContents:
-    lines = [one_line(line) for line in lines_of(decode(path.read_bytes(), path))]
+    lines = [one_line(line) for line in lines_of(unfenced(decode(path.read_bytes(), path)))]
     heading, start = _heading(lines, path, given)
     lines = lines[start:]
     labels = _labels(lines)

@@ -13,9 +13,10 @@ from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoke
 from linkers.errors import BadFile, as_bad_file
 from linkers.readers.columns import ask_columns, listed, note_on, unused_columns, with_dates
 from linkers.readers.contents import FileContents
+from linkers.readers.files.cells import keyword, plain
 from linkers.readers.files.dates import UnclearOrder, date_in_cell, day_comes_first, note_on_day_numbers, read_period
 from linkers.readers.files.tables import CsvRow, TableLayout
-from linkers.readers.files.text import decode, lines_of, parse_json
+from linkers.readers.files.text import decode, lines_of, parse_json, unfenced
 from linkers.readers.languages import parliament_code, require_language
 from linkers.readers.offices import in_office, is_chair
 from linkers.readers.proceedings.scenes import as_debate
@@ -46,7 +47,7 @@ def is_table(head: str, given: DebateDefaults) -> bool:
 
 
 def read(path: Path, head: str, given: DebateDefaults) -> FileContents:
-    content, table = decode(path.read_bytes(), path), TABLE.choosing(given.columns)
+    content, table = unfenced(decode(path.read_bytes(), path)), TABLE.choosing(given.columns)
     header = None if _is_json(head) else table.header(head)
     rows = list(table.rows(content, header, path) if header else _json_rows(content, path))
     unused = unused_columns(content, header, table) if header else {}
@@ -126,7 +127,7 @@ def _text(name: str, value: object) -> str:
 
 
 def _heading(cells: dict[str, str], day_first: bool | None, usual_language: str) -> Debate:
-    if (house := cells["house"].lower()) not in set(House):
+    if (house := keyword(cells["house"])) not in set(House):
         raise ValueError(f"{cells['house'][:80]!r} is not a house; write lower or upper")
     language = require_language(cells["language"])
     if not (parliament := parliament_code(cells["parliament"])) and cells["parliament"]:
@@ -146,9 +147,9 @@ def _day(text: str, day_first: bool | None, language: str) -> datetime.date:
 @lru_cache(maxsize=1 << 10)
 def _speaker(*cells: str) -> Speaker:
     name, uri, role, party, portfolio = map(one_line, cells)
-    speaker = in_office(Speaker(name, uri, party=party), role)
+    speaker = in_office(Speaker(name, uri, party=party), plain(role))
     with suppress(ValueError):
-        speaker = Speaker(name, uri, Role(role.lower()), party)
+        speaker = Speaker(name, uri, Role(keyword(role)), party)
     if not role and is_chair(name):
         speaker = replace(speaker, role=Role.CHAIR)
     return replace(speaker, portfolio=portfolio or speaker.portfolio)

@@ -12,6 +12,7 @@ from linkers.debate import House, Role, one_line
 from linkers.errors import BadFile, as_bad_file
 from linkers.readers.columns import ask_columns, listed, note_on, unused_columns, with_dates
 from linkers.readers.contents import FileContents
+from linkers.readers.files.cells import keyword, plain, read_count
 from linkers.readers.files.dates import (
     FIRST_DAY,
     LAST_DAY,
@@ -44,6 +45,7 @@ _SYNONYMS = {
     "portfolio": ("portefeuille", "ressort"),
     "constituency": ("ward", "district", "wahlkreis"),
     "same_as": ("sameas",),
+    "gender": ("sex", "geslacht", "m/v", "geschlecht", "sexe"),
     "start": (
         *("start_date", "startdate", "date_start", "from", "date_from", "valid_from", "begin", "since", "term_start"),
         *("begindatum", "startdatum", "vanaf", "beginn", "début"),
@@ -53,10 +55,16 @@ _SYNONYMS = {
         *("einddatum", "einde", "tot", "ende", "bis", "fin"),
     ),
 }
-TABLE = TableLayout(("name",), ("uri", *COLUMNS[2:], "first_name", "particle", "id"), _SYNONYMS)
+TABLE = TableLayout(("name",), ("uri", *COLUMNS[2:], "gender", "first_name", "particle", "id"), _SYNONYMS)
 _BY_SURNAME = TableLayout(("surname",), tuple(name for name in TABLE.optional if name != "surname"), _SYNONYMS)
 
 _FORMULA_SIGNS = "=+-@ "  # no name starts with these, and a spreadsheet would run the cell
+_GENDERS = {
+    **dict.fromkeys(("male", "m", "man", "mannelijk", "mann", "männlich", "h", "homme", "masculin", "hombre"), "male"),
+    **dict.fromkeys(("female", "f", "woman", "v", "vrouw", "vrouwelijk", "w", "frau", "weiblich"), "female"),
+    **dict.fromkeys(("femme", "féminin", "mujer"), "female"),
+    **dict.fromkeys(("", "x", "other", "non binary", "divers", "u", "unknown", "onbekend", "unbekannt"), ""),
+}
 _HOUSES = {"commons": House.LOWER, "tweede kamer": House.LOWER, "lords": House.UPPER, "eerste kamer": House.UPPER}
 
 
@@ -85,17 +93,18 @@ def read_table(path: Path, layout: TableLayout, header: Header, given: DebateDef
     dates = [row[side] for row in rows.values() for side in ("start", "end")]
     day_first = day_comes_first(dates, given.day_first)
     fillers = shared_fillers((row["uri"], identifiers_in(row["same_as"])) for row in rows.values())
+    genders = _genders({row["gender"] for row in rows.values()})
     terms = {}
     for line, row in rows.items():
         with as_bad_file(path, line):
             try:
-                terms[line] = _term(row, day_first, fillers, path.name)
+                terms[line] = _term(row | {"gender": genders.get(row["gender"], "")}, day_first, fillers, path.name)
             except UnclearOrder as unclear:
                 raise OpenQuestion(path, unclear.doubt, line, unclear_date=unclear.text) from None
     _check_namesakes(terms, path)
-    unknown = list(dict.fromkeys(row["role"] for line, row in rows.items() if row["role"] and not terms[line].role))
-    roles = f"roles that Tellers does not know, and reads as none: {listed(unknown)}" if unknown else ""
-    notes = (note_on(unused), roles, note_on_day_numbers(dates))
+    roles = _note_on_unknown("roles", (row["role"] for line, row in rows.items() if not terms[line].role))
+    others = _note_on_unknown("genders", (row["gender"] for row in rows.values() if row["gender"] not in genders))
+    notes = (note_on(unused), roles, others, note_on_day_numbers(dates))
     return FileContents(terms=list(terms.values()), note="; ".join(filter(None, notes)))
 
 
@@ -107,9 +116,24 @@ def write_table(terms: Iterable[Term], file: TextIO) -> None:
         writer.writerow([*(str(cell or "").lstrip(_FORMULA_SIGNS) for cell in cells), " ".join(same_as)])
 
 
+def _note_on_unknown(kind: str, cells: Iterable[str]) -> str:
+    unknown = list(dict.fromkeys(filter(None, cells)))
+    return f"{kind} that Tellers does not know, and reads as none: {listed(unknown)}" if unknown else ""
+
+
+def _genders(cells: set[str]) -> dict[str, str]:
+    """The gender for each cell that names one. Beside an H, an M is the Spanish "mujer"."""
+    spelled = {cell: keyword(cell) for cell in cells}
+    known = _GENDERS | ({"m": "female"} if "h" in spelled.values() else {})
+    return {cell: known[word] for cell, word in spelled.items() if word in known}
+
+
 def _named(row: CsvRow) -> CsvRow:
     """The row with a full name and a URI, and without the columns from which those are made."""
     first, particle, number = (row.pop(column) for column in ("first_name", "particle", "id"))
+    if not number.isdecimal() and (count := read_count(number)) is not None:  # formatted as "1201.0" or "1,201"
+        number = str(count)
+    row["role"] = plain(row["role"])
     name, has_uri = row.get("name", ""), not is_filler(row["uri"])
     if not name or (first and not has_uri and words(name)[:1] != words(first)[:1]):  # "name" may be the surname
         surname = row["surname"] or name
@@ -137,7 +161,7 @@ def _term(row: CsvRow, day_first: bool | None, fillers: set[str], source: str) -
     if not row["name"]:
         raise ValueError("the name is empty")
     role = _role(row["role"])
-    is_titled = role and _spelled(row["role"]) != role and is_government_office(row["role"])
+    is_titled = role and keyword(row["role"]) != role and is_government_office(row["role"])
     fields: dict[str, Any] = row | {
         "start": read_period(date_in_cell(row["start"]), day_first)[FIRST_DAY] if row["start"] else None,
         "end": read_period(date_in_cell(row["end"]), day_first)[LAST_DAY] if row["end"] else None,
@@ -152,7 +176,7 @@ def _term(row: CsvRow, day_first: bool | None, fillers: set[str], source: str) -
 def _role(cell: str) -> Role:
     """A role by its own name, or by that of an office."""
     with suppress(ValueError):
-        return Role(_spelled(cell))
+        return Role(keyword(cell))
     if is_chair(cell):
         return Role.CHAIR
     if is_government_office(cell):
@@ -161,11 +185,7 @@ def _role(cell: str) -> Role:
 
 
 def _house(cell: str) -> House:
-    name = _spelled(cell).removeprefix("house of ").removesuffix(" house")
+    name = keyword(cell).removeprefix("house of ").removesuffix(" house")
     with suppress(ValueError):
         return _HOUSES.get(name) or House(name)
     raise ValueError(f"{cell[:80]!r} is not a house; choose from: lower, upper")
-
-
-def _spelled(cell: str) -> str:
-    return " ".join(cell.lower().replace("_", " ").replace("-", " ").split())

@@ -1,0 +1,54 @@
+"""Finds the text in which a table's offsets were counted, where a cell has since been padded or decomposed."""
+
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from benchmark.formats.records import _in_word
+from linkers.debate import one_line
+
+
+class QuotedSpan(NamedTuple):
+    start: int
+    end: int
+    phrase: str  # empty if the table does not quote it
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+_REPAIRS: tuple[Callable[[str], str], ...] = (str, _composed, str.strip, lambda text: _composed(text).strip())
+
+
+def is_edited(text: str) -> bool:
+    """Whether a repair would change it."""
+    return _REPAIRS[-1](text) != text
+
+
+def counted_texts(speeches: Mapping[str, tuple[str, Sequence[QuotedSpan]]]) -> dict[str, str]:
+    """Each text in the form that most of its spans fit. A tie goes by the other texts, then to the text as it is."""
+    flaws = {id: [_misfits(repair(text), spans) for repair in _REPAIRS] for id, (text, spans) in speeches.items()}
+    totals = list(map(sum, zip(*flaws.values(), strict=True)))
+    best = {id: min(zip(counts, totals, range(len(_REPAIRS)), strict=True))[-1] for id, counts in flaws.items()}
+    return {id: _REPAIRS[best[id]](text) for id, (text, _) in speeches.items()}
+
+
+def counted_phrase(span: QuotedSpan, text: str | None) -> str:
+    """The phrase as its offsets count it, if it differs from that only in white space or in how accents are stored."""
+    if text is None:
+        forms = (repair(span.phrase) for repair in _REPAIRS)
+        return next((form for form in forms if len(form) == span.end - span.start), span.phrase)
+    return text[span.start : span.end] if span.phrase and not _misfits(text, [span]) else span.phrase
+
+
+def _misfits(text: str, spans: Sequence[QuotedSpan]) -> int:
+    return sum(not _fits(text, *span) for span in spans)
+
+
+def _fits(text: str, start: int, end: int, phrase: str) -> bool:
+    if (found := text[start:end]) == phrase:
+        return bool(found)
+    if end > len(text) or found != found.strip() or any(map(unicodedata.combining, found[:1] + text[end : end + 1])):
+        return False
+    return one_line(found) == one_line(phrase) if phrase else not (_in_word(text, start) or _in_word(text, end))
