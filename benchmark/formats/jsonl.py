@@ -14,7 +14,9 @@ from benchmark.formats import records
 from benchmark.formats.records import JsonRecord, field, identifier, items, non_empty, offset, parse_lines, span_field
 from linkers.debate import House, Role, Speaker
 from linkers.links import Entity, Learned, Link, LinkedSpeech, Verdict, check_span, entity_type
+from linkers.readers.files.dates import read_day
 from linkers.readers.files.fillers import identifiers, is_filler
+from linkers.readers.languages import language_code
 from linkers.readers.misplaced import Misplacements, placed_links
 
 EnumMember = TypeVar("EnumMember", bound=StrEnum)
@@ -114,7 +116,7 @@ def speech_from(record: JsonRecord, misplaced: Misplacements | None = None) -> L
         scene=identifier(record, "scene"),
         date=_date(field(record, "date", "")),
         house=_enum_field(record, "house", House.UNKNOWN),
-        language=field(record, "language", ""),
+        language=language_code(language := field(record, "language", "")) or language,
         speaker=_speaker(field(record, "speaker", {})),
         department=field(record, "department", ""),
         evaluation_span=span_field(record, "evaluation_span"),
@@ -188,6 +190,8 @@ def _date(text: str) -> datetime.date | None:
     try:
         return datetime.datetime.fromisoformat(text).date() if text else None
     except ValueError:
+        if day := read_day(text):
+            return day
         raise ValueError(f'"date" should be like 2012-10-02, found {reprlib.repr(text)}') from None
 
 

@@ -3,15 +3,16 @@
 The functions for one record raise `ValueError`. The reader turns that into a `BadFile` with the line's number.
 """
 
-import codecs
+import re
 import reprlib
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import orjson
 
 from linkers.errors import BadFile
 from linkers.links import Link, LinkedSpeech
+from linkers.readers.files.json_records import json_records
 from linkers.readers.files.text import check_json
 from linkers.readers.misplaced import Misplacements
 
@@ -20,6 +21,7 @@ Value = TypeVar("Value")
 
 MAX_NESTING = 20  # of links inside links
 _MIN_LINKS_INSIDE_WORDS = 2  # a single one may just be a link to part of a compound
+_NUMBER = re.compile(r"-?\d{1,15}(?:\.\d+)?(?:[eE]-\d+)?")
 _TYPE_NAMES: dict[type, str] = {
     str: "text",
     int: "a whole number",
@@ -33,11 +35,9 @@ _TYPE_NAMES: dict[type, str] = {
 def parse_lines(
     lines: Iterable[bytes], file: str, read: Callable[[JsonRecord], LinkedSpeech], misplaced: Misplacements | None
 ) -> list[LinkedSpeech]:
-    """Parse JSON Lines, making one speech from each line with `read`."""
+    """Parse JSON Lines or an array, making one speech from each record with `read`."""
     speeches: dict[str, LinkedSpeech] = {}
-    for number, line in enumerate(lines, 1):
-        if not (line := line.removeprefix(codecs.BOM_UTF8).strip()):
-            continue
+    for number, line in json_records(lines, file):
         check_json(line, file, number)
         if misplaced:
             misplaced.line = number
@@ -89,28 +89,35 @@ def field(record: JsonRecord, key: str, default: Value) -> Value:
     value: Value | None = record.get(key)
     if value is None:
         return default
-    if type(value) is not type(default):
-        raise ValueError(f'"{key}" should be {_TYPE_NAMES[type(default)]}, found {reprlib.repr(value)}')
-    return value
+    return value if type(value) is type(default) else _converted(value, type(default), f'"{key}"')
 
 
 def items(record: JsonRecord, key: str, kind: type[Value]) -> list[Value]:
     values: list[Value] = field(record, key, [])
-    for value in values:
+    for place, value in enumerate(values):
         if type(value) is not kind:
-            raise ValueError(f'each item of "{key}" should be {_TYPE_NAMES[kind]}, found {reprlib.repr(value)}')
+            values[place] = _converted(value, kind, f'each item of "{key}"')
     return values
 
 
+def _converted(value: object, kind: type[Value], name: str) -> Value:
+    """A data frame may write the whole number 13 as 13.0, and a converter from CSV any number as text."""
+    if kind in (int, float) and type(value) in (float, str) and _NUMBER.fullmatch(str(value)):
+        number = float(str(value))
+        if kind is float or number.is_integer():
+            return cast(Value, number if kind is float else int(number))
+    raise ValueError(f"{name} should be {_TYPE_NAMES[kind]}, found {reprlib.repr(value)}")
+
+
 def identifier(record: JsonRecord, key: str) -> str:
-    return str(record[key]) if type(record.get(key)) is int else field(record, key, "")
+    return str(field(record, key, 0)) if type(record.get(key)) in (int, float) else field(record, key, "")
 
 
 def offset(record: JsonRecord, key: str, owner: str) -> int:
-    """A required whole number, which a data frame may write as 13.0. `owner` names the record in the message."""
-    if (value := record.get(key)) is None:
+    """A required whole number. `owner` names the record in the message."""
+    if record.get(key) is None:
         raise ValueError(f'{owner} needs "{key}"')
-    return int(value) if type(value) is float and value.is_integer() else field(record, key, 0)
+    return field(record, key, 0)
 
 
 def span_field(record: JsonRecord, key: str) -> tuple[int, int] | None:

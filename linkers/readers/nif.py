@@ -89,7 +89,7 @@ def parse_nif(
     `tell` gets a message if offsets were corrected.
     """
     nodes = _nodes(turtle, file)
-    contexts = {uri: node for uri, node in nodes.items() if "isString" in node}
+    contexts = {uri: _as_counted(node) for uri, node in nodes.items() if "isString" in node}
     links: dict[str, list[Link]] = defaultdict(list)
     moved, left_out = 0, Counter[str]()
     is_exact = PREFIXES["tellers"] in turtle  # in Tellers' own files a space at a phrase's edge is meant
@@ -176,6 +176,8 @@ def _nodes(turtle: str, file: str) -> dict[str, RdfNode]:
             nodes[subject].setdefault(_local_name(predicate), []).append(value)
             return self
 
+    if "\n" not in turtle:  # rdflib does not take a lone CR for a line's end
+        turtle = turtle.replace("\r", "\n")
     # Published files use prefixes that they never declare. A file's own declarations come later, and so win.
     used = {prefix: f"urn:undeclared:{prefix}#" for prefix in re.findall(r"[\s,;^]([A-Za-z][\w-]{0,30}):\w", turtle)}
     declared = {prefix: namespace for prefix, namespace in (used | PREFIXES).items() if prefix.isascii()}
@@ -190,6 +192,15 @@ def _nodes(turtle: str, file: str) -> dict[str, RdfNode]:
     if any("\0" in text for subject, node in nodes.items() for values in node.values() for text in (subject, *values)):
         raise BadFile(file, HAS_NUL)
     return dict(nodes)
+
+
+def _as_counted(context: RdfNode) -> RdfNode:
+    """Windows turns the line breaks inside a long literal into CRLF. The context's length shows that it did."""
+    text = context["isString"][0].replace("\r\n", "\n")
+    with suppress(ValueError):
+        if _index(context, "endIndex") - _index(context, "beginIndex") == len(text):
+            return context | {"isString": [text]}
+    return context
 
 
 def _as_written(term: object) -> str:

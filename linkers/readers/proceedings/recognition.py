@@ -14,8 +14,9 @@ from linkers.readers.columns import any_header, ask_columns, cells_in, listed
 from linkers.readers.contents import FileContents
 from linkers.readers.files import workbooks
 from linkers.readers.files.code_pages import code_page_of, is_garbled
+from linkers.readers.files.json_records import json_records
 from linkers.readers.files.paths import OFFICE_SUFFIXES, File
-from linkers.readers.files.text import decode, head_of, saved_in
+from linkers.readers.files.text import decode, head_of, parse_json, saved_in
 from linkers.readers.files.xml import Element, local_name, parse, peek
 from linkers.readers.languages import language_code
 from linkers.readers.proceedings import (
@@ -108,7 +109,7 @@ class FileReader:
     def _xml_reader(self, root: Element, file: File, given: DebateDefaults) -> Callable[[Path], FileContents] | str:
         """The function that reads the file, or the reason to skip it."""
         path, name = file.path, local_name(root)
-        own = [mapping for mapping in self._own_mappings(file.mappings) if mapping.root == name]
+        own = [mapping for mapping in self._own_mappings(file.mappings) if mapping.root.lower() == name.lower()]
         if len({replace(mapping, file="") for mapping in own}) > 1:
             raise BadFile(path, f"{listed([mapping.file for mapping in own])} are all mappings for <{name}>; give one")
         if own:
@@ -136,6 +137,8 @@ class FileReader:
             return partial(read_list, given=given)
         if suffix == ".xml":
             return _report_damage
+        if suffix in (".json", ".jsonl", ".ndjson") and file.is_named:
+            return _report_json_damage
         if _ABOUT_THE_DOWNLOAD.search(path.name) and not file.is_named:
             return "a note about the download, not a debate"
         if suffix in TABLE_SUFFIXES or (suffix == ".txt" and _has_tabs_throughout(head)):
@@ -191,6 +194,12 @@ def _ask_columns(path: Path, head: str, given: DebateDefaults) -> OpenQuestion |
     layouts = [layout.choosing(given.columns) for layout in (term_table.TABLE, speech_table.TABLE)]
     doubt = f"it is unclear which of the columns {listed(header.names)} is which"
     return ask_columns(path, doubt, head, header, layouts)
+
+
+def _report_json_damage(path: Path) -> FileContents:
+    for line, record in json_records(decode(path.read_bytes(), path).encode().splitlines(True), path):
+        parse_json(record.decode(), path, line)
+    return FileContents(note=_NO_KNOWN_KIND)
 
 
 def _report_damage(path: Path) -> FileContents:

@@ -11,9 +11,9 @@ from urllib.parse import quote
 from linkers.debate import House, Role, one_line
 from linkers.errors import as_bad_file
 from linkers.identity import WIKIDATA, canonical, wikipedia_page
-from linkers.readers.files.dates import FIRST_DAY, LAST_DAY, read_period
+from linkers.readers.files.dates import FIRST_DAY, LAST_DAY, day_comes_first, read_period
 from linkers.readers.files.text import decode, parse_json
-from linkers.readers.offices import in_government
+from linkers.readers.offices import MEMBERS, in_government
 from linkers.register.names import words
 from linkers.register.term import Term
 
@@ -124,10 +124,10 @@ class _Popolo:
         house = _house(organisation)
         if not (house or _SEAT.search(office) or _text(organisation, "classification").lower() in _CHAMBER_KINDS):
             return None
-        if _CHAIR.fullmatch(office):
+        if _CHAIR.fullmatch(office := office.rstrip(".")):
             return replace(term, role=Role.CHAIR, house=house)
         constituency = self._area(membership) or self._area(post)
-        if office and not (constituency or _SEAT.search(office) or office.lower() == "member"):
+        if office and not (constituency or _SEAT.search(office) or re.fullmatch(MEMBERS, office, re.I)):
             return None  # some other post in the house
         return replace(term, role=Role.MEMBER, house=house, constituency=constituency)
 
@@ -194,4 +194,6 @@ def _text(entry: PopoloObject, key: str) -> str:
 
 def _day(entry: PopoloObject, key: str, side: int) -> datetime.date | None:
     text = _text(entry, key)
-    return read_period(text)[side] if text and _OPEN_END not in (text[:4], text[-4:]) else None
+    if not text or _OPEN_END in (text[:4], text[-4:]):
+        return None
+    return read_period(text, day_comes_first([text]))[side]

@@ -47,7 +47,7 @@ speeches = st.builds(
     scene=words,
     date=st.none() | st.dates(),
     house=st.sampled_from(House),
-    language=words,
+    language=st.sampled_from(["", "en", "nl"]),
     speaker=speakers,
     department=words,
 )
@@ -105,7 +105,7 @@ def test_types_as_other_tools_spell_them(word, type):
         (line({"end": 23}), "not a span of its text, which has 22 characters"),
         (line({"start": -1}), "not a span"),
         (line({"end": 13}), "not a span"),
-        (line({"start": "13"}), "\"start\" should be a whole number, found '13'"),
+        (line({"start": "n/a"}), "\"start\" should be a whole number, found 'n/a'"),
         (line({"start": 13.5}), "a whole number"),
         (line({"uri": " "}), "write null for NIL"),
         (line({"same_as": "Q1"}), '"same_as" should be a list'),
