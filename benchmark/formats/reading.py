@@ -11,12 +11,13 @@ import orjson
 
 from benchmark.formats import conll, csv_table, elevant, lab, neleval, webanno
 from benchmark.formats.jsonl import parse_jsonl
-from benchmark.formats.records import check_word_edges
+from benchmark.formats.records import JsonRecord, check_word_edges
 from linkers.errors import BadFile
 from linkers.links import Entity, Link, LinkedSpeech, LinkedSpeeches
 from linkers.readers.files import workbooks
 from linkers.readers.files.compression import decompressed, unpacked, unpacking
 from linkers.readers.files.fillers import shared_fillers
+from linkers.readers.files.json_records import first_record
 from linkers.readers.files.text import HEAD_BYTES, as_head, decode, head_of, unfenced
 from linkers.readers.misplaced import MisplacedPhrases, Misplacements
 from linkers.readers.nif import parse_nif
@@ -157,7 +158,8 @@ def _format_of(file: BinaryIO) -> str:
     text = unfenced(as_head(head)).lstrip()
     if not text or re.match(r'\{|\[\s*[{\[\]"\d]', text):
         lines = as_head(head + file.readline(MAX_MEGABYTES * 1_000_000)).split("\n")
-        return next(filter(None, map(_json_format, lines)), "json")
+        file.seek(0)
+        return next(filter(None, map(_json_format, lines)), "") or _first_format(file) or "json"
     if text.startswith(webanno.FIRST_LINE):
         return "webanno"
     if _TURTLE.match(text):
@@ -169,11 +171,19 @@ def _format_of(file: BinaryIO) -> str:
     return "neleval" if neleval.is_neleval(text) else "conll" if conll.is_conll(text) else ""
 
 
+def _first_format(file: BinaryIO) -> str:
+    """By the first record of an array or of indented JSON. Other programs' documents have "predictions" too."""
+    record = first_record(io.BytesIO(file.read(MAX_MEGABYTES * 1_000_000)))
+    return "" if record.keys().isdisjoint({"id", "text"}) else _record_format(record)
+
+
 def _json_format(line: str) -> str:
     try:
         record = orjson.loads(line)
     except orjson.JSONDecodeError:
         return ""
-    if not isinstance(record, dict):
-        return ""
+    return _record_format(record) if isinstance(record, dict) else ""
+
+
+def _record_format(record: JsonRecord) -> str:
     return "jsonl" if "links" in record else "" if elevant.KEYS.isdisjoint(record) else "elevant"

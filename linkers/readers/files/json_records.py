@@ -4,8 +4,12 @@ import codecs
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
+from typing import Any
+
+import orjson
 
 from linkers.errors import BadFile
 
@@ -21,6 +25,14 @@ def json_records(lines: Iterable[bytes], file: str | Path) -> Iterator[tuple[int
         if b"NaN" in record or b"Infinity" in record:
             record = _NOT_A_NUMBER.sub(lambda found: found[1] or b"null", record)
         yield number, record
+
+
+def first_record(lines: Iterable[bytes]) -> dict[str, Any]:
+    """For recognising a format. Empty if the lines do not start with a whole JSON object, or an array of them."""
+    with suppress(BadFile, StopIteration, orjson.JSONDecodeError):
+        if isinstance(record := orjson.loads(next(json_records(lines, ""))[1]), dict):
+            return record
+    return {}
 
 
 def _split(lines: Iterator[bytes], file: str | Path) -> Iterator[tuple[int, bytes]]:

@@ -16,7 +16,7 @@ from linkers.readers.files import workbooks
 from linkers.readers.files.code_pages import code_page_of, is_garbled
 from linkers.readers.files.json_records import json_records
 from linkers.readers.files.paths import OFFICE_SUFFIXES, File
-from linkers.readers.files.text import decode, head_of, parse_json, saved_in
+from linkers.readers.files.text import decode, head_of, parse_json, saved_in, unfenced
 from linkers.readers.files.xml import Element, local_name, parse, peek
 from linkers.readers.languages import language_code
 from linkers.readers.proceedings import (
@@ -197,7 +197,7 @@ def _ask_columns(path: Path, head: str, given: DebateDefaults) -> OpenQuestion |
 
 
 def _report_json_damage(path: Path) -> FileContents:
-    for line, record in json_records(decode(path.read_bytes(), path).encode().splitlines(True), path):
+    for line, record in json_records(unfenced(decode(path.read_bytes(), path)).encode().splitlines(True), path):
         parse_json(record.decode(), path, line)
     return FileContents(note=_NO_KNOWN_KIND)
 

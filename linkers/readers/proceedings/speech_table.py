@@ -15,8 +15,9 @@ from linkers.readers.columns import ask_columns, listed, note_on, unused_columns
 from linkers.readers.contents import FileContents
 from linkers.readers.files.cells import keyword, plain
 from linkers.readers.files.dates import UnclearOrder, date_in_cell, day_comes_first, note_on_day_numbers, read_period
+from linkers.readers.files.json_records import first_record, json_records
 from linkers.readers.files.tables import CsvRow, TableLayout
-from linkers.readers.files.text import decode, lines_of, parse_json, unfenced
+from linkers.readers.files.text import decode, parse_json, unfenced
 from linkers.readers.languages import parliament_code, require_language
 from linkers.readers.offices import in_office, is_chair
 from linkers.readers.proceedings.scenes import as_debate
@@ -87,6 +88,8 @@ def read(path: Path, head: str, given: DebateDefaults) -> FileContents:
 
 
 def _is_json(head: str) -> bool:
+    if record := first_record(head.encode().splitlines(True)):
+        return _cells(record).keys() >= {"speaker", "text"}
     first = head.lstrip().partition("\n")[0]
     columns = TABLE.names(_JSON_KEY.findall(first))
     is_cut_off = "\n" not in head.strip() and not first.rstrip().endswith("}")  # the speaker may follow a long text
@@ -94,11 +97,9 @@ def _is_json(head: str) -> bool:
 
 
 def _json_rows(content: str, path: Path) -> Iterator[tuple[int, CsvRow]]:
-    for line, text in enumerate(lines_of(content), 1):
-        if not text.strip():
-            continue
-        cells = _cells(parse_json(text.rstrip("\r\n"), path, line))
-        if line == 1 and not cells.keys() >= {"speaker", "text"}:  # other JSON that has these keys further down
+    for position, (line, record) in enumerate(json_records(content.encode().splitlines(True), path)):
+        cells = _cells(parse_json(record.decode(), path, line))
+        if position == 0 and not cells.keys() >= {"speaker", "text"}:  # other JSON that has these keys further down
             return
         if "text" not in cells:
             raise BadFile(path, "each line must be an object with a text", line)

@@ -150,3 +150,24 @@ def test_a_dump_that_powershell_saved(tmp_path):
     assert dump.is_dump(path.read_bytes())
     chunks = dump.split_dump(path, "en", itertools.repeat(tmp_path), lambda share: None)
     assert [chunk.xml for chunk in chunks] == [page.encode()]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_elevant_in_any_layout_of_json(layout):
+    articles = [{"id": id, "text": "Tarsk", "entity_mentions": [{"span": [0.0, 5.0], "id": "Q1"}]} for id in (0, 1)]
+    read = parse_links(LAYOUTS[layout](articles).encode(), "run.json")
+    assert [(each.id, link.start, link.end) for each in read for link in each.links] == [("0", 0, 5), ("1", 0, 5)]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_conversation_in_any_layout_of_json(tmp_path, layout):
+    turns = [{"speaker": {"name": "Ada"}, "text": "Café."}, {"speaker": "Ben", "text": "No."}]
+    [debate] = read_debates(saved(tmp_path, "a.json", LAYOUTS[layout](turns)), date="2024-01-25", language="en")
+    assert [(speech.speaker.name, speech.text) for speech in debate.speeches] == [("Ada", "Café."), ("Ben", "No.")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("start", ["# Café\n", ""])
+def test_a_file_that_opens_with_a_comment_or_a_prefix(encoding, start):
+    [speech] = parse_links((start + TURTLE.partition("\n")[2]).encode(encoding), "gold.ttl", gold=True)
+    assert speech.text == "Café\nin Tarsk."
