@@ -37,11 +37,15 @@ from annotator.explore.explorer import NotFound
 from annotator.rounds.blindness import Blind
 from annotator.site.http import BadField
 from linkers.errors import UserError
+from linkers.readers.files.code_pages import require_code_page
+from linkers.readers.files.text import saved_in
+from linkers.readers.questions import OpenQuestion
 
 DESCRIPTION = """\
 What a researcher does on the pages, for scripts. Send a token as `Authorization: Bearer TOKEN`.
 A list comes as `items` and `count`, and takes `limit` and `offset`. A failure has one line in `detail`:
 400 for bad input, 401 without a valid token, 403 while you must stay blind, 404 for what is not there or not yours.
+Any upload takes the field `encoding`, such as cp1250, for files that are not Unicode.
 """
 
 
@@ -63,14 +67,36 @@ def _refusing_unknown_parameters(endpoint: Callable[..., Any]) -> Callable[..., 
         groups = [type(value).model_fields for value in arguments.values() if isinstance(value, BaseModel)]
         is_json = any(isinstance(value, RequestBody) for value in arguments.values())  # whatever its content type says
         sent = {*request.GET} if is_json else {*request.GET, *request.POST, *request.FILES}
-        if unknown := sent.difference(arguments, *groups):
+        if unknown := sent.difference(arguments, *groups, ["encoding"] if request.FILES else []):
             raise UserError(f"This endpoint has no parameter {min(unknown)!r}.")
         return endpoint(request, **arguments)
 
     return guarded
 
 
+def _in_given_code_page(endpoint: Callable[..., Any]) -> Callable[..., Any]:
+    """Every upload takes `encoding`, as every command that reads a user's files takes --encoding."""
+
+    @wraps(endpoint)
+    def reading(request: HttpRequest, **arguments: Any) -> Any:
+        given = request.POST.get("encoding") or request.GET.get("encoding", "") if request.FILES else ""
+        try:
+            page = require_code_page(given)
+        except ValueError as error:
+            raise BadField("encoding", f"{error}.") from None
+        try:
+            with saved_in(page):
+                return endpoint(request, **arguments)
+        except OpenQuestion as question:
+            if not question.readings:
+                raise
+            raise BadField("encoding", str(question).replace("--encoding", "`encoding`")) from None
+
+    return reading
+
+
 api = Api(title="Tellers", description=DESCRIPTION, auth=NOBODY, parser=StrictJson(), openapi_url=None)
+api.add_decorator(_in_given_code_page)
 api.add_decorator(_refusing_unknown_parameters)
 for module in (
     corpus,

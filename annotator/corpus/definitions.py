@@ -17,7 +17,7 @@ from django.utils.text import slugify
 from annotator.corpus.models import Definition, Run
 from annotator.corpus.outputs import align_output
 from annotator.corpus.systems import SYSTEM_FILES, SystemChoice, available_systems, choose
-from annotator.corpus.uploads import saved_uploads
+from annotator.corpus.uploads import as_unicode, saved_uploads
 from annotator.site.home import CACHE, KEYS
 from benchmark import formats
 from benchmark.formats.jsonl import write_jsonl
@@ -153,7 +153,7 @@ def _store(
         row.argument, row.summary = _keep_output(align_output(formats.read_links(source), source), source.name)
     else:
         warnings = check_dictionary(source)
-        row.argument, row.summary = _keep_file(source.read_bytes(), source.suffix), f"The names in {source.name}"
+        row.argument, row.summary = _keep_file(as_unicode(source), source.suffix), f"The names in {source.name}"
     _save(row)
     return warnings
 

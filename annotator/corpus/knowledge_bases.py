@@ -11,11 +11,12 @@ from annotator.corpus.definitions import checked_name, name_of_file
 from annotator.corpus.jobs import HALTED, performing, record
 from annotator.corpus.kb_files import drop_unused, file_digest, keep
 from annotator.corpus.models import Job, KnowledgeBaseBuild, KnowledgeBaseFile, ids_in_use
-from annotator.corpus.uploads import Uploads, saved_uploads
+from annotator.corpus.uploads import Uploads, as_unicode, saved_uploads
 from annotator.corpus.wikipedia import build_from_wikipedia, default_name, discard_download
 from annotator.site.home import KNOWLEDGE_BASES
 from linkers.errors import BadFile, UserError
 from linkers.generalist.kb.build import build_kb
+from linkers.generalist.kb.source_tables import READ_WHOLE
 from linkers.generalist.kb.store import KnowledgeBase, is_knowledge_base
 from linkers.generalist.languages import language_code
 from linkers.remote.http import known_contact
@@ -31,6 +32,9 @@ def upload_knowledge_base(name: str, uploads: Uploads, language: str, *, replace
         if not any(map(is_knowledge_base, files)):
             if not language.strip():
                 raise UserError("Give the language of the Wikipedia that these files are about, such as nl.")
+            for file in files:
+                if file.suffix.lower() in (".csv", ".tsv", ".txt") and file.stat().st_size < READ_WHOLE:
+                    file.write_bytes(as_unicode(file))
             _start_build(name, language_code(language.strip()), folder, replace=replace)
         elif len(files) > 1:
             raise UserError("Upload a finished knowledge base by itself, without other files.")

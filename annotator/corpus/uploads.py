@@ -13,17 +13,19 @@ from django.template.defaultfilters import filesizeformat
 
 from annotator.site.home import UPLOADS
 from linkers.errors import BadFile, UserError
+from linkers.readers.files.text import decode
+from linkers.readers.files.workbooks import is_workbook
 
 Uploads = Sequence["UploadedFile[bytes]"]
 
 
-def save_uploads(uploads: Uploads) -> Path:
+def save_uploads(uploads: Uploads, prefix: str | None = None) -> Path:
     """A new folder with the files side by side, because a reader may need a neighbouring file."""
     if sum(upload.size or 0 for upload in uploads) > settings.MAX_UPLOAD_BYTES:
         limit = filesizeformat(settings.MAX_UPLOAD_BYTES)
         raise UserError(f"One upload holds at most {limit}. Name a folder on the server instead.")
     UPLOADS.mkdir(parents=True, exist_ok=True)
-    folder = Path(tempfile.mkdtemp(dir=UPLOADS))
+    folder = Path(tempfile.mkdtemp(prefix=prefix, dir=UPLOADS))
     times_named: Counter[str] = Counter()
     try:
         for upload in uploads:
@@ -38,6 +40,12 @@ def save_uploads(uploads: Uploads) -> Path:
         shutil.rmtree(folder)
         raise UserError(f"The upload could not be kept: {error.strerror}.") from error
     return folder
+
+
+def as_unicode(table: Path) -> bytes:
+    """A table as it is kept for the worker, which reads it without knowing the code page that the user gave."""
+    content = table.read_bytes()
+    return content if is_workbook(content) else decode(content, table).encode()
 
 
 @contextmanager

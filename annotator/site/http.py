@@ -3,6 +3,7 @@
 import mimetypes
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import wraps
 
 from django.conf import settings
@@ -21,8 +22,10 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import content_disposition_header
 
 from linkers.errors import UserError
+from linkers.readers.questions import OpenQuestion
 
 _TYPES = {"csv": "text/csv", "jsonl": "application/jsonl", "tex": "text/x-tex"}  # the platform's table may differ
+_asks_code_page = ContextVar("asks_code_page", default=False)
 
 
 class BadField(UserError):
@@ -46,11 +49,27 @@ def for_administrators(view: Callable[..., HttpResponse]) -> Callable[..., HttpR
 
 
 @contextmanager
+def leaving_code_page_open() -> Iterator[None]:
+    """Within it, the question of a file's code page is not shown as an error, but left for the caller to ask."""
+    token = _asks_code_page.set(True)
+    try:
+        yield
+    finally:
+        _asks_code_page.reset(token)
+
+
+def _is_left_open(error: UserError) -> bool:
+    return _asks_code_page.get() and isinstance(error, OpenQuestion) and bool(error.readings)
+
+
+@contextmanager
 def reporting_errors(request: HttpRequest) -> Iterator[None]:
     """Show a `UserError` as a message on the next page."""
     try:
         yield
     except UserError as error:
+        if _is_left_open(error):
+            raise
         messages.error(request, str(error))
 
 
@@ -60,6 +79,8 @@ def errors_in(form: BaseForm) -> Iterator[None]:
     try:
         yield
     except UserError as error:
+        if _is_left_open(error):
+            raise
         form.add_error(error.field if isinstance(error, BadField) else None, str(error))
     except OSError as error:  # such as a full disk
         form.add_error(None, f"The upload could not be kept: {error.strerror}.")

@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from annotator.corpus import definitions
+from annotator.corpus.code_page_question import asks_code_page
 from annotator.corpus.definitions import NewSystem
 from annotator.corpus.forms import DownloadForm, KnowledgeBaseForm, OutputForm, PlugInForm, ServiceForm, TableForm
 from annotator.corpus.knowledge_bases import (
@@ -32,6 +33,7 @@ FORMS = (ServiceForm, LanguageModelForm, PlugInForm, TableForm, OutputForm, Down
 
 @for_administrators
 @require_http_methods(["GET", "HEAD", "POST"])
+@asks_code_page
 def systems(request: HttpRequest) -> HttpResponse:
     sent = request.POST.get("form", "")
     forms = {form.prefix: form(request.POST, request.FILES) if form.prefix == sent else form() for form in FORMS}
@@ -78,6 +80,7 @@ def system(request: HttpRequest, name: str) -> HttpResponse:
 
 @for_administrators
 @require_http_methods(["GET", "HEAD", "POST"])
+@asks_code_page
 def change(request: HttpRequest, name: str) -> HttpResponse:
     if not (system := next((each for each in available_systems() if each.kind and each.name == name), None)):
         raise Http404

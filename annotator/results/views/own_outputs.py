@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from annotator.corpus.code_page_question import asks_code_page
 from annotator.results.own_outputs import score_output
 from annotator.rounds.access import project_for, user_of
 from annotator.rounds.views.blind import refuse_if_blind
@@ -13,6 +14,7 @@ from linkers.errors import UserError
 
 
 @require_POST
+@asks_code_page
 def upload(request: HttpRequest, project_id: int) -> HttpResponse:
     project = project_for(request, project_id, owner=True)
     if refusal := refuse_if_blind(request, {"project": project, "tab": "dashboard", "is_owner": True}, 403):

@@ -12,6 +12,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from annotator.corpus.code_page_question import asks_code_page
 from annotator.results.downloads import links_file, zip_file
 from annotator.results.exports import citations_of, export_release
 from annotator.results.forms import ImportForm, PublicationForm, RunsForm, SeatsForm
@@ -151,6 +152,7 @@ def download_file(request: HttpRequest, project: Project, number: int, system: s
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @for_administrators
+@asks_code_page
 def import_page(request: HttpRequest) -> HttpResponse:
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     if form.is_valid():
@@ -171,6 +173,7 @@ def import_page(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+@asks_code_page
 @_unless_blind(owner=True)
 def new_runs(request: HttpRequest, project: Project) -> HttpResponse:
     form, previous, notes = RunsForm(request.POST, request.FILES), project.releases.first(), list[str]()

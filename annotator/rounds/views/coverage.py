@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from annotator.corpus import profiles as stored
+from annotator.corpus.code_page_question import asks_code_page
 from annotator.corpus.models import Run
 from annotator.rounds.access import project_for, user_of
 from annotator.rounds.blindness import Blind
@@ -44,6 +45,7 @@ class ProfileForm(forms.Form):
 
 @for_administrators
 @require_http_methods(["GET", "HEAD", "POST"])
+@asks_code_page
 def profiles(request: HttpRequest) -> HttpResponse:
     if "remove" in request.POST:
         with reporting_errors(request):
