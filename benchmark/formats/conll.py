@@ -26,7 +26,7 @@ _MENTION_ROW = re.compile(r"^[^\t\n]+\t(?:B\t[^\t\n]+\t[^\t\n]|[^\t\n]+\tB-\w+\r
 # AIDA with other columns, such as the part of speech, between the token and its B. The mention repeats the token.
 _WIDER_MENTION_ROW = re.compile(r"^([^\t\n]+)((?:\t[^\t\n]*){0,3}?)\tB\t\1[^\t\n]*\t[^\t\n]", re.MULTILINE)
 _OTHER_SEPARATOR = re.compile(r".[ ,;](?:O|[BI]-\w+)$|.([,;])[BI]\1.")
-_TAGGED_OUTSIDE = re.compile(r"^[^\t\n]+\t[^\t\n]*\tO(?:\t|\r?$)", re.MULTILINE)  # only in Tellers' own form
+_TAGGED_OUTSIDE = re.compile(r"^[^\t\n]+\t(?![BI]\t)[^\t\n]*\tO(?:\t|\r?$)", re.MULTILINE)  # not in AIDA
 _TAG = re.compile(r"O|_|([BI])-(.+)")
 _HIPE_TYPES = {"pers": EntityType.PERSON, "prod": EntityType.OTHER, "humanprod": EntityType.OTHER}
 

@@ -61,7 +61,7 @@ def _rows(table: str, header: Header, file: str) -> Iterator[tuple[int, list[str
     lines = islice(enumerate(lines_of(table), 1), header.line, None)
     rows = [(number, line.split("\t")) for number, line in lines if line.strip()]
     for number, cells in rows[:-1] if rows and is_total(rows[-1][1]) else rows:
-        if len(cells) <= max(columns):
+        if len(cells) <= max(columns) or any(map(str.strip, cells[len(header.names) :])):
             raise BadFile(file, _EXPECTED, number)
         yield number, [_unquoted(cells[column].strip()) for column in columns]
 

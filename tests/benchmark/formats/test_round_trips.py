@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from benchmark.formats import parse_links, read_links
 from benchmark.formats.pooled import Layer
 from benchmark.formats.writing import FORMATS, write_links
 from linkers.debate import House, Role, Speaker
+from linkers.errors import BadFile
 from linkers.identity import WIKIDATA, canonical
 from linkers.links import Entity, EntityType, Link, LinkedSpeech
 from tests.benchmark.formats.examples import GOLD, READ_BACK, written
@@ -79,7 +80,12 @@ def test_what_a_format_holds_comes_back(name, original, gold):
     held, lost = FORMATS[name].held(Layer("any", original, gold))
     assert lost or held == original
     if held:
-        back = parse_links(written(name, original, gold), "file", gold=gold)
+        try:
+            back = parse_links(written(name, original, gold), "file", gold=gold)
+        except BadFile as error:
+            if not gold and "begin or end inside a word" in error.cause:
+                reject()  # a run that quotes no phrases and mostly cuts words is refused on purpose
+            raise
         assert [comparable(speech, name) for speech in back] == [comparable(speech, name) for speech in held]
 
 

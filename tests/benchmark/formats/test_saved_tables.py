@@ -109,6 +109,15 @@ def test_the_labs_table_from_a_spreadsheet(separator):
     assert spans(rows.replace("|", separator)) == [(3, 7)]
 
 
+def test_the_labs_table_with_a_tab_in_a_label():
+    with pytest.raises(BadFile, match="line 2"):
+        read('sentence_id\tsentence\tbeg\tend\tlabel\n1-1\tIn Oslo .\t1\t2\t"Oslo\tfjord"\n')
+
+
+def test_aida_with_a_mention_that_looks_like_a_tag():
+    assert spans(AIDA + "O\tB\tO\tOxygen\n") == [(3, 7), (8, 9)]
+
+
 def test_decomposed_webanno():
     clean = written("webanno").decode().replace("Joost", "Joöst")
     assert read(decomposed(clean)) == read(clean)
