@@ -6,10 +6,11 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import wraps
 from pathlib import Path
+from typing import TypeVar
 
 from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from annotator.corpus.uploads import save_uploads
@@ -20,16 +21,18 @@ from linkers.readers.files.code_pages import CODE_PAGES
 from linkers.readers.files.text import saved_in
 from linkers.readers.questions import OpenQuestion
 
+Response = TypeVar("Response", bound=HttpResponseBase)
+
 KEPT_SECONDS = 24 * 3600
 _ASKED = "asked-"  # starts the name of a folder whose files wait for the answer, and its key in the session
 _OWN_FIELDS = ("csrfmiddlewaretoken", "asked", "encoding")
 
 
-def asks_code_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def asks_code_page(view: Callable[..., Response]) -> Callable[..., Response | HttpResponse]:
     """Decorate a view that takes tables or texts. It must store nothing before it has read them."""
 
     @wraps(view)
-    def asking(request: HttpRequest, **arguments: object) -> HttpResponse:
+    def asking(request: HttpRequest, **arguments: object) -> Response | HttpResponse:
         if not request.FILES and "asked" not in request.POST:
             return view(request, **arguments)
         with ExitStack() as stack:
