@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from benchmark.formats.records import _in_word
+from benchmark.formats.records import in_word
 from linkers.debate import one_line
 
 
@@ -51,4 +51,4 @@ def _fits(text: str, start: int, end: int, phrase: str) -> bool:
         return bool(found)
     if end > len(text) or found != found.strip() or any(map(unicodedata.combining, found[:1] + text[end : end + 1])):
         return False
-    return one_line(found) == one_line(phrase) if phrase else not (_in_word(text, start) or _in_word(text, end))
+    return one_line(found) == one_line(phrase) if phrase else not (in_word(text, start) or in_word(text, end))

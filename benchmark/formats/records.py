@@ -64,7 +64,7 @@ def check_word_edges(speeches: Iterable[tuple[LinkedSpeech, str]], file: str) ->
     That is the only sign of shifted offsets when the links do not quote their phrases.
     """
     links = [(link, speech.id, text) for speech, text in speeches if text for link in speech.links if not link.phrase]
-    cutting = [(link, id, text) for link, id, text in links if _in_word(text, link.start) or _in_word(text, link.end)]
+    cutting = [(link, id, text) for link, id, text in links if in_word(text, link.start) or in_word(text, link.end)]
     if len(cutting) >= _MIN_LINKS_INSIDE_WORDS and 2 * len(cutting) > len(links):
         link, id, text = cutting[0]
         raise BadFile(
@@ -75,7 +75,7 @@ def check_word_edges(speeches: Iterable[tuple[LinkedSpeech, str]], file: str) ->
         )
 
 
-def _in_word(text: str, at: int) -> bool:
+def in_word(text: str, at: int) -> bool:
     """Only letters that have case count, because Chinese and Thai put no spaces between words."""
     return 0 < at < len(text) and all(each.islower() or each.isupper() for each in text[at - 1 : at + 1])
 
