@@ -1,8 +1,9 @@
-"""Decodes a file's text or JSON, and splits it into lines."""
+"""Decodes a file's text, JSON or TOML, and splits it into lines."""
 
 import math
 import os
 import re
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -24,6 +25,7 @@ _UNICODE = ["utf_8", "utf_16", "utf_32"]
 _code_page = ContextVar("code_page", default="")
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _OPENING_FENCE = re.compile(r"(\s*+)```[\w+-]*[ \t]*(?=[\r\n])")
+_TOML_KEY = re.compile(r"^[ \xa0]*[\w.-]+[ \xa0]*=[ \xa0]*", re.MULTILINE)
 _ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 
 
@@ -76,6 +78,12 @@ def parse_json(text: str, file: str | Path, first_line: int = 1) -> Any:
     except orjson.JSONDecodeError as error:
         line = first_line - 1 + error.lineno
         raise BadFile(file, f"damaged JSON at column {error.colno}: {error.msg}", line) from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Raises tomllib's errors. What is pasted from a web page may have no-break spaces around its keys."""
+    text = re.sub(r"\r\n?", "\n", unfenced(decode(path.read_bytes(), path)))
+    return tomllib.loads(_TOML_KEY.sub(lambda key: key[0].replace("\xa0", " "), text))
 
 
 def as_head(start: bytes) -> str:

@@ -83,7 +83,9 @@ def _options(content: bytes) -> dict[str, Any]:
 
 
 def xml_files_in(folder: Path) -> list[Path]:
-    return sorted(file for file in folder.glob("*.[xX][mM][lL]") if file.is_file())
+    """Notepad saves one as NAME.xml.txt."""
+    files = folder.glob("*.[xX][mM][lL]*")
+    return sorted(file for file in files if file.name.lower().endswith((".xml", ".xml.txt")) and file.is_file())
 
 
 def local_name(element: Element) -> str:

@@ -11,6 +11,7 @@ from urllib.parse import quote
 from linkers.debate import House, Role, one_line
 from linkers.errors import as_bad_file
 from linkers.identity import WIKIDATA, canonical, wikipedia_page
+from linkers.readers.files.cells import keyword
 from linkers.readers.files.dates import FIRST_DAY, LAST_DAY, day_comes_first, read_period
 from linkers.readers.files.text import decode, parse_json
 from linkers.readers.offices import MEMBERS, in_government
@@ -124,7 +125,7 @@ class _Popolo:
         house = _house(organisation)
         if not (house or _SEAT.search(office) or _text(organisation, "classification").lower() in _CHAMBER_KINDS):
             return None
-        if _CHAIR.fullmatch(office := office.rstrip(".")):
+        if _CHAIR.fullmatch(office := keyword(office)):
             return replace(term, role=Role.CHAIR, house=house)
         constituency = self._area(membership) or self._area(post)
         if office and not (constituency or _SEAT.search(office) or re.fullmatch(MEMBERS, office, re.I)):

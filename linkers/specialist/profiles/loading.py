@@ -13,7 +13,7 @@ from linkers.debate import one_line
 from linkers.errors import BadFile
 from linkers.identity import WIKIDATA, wikipedia_uri
 from linkers.links import Entity, EntityType
-from linkers.readers.files.text import decode
+from linkers.readers.files.text import read_toml
 from linkers.specialist.profiles.multilingual import with_language
 from linkers.specialist.profiles.profile import NO_PROFILE, Party, Profile
 from linkers.specialist.profiles.schema import read_table
@@ -89,7 +89,7 @@ def read_profile(path: Path) -> Profile:
 
 def _values(path: Path) -> dict[str, Any]:
     """A file's keys, added to those of the shipped profile that it is based on, with its other languages' words."""
-    values = tomllib.loads(decode(path.read_bytes(), path))
+    values = read_toml(path)
     if "based_on" in values:
         base = _shipped_values("based_on", values.pop("based_on"))
         sections = {key: base[key] | each for key, each in values.items() if type(base.get(key)) is type(each) is dict}

@@ -3,6 +3,7 @@
 import datetime
 import itertools
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from linkers.errors import BadFile
 from linkers.generalist.kb import dump
 from linkers.sources import read_debates, read_sources
 
+SAMPLES = Path(__file__).parents[3] / "fixtures" / "samples"
 PROTOCOL = (
     '<?xml version="1.0" encoding="{}"?>\n<dbtplenarprotokoll sitzung-datum="25.01.2024"><sitzungsverlauf><top>\n'
     '<name>Präsidentin Eva Roß:</name><p klasse="J">„Die Fähre“ – bitte.</p>\n'
@@ -50,11 +52,28 @@ def test_xml_in_an_undeclared_code_page_is_refused_at_its_line(tmp_path):
         read_debates(saved(tmp_path, "a.xml", ("\n\n" + PROTOCOL.format("UTF-8")).encode("cp1252")))
 
 
-def test_a_mapping_finds_its_root_in_another_case(tmp_path):
+MAPPING = 'root = "Minutes"\n[speech]\npath = "//say"\n[speaker]\nname = "@by"\n'
+
+
+@pytest.mark.parametrize(
+    "mapping",
+    [MAPPING.lower(), f"```toml\n{MAPPING}```\n", MAPPING.replace(" ", "\xa0"), MAPPING.replace("\n", "\r")],
+    ids=["case", "fence", "no-break spaces", "CR"],
+)
+def test_a_mapping_as_it_was_typed_or_pasted(tmp_path, mapping):
     saved(tmp_path, "a.xml", '<Minutes><say by="Ada">Café.</say></Minutes>')
-    saved(tmp_path, "a.toml", 'root = "minutes"\n[speech]\npath = "//say"\n[speaker]\nname = "@by"\n')
+    saved(tmp_path, "a.toml", mapping)
     [debate] = read_debates(tmp_path, date="2024-01-25", language="en")
     assert [(speech.speaker.name, speech.text) for speech in debate.speeches] == [("Ada", "Café.")]
+
+
+def test_parlamints_lists_that_notepad_renamed(tmp_path):
+    corpus = shutil.copytree(SAMPLES / "parlamint", tmp_path / "corpus")
+    for file in list(corpus.glob("*-list*.xml")):
+        file.rename(f"{file}.txt")
+    speakers = [each.speakers for each in read_debates(corpus / "2021")]
+    assert speakers == [each.speakers for each in read_debates(SAMPLES / "parlamint" / "2021")]
+    assert all(speaker.name for speaker in speakers[0])
 
 
 def speeches(**link):

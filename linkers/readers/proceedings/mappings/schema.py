@@ -10,7 +10,7 @@ from lxml import etree
 
 from linkers.debate import House
 from linkers.errors import BadFile
-from linkers.readers.files.text import decode, printable
+from linkers.readers.files.text import printable, read_toml
 from linkers.readers.languages import parliament_code, require_language
 from linkers.specialist.profiles.schema import NOT_A_KEY, read_table
 
@@ -130,7 +130,7 @@ def read_mapping(path: Path) -> XmlMapping:
     if path.stat().st_size > MAX_KILOBYTES * 1000:
         raise BadFile(path, f"larger than the limit of {MAX_KILOBYTES} kB for a mapping")
     try:
-        mapping: XmlMapping = read_table(XmlMapping, tomllib.loads(decode(path.read_bytes(), path)))
+        mapping: XmlMapping = read_table(XmlMapping, read_toml(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise BadFile(path, f"not valid TOML: {error}") from None
     except ValueError as error:
