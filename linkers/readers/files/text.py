@@ -39,11 +39,6 @@ def saved_in(code_page: str) -> Iterator[None]:
         _code_page.reset(token)
 
 
-def given_code_page() -> str:
-    """The one that `saved_in` has set, to hand on to another process."""
-    return _code_page.get()
-
-
 def decode(content: bytes, file: str | Path) -> str:
     """A file's text. That of a workbook is its sheet as CSV. Raises `OpenQuestion` if its code page matters."""
     text, pages = (workbooks.only_sheet(content, file), []) if workbooks.is_workbook(content) else _as_text(content)
