@@ -73,9 +73,9 @@ def _learned(project: str, kb: Path | None) -> linking.LinkingRequest:
 
 def _report_progress(is_over: threading.Event) -> None:
     while not is_over.wait(_REPORT_SECONDS):
-        for run in Run.objects.filter(is_corpus=True, status=Run.Status.RUNNING):
+        for run in Run.objects.filter(is_corpus=True, status=Run.Status.RUNNING).order_by("pk"):
             tell(f"{run.system}: linked {run.done:,} of {run.total:,} debates. {run.time_left.capitalize()}".strip())
-        for index in Index.objects.filter(status=Index.Status.RUNNING):
+        for index in Index.objects.filter(status=Index.Status.RUNNING).order_by("pk"):
             tell(f"{index.run.system}: indexed {index.done:,} of {index.total:,} debates.")
     connection.close()
 

@@ -65,7 +65,7 @@ def _refresh(args: argparse.Namespace) -> int:
     finally:
         refreshing.discard_refresh(project, refresh)
     tell(f"Refreshed {project.name}. Every answer is kept.")
-    for run in (failed := project.runs.filter(status=Run.Status.FAILED)):
+    for run in (failed := project.runs.filter(status=Run.Status.FAILED).order_by("pk")):
         tell(f"{run.system}: failed. {run.message}")
     return int(bool(failed))
 

@@ -43,7 +43,7 @@ def align_output(
 
     With `among`, only those speeches are searched, and quoted in a message.
     """
-    stored = models.Speech.objects.all() if among is None else among
+    stored = (models.Speech.objects if among is None else among).order_by("pk")
     if not any(link.entity for row in rows for link in row.links):
         raise BadFile(file, "it holds no links to entities")
     rows = _with_texts(rows, file, stored.filter(debate__is_current=True) if among is None else among)

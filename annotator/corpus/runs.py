@@ -46,7 +46,7 @@ def create_run(
 ) -> models.Run:
     """`system` is the name of an available system, or a preference order of such names with commas."""
     systems, knowledge_bases = choose(system), list(knowledge_bases)
-    debate_ids = dict.fromkeys(debate.pk for debate in debates)
+    debate_ids = sorted({debate.pk for debate in debates})
     run = models.Run.objects.create(
         system=run_name(systems),
         version=",".join(each.version for each in systems),

@@ -101,7 +101,7 @@ def kb_choices() -> list[str]:
 
 def default_kb() -> str:
     """An installed one in the language of most debates, or else the one that the latest run on them used."""
-    languages = corpus_debates().values_list("language").annotate(count=Count("pk")).order_by("-count")[:1]
+    languages = corpus_debates().values_list("language").annotate(count=Count("pk")).order_by("-count", "language")[:1]
     fitting = (str(kb.path) for language, _ in languages for kb in knowledge_bases() if kb.language == language)
     used = Run.objects.filter(debates__in=corpus_debates()).exclude(kb="").order_by("-pk")
     return next(fitting, "") or used.values_list("kb", flat=True).first() or ""

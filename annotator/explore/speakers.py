@@ -42,7 +42,7 @@ class SpeakerResolver:
         for parliament, debate, role, party in rows.values_list("debate__parliament", "debate_id", "role", "party"):
             labels[parliament].append(PartyLabel(debate, role, party))
         self._parties = cache(lambda parliament: self._party_names(parliament, labels[parliament]))
-        self._parliaments = list(labels)
+        self._parliaments = sorted(labels)
 
     def speakers(self, debate: corpus.Debate) -> dict[int, ResolvedSpeaker]:
         """The debate's speakers, by the ids of their database rows."""

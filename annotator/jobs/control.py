@@ -126,7 +126,7 @@ def _jobs(*statuses: Job.Status) -> Iterator[ListedJob]:
     """A refresh's runs are part of it, and are not listed."""
 
     def rows(model: type[Job]) -> QuerySet[Any]:
-        return model._default_manager.filter(status__in=statuses)
+        return model._default_manager.filter(status__in=statuses).order_by("pk")
 
     for load in rows(Load).filter(is_undone=False).defer("paths"):
         yield ListedJob("load", load, f"Loading {load.name[:200]}", load_files, load.pk)

@@ -99,7 +99,7 @@ def accuracy_of(user: User, run: Run) -> Accuracy | None:
     systems = [SystemChoice(**fields) for fields in run.definition]
     saved = read_combination(systems.pop().name) if systems and systems[-1].is_learned else None
     projects = projects_of(user).filter(scenes__scene__debate__runs=run)
-    for release in Release.objects.filter(project__in=projects).select_related("project").order_by("-created"):
+    for release in Release.objects.filter(project__in=projects).select_related("project").order_by("-created", "-pk"):
         if saved and (saved.release != release.checksum or None in (saved.precision, saved.recall)):
             continue
         if all(_was_scored(system.name, system.version, run, release) for system in systems):

@@ -14,7 +14,8 @@ Json = dict[str, Any]
 
 def pooled_by_scene(phrases: QuerySet[models.Phrase]) -> dict[int, dict[PhraseSpan, int]]:
     pooled: dict[int, dict[PhraseSpan, int]] = defaultdict(dict)
-    for scene, speech, start, end, revision in phrases.values_list("scene", "speech", "start", "end", "revision"):
+    rows = phrases.order_by("speech", "start").values_list("scene", "speech", "start", "end", "revision")
+    for scene, speech, start, end, revision in rows:
         pooled[scene][PhraseSpan(speech, start, end)] = revision
     return pooled
 

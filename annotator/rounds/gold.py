@@ -64,7 +64,7 @@ def collect_gold(project: Project) -> ReleaseContents:
         submitted = [found for found in settled if seat in found.seats]
         return with_links(_links(pair for found in submitted for pair in _own_reading(found, seat)), submitted)
 
-    runs = list(project.runs.order_by("pk").prefetch_related("register_files", "knowledge_bases"))
+    runs = list(project.runs.order_by("pk").prefetch_related("knowledge_bases"))
     pooled = set(project.pooled_runs.all())
     debates = {found.scene.scene.debate_id for found in settled}
 
@@ -89,7 +89,7 @@ def collect_gold(project: Project) -> ReleaseContents:
                 version=run.version,
                 kb=Path(run.kb).name,
                 knowledge_bases=released_knowledge_bases(run),
-                registers=[file.name for file in run.register_files.all()],
+                registers=[file.name for file in run.register_files.order_by("pk")],
                 pooled=run in pooled,
                 translated=False,
                 **settings_of(run),

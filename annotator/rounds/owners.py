@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 
 from annotator.rounds.blindness import admit_to_owners
 from annotator.rounds.models import Invitation, Project
@@ -46,7 +46,7 @@ def owner_names(project: Project) -> list[str]:
 
 def all_projects() -> QuerySet[Project]:
     """For an administrator, who may know of each its name, its age and its owners."""
-    return Project.objects.prefetch_related("owners").order_by("pk")
+    return Project.objects.prefetch_related(Prefetch("owners", User.objects.order_by("username"))).order_by("pk")
 
 
 def _account(name: str) -> User:

@@ -89,7 +89,7 @@ def search_results(scene: models.SampleScene, text: str) -> Json:
     phrases = scene.phrases.annotate(words=Substr("speech__text", F("start") + 1, F("end") - F("start")))
     offered = dict.fromkeys(
         (words, Entity.from_record(candidate))
-        for words, candidates in phrases.values_list("words", "candidates")
+        for words, candidates in phrases.order_by("speech", "start").values_list("words", "candidates")
         for candidate in candidates
         if not is_filler(candidate["uri"])
     )
@@ -104,10 +104,8 @@ def _phrases(scene: models.SampleScene, entities: EntityTable) -> list[Json]:
         """A stored pool can hold a filler such as "NA", which is no answer."""
         return [entities.add_candidate(candidate) for candidate in candidates if not is_filler(candidate["uri"])]
 
-    return [
-        {**phrase, "candidates": offered(phrase["candidates"])}
-        for phrase in scene.phrases.values("speech", "start", "end", "revision", "candidates")
-    ]
+    phrases = scene.phrases.order_by("speech", "start").values("speech", "start", "end", "revision", "candidates")
+    return [{**phrase, "candidates": offered(phrase["candidates"])} for phrase in phrases]
 
 
 def _answer(answer: Answer, entities: EntityTable) -> Json:

@@ -205,7 +205,7 @@ def _phrases(
             links[speech_id] += found if run.system in SYSTEMS else map(_without_same_as, found)
     earlier: dict[int, dict[tuple[int, int], Phrase]] = defaultdict(dict)
     offered: dict[Phrase | None, list[Entity]] = {None: []}
-    for row in Phrase.objects.filter(scene__in=scenes):
+    for row in Phrase.objects.filter(scene__in=scenes).order_by("speech", "start"):
         earlier[row.speech_id][row.start, row.end] = row
         offered[row] = list(map(Entity.from_record, row.candidates if row.judged is None else row.judged))
     answered = standing_answers(scenes, lookup.corrections)

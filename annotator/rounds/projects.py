@@ -43,7 +43,7 @@ def start_project(
         guidelines=STARTING_GUIDELINES if choice.guidelines is None else choice.guidelines,
         annotators=choice.annotators,
     )
-    SamplingFrame.objects.create(project=project, debates=list(choice.chosen_debates().values_list("key", flat=True)))
+    SamplingFrame.objects.create(project=project, debates=sorted(choice.chosen_debates().values_list("key", flat=True)))
     set_pairs(project, choice.in_pairs)
     if choice.look_up:
         ask_for_lookup(project, choice.look_up)

@@ -70,7 +70,7 @@ def prepare_refresh(
     if not allow_any_kb and (unknown := set(choice.kb) - {"", *kb_choices(project)}):
         raise BadField("kb", f"No installed knowledge base has the path {min(unknown)!r}.")
     named = [find_run(project, name) for name in choice.systems]
-    files = list(project.register_files.all()) if named else chosen_registers(project, choice.registers)
+    files = list(project.register_files.order_by("pk")) if named else chosen_registers(project, choice.registers)
     kbs = list(project.knowledge_bases.all()) if named else _chosen_knowledge_bases(project, choice.kb)
     changes = list(_describe_resources(project, files, kbs))
     with transaction.atomic():
@@ -131,7 +131,7 @@ def apply_refresh(refresh: Refresh) -> str:
         lock_project(project.pk)
         if not Refresh.objects.filter(pk=refresh.pk, applied=None).update(applied=timezone.now(), effects=plan.effects):
             raise UserError("This refresh has been applied or discarded meanwhile.")
-        for run in refresh.runs.all():
+        for run in refresh.runs.order_by("pk"):
             earlier = find_run(project, run.system)
             if sampled_debates(project).exclude(runs=run).exists():
                 raise UserError("The sample has changed since the preview. Start the refresh again.")

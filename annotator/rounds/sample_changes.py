@@ -101,7 +101,7 @@ def draw_extension(project: Project, words: int, author: User | None, *, all_deb
         "seen": len(seen),
         "plan": sampling_record(plan, None if is_same_draw or plan.whole_debates else sample.coverage),
     }
-    keys = list(debates.values_list("key", flat=True))
+    keys = sorted(debates.values_list("key", flat=True))
     return Extension(sample, added, record, keys, changes_before, destinations(project))
 
 

@@ -106,7 +106,7 @@ def outline_scenes(
     Only the scenes over `longest` words are to be cut, so only their speeches are read.
     """
     departments = _departments(debates, register)
-    scenes = corpus.Scene.objects.filter(debate__in=debates).order_by("position")
+    scenes = corpus.Scene.objects.filter(debate__in=debates).order_by("debate", "position")
     speeches = _outline_speeches(scenes.filter(words__gt=longest)) if longest else {}
     lead = ("speaker__party", "speaker__role", "speaker__name")
     rows = scenes.values_list("debate__key", "pk", "debate", "debate__date", "words", *lead)

@@ -118,7 +118,7 @@ def _save(scene: models.SampleScene, seat: models.Seat | None, author: User, giv
     if text is None or max(given.end, given.mention.end) > len(text):
         raise UserError("That span is not in this scene.")
     near = scene.phrases.filter(speech=given.speech, start__lt=given.end, end__gt=given.start)
-    phrases = list(near.values_list("start", "end", "revision", "candidates"))
+    phrases = list(near.order_by("start").values_list("start", "end", "revision", "candidates"))
     pooled = {PhraseSpan(given.speech, start, end): revision for start, end, revision, _ in phrases}
     entities = _entities(scene, given.uris, [candidate for *_, candidates in phrases for candidate in candidates])
     revision = min(given.revision, scene.revision)

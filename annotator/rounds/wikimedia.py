@@ -38,8 +38,9 @@ def active_wikimedia(project_id: int) -> models.Wikimedia | None:
 
 def addresses(project: models.Project) -> list[str]:
     """Where the project's phrases and searches would go."""
-    languages = project.scenes.values_list("scene__debate__language").annotate(scenes=Count("pk")).order_by("-scenes")
-    clients = [_client(language, "") for language, _ in languages if language]
+    languages = project.scenes.values_list("scene__debate__language").annotate(scenes=Count("pk"))
+    commonest_first = languages.order_by("-scenes", "scene__debate__language")
+    clients = [_client(language, "") for language, _ in commonest_first if language]
     return list(dict.fromkeys(url for client in clients for url in (client.wikipedia_url, client.wikidata_url)))
 
 

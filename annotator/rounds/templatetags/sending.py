@@ -28,7 +28,9 @@ def amount_sent_by_name(names: Iterable[str] | None, text: Text) -> str:
 
 @register.filter
 def amount_sent_by_runs(project: Project, text: Text) -> str:
-    return describe_sending((SystemChoice(**fields) for run in project.runs.all() for fields in run.definition), text)
+    return describe_sending(
+        (SystemChoice(**fields) for run in project.runs.order_by("pk") for fields in run.definition), text
+    )
 
 
 register.filter("amount_sent_on_resuming", describe_resuming)

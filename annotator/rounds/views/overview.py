@@ -50,7 +50,7 @@ def project(request: HttpRequest, project_id: int) -> HttpResponse:
         "lost_knowledge_bases": [row for row in project.knowledge_bases.all() if not locate(row)],
         "links_by_title": not project.kb and any(run.system == "generalist" for run in runs),
         "other_systems": [system for system in available_systems() if system.name not in {run.system for run in runs}],
-        "unpooled": list(project.unpooled_runs.all()),
+        "unpooled": list(project.unpooled_runs.order_by("pk")),
         "lookup": NameLookup.objects.filter(project=project).first(),
         "wikimedia": active_wikimedia(project.pk),
         "wikimedia_addresses": addresses(project),

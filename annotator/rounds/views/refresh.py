@@ -49,7 +49,7 @@ def refresh(request: HttpRequest, project_id: int) -> HttpResponse:
         context |= {
             "files": refreshing.register_choices(project),
             "ticked": refreshing.todays_registers(project),
-            "used": list(project.register_files.all()),
+            "used": list(project.register_files.order_by("pk")),
             "languages": [
                 (code, for_language(own, code), [kb for kb in installed if kb.language == code])
                 for code in languages_of(refreshing.sampled_debates(project))

@@ -90,7 +90,7 @@ def test_an_upload_is_scored_and_a_second_replaces_it(settled, owner):
     owner.user.is_superuser = False
     owner.user.save()
     assert "Score your own linker" in owner.get("dashboard").text
-    phrases = list(Phrase.objects.values("pk", "candidates", "revision"))
+    phrases = list(Phrase.objects.order_by("pk").values("pk", "candidates", "revision"))
     page = upload(owner, output(owner))
     assert "Added mine: 4 links in 3 speeches, from Mine.jsonl. Release 1 scores it." in page.text
     assert "lacks" not in page.text and len(released(settled, "mine")) == 4
@@ -98,7 +98,7 @@ def test_an_upload_is_scored_and_a_second_replaces_it(settled, owner):
     assert {link.entity.uri for link in released(settled, "mine")} == {ROTTERDAM}
     assert "Release 2 scores it" in upload(owner, output(owner, "Rotterdam", ROTTERDAM)).text
     assert settled.runs.filter(system="mine").count() == 1 and not settled.releases.first().systems["mine"]["pooled"]
-    assert list(Phrase.objects.values("pk", "candidates", "revision")) == phrases
+    assert list(Phrase.objects.order_by("pk").values("pk", "candidates", "revision")) == phrases
 
 
 def test_files_that_differ_in_a_version_number_are_two_systems(settled, owner):
@@ -109,7 +109,11 @@ def test_files_that_differ_in_a_version_number_are_two_systems(settled, owner):
 
 def test_a_bad_upload_changes_nothing(settled, owner):
     upload(owner, good := output(owner))
-    before = list(Definition.objects.values()), list(settled.runs.values())
+
+    def stored():
+        return [list(rows.order_by("pk").values()) for rows in (Definition.objects, settled.runs)]
+
+    before = stored()
     for content, name, cause in [
         (good.replace(b"gale", b"wind"), "", "differs from the stored speech"),
         (owner.get("sample-text").content, "", "holds no links"),
@@ -119,7 +123,7 @@ def test_a_bad_upload_changes_nothing(settled, owner):
     ]:
         page = upload(owner, content, name).text
         assert cause in page and str(HOME) not in page
-    assert (list(Definition.objects.values()), list(settled.runs.values())) == before and settled.releases.count() == 1
+    assert stored() == before and settled.releases.count() == 1
 
 
 def test_an_owner_cannot_replace_the_output_of_another_project(settled, owner):

@@ -115,7 +115,7 @@ def test_deleting_says_what_goes_and_leaves_the_rest(project, owner, release, co
     assert b"Nothing was deleted" in post(owner, "project-settings", action="delete", name="Again").content
     assert Answer.objects.count() == answers > 0
     assert b"Ferry is deleted" in post(owner, "project-settings", action="delete", name="ferry").content
-    assert (list(Project.objects.all()), list(Run.objects.all())) == ([other], list(other.runs.all()))
+    assert (list(Project.objects.all()), set(Run.objects.all())) == ([other], set(other.runs.all()))
     assert (Answer.objects.count(), Release.objects.count(), Link.objects.count()) == (0, 0, links)
     assert Debate.objects.count() == 1
 
@@ -200,13 +200,16 @@ def test_dropped_scenes_keep_their_text_and_answers(project, owner, ada, ben, tm
     for person in (ada, ben):
         person.finish(1, 2, 3, 4)
     make_release(Project.objects.get(), None)
-    before = list(Answer.objects.values()), [bytes(file.content) for file in ReleaseFile.objects.all()]
+    before = list(Answer.objects.order_by("pk").values()), [bytes(file.content) for file in ReleaseFile.objects.all()]
     for scene in both.scenes.filter(scene__debate__key="boat.1"):
         drop_scene(both, scene.number, "Loaded by mistake", None)
     assert "The text of 1 debate stays stored" in describe_undoing(second)
     undo_load(second)
     assert [debate.key for debate in corpus_debates()] == ["ferry.1"]
-    assert (list(Answer.objects.values()), [bytes(file.content) for file in ReleaseFile.objects.all()]) == before
+    assert (
+        list(Answer.objects.order_by("pk").values()),
+        [bytes(file.content) for file in ReleaseFile.objects.all()],
+    ) == before
     assert make_release(Project.objects.get(), None).scenes == 2
     assert list(addable_debates(both)) == list(corpus_debates())
     with pytest.raises(UserError, match="no further scene"):
