@@ -119,7 +119,7 @@ class Study:
 
     def mark_by_hand(self, scene, seat):
         name = self.chance.choice(["Rotterdam", "Norway"])
-        for speech in scene.speeches.filter(text__contains=name):
+        for speech in scene.speeches.filter(text__contains=name).order_by("position"):
             place = PhraseSpan(speech.pk, start := speech.text.index(name), start + len(name))
             if not any(map(place.overlaps, self.reading(scene, seat.pk))):
                 assert not self.say(scene, seat, place, self.chance.choice(NAMES[name]))

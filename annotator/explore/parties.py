@@ -99,9 +99,8 @@ def _spellings(register: Register) -> dict[str, str]:
     longest_first = sorted(pairs, key=lambda pair: (-len(pair[1]), pair))  # a joint group gives way to its part
     spellings = {listed: seen for listed, seen in longest_first if may_be_one_party(listed, seen)}
     for record in register.records:
-        for short, long in combinations(
-            sorted({term.party for term in record.terms}, key=lambda name: (len(name), name)), 2
-        ):
+        shortest_first = sorted({term.party for term in record.terms}, key=lambda name: (len(name), name))
+        for short, long in combinations(shortest_first, 2):
             if len(short) > 1 and short.upper() == "".join(filter(str.isupper, long)):
                 spellings[short] = long
                 if spellings.get(long) == short:

@@ -17,7 +17,6 @@ from annotator.rounds import lookup_refresh, name_lookup, wikimedia
 from annotator.rounds.models import NameLookup
 from annotator.rounds.pools import add_systems, link_project_task, prefetch_task
 from annotator.rounds.refreshing import RefreshChoice, start_refresh
-from annotator.site.home import KNOWLEDGE_BASES
 from linkers.errors import UserError
 from linkers.sources import DebateDefaults
 from tests.cast import ada, ben, owner, project, stranger, systems  # noqa: F401
@@ -76,8 +75,7 @@ def asked(monkeypatch):
     monkeypatch.setattr(wikimedia, "PAUSE_SECONDS", 0)
     monkeypatch.setattr(wikimedia, "fetch", lambda _, text, *args, **options: asked.append(text))
     monkeypatch.setattr(name_lookup, "_wanted", lambda *_: asked.append("names") or {})
-    yield asked
-    (KNOWLEDGE_BASES / "jobs.kb").unlink(missing_ok=True)
+    return asked
 
 
 @pytest.mark.parametrize("kind", STARTS)

@@ -1,10 +1,9 @@
 """The Entities page, on the demo's finished benchmark."""
 
-import time
-
 from playwright.sync_api import expect
 
 from tests.browser.harness import Server, create_account
+from tests.installation import wait_for
 
 PAGE = "https://en.wikipedia.org/wiki/Nora_Tidewell"
 
@@ -12,9 +11,7 @@ PAGE = "https://en.wikipedia.org/wiki/Nora_Tidewell"
 def test_an_owner_adds_an_id_and_undoes_it(home, new_page, screenshot):
     with Server(home) as server:
         create_account(page := new_page(), server.link, "Nova")
-        deadline = time.monotonic() + 120
-        while not server.rows("SELECT id FROM results_release") and time.monotonic() < deadline:
-            time.sleep(0.2)
+        wait_for(lambda: server.rows("SELECT id FROM results_release"))
         page.goto(server.url)
         page.locator(".card", has_text="a finished benchmark").get_by_role("link", name="See the scores").click()
         tabs = page.get_by_role("navigation", name="Project", exact=True)

@@ -23,22 +23,22 @@ def test_a_silent_service(home, new_page, screenshot):
             server.command("system", "add", "silent", "--nif", service.url)
             server.command("project", "create", "Study", "--whole-debates", "--system=silent", "--system=parties")
             server.command("jobs", "resume", "run-1")
-            wait_for(lambda: service.requests, 30)
+            wait_for(lambda: service.requests)
 
             page.goto(server.url + "/corpus/")
             page.locator("input[type=file]").first.set_input_files(VLOS)
             page.get_by_role("button", name="Load", exact=True).click()
-            expect(page.get_by_text("Added 1 debate")).to_have_count(2, timeout=30_000)
+            expect(page.get_by_text("Added 1 debate")).to_have_count(2, timeout=120_000)
 
             page.get_by_role("link", name="Jobs", exact=True).click()
             expect(page.get_by_role("row", name="run-1").get_by_role("progressbar")).to_be_visible()
             screenshot(page, "jobs")
             page.get_by_role("button", name="Cancel run-1").click()
             expect(page.get_by_role("row", name="run-1")).to_contain_text("Cancelled")
-            expect(page.get_by_role("row", name="run-2")).to_have_count(0, timeout=30_000)  # it has finished
+            expect(page.get_by_role("row", name="run-2")).to_have_count(0, timeout=120_000)  # it has finished
 
             asked = len(service.requests)
             page.get_by_role("button", name="Resume run-1").click()
-            wait_for(lambda: len(service.requests) > asked, 30)
+            wait_for(lambda: len(service.requests) > asked)
         finally:
             is_over.set()

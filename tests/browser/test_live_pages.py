@@ -27,4 +27,4 @@ def test_a_job_that_ends_does_not_cancel_a_click(new_page):
     while len(polls) < 2:  # another poll, or else the reload
         page.wait_for_timeout(50)
     clicked[0].fulfill(body="The next page", content_type="text/html")
-    expect(page.locator("body")).to_have_text("The next page", timeout=5_000)
+    expect(page.locator("body")).to_have_text("The next page")

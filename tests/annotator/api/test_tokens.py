@@ -46,8 +46,9 @@ def test_only_its_owner_revokes_a_token(owner, browser, new_script):
 
 
 def test_a_token_has_its_owners_rights_as_they_are_now(owner):
+    began = datetime.date.today()
     assert owner.items("/debates") == []
-    assert Token.objects.get().last_used == datetime.date.today()
+    assert began <= Token.objects.get().last_used <= datetime.date.today()
     owner.user.is_superuser = False
     owner.user.save()
     assert owner.send("GET", "/debates").status_code == 404

@@ -39,13 +39,6 @@ KEY = "sk-never-shown"
 ROTTERDAM = "https://en.wikipedia.org/wiki/Rotterdam"
 
 
-@pytest.fixture(autouse=True)
-def nothing_kept():
-    yield
-    for folder in (KEYS, CACHE):
-        shutil.rmtree(folder, ignore_errors=True)
-
-
 @pytest.fixture
 def settled(project, ada, ben):
     for person in (ada, ben):

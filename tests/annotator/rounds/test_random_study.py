@@ -1,7 +1,6 @@
 """Whatever is corrected, and in any order, no answer is lost, no release changes and only news reopens a phrase."""
 
 import os
-import shutil
 
 import pytest
 
@@ -10,7 +9,6 @@ from annotator.rounds.choices import ProjectChoice
 from annotator.rounds.pools import link_project
 from annotator.rounds.projects import start_project
 from annotator.rounds.seats import take_seat
-from annotator.site.home import KNOWLEDGE_BASES
 from annotator.site.models import User
 from tests.ferry_debate import REGISTER, write_days
 from tests.random_study import Study
@@ -25,8 +23,7 @@ def project(db, tmp_path):
     link_project(project)
     for seat, name in zip(project.seats.all(), ["Ada", "Ben"], strict=True):
         take_seat(seat.invitation, User.objects.create_user(name))
-    yield project
-    shutil.rmtree(KNOWLEDGE_BASES, ignore_errors=True)
+    return project
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("TELLERS_SEEDS", "2"))))

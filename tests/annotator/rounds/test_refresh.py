@@ -31,12 +31,6 @@ from tests.stand_ins import serving
 CORRECTED = "urn:test:tidewell"
 
 
-@pytest.fixture(autouse=True)
-def no_knowledge_bases_left():
-    yield
-    shutil.rmtree(KNOWLEDGE_BASES, ignore_errors=True)
-
-
 def tellers_project(*arguments):
     parser = argparse.ArgumentParser()
     command.add_arguments(parser)

@@ -127,7 +127,7 @@ def test_a_run_is_called_pooled_only_once_it_is(project, ada, ben, only_scored_a
         add_systems(project, ["parties,members"], pooled=False)
         link_project(project)
     add_systems(project, ["parties,members"])
-    for run in project.runs.exclude(status="finished"):
+    for run in project.runs.exclude(status="finished").order_by("pk"):
         perform_run(run)
     assert "The links of 2 systems (members, parties) were pooled" in card_of(project)
     link_project(project)
@@ -286,3 +286,10 @@ def test_upgrading_dates_the_scenes_that_were_revealed(project, owner, ada, ben)
     ada.finish(1), ben.finish(1)
     main, pilot = upgrade()
     assert main > pilot == project.first_revealed
+
+
+def test_a_release_lists_the_register_files_in_the_order_of_loading(project, ada, ben):
+    ada.finish()
+    ben.finish()
+    names = [file.name for file in project.register_files.order_by("pk")]
+    assert len(names) == 2 and release_of(project).systems["members"]["registers"] == names

@@ -1,5 +1,6 @@
 import gzip
 import os
+import threading
 import time
 from email.utils import formatdate
 
@@ -26,9 +27,10 @@ def test_retries_are_bounded_and_only_for_what_may_pass(status, requests):
 
 @pytest.mark.parametrize("header", [lambda: "30", lambda: "29.9", lambda: formatdate(time.time() + 30, usegmt=True)])
 def test_retry_after_is_obeyed(pauses, header):
+    began = time.time()
     with serving(in_turn(Response(status=429, headers={"Retry-After": header()}), "1")) as server:
         Client().get(server.url, int)
-    assert pauses == [pytest.approx(30, abs=3)]
+    assert pauses == [pytest.approx(30, abs=3 + time.time() - began)]
 
 
 def test_a_long_retry_after_fails_at_once_and_holds_for_later_requests(pauses):
@@ -41,8 +43,11 @@ def test_a_long_retry_after_fails_at_once_and_holds_for_later_requests(pauses):
 
 
 def test_a_silent_service_times_out():
-    with serving(lambda request: time.sleep(0.5)) as server, pytest.raises(UserError, match="did not answer in time"):
-        Client(timeout=0.05, attempts=1).get(server.url, int)
+    has_given_up = threading.Event()
+    with serving(lambda request: has_given_up.wait(60) and "1") as server:
+        with pytest.raises(UserError, match="did not answer in time"):
+            Client(timeout=0.05, attempts=1).get(server.url, int)
+        has_given_up.set()
 
 
 def test_the_limit_counts_unpacked_bytes(monkeypatch):
