@@ -77,9 +77,8 @@ class Explorer:
         return entity
 
     def entities(self, subjects: Iterable[int]) -> dict[int, Entity]:
-        return {
-            id: Entity.from_record(vars(subject)) for id, subject in self.index.subjects.in_bulk(set(subjects)).items()
-        }
+        found = self.index.subjects.in_bulk(set(subjects))
+        return {id: Entity.from_record(vars(found[id])) for id in sorted(found)}
 
     def describe(self, selection: Selection) -> dict[str, str]:
         """A phrase for each field of the selection that is set."""

@@ -84,7 +84,7 @@ class _Indexer:
         if not all(map(self.resolver.is_party_name, index.names.filter(is_party=True).values_list("text", flat=True))):
             raise IndexOutdated
         sittings = {debate.sitting for debate in debates if debate.sitting}
-        earlier = corpus.Debate.objects.filter(pk__in=index.parts.values("step__debate"))
+        earlier = corpus.Debate.objects.filter(pk__in=index.parts.values("step__debate")).order_by("pk")
         related = [*debates, *(debate for debate in earlier if debate.sitting in sittings)]
         self.people = {debate.pk: self.resolver.speakers(debate) for debate in related}
         rows = index.run.entities.order_by("pk").values()

@@ -266,7 +266,7 @@ def _take_up_scenes(project: Project) -> None:
     """Give the scenes their annotators, and each run the debates that it lacks."""
     share_scenes(project.pk)
     debates = set(project.scenes.values_list("scene__debate", flat=True))
-    for run in project.runs.all():
+    for run in project.runs.order_by("pk"):
         reopen_for_new_scenes(run)
         if lacking := sorted(debates - set(run.steps.values_list("debate", flat=True))):
             corpus.RunDebate.objects.bulk_create(corpus.RunDebate(run=run, debate_id=pk) for pk in lacking)
