@@ -23,6 +23,7 @@ SEARCH_WORDS = 10
 LEAST_SHARED = 0.8  # of its runs of three words, which a corrected text shares with the original
 LEAST_REDATED_WORDS = 50  # a shorter text may well be said again on another day
 COMPARED_DEBATES = 10  # the nearest in length, since one day can have thousands of interviews
+READING = "file:"  # starts the `report` of debates that are known by their file's bytes
 
 
 def later_version(version: Version) -> str:
@@ -41,6 +42,11 @@ def fuller_version(debate: Debate, file: str) -> str:
     return stored.file if stored and PurePath(stored.file).name != PurePath(file).name else ""
 
 
+def reading_of(digest: str, load: models.Load) -> Version:
+    """For a file whose debates have no ids. Each load's reading of its bytes is a version, whatever was answered."""
+    return Version(f"{READING}{digest}", f"{load.pk:012}")
+
+
 def store_debates(
     debates: Sequence[Debate], load: models.Load, file: str, version: Version | None
 ) -> list[models.Debate]:
@@ -51,9 +57,12 @@ def store_debates(
         return _store_debates(debates, load, file, version)
 
 
-def describe_replacing(debates: Sequence[models.Debate], load: models.Load) -> list[str]:
+def describe_replacing(debates: Sequence[models.Debate], load: models.Load, version: Version | None) -> list[str]:
     """What a load says of the earlier versions that these debates have replaced, if there are any."""
-    earlier = load.displaced.exclude(load=load).filter(key__in=[debate.key for debate in debates])
+    displaced = load.displaced.exclude(load=load)
+    if version and version.report.startswith(READING) and displaced.filter(report=version.report).exists():
+        return ["in place of the earlier reading of this file"]
+    earlier = displaced.filter(key__in=[debate.key for debate in debates])
     files = sorted({PurePath(file).name for file in earlier.values_list("file", flat=True)})
     return [f"in place of the earlier version in {', '.join(files)}"] if files else []
 
@@ -92,19 +101,34 @@ def as_speaker(row: models.Speaker) -> Speaker:
 def _store_debates(
     debates: Sequence[Debate], load: models.Load, file: str, version: Version | None
 ) -> list[models.Debate]:
-    rows = []
+    placed = []
     taken = {debate.id for debate in debates}
     for debate in debates:
         if MADE_UP_ID.match(debate.id):
             debate = _under_stored_id(debate, load, file, taken)
             taken.add(debate.id)
-        rows.append(_store_debate(debate, load, file))
+        placed.append(debate)
+    if version and version.report.startswith(READING):
+        placed = _under_ids_read_before(placed, version)
+    rows = [_store_debate(debate, load, file) for debate in placed]
     if version:
         ids = [row.pk for row in rows]
         models.Debate.objects.filter(pk__in=ids).update(report=version.report, rank=version.rank)
         earlier = models.Debate.objects.filter(report=version.report).exclude(rank=version.rank)
         _displace(earlier, load)  # a later version may drop a debate, or give it another id
     return rows
+
+
+def _under_ids_read_before(debates: Sequence[Debate], version: Version) -> list[Debate]:
+    """Read with other answers, a debate may be unlike its first reading. The unmatched ones pair off in their order."""
+    current = models.Debate.objects.filter(is_current=True)
+    earlier = current.filter(report=version.report).exclude(rank=version.rank).order_by("pk")
+    ids = dict.fromkeys(debate.id for debate in debates)
+    left = [key for key in earlier.values_list("key", flat=True) if key not in ids]
+    new = (id for id in ids if not current.filter(key=id).exists())
+    keys = dict(zip(left, new, strict=False))
+    renamed = {id: key for key, id in keys.items()}
+    return [with_id(debate, renamed[debate.id]) if debate.id in renamed else debate for debate in debates]
 
 
 def _displace(debates: QuerySet[models.Debate], load: models.Load) -> int:

@@ -1,6 +1,7 @@
 """Reads files into the corpus, and records the outcome of each."""
 
 import datetime
+import hashlib
 import os
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -11,20 +12,22 @@ from pathlib import Path
 from django.db import transaction
 from django.utils import timezone
 
-from annotator.corpus.debates import describe_replacing, fuller_version, later_version, store_debates
+from annotator.corpus.debates import describe_replacing, fuller_version, later_version, reading_of, store_debates
 from annotator.corpus.jobs import HALTED, mark_if_killed, performing, record, silent, stop_if_cancelled
 from annotator.corpus.models import Load, LoadedFile
 from annotator.corpus.questions import asked_again, checked_defaults, drop_questions, given_for, loads_with_questions
-from annotator.corpus.registers import describe_file, store_register, store_speakers
+from annotator.corpus.registers import describe_file, listed_from, store_register, store_speakers
 from annotator.corpus.uploads import Uploads, save_uploads
 from annotator.site.http import BadField
 from benchmark.releases.contents import counted
 from linkers.errors import UserError
 from linkers.readers.files import workbooks
 from linkers.readers.files.paths import File, find_files
+from linkers.readers.proceedings.scenes import MADE_UP_ID
 from linkers.sources import DebateDefaults, MissingDate, SourceFile, read_files
 
 Outcome = LoadedFile.Outcome
+SHORT_BYTES = 300  # so little may well be said again, word for word, in another file
 
 
 @dataclass(frozen=True)
@@ -104,6 +107,7 @@ def perform_load(load: Load, tell: Callable[[str], None] = silent) -> None:
         else:
             load.files.all().delete()
         record(load, done=0, total=len(files))
+        paths = {file.name: file.path for file in files}
         for position, source in enumerate(read_files(files, lambda file: _defaults_for(load, answered, file))):
             row = answered.get(source.name) or LoadedFile(load=load, position=position)
             row.name = str(Path(source.name).relative_to(folder))
@@ -112,7 +116,7 @@ def perform_load(load: Load, tell: Callable[[str], None] = silent) -> None:
             if question:
                 row.outcome, row.detail = Outcome.WITH_A_QUESTION, question.doubt
             else:
-                row.outcome, row.detail = _store(source, load, row.name)
+                row.outcome, row.detail = _store(source, load, row.name, paths[source.name])
             row.unclear_date, row.table = (question.unclear_date, question.table) if question else ("", None)
             if not row.table:  # a table's first rows may show that another code page was the right one
                 row.readings = (question and question.readings) or None
@@ -162,7 +166,15 @@ def _was_uploaded(source: SourceFile, load: Load) -> bool:
     return path.parent == Path(load.upload_folder) or path.parent.suffix.lower() in workbooks.SUFFIXES
 
 
-def _store(source: SourceFile, load: Load, name: str) -> tuple[Outcome, str]:
+def _content_digest(path: Path) -> str:
+    """By which the same file is known again, however it is read and, unless it is very short, whatever its name."""
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256")
+    digest.update(os.fsencode(path.name) if path.stat().st_size < SHORT_BYTES else b"")
+    return digest.hexdigest()
+
+
+def _store(source: SourceFile, load: Load, name: str, path: Path) -> tuple[Outcome, str]:
     if isinstance(error := source.error, MissingDate):
         return Outcome.WITHOUT_A_DATE, ", or ".join(filter(None, ("give the day on which it was held", error.hint)))
     if error:
@@ -178,16 +190,21 @@ def _store(source: SourceFile, load: Load, name: str) -> tuple[Outcome, str]:
         excerpts = f"an excerpt is left out, since the whole debate is stored, from {fuller}"
         if not whole:
             return Outcome.SUPERSEDED, excerpts
-    debates = store_debates(whole, load, name, source.version)
+    has_own_ids = source.version or not all(MADE_UP_ID.match(debate.id) for debate in whole)
+    digest = "" if has_own_ids else _content_digest(path)
+    version = reading_of(digest, load) if digest else source.version
+    debates = store_debates(whole, load, name, version)
     loads = {debate.load_id for debate in debates}
     parts = (
         [counted(len(debates), "debate"), counted(sum(debate.words for debate in debates), "word")] if debates else []
     )
-    parts += describe_replacing(debates, load)
+    parts += describe_replacing(debates, load, version)
     if source.terms:
-        file = store_register(source.terms, load, name)
+        file = store_register(source.terms, load, name, digest)
         loads.add(file.load_id)
         parts.append(describe_file(file))
+    elif digest and (earlier := listed_from(digest).first()):
+        parts.append(f"in place of its earlier reading as the register {earlier.name}")  # see `store_speakers`
     language = "it does not say in which language it is; give that with it" if source.lacks_language else ""
     if source.warning or language or excerpts:
         return Outcome.READ_WITH_A_WARNING, "; ".join(

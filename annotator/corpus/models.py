@@ -101,7 +101,7 @@ class Debate(models.Model):
     load = models.ForeignKey(Load, models.PROTECT, related_name="debates")
     key = models.TextField()  # its id in the proceedings
     digest = models.CharField(max_length=64)
-    report = models.TextField(blank=True, db_index=True)  # with `rank`, the file's `Version`, if it states one
+    report = models.TextField(blank=True, db_index=True)  # with `rank`, the file's `Version`, or its `reading_of`
     rank = models.TextField(blank=True)
     is_current = models.BooleanField(default=True)
     displaced_by = models.ForeignKey(Load, models.SET_NULL, null=True, related_name="displaced")  # to undo that load
@@ -164,6 +164,7 @@ class RegisterFile(models.Model):
     load = models.ForeignKey(Load, models.PROTECT, related_name="register_files")
     name = models.TextField()
     digest = models.CharField(max_length=64, unique=True)
+    source_digest = models.CharField(max_length=64, blank=True, default="")  # of the bytes that it was read from
     is_from_debates = models.BooleanField(default=False)  # derived from a load's speakers and attendees
     replaced_by = models.ForeignKey("self", models.SET_NULL, null=True, related_name="replaces")  # a later version
     # A correction lists the keys of the terms that it withdraws. Its own terms take their places, in that order.

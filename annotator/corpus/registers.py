@@ -14,6 +14,7 @@ from django.db.models import Max, Min, QuerySet
 from django.template.defaultfilters import pluralize
 
 from annotator.corpus import models
+from annotator.corpus.debates import READING
 from annotator.corpus.models import digest_of
 from annotator.corpus.register_versions import is_later_version
 from linkers.debate import Debate, House, Role, Speaker
@@ -30,15 +31,17 @@ _SPEAKERS = "Speakers of "
 _row = attrgetter(*_FIELDS)
 
 
-def store_register(terms: Sequence[Term], load: models.Load, name: str) -> models.RegisterFile:
-    """Store a file's terms and return its row. It replaces the earlier files of which it is a corrected version.
+def store_register(terms: Sequence[Term], load: models.Load, name: str, source_digest: str = "") -> models.RegisterFile:
+    """Store a file's terms and return its row. It replaces the earlier files of which it is a corrected version,
+    and an earlier reading of the same bytes, which have `source_digest`.
 
     The same terms under another file name are stored once.
     """
     is_seen = any(term.is_seen for term in terms)
+    genders = [[term.gender for term in terms]] if any(term.gender for term in terms) else []
     with transaction.atomic():
         file, is_new = models.RegisterFile.objects.get_or_create(
-            digest=digest_of([is_seen, list(map(_row, terms))]),
+            digest=digest_of([is_seen, list(map(_row, terms)), *genders]),
             defaults={"load": load, "name": name, "is_from_debates": is_seen},
         )
         if is_new:
@@ -54,7 +57,17 @@ def store_register(terms: Sequence[Term], load: models.Load, name: str) -> model
                     replace_register(earlier, file)
         elif (latest := latest_version(file)) != file and latest.name == name and latest.load_id != load.pk:
             replace_register(latest, file)  # the correction was taken back
+        if source_digest and not is_seen:
+            for earlier in listed_from(source_digest).exclude(pk=file.pk):
+                replace_register(earlier, file)
+            file.source_digest = source_digest
+            file.save(update_fields=["source_digest"])
     return file
+
+
+def listed_from(source_digest: str) -> QuerySet[models.RegisterFile]:
+    """The current register files that were read from these bytes."""
+    return current_files(is_demo=False).filter(source_digest=source_digest)
 
 
 def store_terms(file: models.RegisterFile, terms: Iterable[Term]) -> None:
@@ -109,9 +122,14 @@ def store_speakers(load: models.Load) -> models.RegisterFile | None:
     """Store, as a register file, the offices that a load's debates give their speakers. Repeating it adds nothing.
 
     If the load corrects debates, this file replaces theirs, so that a misspelt speaker does not stay.
+    It also replaces a list that was read, by mistake, from the same bytes as the debates.
     """
     outdated, debates = _outdated_speakers(load)
+    reports = set(load.debates.filter(is_current=True, report__startswith=READING).values_list("report", flat=True))
+    lists = current_files(load.is_demo).exclude(source_digest="")
+    outdated |= {file for file in lists if READING + file.source_digest in reports}
     if not (terms := stretches(_sightings(debates), source="")):
+        _replace_by_nothing(outdated, load)
         return None
     days = debates.aggregate(first=Min("date"), last=Max("date"))
     name = _SPEAKERS + " to ".join(dict.fromkeys(f"{day.day} {day:%b %Y}" for day in days.values()))
@@ -122,6 +140,16 @@ def store_speakers(load: models.Load) -> models.RegisterFile | None:
         # After a missing date is given, the load has more debates, so this file replaces its earlier one.
         load.register_files.filter(is_from_debates=True).exclude(pk__in={file.pk, *files_in_use()}).delete()
     return file
+
+
+@transaction.atomic
+def _replace_by_nothing(outdated: set[models.RegisterFile], load: models.Load) -> None:
+    """An empty file stands in their place, so that undoing the load brings them back."""
+    for earlier in outdated:
+        made = {"load": load, "name": f"{_SPEAKERS}{load.name}", "is_from_debates": True}
+        empty, _ = models.RegisterFile.objects.get_or_create(digest=digest_of(["empty", load.pk]), defaults=made)
+        if earlier != empty:
+            replace_register(earlier, empty)
 
 
 def _outdated_speakers(load: models.Load) -> tuple[set[models.RegisterFile], QuerySet[models.Debate]]:
@@ -188,7 +216,7 @@ def remove_register(file_id: int) -> None:
 
 def withdraw_registers(load: models.Load) -> None:
     """For undoing a load: the files that its own replaced come back, and only those in use stay stored."""
-    for file in load.register_files.all():
+    for file in load.register_files.order_by("pk"):
         file.refresh_from_db()
         file.replaces.update(replaced_by=file.replaced_by)
     load.register_files.update(replaced_by=None)

@@ -37,6 +37,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="registerfile",
+            name="source_digest",
+            field=models.CharField(blank=True, default="", max_length=64),
+        ),
+        migrations.AddField(
+            model_name="registerfile",
             name="withdraws",
             field=models.JSONField(null=True),
         ),

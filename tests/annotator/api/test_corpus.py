@@ -159,7 +159,7 @@ def test_columns_and_the_order_of_a_date_are_asked_for_or_given_at_once(owner, w
     work()
     owner.upload("/loads", uploads=[table], day_first="true", column=["Dag=date", "Wie=name", "Bijdrage=text"])
     work()
-    assert [debate["date"] for debate in owner.items("/debates")] == ["2012-04-03", "2012-03-04"]
+    assert [debate["date"] for debate in owner.items("/debates")] == ["2012-04-03"]  # in place of the first reading
 
 
 def test_a_code_page_is_asked_for_or_given_at_once(owner, work):
