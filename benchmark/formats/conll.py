@@ -19,7 +19,8 @@ from linkers.readers.languages import language_code
 NIL = "--NME--"
 DOCUMENT_START = "-DOCSTART-"
 
-_START = re.compile(rf'"?{DOCUMENT_START}(?:\s*[(（](.*)[)）])?', re.IGNORECASE)
+_START = re.compile(r"[^\w\t\n]*DOCSTART\b[^\w\t\n(]*(?:\((.*)\))?", re.IGNORECASE)
+_NOTE = re.compile(r"[^\W\d].*\s.*\w|\w.*\s.*[^\W\d]|^#NAME\?$")  # words; a token such as "1 000" has none
 _HIPE_HEADER = re.compile(r"^(?=.*\t)(?=.*\bTOKEN\b).*\bNEL-LIT\b", re.IGNORECASE | re.MULTILINE)
 _HIPE_COMMENT = re.compile(r'"?# *(?:\w+:)?(\w+) *=(.*)')
 _MENTION_ROW = re.compile(r"^[^\t\n]+\t(?:B\t[^\t\n]+\t[^\t\n]|[^\t\n]+\tB-\w+\r?$)", re.MULTILINE)
@@ -28,6 +29,7 @@ _WIDER_MENTION_ROW = re.compile(r"^([^\t\n]+)((?:\t[^\t\n]*){0,3}?)\tB\t\1[^\t\n
 _OTHER_SEPARATOR = re.compile(r".[ ,;](?:O|[BI]-\w+)$|.([,;])[BI]\1.")
 _TAGGED_OUTSIDE = re.compile(r"^[^\t\n]+\t(?![BI]\t)[^\t\n]*\tO(?:\t|\r?$)", re.MULTILINE)  # not in AIDA
 _TAG = re.compile(r"O|_|([BI])-(.+)")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _HIPE_TYPES = {"pers": EntityType.PERSON, "prod": EntityType.OTHER, "humanprod": EntityType.OTHER}
 
 
@@ -81,23 +83,41 @@ def _documents(
     lines: Iterator[tuple[int, str]], other_columns: int, is_tagged: bool, file: str
 ) -> list[_ConllDocument]:
     documents, is_started = list[_ConllDocument](), False
-    untagged: list[int] = []
+    notes: list[int] = []
+    previous: list[str] = []
     for number, line in lines:
-        if start := _START.match(line):
+        if start := _START.match(line if line.isascii() else line.translate(_FULL_WIDTH)):
             if not is_started and not any(token.position for each in documents for token in each.tokens):
                 documents.clear()  # a title above the first document
-                untagged.clear()
+                notes.clear()
             is_started = True
             documents.append(_ConllDocument(number, (start[1] or "").strip()))
         elif line.strip():
             documents = documents or [_ConllDocument(number)]
             token, *cells = _cells(line)
-            documents[-1].tokens.append(_read(_token, [token, *cells[other_columns:]], file, number))
-            if is_tagged and not cells:
-                untagged.append(number)
-    if untagged:
-        raise BadFile(file, "this line has no link and no tag, as other tokens have; take out a note", untagged[0])
+            row = [token, *cells[other_columns:]]
+            if _has_split_cell(row, previous):
+                raise BadFile(file, "a tab splits the mention or its page, here or a line above; take it out", number)
+            documents[-1].tokens.append(_read(_token, previous := row, file, number))
+            if not cells and (is_tagged or _NOTE.search(token[:200])):
+                notes.append(number)
+    if notes:
+        flaw = "has no link and no tag, as other tokens have" if is_tagged else f"is no token and no {DOCUMENT_START}"
+        raise BadFile(file, f"this line {flaw}; take out a note", notes[0])
     return documents
+
+
+def _has_split_cell(row: list[str], previous: list[str]) -> bool:
+    """Whether a row in AIDA's form has its page too far right, or the rest of its mention where the page belongs."""
+    if is_long := len(row) > 4 and row[1] in ("B", "I"):
+        is_placed = is_no_title(row[3]) or wikipedia_page(row[3]) or wikipedia_page(row[4])
+        if not is_placed and (row[4] == NIL or any(map(wikipedia_page, row[5:]))):
+            return True
+    if len(row) < 4 or row[1] != "I" or len(previous) < 4:
+        return False
+    if is_long and row[0] not in row[2] and row[0] in row[3].split():
+        return True
+    return any(other[2].startswith(f"{one[2]} {one[3]}") for one, other in ((row, previous), (previous, row)))
 
 
 def _hipe_documents(lines: Iterator[tuple[int, str]], file: str) -> list[_ConllDocument]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import BinaryIO
 
-from benchmark.formats.edited_text import QuotedSpan, counted_phrase, counted_texts, is_edited
+from benchmark.formats.edited_text import REPAIRED, QuotedSpan, counted_phrase, counted_texts, is_edited
 from benchmark.formats.jsonl import link_from, speech_from
 from benchmark.formats.records import JsonRecord, in_text_order
 from benchmark.formats.spreadsheet import csv_bytes, unguarded
@@ -58,7 +58,7 @@ def parse_table(content: bytes, file: str, misplaced: Misplacements, tell: Calla
         rows_by_speech[row["speech"].strip()][line] = row
     day_first = day_comes_first(row["date"].strip() for rows in rows_by_speech.values() for row in rows.values())
     if repaired := _repair_texts(rows_by_speech):
-        tell(f"{file}: texts that were trimmed, or had their accents composed, to fit their offsets: {repaired:,}")
+        tell(f"{file}: {REPAIRED}: {repaired:,}")
     return [_speech(id, rows, day_first, file, misplaced) for id, rows in rows_by_speech.items()]
 
 

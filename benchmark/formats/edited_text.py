@@ -1,11 +1,15 @@
-"""Finds the text in which a table's offsets were counted, where a cell has since been padded or decomposed."""
+"""Finds the text in which a file's offsets were counted, where it has since been padded or decomposed."""
 
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from benchmark.formats.records import in_word
 from linkers.debate import one_line
+from linkers.links import LinkedSpeech
+
+REPAIRED = "texts that were trimmed, or had their accents composed, to fit their offsets"
 
 
 class QuotedSpan(NamedTuple):
@@ -32,6 +36,28 @@ def counted_texts(speeches: Mapping[str, tuple[str, Sequence[QuotedSpan]]]) -> d
     totals = list(map(sum, zip(*flaws.values(), strict=True)))
     best = {id: min(zip(counts, totals, range(len(_REPAIRS)), strict=True))[-1] for id, counts in flaws.items()}
     return {id: _REPAIRS[best[id]](text) for id, (text, _) in speeches.items()}
+
+
+def with_counted_texts(speeches: list[LinkedSpeech], file: str, tell: Callable[[str], None]) -> list[LinkedSpeech]:
+    """Puts back the texts whose links quote no phrases. The others were checked against their phrases."""
+    edited = {
+        speech.id: (speech.text, [QuotedSpan(link.start, link.end, "") for link in speech.links])
+        for speech in speeches
+        if is_edited(speech.text) and not any(link.phrase for link in speech.links)
+    }
+    texts = counted_texts(edited)
+    counted = [_with_text(speech, texts.get(speech.id, speech.text)) for speech in speeches]
+    if repaired := sum(new is not old for new, old in zip(counted, speeches, strict=True)):
+        tell(f"{file}: {REPAIRED}: {repaired:,}")
+    return counted
+
+
+def _with_text(speech: LinkedSpeech, text: str) -> LinkedSpeech:
+    """An offset past the end of `text` shows that the offsets were counted in the text as it is."""
+    span = speech.evaluation_span
+    if text == speech.text or max([span[1] if span else 0, *(link.end for link in speech.links)]) > len(text):
+        return speech
+    return replace(speech, text=text, evaluation_span=None if span == (0, len(text)) else span)
 
 
 def counted_phrase(span: QuotedSpan, text: str | None) -> str:

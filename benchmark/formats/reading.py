@@ -10,6 +10,7 @@ from typing import BinaryIO
 import orjson
 
 from benchmark.formats import conll, csv_table, elevant, lab, neleval, webanno
+from benchmark.formats.edited_text import with_counted_texts
 from benchmark.formats.jsonl import parse_jsonl
 from benchmark.formats.records import JsonRecord, check_word_edges
 from linkers.errors import BadFile
@@ -75,8 +76,16 @@ def parse_links(
             raise error
         for flaw in error.flaws:
             tell(f"{file}: left out: {flaw}")
-    if not gold and format != "webanno":  # WebAnno's reader has checked each token against the text
+    if format == "webanno":  # its reader has checked each token against the text
+        return speeches
+    if format != "csv":  # whose reader has done so, before it compared the phrases
+        speeches = with_counted_texts(speeches, file, tell)
+    try:
         check_word_edges(((speech, speech.text) for speech in speeches), file)
+    except BadFile as doubt:
+        if not gold:
+            raise
+        tell(str(doubt))  # a gold may mean parts of words, and in ELEVANT's format cannot quote them
     return speeches
 
 

@@ -83,9 +83,8 @@ def _options(content: bytes) -> dict[str, Any]:
 
 
 def xml_files_in(folder: Path) -> list[Path]:
-    """Notepad saves one as NAME.xml.txt."""
-    files = folder.glob("*.[xX][mM][lL]*")
-    return sorted(file for file in files if file.name.lower().endswith((".xml", ".xml.txt")) and file.is_file())
+    """Notepad saves one as NAME.txt or NAME.xml.txt, so the caller must look at what each holds."""
+    return sorted(file for file in folder.glob("*") if file.suffix.lower() in (".xml", ".txt") and file.is_file())
 
 
 def local_name(element: Element) -> str:

@@ -67,10 +67,12 @@ def test_a_mapping_as_it_was_typed_or_pasted(tmp_path, mapping):
     assert [(speech.speaker.name, speech.text) for speech in debate.speeches] == [("Ada", "Café.")]
 
 
-def test_parlamints_lists_that_notepad_renamed(tmp_path):
+@pytest.mark.parametrize("suffix", [".xml.txt", ".txt"])
+def test_parlamints_lists_that_notepad_renamed(tmp_path, suffix):
     corpus = shutil.copytree(SAMPLES / "parlamint", tmp_path / "corpus")
     for file in list(corpus.glob("*-list*.xml")):
-        file.rename(f"{file}.txt")
+        file.rename(file.with_suffix(suffix))
+    (corpus / "notes.txt").write_text("Fetched in May.")
     speakers = [each.speakers for each in read_debates(corpus / "2021")]
     assert speakers == [each.speakers for each in read_debates(SAMPLES / "parlamint" / "2021")]
     assert all(speaker.name for speaker in speakers[0])
