@@ -53,11 +53,9 @@ def with_counted_texts(speeches: list[LinkedSpeech], file: str, tell: Callable[[
 
 
 def _with_text(speech: LinkedSpeech, text: str) -> LinkedSpeech:
-    """An offset past the end of `text` shows that the offsets were counted in the text as it is."""
-    span = speech.evaluation_span
-    if text == speech.text or max([span[1] if span else 0, *(link.end for link in speech.links)]) > len(text):
-        return speech
-    return replace(speech, text=text, evaluation_span=None if span == (0, len(text)) else span)
+    """Unchanged unless `text` holds every link, and has the length of any evaluation span."""
+    fits = speech.evaluation_span in (None, (0, len(text))) and all(link.end <= len(text) for link in speech.links)
+    return replace(speech, text=text, evaluation_span=None) if fits and text != speech.text else speech
 
 
 def counted_phrase(span: QuotedSpan, text: str | None) -> str:

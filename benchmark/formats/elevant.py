@@ -8,6 +8,7 @@ from typing import BinaryIO
 import orjson
 
 from benchmark.formats import records
+from benchmark.formats.edited_text import with_counted_texts
 from benchmark.formats.records import JsonRecord, field, identifier, in_text_order, items, non_empty, offset, span_field
 from linkers.errors import BadFile
 from linkers.identity import WIKIDATA, canonical
@@ -29,12 +30,16 @@ def parse_elevant(
 ) -> list[LinkedSpeech]:
     """Read the labels if `gold`, and otherwise the predictions. One file can hold both."""
     keys: set[str] = set()
+    measured: set[str] = set()  # the articles whose evaluation span confirms the length of their text
     numbers, orphans = count(), list[JsonRecord]()
 
     def read(article: JsonRecord) -> LinkedSpeech:
         keys.update(article)
         orphans.extend(_orphans(items(article, "labels", dict)) if gold else ())
-        return _speech(article, next(numbers), gold, misplaced)
+        speech = _speech(article, next(numbers), gold, misplaced)
+        if article.get("evaluation_span") and not speech.evaluation_span:
+            measured.add(speech.id)
+        return speech
 
     speeches = records.parse_lines(io.BytesIO(content), file, read, misplaced)
     if orphans:
@@ -43,7 +48,8 @@ def parse_elevant(
         raise BadFile(file, 'it has predictions but no "labels", so it is a run and not a gold standard')
     if not gold and keys.isdisjoint({"entity_mentions", "predictions"}):
         raise BadFile(file, 'it has "labels" but no "entity_mentions", so it is a gold standard and not a run')
-    return speeches
+    counted = iter(with_counted_texts([speech for speech in speeches if speech.id not in measured], file, tell))
+    return [speech if speech.id in measured else next(counted) for speech in speeches]
 
 
 def write_elevant(speeches: Sequence[LinkedSpeech], out: BinaryIO, gold: bool) -> None:

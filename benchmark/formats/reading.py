@@ -78,7 +78,7 @@ def parse_links(
             tell(f"{file}: left out: {flaw}")
     if format == "webanno":  # its reader has checked each token against the text
         return speeches
-    if format != "csv":  # whose reader has done so, before it compared the phrases
+    if format in ("jsonl", "json", "nif"):  # the readers of CSV and ELEVANT's format have more to go by
         speeches = with_counted_texts(speeches, file, tell)
     try:
         check_word_edges(((speech, speech.text) for speech in speeches), file)

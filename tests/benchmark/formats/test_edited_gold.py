@@ -62,3 +62,8 @@ def test_a_shifted_gold_gets_a_message():
     told = []
     read(elevant(f"A {TEXT}"), told.append)
     assert "2 of its 2 links begin or end inside a word" in told[0]
+
+
+@pytest.mark.parametrize("end, text", [(len(TEXT), TEXT), (len(TEXT) + 1, f" {TEXT}")])
+def test_an_evaluation_span_tells_the_length_of_the_counted_text(end, text):
+    assert read(json.dumps(json.loads(elevant(f" {TEXT}")) | {"evaluation_span": [0, end]}))[0].text == text
