@@ -11,13 +11,18 @@ _IN_USE = ".in-use"
 
 
 @contextmanager
-def scratch_folder(parent: Path, prefix: str) -> Iterator[Path]:
-    """Like a `TemporaryDirectory`, but it first removes those of this prefix that no living process uses."""
+def scratch_folder(parent: Path, prefix: str, *, is_shared: bool = False) -> Iterator[Path]:
+    """Like a `TemporaryDirectory`, but it first removes those of this prefix that no living process uses.
+
+    In a shared parent an empty one stays, since another process may have just made it and be about to lock it.
+    """
     from filelock import FileLock  # slow to import
 
     for other in parent.iterdir():
         if re.fullmatch(rf"{re.escape(prefix)}\w{{8}}", other.name) and other.is_dir() and not other.is_symlink():
             with suppress(OSError):  # it is in use, or another user's
+                if is_shared and all(path.name == _IN_USE for path in other.iterdir()):
+                    continue
                 FileLock(other / _IN_USE, timeout=0).acquire().lock.release()
                 shutil.rmtree(other)
     with TemporaryDirectory(prefix=prefix, dir=parent) as name, FileLock(Path(name, _IN_USE)):

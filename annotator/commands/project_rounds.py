@@ -1,4 +1,4 @@
-"""The actions of `tellers project` that change a sample, the seats or the guidelines."""
+"""The actions of `tellers project` that change a sample, its rounds, the seats or the guidelines."""
 
 import argparse
 import sys
@@ -12,6 +12,7 @@ from annotator.rounds.guidelines import revise_guidelines
 from annotator.rounds.models import Project
 from annotator.rounds.projects import find_project
 from annotator.rounds.samples import sample_text
+from annotator.rounds.stages import reopen_scene
 from annotator.site.http import address_of
 from linkers.errors import UserError
 from linkers.readers.files.text import decode
@@ -23,6 +24,7 @@ def add_actions(actions: "argparse._SubParsersAction[argparse.ArgumentParser]") 
         ("extend", _extend, "draw more scenes, keeping every scene and answer"),
         ("add-scene", _add_scene, "add one scene by hand, or put a dropped one back"),
         ("drop-scene", _drop_scene, "leave one scene out; its answers are kept"),
+        ("reopen-scene", _reopen_scene, "send a scene in consensus back to the independent round"),
         ("add-seat", _add_seat, "add an annotator, for the scenes that have not been revealed"),
         ("remove-seat", _remove_seat, "close a seat; its answers are kept"),
         ("pairs", _pairs, "give each scene to two of the annotators"),
@@ -37,7 +39,8 @@ def add_actions(actions: "argparse._SubParsersAction[argparse.ArgumentParser]") 
     extend.add_argument("--preview", action="store_true", help="show what it would add, and change nothing")
     add.add_argument("scene", help="its id in the proceedings")
     add.add_argument("--debate", default="", metavar="ID", help="if several debates have a scene with this id")
-    drop.add_argument("number", type=int, help="the scene's number in the sample")
+    for subparser in (drop, actions.choices["reopen-scene"]):
+        subparser.add_argument("number", type=int, help="the scene's number in the sample")
     for subparser in (add, drop):
         subparser.add_argument("--reason", required=True, help="for the dataset card")
     actions.choices["remove-seat"].add_argument("seat", type=int, help="the seat's number")
@@ -75,6 +78,16 @@ def _add_scene(args: argparse.Namespace) -> None:
 
 def _drop_scene(args: argparse.Namespace) -> None:
     print(sample_changes.drop_scene(find_project(args.project), args.number, args.reason, None))
+
+
+def _reopen_scene(args: argparse.Namespace) -> None:
+    project = find_project(args.project)
+    if not (scene := project.scenes.filter(number=args.number).first()):
+        raise UserError(f"{project.name} has no scene {args.number}.")
+    if not scene.frozen_revision:
+        raise UserError(f"Scene {scene.number} is already in the independent round.")
+    reopen_scene(scene)
+    print(f"Scene {scene.number} is back in the independent round. Every answer is kept, and no release changes.")
 
 
 def _add_seat(args: argparse.Namespace) -> None:

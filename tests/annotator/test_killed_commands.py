@@ -8,6 +8,7 @@ import random
 import shutil
 import signal
 import sqlite3
+import tempfile
 from contextlib import closing
 from functools import partial
 from zipfile import ZipFile
@@ -56,10 +57,13 @@ COMMANDS = {
     "kb": ("empty", ["kb", "build", DEMO / "kb/anchors.tsv", "--language", "en", "--out", "out/en.kb"]),
     "import": ("empty", ["import", "out/gold.jsonl", "--name", "Other"]),
     "export": ("import", ["export", "Other", "--out", "out/release"]),
+    "release": ("reopened", ["release", "Ferry", "--person-seat=1", "--person-seat=2"]),
 }
 PREPARATIONS = {
     "project": ("load", ["project", "create", "Study", "--words=900", "--system=members", "--system=parties"]),
     "corrected": ("run", ["load", DEMO / "register.csv"]),
+    "stored": ("nothing", ["restore", FIXTURES / "stored/backup.zip"]),
+    "reopened": ("stored", ["project", "reopen-scene", "Ferry", "1"]),
 }
 
 
@@ -83,6 +87,8 @@ class States(dict):
             give_empty_database(new_home(folder / "home"))
             (folder / "home/profiles").mkdir()
             (folder / "home/profiles/notes.txt").write_text("A file of the user's.")
+        elif name == "nothing":
+            folder.mkdir()
         elif name == "lost":
             shutil.copytree(self["backup"] / "out", folder / "out")
         else:
@@ -162,6 +168,27 @@ def test_a_killed_load_shows_as_stopped_and_another_load_adds_its_speakers(state
         rows(each / "home" / DATABASE, f"{seen} where is_from_debates") for each in (folder, states["load"])
     )
     assert found == expected
+
+
+def use_temporary_folder(folder, step, log):
+    tempfile.tempdir = str(folder)
+    kill_at(step, log)
+
+
+def test_what_a_killed_load_unpacked_is_removed_by_the_next(states, tmp_path):
+    (temporary := tmp_path / "temporary").mkdir()
+    with ZipFile(archive := tmp_path / "debates.zip", "w") as packed:
+        packed.write(DEBATES[0], DEBATES[0].name)
+
+    def load(name, step=None):
+        before = partial(use_temporary_folder, temporary, step, tmp_path / "log")
+        return tellers(states.copy("empty", tmp_path / name), ["load", archive], before).returncode
+
+    assert load("clean") == 0
+    steps = (tmp_path / "log").read_text().splitlines()
+    unpacked = next(at for at, what in enumerate(steps) if what.startswith("open") and what.endswith(DEBATES[0].name))
+    assert load("killed", unpacked + 1) == -signal.SIGKILL and list(temporary.rglob(DEBATES[0].name))
+    assert load("again") == 0 and not list(temporary.iterdir())
 
 
 def test_half_a_restore_is_not_taken_for_an_installation(states, tmp_path):

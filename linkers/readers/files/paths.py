@@ -5,8 +5,9 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from linkers.debate import one_line
@@ -16,6 +17,7 @@ from linkers.readers.files.archives import Allowance, is_packed, unpack
 from linkers.readers.files.text import head_of, printable
 from linkers.readers.files.xml import parse, peek
 from linkers.readers.proceedings.parlamint.corpus import CORPUS, included_files
+from linkers.scratch import scratch_folder
 
 MAX_ARCHIVE_DEPTH = 3
 _LONGEST_NAME = 200
@@ -34,9 +36,9 @@ class File:
 
 @contextmanager
 def find_files(paths: Iterable[Path]) -> Iterator[list[File]]:
-    """Each file once, in a fixed order. What was unpacked is removed on leaving."""
-    with tempfile.TemporaryDirectory(prefix="tellers-") as scratch:
-        finder = _Finder(Path(scratch))
+    """Each file once, in a fixed order. What was unpacked is removed on leaving or, after a kill, by the next to unpack."""
+    with ExitStack() as cleanup:
+        finder = _Finder(cleanup)
         files = [
             file
             for path in map(Path, paths)
@@ -56,9 +58,14 @@ def is_mapping(path: Path) -> bool:
 
 
 class _Finder:
-    def __init__(self, scratch: Path) -> None:
-        self._scratch = scratch
+    def __init__(self, cleanup: ExitStack) -> None:
+        self._cleanup = cleanup
         self._seen: set[str] = set()
+
+    @cached_property
+    def _scratch(self) -> Path:
+        folder = scratch_folder(Path(tempfile.gettempdir()), "tellers-unpacked-", is_shared=True)
+        return self._cleanup.enter_context(folder)
 
     def walk(self, start: File, allowance: Allowance | None = None, depth: int = 0) -> Iterator[File]:
         waiting = [start]

@@ -33,3 +33,11 @@ def test_a_stored_project_grows(tellers, tmp_path):
     assert "answers are kept" in tellers("project", "remove-seat", "Ferry", "3").stdout
     (guidelines := tmp_path / "guidelines.md").write_text("Link every name.")
     assert "version 2" in tellers("project", "guidelines", "Ferry", guidelines).stdout
+
+
+def test_a_scene_is_reopened(tellers):
+    tellers("restore", FIXTURES / "stored/backup.zip")
+    assert "no scene 9" in tellers("project", "reopen-scene", "Ferry", "9", status=1).stderr
+    assert "Scene 1 is back" in tellers("project", "reopen-scene", "Ferry", "1").stdout
+    assert "In consensus: 1 scenes" in tellers("project", "show", "Ferry").stdout
+    assert "already" in tellers("project", "reopen-scene", "Ferry", "1", status=1).stderr

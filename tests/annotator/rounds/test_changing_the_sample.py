@@ -251,6 +251,7 @@ def test_scenes_go_to_two_annotators_evenly_over_the_pairs(project, owner, ada, 
     expected = list(map(frozenset, combinations(project.seats.values_list("pk", flat=True), 2)))
     assert pairs == dict.fromkeys(expected, 12 // len(expected))
     assert f"have {24 // count} scenes to go" in ada.get("project").text
+    assert "when every annotator has submitted their scenes" in owner.get("project").text
     work(*people)
     assert "All 48 phrases were judged independently by 2 annotators." in card_of(project)
 

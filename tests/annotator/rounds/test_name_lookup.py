@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from django.template.loader import render_to_string
 
 from annotator.commands.main import main
 from annotator.corpus.systems import knowledge_bases
@@ -87,3 +88,9 @@ def test_the_command_and_the_api_refresh_with_a_look_up(service, project):
     lookup_task.call(NameLookup.objects.get().pk)
     assert script("GET", address)["message"] == "Nothing is new."
     assert Path(used.path).exists()
+
+
+@pytest.mark.parametrize(("total", "shown"), [(0, ">Finding the names<"), (4, ">0 of 4 · Finding the names<")])
+def test_progress_is_counted_only_once_the_total_is_known(total, shown):
+    lookup = NameLookup(status=NameLookup.Status.RUNNING, message="Finding the names", total=total)
+    assert shown in render_to_string("rounds/name_lookup.html", {"lookup": lookup})
