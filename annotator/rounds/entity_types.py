@@ -91,7 +91,7 @@ class GoldTypes:
 
     def find(self, uri: str) -> GoldEntity:
         if not (row := self._rows.get(self.identity.key(uri))):
-            raise UserError(f"The gold has no entity {uri[:200]!r}.")
+            raise UserError(f"The gold has no entity {uri[:200]!r}. It may have been replaced or corrected already.")
         return row
 
     def mentions_of(self, entity: Entity) -> list[GoldMention]:

@@ -291,3 +291,11 @@ def test_a_stale_page_changes_nothing(project, owner, ada, ben):
     assert numbers(project) == before
     owner.post("change-seat", 2, action="close", holder="Ben")
     assert "closed meanwhile" in owner.post("change-seat", 2, action="renew").text
+
+
+def test_the_overview_says_which_scenes_keep_a_text_that_the_corpus_has_lost(project, owner):
+    assert "keeps its text" not in owner.get("project").text
+    debate = project.scenes.first().scene.debate
+    debate.is_current = False
+    debate.save()
+    assert "keeps its text" in owner.get("project").text
