@@ -57,13 +57,11 @@ COMMANDS = {
     "kb": ("empty", ["kb", "build", DEMO / "kb/anchors.tsv", "--language", "en", "--out", "out/en.kb"]),
     "import": ("empty", ["import", "out/gold.jsonl", "--name", "Other"]),
     "export": ("import", ["export", "Other", "--out", "out/release"]),
-    "release": ("reopened", ["release", "Ferry", "--person-seat=1", "--person-seat=2"]),
+    "release": ("import", ["release", "Other", "--author=Ada Quill"]),
 }
 PREPARATIONS = {
     "project": ("load", ["project", "create", "Study", "--words=900", "--system=members", "--system=parties"]),
     "corrected": ("run", ["load", DEMO / "register.csv"]),
-    "stored": ("nothing", ["restore", FIXTURES / "stored/backup.zip"]),
-    "reopened": ("stored", ["project", "reopen-scene", "Ferry", "1"]),
 }
 
 
@@ -87,8 +85,6 @@ class States(dict):
             give_empty_database(new_home(folder / "home"))
             (folder / "home/profiles").mkdir()
             (folder / "home/profiles/notes.txt").write_text("A file of the user's.")
-        elif name == "nothing":
-            folder.mkdir()
         elif name == "lost":
             shutil.copytree(self["backup"] / "out", folder / "out")
         else:
