@@ -36,7 +36,7 @@ class File:
 
 @contextmanager
 def find_files(paths: Iterable[Path]) -> Iterator[list[File]]:
-    """Each file once, in a fixed order. What was unpacked is removed on leaving or, after a kill, by the next to unpack."""
+    """Each file once, in a fixed order. What was unpacked is removed on leaving, or later after a kill."""
     with ExitStack() as cleanup:
         finder = _Finder(cleanup)
         files = [
