@@ -21,7 +21,7 @@ bench: .venv/requirements-dev.txt
 	@$(BIN)/python -m tests.speed $(ONLY)
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Tellers needs Python 3.11 or newer: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(None if (3, 11) <= sys.version_info < (3, 15) else "Tellers needs Python 3.11 to 3.14. Name one: make run PYTHON=python3.14")'
 	$(PYTHON) -m venv .venv
 
 # The copy of a list marks that it is installed.
