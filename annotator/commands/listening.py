@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import socket
 from typing import Any
 from wsgiref.types import WSGIApplication
 
@@ -15,10 +16,11 @@ def listen(application: WSGIApplication, port: int, **options: Any) -> tuple[Bas
     if not 0 <= port <= 65535:
         raise UserError("A port is a number from 0 to 65535.")
     try:
-        server = create_server(application, host="127.0.0.1", port=port, **options)
+        # Waitress would set SO_REUSEADDR first, with which Windows lets a second server take a port that is in use.
+        listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         if error.errno != errno.EADDRINUSE:
             raise
         raise UserError(f"Port {port} is in use. Choose another with --port.") from error
     logging.getLogger("waitress.queue").disabled = True  # a request that waits for a thread is no news
-    return server, f"http://127.0.0.1:{getattr(server, 'effective_port', port)}"
+    return create_server(application, sockets=[listener], **options), f"http://127.0.0.1:{listener.getsockname()[1]}"

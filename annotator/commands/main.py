@@ -1,10 +1,13 @@
 """Parses the command line, and imports only the module of the chosen command."""
 
 import argparse
+import glob
+import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple
 
 from linkers.errors import UserError
@@ -54,6 +57,9 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.site.settings"
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows would write a pipe or a file in its code page, with CR LF
+            stream.reconfigure(encoding="utf-8", errors=stream.errors, newline="\n")
     try:
         status = _dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
@@ -128,7 +134,7 @@ def _parse(name: str, argv: Sequence[str]) -> argparse.Namespace:
     parser.set_defaults(action=getattr(module, "run", None))
     module.add_arguments(parser)
     if not COMMANDS[name].reads_text:
-        return parser.parse_args(argv)
+        return _expand_paths(parser.parse_args(argv))
     from annotator.commands.source_options import add_encoding_argument
 
     # It is taken out first, so that it may also follow a subcommand.
@@ -136,4 +142,25 @@ def _parse(name: str, argv: Sequence[str]) -> argparse.Namespace:
     add_encoding_argument(anywhere)
     add_encoding_argument(parser)
     found, others = anywhere.parse_known_args(argv)
-    return parser.parse_args(others, found)
+    return _expand_paths(parser.parse_args(others, found))
+
+
+def _expand_paths(args: argparse.Namespace) -> argparse.Namespace:
+    """Expand ~ and wildcards, which the shells of Windows leave to the program."""
+    for name, value in vars(args).items():
+        if isinstance(value, Path):
+            setattr(args, name, _from_home(value))
+        elif isinstance(value, list) and all(isinstance(each, Path) for each in value):
+            setattr(args, name, [path for each in value for path in _matches(_from_home(each))])
+    return args
+
+
+def _from_home(path: Path) -> Path:
+    return path.expanduser() if path.parts[:1] == ("~",) else path
+
+
+def _matches(path: Path) -> list[Path]:
+    """Brackets are no wildcard, since they are common in file names. A pattern with no match stays as it is."""
+    if os.path.lexists(path):
+        return [path]
+    return sorted(map(Path, glob.glob(str(path).replace("[", "[[]")))) or [path]  # noqa: PTH207

@@ -30,7 +30,7 @@ def _take_input() -> int:
     On Windows, loading NumPy hangs while a thread reads a pipe that is standard input (numpy/numpy#24290).
     """
     private = os.dup(0)
-    with Path(os.devnull).open() as nothing:
+    with Path(os.devnull).open("rb") as nothing:
         os.dup2(nothing.fileno(), 0)
     return private
 

@@ -23,6 +23,7 @@ from benchmark import formats
 from benchmark.formats.jsonl import write_jsonl
 from linkers.debate import Debate, Speaker, Speech
 from linkers.errors import UserError
+from linkers.file_system import is_device_name
 from linkers.links import LinkedSpeech
 from linkers.llm_usage import describe_usage
 from linkers.remote.cache import Cache
@@ -118,6 +119,8 @@ def checked_name(typed: str) -> str:
     name = "-".join(typed.lower().split())
     if not NAME.fullmatch(name):
         raise UserError(f"{typed!r} will not do as a name. Use up to 40 letters from a to z, digits and hyphens.")
+    if is_device_name(name):
+        raise UserError(f"Windows allows no file named {name}. Choose another name.")
     return name
 
 

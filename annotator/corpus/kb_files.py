@@ -21,13 +21,13 @@ def file_digest(path: Path) -> str:
     stat = path.stat()
     note = CACHE / "digests" / f"{stat.st_dev}-{stat.st_ino}-{stat.st_size}-{stat.st_mtime_ns}"
     with suppress(OSError):
-        if len(digest := note.read_text()) == 64:
+        if len(digest := note.read_text("utf-8")) == 64:
             return digest
     with path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
     with suppress(OSError):
         note.parent.mkdir(parents=True, exist_ok=True)
-        note.write_text(digest)
+        note.write_text(digest, "utf-8")
     return digest
 
 

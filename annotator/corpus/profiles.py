@@ -10,6 +10,7 @@ from typing import IO
 from annotator.corpus.resources import home_profiles
 from annotator.site.home import PROFILES
 from linkers.errors import BadFile, UserError
+from linkers.file_system import is_device_name
 from linkers.readers.files.text import decode
 from linkers.specialist.profiles.loading import FOLDER, MAX_MEGABYTES, read_profile
 from linkers.systems import NAME
@@ -81,6 +82,8 @@ def install_profile(new: NewProfile, *, replace: bool = False) -> str:
         name = new.name.strip().lower() or serves.lower()
         if not NAME.fullmatch(name):
             raise UserError("A profile's name has up to 40 letters, digits, hyphens and underscores.")
+        if is_device_name(name):
+            raise UserError(f"Windows allows no file named {name}. Choose another name.")
         for other in installed_profiles():
             if other.name == name and not replace:
                 raise UserError(f"A profile named {name} is installed already. Say that it is to be replaced.")

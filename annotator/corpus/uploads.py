@@ -13,6 +13,7 @@ from django.template.defaultfilters import filesizeformat
 
 from annotator.site.home import UPLOADS
 from linkers.errors import BadFile, UserError
+from linkers.file_system import storable_name
 from linkers.readers.files.text import decode
 from linkers.readers.files.workbooks import is_workbook
 
@@ -29,7 +30,7 @@ def save_uploads(uploads: Uploads, prefix: str | None = None) -> Path:
     times_named: Counter[str] = Counter()
     try:
         for upload in uploads:
-            name = Path(upload.name or "").name.lstrip(".") or "upload"  # a hidden file would go unread
+            name = Path(storable_name(upload.name or "")).name.lstrip(".") or "upload"  # a hidden file would go unread
             times_named[name.lower()] += 1
             copy = times_named[name.lower()]
             path = folder / name if copy == 1 else folder / f"copy {copy}" / name

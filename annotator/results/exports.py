@@ -99,13 +99,15 @@ def _info(release: Release) -> ReleaseInfo:
 def write_folder(files: Files, folder: Path) -> list[Path]:
     """Returns the paths written. Nothing is overwritten, and a full disk leaves no part of a release behind."""
     folder.mkdir(parents=True, exist_ok=True)
-    there = {entry.name for entry in folder.iterdir()}
+    there = {entry.name for entry in folder.iterdir()} - {".DS_Store"}  # the Finder's note on a folder
     drafts = {name for name in there if name.startswith(_DRAFT)}  # of an export that was killed
     if there - drafts and not (drafts and all(_holds(folder, name, files) for name in there - drafts)):
         raise BadFile(folder, "this folder is not empty; name a new or empty one")
     with scratch_folder(folder, _DRAFT) as draft:
         for path, content in files.items():
             Path(draft, path).parent.mkdir(exist_ok=True)
+            if Path(draft, path).exists():
+                raise BadFile(folder, f"this disk ignores case, so {path} would overwrite another file of the release")
             Path(draft, path).write_bytes(content)
         for name in sorted({Path(path).parts[0] for path in files} - there):
             (draft / name).rename(folder / name)

@@ -7,7 +7,7 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
@@ -105,7 +105,7 @@ def restore_backup(file: Path) -> None:
 
 def _note_restore(scratch: Path, names: list[str], copying: str) -> None:
     """`copying` is the digest of the backup's database, once that is being copied into an empty one."""
-    (draft := scratch / RESTORING.name).write_text(json.dumps({"files": names, "copying": copying}))
+    (draft := scratch / RESTORING.name).write_text(json.dumps({"files": names, "copying": copying}), "utf-8")
     draft.replace(RESTORING)
 
 
@@ -113,7 +113,7 @@ def _take_back() -> str:
     """Remove the files of a restore that did not finish. Returns what it was copying."""
     if not RESTORING.exists():
         return ""
-    note = json.loads(RESTORING.read_text())
+    note = json.loads(RESTORING.read_text("utf-8"))
     for name in note["files"]:
         (HOME / name).unlink(missing_ok=True)
     return str(note["copying"])
@@ -164,7 +164,7 @@ def _refuse_to_replace(names: list[str]) -> None:
         raise UserError(f"{HOME} holds an installation already ({taken}). Set TELLERS_HOME to a new folder.")
 
 
-def _unpack(file: Path, folder: Path) -> tuple[Path, list[str]]:
+def _unpack(file: Path, folder: Path) -> tuple[PurePath, list[str]]:
     """Extract a backup. Returns the data folder of which it was made, and the names of its files."""
     try:
         with ZipFile(file) as archive:
@@ -176,12 +176,13 @@ def _unpack(file: Path, folder: Path) -> tuple[Path, list[str]]:
                 if ".." in parts or (name != DATABASE and parts[0] not in KEPT):
                     raise BadFile(file, f"{name!r} does not belong in a backup of this version of Tellers")
             archive.extractall(folder, names)
-            return Path(json.loads(archive.read(MANIFEST))["home"]), names
+            home = json.loads(archive.read(MANIFEST))["home"]
+            return PureWindowsPath(home) if PureWindowsPath(home).drive else PurePosixPath(home), names
     except (BadZipFile, zlib.error, EOFError, ValueError, KeyError, TypeError, RuntimeError) as error:
         raise BadFile(file, f"it is damaged, cut short or no backup of Tellers ({error})") from error
 
 
-def _restore_database(file: Path, old_home: Path) -> None:
+def _restore_database(file: Path, old_home: PurePath) -> None:
     own = connections["default"]
     with other_database(sqlite_settings(file)) as restored:
         for table, column in _path_columns(restored):
@@ -206,7 +207,8 @@ def _path_columns(database: Database) -> list[tuple[type[Model], str]]:
     ]
 
 
-def _moved(value: Any, old_home: Path) -> Any:
+def _moved(value: Any, old_home: PurePath) -> Any:
     if isinstance(value, list):
         return [_moved(each, old_home) for each in value]
-    return str(HOME / Path(value).relative_to(old_home)) if Path(value).is_relative_to(old_home) else value
+    path = type(old_home)(value)  # as the machine that made the backup wrote it
+    return str(HOME.joinpath(*path.relative_to(old_home).parts)) if path.is_relative_to(old_home) else value

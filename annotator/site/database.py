@@ -64,5 +64,6 @@ def move_to_postgresql(url: str, tell: Callable[[str], None]) -> int:
         raise UserError("Tellers is running. Stop the server and other commands before the move.") from error
     with database_errors("Nothing was moved"), other_database(settings) as target:
         rows = copy_database(source, target, tell)
-    MOVED.write_text("The data went to PostgreSQL. Delete this file to use SQLite again, as it was at the move.\n")
+    note = "The data went to PostgreSQL. Delete this file to use SQLite again, as it was at the move.\n"
+    MOVED.write_text(note, "utf-8")
     return rows

@@ -18,6 +18,7 @@ PROFILES = HOME / "profiles"
 CACHE = HOME / "cache"
 KEYS = HOME / "keys"  # of language models; no backup holds them
 UPLOADS = HOME / "uploads"
+SERVER_ADDRESS = HOME / "server-address"  # where `tellers serve` last started, for the links that commands print
 
 
 def secret_key() -> str:
@@ -28,6 +29,6 @@ def secret_key() -> str:
     file = HOME / "secret-key"
     with FileLock(HOME / "secret-key.lock"):
         file.touch(mode=0o600)
-        if not file.read_text():
-            file.write_text(secrets.token_urlsafe(50))
-    return file.read_text()
+        if not file.read_text("utf-8"):
+            file.write_text(secrets.token_urlsafe(50), "utf-8")
+    return file.read_text("utf-8")

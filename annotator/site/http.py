@@ -1,10 +1,11 @@
 """What the pages of every app share: access for administrators, error messages, downloads and links."""
 
-import mimetypes
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
+from mimetypes import MimeTypes
+from pathlib import PurePath
 
 from django.conf import settings
 from django.contrib import messages
@@ -21,10 +22,12 @@ from django.http import (
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import content_disposition_header
 
+from annotator.site.home import SERVER_ADDRESS
 from linkers.errors import UserError
 from linkers.readers.questions import OpenQuestion
 
-_TYPES = {"csv": "text/csv", "jsonl": "application/jsonl", "tex": "text/x-tex"}  # the platform's table may differ
+# Python's own table, and not the machine's: Windows' registry may call a CSV file an Excel workbook.
+_TYPES = MimeTypes().types_map[True] | {".jsonl": "application/jsonl", ".tex": "text/x-tex", ".md": "text/markdown"}
 _asks_code_page = ContextVar("asks_code_page", default=False)
 
 
@@ -88,7 +91,7 @@ def errors_in(form: BaseForm) -> Iterator[None]:
 
 def attachment(content: bytes | Iterable[bytes], name: str) -> HttpResponseBase:
     """A response that the browser saves as a file with this name."""
-    media_type = _TYPES.get(name.rpartition(".")[2]) or mimetypes.guess_type(name)[0] or "application/octet-stream"
+    media_type = _TYPES.get(PurePath(name).suffix, "application/octet-stream")
     headers = {"Content-Type": media_type, "Content-Disposition": content_disposition_header(True, name)}
     if isinstance(content, bytes):
         return HttpResponse(content, headers=headers)
@@ -116,6 +119,8 @@ class BoundNumbers(MiddlewareMixin):
 
 def address_of(path: str, request: HttpRequest | None = None) -> str:
     """The full address of a path, to send to someone else."""
-    if settings.PUBLIC_URL or not request:
-        return f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{path}"
-    return request.build_absolute_uri(path)
+    if settings.PUBLIC_URL:
+        return f"{settings.PUBLIC_URL}{path}"
+    if request:
+        return request.build_absolute_uri(path)
+    return (SERVER_ADDRESS.read_text("utf-8") if SERVER_ADDRESS.exists() else "http://127.0.0.1:8000") + path

@@ -24,7 +24,7 @@ class Cache:
         file = self._file(request)
         try:
             return file.read_bytes() if time.time() - file.stat().st_mtime < KEPT_FOR_SECONDS else None
-        except FileNotFoundError:
+        except (FileNotFoundError, PermissionError):  # on Windows, while another process replaces it
             return None
 
     def put(self, request: httpx.Request, reply: bytes) -> None:
@@ -32,7 +32,10 @@ class Cache:
         file.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as draft:
             draft.write(reply)
-        Path(draft.name).replace(file)
+        try:
+            Path(draft.name).replace(file)
+        except PermissionError:  # on Windows, while another process reads the same reply
+            Path(draft.name).unlink()
 
     def forget(self, url: httpx.URL) -> None:
         shutil.rmtree(self.folder_of(url), ignore_errors=True)

@@ -105,7 +105,7 @@ def _download(client: Client, part: _DumpFile, file: Path, progress: DownloadPro
 def _fetch_rest(client: Client, url: str, draft: Path, progress: Callable[[int, int], None]) -> None:
     """`If-Range` makes the server start afresh if the file has changed, so two dumps are never spliced."""
     version_file = draft.with_suffix(".version")
-    version = version_file.read_text() if version_file.exists() else ""
+    version = version_file.read_text("utf-8") if version_file.exists() else ""
     start = max(0, draft.stat().st_size - 1) if version else 0  # asking for one byte again keeps the range valid
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-", "If-Range": version} if start else {})
     with client.stream(url, headers) as response, draft.open("r+b") as stream:
@@ -115,7 +115,7 @@ def _fetch_rest(client: Client, url: str, draft: Path, progress: Callable[[int, 
             raise ServiceError(url, "the server sent another part of the file than was asked for")
         stream.truncate(stream.seek(start))
         if not start:
-            version_file.write_text(response.headers.get("Last-Modified") or response.headers.get("ETag", ""))
+            version_file.write_text(response.headers.get("Last-Modified") or response.headers.get("ETag", ""), "utf-8")
         rest = int(response.headers.get("Content-Length", 0))
         if rest > shutil.disk_usage(draft).free:
             raise UserError(f"{draft.parent} has no room for the remaining {rest / 1e6:,.0f} MB of {draft.stem}.")

@@ -110,7 +110,7 @@ def without_secrets(written: str) -> str:
 
 
 def stored_key(folder: Path | None, address: str) -> str:
-    return file.read_text().strip() if folder and (file := _key_file(folder, address)).exists() else ""
+    return file.read_text("utf-8").strip() if folder and (file := _key_file(folder, address)).exists() else ""
 
 
 def store_key(folder: Path, address: str, key: str) -> None:
@@ -121,7 +121,7 @@ def store_key(folder: Path, address: str, key: str) -> None:
         return
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     file.touch(mode=0o600)
-    file.write_text(key)
+    file.write_text(key, "utf-8")
 
 
 def _key_file(folder: Path, address: str) -> Path:

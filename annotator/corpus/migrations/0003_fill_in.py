@@ -10,6 +10,8 @@ from typing import Any
 
 from django.db import migrations
 
+from linkers.file_system import read_only_uri
+
 
 def mark_links_from_unrecorded_gold(apps: Any, schema_editor: Any) -> None:
     """A knowledge base of version 0.1.0 shows that it learned from gold, but not from which."""
@@ -21,7 +23,7 @@ def mark_links_from_unrecorded_gold(apps: Any, schema_editor: Any) -> None:
 
 def _systems_with_gold(kb: Path) -> list[str]:
     try:
-        with closing(sqlite3.connect(f"{kb.resolve().as_uri()}?mode=ro&immutable=1", uri=True)) as database:
+        with closing(sqlite3.connect(read_only_uri(kb), uri=True)) as database:
             has_gold = database.execute("SELECT 1 FROM senses WHERE gold LIMIT 1").fetchone()
             has_anchors = database.execute("SELECT 1 FROM settings WHERE name = 'has_anchors' AND value").fetchone()
     except sqlite3.Error:  # the file is gone, and with it all that could be known

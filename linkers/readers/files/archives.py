@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, Any, NamedTuple, cast
 
 from linkers.errors import BadFile
+from linkers.file_system import storable_name
 from linkers.readers.files.compression import COMPRESSIONS, decompressed
 
 MAX_MEMBERS = 200_000
@@ -142,7 +143,7 @@ def _reason_to_refuse(name: str, is_link: bool, folder: Path) -> str:
 
 
 def _target_of(name: str, folder: Path) -> Path:
-    return folder / PurePosixPath(name.replace("\\", "/"))
+    return folder.joinpath(*map(storable_name, PurePosixPath(name.replace("\\", "/")).parts))
 
 
 def _copy(stream: IO[bytes], target: Path, allowance: Allowance) -> None:
