@@ -20,6 +20,7 @@ from benchmark.scoring.significance import (
     holm,
     permutation_test,
 )
+from linkers.wording import counted
 
 Bounds = tuple[float, float]
 _TRIALS_PER_COMPARISON = 100  # so that a corrected p can go as low as 0.01
@@ -59,7 +60,7 @@ class Difference:
     @property
     def verdict(self) -> str:
         """The result of the test, or why there is none, as a sentence."""
-        debates = f"{self.debates:,} debate{'s' * (self.debates != 1)}"
+        debates = counted(self.debates, "debate")
         if not self.is_known:
             return "The two cannot be compared until the open questions of identity are answered."
         if not (self.one.is_fair and self.other.is_fair):

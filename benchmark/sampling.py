@@ -10,6 +10,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
 
 from linkers.debate import Role, Speaker, Speech, count_words
+from linkers.wording import counted
 
 NO_DEPARTMENT = "Without department"
 NO_PARTY = "Without party"
@@ -137,7 +138,7 @@ class Sample:
             if any(stratum.sampled_debates < len(stratum.scenes) for stratum in self.strata):
                 notes.append("There are too few debates for one scene from each, so some debates give several.")
         if self.words < plan.words:
-            notes.append(f"These debates have only {self.words:,} words to sample, not {plan.words:,}.")
+            notes.append(f"These debates have only {counted(self.words, 'word')} to sample, not {plan.words:,}.")
         if missed := [stratum.name for stratum in self.strata if not stratum.scenes]:
             notes.append(f"Nothing was drawn from: {', '.join(missed)}.")
         return notes
@@ -236,21 +237,19 @@ def describe_change(change: Mapping[str, Any]) -> str:
         plan = plan_of(change["plan"])
         sentences = [
             f"The sample was extended from {change['before']:,} to {change['before'] + change['words']:,} words, with "
-            f"{_scenes(change['scenes'])} drawn at random from {change['frame']}, stratified by {plan.strata} "
+            f"{counted(change['scenes'], 'scene')} drawn at random from {change['frame']}, stratified by {plan.strata} "
             f"(seed {plan.seed})."
         ]
         if "coverage" in change["plan"]:
             sentences += _describe_coverage(plan, DrawableWords(**change["plan"]["coverage"]))
         if change["seen"]:
-            sentences.append(f"The draw passed over {_scenes(change['seen'])} on which an annotator had seen links.")
+            sentences.append(
+                f"The draw passed over {counted(change['seen'], 'scene')} on which an annotator had seen links."
+            )
         return " ".join(sentences)
     done = {"add": "added by hand, not at random", "restore": "put back", "drop": f"dropped {change.get('stage')}"}
-    scene = f"Scene {change['number']} ({change['key']}, {change['words']:,} words)"
+    scene = f"Scene {change['number']} ({change['key']}, {counted(change['words'], 'word')})"
     return f"{scene} was {done[change['action']]}, for this reason: “{change['reason'].rstrip('.')}”."
-
-
-def _scenes(count: int) -> str:
-    return f"{count:,} scene{'s' * (count != 1)}"
 
 
 def _describe_draw(record: Mapping[str, Any]) -> Iterator[str]:
@@ -262,7 +261,7 @@ def _describe_draw(record: Mapping[str, Any]) -> Iterator[str]:
     if "coverage" in record:
         yield from _describe_coverage(plan, DrawableWords(**record["coverage"]))
     else:  # version 0.1.0 neither cut scenes nor counted words
-        short = f", scenes under {plan.shortest:,} words" if plan.shortest else ""
+        short = f", scenes under {counted(plan.shortest, 'word')}" if plan.shortest else ""
         yield (
             f"Scenes over {plan.longest:,} words{short} and those in which only the chair speaks could not be drawn. "
             "Their share of the debates' words was not recorded."
@@ -276,7 +275,7 @@ def _describe_coverage(plan: Plan, coverage: DrawableWords) -> Iterator[str]:
     causes = {
         f"in single speeches over {plan.longest_speech:,} words": coverage.long_speeches,
         f"in uncut scenes over {plan.longest:,} words": coverage.uncut,
-        f"in scenes under {plan.shortest:,} words": coverage.too_short,
+        f"in scenes under {counted(plan.shortest, 'word')}": coverage.too_short,
         "in scenes where only the chair speaks": coverage.procedure,
     }
     if not (left_out := sum(causes.values())):

@@ -3,6 +3,7 @@
 from benchmark.scoring.learned import Learner
 from benchmark.tables import Cell, ScoreRow, ScoreTable
 from linkers.combination import ENTITY, MEMORY
+from linkers.wording import counted
 
 _MOST_ROWS = 30
 
@@ -21,7 +22,7 @@ def weights_table(learner: Learner, *, of_memory: bool) -> ScoreTable:
     ]
     key, title = ("memory", "Particular words and entities") if of_memory else ("weights", "What it learned")
     note = (
-        f"The {len(rows):,} heaviest of {len(weights):,} weights, learned from all debates. A weight is added to the "
-        "log-odds that a link is right. Features overlap, so they share their weight."
+        f"The {len(rows):,} heaviest of {counted(len(weights), 'weight')}, learned from all debates. "
+        "A weight is added to the log-odds that a link is right. Features overlap, so they share their weight."
     )
     return ScoreTable(key, title, "Feature of a link", {"weight": "Weight", "speaks": "Speaks"}, rows, note)

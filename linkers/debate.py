@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from linkers.notebook import ShownAsTable
 from linkers.readers.files.fillers import ends_in_filler, identifiers
+from linkers.wording import counted
 
 if TYPE_CHECKING:
     from linkers.register import Term
@@ -125,7 +126,7 @@ class Debates(ShownAsTable[Debate]):
             }
 
     def __repr__(self) -> str:
-        return f"{len(self):,} {'debate' if len(self) == 1 else 'debates'}"
+        return counted(len(self), "debate")
 
 
 def one_line(text: str) -> str:

@@ -21,6 +21,7 @@ from annotator.results.dashboard import DashboardQuery
 from annotator.results.releases import find_release
 from annotator.rounds.projects import find_project
 from linkers.errors import UserError
+from linkers.wording import counted
 
 _REPORT_SECONDS = 2
 _FOUND = 50
@@ -62,8 +63,11 @@ def _link(args: argparse.Namespace) -> None:
         is_over.set()
     for job in (run, run.index):
         if job.status != job.Status.FINISHED:
-            raise UserError(f"Run {run.pk} {job.status} after {job.done:,} of {job.total:,} debates. {job.message}")
-    print(f"Run {run.pk}, {run.system}: {run.links.count():,} links in {run.total:,} debates. {run.message}".strip())
+            raise UserError(
+                f"Run {run.pk} {job.status} after {job.done:,} of {counted(job.total, 'debate')}. {job.message}"
+            )
+    found = f"{counted(run.links.count(), 'link')} in {counted(run.total, 'debate')}"
+    print(f"Run {run.pk}, {run.system}: {found}. {run.message}".strip())
 
 
 def _learned(project: str, kb: Path | None) -> linking.LinkingRequest:
@@ -74,9 +78,10 @@ def _learned(project: str, kb: Path | None) -> linking.LinkingRequest:
 def _report_progress(is_over: threading.Event) -> None:
     while not is_over.wait(_REPORT_SECONDS):
         for run in Run.objects.filter(is_corpus=True, status=Run.Status.RUNNING).order_by("pk"):
-            tell(f"{run.system}: linked {run.done:,} of {run.total:,} debates. {run.time_left.capitalize()}".strip())
+            debates = counted(run.total, "debate")
+            tell(f"{run.system}: linked {run.done:,} of {debates}. {run.time_left.capitalize()}".strip())
         for index in Index.objects.filter(status=Index.Status.RUNNING).order_by("pk"):
-            tell(f"{index.run.system}: indexed {index.done:,} of {index.total:,} debates.")
+            tell(f"{index.run.system}: indexed {index.done:,} of {counted(index.total, 'debate')}.")
     connection.close()
 
 

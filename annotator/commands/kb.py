@@ -14,6 +14,7 @@ from linkers.errors import BadFile, UserError
 from linkers.generalist.kb.build import PROGRESS_SECONDS, build_kb, check_replaceable
 from linkers.generalist.languages import language_code, language_of
 from linkers.links import Entity, LinkedSpeech
+from linkers.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -90,7 +91,7 @@ def _lookup(args: argparse.Namespace) -> None:
         nonlocal reported
         if not done or time.monotonic() - reported > PROGRESS_SECONDS:
             reported = time.monotonic()
-            tell(f"{step}: {done:,} of {total:,} requests")
+            tell(f"{step}: {done:,} of {counted(total, 'request')}")
 
     language = language_code(args.language)
     check_replaceable(args.out)
@@ -108,7 +109,7 @@ def _lookup(args: argparse.Namespace) -> None:
     tell(f"Sending {len(wanted.names | wanted.titles):,} names to {wikipedia}, and only its own ids to {wikidata}.")
     for fault in look_up_kb(wanted, wiki, args.out, tell):
         tell(f"Check: {fault}")
-    tell(f"That took {wiki.client.sent:,} requests.")
+    tell(f"That took {counted(wiki.client.sent, 'request')}.")
 
 
 def _debates(paths: list[Path], language: str, entities: set[Entity]) -> Iterator[Debate]:

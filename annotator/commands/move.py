@@ -4,6 +4,7 @@ import argparse
 
 from annotator.commands.main import tell
 from annotator.site.database import move_to_postgresql
+from linkers.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,4 +13,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     rows = move_to_postgresql(args.url, tell)
-    print(f"Moved {rows:,} rows. From now on, start Tellers with DATABASE_URL set to that address.")
+    print(f"Moved {counted(rows, 'row')}. From now on, start Tellers with DATABASE_URL set to that address.")

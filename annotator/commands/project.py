@@ -24,6 +24,7 @@ from benchmark.sampling import Plan, Sample, Strata
 from linkers.debate import House
 from linkers.errors import UserError
 from linkers.generalist.kb.store import KnowledgeBase
+from linkers.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -115,8 +116,11 @@ def _list(args: argparse.Namespace) -> None:
 def _show(args: argparse.Namespace) -> None:
     project = find_project(args.project)
     [progress] = measure_progress([project])
-    print(f"{project.name}: {len(progress.scenes)} scenes, {progress.phrases} phrases")
-    print(f"In consensus: {len(progress.revealed)} scenes, with {progress.unsettled} phrases to settle")
+    print(f"{project.name}: {counted(len(progress.scenes), 'scene')}, {counted(progress.phrases, 'phrase')}")
+    print(
+        f"In consensus: {counted(len(progress.revealed), 'scene')}, "
+        f"with {counted(progress.unsettled, 'phrase')} to settle"
+    )
     _print_seats(project)
 
 
@@ -157,7 +161,8 @@ def _print_seats(project: Project) -> None:
         seat = progress.seat
         who = seat.name if seat.user else _address(seat.invitation)
         print(
-            f"Seat {seat.number}: {who} ({progress.answered} phrases answered, {progress.submitted} scenes submitted)"
+            f"Seat {seat.number}: {who} ({counted(progress.answered, 'phrase')} answered, "
+            f"{counted(progress.submitted, 'scene')} submitted)"
         )
 
 

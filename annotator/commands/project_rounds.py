@@ -16,6 +16,7 @@ from annotator.rounds.stages import reopen_scene
 from annotator.site.http import address_of
 from linkers.errors import UserError
 from linkers.readers.files.text import decode
+from linkers.wording import counted
 
 
 def add_actions(actions: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
@@ -65,7 +66,7 @@ def _extend(args: argparse.Namespace) -> None:
         sample_changes.extend_sample(project, extension, None)
     print(extension.description)
     if extension.sample.words < args.words:
-        tell(f"These debates have only {extension.sample.words:,} words to sample, not {args.words:,}.")
+        tell(f"These debates have only {counted(extension.sample.words, 'word')} to sample, not {args.words:,}.")
     if not args.preview:
         _tell_next(project)
 

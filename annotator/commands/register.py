@@ -16,6 +16,7 @@ from linkers.readers.files.dates import FIRST_DAY, read_period
 from linkers.readers.registers.term_table import write_table
 from linkers.readers.registers.wikidata import ENDPOINTS, PARLIAMENTS, Parliament, QueryService, fetch_terms
 from linkers.remote.http import Client, ServiceError, known_contact, public_address, web_address
+from linkers.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -63,7 +64,10 @@ def run(args: argparse.Namespace) -> None:
     else:
         sys.stdout.buffer.write(table.getvalue().encode())
     entities = len({term.uri for term in terms})
-    tell(f"Wrote {len(terms):,} terms of {entities:,} people and parties. `tellers load` and --register take the file.")
+    tell(
+        f"Wrote {counted(len(terms), 'term')} of {counted(entities, 'person or party', 'people and parties')}. "
+        "`tellers load` and --register take the file."
+    )
 
 
 def _parliament(args: argparse.Namespace) -> Parliament:

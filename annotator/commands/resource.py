@@ -13,6 +13,7 @@ from annotator.corpus.systems import knowledge_bases
 from linkers.errors import UserError
 from linkers.readers.registers.term_table import COLUMNS
 from linkers.register.term import Term
+from linkers.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -77,7 +78,7 @@ def _replace_register(args: argparse.Namespace) -> None:
 
 def _remove_register(args: argparse.Namespace) -> None:
     file = find_file(args.id)
-    confirm(args, f"This deletes {file.name}, with its {file.terms.count():,} terms.")
+    confirm(args, f"This deletes {file.name}, with its {counted(file.terms.count(), 'term')}.")
     remove_register(file.pk)
 
 

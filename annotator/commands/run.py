@@ -7,6 +7,7 @@ from annotator.corpus.models import Run
 from annotator.rounds.models import Phrase
 from annotator.rounds.pools import add_systems, link_project, preview_pooling
 from annotator.rounds.projects import find_project
+from linkers.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     runs = list(project.runs.order_by("pk"))
     for run in runs:
         print(f"{run.system}: {run.status}. {run.message}".strip())
-    print(f"Pooled {Phrase.objects.filter(scene__in=project.scenes.all()).count():,} phrases.")
+    print(f"Pooled {counted(Phrase.objects.filter(scene__in=project.scenes.all()).count(), 'phrase')}.")
     if args.preview:
         added = [run.system for run in runs if run.system in args.system or run.pk not in known]
         print(f"If their links are pooled: {preview_pooling(project, added).summary}")

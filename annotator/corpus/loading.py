@@ -19,12 +19,12 @@ from annotator.corpus.questions import asked_again, checked_defaults, drop_quest
 from annotator.corpus.registers import describe_file, listed_from, store_register, store_speakers
 from annotator.corpus.uploads import Uploads, save_uploads
 from annotator.site.http import BadField
-from benchmark.releases.contents import counted
 from linkers.errors import UserError
 from linkers.readers.files import workbooks
 from linkers.readers.files.paths import File, find_files
 from linkers.readers.proceedings.scenes import MADE_UP_ID
 from linkers.sources import DebateDefaults, MissingDate, SourceFile, read_files
+from linkers.wording import counted
 
 Outcome = LoadedFile.Outcome
 SHORT_BYTES = 300  # so little may well be said again, word for word, in another file

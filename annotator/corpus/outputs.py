@@ -16,6 +16,7 @@ from linkers.debate import Debate
 from linkers.errors import BadFile, UserError
 from linkers.links import Link, LinkedSpeech
 from linkers.systems import Resources
+from linkers.wording import counted
 
 _OPENING = 30  # letters that suffice to guess which speech a changed text was
 _EXCERPT = 40
@@ -83,7 +84,9 @@ def check_coverage(name: str, file: Path, run: models.Run) -> str:
     if not any(found):
         raise UserError(f"The output in {name} has no links in {place}. Run the tool on that text, and add that.")
     if missing := found.count(None):
-        return f"{name} lacks {missing:,} of the {len(found):,} speeches in {place}; they count as unlinked."
+        fate = "it counts" if missing == 1 else "they count"
+        speeches = counted(len(found), "speech", "speeches")
+        return f"{name} lacks {missing:,} of the {speeches} in {place}; {fate} as unlinked."
     return ""
 
 

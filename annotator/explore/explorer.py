@@ -21,6 +21,7 @@ from linkers.debate import House
 from linkers.errors import UserError
 from linkers.links import Entity
 from linkers.register.names import words
+from linkers.wording import counted
 
 _SEARCH_WORDS = 10
 
@@ -54,7 +55,7 @@ class Explorer:
         """One line for a file, on where its links came from."""
         made = f"Links by {self.run.system}, version {self.run.version}."
         if self.missing:
-            made += f" They cover {self.columns.debates:,} of {self.columns.debates + self.missing:,} debates."
+            made += f" They cover {self.columns.debates:,} of {counted(self.columns.debates + self.missing, 'debate')}."
         if not self.accuracy:
             return made
         ratios = self.accuracy.precision, self.accuracy.recall

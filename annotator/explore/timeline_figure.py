@@ -8,6 +8,7 @@ from annotator.explore.counts import timeline
 from annotator.explore.explorer import Explorer
 from annotator.explore.selection import Selection
 from annotator.results.drawing import Drawing, ShapeGroup, Stroke, TextLabel, box
+from linkers.wording import counted
 
 _WIDTH, _HEIGHT, _LEFT, _RIGHT = 960, 310, 60, 920
 _TALLEST, _WIDEST = 100, 48  # of a bar
@@ -41,7 +42,7 @@ def draw_timeline(explorer: Explorer, selection: Selection, rows: Column) -> Dra
         labels = []
         if middle - labelled >= _LABEL_ROOM:
             labels, labelled = [TextLabel((middle, _FLOORS[1] + 18), period.name, anchor="middle")], middle
-        figures = f"{period.name}: {tally.count:,} in {tally.words:,} words, or {rate:,.0f} per million"
+        figures = f"{period.name}: {tally.count:,} in {counted(tally.words, 'word')}, or {rate:,.0f} per million"
         address = "?" + replace(selection, start=period.start, end=period.end).query
         groups.append(ShapeGroup(strokes, labels, figures, address))
     return Drawing(title, _WIDTH, _HEIGHT, groups)

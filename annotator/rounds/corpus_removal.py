@@ -12,8 +12,8 @@ from annotator.corpus.questions import remove_uploads
 from annotator.corpus.registers import withdraw_registers
 from annotator.rounds.blindness import keep_speech_sights
 from annotator.rounds.models import SampleScene
-from benchmark.releases.contents import counted
 from linkers.errors import UserError
+from linkers.wording import counted
 
 
 def describe_removal(debate: Debate) -> str:

@@ -19,10 +19,10 @@ from annotator.rounds.stored_corrections import as_correction
 from annotator.site.models import User
 from benchmark.annotation.corrections import CorrectionKind, Corrections
 from benchmark.identity_questions import are_comparable, public_ids
-from benchmark.releases.contents import counted
 from linkers.errors import UserError
 from linkers.identity import spelling_key, spelling_keys
 from linkers.links import Entity
+from linkers.wording import counted
 
 MOST_AT_ONCE = 2_000
 

@@ -27,6 +27,7 @@ from linkers.errors import UserError
 from linkers.specialist.coverage import Coverage, CoverageCounter, setting_name, uses_profiles
 from linkers.specialist.profiles.loading import Profiles, read_profile
 from linkers.systems import Resources, build_linker
+from linkers.wording import counted
 
 MOST_WORDS = 400_000  # in one report, so that a page answers in seconds
 LEAST_WORDS = 40_000  # of each parliament, however many share that limit
@@ -45,8 +46,8 @@ class CoverageReport:
     def __str__(self) -> str:
         parts = [self.subject, *map(str, self.parliaments)]
         parts += (
-            f"Without this profile, {each.title} has {each.people_links:,} links to people and {each.party_links:,} "
-            f"to parties, and {each.calls_linked:,} of {each.calls:,} calls are linked."
+            f"Without this profile, {each.title} has {counted(each.people_links, 'link')} to people and "
+            f"{each.party_links:,} to parties, and links {each.calls_linked:,} of {counted(each.calls, 'call')}."
             for each in self.without_trial
         )
         return "\n".join(parts)
@@ -136,4 +137,4 @@ def _spread(debates: QuerySet[Debate]) -> list[Debate]:
 def _subject(system: str, rows: list[Debate], debates: QuerySet[Debate]) -> str:
     if len(rows) < (total := debates.count()):
         return f"The links of {system} in {len(rows):,} of {total:,} debates, spread evenly over time."
-    return f"The links of {system} in {total:,} {'debate' if total == 1 else 'debates'}."
+    return f"The links of {system} in {counted(total, 'debate')}."

@@ -23,6 +23,7 @@ from annotator.rounds.name_lookup import what_is_sent
 from benchmark.sampling import Plan, Strata
 from linkers.debate import House
 from linkers.errors import UserError
+from linkers.wording import counted
 
 LISTED_DEBATES = 300  # more than this are chosen by period and house alone
 DATE_INPUT = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"})
@@ -111,7 +112,7 @@ class ProjectForm(forms.Form):
 
 
 def _describe_debate(debate: Debate) -> str:
-    return f"{debate.date.day} {debate.date:%b %Y} · {debate.title or debate.key} · {debate.words:,} words"
+    return f"{debate.date.day} {debate.date:%b %Y} · {debate.title or debate.key} · {counted(debate.words, 'word')}"
 
 
 def _describe_system(system: SystemChoice) -> str:

@@ -8,8 +8,8 @@ from annotator.corpus.models import Run
 from annotator.rounds.blindness import keep_project_sights
 from annotator.rounds.models import Answer, Project
 from annotator.rounds.stages import lock_project
-from benchmark.releases.contents import counted
 from linkers.errors import UserError
+from linkers.wording import counted
 
 
 def set_archived(project: Project, is_archived: bool) -> str:

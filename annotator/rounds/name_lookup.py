@@ -26,6 +26,7 @@ from linkers.generalist.languages import language_code
 from linkers.links import Entity, EntityType
 from linkers.specialist.profiles.loading import Profiles
 from linkers.systems import build_linker
+from linkers.wording import counted
 
 if TYPE_CHECKING:
     from linkers.generalist.kb.wanted import Wanted
@@ -100,7 +101,7 @@ def make_knowledge_bases(lookup: NameLookup, registers: Iterable[RegisterFile], 
     def progress(step: str, done: int, total: int) -> None:
         record(lookup, message=step, done=done, total=total)
         if total and not done:
-            tell(f"{step}: {total:,} requests")
+            tell(f"{step}: {counted(total, 'request')}")
 
     project, paths = lookup.project, []
     faults: dict[str, set[Entity]] = {}

@@ -25,12 +25,12 @@ from benchmark import pooling
 from benchmark.annotation.answers import PhraseSpan
 from benchmark.annotation.candidate_order import DebateSpeaker
 from benchmark.formats.reading import Tell
-from benchmark.releases.contents import counted
 from linkers.debate import Debate, Role, Speaker
 from linkers.errors import UserError
 from linkers.identity import Identity
 from linkers.links import Entity, Link
 from linkers.systems import SYSTEMS
+from linkers.wording import counted
 
 
 def add_systems(project: Project, names: Sequence[str], *, pooled: bool = True) -> None:

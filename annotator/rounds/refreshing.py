@@ -29,8 +29,8 @@ from annotator.site.home import KEPT_KNOWLEDGE_BASES
 from annotator.site.http import BadField
 from annotator.site.models import User
 from benchmark.formats.reading import Tell
-from benchmark.releases.contents import counted
 from linkers.errors import UserError
+from linkers.wording import counted
 
 
 class RefreshChoice(UserChoice):

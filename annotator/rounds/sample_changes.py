@@ -31,6 +31,7 @@ from benchmark.sampling import (
     sampling_record,
 )
 from linkers.errors import UserError
+from linkers.wording import counted
 
 LONGEST_REASON = 500
 _SAME_DEBATES = "the same debates"
@@ -72,7 +73,9 @@ def draw_extension(project: Project, words: int, author: User | None, *, all_deb
     rows = list(SampleScene.with_dropped.filter(project=project).select_related("scene"))
     before = sum(row.words for row in rows if not row.is_dropped)
     if not before < words <= MOST_WORDS:
-        raise UserError(f"The sample has {before:,} words. Give a greater length in all, of at most {MOST_WORDS:,}.")
+        raise UserError(
+            f"The sample has {counted(before, 'word')}. Give a greater length in all, of at most {MOST_WORDS:,}."
+        )
     plan = replace(plan_of(project.sampling), words=words)
     debates, frame = _frame(project, all_debates)
     outlines = _outlines(project, debates, plan.longest)

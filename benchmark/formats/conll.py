@@ -15,6 +15,7 @@ from linkers.readers.files.fillers import is_filler, is_no_title
 from linkers.readers.files.tables import is_total, unquoted
 from linkers.readers.files.text import decode, lines_of
 from linkers.readers.languages import language_code
+from linkers.wording import counted
 
 NIL = "--NME--"
 DOCUMENT_START = "-DOCSTART-"
@@ -129,7 +130,7 @@ def _hipe_documents(lines: Iterator[tuple[int, str]], file: str) -> list[_ConllD
 
     def token(cells: list[str]) -> _ConllToken:
         if len(cells) <= max(map(header.index, ("TOKEN", "NEL-LIT"))) or len(cells) > len(header):
-            raise ValueError(f"expected the header's {len(header)} columns, separated by tabs")
+            raise ValueError(f"expected the header's {counted(len(header), 'column')}, separated by tabs")
         row = dict(zip(header, cells, strict=False))
         best = row["NEL-LIT"].partition("|")[0]  # a run may rank several
         found = _tagged(row["TOKEN"], best, row.get("NE-COARSE-LIT", "O"))

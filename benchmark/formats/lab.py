@@ -13,6 +13,7 @@ from linkers.readers.files.cells import read_offset
 from linkers.readers.files.fillers import is_no_title
 from linkers.readers.files.tables import Header, TableLayout, is_total, unquoted
 from linkers.readers.files.text import decode, lines_of
+from linkers.wording import counted
 
 COLUMNS = ("sentence_id", "sentence", "beg", "end", "label")
 NIL = "--NME--"
@@ -76,7 +77,7 @@ def _span(text: str, first: str, last: str) -> tuple[int, int]:
     start, end = read_offset(first), read_offset(last)
     if start is None or end is None or not start < end <= len(tokens):
         found = f"{first[:20]!r} and {last[:20]!r}"
-        raise ValueError(f"expected beg and end within the sentence's {len(tokens)} tokens, found {found}")
+        raise ValueError(f"expected beg and end within the sentence's {counted(len(tokens), 'token')}, found {found}")
     return tokens[start][0], tokens[end - 1][1]
 
 

@@ -18,6 +18,7 @@ from linkers.errors import BadFile
 from linkers.links import MAX_OFFSET, Entity, Link, LinkedSpeech, entity_type
 from linkers.readers.files.text import decode
 from linkers.readers.nif import SPEECH_PREFIX, is_nil
+from linkers.wording import counted
 
 FIRST_LINE = "#FORMAT=WebAnno TSV"
 _LAYER = "de.tudarmstadt.ukp.dkpro.core.api.ner.type.NamedEntity"
@@ -126,7 +127,9 @@ class _SentenceBlock:
             self.lines.append(_unescape(line.partition("=")[2]))
         elif not line.startswith("#"):
             if not (row := _ROW.fullmatch(line)) or len(cells := row[4].split("\t")[1:]) < columns:
-                raise ValueError(f"expected a token's number, offsets and text, and {columns} columns after them")
+                raise ValueError(
+                    f"expected a token's number, offsets and text, and {counted(columns, 'column')} after them"
+                )
             if int(row[2]) > MAX_OFFSET:
                 raise ValueError(f"a document has at most {MAX_OFFSET:,} characters")
             self.rows.append(_TokenRow(number, int(row[1]), int(row[2]), _unescape(row[3]), cells))

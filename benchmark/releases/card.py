@@ -15,7 +15,6 @@ from benchmark.releases.contents import (
     ReleaseContents,
     ReleasedAgreement,
     ReleasedSystem,
-    counted,
     scene_of,
 )
 from benchmark.releases.publication import Publication
@@ -24,6 +23,7 @@ from benchmark.sampling import describe_sampling
 from benchmark.scoring.leakage import learning_of
 from linkers.links import Link, overlaps
 from linkers.llm_usage import describe_usage
+from linkers.wording import counted
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~]")
 

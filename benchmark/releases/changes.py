@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from benchmark.releases.contents import ReleaseContents, counted, scene_of
+from benchmark.releases.contents import ReleaseContents, scene_of
 from linkers.identity import Identity, spelling_keys
 from linkers.links import Link, LinkedSpeech
+from linkers.wording import counted
 
 RETYPED = "given another type"
 # The lines that version 0.1.0 also wrote when only an entity's type had changed.

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from benchmark.releases.publication import Publication
 from linkers.links import LinkedSpeech
+from linkers.wording import counted
 
 MODEL_LABELLED = "model-labelled"
 WITH_UNSETTLED = "With the unsettled scenes"  # a grouping of agreement figures
@@ -119,7 +120,3 @@ class ReleaseContents:
 def scene_of(speech: LinkedSpeech) -> tuple[str, ...]:
     """A key for the speech's scene. A speech with no scene counts as a scene of its own."""
     return (speech.debate, speech.scene) if speech.scene else (speech.id,)
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

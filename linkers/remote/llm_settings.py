@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, ValidationError
 from linkers.errors import BadFile, UserError
 from linkers.readers.files.text import decode
 from linkers.remote.http import web_address
+from linkers.wording import counted
 
 DEFAULT_PROMPT = """\
 You link entities in parliamentary debates. List the people, parties, organisations, places, laws and other named \
@@ -89,8 +90,9 @@ class LlmSettings(BaseModel, frozen=True, str_strip_whitespace=True):
         lengths = list(scene_words)
         requests = sum(math.ceil(words / self.words) for words in lengths)
         return (
-            f"Sends {sum(lengths):,} words of debate, with dates and speakers, to {self.model} at {self.address}, "
-            f"in about {requests:,} request{'s' * (requests != 1)}. Each also holds the prompt, "
+            f"Sends {counted(sum(lengths), 'word')} of debate, with dates and speakers, "
+            f"to {self.model} at {self.address}, "
+            f"in about {counted(requests, 'request')}. Each also holds the prompt, "
             f"and allows a reply of {self.max_tokens:,} tokens."
         )
 

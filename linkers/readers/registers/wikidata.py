@@ -16,6 +16,7 @@ from linkers.readers.files.dates import FIRST_DAY, LAST_DAY, read_period
 from linkers.readers.offices import in_government
 from linkers.register.term import Term
 from linkers.remote.http import Client
+from linkers.wording import counted
 
 # The service on QLever, and the older one that it replaces. The queries are standard SPARQL, which runs on both.
 ENDPOINTS = ("https://query-next.wikidata.org/sparql", "https://query.wikidata.org/sparql")
@@ -129,7 +130,7 @@ def fetch_terms(
         raise UserError("Wikidata has nobody in these positions in that period. Check the items' ids.")
 
     people = {term.uri for term, _ in held}
-    tell(f"Asking for the parties and names of {len(people):,} people.")
+    tell(f"Asking for the parties and names of {counted(len(people), 'person', 'people')}.")
     memberships = _memberships(people, service)
     held = [(each, row) for term, row in held for each in _by_party(term, row, memberships.get(term.uri, []))]
     parties = {term.party for term, _ in held}

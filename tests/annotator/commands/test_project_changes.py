@@ -39,5 +39,5 @@ def test_a_scene_is_reopened(tellers):
     tellers("restore", FIXTURES / "stored/backup.zip")
     assert "no scene 9" in tellers("project", "reopen-scene", "Ferry", "9", status=1).stderr
     assert "Scene 1 is back" in tellers("project", "reopen-scene", "Ferry", "1").stdout
-    assert "In consensus: 1 scenes" in tellers("project", "show", "Ferry").stdout
+    assert "In consensus: 1 scene," in tellers("project", "show", "Ferry").stdout
     assert "already" in tellers("project", "reopen-scene", "Ferry", "1", status=1).stderr
