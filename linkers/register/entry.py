@@ -2,6 +2,7 @@
 
 import datetime
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from linkers.debate import GOVERNMENT_ROLES, House, Role
 from linkers.links import Entity, EntityType
@@ -27,7 +28,7 @@ _PRECEDENCE = (
 )
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class RegisterEntry:
     entity: Entity  # without a description, which depends on the day
     terms: tuple[Term, ...]
@@ -50,11 +51,11 @@ class RegisterEntry:
     def gender(self) -> str:
         return next((term.gender for term in self.terms if term.gender), "")
 
-    @property
+    @cached_property
     def is_dated(self) -> bool:
         return any(term.start or term.end for term in self.terms)
 
-    @property
+    @cached_property
     def _informative_terms(self) -> list[Term]:
         """The terms that have a role or a date, or all terms if none has."""
         return [term for term in self.terms if term.role or term.start or term.end] or list(self.terms)
@@ -65,7 +66,10 @@ class RegisterEntry:
 
     def sits(self, day: datetime.date | None, house: House = House.UNKNOWN) -> bool:
         """Whether they have a place in a house on a day. The government has one in both."""
-        return any(not house or term.house in (house, House.UNKNOWN) for term in self.terms_on(day))
+        for term in self._informative_terms:  # a plain loop, since each namesake in each debate is asked
+            if (day is None or term.covers(day)) and (not house or not term.house or term.house == house):
+                return True
+        return False
 
     def days_from(self, day: datetime.date | None) -> int:
         """How far the nearest term with dates is from a day."""
@@ -74,8 +78,14 @@ class RegisterEntry:
 
     def party_on(self, day: datetime.date | None) -> str:
         """The party of the nearest term that has one, since lists of government posts seldom do."""
-        terms = [term for term in self.terms if term.party]
+        terms = self._party_terms
         return _nearest(terms, day).party if terms else ""
+
+    @cached_property
+    def _party_terms(self) -> list[Term]:
+        """The terms that have a party. One stands for all if the party never changes."""
+        terms = [term for term in self.terms if term.party]
+        return terms if len({term.party for term in terms}) > 1 else terms[:1]
 
     def on(self, day: datetime.date | None) -> Entity:
         """The entity, described by its office and party on a day, or else by the nearest."""
@@ -95,7 +105,8 @@ class RegisterEntry:
 
     def _described(self, term: Term, day: datetime.date | None) -> Entity:
         office = " ".join(filter(None, [_office(term), _years(term)]))
-        return replace(self.entity, description=" · ".join(filter(None, [office, self.party_on(day)])))
+        entity, description = self.entity, " · ".join(filter(None, [office, self.party_on(day)]))
+        return Entity(entity.uri, entity.label, entity.type, entity.same_as, description)
 
 
 def _days_between(term: Term, day: datetime.date) -> int:
@@ -110,6 +121,9 @@ def _office_rank(term: Term) -> tuple[bool, int]:
 
 
 def _nearest(terms: list[Term], day: datetime.date | None) -> Term:
+    if len(terms) == 1:
+        return terms[0]
+
     def rank(term: Term) -> tuple[int, ...]:
         return (
             *_office_rank(term),

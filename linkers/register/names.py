@@ -27,7 +27,8 @@ class Fit(IntEnum):
 
 def folded(text: str) -> str:
     """Without case or accents, also those that Unicode does not take apart: "Støre" is "store"."""
-    return unicodedata.normalize("NFKD", text).casefold().translate(_UNACCENTED)
+    text = unicodedata.normalize("NFKD", text).casefold()
+    return text if text.isascii() else text.translate(_UNACCENTED)
 
 
 def passage_words(text: str) -> Words:

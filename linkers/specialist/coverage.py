@@ -9,7 +9,7 @@ from linkers.debate import Debate, Role, Speaker, Speech
 from linkers.links import EntityType, Link
 from linkers.register import Register
 from linkers.register.names import folded, is_capitalised, words
-from linkers.specialist.name_places import TOKEN, NameFinder, may_be_form_of, surname_words
+from linkers.specialist.name_places import TOKEN, NameFinder, SplitDebate, may_be_form_of, surname_words
 from linkers.specialist.own_parliament import parties_of
 from linkers.specialist.profiles.loading import Profiles
 from linkers.specialist.profiles.profile import Profile
@@ -108,18 +108,15 @@ def profile_warning(parliament: str, language: str, profiles: Profiles) -> str:
 @dataclass
 class _Tally:
     counts: Counter[str] = field(default_factory=Counter)
-    occurrences: Counter[str] = field(default_factory=Counter)  # of every word, as written
+    occurrences: Counter[str] = field(default_factory=Counter)  # of every word, in lower case
     unlinked: Counter[tuple[str, str]] = field(default_factory=Counter)  # by side and word
     missed: Counter[tuple[str, str]] = field(default_factory=Counter)
 
     def words_on(self, side: str) -> list[UnlinkedWord]:
-        totals: Counter[str] = Counter()
-        for word, count in self.occurrences.items():
-            totals[word.lower()] += count
         found = (
             UnlinkedWord(word, count, self.missed[side, word])
             for (own_side, word), count in self.unlinked.items()
-            if own_side == side and count >= max(2, LEAST_NAME_SHARE[side] * totals[word.removesuffix(".")])
+            if own_side == side and count >= max(2, LEAST_NAME_SHARE[side] * self.occurrences[word.removesuffix(".")])
         )
         return sorted(found, key=lambda each: (-each.count, each.word))[:MOST_WORDS]
 
@@ -135,16 +132,16 @@ class CoverageCounter:
         tally = self._tallies.setdefault((debate.parliament, debate.language), _Tally())
         profile = self._profiles.choose(debate.parliament, debate.language)
         register = self._register.part_for(debate, parties_of(debate, self._profiles))
-        finder = NameFinder(debate, register, profile)
-        tally.occurrences.update(finder.written)
+        split = SplitDebate(debate)
+        tally.occurrences.update(map(str.lower, split.written))
         tally.counts.update(debates=1, words=sum(len(speech.text.split()) for speech in debate.speeches))
         tally.counts.update(_kind(link) for own in links for link in own)
         tally.counts.update(_calls(debate, links, register, profile))
         known = profile.addresses.genders.keys() | profile.addresses.degrees | profile.addresses.plurals
         known |= profile.addresses.named_after | profile.words.conjunctions
-        for at, own in enumerate(links):
-            linked = {offset for link in own for offset in range(link.start, link.end)}
-            for place in finder.places(at):
+        for own, places in zip(links, NameFinder(split, register, profile).places, strict=True):
+            linked = {offset for link in own if places for offset in range(link.start, link.end)}
+            for place in places:
                 sides = ("before", place.before, place.start - 2), ("after", place.after, place.end + 1)
                 for side, word, offset in sides:
                     if word and offset not in linked and profile.as_listed(word) not in known:

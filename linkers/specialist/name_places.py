@@ -1,8 +1,10 @@
 """Finds where known people are named, without a profile's words. Coverage and learning both start from these places."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from linkers.debate import Debate, Speaker
@@ -15,17 +17,22 @@ SHORTEST_STEM = 4
 LONGEST_CHANGE = 2  # letters at the end of a surname that a case ending may replace
 LONGEST_ENDING = 4
 
-TOKEN = re.compile(r"[^\W\d_]+")
+TOKEN = re.compile(r"([^\W\d_]+)")
+_JOINED_LETTER = re.compile(r"\b[^\W\d_]-$")  # as in "г-н"
+_JOINTS = (" ", "-")
 
 
 class NamePlace(NamedTuple):
     """A name that ends in a known surname, from its first given name on."""
 
+    name: str
     start: int
-    end: int
     before: str  # the word before it in lower case, with its full stop if it is an abbreviation; or empty
     after: str
-    is_speakers: bool
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.name)
 
 
 def surname_words(speaker: Speaker) -> list[str]:
@@ -44,73 +51,76 @@ def may_be_form_of(word: str, name: str) -> bool:
     return word == name or (is_near and word.startswith(stem_of(name)))
 
 
+class SplitDebate:
+    """A debate's text as words, and the gaps between them."""
+
+    def __init__(self, debate: Debate) -> None:
+        self.speakers = debate.speakers
+        self.pieces = [TOKEN.split(speech.text) for speech in debate.speeches]  # the words are at the odd positions
+        self.written = list(chain.from_iterable(pieces[1::2] for pieces in self.pieces))
+        self.counts = Counter(self.written)
+        self.capitalised = set(filter(is_capitalised, self.counts))
+
+    @cached_property
+    def counts_in_lower_case(self) -> Counter[str]:
+        return Counter(map(str.lower, self.written))
+
+
 class NameFinder:
-    def __init__(self, debate: Debate, register: Register, profile: Profile) -> None:
+    def __init__(self, debate: SplitDebate, register: Register, profile: Profile) -> None:
         speakers = [each for each in debate.speakers if profile.words.chair.isdisjoint(words(each.name))]
         self._own = NameIndex((each.name, each.surname, each) for each in speakers if each.name)
         self._surnames = {word for each in speakers for word in surname_words(each)}
-        self._listed, self._profile = register.names, profile
-        self._tokens = [list(TOKEN.finditer(speech.text)) for speech in debate.speeches]
-        self.written = [token[0] for tokens in self._tokens for token in tokens]
-        self._distinct = set(self.written)
-        self._kind = lru_cache(maxsize=None)(self._kind_of)
+        self._debate, self._listed, self._profile = debate, register.names, profile
+        self._kinds = {word: kind for word in debate.capitalised if (kind := self._kind_of(word))}
+        self._last_words = {word for word, kind in self._kinds.items() if kind != "given"}
 
-    def places(self, at: int) -> Iterator[NamePlace]:
-        """The names in the speech with this position."""
-        tokens, covered = self._tokens[at], 0
-        for position, token in enumerate(tokens):
-            if position < covered or self._kind(token[0]) not in ("speaker", "surname"):
+    @cached_property
+    def places(self) -> list[list[NamePlace]]:
+        """The names in each speech."""
+        return [list(self._places(pieces)) for pieces in self._debate.pieces]
+
+    def _places(self, pieces: list[str]) -> Iterator[NamePlace]:
+        surnames = [at for at in range(1, len(pieces), 2) if pieces[at] in self._last_words]
+        offsets, free = [0, *accumulate(map(len, pieces))] if surnames else [], 1
+        for at in surnames:
+            if at < free:
                 continue
-            first = last = position
-            while (
-                first > covered and _are_adjacent(tokens[first - 1], tokens[first]) and self._leads(tokens[first - 1])
-            ):
-                first -= 1
-            while (
-                last + 1 < len(tokens) and _are_adjacent(*tokens[last : last + 2]) and self._kind(tokens[last + 1][0])
-            ):
-                last += 1
-            covered = last + 1
-            kinds = [self._kind(each[0]) for each in tokens[position:covered]]
-            before = _word_before(tokens[first - 1], tokens[first]) if first else ""
-            has_next = covered < len(tokens) and _gap(tokens[last], tokens[covered]) == " "
-            after = tokens[covered][0].lower() if has_next else ""
-            yield NamePlace(tokens[first].start(), tokens[last].end(), before, after, "speaker" in kinds)
+            first = last = at
+            while first > free and pieces[first - 1] in _JOINTS and self._leads(pieces[first - 2]):
+                first -= 2
+            while last + 2 < len(pieces) and pieces[last + 1] in _JOINTS and pieces[last + 2] in self._kinds:
+                last += 2
+            free = last + 2
+            after = pieces[free].lower() if free < len(pieces) and pieces[last + 1] == " " else ""
+            yield NamePlace("".join(pieces[first : last + 1]), offsets[first], _word_before(pieces, first), after)
 
     def _kind_of(self, word: str) -> str:
-        """ "speaker" for a speaker's surname, "surname" for another's, "given" for a first name, or nothing."""
-        if not is_capitalised(word) or word.lower() in self._profile.words.not_people:
+        """What a capitalised word is: "surname", "given" for a first name, or nothing."""
+        if word.lower() in self._profile.words.not_people:
             return ""
         bases = self._profile.inflection.bases(word) if self._profile.inflection else (folded(word),)
         may_be_surname = len(word) >= SHORTEST_SURNAME and not word.isupper()
         if may_be_surname and not self._surnames.isdisjoint(bases):
-            return "speaker"
-        if any((base,) in names.first_names for base in bases for names in (self._own, self._listed)):
+            return "surname"
+        forms = [(base,) for base in bases]
+        if not (self._own.first_names.isdisjoint(forms) and self._listed.first_names.isdisjoint(forms)):
             return "given"
-        is_common = word != word.lower() and word.lower() in self._distinct
-        is_listed = may_be_surname and not is_common and any(self._listed.find((base,)) for base in bases)
+        is_common = word != word.lower() and word.lower() in self._debate.counts
+        is_listed = may_be_surname and not is_common and any(map(self._listed.find, forms))
         return "surname" if is_listed else ""
 
-    def _leads(self, token: re.Match[str]) -> bool:
+    def _leads(self, word: str) -> bool:
         """Whether a word before a surname is part of the name: a first name, or a particle such as "Van"."""
-        word = token[0]
         is_particle = word.istitle() and any(word.lower() in names.particles for names in (self._own, self._listed))
-        return is_particle or word in self._own.particles or self._kind(word) == "given"
+        return is_particle or word in self._own.particles or self._kinds.get(word) == "given"
 
 
-def _gap(one: re.Match[str], following: re.Match[str]) -> str:
-    return one.string[one.end() : following.start()]
-
-
-def _are_adjacent(one: re.Match[str], following: re.Match[str]) -> bool:
-    return _gap(one, following) in (" ", "-")
-
-
-def _word_before(word: re.Match[str], name: re.Match[str]) -> str:
-    gap = _gap(word, name)
-    if gap == ". " and len(word[0]) <= LONGEST_PARTICLE:
-        return f"{word[0].lower()}."
+def _word_before(pieces: list[str], at: int) -> str:
+    word, gap = pieces[at - 2 : at] if at > 1 else ("", "")
+    if gap == ". " and len(word) <= LONGEST_PARTICLE:
+        return f"{word.lower()}."
     if gap != " ":
         return ""
-    joined = re.search(r"\b[^\W\d_]-$", word.string[max(0, word.start() - 3) : word.start()])  # as in "г-н"
-    return ((joined[0] if joined else "") + word[0]).lower()
+    joined = _JOINED_LETTER.search("".join(pieces[max(0, at - 5) : at - 2])[-3:])
+    return ((joined[0] if joined else "") + word).lower()

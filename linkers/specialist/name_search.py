@@ -82,20 +82,23 @@ class _InflectedNames(Generic[T]):
         self._bases = inflection.bases
         self._by_first_word: dict[str, list[tuple[NameEntry[T], list[str], list[str]]]] = {}
         for entry in entries:
-            parts, gaps = WORD.findall(entry.name), WORD.split(entry.name)
+            parts, gaps = WORD.findall(entry.name), WORD.split(fold(entry.name))
             if parts and not gaps[0] and not gaps[-1]:
                 self._by_first_word.setdefault(folded(parts[0]), []).append((entry, parts, gaps[1:-1]))
         self._starting_with = lru_cache(maxsize=1 << 17)(self._candidates)
 
     def matches(self, text: str) -> Iterator[tuple[int, int, list[T]]]:
         """The start, the negated length and the values of each match."""
-        for word in WORD.finditer(text):
-            if candidates := self._starting_with(word[0]):
-                by_end: dict[int, dict[T, None]] = {}
-                for entry, parts, gaps in candidates:
-                    if end := self._end(text, word.end(), entry, parts, gaps):
-                        by_end.setdefault(end, {})[entry.value] = None
-                yield from ((word.start(), word.start() - end, list(values)) for end, values in by_end.items())
+        end = 0
+        for word in filter(self._starting_with, WORD.findall(text)):  # few words start a name, so only they are placed
+            start = find_word(text, word, end)
+            end = start + len(word)
+            by_stop: dict[int, dict[T, None]] = {}
+            for entry, parts, gaps in self._starting_with(word):
+                if stop := self._end(text, end, entry, parts, gaps):
+                    by_stop.setdefault(stop, {})[entry.value] = None
+            for stop, values in by_stop.items():
+                yield start, start - stop, list(values)
 
     def _candidates(self, word: str) -> list[tuple[NameEntry[T], list[str], list[str]]]:
         named = (each for base in self._bases(word) for each in self._by_first_word.get(base, ()))
@@ -103,7 +106,7 @@ class _InflectedNames(Generic[T]):
 
     def _end(self, text: str, end: int, entry: NameEntry[T], parts: list[str], gaps: list[str]) -> int | None:
         for gap, part in zip(gaps, parts[1:], strict=True):
-            word = WORD.match(text, end + len(gap)) if fold(text[end : end + len(gap)]) == fold(gap) else None
+            word = WORD.match(text, end + len(gap)) if fold(text[end : end + len(gap)]) == gap else None
             if not word or not self._is_form(word[0], part, entry):
                 return None
             end = word.end()
@@ -119,6 +122,14 @@ class _InflectedNames(Generic[T]):
         elif len(listed) < SHORTEST_INFLECTED and listed != entry.name and listed.lower() != listed.upper():
             return word.lower() == listed.lower()
         return folded(listed) in self._bases(word)
+
+
+def find_word(text: str, word: str, position: int) -> int:
+    """Where a word of the text next stands by itself, and not as part of a longer one."""
+    start = text.index(word, position)
+    while text[start - 1 : start].isalnum() or text[start + len(word) : start + len(word) + 1].isalnum():
+        start = text.index(word, start + 1)
+    return start
 
 
 def starts_when_joined(texts: Iterable[str]) -> list[int]:

@@ -99,6 +99,7 @@ def _starts_a_title(before: str, profile: Profile) -> bool:
     return not last or last[0] in profile.words.conjunctions
 
 
+@lru_cache(maxsize=1 << 10)
 def make_post(role: Role, title: Office | None, portfolio: str, profile: Profile) -> Post:
     """A post with each way to say its portfolio: any run of its subjects, and the names of its department."""
     subjects = [

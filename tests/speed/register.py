@@ -35,7 +35,7 @@ def _renamed(term, letter):
     return replace(term, uri=term.uri + letter, name=term.name + letter, surname=surname, same_as=same_as)
 
 
-def _empty_caches():
+def empty_caches():
     """A command builds its register once. Repeats would find a small one in the caches, and a large one not."""
     for function in (*vars(identity).values(), *vars(names).values()):
         if hasattr(function, "cache_clear"):
@@ -45,7 +45,7 @@ def _empty_caches():
 def _fastest(work):
     times = []
     for _ in range(REPEATS):
-        _empty_caches()
+        empty_caches()
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)

@@ -8,8 +8,10 @@ from linkers.specialist.profiles.institution import InstitutionWords
 
 MAX_WORDS = 10
 SHORTEST_STEM = 4  # letters before a suffix such as "wet"
+REACH = 150  # characters before a name's last word or suffix
 
 _WORD = re.compile(r"[^\W_][\w’'-]*")
+_IN_MID_SENTENCE = re.compile(r"(?<=[\w,] )")
 _YEAR = re.compile(r" (?:1[6-9]|20)\d\d\b")
 
 
@@ -24,8 +26,10 @@ def _compounds(text: str, words: InstitutionWords) -> Iterator[tuple[str, str]]:
     if not words.law_suffixes:
         return
     suffixes, joints = _any_of(words.law_suffixes), _any_of(words.connectors)
-    pattern = rf"(?<=[\w,] )((?:\w+- (?:{joints}) )?\w[\w-]{{{SHORTEST_STEM - 1},60}}?)({suffixes})(?![\w-])"
-    for found in re.finditer(pattern, text):
+    compound = re.compile(rf"(?<=[\w,] )((?:\w+- (?:{joints}) )?\w[\w-]{{{SHORTEST_STEM - 1},60}}?)({suffixes})\Z")
+    for ending in re.finditer(rf"(?:{suffixes})(?![\w-])", text):  # far quicker than trying each word as a start
+        if not (found := compound.search(text, max(0, ending.start() - REACH), ending.end())):
+            continue
         before = text[max(0, found.start() - 20) : found.start()].split()[-1].lower()
         if found[0][0].isupper() and found[0] not in words.law_openers and before not in words.indefinite:
             suffix = min((each for each in words.law_suffixes if found[2].startswith(each)), key=len)
@@ -38,7 +42,8 @@ def _opened(text: str, words: InstitutionWords) -> Iterator[tuple[str, str]]:
         return
     runs = [
         (found[1], *found[2].split())
-        for found in re.finditer(rf"(?<=[\w,] )({_any_of(words.law_openers)})(?=((?: [\w-]+){{1,{MAX_WORDS}}}))", text)
+        for found in re.finditer(rf"({_any_of(words.law_openers)})(?=((?: [\w-]+){{1,{MAX_WORDS}}}))", text)
+        if _IN_MID_SENTENCE.match(text, found.start())
     ]
     followers: dict[tuple[str, ...], set[tuple[str, ...]]] = defaultdict(set)
     for run in runs:
@@ -72,7 +77,7 @@ def _closed(text: str, words: InstitutionWords) -> Iterator[tuple[str, str]]:
     years: dict[str, set[str]] = defaultdict(set)
     for found in re.finditer(rf" (?:{_any_of(words.law_closers)})(?={_YEAR.pattern})", text):
         name: list[str] = []
-        for word in reversed(text[max(0, found.start() - 150) : found.start()].rpartition("\n")[2].split(" ")):
+        for word in reversed(text[max(0, found.start() - REACH) : found.start()].rpartition("\n")[2].split(" ")):
             bare = word.strip("(),")
             is_capital = bare[:1].isupper() and bare.lower() not in words.stop_words and _WORD.fullmatch(bare)
             is_joint = word in words.connectors and word not in words.articles and name

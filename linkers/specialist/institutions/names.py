@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from linkers.specialist.name_search import Dictionary, NameEntry, fold
 from linkers.specialist.profiles.profile import Profile
 
 LONGEST_ACRONYM = 6
+HOUSES = ("lower house", "upper house")
 
 
 class Use(Enum):
@@ -59,6 +61,9 @@ class InstitutionNames:
         self.references = Dictionary(
             NameEntry(phrase, InstitutionSense(use)) for use, phrases in ours for phrase in phrases
         )
+        self.offices = tuple(f" {fold(words)} " for words in self.words.not_after)  # as they end the text before a name
+        self._houses = [each for each in self.known if each.institution.kind in HOUSES]
+        self._cabinet_on = lru_cache(maxsize=1)(self._cabinet)
         home = country_ids().get(parliament[:2])
         places = (each.institution for each in countries(language) if each.institution.wikidata != home)
         self.foreign = {fold(name) for each in places for name in self._inflected(each.names + each.adjectives)}
@@ -69,10 +74,10 @@ class InstitutionNames:
         if Use.NONE in uses:
             return []
         if Use.HOUSE in uses:
-            kinds = [f"{debate.house} house"] if debate.house else ["lower house", "upper house"]
-            return _users_first([each for each in self.known if each.institution.kind in kinds])
+            kinds = (f"{debate.house} house",) if debate.house else HOUSES
+            return _users_first([each for each in self._houses if each.institution.kind in kinds])
         if Use.CABINET in uses:
-            return self._cabinet(day)
+            return self._cabinet_on(day)
         named = list(dict.fromkeys(meaning.known for meaning in meanings if meaning.known))
         if day:
             named = [each for each in named if each.institution.start <= day.year]

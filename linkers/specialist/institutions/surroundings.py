@@ -1,7 +1,6 @@
 """The words around a listed name, which can show that it means something else there."""
 
 import re
-from functools import cached_property
 
 from linkers.specialist.institutions.known import Known
 from linkers.specialist.institutions.names import InstitutionNames, Use
@@ -10,7 +9,7 @@ from linkers.specialist.name_search import fold
 REACH = 60  # characters
 CAPITALISES_NOUNS = ("de", "lb")
 
-_WORDS_BEFORE = re.compile(r"[\w'’ -]*$")
+_WORDS_BEFORE = re.compile(r"[\w'’ -]*")  # matched on the reversed text
 _WORDS_AFTER = re.compile(r"[\w -]*")
 _SENTENCE_END = re.compile(r"(?:^|[.?!:\n\"“„‘'])\W*$")
 
@@ -19,9 +18,9 @@ class NameSurroundings:
     def __init__(self, text: str, start: int, end: int, names: InstitutionNames) -> None:
         self._name, self._names, self._words = text[start:end], names, names.words
         left = text[max(0, start - REACH) : start]
-        self._left = match[0] if (match := _WORDS_BEFORE.search(left)) else ""
+        self._left = match[0][::-1] if (match := _WORDS_BEFORE.match(left[::-1])) else ""
         self._right = match[0] if (match := _WORDS_AFTER.match(text, end, end + REACH)) else ""
-        self._clause_opens_sentence = bool(_SENTENCE_END.search(left[: len(left) - len(self._left)]))
+        self._before_clause = left.removesuffix(self._left)
         self._before, self._after = self._left.split(), self._right.split()
 
     def allow(self, use: Use, known: Known) -> bool:
@@ -50,14 +49,17 @@ class NameSurroundings:
             return not self._goes_on(connected=False) or self._precedes_office
         return not (kind == "ministry" and self._follows_office)
 
-    @cached_property
+    @property
+    def _clause_opens_sentence(self) -> bool:
+        return bool(_SENTENCE_END.search(self._before_clause))
+
+    @property
     def _capitals_tell(self) -> bool:
         return self._names.language not in CAPITALISES_NOUNS
 
     @property
     def _follows_office(self) -> bool:
-        left = f" {fold(self._left)}".replace("-", " ")
-        return any(left.endswith(f" {fold(words)} ") for words in self._words.not_after)
+        return f" {fold(self._left)}".replace("-", " ").endswith(self._names.offices)
 
     @property
     def _precedes_office(self) -> bool:

@@ -63,7 +63,6 @@ class DebatePeople:
         self.lessons = 0  # how many posts the text has given to people
         self._named: dict[Words, dict[Person, Fit]] = {}
         self._posts: dict[Office, list[tuple[Person, Post]]] = {}
-        self._is_common: dict[str, bool] = {}
         self._answering: dict[Office, list[Person]] = {}
         self._attendees = self._sitting.attendees(debate.attendees)
         speakers = debate.speakers
@@ -123,9 +122,7 @@ class DebatePeople:
 
     def is_common_word(self, word: str) -> bool:
         """Whether the debate also has it without a capital."""
-        if word not in self._is_common:
-            self._is_common[word] = f" {word} " in self._text
-        return self._is_common[word]
+        return word in self._vocabulary
 
     def named(self, form: Words) -> dict[Person, Fit]:
         """Everyone in the debate or the register with this name, and how well it fits them."""
@@ -143,11 +140,12 @@ class DebatePeople:
         return self._named[form]
 
     def _bearers(self, form: Words) -> list[tuple[Person, Fit]]:
-        return [
-            *self.speakers_names.find(form).items(),
-            *((self._identify(speaker), fit) for speaker, fit in self._attendees.find(form).items()),
-            *((self.known(record), fit) for record, fit in self.index.namesakes(form).items()),
-        ]
+        bearers = list(self.speakers_names.find(form).items())
+        if attendees := self._attendees.find(form):
+            bearers += [(self._identify(speaker), fit) for speaker, fit in attendees.items()]
+        if records := self.index.namesakes(form):
+            bearers += [(self.known(record), fit) for record, fit in records.items()]
+        return bearers
 
     def posts(self, office: Office) -> list[tuple[Person, Post]]:
         """The posts on that day, by the debate or the register, whose holders can be called by this office."""
@@ -220,6 +218,11 @@ class DebatePeople:
     @cached_property
     def _text(self) -> str:
         return " ".join(speech.text for speech in self.debate.speeches)
+
+    @cached_property
+    def _vocabulary(self) -> set[str]:
+        """What stands between two spaces."""
+        return set(self._text.split(" ")[1:-1])
 
     @cached_property
     def _governing(self) -> dict[Person, None]:

@@ -80,8 +80,8 @@ class Mention:
     is_addressed: bool = False  # a form of address leads up to it: "Madam Minister"
     previous_word: str | None = None  # kept by `word_before`, which most rules ask for
 
-    def words_before(self) -> list[str]:
-        return self.text[max(0, self.start - LOOK_BACK) : self.start].split()
+    def words_before(self, most: int = LOOK_BACK) -> list[str]:
+        return self.text[max(0, self.start - LOOK_BACK) : self.start].rsplit(None, most)[-most:]
 
 
 NameStarts = Callable[[set[str]], dict[str, bool]]  # as `DebatePeople.name_starts`
@@ -167,8 +167,7 @@ def cue_at(text: str, position: int, profile: Profile) -> bool:
     if not hits:
         return False
     start, _, (cue, *_) = hits[0]
-    may_precede = profile.words.determiners | profile.words.modifiers | profile.words.former | profile.words.previous
-    return cue.kind is not CueKind.NOBODY and may_precede.issuperset(ahead[:start].lower().split())
+    return cue.kind is not CueKind.NOBODY and profile.before_cues.issuperset(ahead[:start].lower().split())
 
 
 def names_at(text: str, position: int, profile: Profile) -> tuple[int, tuple[Reading, ...]]:
@@ -201,14 +200,15 @@ def phrases_at(text: str, position: int, profile: Profile, origin: int) -> list[
     so_far: Words = ()
     plain = 0
     for part in _WORD.finditer(text, position, run.end() if run else position):
-        word = "".join(words(part[0]))
+        written = part[0]
+        word = "".join(words(written))
         if word not in profile.fillers:
-            plain += part[0].islower()
+            plain += written.islower()
             if plain > MOST_PLAIN_WORDS:
                 break
             so_far += words(word)
-            readings.append(Reading(so_far, part.end() - origin, is_capitalised(part[0])))
-        elif readings and part[0].lower() in profile.words.ministry:  # "the Home Department"
+            readings.append(Reading(so_far, part.end() - origin, is_capitalised(written)))
+        elif readings and written.lower() in profile.words.ministry:  # "the Home Department"
             readings[-1] = readings[-1]._replace(length=part.end() - origin)
     return readings[::-1]
 

@@ -87,7 +87,7 @@ def proximity_of(record: RegisterEntry, day: datetime.date | None, house: House)
     if not day or record.sits(day):
         return Proximity.OTHER_HOUSE
     gaps = [days_after(term, day) for term in record.terms if term.start or term.end]
-    if any(abs(gap) <= LIST_LAG_DAYS for gap in gaps):
+    if gaps and min(map(abs, gaps)) <= LIST_LAG_DAYS:
         return Proximity.RECENT
     return Proximity.FORMER if any(0 < gap <= CAREER_GAP_DAYS for gap in gaps) else Proximity.REMOTE
 

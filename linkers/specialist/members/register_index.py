@@ -1,5 +1,6 @@
 """The register, indexed by name, constituency and government post, in the words of one profile."""
 
+import datetime
 import re
 from functools import cache, cached_property, lru_cache
 from itertools import chain, combinations, takewhile
@@ -9,7 +10,8 @@ from linkers.debate import GOVERNMENT_ROLES
 from linkers.register import Register, Term
 from linkers.register.entry import RegisterEntry
 from linkers.register.names import Fit, NameIndex, Words, first_name, words
-from linkers.specialist.profiles.profile import Profile
+from linkers.specialist.posts import Post, read_posts
+from linkers.specialist.profiles.profile import Office, Profile
 
 MOST_NAME_PARTS = 8  # the short forms grow with their cube
 
@@ -45,6 +47,7 @@ class RegisterIndex:
         self.namesakes = lru_cache(maxsize=1 << 16)(self._namesakes)
         self.spellings = lru_cache(maxsize=1 << 14)(self._spellings)
         self.name_start = lru_cache(maxsize=1 << 16)(self._name_start)
+        self.ended_posts = cache(self._ended_posts)
 
     def with_words_of(self, profile: Profile) -> "RegisterIndex":
         """For a profile that was learned from one debate. It shares the tables, which take long to build."""
@@ -100,11 +103,13 @@ class RegisterIndex:
 
     def is_outsider(self, record: RegisterEntry) -> bool:
         """Whether a corpus lists them only as a guest: with no office, party or date, where most people have one."""
-        return not _has_a_place(record) and record.is_local and self._most_have_a_place
+        return record in self._outsiders
 
     @cached_property
-    def _most_have_a_place(self) -> bool:
-        return 2 * sum(map(_has_a_place, self.register.records)) > len(self.register.records)
+    def _outsiders(self) -> set[RegisterEntry]:
+        placeless = [record for record in self.register.records if not _has_a_place(record)]
+        are_few = 2 * len(placeless) < len(self.register.records)
+        return {record for record in placeless if are_few and record.is_local}
 
     @cached_property
     def seats(self) -> dict[Words, list[Holding]]:
@@ -119,6 +124,33 @@ class RegisterIndex:
     def posts(self) -> list[Holding]:
         records = self.register.records
         return [Holding(record, term) for record in records for term in record.terms if term.role in GOVERNMENT_ROLES]
+
+    @cached_property
+    def open_posts(self) -> list[Holding]:
+        """The posts to which their own source gives no end."""
+        return [each for each in self.posts if each.term.is_outdated or not each.term.end]
+
+    @cached_property
+    def last_updated(self) -> dict[str, datetime.date]:
+        """The day on which each source's latest post starts."""
+        return dict(sorted((term.source, term.start) for _, term in self.posts if term.start))
+
+    @cached_property
+    def presumable_posts(self) -> list[Holding]:
+        """The posts that may outlast their dates: those seen in a debate, and those that end with their source."""
+        last_days = dict(sorted((term.source, term.end or datetime.date.max) for _, term in self.posts))
+        return [each for each in self.posts if each.term.is_seen or each.term.end == last_days[each.term.source]]
+
+    def _ended_posts(self, office: Office) -> list[tuple[datetime.date, RegisterEntry, Post]]:
+        """The posts with this office that have a last day, each with that day and its holder, the latest first."""
+        ended = [
+            (term.end, record, post)
+            for record, term in self.posts
+            if term.end
+            for post in read_posts(term.role, term.portfolio, self.profile)
+            if post.rank(office) is not None
+        ]
+        return sorted(ended, key=lambda each: each[0], reverse=True)
 
     @cached_property
     def shadow_posts(self) -> list[Holding]:

@@ -172,6 +172,11 @@ class Profile:
         return self.words.determiners.union(self.words.modifiers, self.addresses.degrees, titles)
 
     @cached_property
+    def before_cues(self) -> frozenset[str]:
+        """The words that may stand before an office or a form of address."""
+        return self.words.determiners | self.words.modifiers | self.words.former | self.words.previous
+
+    @cached_property
     def _before_offices(self) -> dict[str, str]:
         lists = self.words
         listed = lists.determiners | lists.modifiers | lists.former | lists.previous | lists.shadow | lists.indefinite
@@ -179,7 +184,9 @@ class Profile:
 
     def as_listed(self, word: str) -> str:
         """A word that stands before an office, in the form that the profile's lists have."""
-        bases = self.inflection.bases(word) if self.inflection else ()
+        if not self.inflection:
+            return word
+        bases = self.inflection.bases(word)
         return next((self._before_offices[base] for base in bases if base in self._before_offices), word)
 
     @cached_property

@@ -189,7 +189,7 @@ def by_name_alone(mention: Mention, context: Conversation) -> Decision | None:
     name = name_at(mention.text, mention.start, context.people)
     if not name or not any(person.proximity or name.fits[person] is Fit.FULL for person in name.fits):
         return None
-    profile, before = context.profile, "".join(mention.words_before()[-1:])
+    profile, before = context.profile, "".join(mention.words_before(1))
     after = next_word(mention.text, name.end)
     is_no_name = after[1:].isupper() or (bool(profile.inflection) and after.lower() in profile.words.not_people)
     is_part = name.reading.cut_short and not is_no_name  # "Lukićeva Vlada" is Lukić's government
@@ -247,14 +247,14 @@ def _people_with_surname(mention: Mention, name: KnownName, context: Conversatio
     if context.profile.capitalised_nouns and not starts_sentence(mention.text, mention.start):
         return familiar
     if not context.profile.language:  # a learned profile knows no places and articles, which tell a name from a word
-        is_word = not others and (context.people.is_common_word(first) or context.people.is_first_name((first,)))
-        return [] if is_word else familiar
-    if not others and starts_sentence(mention.text, mention.start):
-        if context.people.is_common_word(first) or context.people.is_first_name((first,)):
-            return []
-        if familiar or context.profile.capitalised_nouns:
-            return familiar
-        return [each for each in whole if len(first) >= UNMISTAKABLE_LENGTH and each.proximity >= Proximity.SITS]
-    if familiar or (not others and (context.people.is_first_name((first,)) or context.people.is_common_word(first))):
+        unless_a_word = familiar
+    elif not others and starts_sentence(mention.text, mention.start):
+        is_clear = len(first) >= UNMISTAKABLE_LENGTH and not context.profile.capitalised_nouns
+        unless_a_word = familiar or [each for each in whole if is_clear and each.proximity >= Proximity.SITS]
+    elif familiar:
         return familiar
-    return [person for person in whole if person.proximity]
+    else:
+        unless_a_word = [person for person in whole if person.proximity]
+    if others or not unless_a_word:
+        return unless_a_word
+    return [] if context.people.is_first_name((first,)) or context.people.is_common_word(first) else unless_a_word

@@ -73,7 +73,7 @@ def by_portfolio(mention: Mention, context: Conversation) -> Decision | None:
         posts = [
             (people.known(record), post)
             for record, post in people.government.past(office)
-            if not said.isdisjoint(post.forms)
+            if not post.forms.keys().isdisjoint(said)
         ]
         end, holders = _best_fit(mention, portfolios, posts)
         return _former_holder(end, holders, "post", mention, context) if holders else None
@@ -119,7 +119,7 @@ def by_shadow_post(mention: Mention, context: Conversation) -> Decision | None:
         and word_before(mention, profile) in profile.words.shadow
     ):
         return None
-    if not profile.words.former.isdisjoint(word.lower() for word in mention.words_before()[-2:]):
+    if not profile.words.former.isdisjoint(word.lower() for word in mention.words_before(2)):
         return Decision(mention.end)
     posts = [
         (people.known(record), post)
