@@ -1,7 +1,7 @@
 """Chooses each name's entity: one of its senses, the entity of the full name that it shortens, or NIL."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import log, log1p
@@ -73,7 +73,7 @@ class Disambiguator:
         )
         self._opening = [word for word in opening if not document.is_stop_word(word)][:OPENING_WORDS]
 
-    def longest_first(self, occurrences: Sequence[Occurrence]) -> list[Occurrence]:
+    def longest_first(self, occurrences: Iterable[Occurrence]) -> list[Occurrence]:
         return sorted(occurrences, key=lambda occurrence: -self._text(occurrence).count(" "))
 
     def record(self, occurrence: Occurrence, option: EntityOption) -> None:

@@ -46,8 +46,9 @@ class Paragraph(NamedTuple):
 class Document:
     def __init__(self, texts: Sequence[str], lexicon: Lexicon, stop_words: Collection[str]) -> None:
         self.lexicon, self._stop_words = lexicon, stop_words
-        self._offices = LANGUAGES[lexicon.language].offices
-        self._offices_and_dates = calendar_words(lexicon.language).union(self._offices)
+        offices = LANGUAGES[lexicon.language].offices
+        self._long_offices = tuple(office for office in offices if len(office) > 4)
+        self._offices_and_dates = calendar_words(lexicon.language).union(offices)
         self.printed = [straighten(text) for text in texts]
         self.texts = self.printed.copy()  # truecased
         self.is_tokenised = is_tokenised(self.texts)
@@ -78,7 +79,7 @@ class Document:
 
     def is_common_compound(self, word: str) -> bool:
         """Whether a word has its capital from the office that it starts with: "Kamervragen", "Governments"."""
-        return any(len(office) > 4 and word.lower().startswith(office) for office in self._offices)
+        return word.lower().startswith(self._long_offices)
 
     def excerpts(self) -> Iterator[Excerpt]:
         """The text around the words that may be names. spaCy reads only these, which saves most of its time."""

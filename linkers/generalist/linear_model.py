@@ -5,7 +5,9 @@ Knowledge bases store the weights under the features' names, so a feature cannot
 
 from array import array
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 from math import exp, log2
+from operator import mul
 
 Features = dict[str, float]
 Weights = Mapping[str, float]
@@ -13,7 +15,7 @@ Weights = Mapping[str, float]
 
 def score(weights: Weights, features: Features) -> float:
     """The log odds."""
-    return sum([weights[name] * value for name, value in features.items() if name in weights])
+    return sum(map(mul, map(weights.get, features, repeat(0.0)), features.values()))
 
 
 def softmax(scores: Sequence[float]) -> list[float]:

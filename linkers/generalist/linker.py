@@ -52,13 +52,12 @@ class Generalist:
         if not span_filter:  # a learned filter has seen such spans in gold
             candidates = doubts.without_junk(candidates)
         names = SpanFilter(document, candidates).select(span_filter)
-        no_page = {name.span for name in names if doubts.has_no_page(name)}
         disambiguator = Disambiguator(document)
         links: list[list[Link]] = [[] for _ in debate.speeches]
-        occurrences = [Occurrence(name.paragraph.excerpt.text_index, name.name) for name in names]
-        for occurrence in disambiguator.longest_first(occurrences):
+        by_occurrence = {Occurrence(name.paragraph.excerpt.text_index, name.name): name for name in names}
+        for occurrence in disambiguator.longest_first(by_occurrence):
             ranked = disambiguator.ranked(occurrence, ranker)
-            if ranked[0][0].reason == UNCHECKED and (occurrence.text_index, *occurrence.name[:2]) in no_page:
+            if ranked[0][0].reason == UNCHECKED and doubts.has_no_page(by_occurrence[occurrence]):
                 ranked = [(EntityOption(None, "such a name is seldom the title of a page"), None)]
             disambiguator.record(occurrence, ranked[0][0])
             links[occurrence.text_index].append(_link(occurrence.name, ranked))

@@ -1,15 +1,18 @@
-"""Finds spaCy's model for a language: installed, fetched before, or fetched now."""
+"""Finds spaCy's model for a language (installed, fetched before, or fetched now), and runs it."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import spacy
 from filelock import FileLock
 from spacy.language import Language as Pipeline
+from spacy.tokens import Doc
+from thinc.api import use_ops
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from linkers.errors import UserError
 from linkers.generalist.languages import LANGUAGES
@@ -35,6 +38,34 @@ def load_recogniser(language: str, folder: Path | None, tell: Callable[[str], No
 def load_tagger(language: str, folder: Path | None, tell: Callable[[str], None]) -> Pipeline:
     """A pipeline that only gives parts of speech."""
     return _load(find_model(language, folder, tell), ("ner", *_UNUSED))
+
+
+def annotate(nlp: Pipeline, docs: list[Doc]) -> list[Doc]:
+    """A batch of tokenised texts, none of them empty, as `nlp.pipe` would return it."""
+    with _blas().limit(limits=1):  # the products are small, and a long run has a process on every core
+        docs = list(nlp.pipe(docs, disable=["ner"]))
+        if nlp.has_pipe("ner"):
+            _find_entities(nlp.get_pipe("ner"), docs)
+        return docs
+
+
+def _find_entities(recogniser: Any, docs: list[Doc]) -> None:
+    """Takes the recogniser's best move for each text in turn, until all are read.
+
+    spaCy's own loop does the same, but releases Python's lock and takes it again for every move that it considers,
+    which costs a third of its time.
+    """
+    unfinished = states = recogniser.moves.init_batch(docs)
+    scorer = recogniser.model.predict(docs)
+    while unfinished:
+        unfinished = recogniser.transition_states(unfinished, scorer.predict(unfinished))
+    scorer.clear_memory()
+    recogniser.set_annotations(docs, states)
+
+
+@cache
+def _blas() -> Any:
+    return ThreadpoolController().select(user_api="blas")
 
 
 def find_model(language: str, folder: Path | None, tell: Callable[[str], None]) -> str | Path:
@@ -103,7 +134,9 @@ def _wait(work: Awaitable[Awaited], seconds: float) -> Awaited:
 @cache
 def _load(model: str | Path, without: tuple[str, ...]) -> Pipeline:
     try:
-        return spacy.load(model, exclude=without)
+        # NumPy's BLAS knows newer processors than spaCy's own BLIS, which falls back to plain C on them.
+        with use_ops("numpy", use_blis=False):
+            return spacy.load(model, exclude=without)
     except ImportError as error:  # some languages need a tokeniser that spaCy does not bring
         raise UserError(f"The spaCy model {model} needs another package: {' '.join(str(error).split())}") from error
     except (OSError, ValueError) as error:

@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from spacy.language import Language as Pipeline
 from spacy.tokens import Doc
+from spacy.util import minibatch
 
 from linkers.generalist.languages import Language
+from linkers.generalist.spacy_models import annotate
 from linkers.links import EntityType
 
-_BATCH = 64  # excerpts
+_BATCH = 32  # excerpts
 _PARAGRAPH = re.compile(  # a very long one is cut after a sentence or else a word, to bound memory
     r"[^\n]{1,3000}(?![^\n])|[^\n]{1,3000}(?<=[.?!]) |[^\n]{1,3000} |[^\n]{3000}"
 )
@@ -76,8 +78,8 @@ def run_spacy(nlp: Pipeline, texts: Sequence[str], excerpts: Iterable[Excerpt]) 
         words = _SPACED_TOKEN.findall(text)
         return Doc(nlp.vocab, [word for word, _ in words], [bool(space) for _, space in words])
 
-    excerpts = list(excerpts)
-    return zip(nlp.pipe(map(tokens, excerpts), batch_size=_BATCH), excerpts, strict=True)
+    for batch in minibatch(excerpts, _BATCH):
+        yield from zip(annotate(nlp, list(map(tokens, batch))), batch, strict=True)
 
 
 def recognise(nlp: Pipeline, texts: Sequence[str], excerpts: Iterable[Excerpt]) -> list[list[NameSpan]]:
@@ -114,14 +116,14 @@ def _trimmings(text: str, name: NameSpan, language: Language) -> Iterator[NameSp
         start = address.end()
     if ending := _ENDING.search(text, start, end):
         end = ending.start()
-    for left, right in (name.start, name.end), (start, name.end), (name.start, end), (start, end):
-        yield _unquoted(text, name._replace(start=left, end=right))
+    for bounds in dict.fromkeys([(name.start, name.end), (start, name.end), (name.start, end), (start, end)]):
+        yield NameSpan(*_unquoted(text, *bounds), name.label)
 
 
-def _unquoted(text: str, name: NameSpan) -> NameSpan:
-    words = text[name.start : name.end]
-    start = name.end - len(words.lstrip(_AROUND_A_NAME))
-    return name._replace(start=start, end=start + len(words.strip(_AROUND_A_NAME)))
+def _unquoted(text: str, start: int, end: int) -> tuple[int, int]:
+    words = text[start:end]
+    start = end - len(words.lstrip(_AROUND_A_NAME))
+    return start, start + len(words.strip(_AROUND_A_NAME))
 
 
 @cache

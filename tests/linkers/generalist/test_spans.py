@@ -50,3 +50,13 @@ def test_text_with_its_own_tokens_keeps_them(models):
     found = {texts[0][name.start : name.end] for name in names}
     assert "Germany" in found
     assert "London" not in found
+
+
+@pytest.mark.parametrize("language", ["en", "nl"])
+def test_the_entities_are_those_of_spacys_own_pipeline(models, language):
+    nlp = load_recogniser(language, models, print)
+    names = ["Ada de Wit", "the Bank of England", "Den Haag", "3 May 2019", "NATO", "nobody"]
+    texts = [" ", *names, *(f"Then {a} wrote{' again' * len(b)} to {b}." for a in names for b in names)]
+    expected = [[NameSpan(span.start_char, span.end_char, span.label_) for span in doc.ents] for doc in nlp.pipe(texts)]
+    assert sum(map(len, expected)) > len(texts)
+    assert recognise(nlp, texts, split_paragraphs(texts)) == expected
