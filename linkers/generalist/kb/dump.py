@@ -1,13 +1,12 @@
 """Reads Wikipedia's dumps: the XML of its pages, and the SQL of their properties, which holds the Wikidata ids."""
 
 import bz2
-import codecs
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, cast
+from typing import BinaryIO, NamedTuple
 
 from lxml import etree
 
@@ -27,9 +26,9 @@ CANONICAL_NAMESPACES = frozenset(
     {"file", "image", "media", "category", "template", "wikipedia", "wp", "help", "user", "special"}
     | {"wiktionary", "wikisource", "wikiquote", "wikibooks", "commons"}
 )
-_ROOT = re.compile(r"<mediawiki[\s>]")
+_ROOT = re.compile(rb"<mediawiki[\s>]")
 _NAMESPACE = re.compile(r"<namespace [^<>]*>([^<>]+)</namespace>")
-_WIKI = re.compile(r"(?:<dbname>|Database: )([a-z]{2,3})wiki\b")
+_WIKI = re.compile(rb"(?:<dbname>|Database: )([a-z]{2,3})wiki\b")
 _PROPERTY = re.compile(rb"\((\d{1,15}),'(?:wikibase_item','(Q\d+)'|disambiguation')")
 
 
@@ -44,7 +43,7 @@ class DumpChunk(NamedTuple):
 
 
 def is_dump(head: bytes) -> bool:
-    return bool(_ROOT.search(_ascii_in(head)))
+    return bool(_ROOT.search(head))
 
 
 def is_properties(head: bytes) -> bool:
@@ -52,13 +51,8 @@ def is_properties(head: bytes) -> bool:
 
 
 def check_language(path: Path, head: bytes, language: str) -> None:
-    if (wiki := _WIKI.search(_ascii_in(head))) and wiki[1] != language:
-        raise BadFile(path, f"a dump of the {wiki[1]!r} Wikipedia, but the language is {language!r}.")
-
-
-def _ascii_in(head: bytes) -> str:
-    """Enough to recognise a dump by, in UTF-16 too. That of properties has binary columns, and so is no text."""
-    return head.replace(b"\0", b"").decode("ascii", "replace")
+    if (wiki := _WIKI.search(head)) and wiki[1].decode() != language:
+        raise BadFile(path, f"a dump of the {wiki[1].decode()!r} Wikipedia, but the language is {language!r}.")
 
 
 def read_properties(path: Path) -> Iterator[PageProperty]:
@@ -71,12 +65,10 @@ def read_properties(path: Path) -> Iterator[PageProperty]:
 def split_dump(
     path: Path, language: str, shards: Iterator[Path], progress: Callable[[float], None]
 ) -> Iterator[DumpChunk]:
-    names = _NAMESPACE.findall(as_head(head := first_bytes(path)))
+    names = _NAMESPACE.findall(as_head(first_bytes(path)))
     namespaces = CANONICAL_NAMESPACES.union(map(str.lower, names))
     size, rest = path.stat().st_size, b""
     with _opened(path) as (content, position):
-        if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # as PowerShell's > saves an export
-            content = cast(BinaryIO, codecs.EncodedFile(content, "utf-8", "utf-16", "replace"))
         while block := content.read(CHUNK_BYTES):
             pages, end, rest = (rest + block).rpartition(b"</page>")
             if end:

@@ -92,7 +92,7 @@ def _header(path: Path, text: str | None) -> tuple[tuple[str, ...], Header]:
                 raise BadFile(path, "the header has two columns for the entity.", header.line)
             return columns, header
     known = "; ".join(map(", ".join, _FACT_OF_ROW))
-    raise BadFile(path, f"no Wikipedia dump, and no header with the columns of a known table ({known}).")
+    raise BadFile(path, f"no Wikipedia dump in UTF-8, and no header with the columns of a known table ({known}).")
 
 
 def _cells(line: str, separator: str) -> list[str]:

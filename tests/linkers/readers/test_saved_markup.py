@@ -1,7 +1,6 @@
 """XML, JSON, TOML and Turtle as editors, Windows and other programs save them."""
 
 import datetime
-import itertools
 import json
 import shutil
 from pathlib import Path
@@ -12,7 +11,6 @@ from benchmark.formats import parse_links
 from benchmark.formats.jsonl import parse_jsonl
 from linkers.debate import Role
 from linkers.errors import BadFile
-from linkers.generalist.kb import dump
 from linkers.sources import read_debates, read_sources
 
 SAMPLES = Path(__file__).parents[3] / "fixtures" / "samples"
@@ -163,14 +161,6 @@ def test_a_phrase_of_another_length_or_place_can_be_left_out(start, end, phrase)
         parse_links(content, "gold.ttl", gold=True)
     [speech] = parse_links(content, "gold.ttl", gold=True, skip_misplaced=True)
     assert (len(speech.links), speech.misplaced) == (1, 1)
-
-
-def test_a_dump_that_powershell_saved(tmp_path):
-    page = "<page><title>Café</title></page>"
-    path = saved(tmp_path, "wiki.xml", f"<mediawiki>\r\n{page}\r\n</mediawiki>".encode("utf-16"))
-    assert dump.is_dump(path.read_bytes())
-    chunks = dump.split_dump(path, "en", itertools.repeat(tmp_path), lambda share: None)
-    assert [chunk.xml for chunk in chunks] == [page.encode()]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
