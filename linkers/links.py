@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Protocol, TypeVar
+from typing import Any, Final, Protocol, TypeVar
 
 from linkers.debate import Debate, House, Speaker
 from linkers.notebook import ShownAsTable
@@ -100,32 +100,36 @@ class Linkable(Span, Protocol):
 L = TypeVar("L", bound=Linkable)
 
 
-@dataclass(frozen=True, slots=True)
+# Its fields are `Final` instead of frozen, since a frozen class of this size takes five times as long to make.
+@dataclass(slots=True, unsafe_hash=True)
 class Link:
     """The span `text[start:end]` of a speech, with the entity that it mentions."""
 
-    start: int
-    end: int
-    entity: Entity | None  # None is NIL, unless the link abstains or is rejected
-    system: str = ""
-    score: float | None = None
-    reason: str = ""
-    contenders: tuple[Entity, ...] = ()  # what else the linker considered; candidates for the pool
-    alternatives: tuple[Entity, ...] = ()  # in gold: other entities that are just as right
-    rejected: bool = False  # in gold: judged not to be a mention
-    tag: str = ""  # the class that another tool's file gives the mention: neleval's "GPE", ELEVANT's "QUANTITY"
-    optional: bool = False  # in gold: missing it is no error. ELEVANT's quantities, dates and descriptions are optional
+    start: Final[int]
+    end: Final[int]
+    entity: Final[Entity | None]  # None is NIL, unless the link abstains or is rejected
+    system: Final[str] = ""
+    score: Final[float | None] = None
+    reason: Final[str] = ""
+    contenders: Final[tuple[Entity, ...]] = ()  # what else the linker considered; candidates for the pool
+    alternatives: Final[tuple[Entity, ...]] = ()  # in gold: other entities that are just as right
+    rejected: Final[bool] = False  # in gold: judged not to be a mention
+    tag: Final[str] = ""  # the class that another tool's file gives the mention: neleval's "GPE", ELEVANT's "QUANTITY"
+    # In gold: missing it is no error. ELEVANT's quantities, dates and descriptions are optional.
+    optional: Final[bool] = False
     # In gold: ELEVANT's nested labels, which together are as right as this link. They are not among the speech's
     # links. As in ELEVANT's own files, one label can be a part of two others; it is then equal in both places.
-    parts: tuple["Link", ...] = ()
+    parts: Final[tuple["Link", ...]] = ()
     # In gold: the start and end of "Smit" in "de heer Smit". A link on those words is as right as one on the phrase.
-    name_span: tuple[int, int] | None = None
-    phrase: str = field(default="", compare=False)  # what the link's file says that the span selects
-    learned: Learned = Learned.NO
+    name_span: Final[tuple[int, int] | None] = None
+    phrase: Final[str] = field(default="", compare=False)  # what the link's file says that the span selects
+    learned: Final[Learned] = Learned.NO
     # In a project's gold: the URIs that a person found to be other entities. Unless this is None, a link that is not
     # among them, and may name the same entity by another kind of identifier, is not judged.
-    different_from: tuple[str, ...] | None = field(default=None, compare=False)
-    may_be: Entity | None = field(default=None, compare=False)  # set by the scorer on such a link: the gold's entity
+    different_from: Final[tuple[str, ...] | None] = field(default=None, compare=False)
+    may_be: Final[Entity | None] = field(
+        default=None, compare=False
+    )  # the gold's entity, which the scorer sets on those
 
     def __post_init__(self) -> None:
         if self.name_span and not self.start <= self.name_span[0] < self.name_span[1] <= self.end:

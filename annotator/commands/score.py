@@ -1,6 +1,7 @@
 """Score runs against a gold standard, in any format that Tellers reads."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -63,6 +64,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    gc.disable()  # every link stays until the command ends, so the collector would search them over and over in vain
+    try:
+        _score(args)
+    finally:
+        gc.enable()
+
+
+def _score(args: argparse.Namespace) -> None:
     if args.seed < 0:
         raise UserError("A seed is a whole number from 0 up.")
     names = _names(args.runs)

@@ -3,17 +3,28 @@
 import datetime
 import heapq
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import orjson
 
 from benchmark.formats import records
-from benchmark.formats.records import JsonRecord, field, identifier, items, non_empty, offset, parse_lines, span_field
+from benchmark.formats.records import (
+    JsonRecord,
+    field,
+    identifier,
+    items,
+    non_empty,
+    offset,
+    parse_lines,
+    shared,
+    shared_entity,
+    span_field,
+)
 from linkers.debate import House, Role, Speaker
-from linkers.links import Entity, Learned, Link, LinkedSpeech, Verdict, check_span, entity_type
+from linkers.links import Entity, Learned, Link, LinkedSpeech, Verdict, check_span
 from linkers.readers.files.dates import read_day
 from linkers.readers.files.fillers import identifiers, is_filler
 from linkers.readers.languages import language_code
@@ -138,46 +149,39 @@ def link_from(record: JsonRecord, text: str | None, depth: int = 0) -> Link:
     if "uri" not in record:
         raise ValueError(f'the link at {start}-{end} needs "uri", which is null for NIL')
     entity = None if record["uri"] is None else _entity(record)
-    alternatives = _alternatives(record) if "alternatives" in record else ()
-    if entity and not alternatives and is_filler(entity.uri):
+    details: dict[str, Any] = {}
+    for key in record:
+        if key in _DETAILS:
+            name, read = _DETAILS[key]
+            details[name] = read(record)
+    if entity and not details.get("alternatives") and is_filler(entity.uri):
         entity = None
-    verdict = _enum_field(record, "verdict", Verdict.LINK if entity else Verdict.NIL)
-    if (verdict is Verdict.LINK) != bool(entity):
-        raise ValueError(f'the link at {start}-{end} has the verdict "{verdict}" but {"a" if entity else "no"} URI')
-    if alternatives and not entity:
+    if "verdict" in record:
+        verdict = _enum_field(record, "verdict", Verdict.LINK if entity else Verdict.NIL)
+        if (verdict is Verdict.LINK) != bool(entity):
+            raise ValueError(f'the link at {start}-{end} has the verdict "{verdict}" but {"a" if entity else "no"} URI')
+        details["rejected"] = verdict is Verdict.NOT_A_MENTION
+    if not entity and details.get("alternatives"):
         raise ValueError(f'the link at {start}-{end} has "alternatives" but no URI')
-    score = record.get("score")
-    parts = [link_from(part, text, depth + 1) for part in items(record, "parts", dict)] if "parts" in record else ()
-    return Link(
-        start,
-        end,
-        entity,
-        system=field(record, "system", ""),
-        score=score if score is None or type(score) is int else field(record, "score", 0.0),
-        reason=field(record, "reason", ""),
-        contenders=tuple(map(_entity, items(record, "contenders", dict))),
-        alternatives=alternatives,
-        rejected=verdict is Verdict.NOT_A_MENTION,
-        phrase=phrase,
-        learned=_enum_field(record, "learned_from_text", Learned.NO),
-        different_from=None if record.get("different_from") is None else _uris(record, "different_from"),
-        tag=field(record, "tag", ""),
-        optional=field(record, "optional", False),
-        parts=tuple(parts),
-        name_span=span_field(record, "name_span") if "name_span" in record else None,
-    )
+    if "parts" in record:
+        details["parts"] = tuple(link_from(part, text, depth + 1) for part in items(record, "parts", dict))
+    return Link(shared(start), shared(end), entity, phrase=shared(phrase), **details)
 
 
 def _entity(record: JsonRecord) -> Entity:
     if not (uri := field(record, "uri", "")).strip():
         raise ValueError('a "uri" is empty; write null for NIL')
-    return Entity(
-        uri,
-        label=field(record, "label", ""),
-        type=entity_type(field(record, "type", "")),
-        same_as=_uris(record, "same_as"),
-        description=field(record, "description", ""),
-    )
+    label, type = field(record, "label", ""), field(record, "type", "")
+    return shared_entity(uri, label, type, _uris(record, "same_as"), field(record, "description", ""))
+
+
+def _score(record: JsonRecord) -> float | None:
+    score = record["score"]
+    return score if score is None or type(score) is int else field(record, "score", 0.0)
+
+
+def _different_from(record: JsonRecord) -> tuple[str, ...] | None:
+    return None if record["different_from"] is None else _uris(record, "different_from")
 
 
 def _alternatives(record: JsonRecord) -> tuple[Entity, ...]:
@@ -209,3 +213,18 @@ def _enum_field(record: JsonRecord, key: str, default: EnumMember) -> EnumMember
     except ValueError:
         choices = ", ".join(filter(None, type(default)))
         raise ValueError(f'"{key}" should be one of {choices}; found {reprlib.repr(word)}') from None
+
+
+# The keys that a link may lack, each with its field of `Link` and the function that reads it.
+_DETAILS: dict[str, tuple[str, Callable[[JsonRecord], Any]]] = {
+    "system": ("system", lambda record: shared(field(record, "system", ""))),
+    "score": ("score", _score),
+    "reason": ("reason", lambda record: shared(field(record, "reason", ""))),
+    "contenders": ("contenders", lambda record: tuple(map(_entity, items(record, "contenders", dict)))),
+    "alternatives": ("alternatives", _alternatives),
+    "learned_from_text": ("learned", lambda record: _enum_field(record, "learned_from_text", Learned.NO)),
+    "different_from": ("different_from", _different_from),
+    "tag": ("tag", lambda record: field(record, "tag", "")),
+    "optional": ("optional", lambda record: field(record, "optional", False)),
+    "name_span": ("name_span", lambda record: span_field(record, "name_span")),
+}

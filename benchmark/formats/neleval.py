@@ -8,10 +8,10 @@ from typing import BinaryIO
 from urllib.parse import quote, unquote
 
 from benchmark.formats.elevant import short_id
-from benchmark.formats.records import in_text_order
+from benchmark.formats.records import in_text_order, shared, shared_entity
 from linkers.errors import BadFile
 from linkers.identity import canonical
-from linkers.links import Entity, EntityType, Link, LinkedSpeech, check_span, entity_type
+from linkers.links import Entity, EntityType, Link, LinkedSpeech, check_span
 from linkers.readers.files.cells import read_number, read_offset
 from linkers.readers.files.fillers import is_missing
 from linkers.readers.files.tables import CUT_OFF, LINES_ABOVE_HEADER, is_cut_off, is_total, unquoted
@@ -30,13 +30,7 @@ def is_neleval(text: str) -> bool:
 
 def parse_neleval(content: bytes, file: str) -> list[LinkedSpeech]:
     links: dict[str, list[Link]] = defaultdict(list)
-    lines = _lines(text := decode(content, file))
-    rows = [(number, [unquoted(cell.strip()) for cell in line.split("\t")]) for number, line in lines if line.strip()]
-    if rows and is_total(rows[-1][1]):
-        rows.pop()
-    elif rows and is_cut_off(text, rows[-1][1], {len(cells) for _, cells in rows[:-1]}):
-        raise BadFile(file, CUT_OFF, rows[-1][0])
-    for number, (document, *cells) in rows:
+    for number, (document, *cells) in _rows(decode(content, file), file):
         try:
             links[unquote(document)].append(_link(cells))
         except ValueError as error:
@@ -72,20 +66,38 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
     return dropwhile(lambda numbered: is_title(numbered[1]), enumerate(lines_of(text), 1))
 
 
+def _rows(text: str, file: str) -> Iterator[tuple[int, list[str]]]:
+    """The cells of each numbered line. The last is held back, since it may be a row of sums, or cut off."""
+    held, widths = None, set()
+    for number, line in _lines(text):
+        if line.strip():
+            if held:
+                widths.add(len(held[1]))
+                yield held
+            cells = list(map(str.strip, line.split("\t")))
+            held = number, list(map(unquoted, cells)) if '"' in line else cells
+    if held and not is_total(held[1]):
+        if is_cut_off(text, held[1], widths):
+            raise BadFile(file, CUT_OFF, held[0])
+        yield held
+
+
 def _link(cells: list[str]) -> Link:
-    start, last = map(read_offset, [*cells, "", ""][:2])
+    """The link to the row's first candidate with the highest score."""
+    start, last = (read_offset(cells[0]), read_offset(cells[1])) if len(cells) > 1 else (None, None)
     if start is None or last is None:
         raise ValueError("expected a document, a start and an inclusive end, separated by tabs and in plain digits")
-    end = last + 1
-    check_span(start, end, None)
-    groups = (cells[at : at + 3] for at in range(2, len(cells), 3) if at == 2 or cells[at])
-    candidates = [_candidate(start, end, *group) for group in groups]
-    return max(candidates, key=lambda link: link.score or 0) if candidates else Link(start, end, None)
+    check_span(start, last + 1, None)
+    entity, score, tag = _candidate(*cells[2:5])
+    if len(cells) > 5:
+        others = (_candidate(*cells[at : at + 3]) for at in range(5, len(cells), 3) if cells[at])
+        entity, score, tag = max([(entity, score, tag), *others], key=lambda candidate: candidate[1] or 0)
+    return Link(shared(start), shared(last + 1), entity, score=score, tag=tag)
 
 
-def _candidate(start: int, end: int, id: str, score: str = "", tag: str = "") -> Link:
-    score, tag = ("" if is_missing(cell) else cell for cell in (score, tag))
-    if (number := read_number(score)) is None and score:
+def _candidate(id: str = "", score: str = "", tag: str = "") -> tuple[Entity | None, float | None, str]:
+    if (number := read_number(score)) is None and score and not is_missing(score):
         raise ValueError(f"expected a score after the entity {id[:80]!r}, found {score[:80]!r}")
-    entity = Entity(canonical(id), type=entity_type(tag)) if id and not id.startswith("NIL") else None
-    return Link(start, end, entity, score=number, tag=tag)
+    tag = "" if is_missing(tag) else shared(tag)
+    entity = shared_entity(canonical(id), "", tag) if id and not id.startswith("NIL") else None
+    return entity, number, tag

@@ -6,12 +6,13 @@ The functions for one record raise `ValueError`. The reader turns that into a `B
 import re
 import reprlib
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 import orjson
 
 from linkers.errors import BadFile
-from linkers.links import Link, LinkedSpeech
+from linkers.links import Entity, Link, LinkedSpeech, entity_type
 from linkers.readers.files.json_records import json_records
 from linkers.readers.files.text import check_json
 from linkers.readers.misplaced import Misplacements
@@ -52,6 +53,18 @@ def parse_lines(
         if speeches.setdefault(speech.id, speech) is not speech:
             raise BadFile(file, f"the speech {speech.id[:80]!r} is listed twice", number)
     return list(speeches.values())
+
+
+@lru_cache(maxsize=1 << 15, typed=True)
+def shared(value: Any) -> Any:
+    """One object for equal offsets or phrases. They recur, and would otherwise take a third of a link's memory."""
+    return value
+
+
+@lru_cache(maxsize=1 << 16)
+def shared_entity(uri: str, label: str, type: str, same_as: tuple[str, ...] = (), description: str = "") -> Entity:
+    """One object for all the links that describe an entity alike to save time and memory."""
+    return Entity(uri, label, entity_type(type), same_as, description)
 
 
 def in_text_order(links: Iterable[Link]) -> tuple[Link, ...]:
@@ -115,9 +128,9 @@ def identifier(record: JsonRecord, key: str) -> str:
 
 def offset(record: JsonRecord, key: str, owner: str) -> int:
     """A required whole number. `owner` names the record in the message."""
-    if record.get(key) is None:
+    if (value := record.get(key)) is None:
         raise ValueError(f'{owner} needs "{key}"')
-    return field(record, key, 0)
+    return value if type(value) is int else _converted(value, int, f'"{key}"')
 
 
 def span_field(record: JsonRecord, key: str) -> tuple[int, int] | None:

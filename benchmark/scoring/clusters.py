@@ -4,7 +4,8 @@ A cluster is a chain of overlapping gold phrases and links. Its shape is what re
 numbered from zero, which changes no score. Most clusters have the same shape as many others.
 """
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import islice
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -33,32 +34,55 @@ class Cluster(NamedTuple):
     links: tuple[Link, ...]
 
 
+class SpeechClusters:
+    """The clusters of one speech, stored in three flat lists, which take a tenth of the memory of their `Cluster`s."""
+
+    def __init__(self, all_shapes: Sequence[Shape]) -> None:
+        self._all_shapes = all_shapes
+        self.shapes: list[int] = []
+        self._phrases: list[Link] = []
+        self._links: list[Link] = []
+
+    def append(self, shape: int, phrases: Iterable[Link], links: Iterable[Link]) -> None:
+        self.shapes.append(shape)
+        self._phrases += phrases
+        self._links += links
+
+    def __iter__(self) -> Iterator[Cluster]:
+        phrases, links = iter(self._phrases), iter(self._links)
+        for number in self.shapes:
+            shape = self._all_shapes[number]
+            yield Cluster(number, tuple(islice(phrases, len(shape.phrases))), tuple(islice(links, len(shape.links))))
+
+
 class Clusterer:
     def __init__(self, reducer: LinkReducer, measure: Measure) -> None:
         self._reducer, self._placing = reducer, measure.placing
         self._numbers: dict[object, int] = {}
         self.shapes: list[Shape] = []
 
-    def cut(self, gold: LinkedSpeech, runs: Iterable[LinkedSpeech]) -> list[Cluster]:
-        links = list(self._reducer.phrases(gold))
+    def cut(self, gold: LinkedSpeech, runs: Iterable[LinkedSpeech]) -> SpeechClusters:
+        scored = list(self._reducer.phrases(gold))
         for run, speech in enumerate(runs):
-            links += self._reducer.links(speech, run, gold)
-        links.sort(key=_SORT_KEY)
-        if self._placing is Placing.SPEECH:
-            return [self._cluster(links)]
+            scored += self._reducer.links(speech, run, gold)
+        scored.sort(key=_SORT_KEY)
         reach_further = self._placing is Placing.WORDS or any(root.parts for root in gold.links)
-        return list(map(self._cluster, _chains(links, reach_further)))
+        clusters = SpeechClusters(self.shapes)
+        for chain in [scored] if self._placing is Placing.SPEECH else _chains(scored, reach_further):
+            phrases: list[ScoredLink] = []
+            links: list[ScoredLink] = []
+            for link in chain:
+                (phrases if link.run == GOLD else links).append(link)
+            clusters.append(self._shape_of(phrases, links), map(_SOURCE, phrases), map(_SOURCE, links))
+        return clusters
 
-    def _cluster(self, chain: list[ScoredLink]) -> Cluster:
-        phrases = [link for link in chain if link.run == GOLD]
-        links = [link for link in chain if link.run != GOLD]
+    def _shape_of(self, phrases: list[ScoredLink], links: list[ScoredLink]) -> int:
         renumbered = _renumbered(phrases + links)
-        run_of = tuple(map(_RUN, links))
-        shape = self._numbers.setdefault((*renumbered, *run_of), len(self.shapes))
+        shape = self._numbers.setdefault((*renumbered, *map(_RUN, links)), len(self.shapes))
         if shape == len(self.shapes):
             scored = tuple(ScoredLink(_NO_SOURCE, 0, *fields) for fields in renumbered)
-            self.shapes.append(Shape(scored[: len(phrases)], scored[len(phrases) :], run_of))
-        return Cluster(shape, tuple(map(_SOURCE, phrases)), tuple(map(_SOURCE, links)))
+            self.shapes.append(Shape(scored[: len(phrases)], scored[len(phrases) :], tuple(map(_RUN, links))))
+        return shape
 
 
 def _renumbered(links: list[ScoredLink]) -> list[tuple[Any, ...]]:

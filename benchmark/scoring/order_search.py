@@ -106,9 +106,9 @@ class _Trials:
         self._tally = tally
         self._counts = np.zeros((0, 3), np.int32)  # results × TP, FP and FN
         clusters = sorted(
-            (debate, cluster.shape)
+            (debate, shape)
             for debate, (_, its_clusters) in zip(tally.debate_of, tally.speeches, strict=True)
-            for cluster in its_clusters
+            for shape in its_clusters.shapes
         )
         debates, self._shapes = np.array(clusters, np.intp).T.copy()
         self._debates, self._first_clusters = np.unique(debates, return_index=True)

@@ -14,7 +14,7 @@ from benchmark.measures import MEASURES, OVERLAP, Measure, Nil, Placing
 from benchmark.parts import FORM_PARTS, PAPER_TYPES, TYPE_PARTS, WHOLE, Part, department_part
 from benchmark.sampling import NO_DEPARTMENT
 from benchmark.scoring.alignment import LinkSet, align_run
-from benchmark.scoring.clusters import Clusterer
+from benchmark.scoring.clusters import Clusterer, Shape, SpeechClusters
 from benchmark.scoring.combinations import LEARNED, Kept
 from benchmark.scoring.counts import Counts, Error, Figures, PartCounts, Range, Ratios, ratios_of
 from benchmark.scoring.leakage import Learning, learning_of, worst
@@ -186,15 +186,18 @@ class Report:
 
 def _keeping(report: Report, tally: ScoreTally, kept: Sequence[set[LinkKey]]) -> ScoreTally:
     """The tally with the learned combination's row. Two clusters now share a shape only if it keeps the same links."""
-    shapes, numbers, speeches = tally.results.shapes, dict[tuple[int, Kept], int](), []
+    shapes, numbers, speeches = list[Shape](), dict[tuple[int, Kept], int](), []
     for (speech, clusters), keys in zip(tally.speeches, kept, strict=True):
-        renumbered = []
+        renumbered = SpeechClusters(shapes)
         for cluster in clusters:
-            variant = cluster.shape, kept_in(cluster, shapes[cluster.shape].run_of, keys)
-            renumbered.append(cluster._replace(shape=numbers.setdefault(variant, len(numbers))))
+            shape = tally.results.shapes[cluster.shape]
+            number = numbers.setdefault((cluster.shape, kept_in(cluster, shape.run_of, keys)), len(numbers))
+            if number == len(shapes):
+                shapes.append(shape)
+            renumbered.append(number, cluster.phrases, cluster.links)
         speeches.append((speech, renumbered))
     runs, learned = len(report.runs), [links for _, links in numbers]
-    results = ShapeResults([shapes[shape] for shape, _ in numbers], runs, report.measure, report.nil, learned)
+    results = ShapeResults(shapes, runs, report.measure, report.nil, learned)
     return ScoreTally(speeches, results, tally.orders[runs:], with_references=True)
 
 

@@ -1,14 +1,14 @@
 """The results of all clusters, added up by run or combination, by debate and by part."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from benchmark.parts import Part
 from benchmark.sampling import NO_DEPARTMENT
-from benchmark.scoring.clusters import Cluster
+from benchmark.scoring.clusters import SpeechClusters
 from benchmark.scoring.combinations import Kept
 from benchmark.scoring.counts import Counts, worst_and_best
 from benchmark.scoring.errors import Judgement
@@ -16,6 +16,15 @@ from benchmark.scoring.shape_results import Order, ShapeResults
 from linkers.links import LinkedSpeech
 
 _COUNTS = len(Counts._fields)
+_MOST_CELLS = 100_000  # of an array that is added up at once
+
+
+class _Occurrences(NamedTuple):
+    """How many clusters of each shape each debate has, as three columns that are sorted by debate."""
+
+    debates: NDArray[np.int64]
+    shapes: NDArray[np.int64]
+    times: NDArray[np.int32]
 
 
 class ScoreTally:
@@ -23,7 +32,7 @@ class ScoreTally:
 
     def __init__(
         self,
-        speeches: Sequence[tuple[LinkedSpeech, list[Cluster]]],
+        speeches: Sequence[tuple[LinkedSpeech, SpeechClusters]],
         results: ShapeResults,
         orders: Sequence[Order] = (),
         with_references: bool = False,
@@ -36,13 +45,10 @@ class ScoreTally:
         self.if_same: ScoreTally | None = None  # the same rows, if every open question of identity gets a yes
 
         debates: dict[tuple[str, str], int] = {}
-        shapes: defaultdict[tuple[int, str], list[int]] = defaultdict(list)  # by debate and department
         self.debate_of = [debates.setdefault(_debate(speech), len(debates)) for speech, _ in speeches]
-        for debate, (speech, clusters) in zip(self.debate_of, speeches, strict=True):
-            shapes[debate, department_of(speech)] += [cluster.shape for cluster in clusters]
-        self._shapes = {key: np.array(numbers, np.intp) for key, numbers in shapes.items()}
         self.debates = len(debates)
-        self.departments = sorted({department for _, department in shapes})
+        self.departments = sorted({department_of(speech) for speech, _ in speeches})
+        self._occurrences: dict[str | None, _Occurrences] = {}
         self._by_group: dict[str | None, NDArray[np.float64]] = {}
         self._totals: dict[Part, list[list[int]]] = {}
         self._extremes: dict[Part, list[NDArray[np.int_]]] = {}
@@ -79,14 +85,29 @@ class ScoreTally:
         certain = self._by_debate(rows, part.certain_groups, part.department)
         return worst_and_best(certain, self._by_debate(rows, part.doubtful_groups, part.department))
 
-    def _by_debate(self, rows: Sequence[int], groups: list[int], only_department: str | None) -> NDArray[np.int32]:
+    def _by_debate(self, rows: Sequence[int], groups: list[int], department: str | None) -> NDArray[np.int32]:
         by_result = self._table[:, groups, :_COUNTS].sum(axis=1, dtype=np.int32)
         by_shape = by_result.take(self._result_of[:, rows], axis=0)
         counts = np.zeros((self.debates, len(rows), _COUNTS), np.int32)
-        for (debate, department), shapes in self._shapes.items():
-            if only_department in (None, department):
-                counts[debate] += by_shape[shapes].sum(axis=0, dtype=np.int32)
+        debates, shapes, times = self._occurrences_in(department)
+        step = 1 + _MOST_CELLS // (1 + len(rows) * _COUNTS)
+        for block in (slice(start, start + step) for start in range(0, len(debates), step)):
+            present, firsts = np.unique(debates[block], return_index=True)
+            counts[present] += np.add.reduceat(by_shape[shapes[block]] * times[block, None, None], firsts)
         return counts
+
+    def _occurrences_in(self, department: str | None) -> _Occurrences:
+        if department not in self._occurrences:
+            shapes = len(self.results.shapes)
+            pairs = (
+                debate * shapes + shape
+                for debate, (speech, clusters) in zip(self.debate_of, self.speeches, strict=True)
+                if department in (None, department_of(speech))
+                for shape in clusters.shapes
+            )
+            distinct, times = np.unique(np.fromiter(pairs, np.int64), return_counts=True)
+            self._occurrences[department] = _Occurrences(distinct // shapes, distinct % shapes, times.astype(np.int32))
+        return self._occurrences[department]
 
     def _sum(self, groups: list[int], department: str | None) -> NDArray[np.int_]:
         if department not in self._by_group:
@@ -95,9 +116,9 @@ class ScoreTally:
 
     def _sum_by_group(self, department: str | None) -> NDArray[np.float64]:
         """Rows × `GROUPS` × `FIELDS`: each result's counts, times the number of clusters that have that result."""
-        chosen = [shapes for (_, its), shapes in self._shapes.items() if department in (None, its)]
-        shapes, clusters = np.unique(np.concatenate(chosen), return_counts=True)
-        times = [np.bincount(results, clusters, len(self._table)) for results in self._result_of[shapes].T]
+        occurrences = self._occurrences_in(department)
+        clusters = np.bincount(occurrences.shapes, occurrences.times, len(self._result_of))
+        times = [np.bincount(results, clusters, len(self._table)) for results in self._result_of.T]
         return np.asarray(np.einsum("ro,ogf->rgf", np.array(times, float), self._table.astype(float)))
 
 
