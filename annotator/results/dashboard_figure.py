@@ -8,6 +8,7 @@ from benchmark.tables import DrillDown, figure
 _WIDTH, _HEIGHT = 640, 514
 _LEFT, _RIGHT, _TOP, _BOTTOM = 62, 582, 18, 458  # of the plotted area
 _COLOURS = 6  # in dashboard.css
+_LINKED_ORDERS = 100  # six systems have 1,950 orders, whose names and addresses would fill a megabyte
 _SHAPES = {
     MarkKind.ORDER: Stroke([(0, -3.6), (3.6, 0), (0, 3.6), (-3.6, 0)]),
     MarkKind.BEST: circle((0, 0), 15),
@@ -32,18 +33,22 @@ def figure_of(dashboard: DashboardQuery) -> dict[str, object]:
     chart, tried_at = chart_and_cross(dashboard)
     is_shown = tried_at and dashboard.score("order", dashboard.comparison.best) is not dashboard.comparison.best
     place = {"transform": f"translate({tried_at})"} if is_shown else {"hidden": ""}
+    orders = [mark for mark in chart.marks if mark.kind is MarkKind.ORDER]
+    orders.sort(key=lambda mark: (not mark.scores[0].is_fair, -(mark.scores[0].overall.f1 or 0)))
+    others = [mark for mark in chart.marks if mark.kind is not MarkKind.ORDER]
     groups = [
         _frame(chart),
+        _unlinked_orders(chart, orders[_LINKED_ORDERS:]),
         *(_ties(chart, mark) for mark in chart.marks if mark.anchor or mark.up_to),
         ShapeGroup(_CROSS, attributes={"id": "pointer", "class": "tried", **place}),
-        *(_mark(dashboard, chart, mark) for mark in chart.marks),
+        *(_mark(dashboard, chart, mark) for mark in orders[:_LINKED_ORDERS] + others),
     ]
     drawn = {mark.kind for mark in chart.marks}
     legend = [(_icon(_SHAPES[kind], kind), label) for kind, label in LEGEND.items() if kind in drawn]
     if any(mark.up_to for mark in chart.marks):
         legend.append((_icon(Stroke([(0, -9), (0, 9)], "range", 1.5), ""), RANGE_LEGEND))
     plot = Drawing("Precision against recall", _WIDTH, _HEIGHT, groups, has_tooltips=False)
-    return {"plot": plot, "legend": legend, "tried_at": tried_at}
+    return {"plot": plot, "legend": legend, "tried_at": tried_at, "has_unlinked": len(orders) > _LINKED_ORDERS}
 
 
 def colour_of(number: int) -> int:
@@ -85,6 +90,12 @@ def _ties(chart: Chart, mark: Mark) -> ShapeGroup:
     return ShapeGroup(strokes, attributes=attributes)
 
 
+def _unlinked_orders(chart: Chart, marks: list[Mark]) -> ShapeGroup:
+    centres = (_position(chart, mark.point) for mark in marks)
+    diamonds = [Stroke([(x + dx, y + dy) for dx, dy in _SHAPES[MarkKind.ORDER].points]) for x, y in centres]
+    return ShapeGroup(diamonds, attributes={"class": MarkKind.ORDER, "aria-hidden": "true"})
+
+
 def _mark(dashboard: DashboardQuery, chart: Chart, mark: Mark) -> ShapeGroup:
     score, *equals = mark.scores
     precision, recall, f1 = map(figure, score.figures(mark.part))
@@ -93,7 +104,7 @@ def _mark(dashboard: DashboardQuery, chart: Chart, mark: Mark) -> ShapeGroup:
     if mark.number:
         attributes |= {"class": f"{mark.kind} colour-{colour_of(mark.number)}", "data-system": str(mark.number)}
     if mark.kind is MarkKind.ORDER:
-        attributes["tabindex"] = "-1"  # there are hundreds, and the table lists them too
+        attributes["tabindex"] = "-1"  # there are many, and the table lists them too
     return ShapeGroup(
         [_SHAPES[mark.kind]],
         [TextLabel((0, 0), str(mark.number), "", "middle")] if mark.kind is MarkKind.SYSTEM else [],

@@ -22,7 +22,7 @@ from benchmark.scoring.combinations import LEARNED
 from benchmark.scoring.pool_bias import required_phrases
 from benchmark.scoring.report import Score
 from benchmark.scoring.significance import MIN_DEBATES
-from benchmark.tables import Cell, DrillDown, figure, span
+from benchmark.tables import Cell, DrillDown, ScoreTable, figure, span
 
 PageContext = dict[str, object]
 
@@ -34,6 +34,8 @@ _PAGES = {
     "dashboard-pool": "Pool bias",
 }
 _PHRASES_PER_PAGE = 40
+_ORDERS_PER_PAGE = 20
+_ORDERS_TO_CHOOSE_FROM = 100  # six systems have 1,950
 _EXAMPLES = 5
 _TABLE_FORMATS = {"CSV": "csv", "LaTeX": "tex"}
 
@@ -71,7 +73,6 @@ def scores(dashboard: DashboardQuery) -> PageContext:
         "unpooled": _unpooled(dashboard),
         "figure": figure_of(dashboard),
         "downloads": {format.upper(): dashboard.address("dashboard-figure", format) for format in ("svg", "pdf")},
-        "table": _table(dashboard, "scores", sortable=True),
         "summary": _downloads(dashboard, "summary"),
         "parts": [WHOLE, *report.parts],
         "relative_recall": RELATIVE_RECALL,
@@ -80,7 +81,16 @@ def scores(dashboard: DashboardQuery) -> PageContext:
     }
     if lead:
         context |= {"lead": lead, "gain": _gain(dashboard, best, lead.other)}
-    return context | _order(dashboard)
+    return context | _order(dashboard) | _all_scores(dashboard)
+
+
+def _all_scores(dashboard: DashboardQuery) -> PageContext:
+    """The table of all scores, with one page of its preference orders."""
+    table, orders = dashboard.table("scores"), {order.name for order in dashboard.report.orders}
+    paginator = Paginator([row for row in table.rows if row.run in orders], _ORDERS_PER_PAGE)
+    sheet = paginator.get_page(dashboard.query.get("page"))
+    shown = table._replace(rows=[*(row for row in table.rows if row.run not in orders), *sheet])
+    return {"table": _grid(dashboard, "scores", shown, sortable=True), "sheet": sheet}
 
 
 def _order(dashboard: DashboardQuery) -> PageContext:
@@ -115,9 +125,13 @@ def breakdown(dashboard: DashboardQuery) -> PageContext:
 def compare(dashboard: DashboardQuery) -> PageContext:
     one, other = dashboard.pair
     report = dashboard.report
+    best = [score for score in report.ranked() if len(score.runs) > 1][:_ORDERS_TO_CHOOSE_FROM]
+    offered = {*best, one, other}
+    orders = [order for order in report.orders if order in offered]
+    heading = "Orders" if len(orders) == len(report.orders) else "The best orders"
     context: PageContext = {
         "page": "dashboard-compare",
-        "choices": {"Systems": report.singles, "For comparison": report.references, "Orders": report.orders},
+        "choices": {"Systems": report.singles, "For comparison": report.references, heading: orders},
         "unlearned": LEARNED if report.can_learn and not report.learned else "",
         "selects": [("run", "Compare", one), ("other", "with", other)],
     }
@@ -168,9 +182,11 @@ def phrases(dashboard: DashboardQuery) -> PageContext:
     return {"listing": listing, "sheet": sheet, "excerpts": excerpts(listing, list(sheet))}
 
 
-def _table(dashboard: DashboardQuery, key: str, sortable: bool = False) -> PageContext:
-    table = dashboard.table(key)
+def _table(dashboard: DashboardQuery, key: str) -> PageContext:
+    return _grid(dashboard, key, dashboard.table(key))
 
+
+def _grid(dashboard: DashboardQuery, key: str, table: ScoreTable, sortable: bool = False) -> PageContext:
     def heading(column: str, text: str) -> PageContext:
         wrappable = SafeString(re.sub("(_+)", r"\1<wbr>", escape(text)))  # a system's name has no spaces
         first = column if column == "name" else f"-{column}"
@@ -208,7 +224,7 @@ def _downloads(dashboard: DashboardQuery, key: str) -> dict[str, str]:
 
 
 def _cell(dashboard: DashboardQuery, column: str, cell: Cell) -> SafeString:
-    """A cell's HTML. A page has thousands, which would take a template a third of a second."""
+    """A cell's HTML. A page has hundreds, and a template is slow at them."""
     marks = f'data-figure="{escape(column)}"' + ' class="undefined"' * (cell.value is None)
     tag, link = ("a", f' href="{escape(dashboard.address_of(cell.behind))}"') if cell.behind else ("span", "")
     bounds = f"<small>{escape(cell.bounds)}</small>" if cell.interval else ""

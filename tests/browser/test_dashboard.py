@@ -1,7 +1,10 @@
 """A researcher reads the dashboard of a public benchmark with five systems, by mouse and by keyboard."""
 
+import csv
+import re
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import Server, create_account
@@ -15,10 +18,13 @@ def test_from_the_answer_to_its_phrases(data, home, new_page, screenshot):
         server.command("import", folder / "kore50.benchmark.jsonl", *sorted(folder.glob("*.linked_articles.jsonl")))
         page.goto(f"{server.url}/projects/1/dashboard/?order=baseline")
 
+        table = page.request.get(page.get_by_label("All scores as CSV").evaluate("link => link.href")).text()
+        f1s = {row["System"]: float(row["F1"]) for row in csv.DictReader(table.lstrip("\ufeff").splitlines())}
+
         def expect_order(*names):
-            f1 = page.locator(f"tr[data-run='{','.join(names)}'] [data-figure=f1]")
-            expect(page.locator("#tried dd a").last).to_have_attribute("href", f1.get_attribute("href"))
-            expect(page.locator("#tried dd a").last).to_have_text(f1.text_content())
+            f1 = page.locator("#tried dd a").last
+            expect(f1).to_have_attribute("href", re.compile(f"run={','.join(names)}$"))
+            assert float(f1.text_content()) == pytest.approx(f1s[",".join(names)], abs=0.001)
 
         page.locator("#order .name", has_text="rel__2014_").drag_to(
             page.locator("#order li").first, target_position={"x": 90, "y": 3}
@@ -37,10 +43,9 @@ def test_from_the_answer_to_its_phrases(data, home, new_page, screenshot):
         expect_order("genre__yago_", "rel__2014_", "baseline")
         expect(page.locator("#pointer")).to_have_attribute("transform", pointed)
 
-        expect(page.locator("tr[data-run]:visible")).to_have_count(5 + 3 + 12)
-        page.get_by_label("Show all 320").check()
-        expect(page.locator("tr[data-run]:visible")).to_have_count(5 + 3 + 320)
-        page.get_by_label("Show all 320").uncheck()
+        expect(page.locator("tr[data-run]")).to_have_count(5 + 3 + 20)
+        page.get_by_role("link", name="Next").click()
+        expect(page.get_by_text("orders 21 to 40 of 320")).to_be_visible()
 
         page.locator("summary", has_text="Measure overlap").click()
         screenshot(page, "dashboard-settings")
@@ -84,3 +89,21 @@ def test_the_best_order_stays_in_sight_among_eight_systems(data, home, new_page,
         page.set_viewport_size({"width": 640, "height": 760})
         expect(table.locator("thead th").last).to_contain_text("→")
         expect(table.locator("thead th").last).to_be_in_viewport(ratio=0.99)
+
+
+def test_six_systems_make_small_pages_that_fit_a_phone(data, home, new_page, screenshot):
+    folder = data / "linking/elevant/kore50"
+    runs = sorted(folder.glob("*.linked_articles.jsonl"))
+    with Server(home, "--no-demo") as server:
+        page = new_page()
+        create_account(page, server.link, "Olga")
+        sixth = shutil.copy(runs[0], home / f"a_second_try_of_{runs[0].name}")
+        server.command("import", folder / "kore50.benchmark.jsonl", *runs, sixth)
+        assert len(page.goto(f"{server.url}/projects/1/dashboard/").body()) < 500_000
+        screenshot(page, "dashboard-six")
+        page.set_viewport_size({"width": 360, "height": 740})
+        for view in ("Scores", "Breakdown", "Compare", "Pool bias"):
+            address = page.get_by_role("link", name=view, exact=True).evaluate("link => link.href")
+            assert len(page.goto(address).body()) < 500_000
+            screenshot(page, f"dashboard-phone-{view.split()[0].lower()}")
+            assert page.evaluate("document.documentElement.scrollWidth") <= 360, view

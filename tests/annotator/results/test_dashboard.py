@@ -1,6 +1,7 @@
 import csv
 import re
 from dataclasses import replace
+from itertools import permutations
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -49,6 +50,24 @@ def get(client, owner, project, settle):
 def tree(response):
     assert response.status_code == 200
     return html.fromstring(response.text)
+
+
+def test_the_pages_list_every_order_once_and_any_can_be_compared(client, owner, project, settle):
+    links = [SMIT, COAST, OXMOOR, STRAY, NAMESAKE]
+    runs = {f"s{n}": debates([link], [links[n - 1]], [link]) for n, link in enumerate(links)}
+    settle(speeches=debates([SMIT, COAST], [OXMOOR], [SMIT]), runs=runs, independent={})
+    make_release(project, None)
+    client.force_login(owner)
+    base = reverse("release-dashboard", args=(project.pk, 1))
+    listed, query = [], ["?sort=name"]
+    while query:
+        page = tree(client.get(base + query[0].removesuffix("#scores")))
+        listed += [name for name in page.xpath("//tr/@data-run") if "," in name]
+        query = page.xpath("//a[@rel='next']/@href")
+    assert listed == sorted(",".join(order) for length in range(2, 6) for order in permutations(runs, length))
+    page = tree(client.get(reverse("dashboard-compare", args=(project.pk, 1)), {"run": "s4,s3"}))
+    assert page.xpath("//select[@id='run']//option[@selected]/@value") == ["s4,s3"]
+    assert len(page.xpath("//select[@id='run']/optgroup[@label='The best orders']/option")) == 101
 
 
 def test_it_opens_on_the_answer(get):
