@@ -66,7 +66,7 @@ FORMATS = {
         "GERBIL",
         ".ttl",
         _one_layer(lambda speeches, out: out.write(write_nif(speeches).encode())),
-        [lost.REJECTED, *_ONLY_TELLERS, *_ONLY_ELEVANT, lost.NAMES, lost.TAGS, lost.SPEAKERS, lost.DATES],
+        [lost.REJECTED, *_NOT_IN_CSV, *_ONLY_ELEVANT, lost.NAMES, lost.TAGS, lost.SPEAKERS, lost.DATES],
         run_losses=[lost.ALTERNATIVES],
     ),
     "neleval": FileFormat(

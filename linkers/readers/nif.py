@@ -13,7 +13,7 @@ from urllib.parse import quote, unquote
 
 from linkers.errors import BadFile
 from linkers.identity import canonical
-from linkers.links import Entity, EntityType, Link, LinkedSpeech, MisplacedSpan, check_span, entity_type
+from linkers.links import Entity, EntityType, Learned, Link, LinkedSpeech, MisplacedSpan, check_span, entity_type
 from linkers.readers.files.fillers import is_filler
 from linkers.readers.files.text import HAS_NUL
 from linkers.readers.misplaced import Misplacements
@@ -143,6 +143,8 @@ def _phrase_facts(link: Link, text: str) -> Iterator[str]:
         yield f'itsrdf:taConfidence "{float(link.score)}"^^xsd:double'
     if link.system:
         yield f"itsrdf:taAnnotatorsRef {_literal(link.system)}"
+    if link.learned:
+        yield f"tellers:learnedFromText {_literal(link.learned)}"
 
 
 def _entity_facts(entity: Entity) -> Iterator[str]:
@@ -285,7 +287,15 @@ def _link(start: int, end: int, node: RdfNode, nodes: dict[str, RdfNode], gold: 
         score=_confidence(node["taConfidence"][0]) if "taConfidence" in node else None,
         alternatives=tuple(entities[1:]),
         phrase=node.get("anchorOf", [""])[0],
+        learned=_learned(node.get("learnedFromText", [""])[0]),
     )
+
+
+def _learned(value: str) -> Learned:
+    try:
+        return Learned(value)
+    except ValueError:
+        raise ValueError(f'needs "yes" or "maybe" as tellers:learnedFromText, not {value[:80]!r}') from None
 
 
 def _confidence(value: str) -> float | None:

@@ -12,7 +12,7 @@ from benchmark.formats.writing import FORMATS, write_links
 from linkers.debate import House, Role, Speaker
 from linkers.errors import BadFile
 from linkers.identity import WIKIDATA, canonical
-from linkers.links import Entity, EntityType, Link, LinkedSpeech
+from linkers.links import Entity, EntityType, Learned, Link, LinkedSpeech
 from tests.benchmark.formats.examples import GOLD, READ_BACK, written
 
 texts = st.text("ab é\u0301🌊\n\t\r\"'\\|_*[];,=->#<&\x0c\u2028", max_size=24)
@@ -39,6 +39,7 @@ def links(draw, length, nested=True):
         system=draw(words),
         score=draw(st.none() | st.floats(-1, 1)),
         reason=draw(words),
+        learned=draw(st.sampled_from(Learned)),
         alternatives=tuple(others),
         **({} if entity else draw(st.sampled_from([{}, {"rejected": True}, {"contenders": (ENTITIES[0],)}]))),
     )
