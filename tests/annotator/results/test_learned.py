@@ -128,7 +128,8 @@ def test_a_release_shows_it_on_the_dashboard_in_the_api_in_downloads_and_on_the_
     tried = client.get(reverse("release-dashboard", args=(project.pk, 1)), {"order": "members,generalist"})
     assert "This order learned from this text, so it is not ranked." in tried.content.decode()
     assert "generalist learned from this text" in files_of(release)[CARD].decode().replace("`", "")
-    assert "learned from" in export_release(release, "nif").losses["runs/generalist.ttl"]
+    assert "learned from" not in export_release(release, "nif").losses["runs/generalist.ttl"]
+    assert "learned from" in export_release(release, "neleval").losses["runs/generalist.tsv"]
 
 
 def test_nothing_is_called_best_if_every_system_learned(client, project, released):
