@@ -66,7 +66,7 @@ class Difference:
         if not (self.one.is_fair and self.other.is_fair):
             return "No significance is claimed: one of the two learned from this text, or may have."
         if self.corrected_p is None:
-            return f"Too few debates to claim significance: the gold has {debates}, and a test needs {MIN_DEBATES}."
+            return f"Too few debates to claim significance: the test rests on {debates}, and needs {MIN_DEBATES}."
         if _are_too_many(self.comparisons):
             return "No significance is claimed: these systems have too many preference orders for a test to allow for."
         if self.is_significant is None:
@@ -106,6 +106,13 @@ class Comparison:
         rivals = [score for score in self.report.ranked() if len(score.runs) == 1 and score is not self.best]
         rivals = [score for score in rivals if score.is_fair]
         return self.difference(self.best, rivals[0]) if rivals else None
+
+    @property
+    def unranked_rivals(self) -> list[Score]:
+        """The single systems that wait for questions of identity, and could turn out better than the `lead`'s rival."""
+        least = (self.lead.other.overall.f1 or 0) if self.lead else 0
+        ranges = ((score, score.figures().f1) for score in self.report.singles)
+        return [score for score, f1 in ranges if isinstance(f1, Range) and f1.high > least]
 
     @cached_property
     def pairs(self) -> list[Difference]:

@@ -145,6 +145,11 @@ def _blocks(comparison: Comparison, with_significance: bool, pooled: Collection[
         summary = [
             f"Best: {lead.one.name}, F1 {figure(lead.one.overall.f1)}, {figure(lead.gain)} above {lead.other.name}."
         ]
+        summary += [
+            f"{rival.name} is not ranked yet, and may do better than {lead.other.name}: "
+            f"its F1 is {figure(rival.figures().f1)}."
+            for rival in comparison.unranked_rivals
+        ]
         if with_significance:
             summary.append(lead.verdict)
         summary.append(report.search.description)

@@ -80,7 +80,8 @@ def scores(dashboard: DashboardQuery) -> PageContext:
         "fewest_debates": 0 if comparison.intervals(best) else MIN_DEBATES,
     }
     if lead:
-        context |= {"lead": lead, "gain": _gain(dashboard, best, lead.other)}
+        unranked = [(score.label, figure(score.figures().f1)) for score in comparison.unranked_rivals]
+        context |= {"lead": lead, "gain": _gain(dashboard, best, lead.other), "unranked": unranked}
     return context | _order(dashboard) | _all_scores(dashboard)
 
 

@@ -68,7 +68,7 @@ def lead(debates_, debate=None):
 def test_scenes_of_one_debate_are_not_independent_evidence():
     assert (lead(12).p, lead(12).is_significant) == (2 / 2**12, True)
     assert lead(12, debate="one").is_significant is None
-    assert "the gold has 1 debate," in lead(12, debate="one").verdict
+    assert "the test rests on 1 debate," in lead(12, debate="one").verdict
 
 
 def test_the_best_order_pays_for_every_order_that_differs():

@@ -1,10 +1,12 @@
 """Permutation tests against neleval's, and the first look at the dashboard of AIDA dev with five systems."""
 
 import time
+from dataclasses import replace
 from statistics import median
 
 from benchmark.comparison import Comparison
 from benchmark.formats import read_links
+from benchmark.formats.jsonl import write_jsonl
 from benchmark.measures import MEASURES
 from benchmark.scoring.report import LinkSet, score_runs
 from benchmark.scoring.significance import PERMUTATIONS
@@ -63,9 +65,24 @@ def _dashboard(folder):
             firsts.append(_milliseconds(draw))
             replies.append(page.evaluate("performance.getEntriesByType('navigation')[0].responseEnd"))
             seconds.append(_milliseconds(draw))
-        assert page.locator("tr[data-run]:has([data-figure=f1] + small)").count() == 325 + 3
+        assert page.locator("tr[data-run]:has([data-figure=f1] + small)").count() == 5 + 3 + 20
+        sizes = _page_sizes(server, page, aida, folder)
     figures = {"dashboard_ms": firsts, "dashboard_server_ms": replies, "dashboard_again_ms": seconds}
-    return {name: round(median(times)) for name, times in figures.items()}
+    return {name: round(median(times)) for name, times in figures.items()} | {"dashboard_kb": sizes}
+
+
+def _page_sizes(server, page, aida, folder):
+    """By the number of systems. Each further one lacks a third of another's links, so that the orders differ."""
+    runs, sizes = sorted(aida.glob("*.linked_articles.jsonl")), {}
+    for project, run in enumerate(runs[:3], 2):
+        runs.append(folder / f"thinned_{run.name.partition('.')[0]}.jsonl")
+        with runs[-1].open("wb") as out:
+            write_jsonl((replace(each, links=each.links[::3] + each.links[1::3]) for each in read_links(run)), out)
+        server.command("import", *aida.glob("*.benchmark.jsonl"), *runs, "--name", f"{len(runs)} systems")
+        reply = page.request.get(f"{server.url}/projects/{project}/dashboard/", timeout=0)
+        assert f"{len(runs)} systems" in reply.text()
+        sizes[len(runs)] = round(len(reply.body()) / 1000)
+    return sizes
 
 
 def _milliseconds(work):
