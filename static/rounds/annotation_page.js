@@ -3,7 +3,7 @@
 import { byId, make, plural, setChildren, setText } from "./dom.js";
 import { DELIVERY_ERRORS, dismiss, newKey, outbox, post, refused, send, waiting } from "./outbox.js";
 import { TOO_SOON, announce, describe, entities } from "./panel.js";
-import { idOf, mentionOf, moveEdge, selection, showWholeDebate, textOf } from "./text.js";
+import { freeWordIn, idOf, mentionOf, moveEdge, selection, showWholeDebate, textOf } from "./text.js";
 import { block, expectTyping, isSecondClick, isStrayTyping, isUnseen, unasked, watchKeys } from "./unseen.js";
 
 export const urls = document.querySelector(".annotation-page").dataset;
@@ -29,6 +29,9 @@ const MOVES = ["previous", "next", "up", "down", "end-left", "end-right", "start
 const TWO_KEYS_MS = 200;
 const VERDICTS = ["nil", "not-a-mention", "clear", "reopen"];
 
+// The class of a phrase's highlight, by its verdict.
+export const SHAPES = { link: "linked", nil: "nil", "not-a-mention": "rejected" };
+
 export const pendingAnswers = () => waiting(urls.answers).flatMap((delivery) => delivery.answers);
 
 // Write the answers to the outbox before anything on the screen changes. `scene` has the addresses of their scene.
@@ -39,6 +42,49 @@ export function queueAnswers(answers, scene = { url: urls.answers, page: locatio
   dismiss(scene.url, (old) => keyed.some((answer) => idOf(answer) === idOf(old)));
   return keyed;
 }
+
+// Candidates for words that are not a pooled phrase's. `shown()` gives the words that the page is about, if any.
+export class LookUps {
+  #found = new Map(); // by words: URIs, or null until the server has replied
+
+  constructor({ panel, shown, draw }) {
+    Object.assign(this, { panel, shown, draw });
+  }
+
+  // Call it when the current phrase or its edges have changed.
+  start(phrase) {
+    const words = this.#words();
+    if (!phrase || this.#found.has(words) || (phrase.candidates && idOf(this.shown()) === phrase.id)) return;
+    this.#found.set(words, null);
+    const show = (uris) => {
+      if (uris) this.#found.set(words, uris);
+      else this.#found.delete(words);
+      unasked(this.draw, { isExpected: true });
+    };
+    this.panel.lookUp(words, show, () => this.#words() === words);
+  }
+
+  get uris() {
+    return this.#found.get(this.#words()) ?? [];
+  }
+
+  get isBusy() {
+    return this.#found.get(this.#words()) === null;
+  }
+
+  #words() {
+    return this.shown() && textOf(this.shown());
+  }
+}
+
+// Selected words that touch a phrase, even a rejected one, become the new edges of that `host`. Others are `added` as a phrase.
+// `hosts` are the phrases that could take them, and `under` those that they overlap. With neither, the words are taken.
+export function placeSelection(place, { current, hosts, under, phrases }) {
+  const host = hosts.includes(current) ? current : hosts[0];
+  return host ? { host } : { added: under.length ? freeWordIn(place, phrases) : place };
+}
+
+export const WORDS_TAKEN = "Those words are in this phrase. Split it to mark two mentions.";
 
 // Show the words that the next choice will mark, and the other phrases that it will reject.
 export function showEdges({ mention, isMoved, covered, mayKeep }) {
@@ -52,8 +98,8 @@ export function showEdges({ mention, isMoved, covered, mayKeep }) {
   }
 }
 
-// `page` has `actions`, `load(state)`, `draw()`, `add(place)`, `moveEdge(edge, by)`, `meanings()`, `unsaved()`,
-// `holds(answer)`, which tells whether a refused answer is what stands anyway, and `remedy(answer)`.
+// `page` has `actions`, `load(state)`, `draw()`, which also calls `showSaving`, `add(place)`, `moveEdge(edge, by)`,
+// `meanings()`, `unsaved()`, `holds(answer)`, which tells whether a refused answer is what stands anyway, and `remedy(answer)`.
 export function start(page, panel) {
   const showDialog = (id) => () => byId(id).showModal();
   const add = (options) => () => (selection() ? page.add(selection(options)) : panel.startFind());
@@ -88,7 +134,6 @@ export function start(page, panel) {
   page.load(initialState, pendingAnswers());
   watchKeys(() => ({ ...panel.meanings, ...page.meanings() }));
   block("enter"); // it may be the second of the two that left the last scene
-  showSaving(page);
   requestAnimationFrame(() => setTimeout(showWholeDebate, 50));
   return syncWithServer(page);
 }
@@ -189,12 +234,7 @@ function syncWithServer(page) {
   outbox.addEventListener("delivered", ({ detail: { reply } }) => (Object.keys(reply.refused).length ? catchUp() : delivered++));
   // Any window may deliver a delivery, and only that one receives the reply.
   addEventListener("storage", ({ oldValue }) => oldValue?.includes(`"${urls.answers}"`) && catchUp());
-  outbox.addEventListener("change", () =>
-    unasked(() => {
-      page.draw();
-      showSaving(page);
-    }),
-  );
+  outbox.addEventListener("change", () => unasked(page.draw));
   // Back, a reload just after a key, and other windows can all leave this page behind the server.
   for (const type of ["pageshow", "focus"]) addEventListener(type, () => send().then(refresh));
   return refresh;

@@ -1,12 +1,11 @@
 // The consensus round: step through the disagreements. One proposes, another confirms or counters; the owner may rule.
 
-import { queueAnswers, initialState, pendingAnswers, sayTheSame, showEdges, showSaving, start, urls } from "./annotation_page.js";
+import { LookUps, SHAPES, WORDS_TAKEN, initialState, pendingAnswers, placeSelection, queueAnswers, sayTheSame, showEdges, showSaving, start, urls } from "./annotation_page.js";
 import { byId, make, plural, setChildren, setText } from "./dom.js";
-import { outbox } from "./outbox.js";
+import { outbox, user } from "./outbox.js";
 import { Panel, addressOf, announce, describe, describeInFull, entities } from "./panel.js";
 import * as text from "./text.js";
 import { idOf, isMention, mentionOf, overlap, placeOf, spanOf, textOf } from "./text.js";
-import { unasked } from "./unseen.js";
 
 const POLL_MS = 3000;
 const STATUSES = {
@@ -31,9 +30,9 @@ let current = null;
 let draft = null;
 let isLeaving = false;
 let moved = null; // the current phrase's new edges, until a proposal carries them
-const lookedUp = new Map();
 
-const panel = new Panel({ urls, onAnswer: decide, onFind: add, isFree });
+const panel = new Panel({ urls, onAnswer: decide, onFind: add, isFree: (place) => !mentionsUnder(place).length });
+const lookUps = new LookUps({ panel, shown: () => current && shownWords(), draw });
 const note = byId("note");
 const rules = () => !may.propose || Boolean(byId("rule")?.checked);
 const needsMe = (entry) => !entry.gold && entry.status !== "sent" && (entry.waitsForMe || rules());
@@ -42,7 +41,7 @@ const standingOn = (entry) => entry.gold ?? (["proposed", "sent", "overlapping"]
 const isRejected = (entry) => standingOn(entry)?.verdict === "not-a-mention";
 const mayConfirm = () => current?.status === "proposed" && needsMe(current) && !moved;
 const shownWords = () => moved ?? current.mention;
-const noteKey = () => `${document.querySelector("meta[name=browser-key]").content}:${urls.answers}:${current.id}`;
+const noteKey = () => `${user}:${urls.answers}:${current.id}`;
 
 // An answer as a choice on this entry. Mentions that annotators added themselves can each have other words.
 function choiceOf(answer, entry = current) {
@@ -73,10 +72,6 @@ function listEntries(pending) {
 
 const mentionsUnder = (place) => entries.filter((entry) => overlap(entry.mention, place) && !isRejected(entry));
 const coveredBy = (mention) => mentionsUnder(mention).filter((entry) => entry !== current && wholeOf(entry) !== current);
-
-function isFree(place) {
-  return !mentionsUnder(place).length;
-}
 
 // Each of `choices` is an entry with what is said about it.
 function say(choices) {
@@ -118,16 +113,14 @@ function nextOpen(after = entries.indexOf(current)) {
   return [...entries.slice(after + 1), ...entries.slice(0, after + 1)].find(needsMe) ?? null;
 }
 
-// Words that touch a phrase, even a rejected one, become that phrase's new edges. Others are a new phrase.
 function add(place) {
   getSelection().removeAllRanges();
   const under = entries.filter((entry) => overlap(entry, place) && !isSplit(entry));
   const hosts = [...mentionsUnder(place), ...under.filter(isRejected)];
-  const host = hosts.includes(current) ? current : hosts[0];
-  const added = host ? null : under.length ? text.freeWordIn(place, entries) : place;
+  const { host, added } = placeSelection(place, { current, hosts, under, phrases: entries });
   if (!host && !added) {
     goTo(under[0]);
-    return announce("Those words are in this phrase. Split it to mark two mentions.");
+    return announce(WORDS_TAKEN);
   }
   if (added) {
     draft = added;
@@ -140,7 +133,7 @@ function add(place) {
 function moveTo(place) {
   if (!place) return;
   moved = idOf(place) === idOf(current.mention) && !isRejected(current) ? null : place;
-  lookUp();
+  lookUps.start(current);
   draw({ keepInput: false });
 }
 
@@ -154,22 +147,9 @@ function goTo(entry, options) {
     listEntries(pendingAnswers());
   }
   note.value = (current && sessionStorage.getItem(noteKey())) ?? "";
-  if (current) lookUp();
+  lookUps.start(current);
   draw({ keepInput: false });
   text.reveal(current?.mention, options);
-}
-
-// Find candidates for words that are not a pooled phrase's.
-function lookUp() {
-  const words = textOf(shownWords());
-  if (lookedUp.has(words) || (current.candidates && idOf(shownWords()) === current.id)) return;
-  lookedUp.set(words, null);
-  const show = (found) => {
-    if (found) lookedUp.set(words, found);
-    else lookedUp.delete(words);
-    unasked(draw, { isExpected: true });
-  };
-  panel.lookUp(textOf(shownWords()), show, () => Boolean(current) && textOf(shownWords()) === words);
 }
 
 function sideOf(answer) {
@@ -197,7 +177,7 @@ function historyLine({ author = "You", step, note, created, ...answer }) {
 
 function draw({ keepInput = true } = {}) {
   const look = (entry) => {
-    const shape = { link: "linked", nil: "nil", "not-a-mention": "rejected" }[entry.gold?.verdict] ?? (needsMe(entry) ? "open" : "proposed");
+    const shape = SHAPES[entry.gold?.verdict] ?? (needsMe(entry) ? "open" : "proposed");
     const classes = [shape, entry === current && "current", entry.status === "sent" && "unsaved"].filter(Boolean).join(" ");
     return { ...(entry === current ? shownWords() : entry.mention), id: entry.id, classes, title: entry.gold ? describe(entry.gold) : STATUSES[entry.status] };
   };
@@ -227,11 +207,10 @@ function draw({ keepInput = true } = {}) {
   const locked = Boolean(current?.gold) && !moved;
   const covered = current && !locked ? coveredBy(shownWords()).map(({ mention }) => textOf(mention)) : [];
   showEdges({ mention: current && !isSplit(current) && shownWords(), isMoved: Boolean(moved), covered, mayKeep: moved && isMention(standingOn(current)) });
-  const words = current && textOf(shownWords());
-  const candidates = !current || locked ? [] : [...(current.candidates ?? []), ...(lookedUp.get(words) ?? []), ...(standingOn(current)?.uris ?? [])];
+  const candidates = !current || locked ? [] : [...(current.candidates ?? []), ...lookUps.uris, ...(standingOn(current)?.uris ?? [])];
   const asChoice = (option) => option.answer ?? { verdict: "link", uris: [option.id], span: spanOf(shownWords(), current) };
   const isProposed = (option) => Boolean(proposal) && !moved && sayTheSame(asChoice(option), proposal);
-  const extras = { locked, isProposed, mayCancel: Boolean(moved) || current?.status === "added", isLookingUp: lookedUp.get(words) === null };
+  const extras = { locked, isProposed, mayCancel: Boolean(moved) || current?.status === "added", isLookingUp: lookUps.isBusy };
   panel.show(current && { ...current, first: current.independent.map(sideOf), candidates, ...extras }, { keepInput });
   showSaving(page);
 }

@@ -1,7 +1,7 @@
 // Answers wait here until the server has committed them. They survive a reload, a closed browser and a new login.
 // Each has a key of its own, so the server stores it once however often, and from however many windows, it is sent.
 
-const user = document.querySelector("meta[name=browser-key]").content;
+export const user = document.querySelector("meta[name=browser-key]").content;
 const PREFIX = `tellers:${user}:`;
 const RETRY_MS = 2000;
 const TIMEOUT_MS = 15000;

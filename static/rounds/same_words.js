@@ -1,8 +1,69 @@
 // The list in which one choice answers all open phrases with the same words, in this scene and in the others.
 
+import { queueAnswers, urls } from "./annotation_page.js";
+import { isOffice } from "./candidate_order.js";
 import { byId, make, plural, setChildren, setText } from "./dom.js";
+import { waiting } from "./outbox.js";
+import { isFrozen, mentionsUnder, phrases, remarkOn } from "./own_answers.js";
+import { entities } from "./panel.js";
+import { idOf, inContext, overlap, placeOf, textOf, wordsOf } from "./text.js";
 
 const list = byId("twins");
+let elsewhere = {}; // by their words: the open phrases of other scenes
+
+// The other open phrases with the words of `mention`, which is the current phrase's. `first` is its first candidate.
+// A twin in this scene has a `phrase`, which takes the same moved edges where its words allow it. Any other has a `row`.
+export function twinsOf(current, mention, first) {
+  const words = wordsOf(mention);
+  const here = phrases.filter((other) => other !== current && !other.answer).flatMap((other) => {
+    const shifted = { speech: other.speech, start: other.start + mention.start - current.start, end: other.end + mention.end - current.end };
+    const hasWords = (place) => place.start >= 0 && place.end - place.start === mention.end - mention.start && wordsOf(place) === words;
+    const place = [other.mention, shifted].find((place) => hasWords(place) && mentionsUnder(place).every((phrase) => phrase === other));
+    if (!place || overlap(place, mention) || isFrozen(other)) return [];
+    return [{ phrase: other, mention: place, flagged: remarkOn(other).flagged, inDebate: true }];
+  });
+  const isPerDebate = [first, current.candidates?.[0]].some((uri) => isOffice(words, uri));
+  const others = (elsewhere[words] ?? []).filter((row) => !row.isAnswered && (row.inDebate || !isPerDebate));
+  return [...here, ...others.map((row) => ({ row, flagged: row.flagged, inDebate: row.inDebate }))];
+}
+
+// The twins as rows of the list. Those that may well mean something else start without a tick.
+export function listTwins(current, mention, first) {
+  const words = textOf(mention);
+  const isName = words !== words.toLowerCase() || entities[first]?.label.toLowerCase() === words;
+  return twinsOf(current, mention, first).map((twin) => {
+    const { phrase, row } = twin;
+    const suggested = row ? row.first : phrase.candidates?.[0];
+    const differs = !twin.inDebate && suggested && ![first, current.candidates?.[0]].includes(suggested);
+    const doubts = [twin.flagged && "flagged", differs && "its first candidate is another", !twin.inDebate && !isName && "may differ by debate"];
+    const context = row ? [`…${row.before}`, make("mark", {}, row.text), `${row.after}…`] : inContext(twin.mention);
+    return { ...twin, id: idOf(row ?? phrase), context, where: row?.where, doubt: doubts.filter(Boolean).join(", "), isTicked: twin.inDebate || (isName && !differs) };
+  });
+}
+
+export async function fetchElsewhere(onArrival) {
+  const pending = new Set(waiting().flatMap((delivery) => delivery.answers.map(idOf)));
+  byId("all").ariaBusy = true;
+  try {
+    const found = await (await fetch("?elsewhere")).json();
+    for (const row of Object.values(found).flat()) row.isAnswered = pending.has(idOf(row));
+    elsewhere = found;
+    onArrival();
+  } catch {
+    // Offline: the list has only this scene's phrases.
+  }
+  byId("all").ariaBusy = false;
+}
+
+export function giveElsewhere(rows, { verdict, uris = [] }) {
+  for (const number of new Set(rows.map((row) => row.scene))) {
+    const page = `${urls.project}scenes/${number}/`;
+    const inScene = rows.filter((row) => row.scene === number);
+    const given = inScene.map(({ revision, replaces, flagged, note, ...place }) => ({ ...placeOf(place), verdict, uris, revision, replaces, flagged, note }));
+    const queued = queueAnswers(given, { url: `${page}answers/`, page });
+    queued.forEach(({ key }, at) => Object.assign(inScene[at], { replaces: key, isAnswered: Boolean(verdict) }));
+  }
+}
 
 export class SameWords {
   rows = null; // while the list is shown. It does not change under the reader's eyes.

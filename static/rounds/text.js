@@ -18,6 +18,7 @@ const marks = new Map();
 export const idOf = ({ speech, start, end }) => `${speech}:${start}:${end}`;
 export const placeOf = ({ speech, start, end }) => ({ speech, start, end });
 export const textOf = ({ speech, start, end }) => speeches.get(speech).points.slice(Math.max(0, start), end).join("");
+export const wordsOf = (place) => textOf(place).toLowerCase(); // by which phrases count as having the same words
 export const inReadingOrder = (one, other) => one.speech - other.speech || one.start - other.start || other.end - one.end;
 export const overlap = (one, other) => one.speech === other.speech && one.start < other.end && other.start < one.end;
 
@@ -113,7 +114,7 @@ export function selection({ exact = false } = {}) {
   return exact ? { speech, start, end } : inWholeWords({ speech, start, end });
 }
 
-function wordsOf(speech) {
+function wordsIn(speech) {
   const found = speeches.get(speech);
   found.words ??= found.points.reduce((words, point, at) => {
     if (!LETTER.test(point)) return words;
@@ -126,7 +127,7 @@ function wordsOf(speech) {
 
 // From the first word that a place touches to the last, and the bracket that closes one within it.
 function inWholeWords(place) {
-  const touched = wordsOf(place.speech).filter((word) => overlap(word, place));
+  const touched = wordsIn(place.speech).filter((word) => overlap(word, place));
   if (!touched.length) return place;
   const whole = { ...touched[0], end: touched.at(-1).end };
   const closed = { ...whole, end: whole.end + 1 };
@@ -135,7 +136,7 @@ function inWholeWords(place) {
 
 // The place with its "start" or "end" one word to the left (-1) or right (1), or null if there is no room.
 export function moveEdge(place, edge, by) {
-  const stops = wordsOf(place.speech).map((word) => word[edge]);
+  const stops = wordsIn(place.speech).map((word) => word[edge]);
   const to = by > 0 ? stops.find((stop) => stop > place[edge]) : stops.findLast((stop) => stop < place[edge]);
   const moved = { ...placeOf(place), [edge]: to };
   return moved.start < moved.end ? moved : null;
@@ -143,7 +144,7 @@ export function moveEdge(place, edge, by) {
 
 // The first word of a place that lies in none of these phrases.
 export const freeWordIn = (place, phrases) =>
-  wordsOf(place.speech).find((word) => overlap(word, place) && !phrases.some((phrase) => overlap(phrase, word)));
+  wordsIn(place.speech).find((word) => overlap(word, place) && !phrases.some((phrase) => overlap(phrase, word)));
 
 // Where these words start a word in the scene, whatever their case.
 export function occurrences(words) {

@@ -1,174 +1,49 @@
 // The independent round: one key answers the current phrase and moves on.
 
-import { queueAnswers, pendingAnswers, sayTheSame, showEdges, showSaving, start, urls } from "./annotation_page.js";
-import { byId, make, plural, setText } from "./dom.js";
+import { LookUps, SHAPES, WORDS_TAKEN, pendingAnswers, placeSelection, sayTheSame, showEdges, showSaving, start, urls } from "./annotation_page.js";
+import { candidatesOf, isOffice } from "./candidate_order.js";
+import { byId, plural, setText } from "./dom.js";
 import { outbox, post, waiting, withdrawSubmission } from "./outbox.js";
+import * as own from "./own_answers.js";
+import { answers, isAdded, isFrozen, isRejected, isSplit, mentionsUnder, phraseWithId, phrases, phrasesUnder, remarkOn, state } from "./own_answers.js";
 import { Panel, announce, describe, entities } from "./panel.js";
-import { SameWords } from "./same_words.js";
+import { SameWords, fetchElsewhere, giveElsewhere, listTwins, twinsOf } from "./same_words.js";
 import * as text from "./text.js";
-import { idOf, isMention, mentionOf, overlap, placeOf, spanOf, textOf } from "./text.js";
+import { idOf, isMention, overlap, placeOf, spanOf, textOf } from "./text.js";
 import { unasked } from "./unseen.js";
 
 const NOTE_PAUSE_MS = 700;
 
-let state; // as the server last sent it
-let answers = new Map(); // by place, oldest first: the last one given, even if it only flags the phrase or takes an answer back
-let phrases = []; // in reading order
 let current = null; // null while looking the scene over
 let draft = null; // a mention that was selected, and has no answer yet
 let moved = null; // the current phrase's new edges, until an answer saves them
-let elsewhere = {}; // by their words: the open phrases of other scenes
 let shownAt = 0;
 let noteTimer = null; // while the note has changes that are not saved
 let isBehind = false; // a newer state arrived meanwhile, and was left unread
-const lookedUp = new Map(); // candidates for words that no system found
 const undoable = [];
 
-const panel = new Panel({ urls, onAnswer: answer, onFind: add, isFree });
+const panel = new Panel({ urls, onAnswer: answer, onFind: add, isFree: (place) => !mentionsUnder(place).length });
+const lookUps = new LookUps({ panel, shown: () => current && shownWords(), draw });
 const sameWords = new SameWords(() => draw());
 const note = byId("note");
-const wordsOf = (place) => textOf(place).toLowerCase();
-const isSplit = (phrase) => Boolean(phrase.answer?.parts.length);
-const isRejected = (phrase) => phrase.answer?.verdict === "not-a-mention";
-const isAdded = (phrase) => !phrase.candidates && !phrase.whole;
 const shownWords = () => moved ?? current.mention;
-const sceneAt = (number) => ({ url: `${urls.project}scenes/${number}/answers/`, page: `${urls.project}scenes/${number}/` });
+const candidates = () => candidatesOf(current, shownWords(), lookUps.uris);
 
-function remarkOn(place) {
-  const { flagged = false, note = "" } = (place && answers.get(idOf(place))) ?? {};
-  return { flagged, note };
-}
-
-// The same rule as `phrases_of_annotator` on the server, which has the last word; here it lets the work go on offline.
 function listPhrases() {
-  const describePhrase = (place) => {
-    const last = answers.get(idOf(place));
-    const answer = last?.verdict && last.revision >= (place.revision ?? 0) ? last : null;
-    return { ...place, id: idOf(place), mention: mentionOf(last ?? place), answer };
-  };
-  const pooled = state.phrases.map((place) => ({ ...describePhrase(place), maySplit: true }));
-  const parts = pooled.flatMap(({ id, speech, answer }) => (answer?.parts ?? []).map(([start, end]) => ({ speech, start, end, whole: id })));
-  const pooledIds = new Set(pooled.map(({ id }) => id));
-  const added = [...answers].filter(([id, last]) => (last.verdict || last.flagged) && !pooledIds.has(id)).map(([, last]) => placeOf(last));
-  phrases = pooled;
-  for (const place of [...parts, ...added.reverse(), draft]) {
-    if (place && !phrasesUnder(place).length && !pooledIds.has(idOf(place))) phrases.push(describePhrase(place));
-  }
-  phrases.sort(text.inReadingOrder);
-  current &&= phrases.find(({ id }) => id === current.id) ?? null;
-}
-
-const phrasesUnder = (place) => phrases.filter((phrase) => overlap(phrase, place) && !isSplit(phrase));
-const mentionsUnder = (place) => phrases.filter((phrase) => overlap(phrase.mention, place) && !isRejected(phrase));
-
-function isFree(place) {
-  return !mentionsUnder(place).length;
+  own.listPhrases(draft);
+  current &&= phraseWithId(current.id);
 }
 
 // The phrases that a link on the current one would reach over. The parts of a split go with the split anyway.
 const coveredPhrases = () => mentionsUnder(shownWords()).filter((phrase) => phrase !== current && !overlap(phrase, current));
 
-function isFrozen(place) {
-  const isReopened = (phrase) => phrase.revision > state.frozenRevision && overlap(phrase, place);
-  return state.frozenRevision > 0 && !state.phrases.some(isReopened);
-}
-
-// Whether these words call a person by something else than their name. Who that is differs from debate to debate.
-function isOffice(words, uri) {
-  const { type, label = "" } = entities[uri] ?? {};
-  const tokens = (name) => name.toLowerCase().normalize("NFD").replace(/\p{M}/gu, "").match(/\p{L}+/gu) ?? [];
-  const [given, ...surnames] = label.split(" (")[0].split(/[\s-]+/).filter((word) => /^\p{Lu}/u.test(word));
-  const names = tokens((surnames.length ? surnames : [given]).join(" ")).filter((word, at, all) => word.length > 3 || at === all.length - 1);
-  return type === "person" && !tokens(words).some((word) => names.includes(word));
-}
-
-// One's own earlier choices for these words come first. A person from another debate gives way to a namesake in this one.
-function candidatesOf(phrase) {
-  const words = wordsOf(shownWords());
-  const offered = [...(phrase.candidates ?? []), ...(lookedUp.get(words) ?? [])];
-  const leads = (choice) => choice.leads || (!isOffice(words, choice.uri) && entities[phrase.candidates?.[0]]?.type !== "person");
-  const inScene = [...answers].filter(([id, last]) => id !== phrase.id && last.verdict && wordsOf(mentionOf(last)) === words);
-  const earlier = state.earlier.filter((choice) => choice.text.toLowerCase() === words).reverse();
-  const leading = [...inScene.reverse().flatMap(([, last]) => last.uris), ...earlier.filter(leads).map(({ uri }) => uri)];
-  const own = answers.get(phrase.id)?.uris ?? [];
-  return [...new Set([...(phrase.answer ? [] : own), ...leading, ...offered, ...earlier.map(({ uri }) => uri), ...own])];
-}
-
-// The other open phrases with the current one's words. In this scene they take the same moved edges, where the words allow it.
-function twins() {
-  if (!current) return [];
-  const mention = shownWords();
-  const words = wordsOf(mention);
-  const here = phrases.filter((other) => other !== current && !other.answer && !isFrozen(other)).flatMap((other) => {
-    const shifted = { speech: other.speech, start: other.start + mention.start - current.start, end: other.end + mention.end - current.end };
-    const fits = (place) => place.start >= 0 && wordsOf(place) === words && mentionsUnder(place).every((phrase) => phrase === other);
-    const place = [other.mention, shifted].find(fits);
-    return place && !overlap(place, mention) ? [{ phrase: other, mention: place, flagged: remarkOn(other).flagged, inDebate: true }] : [];
-  });
-  const [first] = candidatesOf(current);
-  const isPerDebate = [first, current.candidates?.[0]].some((uri) => isOffice(words, uri));
-  const others = (elsewhere[words] ?? []).filter((row) => !row.isAnswered && (row.inDebate || !isPerDebate));
-  return [...here, ...others.map((row) => ({ row, flagged: row.flagged, inDebate: row.inDebate }))];
-}
-
-function listTwins() {
-  const words = textOf(shownWords());
-  const [first] = candidatesOf(current);
-  const isName = words !== words.toLowerCase() || entities[first]?.label.toLowerCase() === words;
-  return twins().map((twin) => {
-    const { phrase, row } = twin;
-    const suggested = row ? row.first : phrase.candidates?.[0];
-    const differs = !twin.inDebate && suggested && ![first, current.candidates?.[0]].includes(suggested);
-    const doubts = [twin.flagged && "flagged", differs && "its first candidate is another", !twin.inDebate && !isName && "may differ by debate"];
-    const context = row ? [`…${row.before}`, make("mark", {}, row.text), `${row.after}…`] : text.inContext(twin.mention);
-    return { ...twin, id: idOf(row ?? phrase), context, where: row?.where, doubt: doubts.filter(Boolean).join(", "), isTicked: twin.inDebate || (isName && !differs) };
-  });
-}
-
-async function fetchElsewhere() {
-  const pending = new Set(waiting().flatMap((delivery) => delivery.answers.map(idOf)));
-  byId("all").ariaBusy = true;
-  try {
-    const found = await (await fetch("?elsewhere")).json();
-    for (const row of Object.values(found).flat()) row.isAnswered = pending.has(idOf(row));
-    elsewhere = found;
-    unasked(draw);
-  } catch {
-    // Offline: the list has only this scene's phrases.
-  }
-  byId("all").ariaBusy = false;
-}
-
-// A change keeps the phrase's flag and note, unless it brings its own. Returns the answers that it replaced.
+// Returns the answers that it replaced.
 function give(changes) {
-  const before = changes.map((change) => answers.get(idOf(change)) ?? { ...placeOf(change), verdict: null });
-  const given = changes.map(({ verdict, uris, parts, span, position, milliseconds, revision, remark, ...place }, at) => ({
-    ...placeOf(place),
-    ...{ verdict, uris: uris ?? [], parts: parts ?? [], span: span ?? null, position, milliseconds },
-    ...(remark ?? remarkOn(place)),
-    revision: revision ?? state.revision,
-    replaces: before[at].key ?? null,
-  }));
   // A submission that went out first could freeze the scene against this correction.
   if (withdrawSubmission(urls.answers)) setText(byId("withdrawn"), "You changed the scene, so it is not submitted yet.");
-  queueAnswers(given).forEach(record);
-  if (given.some(({ verdict, parts }) => !verdict || parts.length)) state.submitted = false;
+  const replaced = own.give(changes);
   listPhrases();
-  showSaving(page);
-  return before.map((last) => ({ ...last, position: null, milliseconds: null })).reverse();
-}
-
-function giveElsewhere(rows, { verdict, uris = [] }) {
-  for (const number of new Set(rows.map((row) => row.scene))) {
-    const inScene = rows.filter((row) => row.scene === number);
-    const given = inScene.map(({ revision, replaces, flagged, note, ...place }) => ({ ...placeOf(place), verdict, uris, revision, replaces, flagged, note }));
-    queueAnswers(given, sceneAt(number)).forEach(({ key }, at) => Object.assign(inScene[at], { replaces: key, isAnswered: Boolean(verdict) }));
-  }
-}
-
-function record(given) {
-  answers.delete(idOf(given));
-  answers.set(idOf(given), given);
+  return replaced;
 }
 
 // Between Submit and the next page nothing can be corrected, unless the submission is stuck.
@@ -203,16 +78,14 @@ function nextOpen(after = phrases.indexOf(current)) {
   return [...phrases.slice(after + 1), ...phrases.slice(0, after + 1)].find((phrase) => !phrase.answer) ?? null;
 }
 
-// Words that touch a phrase, even a rejected one, become that phrase's new edges. Others are a new phrase.
 function add(place) {
   getSelection().removeAllRanges();
   const under = phrasesUnder(place);
   const hosts = [...mentionsUnder(place), ...under.filter(isRejected)];
-  const host = hosts.includes(current) ? current : hosts[0];
-  const added = host ? null : under.length ? text.freeWordIn(place, phrases) : place;
+  const { host, added } = placeSelection(place, { current, hosts, under, phrases });
   if (!host && !added) {
     goTo(under[0]);
-    return announce("Those words are in this phrase. Split it to mark two mentions.");
+    return announce(WORDS_TAKEN);
   }
   if (isFrozen(host ?? added)) return announce("This part of the scene is frozen.");
   if (added) {
@@ -220,7 +93,7 @@ function add(place) {
     draft = added;
     listPhrases();
   }
-  goTo(host ?? phrases.find(({ id }) => id === idOf(added)));
+  goTo(host ?? phraseWithId(idOf(added)));
   moveTo(place);
 }
 
@@ -228,14 +101,14 @@ function moveTo(place) {
   if (!place) return;
   moved = idOf(place) === idOf(current.mention) ? null : place;
   sameWords.close();
-  lookUp();
+  lookUps.start(current);
   draw({ keepInput: false });
 }
 
 function goTo(phrase, options) {
   saveNote();
   if (moved) announce("The moved edges were not saved.");
-  current = phrases.find(({ id }) => id === phrase?.id) ?? null;
+  current = phraseWithId(phrase?.id);
   moved = null;
   sameWords.close();
   shownAt = performance.now();
@@ -244,72 +117,73 @@ function goTo(phrase, options) {
     listPhrases();
   }
   note.blur();
-  if (current) lookUp();
+  lookUps.start(current);
   draw({ keepInput: false });
   text.reveal(current && shownWords(), options);
 }
 
-// Find candidates for words that are not a pooled phrase's.
-function lookUp() {
-  const words = wordsOf(shownWords());
-  if (lookedUp.has(words) || (current.candidates && idOf(shownWords()) === current.id)) return;
-  lookedUp.set(words, null);
-  const show = (found) => {
-    if (found) lookedUp.set(words, found);
-    else lookedUp.delete(words);
-    unasked(draw, { isExpected: true });
-  };
-  panel.lookUp(textOf(shownWords()), show, () => Boolean(current) && wordsOf(shownWords()) === words);
+function draw({ keepInput = true } = {}) {
+  const locked = Boolean(current) && (isFrozen(current) || isSubmitting());
+  const offered = current ? candidates() : [];
+  drawText();
+  drawProgress();
+  drawPhrase(locked);
+  drawTwins(current ? twinsOf(current, shownWords(), offered[0]) : []);
+  const mayCancel = Boolean(moved || draft || sameWords.rows);
+  const shown = current && { ...current, candidates: offered, chosen: current.answer?.uris, locked, mayCancel, isLookingUp: lookUps.isBusy };
+  panel.show(shown, { keepInput });
+  showSaving(page);
 }
 
-function draw({ keepInput = true } = {}) {
+function drawText() {
   const unsaved = new Set(pendingAnswers().map(idOf));
   const ticked = new Set(sameWords.ticked.map(({ phrase }) => phrase?.id));
   const look = (phrase) => {
-    const shape = { link: "linked", nil: "nil", "not-a-mention": "rejected" }[phrase.answer?.verdict] ?? "open";
     const isCurrent = phrase === current;
-    const twin = ticked.has(phrase.id) || (isCurrent && sameWords.rows);
-    const extras = { current: isCurrent, twin, flagged: remarkOn(phrase).flagged, unsaved: unsaved.has(phrase.id) };
-    const classes = [isCurrent && moved ? "open" : shape, ...Object.keys(extras).filter((name) => extras[name])].join(" ");
-    return { ...(isCurrent ? shownWords() : phrase.mention), id: phrase.id, classes, title: phrase.answer ? describe(phrase.answer) : "" };
+    let classes = (isCurrent && moved ? null : SHAPES[phrase.answer?.verdict]) ?? "open";
+    if (isCurrent) classes += " current";
+    if (ticked.has(phrase.id) || (isCurrent && sameWords.rows)) classes += " twin";
+    if (answers.get(phrase.id)?.flagged) classes += " flagged";
+    if (unsaved.has(phrase.id)) classes += " unsaved";
+    const { speech, start, end } = isCurrent ? shownWords() : phrase.mention;
+    return { speech, start, end, id: phrase.id, classes, title: phrase.answer ? describe(phrase.answer) : "" };
   };
   const others = phrases.filter((phrase) => phrase !== current && !isSplit(phrase));
   text.highlight([current, ...others.filter((phrase) => !isRejected(phrase)), ...others.filter(isRejected)].filter(Boolean).map(look));
+}
 
+function drawProgress() {
   const done = phrases.filter((phrase) => phrase.answer).length;
+  const isComplete = done === phrases.length;
   Object.assign(byId("progress"), { max: phrases.length || 1, value: phrases.length ? done : 1 });
   setText(byId("count"), `${done} of ${phrases.length}`);
-  setText(byId("phrase"), current ? `“${textOf(shownWords())}”` : done < phrases.length ? "" : "Every phrase has an answer");
-  const locked = Boolean(current) && (isFrozen(current) || isSubmitting());
+  setText(byId("phrase"), current ? `“${textOf(shownWords())}”` : isComplete ? "Every phrase has an answer" : "");
+  byId("undo").disabled = !undoable.length;
+  byId("finish").hidden = Boolean(current) || !isComplete;
+  byId("withdrawn").hidden = state.submitted;
+  byId("leave").hidden = !current || !isComplete || Boolean(moved);
+  for (const id of ["submit-label", "leave"]) setText(byId(id), state.submitted ? "Go on" : "Submit the scene");
+}
+
+function drawPhrase(locked) {
+  const remark = remarkOn(current);
   setText(byId("verdict"), current?.answer ? `${isFrozen(current) ? "Frozen" : "Your answer"}: ${describe(current.answer)}` : "");
   const covered = current && !locked ? coveredPhrases().map(({ mention }) => textOf(mention)) : [];
   showEdges({ mention: current && !locked && shownWords(), isMoved: Boolean(moved), covered, mayKeep: moved && isMention(current?.answer) });
-  byId("clear").hidden = !(current?.answer || (current && isAdded(current) && remarkOn(current).flagged)) || locked;
-  byId("undo").disabled = !undoable.length;
+  byId("clear").hidden = !(current?.answer || (current && isAdded(current) && remark.flagged)) || locked;
   byId("whole").hidden = !current?.whole;
   setText(byId("whole"), "Go to the phrase that was split");
-
-  const same = twins();
-  const reach = same.some((twin) => !twin.inDebate) ? "the project" : same.some((twin) => twin.row) ? "this debate" : "this scene";
-  byId("all").hidden = !same.length;
-  byId("all").ariaPressed = Boolean(sameWords.rows);
-  setText(byId("all-label"), `All ${same.length + 1} in ${reach}`);
-  sameWords.draw();
-
-  const remark = remarkOn(current);
   byId("noting").hidden = !remark.flagged;
   note.readOnly = byId("unflag").hidden = locked;
   if (!noteTimer && note.value.trim() !== remark.note) note.value = remark.note;
+}
 
-  byId("finish").hidden = Boolean(current) || done < phrases.length;
-  byId("withdrawn").hidden = state.submitted;
-  byId("leave").hidden = !current || done < phrases.length || Boolean(moved);
-  for (const id of ["submit-label", "leave"]) setText(byId(id), state.submitted ? "Go on" : "Submit the scene");
-  const mayCancel = Boolean(moved || draft || sameWords.rows);
-  const isLookingUp = current && lookedUp.get(wordsOf(shownWords())) === null;
-  const shown = current && { ...current, candidates: candidatesOf(current), chosen: current.answer?.uris, locked, mayCancel, isLookingUp };
-  panel.show(shown, { keepInput });
-  showSaving(page);
+function drawTwins(twins) {
+  const reach = twins.some((twin) => !twin.inDebate) ? "the project" : twins.some((twin) => twin.row) ? "this debate" : "this scene";
+  byId("all").hidden = !twins.length;
+  byId("all").ariaPressed = Boolean(sameWords.rows);
+  setText(byId("all-label"), `All ${twins.length + 1} in ${reach}`);
+  sameWords.draw();
 }
 
 function step(by) {
@@ -346,10 +220,8 @@ const page = {
     const isFirst = !state;
     isBehind = Boolean(noteTimer);
     if (isBehind) return; // the phrase that is being written about must stay
-    state = fresh;
     Object.assign(entities, fresh.entities);
-    answers = new Map();
-    [...fresh.answers, ...pending].forEach(record);
+    own.load(fresh, pending);
     listPhrases();
     if (!current) moved = null;
     if (isFirst || (!current && nextOpen(-1) && !panel.isBusy)) goTo(nextOpen(-1), { atOnce: isFirst });
@@ -374,7 +246,7 @@ const page = {
     previous: () => step(-1),
     next: () => step(1),
     "next-open": () => goTo(nextOpen()),
-    whole: () => goTo(phrases.find(({ id }) => id === current.whole)),
+    whole: () => goTo(phraseWithId(current.whole)),
     up: () => sameWords.move(-1),
     down: () => sameWords.move(1),
     tick: () => sameWords.toggle(),
@@ -398,8 +270,11 @@ const page = {
     },
     all() {
       if (sameWords.rows) sameWords.close();
-      else if (panel.isOpen && twins().length) sameWords.open(listTwins());
-      else announce("No other open phrase has these words.");
+      else {
+        const rows = panel.isOpen ? listTwins(current, shownWords(), candidates()[0]) : [];
+        if (rows.length) sameWords.open(rows);
+        else announce("No other open phrase has these words.");
+      }
       draw();
     },
     note() {
@@ -422,14 +297,14 @@ const page = {
       giveElsewhere(rows, { verdict: null });
       give(before.map((last) => ({ ...last, remark })));
       announce(`Undone: ${plural(before.length + rows.length, "answer")}`);
-      goTo(phrases.find((phrase) => phrase.id === id) ?? nextOpen(-1));
+      goTo(phraseWithId(id) ?? nextOpen(-1));
     },
   },
 };
 
 const refresh = start(page, panel);
-fetchElsewhere();
-text.onClick((id) => goTo(phrases.find((phrase) => phrase.id === id)));
+fetchElsewhere(() => unasked(draw));
+text.onClick((id) => goTo(phraseWithId(id)));
 note.addEventListener("input", () => {
   clearTimeout(noteTimer);
   noteTimer = setTimeout(saveNote, NOTE_PAUSE_MS);
