@@ -33,7 +33,9 @@ def is_owner(user: User, project: Project) -> bool:
 
 
 def seat_of(user: User, project_id: int) -> Seat | None:
-    return Seat.objects.filter(project=project_id, user=user).first()
+    # In SQL because every save waits for it; see `neighbourhoods`.
+    seats = Seat.objects.raw("SELECT * FROM rounds_seat WHERE project_id = %s AND user_id = %s", [project_id, user.pk])
+    return next(iter(seats), None)
 
 
 def visible_answers(seat: Seat | None) -> QuerySet[Answer]:

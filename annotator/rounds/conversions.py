@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from annotator.corpus.models import Speech
 from annotator.rounds import models
 from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan
 from linkers.links import Entity, Verdict
@@ -22,20 +23,34 @@ def pooled_by_scene(phrases: QuerySet[models.Phrase]) -> dict[int, dict[PhraseSp
 
 def answers_by_scene(rows: QuerySet[models.Answer]) -> dict[int, list[Answer]]:
     answers = defaultdict(list)
-    columns = ("scene", "speech", "start", "end", "verdict", "entities", "parts", "seat", "step", "pk", "revision")
-    remarks = ("is_flagged", "note", "key", "author__username", "created")
-    for row in rows.order_by("pk").values_list(*columns, *remarks, "span"):
-        scene, speech, start, end, verdict, entities, parts, seat, step, *rest, span = row
-        rest.append(PhraseSpan(speech, *span) if span else None)
-        answers[scene].append(
-            Answer(
-                PhraseSpan(speech, start, end),
-                Verdict(verdict) if verdict else None,
-                tuple(map(Entity.from_record, entities)),
-                tuple(PhraseSpan(speech, *part) for part in parts),
-                seat,
-                AnswerStep(step),
-                *rest,
-            )
-        )
+    columns = ("pk", "scene_id", "speech_id", "start", "end", "span", "verdict", "entities", "parts", "seat_id", "step")
+    remarks = ("revision", "is_flagged", "note", "key", "author__username", "created")
+    for row in rows.order_by("pk").values_list(*columns, *remarks, named=True):
+        answers[row.scene_id].append(answer_of(row, row.pk, row.author__username))
     return answers
+
+
+def answer_of(row: Any, order: int, author: str = "") -> Answer:
+    """`row` is a `models.Answer`, or a named tuple of its columns."""
+    speech = row.speech_id
+    return Answer(
+        place=PhraseSpan(speech, row.start, row.end),
+        verdict=Verdict(row.verdict) if row.verdict else None,
+        entities=tuple(map(Entity.from_record, row.entities)),
+        parts=tuple(PhraseSpan(speech, *part) for part in row.parts),
+        seat=row.seat_id,
+        step=AnswerStep(row.step),
+        order=order,
+        revision=row.revision,
+        is_flagged=row.is_flagged,
+        note=row.note,
+        key=row.key,
+        author=author,
+        created=row.created,
+        span=PhraseSpan(speech, *row.span) if row.span else None,
+    )
+
+
+def speech_texts(speeches: QuerySet[Speech]) -> dict[int, str]:
+    """To cut phrases from. A database that cuts them itself reads the whole speech again for each."""
+    return dict(speeches.values_list("pk", "text"))

@@ -2,12 +2,9 @@
 
 from collections.abc import Iterable
 
-from django.db.models import F
-from django.db.models.functions import Substr
-
 from annotator.rounds import models
 from annotator.rounds.access import visible_answers
-from annotator.rounds.conversions import Json, answers_by_scene
+from annotator.rounds.conversions import Json, answers_by_scene, speech_texts
 from annotator.rounds.entity_lookup import EntityLookup, open_entity_lookup
 from annotator.rounds.revealed_scenes import read_revealed
 from annotator.rounds.stages import frozen_for
@@ -86,10 +83,11 @@ def search_results(scene: models.SampleScene, text: str) -> Json:
     lookup = open_entity_lookup(scene.project)
     entities = EntityTable(lookup)
     debate = scene.scene.debate
-    phrases = scene.phrases.annotate(words=Substr("speech__text", F("start") + 1, F("end") - F("start")))
+    texts = speech_texts(scene.speeches.all())
+    phrases = scene.phrases.order_by("speech", "start").values_list("speech", "start", "end", "candidates")
     offered = dict.fromkeys(
-        (words, Entity.from_record(candidate))
-        for words, candidates in phrases.order_by("speech", "start").values_list("words", "candidates")
+        (texts[speech][start:end], Entity.from_record(candidate))
+        for speech, start, end, candidates in phrases
         for candidate in candidates
         if not is_filler(candidate["uri"])
     )
@@ -132,9 +130,10 @@ def _earlier_choices(scene: models.SampleScene, seat: models.Seat, entities: Ent
     columns = ("speech", "start", "text", "entities", "scene__scene__debate")
     last_answers = {(speech, start): rest for speech, start, *rest in rows.order_by("pk").values_list(*columns)}
     lookup, day = open_entity_lookup(scene.project), scene.scene.debate.date
+    recurring = {words for words in {text.lower() for text, *_ in last_answers.values()} if words in spoken}
     choices: dict[tuple[str, str], Json] = {}
     for text, stored, debate in last_answers.values():
-        for entity in map(Entity.from_record, stored if text.lower() in spoken else ()):
+        for entity in map(Entity.from_record, stored if text.lower() in recurring else ()):
             # Who "the minister" was in another debate is worth listing, but is no evidence for this one.
             leads = debate == scene.scene.debate_id or entity.type != EntityType.PERSON
             # The register may have been corrected since. An id that it has lost must not stand above the new one.

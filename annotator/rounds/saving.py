@@ -1,21 +1,22 @@
 """Stores answers. Whatever arrives is kept: an answer that cannot count is stored with the reason why."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import cached_property
 from typing import Annotated, Self
 
 from django.db import transaction
-from django.db.models import Q
 from pydantic import BaseModel, Field, field_validator, model_validator
 
 from annotator.rounds import models
 from annotator.rounds.access import visible_answers
-from annotator.rounds.conversions import Json, answers_by_scene, pooled_by_scene
-from annotator.rounds.entity_lookup import is_uri, open_entity_lookup
+from annotator.rounds.conversions import Json, answer_of, answers_by_scene, pooled_by_scene
+from annotator.rounds.entity_lookup import EntityLookup, is_uri, open_entity_lookup
+from annotator.rounds.neighbourhoods import Neighbourhood, SpeechNeighbourhoods, extent
 from annotator.rounds.stages import frozen_for, open_consensus_if_complete
 from annotator.site.models import User
-from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, Pooled, latest, phrases_of_annotator
-from linkers.errors import UserError
+from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, phrases_of_annotator
 from linkers.identity import Identity
 from linkers.links import Entity, Verdict
 from linkers.readers.files.fillers import is_filler
@@ -83,9 +84,11 @@ def save_answers(
     """Store the answers, and return the reasons for those refused, by key. A repeated call has the same result."""
     _lock(scene)
     stored = dict(models.Answer.objects.filter(key__in=[given.key for given in answers]).values_list("key", "refusal"))
+    new: dict[str, SubmittedAnswer] = {}
     for given in answers:
         if given.key not in stored:
-            stored[given.key] = _save(scene, seat, author, given)
+            new.setdefault(given.key, given)
+    stored |= {row.key: row.refusal for row in _Saver(scene, seat, author).save(list(new.values()))}
     return {key: refusal for key, refusal in stored.items() if refusal}
 
 
@@ -96,7 +99,8 @@ def submit_scene(scene: models.SampleScene, seat: models.Seat) -> bool:
         if scene.in_consensus:
             return True
         pooled = pooled_by_scene(scene.phrases.all())[scene.pk]
-        if not scene.revision or not all(phrases_of_annotator(pooled, _own_answers(scene, seat)).values()):
+        own = answers_by_scene(visible_answers(seat).filter(scene=scene, seat=seat, step=AnswerStep.INDEPENDENT))
+        if not scene.revision or not all(phrases_of_annotator(pooled, own[scene.pk]).values()):
             return False
         models.Submission.objects.update_or_create(scene=scene, seat=seat, defaults={"revision": scene.revision})
     open_consensus_if_complete(scene.project_id)
@@ -108,110 +112,112 @@ def _lock(scene: models.SampleScene) -> None:
     scene.revision, scene.frozen_revision = locked.values_list("revision", "frozen_revision").get()
 
 
-def _own_answers(scene: models.SampleScene, seat: models.Seat, *only: Q) -> list[Answer]:
-    rows = visible_answers(seat).filter(*only, scene=scene, seat=seat, step=AnswerStep.INDEPENDENT)
-    return answers_by_scene(rows)[scene.pk]
+class _Saver:
+    """Judges new answers in turn, each against what stands near it, and then stores them all. The scene is locked."""
+
+    def __init__(self, scene: models.SampleScene, seat: models.Seat | None, author: User) -> None:
+        self.scene, self.seat, self.author = scene, seat, author
+
+    def save(self, answers: Sequence[SubmittedAnswer]) -> list[models.Answer]:
+        wanted = defaultdict(list)
+        for given in answers:
+            wanted[given.speech].append(extent(given.place, given.mention))
+        speeches = {speech: SpeechNeighbourhoods(self.scene, self.seat, places) for speech, places in wanted.items()}
+        rows, ends_submission = [], False
+        for given in answers:
+            speech = speeches[given.speech]
+            near = speech.around(given.place)
+            row = self._row(given, speech.text, near)
+            answer = answer_of(row, order=0)
+            row.refusal = self._refusal(answer, given.replaces, near)
+            if not row.refusal:
+                speech.add(row)
+                ends_submission |= _may_leave_a_phrase_open(answer, near)
+            rows.append(row)
+        if ends_submission:
+            self.scene.submissions.filter(seat=self.seat).update(revision=0)
+        return models.Answer.objects.bulk_create(rows)
+
+    def _row(self, given: SubmittedAnswer, text: str, near: Neighbourhood) -> models.Answer:
+        return models.Answer(
+            key=given.key,
+            scene=self.scene,
+            speech_id=given.speech,
+            start=given.start,
+            end=given.end,
+            span=given.span if given.mention != given.place else None,
+            text=text[given.mention.start : given.mention.end],
+            step=given.step,
+            seat=self.seat,
+            author=self.author,
+            verdict=given.verdict or "",
+            entities=list(map(asdict, self._entities(given.uris, near.candidates_under(given.place)))),
+            parts=given.parts,
+            is_flagged=given.flagged,
+            note=given.note,
+            revision=min(given.revision, self.scene.revision),
+            position=given.position,
+            milliseconds=given.milliseconds,
+        )
+
+    def _entities(self, uris: Sequence[str], candidates: Sequence[Json]) -> list[Entity]:
+        offered = {candidate["uri"]: candidate for candidate in candidates}
+        entities = [
+            Entity.from_record(offered[uri])
+            if uri in offered
+            else self._lookup.resolve(uri, self.scene.scene.debate.date)
+            for uri in uris
+        ]
+        return Identity(entities).distinct(entities)
+
+    def _refusal(self, given: Answer, replaces: str | None, near: Neighbourhood) -> str:
+        if given.step != AnswerStep.INDEPENDENT:
+            return _refuse_in_consensus(given, replaces, near) if self.scene.in_consensus else NOT_OPEN
+        revision = max([1, *near.revisions_under(given.place)])
+        # The second test reads the whole scene, which a phrase that is new since the freeze does not need.
+        if revision <= self.scene.frozen_revision and revision <= self._frozen_for_seat:
+            return FROZEN
+        return _refuse_independent(given, replaces, near)
+
+    @cached_property
+    def _frozen_for_seat(self) -> int:
+        assert self.seat
+        return frozen_for(self.scene, self.seat)
+
+    @cached_property
+    def _lookup(self) -> EntityLookup:
+        return open_entity_lookup(self.scene.project)
 
 
-def _save(scene: models.SampleScene, seat: models.Seat | None, author: User, given: SubmittedAnswer) -> str:
-    text = scene.speeches.filter(pk=given.speech).values_list("text", flat=True).first()
-    if text is None or max(given.end, given.mention.end) > len(text):
-        raise UserError("That span is not in this scene.")
-    near = scene.phrases.filter(speech=given.speech, start__lt=given.end, end__gt=given.start)
-    phrases = list(near.order_by("start").values_list("start", "end", "revision", "candidates"))
-    pooled = {PhraseSpan(given.speech, start, end): revision for start, end, revision, _ in phrases}
-    entities = _entities(scene, given.uris, [candidate for *_, candidates in phrases for candidate in candidates])
-    revision = min(given.revision, scene.revision)
-    answer = Answer(
-        given.place,
-        given.verdict,
-        tuple(entities),
-        tuple(PhraseSpan(given.speech, *part) for part in given.parts),
-        seat.pk if seat else None,
-        given.step,
-        is_flagged=given.flagged,
-        note=given.note,
-        span=given.mention if given.mention != given.place else None,
-    )
-    if given.step == AnswerStep.INDEPENDENT:
-        assert seat
-        refusal = _refuse_independent(scene, seat, answer, given.replaces, pooled)
-        may_leave_a_phrase_open = not given.verdict or given.parts or revision < pooled.get(given.place, 0)
-        if may_leave_a_phrase_open and not refusal:
-            scene.submissions.filter(seat=seat).update(revision=0)
-    else:
-        refusal = _refuse_in_consensus(scene, answer, given.replaces, pooled)
-    models.Answer.objects.create(
-        key=given.key,
-        scene=scene,
-        speech_id=given.speech,
-        start=given.start,
-        end=given.end,
-        span=given.span if answer.span else None,
-        text=text[given.mention.start : given.mention.end],
-        step=given.step,
-        seat=seat,
-        author=author,
-        verdict=given.verdict or "",
-        entities=list(map(asdict, entities)),
-        parts=given.parts,
-        is_flagged=given.flagged,
-        note=given.note,
-        revision=revision,
-        position=given.position,
-        milliseconds=given.milliseconds,
-        refusal=refusal,
-    )
-    return refusal
+def _may_leave_a_phrase_open(given: Answer, near: Neighbourhood) -> bool:
+    is_outdated = given.revision < near.pooled.get(given.place, 0)
+    return given.step == AnswerStep.INDEPENDENT and bool(not given.verdict or given.parts or is_outdated)
 
 
-def _entities(scene: models.SampleScene, uris: Sequence[str], candidates: Sequence[Json]) -> list[Entity]:
-    offered = {candidate["uri"]: candidate for candidate in candidates}
-    entities = [
-        Entity.from_record(offered[uri])
-        if uri in offered
-        else open_entity_lookup(scene.project).resolve(uri, scene.scene.debate.date)
-        for uri in uris
-    ]
-    return Identity(entities).distinct(entities)
-
-
-def _refuse_independent(
-    scene: models.SampleScene, seat: models.Seat, given: Answer, replaces: str | None, pooled: Pooled
-) -> str:
-    if (frozen := frozen_for(scene, seat)) and all(revision <= frozen for revision in pooled.values()):
-        return FROZEN
-    in_speech = Q(speech=given.place.speech)
-    answers = _own_answers(scene, seat, in_speech, Q(**given.place._asdict()) | Q(span__isnull=False))
-    last = latest(answers).get(given.place)
+def _refuse_independent(given: Answer, replaces: str | None, near: Neighbourhood) -> str:
+    last = near.own.get(given.place)
     if last and last.key != replaces:
         has_same_remark = (last.is_flagged, last.note) == (given.is_flagged, given.note)
         if not (has_same_remark and _say_the_same(last, given)):
             return CONFLICT
-    is_clear = (
-        given.place in pooled and not given.span and not any(a.mention.overlaps(given.place) for a in answers if a.span)
-    )
-    if not given.verdict or is_clear:
+    is_pooled = given.place in near.pooled
+    is_reached = any(answer.span and answer.span.overlaps(given.place) for answer in near.own.values())
+    if not given.verdict or (is_pooled and not given.span and not is_reached):
         return ""
-    if given.parts and given.place not in pooled:
+    if given.parts and not is_pooled:
         return OVERLAP
-    own = phrases_of_annotator(
-        pooled_by_scene(scene.phrases.filter(in_speech))[scene.pk], _own_answers(scene, seat, in_speech)
-    )
+    own = phrases_of_annotator(near.pooled, near.own.values())
     others = {place: answer for place, answer in own.items() if place != given.place and not (answer and answer.parts)}
     mentions = (answer.mention for answer in others.values() if answer and answer.is_mention)
     # Phrases never overlap each other. A mention may reach over other phrases, but not over other mentions.
-    is_taken = given.place not in pooled and any(map(given.place.overlaps, others))
+    is_taken = not is_pooled and any(map(given.place.overlaps, others))
     return OVERLAP if is_taken or (given.is_mention and any(map(given.mention.overlaps, mentions))) else ""
 
 
-def _refuse_in_consensus(scene: models.SampleScene, given: Answer, replaces: str | None, pooled: Pooled) -> str:
-    if not scene.in_consensus:
-        return NOT_OPEN
-    if given.parts and given.place not in pooled:
+def _refuse_in_consensus(given: Answer, replaces: str | None, near: Neighbourhood) -> str:
+    if given.parts and given.place not in near.pooled:
         return OVERLAP
-    rows = visible_answers(None).filter(scene=scene, **given.place._asdict()).exclude(step=AnswerStep.INDEPENDENT)
-    last = latest(answers_by_scene(rows)[scene.pk]).get(given.place)
+    last = near.in_consensus.get(given.place)
     if not last or last.key == replaces:
         return ""
     # Two people who say the same at once agree. But one's own proposal would put one's ruling back up for debate.

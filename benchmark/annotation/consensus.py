@@ -74,6 +74,26 @@ def gold_answers(phrases: Iterable[ConsensusPhrase]) -> dict[PhraseSpan, Answer]
     return by_mention({phrase.place: phrase.gold for phrase in phrases})
 
 
+def _offsets(place: PhraseSpan) -> range:
+    return range(place.start, place.end)
+
+
+class _PlaceIndex:
+    """Places in one speech. Finding those under a span takes no longer in a long speech."""
+
+    def __init__(self, places: Iterable[PhraseSpan] = ()) -> None:
+        self._by_offset: dict[int, set[PhraseSpan]] = defaultdict(set)
+        for place in places:
+            self.add(place)
+
+    def add(self, place: PhraseSpan) -> None:
+        for offset in _offsets(place):
+            self._by_offset[offset].add(place)
+
+    def under(self, span: PhraseSpan) -> set[PhraseSpan]:
+        return {place for offset in _offsets(span) for place in self._by_offset.get(offset, ())}
+
+
 def _pair_up(marks: Mapping[int, Iterable[Answer]]) -> dict[PhraseSpan, Independent]:
     """Match mentions that annotators marked themselves, one to one by overlap.
 
@@ -84,10 +104,12 @@ def _pair_up(marks: Mapping[int, Iterable[Answer]]) -> dict[PhraseSpan, Independ
         ((seat, answer) for seat, answers in marks.items() for answer in answers),
         key=lambda mark: (mark[1].place.end - mark[1].place.start, mark[1].place, mark[0]),
     )
+    index = _PlaceIndex()
     for seat, answer in by_length:
-        free = [place for place, found in paired.items() if place.overlaps(answer.place) and not found[seat]]
+        free = [place for place in index.under(answer.place) if not paired[place][seat]]
         place = answer.place if answer.place in free else min(free, default=answer.place)
         paired.setdefault(place, dict.fromkeys(marks))[seat] = answer
+        index.add(place)
     return dict(paired)
 
 
@@ -97,7 +119,7 @@ def _unsettle_overlaps(phrases: Sequence[ConsensusPhrase]) -> list[ConsensusPhra
     taken: set[int] = set()
     later = set()
     for _, mention, place in mentions:
-        if taken.isdisjoint(offsets := range(mention.start, mention.end)):
+        if taken.isdisjoint(offsets := _offsets(mention)):
             taken.update(offsets)
         else:
             later.add(place)
@@ -119,11 +141,11 @@ class _SpeechConsensus:
         self, pooled: Pooled, answers: Sequence[Answer], seats: Collection[int], identity: Identity, alone: int | None
     ) -> None:
         self.pooled, self.identity, self.alone = pooled, identity, alone
-        self.independent = [answer for answer in answers if answer.step == AnswerStep.INDEPENDENT]
+        independent = [answer for answer in answers if answer.step == AnswerStep.INDEPENDENT]
         self.by_seat = {
-            seat: phrases_of_annotator(pooled, (a for a in self.independent if a.seat == seat))
-            for seat in sorted(seats)
+            seat: phrases_of_annotator(pooled, (a for a in independent if a.seat == seat)) for seat in sorted(seats)
         }
+        self.last_changes = {offset: answer.order for answer in independent for offset in _offsets(answer.place)}
         self.histories: dict[PhraseSpan, list[Answer]] = defaultdict(list)
         for answer in answers:
             if answer.step != AnswerStep.INDEPENDENT:
@@ -145,9 +167,10 @@ class _SpeechConsensus:
 
     def _added(self, covered: Sequence[PhraseSpan]) -> dict[PhraseSpan, Independent]:
         """The mentions that people marked themselves, in either round."""
+        taken = {offset for place in covered for offset in _offsets(place)}
 
         def is_added(place: PhraseSpan) -> bool:
-            return place not in self.pooled and not any(map(place.overlaps, covered))
+            return place not in self.pooled and taken.isdisjoint(_offsets(place))
 
         marks = {
             seat: [answer for place, answer in found.items() if answer and is_added(place)]
@@ -155,8 +178,9 @@ class _SpeechConsensus:
         }
         added = _pair_up(marks)
         # A phrase with consensus answers keeps its span, even if someone has since marked a shorter one.
+        undiscussed = _PlaceIndex(added.keys() - self.histories.keys())
         for place in sorted(filter(is_added, self.histories.keys() - added.keys())):
-            marked = min(filter(place.overlaps, added.keys() - self.histories.keys()), default=place)
+            marked = min((other for other in undiscussed.under(place) if other in added), default=place)
             added[place] = added.pop(marked, dict.fromkeys(marks))
         return added
 
@@ -164,11 +188,15 @@ class _SpeechConsensus:
         history = tuple(self.histories.get(place, ()))
         agreed = self._agreed(independent)
         status, gold = self._decided(history) if history else _without_discussion(independent, agreed)
-        if gold and history and any(a.order > gold.order and a.place.overlaps(place) for a in self.independent):
+        if gold and history and self._last_change(place) > gold.order:
             is_moved = any(a and (a.span or gold.span) and a.mention != gold.mention for a in independent.values())
             still_holds = agreed and agreed.outcome(self.identity) == gold.outcome(self.identity) and not is_moved
             status, gold = (status, gold) if still_holds else (ConsensusStatus.STALE, None)
         return ConsensusPhrase(place, independent, history, status, gold)
+
+    def _last_change(self, place: PhraseSpan) -> int:
+        """The order of the last independent answer that overlaps the place."""
+        return max(self.last_changes.get(offset, 0) for offset in _offsets(place))
 
     def _agreed(self, independent: Independent) -> Answer | None:
         outcomes = {answer and answer.outcome(self.identity) for answer in independent.values()}
@@ -180,7 +208,7 @@ class _SpeechConsensus:
             return ConsensusStatus.REOPENED, None
         if last.step == AnswerStep.RULING:
             return ConsensusStatus.RULED, last
-        changed = max((answer.order for answer in self.independent if answer.place.overlaps(last.place)), default=0)
+        changed = self._last_change(last.place)
         supporters = set()
         for answer in reversed(history):
             # Support given before an independent answer changed does not carry over to a proposal made after it.

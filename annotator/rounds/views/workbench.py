@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, Max, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST
@@ -130,7 +130,10 @@ def _scene_for(request: HttpRequest, project_id: int, number: int) -> tuple[Samp
     if not seat:
         project_for(request, project_id, owner=True)
     # Answers that wait in a browser are still stored when their scene has been dropped.
-    return get_object_or_404(SampleScene.with_dropped, project=project_id, number=number), seat
+    query = "SELECT * FROM rounds_samplescene WHERE project_id = %s AND number = %s"  # in SQL, like `seat_of`
+    if not (scenes := list(SampleScene.with_dropped.raw(query, [project_id, number]))):
+        raise Http404
+    return scenes[0], seat
 
 
 def _page(

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from annotator.rounds.models import Answer
@@ -125,3 +127,48 @@ def test_the_same_words_are_listed_from_other_scenes_while_they_are_open_for_thi
     assert row["before"].endswith("worry of ") and row["first"] == DAYLIGHT
     assert row["replaces"] == ada.state(2)["answers"][0]["key"]
     assert ben.get("workbench", 1, elsewhere="").json() == {}
+
+
+def random_answers(chance, phrases):
+    """Answers that crowd each other: on phrases and beside them, split, moved, taken back, and from a stale window."""
+    phrases = [phrase for phrase in phrases if phrase["speech"] == phrases[0]["speech"]][:3]
+    edges = sorted({max(0, p[edge] + shift) for p in phrases for edge in ("start", "end") for shift in (-3, 0)})
+    keys = {}
+    for _ in range(40):
+        phrase, at = chance.choice(phrases), chance.randrange(len(edges) - 1)
+        start, end = chance.choice([(phrase["start"], phrase["end"]), edges[at : at + 2]])
+        content = chance.choice(
+            [
+                {"verdict": None},
+                {"verdict": "nil"},
+                {"verdict": "nil", "span": sorted(chance.sample(edges, 2))},
+                {"verdict": "link", "uris": [ROTTERDAM]},
+                {"verdict": "not-a-mention"},
+                {"verdict": "not-a-mention", "parts": [(max(start, end - 3), end)] * (end - start > 3)},
+            ]
+        )
+        key, replaces = chance.randbytes(16).hex(), keys.get((start, end))
+        place = {"speech": phrase["speech"], "start": start, "end": end}
+        yield {**place, **content, "key": key, "replaces": replaces, "revision": 1}
+        if chance.random() < 0.9:
+            keys[start, end] = key
+
+
+def test_answers_are_judged_the_same_together_as_one_by_one(ada):
+    phrases, refusals = ada.state()["phrases"], set()
+    for seed in range(6):
+        answers = list(random_answers(random.Random(seed), phrases))
+        together = ada.deliver(*answers).json()["refused"]
+        Answer.objects.all().delete()
+        assert together == {key: why for given in answers for key, why in ada.deliver(given).json()["refused"].items()}
+        Answer.objects.all().delete()
+        refusals.update(together.values())
+    assert refusals == {"conflict", "overlap"}
+
+
+def test_many_answers_in_a_speech_take_as_many_queries_as_one(ada, django_assert_max_num_queries):
+    first = ada.given(ada.place("Daylight"), verdict="nil")
+    letters = [first | {"key": f"{at:032x}", "start": at, "end": at + 1} for at in range(40)]
+    with django_assert_max_num_queries(14):
+        assert ada.deliver(first, *letters).status_code == 200
+    assert Answer.objects.count() == 41
