@@ -47,11 +47,7 @@ def timings(folder):
         page = browser.new_context().new_page()
         page.add_init_script(USABLE)
         create_account(page, server.url + invitations.pop(), "In the browser")
-        scenes = server.rows(
-            """SELECT s.number, d.words, count(*) FROM rounds_samplescene s JOIN corpus_scene c ON c.id = s.scene_id
-            JOIN corpus_debate d ON d.id = c.debate_id JOIN rounds_phrase p ON p.scene_id = s.id
-            WHERE d.words >= 30000 GROUP BY s.id ORDER BY count(*)"""
-        )
+        scenes = scenes_by_size(server)
         figures = {}
         for suffix, (scene, words, phrases) in (("", scenes[len(scenes) // 2]), ("_largest", scenes[-1])):
             url = f"{server.url}/projects/1/scenes/{scene}/"
@@ -81,6 +77,15 @@ def timings(folder):
         return figures | killing(server, crowd, page, url)
 
 
+def scenes_by_size(server):
+    """Those of the long debates, each with the words of its debate and its number of phrases."""
+    return server.rows(
+        """SELECT s.number, d.words, count(*) FROM rounds_samplescene s JOIN corpus_scene c ON c.id = s.scene_id
+        JOIN corpus_debate d ON d.id = c.debate_id JOIN rounds_phrase p ON p.scene_id = s.id
+        WHERE d.words >= 30000 GROUP BY s.id ORDER BY count(*)"""
+    )
+
+
 def opening(browser, page, url):
     times = []
     for _ in range(9):
@@ -100,10 +105,10 @@ def answer_once_more(page):
     page.keyboard.press("x")
 
 
-def saving(page, url):
+def saving(page, url, answers=500):
     page.goto(url)
     wait_for_phrases(page)
-    for _ in range(500):
+    for _ in range(answers):
         answer_once_more(page)
         time.sleep(0.05)
     wait_until_saved(page)
