@@ -79,6 +79,8 @@ class RegisterEntry:
     def party_on(self, day: datetime.date | None) -> str:
         """The party of the nearest term that has one, since lists of government posts seldom do."""
         terms = self._party_terms
+        if len(terms) == 1:
+            return terms[0].party
         return _nearest(terms, day).party if terms else ""
 
     @cached_property
@@ -121,9 +123,6 @@ def _office_rank(term: Term) -> tuple[bool, int]:
 
 
 def _nearest(terms: list[Term], day: datetime.date | None) -> Term:
-    if len(terms) == 1:
-        return terms[0]
-
     def rank(term: Term) -> tuple[int, ...]:
         return (
             *_office_rank(term),
@@ -134,8 +133,9 @@ def _nearest(terms: list[Term], day: datetime.date | None) -> Term:
 
     days = [_days_between(term, day or datetime.date.max) for term in terms]
     least = min(days)
-    nearest = [term for term, away in zip(terms, days, strict=True) if away == least]
-    return nearest[0] if len(nearest) == 1 else min(nearest, key=rank)
+    if days.count(least) == 1:
+        return terms[days.index(least)]
+    return min((term for term, away in zip(terms, days, strict=True) if away == least), key=rank)
 
 
 def _office(term: Term) -> str:

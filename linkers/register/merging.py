@@ -116,12 +116,12 @@ def _listed_twice(records: list[RegisterEntry]) -> Iterator[EntryPair]:
 
 
 def _by_same_name(records: list[RegisterEntry]) -> Iterator[EntryPair]:
-    periods = periods_of(records)
     by_name: dict[Words, list[RegisterEntry]] = {}
     for record in records:
         for name in {words(name) for name, _ in full_names(record)}:
             by_name.setdefault(name, []).append(record)
-    for namesakes in by_name.values():
+    periods = periods_of(records)
+    for namesakes in (each for each in by_name.values() if len(each) > 1):
         pairs = [pair for pair in _pairs(namesakes) if are_contemporaries(*pair) or fit_periods(*pair, periods)]
         if any(are_two_people(*pair) for pair in pairs):  # then the name proves nothing
             pairs = [pair for pair in pairs if share_an_office(*pair) and not are_two_people(*pair)]
@@ -134,14 +134,16 @@ def _by_other_spelling(records: list[RegisterEntry]) -> Iterator[EntryPair]:
     for record in records:
         for key in {key for name in full_names(record) for key in _initial_and_surnames(*name)}:
             by_name.setdefault(key, []).append(record)
-    for relatives in by_name.values():
-        yield from (pair for pair in _pairs(relatives) if not are_two_people(*pair) and are_name_variants(*pair))
+    pairs = chain.from_iterable(map(_pairs, by_name.values()))
+    return (pair for pair in pairs if not are_two_people(*pair) and are_name_variants(*pair))
 
 
 def _by_speaker_match(records: list[RegisterEntry], is_sought: Callable[[RegisterEntry], bool]) -> Iterator[EntryPair]:
     """Pairs each sought record with the one other person whom `SpeakerMatcher` finds for its terms."""
     sought = [record for record in records if is_sought(record) and not record.is_party]
-    matcher = SpeakerMatcher(record for record in records if sought and not is_sought(record))
+    if not sought:
+        return
+    matcher = SpeakerMatcher(record for record in records if not is_sought(record))
     for record in sought:
         matches = {
             matcher.match(Speaker(term.name, "", term.role, term.party, surname=term.surname), day, term.house)

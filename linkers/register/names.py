@@ -51,7 +51,7 @@ def surname_in(name: str) -> str:
     return " ".join(parts[first:])
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 16)
 def first_name(name: str, surname: str) -> Words:
     """The first of the given names, or nothing if the name is only a surname."""
     whole, family = words(name), words(surname or surname_in(name))
@@ -97,9 +97,9 @@ class NameIndex(Generic[T]):
         return {first_name(name, surname) for name, surname in self._names}
 
     @cached_property
-    def first_words(self) -> set[Words]:
+    def first_words(self) -> set[str]:
         """The first word of each form."""
-        return {form[:1] for form in self._by_form}
+        return {form[0] for form in self._by_form}
 
     @cached_property
     def words(self) -> set[str]:

@@ -6,12 +6,13 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Generic, NamedTuple, TypeVar
 
-import ahocorasick
+from ahocorasick_rs import AhoCorasick, Implementation
 
 from linkers.register.names import WORD, folded
 from linkers.specialist.profiles.inflection import Inflection
 
 SHORTEST_INFLECTED = 3  # letters of a word in a longer name; shorter ones are prepositions and conjunctions
+MOST_FOR_A_DFA = 20_000  # names; a DFA searches twice as fast, but takes far more memory
 
 T = TypeVar("T", covariant=True)
 
@@ -31,29 +32,26 @@ class Dictionary(Generic[T]):
         self._inflected = _InflectedNames(self.entries, inflection) if inflection else None
         by_key: dict[str, list[NameEntry[T]]] = {}
         for entry in self.entries:
-            by_key.setdefault(fold(entry.name), []).append(entry)
-        self._automaton = ahocorasick.Automaton()
-        for key, homonyms in by_key.items():
-            as_written = {
-                entry.name.replace("’", "'"): _values(homonyms, entry.name) for entry in homonyms if entry.exact
-            }
-            self._automaton.add_word(key, (len(key), _values(homonyms, ""), as_written))
-        self._automaton.make_automaton()
+            if entry.name:
+                by_key.setdefault(fold(entry.name), []).append(entry)
+        self._meanings = [(_values(homonyms, ""), _as_written(homonyms)) for homonyms in by_key.values()]
+        kind = Implementation.DFA if len(by_key) <= MOST_FOR_A_DFA else Implementation.ContiguousNFA
+        self._automaton = AhoCorasick(by_key, store_patterns=False, implementation=kind)
 
     def find(self, text: str) -> list[NameHit[T]]:
         """The leftmost-longest matches that are not part of a longer token."""
-        if not len(self._automaton):
+        if not self._meanings:
             return []
-        # Not `iter_long`: a longest match that is then rejected would hide the shorter ones inside it.
+        # All matches are needed: a longest match that is then rejected would hide the shorter ones inside it.
         matches, padded = [], f" {text} "
-        for last, (length, values, as_written) in self._automaton.iter(fold(text)):
-            if padded[last + 2].isalnum() or padded[last + 1 - length].isalnum():
+        for name, start, end in self._automaton.find_matches_as_indexes(fold(text), overlapping=True):
+            if padded[end + 1].isalnum() or padded[start].isalnum():
                 continue
-            start = last + 1 - length
+            values, as_written = self._meanings[name]
             if as_written:
-                values = as_written.get(text[start : last + 1].replace("’", "'"), values)
+                values = as_written.get(text[start:end].replace("’", "'"), values)
             if values:
-                matches.append((start, -length, values))
+                matches.append((start, start - end, values))
         if self._inflected:
             listed = {match[:2] for match in matches}  # a name as it is listed goes before a form of another
             matches += (match for match in self._inflected.matches(text) if match[:2] not in listed)
@@ -134,6 +132,10 @@ def find_word(text: str, word: str, position: int) -> int:
 
 def starts_when_joined(texts: Iterable[str]) -> list[int]:
     return [0, *accumulate(len(text) + 1 for text in texts)]
+
+
+def _as_written(homonyms: list[NameEntry[T]]) -> dict[str, list[T]]:
+    return {entry.name.replace("’", "'"): _values(homonyms, entry.name) for entry in homonyms if entry.exact}
 
 
 def _values(homonyms: list[NameEntry[T]], written: str) -> list[T]:

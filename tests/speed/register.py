@@ -1,5 +1,7 @@
 """Building a register, and `tellers link` on one debate with one."""
 
+import cProfile
+import pstats
 import subprocess
 import sys
 import time
@@ -25,6 +27,7 @@ def measure(folder):
         "uk_terms": len(terms),
         "uk_merge_ms": _fastest(lambda: Register(terms)),
         "uk_tenfold_merge_ms": _fastest(lambda: Register(tenfold)),
+        "uk_tenfold_calls_ratio": round(_calls(lambda: Register(tenfold)) / _calls(lambda: Register(terms)), 1),
         "link_one_debate_ms": _fastest(lambda: subprocess.run(link, check=True, capture_output=True)),
     }
 
@@ -40,6 +43,14 @@ def empty_caches():
     for function in (*vars(identity).values(), *vars(names).values()):
         if hasattr(function, "cache_clear"):
             function.cache_clear()
+
+
+def _calls(work):
+    """The work itself, without the time that a larger heap loses to the garbage collector and the processor's cache."""
+    empty_caches()
+    with cProfile.Profile() as profile:
+        work()
+    return pstats.Stats(profile).total_calls
 
 
 def _fastest(work):

@@ -101,8 +101,13 @@ class DebatePeople:
         """The form itself, and the known names that it may be an inflection of."""
         if not self._inflects:
             return [form]
+        speakers, attendees, listed = (each.words for each in self._indexes)
         bases = (
-            [base for base in self.profile.inflection.bases(word) if any(base in each.words for each in self._indexes)]
+            [
+                base
+                for base in self.profile.inflection.bases(word)
+                if base in listed or base in speakers or base in attendees
+            ]
             for word in form
         )
         return list(dict.fromkeys([form, *islice(product(*bases), MOST_BASE_FORMS)]))
@@ -114,10 +119,10 @@ class DebatePeople:
             for word in names.capitalised & capitalised:
                 if word.lower() not in self.profile.words.not_people:
                     starts[word] = starts.get(word) or bool(names.find(words(word)))
-            for word in capitalised if self._inflects else ():
-                bases = [(base,) for base in self.profile.inflection.bases(word)]
+            for word in capitalised if self._inflects and names.first_words else ():
+                bases = self.profile.inflection.bases(word)
                 if not names.first_words.isdisjoint(bases) and word.lower() not in self.profile.words.not_people:
-                    starts[word] = starts.get(word) or any(map(names.find, bases))
+                    starts[word] = starts.get(word) or any(names.find((base,)) for base in bases)
         return starts
 
     def is_common_word(self, word: str) -> bool:
@@ -126,7 +131,7 @@ class DebatePeople:
 
     def named(self, form: Words) -> dict[Person, Fit]:
         """Everyone in the debate or the register with this name, and how well it fits them."""
-        if form not in self._named:
+        if (fits := self._named.get(form)) is None:
             namesakes = []
             for base in self._base_forms(form):
                 namesakes += self._bearers(base)
@@ -137,7 +142,7 @@ class DebatePeople:
             fits = self._named[form] = {}
             for person, fit in namesakes:
                 fits[person] = max(fit, fits.get(person, fit))
-        return self._named[form]
+        return fits
 
     def _bearers(self, form: Words) -> list[tuple[Person, Fit]]:
         bearers = list(self.speakers_names.find(form).items())
@@ -150,8 +155,9 @@ class DebatePeople:
     def posts(self, office: Office) -> list[tuple[Person, Post]]:
         """The posts on that day, by the debate or the register, whose holders can be called by this office."""
         if office not in self._posts:
-            posts = ((person, post) for person in self._governing for post in person.posts)
-            self._posts[office] = [(person, post) for person, post in posts if post.rank(office) is not None]
+            self._posts[office] = [
+                (person, post) for person in self._governing for post in person.posts if post.rank(office) is not None
+            ]
         return self._posts[office]
 
     def holders(self, office: Office, gender: str = "") -> list[Person]:
@@ -221,8 +227,7 @@ class DebatePeople:
 
     @cached_property
     def _vocabulary(self) -> set[str]:
-        """What stands between two spaces."""
-        return set(self._text.split(" ")[1:-1])
+        return set(chain.from_iterable(speech.text.split(" ") for speech in self.debate.speeches))
 
     @cached_property
     def _governing(self) -> dict[Person, None]:

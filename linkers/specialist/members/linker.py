@@ -111,7 +111,8 @@ def _opened(text: str, start: int, end: int, cue: Cue, address: Mention | None, 
         between = text[address.end : start]
         if profile.words.determiners.issuperset(between.lower().split()) and "\n" not in between:
             return Mention(text, start, end, cue._replace(gender=address.cue.gender), is_addressed=True)
-    if cue.office and (titles := titles_after(text, end, profile)[1]) and titles[-1].gender:  # "miniszter asszony"
+    # "miniszter asszony"
+    if cue.office and profile.addresses.after and (titles := titles_after(text, end, profile)[1]) and titles[-1].gender:
         return Mention(text, start, end, cue._replace(gender=titles[-1].gender))
     return Mention(text, start, end, cue)
 
@@ -134,7 +135,8 @@ def _after_office(
 
 def _is_apposed(decided: list[tuple[Mention, Decision]], found: Decision) -> bool:
     """Whether the mention before this name is the same person's office."""
-    return any(each.reason == BESIDE and each.people[0] is found.people[0] for _, each in decided[-1:])
+    before = decided[-1][1] if decided else None
+    return before is not None and before.reason == BESIDE and before.people[0] is found.people[0]
 
 
 def _doubted(decision: Decision) -> Decision:

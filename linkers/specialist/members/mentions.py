@@ -25,7 +25,7 @@ LOOK_BACK = 60  # characters: room for a determiner and some modifiers
 _CASELESS = "\u05d0-\u05ea\u0620-\u064a\u10d0-\u10fa"  # Hebrew, Arabic and Georgian, where any word may be a name
 _CAPITAL = "[" + "".join(letter for letter in map(chr, range(0x2000)) if letter.isupper()) + _CASELESS + "]"
 _LETTER = r"[^\W\d_]"
-_PARTICLE = rf"['’]?(?!{_CAPITAL}){_LETTER}{{1,{LONGEST_PARTICLE}}}[ '’-]"
+_PARTICLE = rf"['’]?+(?!{_CAPITAL}){_LETTER}{{1,{LONGEST_PARTICLE}}}+[ '’-]"
 _NAME_WORD = rf"(?:{_PARTICLE}){{0,3}}{_CAPITAL}{_LETTER}*"
 _AFTER_INITIAL = rf"(?<= {_CAPITAL})\. "
 _NAME = rf"{_NAME_WORD}(?:(?: ['’]?|[-'’]|{_AFTER_INITIAL}){_NAME_WORD}){{0,{LONGEST_NAME}}}"
@@ -172,13 +172,13 @@ def cue_at(text: str, position: int, profile: Profile) -> bool:
 
 def names_at(text: str, position: int, profile: Profile) -> tuple[int, tuple[Reading, ...]]:
     """Where a name starts, past degrees and initials, and each run of its words that ends in a capitalised one."""
-    run = _name_pattern(profile).match(text, position)
+    run = _name_pattern(profile.addresses.degrees).match(text, position)
     return (run.start(1), _name_readings(run[1])) if run else (position, ())
 
 
 @lru_cache(maxsize=32)
-def _name_pattern(profile: Profile) -> re.Pattern[str]:
-    degrees = "".join(f"|(?i:{re.escape(degree)})" for degree in sorted(profile.addresses.degrees))
+def _name_pattern(known_degrees: frozenset[str]) -> re.Pattern[str]:
+    degrees = "".join(f"|(?i:{re.escape(degree)})" for degree in sorted(known_degrees))
     return re.compile(rf"(?:(?:{_INITIALS}{degrees}) ){{0,5}}({_NAME})")
 
 
@@ -201,16 +201,22 @@ def phrases_at(text: str, position: int, profile: Profile, origin: int) -> list[
     plain = 0
     for part in _WORD.finditer(text, position, run.end() if run else position):
         written = part[0]
-        word = "".join(words(written))
+        word, has_capital = _plain_word(written)
         if word not in profile.fillers:
             plain += written.islower()
             if plain > MOST_PLAIN_WORDS:
                 break
-            so_far += words(word)
-            readings.append(Reading(so_far, part.end() - origin, is_capitalised(written)))
+            so_far += (word,)
+            readings.append(Reading(so_far, part.end() - origin, has_capital))
         elif readings and written.lower() in profile.words.ministry:  # "the Home Department"
             readings[-1] = readings[-1]._replace(length=part.end() - origin)
     return readings[::-1]
+
+
+@lru_cache(maxsize=1 << 14)
+def _plain_word(written: str) -> tuple[str, bool]:
+    """A word without case and accents, and whether it had a capital."""
+    return "".join(words(written)), is_capitalised(written)
 
 
 def capitalised_run(readings: list[Reading]) -> Reading:

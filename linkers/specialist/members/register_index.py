@@ -181,4 +181,4 @@ class RegisterIndex:
         wholes = (*bases, *(plain.removesuffix(ending) for ending in self.profile.words.possessives))
         if any(names.find((whole,)) for names in indexes for whole in wholes):
             return True
-        return False if any((base,) in names.first_words for names in indexes for base in bases) else None
+        return False if any(not names.first_words.isdisjoint(bases) for names in indexes) else None

@@ -213,6 +213,15 @@ class Profile:
         names = (name for each in self.departments for name in (each.name, *each.names, *each.portfolios))
         return frozenset(self.subjects(name) for name in names if name[:1].islower())
 
+    def may_start_portfolio(self, word: str) -> bool:
+        """Whether one of the `lower_case_portfolios` can begin at this word."""
+        return "".join(words(word)) in self._portfolio_starts
+
+    @cached_property
+    def _portfolio_starts(self) -> frozenset[str]:
+        starts = frozenset(word for name in self.lower_case_portfolios for word in name[:1])
+        return starts and starts | self.fillers
+
     @cached_property
     def department_over(self) -> dict[Words, Department]:
         return {self.subjects(portfolio): each for each in self.departments for portfolio in each.portfolios}

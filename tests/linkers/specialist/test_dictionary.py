@@ -1,7 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from linkers.specialist import name_search
 from linkers.specialist.name_search import Dictionary, NameEntry
+from linkers.specialist.profiles.inflection import Inflection, Paradigm
 
 
 def found(text, *entries):
@@ -35,3 +37,14 @@ def test_matches_are_those_of_a_plain_scan(names, text):
         expected += [text[at : max(ends)]] if ends else []
         at = max(ends, default=at + 1)
     assert found(text, *(NameEntry(name, name) for name in names)) == expected
+
+
+def test_a_table_too_large_for_a_dfa_finds_the_same(monkeypatch):
+    monkeypatch.setattr(name_search, "MOST_FOR_A_DFA", 1)
+    dictionary = Dictionary([NameEntry("Vale", 1), NameEntry("Ada Vale", 2), NameEntry("", 3)])
+    assert dictionary.find("😀 Ada Vale, Vales, vale") == [(2, 10, [2]), (19, 23, [1])]
+
+
+def test_an_inflected_name_is_placed_at_its_own_word_and_not_inside_a_longer_one():
+    dictionary = Dictionary([NameEntry("pan", 1)], Inflection((Paradigm("a"),)))
+    assert dictionary.find("pana kampana panama pana") == [(0, 4, [1]), (20, 24, [1])]

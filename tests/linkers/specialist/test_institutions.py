@@ -181,3 +181,8 @@ def test_the_profile_in_the_docs_works(tmp_path):
         "WSRL belt het ministerie van Zeemacht.", linker=build_linker("institutions", Resources(profiles=(path,)))
     )
     assert list(found.values()) == ["Waterschap Rivierenland", "Ministerie van Marine"]
+
+
+def test_a_name_does_not_run_on_from_the_paragraph_before():
+    assert not links("Wij danken Nieuw Frankrijk daarvoor.", language="nl")
+    assert len(links("Wij danken Jansen\nFrankrijk wil dit.", language="nl")) == 1

@@ -60,6 +60,8 @@ def _absent_just_named(
     mention: Mention, office: Office, answering: list[Person], context: Conversation
 ) -> Person | None:
     """A holder who does not speak but was just named, unless this is a question or contrasts them with a speaker."""
+    if not context.mentions:
+        return None
     text = mention.text
     named = (
         each
@@ -86,8 +88,8 @@ def _one_of_several(mention: Mention, office: Office, speakers: list[Person], co
     for earlier in context.just_named(mention.start, SPEECH_REACH):
         if earlier.person in speakers and earlier.person.rank(office) is not Rank.RARELY:
             return inferred(mention, earlier.person, "the speaker with this office who was last named", 0.85)
-    after, before = list(context.others(1, in_scene=True)), list(context.others(-1, in_scene=True))
-    for person in chain(after[:1], before, after):
+    after, before = context.others(1, in_scene=True), context.others(-1, in_scene=True)
+    for person in chain(islice(after, 1), before, after):
         if person in speakers:
             return inferred(mention, person, "holds this office and answers in this scene", 0.85)
     usual = narrow(speakers, lambda person: person.rank(office) is not Rank.RARELY)

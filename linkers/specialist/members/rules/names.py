@@ -168,8 +168,10 @@ def by_misspelt_name(mention: Mention, context: Conversation) -> Decision | None
     if not mention.cue.gender or mention.cue.peer:
         return None
     position, readings = names_at(mention.text, mention.end + 1, context.profile)
+    if not readings or not mention.text[position].isupper():
+        return None
     name = next((reading for reading in reversed(readings) if not reading.cut_short), None)
-    if not name or not mention.text[position].isupper() or context.people.is_first_name(name.words[:1]):
+    if not name or context.people.is_first_name(name.words[:1]):
         return None
     names = context.people.speakers_names
     surnames = names.spelt_like(name.words)
@@ -187,7 +189,7 @@ def by_misspelt_name(mention: Mention, context: Conversation) -> Decision | None
 def by_name_alone(mention: Mention, context: Conversation) -> Decision | None:
     """A full name, or a surname where it can hardly be anything else."""
     name = name_at(mention.text, mention.start, context.people)
-    if not name or not any(person.proximity or name.fits[person] is Fit.FULL for person in name.fits):
+    if not name or not any(person.proximity or fit is Fit.FULL for person, fit in name.fits.items()):
         return None
     profile, before = context.profile, "".join(mention.words_before(1))
     after = next_word(mention.text, name.end)

@@ -1,6 +1,7 @@
 """Reads the name at a place in the text, and chooses among the people who have it."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 from linkers.register.matching import narrow
 from linkers.register.names import Fit, is_capitalised, passage_words, words
@@ -94,8 +95,8 @@ def choose(mention: Mention, name: KnownName, namesakes: list[Person], context: 
             lambda person: bool(mention.cue.gender) and person.gender == mention.cue.gender,
         )
     if len(namesakes) > 1:
-        near = [each.person for each in context.just_named(mention.start, SPEECH_REACH)]
-        near += [*context.others(-1, in_scene=True), *context.others(1, in_scene=True)]
+        named = (each.person for each in context.just_named(mention.start, SPEECH_REACH))
+        near = chain(named, context.others(-1, in_scene=True), context.others(1, in_scene=True))
         if person := next(filter(namesakes.__contains__, near), None):
             return Decision(name.end, [person], "the bearer of this name who was just named or is in this scene", 0.85)
     if len(namesakes) != 1:

@@ -228,7 +228,7 @@ def _portfolios(mention: Mention, profile: Profile) -> list[Reading]:
         return [Reading(mention.cue.portfolio, 0)]
     first = next_word(mention.text, mention.end)
     is_open = first in profile.words.connectors or (is_capitalised(first) and not first.isupper())
-    if not (is_open or (first and profile.lower_case_portfolios)):
+    if not (is_open or (first and profile.may_start_portfolio(first))):
         return []
     readings = phrases_at(mention.text, mention.end + 1, profile, origin=mention.end)
     known = profile.lower_case_portfolios
