@@ -145,5 +145,5 @@ def test_a_full_name_is_known_after_the_register_stops():
 
 
 def test_the_import_loads_no_heavy_library():
-    script = "import sys, linkers.register; print({'lxml', 'spacy', 'numpy', 'ahocorasick'} & set(sys.modules))"
+    script = "import sys, linkers.register; print({'lxml', 'spacy', 'numpy', 'ahocorasick_rs'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).strip() == "set()"
