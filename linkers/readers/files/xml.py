@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, cast
@@ -96,6 +97,14 @@ def all_text(element: Element) -> str:
     if len(element) == 0:
         return element.text or ""
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def children_by_tag(element: Element) -> defaultdict[str, list[Element]]:
+    """For an element with several kinds of child, one pass is much quicker than a search for each kind."""
+    children = defaultdict(list)
+    for child in element:
+        children[child.tag].append(child)
+    return children
 
 
 def remove(element: Element, *tags: str) -> None:

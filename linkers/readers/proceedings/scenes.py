@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from linkers.debate import Debate, Role, Speech, count_words
+from linkers.debate import Debate, Role, Speech
 from linkers.readers.files.text import printable
 
 OPENING_WORDS = 100
@@ -26,7 +26,7 @@ def derive_scenes(speeches: Sequence[Speech]) -> list[Speech]:
     floor = None
     for speech, following in zip(debaters, [*debaters[1:], None], strict=False):
         is_answered = following is not None and following.speaker == floor
-        if floor is None or (speech.speaker != floor and not is_answered and count_words(speech.text) >= OPENING_WORDS):
+        if floor is None or (not is_answered and speech.speaker != floor and _is_long(speech.text)):
             openings.add(speech.id)
             floor = speech.speaker
 
@@ -37,6 +37,10 @@ def derive_scenes(speeches: Sequence[Speech]) -> list[Speech]:
             scene = f"{speech.id}.scene"
         in_scenes.append(Speech(speech.id, scene, speech.speaker, speech.text))
     return in_scenes
+
+
+def _is_long(text: str) -> bool:
+    return len(text.split(maxsplit=OPENING_WORDS)) >= OPENING_WORDS
 
 
 def with_id(debate: Debate, id: str) -> Debate:

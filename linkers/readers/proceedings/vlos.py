@@ -10,7 +10,7 @@ from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoke
 from linkers.readers.contents import FileContents
 from linkers.readers.files.dates import read_day
 from linkers.readers.files.text import printable
-from linkers.readers.files.xml import Element, all_text, find_line
+from linkers.readers.files.xml import Element, all_text, children_by_tag, find_line
 from linkers.readers.offices import government_role, portfolio_of
 
 VLOS = "{http://www.tweedekamer.nl/ggm/vergaderverslag/v1.0}"
@@ -43,22 +43,22 @@ def read(root: Element, path: Path) -> FileContents:
 
 def _speeches(item: Element, debate: str) -> Iterator[Speech]:
     for number, element in enumerate(item.iter(VLOS + "woordvoerder", VLOS + "interrumpant"), 1):
-        parts = {child.tag: child for child in element}
-        if not (text := _text(element)):
+        parts = children_by_tag(element)
+        if not (text := _text(parts[VLOS + "tekst"])):
             continue
         turn = next(element.iterancestors(VLOS + "activiteitdeel"), item)
-        is_chair = VLOS + "isvoorzitter" in parts and all_text(parts[VLOS + "isvoorzitter"]).strip() in ("true", "1")
+        is_chair = any(all_text(flag).strip() in ("true", "1") for flag in parts[VLOS + "isvoorzitter"])
         yield Speech(
             id=element.get("objectid") or f"{debate}.{number}",
             scene=turn.get("objectid") or f"{debate}.scene",
-            speaker=_speaker(parts[VLOS + "spreker"], is_chair) if VLOS + "spreker" in parts else Speaker(),
+            speaker=_speaker(parts[VLOS + "spreker"][-1], is_chair) if VLOS + "spreker" in parts else Speaker(),
             text=text,
         )
 
 
-def _text(speech: Element) -> str:
-    """Only its own `tekst`: interruptions, motions and procedure are nested beside that."""
-    items = [item for text in speech.iterchildren(VLOS + "tekst") for item in text.iter(VLOS + "alineaitem")]
+def _text(texts: list[Element]) -> str:
+    """From a speech's own `tekst`: interruptions, motions and procedure are nested beside that."""
+    items = [item for text in texts for item in text.iter(VLOS + "alineaitem")]
     paragraphs = list(map(all_text, items))
     # The printed label has the name in bold and ends in a colon. A speaker who simply goes on has none.
     has_label = bool(items) and len(items[0]) > 0 and paragraphs[0].rstrip().endswith(":")

@@ -11,12 +11,13 @@ from urllib.parse import quote
 from linkers.debate import GOVERNMENT_ROLES, House, Role, Speaker, one_line
 from linkers.identity import WIKIDATA, canonical, wikipedia_page
 from linkers.readers.files.dates import FIRST_DAY, LAST_DAY, read_period
-from linkers.readers.files.xml import XML_ID, XML_LANG, Element, all_text
+from linkers.readers.files.xml import XML_ID, XML_LANG, Element, all_text, children_by_tag
 from linkers.readers.offices import portfolio_of
 from linkers.register.names import Words, words
 from linkers.register.term import Term
 
 TEI = "{http://www.tei-c.org/ns/1.0}"
+_IDNO = TEI + "idno"
 
 # The names of offices, in affiliations and in a speech's `ana`. Releases before 3.0 have the longer list.
 OFFICES = {
@@ -78,11 +79,12 @@ class People:
         self._parliament, self._language = parliament, language
         self._persons: dict[str, Element] = {}
         self._organisations: dict[str, Element] = {}
+        self._names_read: dict[str, tuple[str, str]] = {}
         self._offices: dict[tuple[str, str, str], _Affiliation | None] = {}
         for root in lists:
-            for element in root.iter(TEI + "person", TEI + "org"):
-                index = self._persons if element.tag == TEI + "person" else self._organisations
-                index.setdefault(element.get(XML_ID, ""), element)
+            for tag, index in (TEI + "person", self._persons), (TEI + "org", self._organisations):
+                for element in root.iter(tag):
+                    index.setdefault(element.get(XML_ID, ""), element)
 
     def all_terms(self, source: str) -> list[Term]:
         """The persons' terms, and then the parties."""
@@ -90,9 +92,10 @@ class People:
         return terms + self.parties(source)
 
     def parties(self, source: str) -> list[Term]:
-        pages = Counter(page for each in self._organisations.values() for page in set(_same_as(each)))
+        organisations = self._organisations.values()
+        pages = Counter(page for each in organisations for page in set(_pages(each.iterfind(_IDNO))))
         shared = {page for page, count in pages.items() if count > 1}  # such as a page on all splinter groups
-        surnames = {words(self._names(person)[1]) for id, person in self._persons.items() if id}
+        surnames = {words(self._names(id)[1]) for id in self._persons if id}
         return [term for id in self._organisations if id for term in self._party(id, shared, surnames, source)]
 
     def house(self, reference: str) -> House:
@@ -123,14 +126,14 @@ class People:
     def _terms_of(self, id: str, source: str = "") -> list[Term]:
         """Always at least one, which has no office if the person has no affiliation."""
         person, uri = self._persons[id], self._uri(id)
-        name, surname = self._names(person)
-        same_as = tuple(dict.fromkeys(_same_as(person)))
+        (name, surname), parts = self._names(id), children_by_tag(person)
+        same_as = tuple(dict.fromkeys(_pages(parts[_IDNO])))
         held = dict.fromkeys(
             (office, _day(affiliation.get("from"), FIRST_DAY), _day(affiliation.get("to"), LAST_DAY))
-            for affiliation in person.iterchildren(TEI + "affiliation")
+            for affiliation in parts[TEI + "affiliation"]
             if (office := self._office(affiliation))
         )
-        gender = next((_GENDERS.get(sex.get("value", ""), "") for sex in person.iterchildren(TEI + "sex")), "")
+        gender = next((_GENDERS.get(sex.get("value", ""), "") for sex in parts[TEI + "sex"]), "")
         term = partial(Term, same_as=same_as, source=source, parliament=self._parliament, gender=gender)
         return [
             term(uri, name, surname, *office, start=start, end=end)
@@ -143,7 +146,7 @@ class People:
             return
         short = self._name_of(organisation, "abb", "init")
         if name := self._name_of(organisation, "yes") or short:
-            pages = (page for page in _same_as(organisation) if page not in shared_pages)
+            pages = (page for page in _pages(organisation.iterfind(_IDNO)) if page not in shared_pages)
             uri, *same_as = dict.fromkeys([*pages, self._uri(id)])
             party = "" if words(short) in surnames else short  # in a speech, it means the leader and not the group
             term = partial(Term, same_as=(*same_as,), source=source, parliament=self._parliament)
@@ -155,15 +158,12 @@ class People:
                 yield term(uri, name, "", Role.PARTY, party=party, start=start, end=end)
                 yield from (term(uri, other, "", Role.PARTY, start=start, end=end) for other in others)
 
-    def _names(self, person: Element) -> tuple[str, str]:
-        name = self._in_own_language(list(person.iterchildren(TEI + "persName")))
-        if name is None:
-            return "", ""
-        forename = one_line(" ".join(map(all_text, name.iterchildren(TEI + "forename"))))
-        surname = one_line(" ".join(map(all_text, name.iterchildren(TEI + "nameLink", TEI + "surname"))))
-        whole = f"{forename} {surname}".strip() or _line(name)
-        patronym = name.find(f"{TEI}surname[@type='patronym']")  # a middle name, unless there is no other surname
-        return whole, (surname if patronym is None else surname.removeprefix(_line(patronym) + " "))
+    def _names(self, id: str) -> tuple[str, str]:
+        """The whole name and the surname."""
+        if id not in self._names_read:
+            name = self._in_own_language([part for part in self._persons[id] if part.tag == TEI + "persName"])
+            self._names_read[id] = ("", "") if name is None else _read_name(name)
+        return self._names_read[id]
 
     def _office(self, affiliation: Element) -> _Affiliation | None:
         """Cached, since thousands of affiliations name the same few offices and differ only in their dates."""
@@ -205,6 +205,8 @@ class People:
 
     def _in_own_language(self, versions: list[Element]) -> Element | None:
         """The version in the corpus's own language. ParlaMint adds English ones."""
+        if len(versions) == 1:
+            return versions[0]
         ranks = {"en": 2} | {self._language: 0}
         return min(versions, key=lambda each: ranks.get(each.get(XML_LANG, self._language), 1), default=None)
 
@@ -213,9 +215,22 @@ def _line(element: Element) -> str:
     return one_line(all_text(element))
 
 
-def _same_as(entry: Element) -> Iterator[str]:
-    """The entry's Wikipedia and Wikidata URIs. Other addresses, such as a home page, may be their party's."""
-    for identifier in entry.iterchildren(TEI + "idno"):
+def _read_name(name: Element) -> tuple[str, str]:
+    forenames, surnames, patronym = [], [], ""
+    for part in name:
+        if part.tag == TEI + "forename":
+            forenames.append(all_text(part))
+        elif part.tag in (TEI + "nameLink", TEI + "surname"):
+            surnames.append(all_text(part))
+            if not patronym and part.get("type") == "patronym":  # a middle name, unless there is no other surname
+                patronym = _line(part) + " "
+    forename, surname = one_line(" ".join(forenames)), one_line(" ".join(surnames))
+    return f"{forename} {surname}".strip() or _line(name), surname.removeprefix(patronym)
+
+
+def _pages(identifiers: Iterable[Element]) -> Iterator[str]:
+    """The Wikipedia and Wikidata URIs among an entry's `idno`. Others, such as a home page, may be their party's."""
+    for identifier in identifiers:
         uri = canonical(_line(identifier))
         if wikipedia_page(uri) or uri.startswith(WIKIDATA):
             yield uri

@@ -20,7 +20,7 @@ TAXONOMY = TEI + "taxonomy"
 _INCLUDE = "{http://www.w3.org/2001/XInclude}include"
 _COUNTRY = f"{TEI}teiHeader//{TEI}setting/{TEI}name[@type='country']"
 _NAMES_SHOWN = 3
-_POINTS_OUTSIDE = re.compile(r"^/|[:\0\\]|\.\./")
+_ELSEWHERE = re.compile(r"[:\0\\]")  # a web address, or a path of Windows
 _PARLIAMENT = re.compile(r"ParlaMint-([A-Z]{2}(?:-[A-Z]{2}(?=$|[_.]|-list|-en))?)")
 
 
@@ -57,7 +57,7 @@ def included_files(root: Element, path: Path) -> Includes:
     for include in root.iter(_INCLUDE):
         name = unquote(include.get("href", ""))
         subfolder, _, file = name.rpartition("/")
-        if _POINTS_OUTSIDE.search(name):
+        if name.startswith("/") or "../" in name or _ELSEWHERE.search(name):
             includes.refused.append(name)
         elif file not in files_in(subfolder):
             includes.missing.append(name)

@@ -85,8 +85,8 @@ def _read_sitting(root: Element, name: str, people: People, parliament: str, id_
             )
         )
     nameless = {each.uri for debate in debates for each in debate.speakers if each.uri and not each.name}
-    note = f"no name for {len(nameless)} of its speakers: give the corpus's root or listPerson file with it"
-    return FileContents(debates, note=note if nameless else "")
+    remedy = "load it again, together with the corpus's root or listPerson file"
+    return FileContents(debates, note=f"no name for {len(nameless)} of its speakers: {remedy}" if nameless else "")
 
 
 def _in_capacity(speaker: Speaker, capacities: list[str]) -> Speaker:
@@ -108,14 +108,15 @@ def _with_title(speaker: Speaker, label: str) -> Speaker:
 
 
 def _text(utterance: Element) -> str:
-    paragraphs = utterance.findall(TEI + "seg") or [utterance]
-    return spoken_text("".join(_spoken(paragraph)) for paragraph in paragraphs)
+    paragraphs = [child for child in utterance if child.tag == TEI + "seg"] or [utterance]
+    return spoken_text(map(_spoken, paragraphs))
 
 
-def _spoken(element: Element) -> Iterator[str]:
-    if next(element.iter(*_TOKENS), None) is None:
-        return _running_text(element)
-    return _tokens(element)
+def _spoken(paragraph: Element) -> str:
+    if len(paragraph) == 0:
+        return paragraph.text or ""
+    is_annotated = next(paragraph.iter(*_TOKENS), None) is not None
+    return "".join(_tokens(paragraph) if is_annotated else _running_text(paragraph))
 
 
 def _running_text(element: Element) -> Iterator[str]:
