@@ -18,7 +18,7 @@ from annotator.corpus.models import Debate, Load
 from annotator.corpus.registers import term_key
 from annotator.corpus.runs import run_links
 from annotator.results.releases import files_of, make_release
-from annotator.rounds import corpus_removal, refreshing, sample_changes, seats
+from annotator.rounds import corpus_removal, refreshing, run_removal, sample_changes, seats
 from annotator.rounds.conversions import answers_by_scene, pooled_by_scene
 from annotator.rounds.corrections import NewCorrection, carry_out, plan_corrections, plan_undoing
 from annotator.rounds.entity_types import GoldTypes
@@ -30,6 +30,7 @@ from annotator.rounds.pools import add_systems, link_project
 from annotator.rounds.progress import next_open_scene
 from annotator.rounds.projects import rename_project
 from annotator.rounds.revealed_scenes import read_revealed
+from annotator.rounds.samples import sampled_debates
 from annotator.rounds.saving import SubmittedAnswer, save_answers, submit_scene
 from annotator.rounds.stages import open_consensus, reopen_scene
 from annotator.site.models import User
@@ -316,7 +317,7 @@ class Study:
 
     @change(pools=True)
     def remove_run(self):
-        refreshing.remove_run(self.project, self.any_of(self.project.runs).system, None)
+        run_removal.remove_run(self.project, self.any_of(self.project.runs).system, None)
 
     # The sample and the rounds
 
@@ -412,7 +413,7 @@ class Study:
         return bool(debate) and corpus_removal.remove_debate(debate)
 
     def sampled_debates(self):
-        return refreshing.sampled_debates(self.project)
+        return sampled_debates(self.project)
 
     def any_of(self, rows):
         return self.chance.choice(list(rows.order_by("pk")) or [None])

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from annotator.commands.main import tell
 from annotator.rounds import sample_changes, seats
-from annotator.rounds.guidelines import revise_guidelines
+from annotator.rounds.guidelines import require_guidelines, revise_guidelines
 from annotator.rounds.models import Project
 from annotator.rounds.projects import find_project
 from annotator.rounds.samples import sample_text
@@ -85,10 +85,7 @@ def _reopen_scene(args: argparse.Namespace) -> None:
     project = find_project(args.project)
     if not (scene := project.scenes.filter(number=args.number).first()):
         raise UserError(f"{project.name} has no scene {args.number}.")
-    if not scene.frozen_revision:
-        raise UserError(f"Scene {scene.number} is already in the independent round.")
-    reopen_scene(scene)
-    print(f"Scene {scene.number} is back in the independent round. Every answer is kept, and no release changes.")
+    print(reopen_scene(scene))
 
 
 def _add_seat(args: argparse.Namespace) -> None:
@@ -110,8 +107,7 @@ def _pairs(args: argparse.Namespace) -> None:
 
 def _guidelines(args: argparse.Namespace) -> None:
     project = find_project(args.project)
-    if project.is_imported:
-        raise UserError(f"{project.name} was imported. Its guidelines are in its release.")
+    require_guidelines(project)
     if args.file:
         revise_guidelines(project, read_guidelines(args.file), None)
     latest = project.guidelines.latest()

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from annotator.commands.main import tell
 from annotator.corpus.models import Run
-from annotator.rounds import refreshing
+from annotator.rounds import refreshing, run_removal
 from annotator.rounds.lookup_refresh import perform_lookup, prepare_lookup
 from annotator.rounds.projects import find_project
 from annotator.rounds.refreshing import RefreshChoice
+from annotator.rounds.run_changes import describe_effects
 from linkers.errors import UserError
 
 
@@ -57,7 +58,7 @@ def _refresh(args: argparse.Namespace) -> int:
         refreshing.check_ready(refresh)
         for effect in (effects := refreshing.effects_of(refresh)):
             print(f"Scene {effect.scene}: {effect.reopened} reopened, {effect.new} added, {effect.dropped} dropped")
-        print(refreshing.describe_effects(effects), flush=True)
+        print(describe_effects(effects), flush=True)
         if args.preview:
             tell("Nothing has changed. Leave out --preview to do this.")
             return 0
@@ -72,7 +73,7 @@ def _refresh(args: argparse.Namespace) -> int:
 
 def _remove_run(args: argparse.Namespace) -> None:
     project = find_project(args.project)
-    print(refreshing.describe_removal(project, args.system))
+    print(run_removal.describe_removal(project, args.system))
     if not args.yes:
         raise UserError("Nothing was removed. Add --yes to do this.")
-    refreshing.remove_run(project, args.system, None)
+    run_removal.remove_run(project, args.system, None)

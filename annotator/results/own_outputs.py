@@ -18,6 +18,8 @@ from annotator.results.models import Release
 from annotator.results.releases import make_release
 from annotator.rounds import refreshing
 from annotator.rounds.models import Project
+from annotator.rounds.run_changes import describe_effects
+from annotator.rounds.samples import sampled_debates
 from annotator.rounds.stages import lock_project
 from annotator.site.models import User
 from benchmark.formats import read_links
@@ -98,7 +100,7 @@ def _aligned(project: Project, file: Path, user: User | None) -> list[LinkedSpee
     try:
         speeches = align_output(rows, file, sample)
     except BadFile:
-        its_debates = Speech.objects.filter(debate__in=refreshing.sampled_debates(project))
+        its_debates = Speech.objects.filter(debate__in=sampled_debates(project))
         speeches = align_output(rows, file, None if _may_see_corpus(user) else its_debates)
     sampled = set(sample.values_list("key", "text"))
     if not any(speech.links and (speech.id, speech.text) in sampled for speech in speeches):
@@ -112,7 +114,7 @@ def _add_run(project: Project, name: str) -> None:
         lock_project(project.pk)
         if project.runs.filter(system=name).exists():
             raise UserError(f"{name} has just been uploaded. Upload it again to replace that.")
-        debates = refreshing.sampled_debates(project)
+        debates = sampled_debates(project)
         run = create_run(name, debates, project.register_files.all(), project.knowledge_bases.all())
         project.runs.add(run)
         project.unpooled_runs.add(run)
@@ -128,6 +130,6 @@ def _replace_run(project: Project, name: str, user: User | None) -> str:
     refreshing.perform_refresh(refresh)
     refreshing.check_ready(refresh)
     if any(effect.reopened for effect in refreshing.effects_of(refresh)):
-        return refreshing.describe_effects(refreshing.effects_of(refresh))
+        return describe_effects(refreshing.effects_of(refresh))
     refreshing.apply_refresh(refresh)
     return ""

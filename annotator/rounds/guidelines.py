@@ -46,6 +46,7 @@ Say who or what each highlighted phrase refers to, **on the day of the debate**.
 @transaction.atomic
 def revise_guidelines(project: Project, text: str, author: User | None, based_on: int | None = None) -> None:
     """Store the text as the next version, unless it is unchanged. `based_on` is the latest that its author knew of."""
+    require_guidelines(project)
     if "\0" in text:
         raise UserError("Guidelines cannot hold null characters.")
     text = "\n".join(text.strip().splitlines())
@@ -63,6 +64,11 @@ def revise_guidelines(project: Project, text: str, author: User | None, based_on
     project.guidelines.create(version=version, text=text, author=author)
     if author:
         project.seats.filter(user=author, guidelines_read=version - 1).update(guidelines_read=version)
+
+
+def require_guidelines(project: Project) -> None:
+    if project.is_imported:
+        raise UserError(f"{project.name} was imported. Its guidelines are in its release.")
 
 
 def has_unread_guidelines(seat: Seat | None) -> bool:

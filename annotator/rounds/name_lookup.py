@@ -17,6 +17,7 @@ from annotator.corpus.registers import open_register
 from annotator.corpus.resources import home_resources
 from annotator.rounds.entity_types import GoldTypes
 from annotator.rounds.models import NameLookup, Project
+from annotator.rounds.samples import sampled_debates
 from annotator.rounds.stages import lock_project
 from annotator.site.home import CACHE, KNOWLEDGE_BASES
 from annotator.site.http import BadField
@@ -31,7 +32,7 @@ from linkers.wording import counted
 if TYPE_CHECKING:
     from linkers.generalist.kb.wanted import Wanted
 
-# Not among the installed ones, since they know only one sample's names and must be no other project's default.
+# Apart from the installed knowledge bases: each knows only one sample's names, so no other project may default to it.
 FOLDER = KNOWLEDGE_BASES / "looked-up"
 
 
@@ -49,7 +50,7 @@ def what_is_sent(languages: Iterable[str]) -> str:
 
 
 def languages_in(project: Project) -> list[str]:
-    return languages_of(Debate.objects.filter(pk__in=project.scenes.values("scene__debate")))
+    return languages_of(sampled_debates(project))
 
 
 def ask_for_lookup(project: Project, contact: str, **refresh: object) -> NameLookup:
@@ -84,11 +85,11 @@ def look_up_before_linking(project: Project, tell: Tell) -> None:
         kbs = made + list(project.knowledge_bases.exclude(language__in=[kb.language for kb in made]))
         with transaction.atomic():
             lock_project(project.pk)
-            users: list[Project | Run] = [project, *project.runs.filter(status=Run.Status.WAITING, done=0)]
-            for user in users:
-                user.knowledge_bases.set(kbs)
-                user.kb = kbs[0].path
-                user.save(update_fields=["kb"])
+            holders: list[Project | Run] = [project, *project.runs.filter(status=Run.Status.WAITING, done=0)]
+            for holder in holders:
+                holder.knowledge_bases.set(kbs)
+                holder.kb = kbs[0].path
+                holder.save(update_fields=["kb"])
     if lookup.status == NameLookup.Status.FAILED:
         tell(f"The names were not looked up: {lookup.message} To try again, refresh the project with --look-up.")
 
@@ -131,7 +132,7 @@ def _wanted(project: Project, registers: Iterable[RegisterFile], tell: Tell) -> 
     resources = home_resources(open_register([file.pk for file in registers]), None, tell)
     specialist, profiles = build_linker("specialist", resources), Profiles(resources.profiles)
     sampled: dict[int, set[str]] = defaultdict(set)
-    for debate, key in Speech.objects.filter(samples__project=project).values_list("scene__debate", "key"):
+    for debate, key in Speech.objects.filter(samples__in=project.scenes.all()).values_list("scene__debate", "key"):
         sampled[debate].add(key)
     by_language: dict[str, Wanted] = {}
     for row in Debate.objects.filter(pk__in=sampled).exclude(language="").order_by("pk"):

@@ -20,6 +20,8 @@ from annotator.rounds.entity_lookup import EntityLookup
 from annotator.rounds.models import Answer, Phrase, Project, SampleScene, Submission
 from annotator.rounds.name_lookup import look_up_before_linking
 from annotator.rounds.news import find_news, standing_answers
+from annotator.rounds.samples import sampled_debates
+from annotator.rounds.stages import lock_project
 from annotator.rounds.wikimedia import active_wikimedia, prefetch
 from benchmark import pooling
 from benchmark.annotation.answers import PhraseSpan
@@ -41,7 +43,8 @@ def add_systems(project: Project, names: Sequence[str], *, pooled: bool = True) 
     if project.is_imported:
         raise UserError("An imported benchmark has no sample to run a system on.")
     with transaction.atomic():
-        debates = list(corpus.Debate.objects.filter(pk__in=project.scenes.values("scene__debate")))
+        lock_project(project.pk)  # or two requests could each add a run of the same system
+        debates = list(sampled_debates(project))
         for name in names:
             known = {run.system: run for run in project.runs.all()}
             run = known.get(name) or known.get(run_name(choose(name)))

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from django.db import transaction
 
 from annotator.corpus.kb_files import knowledge_bases_for
-from annotator.corpus.models import Debate, RegisterFile
+from annotator.corpus.models import RegisterFile
 from annotator.corpus.systems import knowledge_bases
 from annotator.rounds.choices import DEFAULT_ANNOTATORS, DEFAULT_SYSTEMS, ProjectChoice
 from annotator.rounds.guidelines import STARTING_GUIDELINES, revise_guidelines
 from annotator.rounds.models import Project, SamplingFrame
 from annotator.rounds.name_lookup import ask_for_lookup
 from annotator.rounds.pools import add_systems
-from annotator.rounds.samples import store_scene
+from annotator.rounds.samples import sampled_debates, store_scene
 from annotator.rounds.seats import add_seat, set_pairs
 from annotator.site.http import BadField
 from annotator.site.models import User
@@ -74,8 +74,7 @@ def create_project(
     project.register_files.set(register_files)
     for number, scene in enumerate(scenes, 1):
         store_scene(project, number, scene)
-    debates = Debate.objects.filter(pk__in=project.scenes.values("scene__debate"))
-    project.knowledge_bases.set(knowledge_bases_for(debates, [kb]))
+    project.knowledge_bases.set(knowledge_bases_for(sampled_debates(project), [kb]))
     revise_guidelines(project, guidelines, author=None)
     for _ in range(annotators):
         add_seat(project)

@@ -66,6 +66,11 @@ def store_scene(project: Project, number: int, outline: SceneOutline) -> SampleS
     return sampled
 
 
+def sampled_debates(project: Project) -> QuerySet[corpus.Debate]:
+    """The debates of the project's scenes, apart from the dropped ones."""
+    return corpus.Debate.objects.filter(pk__in=project.scenes.values("scene__debate"))
+
+
 def sampled_speeches(scenes: Iterable[SampleScene]) -> dict[int, dict[int, LinkedSpeech]]:
     """The speeches without links, by the id of their sampled scene and then by their own."""
     by_id = {scene.pk: scene for scene in scenes}

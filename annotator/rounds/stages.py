@@ -79,15 +79,17 @@ def _open_phrases(scene: SampleScene, seat_id: int, pooled: Pooled) -> list[Phra
 
 
 @transaction.atomic
-def reopen_scene(scene: SampleScene) -> None:
-    """Let the annotators change their independent answers. A phrase whose answer changes is settled anew.
+def reopen_scene(scene: SampleScene) -> str:
+    """Let the annotators change their independent answers, and say so. A phrase whose answer changes is settled anew.
 
     A scene that is open already keeps its submissions, so that a stale page undoes nobody's work.
     """
     lock_project(scene.project_id)
-    if SampleScene.objects.filter(pk=scene.pk, frozen_revision__gt=0).update(frozen_revision=0):
-        scene.submissions.update(revision=0)
-        share_scenes(scene.project_id)
+    if not SampleScene.objects.filter(pk=scene.pk, frozen_revision__gt=0).update(frozen_revision=0):
+        return f"Scene {scene.number} is already in the independent round."
+    scene.submissions.update(revision=0)
+    share_scenes(scene.project_id)
+    return f"Scene {scene.number} is back in the independent round. Every answer is kept, and no release changes."
 
 
 def take_back_reopening(scene_ids: Collection[int]) -> None:

@@ -9,7 +9,7 @@ from annotator.api.access import ADMINISTRATOR, OWNER
 from annotator.api.schemas import JobOut, MessagesOut, Paging, RequestBody
 from annotator.corpus import definitions, knowledge_bases, registers
 from annotator.corpus import register_corrections as corrections
-from annotator.rounds import refreshing
+from annotator.rounds import refreshing, run_removal
 from annotator.rounds.access import project_for, user_of
 from annotator.rounds.choices import RowId
 from annotator.rounds.lookup_refresh import start_lookup
@@ -188,9 +188,9 @@ def get_name_lookup(request: HttpRequest, project_id: int) -> Status[NameLookup 
 def remove_run(request: HttpRequest, project_id: int, system: str, preview: bool = False) -> MessagesOut:
     """Answers and releases stay. With `preview`, it only says what would be removed."""
     project = project_for(request, project_id)
-    description = refreshing.describe_removal(project, system)
+    description = run_removal.describe_removal(project, system)
     if not preview:
-        refreshing.remove_run(project, system, user_of(request))
+        run_removal.remove_run(project, system, user_of(request))
     return MessagesOut(messages=[description])
 
 

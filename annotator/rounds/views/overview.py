@@ -15,8 +15,9 @@ from annotator.rounds.guidelines import has_unread_guidelines
 from annotator.rounds.models import NameLookup, Project
 from annotator.rounds.pools import add_systems, link_project_task, preview_pooling
 from annotator.rounds.progress import ProjectProgress, measure_progress
-from annotator.rounds.refreshing import open_refresh, register_choices, todays_registers
+from annotator.rounds.refreshing import open_refresh
 from annotator.rounds.stages import count_single, finished_scenes, open_consensus, reopen_scene
+from annotator.rounds.todays_resources import register_choices, todays_registers
 from annotator.rounds.wikimedia import active_wikimedia, addresses, switch_off, switch_on
 from annotator.site.http import address_of, reporting_errors
 from annotator.site.models import User
@@ -102,8 +103,7 @@ def pilot(request: HttpRequest, project_id: int) -> HttpResponse:
 @require_POST
 def reopen(request: HttpRequest, project_id: int, number: int) -> HttpResponse:
     project = project_for(request, project_id, owner=True)
-    reopen_scene(get_object_or_404(project.scenes, number=number))
-    messages.success(request, f"Scene {number} is back in the independent round.")
+    messages.success(request, reopen_scene(get_object_or_404(project.scenes, number=number)))
     return redirect("project", project.pk)
 
 

@@ -5,14 +5,16 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
-from annotator.corpus.kb_files import for_language, languages_of
+from annotator.corpus.kb_files import for_language
 from annotator.corpus.systems import knowledge_bases
-from annotator.rounds import refreshing
+from annotator.rounds import refreshing, run_removal
 from annotator.rounds.access import project_for, user_of
 from annotator.rounds.lookup_refresh import start_lookup
 from annotator.rounds.models import NameLookup, Project
 from annotator.rounds.name_lookup import languages_in, stop_lookup, what_is_sent
 from annotator.rounds.refreshing import RefreshChoice
+from annotator.rounds.run_changes import describe_effects
+from annotator.rounds.todays_resources import register_choices, todays_registers, todays_systems
 from annotator.site.http import reporting_errors
 from linkers.errors import UserError
 
@@ -43,16 +45,16 @@ def refresh(request: HttpRequest, project_id: int) -> HttpResponse:
     }
     if pending := refreshing.open_refresh(project):
         effects = refreshing.effects_of(pending)
-        context |= {"refresh": pending, "effects": effects, "summary": refreshing.describe_effects(effects)}
+        context |= {"refresh": pending, "effects": effects, "summary": describe_effects(effects)}
     else:
         own, installed = list(project.knowledge_bases.all()), knowledge_bases()
         context |= {
-            "files": refreshing.register_choices(project),
-            "ticked": refreshing.todays_registers(project),
+            "files": register_choices(project),
+            "ticked": todays_registers(project),
             "used": list(project.register_files.order_by("pk")),
             "languages": [
                 (code, for_language(own, code), [kb for kb in installed if kb.language == code])
-                for code in languages_of(refreshing.sampled_debates(project))
+                for code in languages_in(project)
             ],
         }
     return render(request, "rounds/refresh.html", context)
@@ -68,13 +70,13 @@ def run(request: HttpRequest, project_id: int, system: str) -> HttpResponse:
                 refreshing.start_refresh(project, RefreshChoice(systems=[system]), user_of(request))
                 return redirect("refresh", project.pk)
             if "remove" in request.POST:
-                refreshing.remove_run(project, system, user_of(request))
+                run_removal.remove_run(project, system, user_of(request))
                 messages.success(request, f"Removed the run {system}.")
                 return redirect("project", project.pk)
         return redirect("project-run", project.pk, system)
-    context = {"project": project, "tab": "overview", "run": run, "systems": refreshing.todays_systems(run)}
+    context = {"project": project, "tab": "overview", "run": run, "systems": todays_systems(run)}
     try:
-        context["removal"] = refreshing.describe_removal(project, system)
+        context["removal"] = run_removal.describe_removal(project, system)
     except UserError as error:
         context["refusal"] = str(error)
     return render(request, "rounds/run.html", context)

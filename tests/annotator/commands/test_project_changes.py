@@ -40,4 +40,4 @@ def test_a_scene_is_reopened(tellers):
     assert "no scene 9" in tellers("project", "reopen-scene", "Ferry", "9", status=1).stderr
     assert "Scene 1 is back" in tellers("project", "reopen-scene", "Ferry", "1").stdout
     assert "In consensus: 1 scene," in tellers("project", "show", "Ferry").stdout
-    assert "already" in tellers("project", "reopen-scene", "Ferry", "1", status=1).stderr
+    assert "already" in tellers("project", "reopen-scene", "Ferry", "1").stdout

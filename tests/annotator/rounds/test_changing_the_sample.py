@@ -18,7 +18,7 @@ from annotator.rounds.models import Answer, Phrase, Project, SampleScene, Sampli
 from annotator.rounds.pools import add_systems, link_project
 from annotator.rounds.progress import next_open_scene
 from annotator.rounds.projects import start_project
-from annotator.rounds.refreshing import remove_run
+from annotator.rounds.run_removal import remove_run
 from benchmark.formats.jsonl import parse_jsonl
 from benchmark.releases.files import from_files
 from linkers.errors import UserError

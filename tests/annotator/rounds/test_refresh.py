@@ -15,7 +15,7 @@ from annotator.corpus.knowledge_bases import install_knowledge_base, remove_know
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import Debate, Entity, KnowledgeBaseFile, Run
 from annotator.corpus.runs import create_run, perform_run
-from annotator.rounds import refreshing, seats
+from annotator.rounds import refreshing, run_removal, seats
 from annotator.rounds.entity_lookup import EntityLookup
 from annotator.rounds.gold import collect_gold
 from annotator.rounds.models import Phrase, Refresh
@@ -253,7 +253,7 @@ def test_removing_a_run_takes_back_what_only_it_reopened(project, ada, ben, tmp_
         person.finish()
     pool_names(project, tmp_path, ("Rotterdam", "urn:test:ship"))
     ben.answer("Rotterdam", "urn:test:ship", scene=2)
-    refreshing.remove_run(project, "names", None)
+    run_removal.remove_run(project, "names", None)
     assert [ada.state(scene)["submitted"] for scene in (1, 2)] == [True, False]
     assert [scene.in_consensus for scene in project.scenes.all()] == [is_revealed, False]
 
