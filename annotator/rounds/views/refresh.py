@@ -45,7 +45,12 @@ def refresh(request: HttpRequest, project_id: int) -> HttpResponse:
     }
     if pending := refreshing.open_refresh(project):
         effects = refreshing.effects_of(pending)
-        context |= {"refresh": pending, "effects": effects, "summary": describe_effects(effects)}
+        context |= {
+            "refresh": pending,
+            "effects": effects,
+            "summary": describe_effects(effects),
+            "reopens": any(effect.reopened for effect in effects),
+        }
     else:
         own, installed = list(project.knowledge_bases.all()), knowledge_bases()
         context |= {

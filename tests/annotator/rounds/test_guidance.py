@@ -5,6 +5,7 @@ import re
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import Load, RegisterFile
 from annotator.rounds.pools import add_systems, link_project
+from annotator.rounds.projects import create_imported_project
 from linkers.generalist.kb.build import build_kb
 from tests.samples import SAMPLES
 
@@ -68,3 +69,9 @@ def test_the_masthead_marks_one_section(owner):
     for address, section in sections.items():
         masthead = owner.client.get(address).text.partition("</header>")[0]
         assert re.findall(r'aria-current="true">(\w+)', masthead) == [section]
+
+
+def test_an_imported_benchmark_takes_no_guidelines(owner):
+    owner.project = create_imported_project("Elsewhere", owner.user)
+    owner.post("guidelines", text="Link every name.")
+    assert not owner.project.guidelines.exists()

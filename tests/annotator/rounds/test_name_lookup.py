@@ -11,6 +11,7 @@ from annotator.rounds.identity_questions import open_questions
 from annotator.rounds.lookup_refresh import lookup_task
 from annotator.rounds.models import NameLookup, Phrase, Project
 from annotator.rounds.pools import link_project
+from annotator.rounds.sample_changes import drop_scene
 from linkers.remote import wikipedia_batches
 from tests.annotator.api.conftest import Script
 from tests.stand_ins import Response, StandInWikimedia, Topic, serving
@@ -77,6 +78,13 @@ def test_a_refresh_checks_the_gold_and_brings_public_ids_for_people(service, pro
     assert (name, f"{name} (politician)") in asked
     assert f"{PAGE}Roterdam does not exist." in owner.get("entities").text
     assert "Roterdam" not in owner.get("project").text + owner.get("refresh").text
+
+
+def test_the_names_of_a_dropped_scene_are_not_sent(service, project):
+    drop_scene(project, 1, "The only scene that names Norway", None)
+    assert main(["project", "refresh", "Ferry", "--look-up", CONTACT]) == 0
+    sent = str(service.requests)
+    assert "Rotterdam" in sent and "Norway" not in sent
 
 
 def test_the_command_and_the_api_refresh_with_a_look_up(service, project):

@@ -186,6 +186,12 @@ def test_the_systems_page_changes_a_system_and_replaces_and_removes_a_knowledge_
     assert "None yet" in post("remove-kb", name="en.kb")
 
 
+def test_the_page_offers_an_installed_knowledge_base_with_the_name_of_the_projects_own(project, owner, tmp_path):
+    tellers_project("refresh", "Ferry", "--kb", knowledge_base(tmp_path / "en.kb", "Old port"))
+    install_knowledge_base("en", knowledge_base(tmp_path / "new.kb", "New port"))
+    assert f'<option value="{KNOWLEDGE_BASES / "en.kb"}">' in owner.get("refresh").text
+
+
 def test_a_page_cannot_name_any_file(project, owner, tmp_path):
     assert "No installed knowledge base" in owner.post("refresh", kb=knowledge_base(tmp_path / "en.kb", "Port")).text
 
