@@ -1,6 +1,7 @@
 """Links and phrases matched one to one, for every measure but `elevant`: "What is right" in docs/measures.md."""
 
 from collections.abc import Callable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from benchmark.measures import Measure, Placing
@@ -25,7 +26,7 @@ def match(phrases: Sequence[ScoredLink], links: Sequence[ScoredLink], measure: M
         required = [index for index in outer if not phrases[index].optional]
         optional = {index for index, phrase in enumerate(phrases) if phrase.counts}.difference(required)
 
-    phrases_at = _phrases_at(phrases, measure)
+    phrases_at = _phrases_at(phrases, sorted([*required, *optional]), measure)
     phrases_for: dict[int, list[int]] = {link: [] for link in counted}
     links_for: dict[int, list[int]] = {phrase: [] for phrase in required}
     forgiven = set()
@@ -50,14 +51,16 @@ def has_right_entity(link: ScoredLink, phrase: ScoredLink, measure: Measure) -> 
     return not measure.needs_entity or link.names(phrase)
 
 
-def _phrases_at(phrases: Sequence[ScoredLink], measure: Measure) -> Callable[[ScoredLink], list[int]]:
-    """A function that gives the phrases for which a link is in the right place."""
+def _phrases_at(
+    phrases: Sequence[ScoredLink], scored: list[int], measure: Measure
+) -> Callable[[ScoredLink], list[int]]:
+    """A function that gives the phrases for which a link is in the right place. It may omit those not `scored`."""
     if measure.placing is Placing.OVERLAP:
         return overlap_finder(phrases)
     at: dict[object, list[int]] = {}
     if measure.placing is Placing.SPEECH:  # any place will do, so look them up by entity
-        for index, phrase in enumerate(phrases):
-            for entity in phrase.gold_entities:
+        for index in scored:
+            for entity in phrases[index].gold_entities:
                 at.setdefault(entity, []).append(index)
         return lambda link: at.get(next(iter(link.gold_entities), None), [])
     for index, phrase in enumerate(phrases):
@@ -84,12 +87,12 @@ def _matched(options: dict[int, list[int]]) -> set[int]:
     """The keys that get one of their options, in the maximum matching that favours the earliest keys."""
     holder_of: dict[int, int] = {}
     option_of: dict[int, int] = {}
-    for newcomer in options:
+    for newcomer in filter(options.get, options):
         # Search breadth-first for a chain of holders who can each move over, ending at a free option.
         queue = [newcomer]
         wanted_by: dict[int | None, int] = {}
         for seeker in queue:
-            free = next((option for option in options[seeker] if option not in holder_of), None)
+            free = next(filterfalse(holder_of.__contains__, options[seeker]), None)
             if free is not None:
                 while free is not None:
                     given_up = option_of.get(seeker)
