@@ -5,11 +5,15 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from benchmark.formats import read_links
-    from benchmark.scoring.report import score
+    from benchmark.scoring.notebook import score
     from benchmark.server import open_project
 
 __all__ = ["open_project", "read_links", "score"]
-_MODULES = {"open_project": "benchmark.server", "read_links": "benchmark.formats", "score": "benchmark.scoring.report"}
+_MODULES = {
+    "open_project": "benchmark.server",
+    "read_links": "benchmark.formats",
+    "score": "benchmark.scoring.notebook",
+}
 
 
 def __getattr__(name: str) -> object:

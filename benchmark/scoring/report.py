@@ -1,91 +1,34 @@
 """Runs scored against a gold standard. The command and the dashboard both come here."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmark.formats import read_links
-from benchmark.measures import MEASURES, OVERLAP, Measure, Nil, Placing
+from benchmark.measures import OVERLAP, Measure, Nil, Placing
 from benchmark.parts import FORM_PARTS, PAPER_TYPES, TYPE_PARTS, WHOLE, Part, department_part
 from benchmark.sampling import NO_DEPARTMENT
 from benchmark.scoring.alignment import LinkSet, align_run
 from benchmark.scoring.clusters import Clusterer, Shape, SpeechClusters
 from benchmark.scoring.combinations import LEARNED, Kept
-from benchmark.scoring.counts import Counts, Error, Figures, PartCounts, Range, Ratios, ratios_of
+from benchmark.scoring.counts import Figures, Ratios, ratios_of
 from benchmark.scoring.leakage import Learning, learning_of, worst
 from benchmark.scoring.learned import Learner, LinkKey, kept_in
 from benchmark.scoring.order_search import Search, search_orders
 from benchmark.scoring.scored_links import LinkReducer
+from benchmark.scoring.scores import Score
 from benchmark.scoring.shape_results import Order, ShapeResults
 from benchmark.scoring.tally import ScoreTally
-from linkers.errors import BadFile, UserError
-from linkers.links import EntityType, LinkedSpeech
+from linkers.errors import BadFile
+from linkers.links import LinkedSpeech
+from linkers.wording import counted
 
-__all__ = ["LinkSet", "Report", "Score", "score", "score_runs"]
+__all__ = ["LinkSet", "Report", "Score", "score_runs"]
 
 MOST_RUNS_LISTED = 6  # 1,956 orders; one more run would make 13,699, so then only those that a search finds are listed
-
-SpeechesOrPath = Iterable[LinkedSpeech] | str | Path
-
-
-@dataclass(frozen=True, eq=False)
-class Score:
-    """The counts and ratios of one run, one preference order of runs, or a reference such as a vote."""
-
-    name: str
-    runs: tuple[str, ...]  # empty for a reference
-    row: int
-    tally: ScoreTally = field(repr=False)
-    learning: Learning | None = None  # if any of its runs learned from the text that is scored
-
-    @property
-    def label(self) -> str:
-        label = " → ".join(self.runs) or self.name
-        subject = "" if len(self.runs) == 1 else "one of its systems "
-        return f"{label} ({subject}{self.learning.remark})" if self.learning else label
-
-    @property
-    def is_fair(self) -> bool:
-        """Only a fair score can be the best, or be tested against another."""
-        return (not self.learning or self.learning.is_harmless) and self.is_judged
-
-    @property
-    def is_judged(self) -> bool:
-        """False while open questions of identity leave its F1 a range."""
-        return not self.tally.if_same or not isinstance(self.figures().f1, Range)
-
-    @property
-    def upper_bound(self) -> Counts:
-        """The counts if every unjudged link were found right."""
-        return Counts(*(self.tally.if_same or self.tally).totals(WHOLE)[self.row][: len(Counts._fields)]).upper_bound
-
-    @cached_property
-    def overall(self) -> Counts:
-        """TP, FP and FN over the whole gold, with precision, recall and F1."""
-        return Counts(*self.of(WHOLE))
-
-    def of(self, part: Part) -> PartCounts:
-        """TP, FP and FN in one of `Report.parts`."""
-        return PartCounts(*self.tally.totals(part)[self.row][: len(Counts._fields)])
-
-    def figures(self, part: Part = WHOLE) -> Figures:
-        """Precision, recall and F1 in a part, each as a `Range` where what is not known could move it."""
-        ratios = Counts(*self.of(part)).ratios
-        if not part.doubtful_groups and not self.tally.if_same:
-            return Figures(*ratios)
-        ends = (counts.ratios for tally in _both(self.tally) for counts in tally.extremes(self.row, part))
-        return Figures.between(ratios, *ends)
-
-    def of_type(self, type: EntityType) -> PartCounts:
-        return self.of(TYPE_PARTS[type])
-
-    def errors(self, part: Part = WHOLE) -> dict[Error, int]:
-        return dict(zip(Error, self.tally.totals(part)[self.row][len(Counts._fields) :], strict=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,7 +101,7 @@ class Report:
         if not part.doubtful_groups and not self.tally.if_same:
             return [Figures(*ratios) for ratios in means]
         rows = [score.row for score in scores]
-        extremes = (counts for tally in _both(self.tally) for counts in tally.extremes_by_debate(rows, part))
+        extremes = (counts for tally in self.tally.outcomes for counts in tally.extremes_by_debate(rows, part))
         return list(map(Figures.between, means, *map(_mean_ratios, extremes)))
 
     def unlisted(self, orders: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
@@ -201,10 +144,6 @@ def _keeping(report: Report, tally: ScoreTally, kept: Sequence[set[LinkKey]]) ->
     return ScoreTally(speeches, results, tally.orders[runs:], with_references=True)
 
 
-def _both(tally: ScoreTally) -> list[ScoreTally]:
-    return [tally, tally.if_same] if tally.if_same else [tally]
-
-
 def _mean_ratios(by_debate: NDArray[np.int32]) -> list[Ratios]:
     ratios = ratios_of(by_debate)
     sums, sizes = np.nansum(ratios, axis=0).tolist(), (~np.isnan(ratios)).sum(axis=0).tolist()
@@ -212,42 +151,6 @@ def _mean_ratios(by_debate: NDArray[np.int32]) -> list[Ratios]:
         Ratios(*(total / size if size else None for total, size in zip(*each, strict=True)))
         for each in zip(sums, sizes, strict=True)
     ]
-
-
-def score(
-    gold: SpeechesOrPath,
-    runs: Mapping[str, SpeechesOrPath] | SpeechesOrPath,
-    measure: str = OVERLAP.name,
-    *,
-    require_nil: bool = False,
-    with_orders: bool = False,
-    skip_misplaced: bool = False,
-) -> Report:
-    """Scores one run, or a dict of runs by name, against a gold, and returns the `Report`.
-
-    The gold and each run are a list of `LinkedSpeech` or the path of a file. `measure` is a name from docs/measures.md.
-    The options are those of `score_runs`, and `skip_misplaced` is that of `read_links`.
-    """
-
-    def link_set(name: str, source: SpeechesOrPath, is_gold: bool = False) -> LinkSet:
-        if isinstance(source, str | Path):
-            return LinkSet(name, str(source), read_links(source, gold=is_gold, skip_misplaced=skip_misplaced))
-        speeches = list(source)
-        if not all(isinstance(speech, LinkedSpeech) for speech in speeches):
-            raise UserError(f"{name}: expected a path or a list of LinkedSpeech. Give several runs as a dict, by name.")
-        return LinkSet(name, name, speeches)
-
-    if measure not in MEASURES:
-        raise UserError(f"There is no measure {measure!r}. The measures are {', '.join(MEASURES)}.")
-    if not (named := runs if isinstance(runs, Mapping) else {"run": runs}):
-        raise UserError("There is no run to score.")
-    return score_runs(
-        link_set("gold", gold, is_gold=True),
-        [link_set(name, run) for name, run in named.items()],
-        MEASURES[measure],
-        require_nil=require_nil,
-        with_orders=with_orders,
-    )
 
 
 def score_runs(
@@ -309,7 +212,7 @@ def misplaced_note(gold: Iterable[LinkedSpeech]) -> str:
     """What goes with every score on a gold that was read without its misplaced phrases. Empty for any other."""
     if not (count := sum(speech.misplaced for speech in gold)):
         return ""
-    phrases = "1 misplaced phrase" if count == 1 else f"{count:,} misplaced phrases"
+    phrases = counted(count, "misplaced phrase")
     return f"The gold was read without {phrases}. Missing such a phrase is no error, and a link on it counts as wrong."
 
 

@@ -53,6 +53,11 @@ class ScoreTally:
         self._totals: dict[Part, list[list[int]]] = {}
         self._extremes: dict[Part, list[NDArray[np.int_]]] = {}
 
+    @property
+    def outcomes(self) -> list["ScoreTally"]:
+        """Itself, and `if_same` if any question of identity is open."""
+        return [self, self.if_same] if self.if_same else [self]
+
     def judgements(self, shape: int, row: int) -> tuple[Kept, list[Judgement]]:
         """The links that a row keeps, and how they fare. A judgement's `link` is an index of the shape's links."""
         if row < len(self.orders):
