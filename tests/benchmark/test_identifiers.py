@@ -113,6 +113,12 @@ def test_a_page_that_was_ruled_out_or_has_another_name_is_wrong(page, ruled_out)
     assert (report.scores[0].overall, report.scores[0].figures().f1, report.notes) == ((1, 1, 1, 0), 0.5, [])
 
 
+def test_an_unranked_run_is_named_only_if_it_may_beat_the_best_single_one():
+    assert [score.name for score in Comparison(project_report(PAGES, [SMIT])).unranked_rivals] == ["0"]
+    perfect = [SMIT, PAGES[1]]
+    assert Comparison(project_report(PAGES, perfect, perfect)).unranked_rivals == []
+
+
 def test_a_question_that_moves_a_figure_little_leaves_it_a_number():
     report = project_report([PAGES[0], *[PAGES[1]] * 99], entities=[SMIT, *[PAGES[1]] * 99])
     assert (report.scores[0].figures().f1, report.scores[0].is_fair) == (0.99, True)
