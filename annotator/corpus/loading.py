@@ -217,12 +217,17 @@ def _summary(load: Load) -> str:
     outcomes = Counter(load.files.values_list("outcome", flat=True))
     if outcomes.keys() <= {Outcome.DAMAGED, Outcome.SKIPPED}:
         raise UserError("No debates or registers were found that could be read.")
+    stored = load.debates.values("key").distinct()
+    replaced = stored.filter(key__in=load.displaced.exclude(load=load).values("key")).count()
     added = [
-        (load.debates.values("key").distinct().count(), "debate"),
+        (stored.count() - replaced, "debate"),
         (load.register_files.filter(is_from_debates=False).count(), "register file"),
     ]
     news = " and ".join(counted(number, noun) for number, noun in added if number)
-    sentences = [f"Added {news}." if news else "Nothing new."]
+    sentences = [f"Added {news}."] if news else []
+    if replaced:
+        sentences.append(f"Updated {counted(replaced, 'debate')}.")
+    sentences = sentences or ["Nothing new."]
     for outcome in Outcome:
         if outcomes[outcome] and outcome not in (Outcome.STORED, Outcome.UNCHANGED):
             sentences.append(f"{counted(outcomes[outcome], 'file')} {outcome.label.lower()}.")

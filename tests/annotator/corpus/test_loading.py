@@ -50,6 +50,7 @@ def test_loading_again_adds_nothing():
 def test_a_changed_version_leaves_the_old_text_in_place(tmp_path):
     first = load(DEBATE).debates.get()
     second = load(edited(DEBATE, tmp_path, {"Brussel": "Parijs"})).debates.get()
+    assert (first.load.message, second.load.message) == ("Added 1 debate.", "Updated 1 debate.")
     assert read_debate(first) == debate_of(DEBATE)
     assert Debate.objects.get(is_current=True) == second
     load(DEBATE)

@@ -29,7 +29,7 @@ def load(tmp_path):
     def load(text, name="rada.csv", **answers):
         (tmp_path / name).write_text(text, "cp1250")
         perform_load(made := prepare_load(NewLoad([str(tmp_path / name)], [], DebateDefaults(**RIGHT | answers))))
-        assert made.message.startswith(("Added", "Nothing new")), made.message
+        assert made.message.startswith(("Added", "Updated", "Nothing new")), made.message
         return made
 
     return load
