@@ -21,6 +21,7 @@ from benchmark.scoring.report import Report, Score
 from benchmark.tables import DrillDown
 from linkers.identity import WIKIDATA, Identity, canonical, wikipedia_page
 from linkers.links import Entity, Link
+from linkers.wording import words_around
 
 _CONTEXT = 170  # characters on each side
 _LEFT_OUT = "left_out_"
@@ -169,12 +170,12 @@ def _excerpt(report: Report, place: SpeechSpan, scores: Sequence[Score], names: 
             "" if span == (start, end) else text[slice(*span)] or "{}–{}".format(*span), entities, remark
         )
 
-    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+    before, after = words_around(text, start, end, _CONTEXT)
     return {
         "speech": speech,
-        "before": "… " + before.split(" ", 1)[-1] if start > _CONTEXT else before,
+        "before": before,
         "phrase": text[start:end] or f"characters {start}–{end}",
-        "after": after.rsplit(" ", 1)[0] + " …" if end + _CONTEXT < len(text) else after,
+        "after": after,
         "gold": list(map(described, case.phrases)),
         "sides": [
             {"name": score.label, "links": list(map(described, side.links)), "tags": _tags(side)}

@@ -33,6 +33,7 @@ from benchmark.releases.files import corrected_card
 from benchmark.releases.publication import LICENCES, Publication
 from linkers.errors import UserError
 from linkers.readers.misplaced import MisplacedPhrases
+from linkers.wording import words_around
 
 ReleaseView = Callable[..., HttpResponseBase]
 
@@ -103,8 +104,8 @@ def card(request: HttpRequest, project: Project, number: int) -> HttpResponse:
     files = files_of(release)
     corrected = corrected_card(files)
     markdown = (corrected or files[CARD]).decode(errors="replace")
-    body = as_html(markdown.partition("\n")[2])  # the page has the title already
-    context = _context(request, project, release=release, card=body, is_corrected=bool(corrected))
+    context = _context(request, project, release=release, is_corrected=bool(corrected))
+    context["card"] = as_html(f"#{markdown}")  # its title stands below the project's
     context["bibtex"] = citations_of(release).get(BIBTEX, b"").decode()
     return render(request, "results/card.html", context)
 
@@ -198,7 +199,8 @@ def _warn(request: HttpRequest, notes: list[str]) -> None:
 
 def _in_context(change: PhraseChange) -> tuple[str, str, str]:
     text, start, end = change.speech.text, change.start, change.end
-    return text[max(0, start - _AROUND) : start], text[start:end], text[end : end + _AROUND]
+    before, after = words_around(text, start, end, _AROUND)
+    return before, text[start:end], after
 
 
 def _context(request: HttpRequest, project: Project, **more: object) -> dict[str, object]:

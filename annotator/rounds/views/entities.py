@@ -28,6 +28,7 @@ from benchmark.annotation.candidate_order import name_match
 from benchmark.annotation.corrections import CorrectionKind
 from linkers.errors import UserError
 from linkers.links import Entity, EntityType
+from linkers.wording import words_around
 
 ENTITIES_PER_PAGE = 200
 QUESTIONS_PER_PAGE = 200
@@ -148,12 +149,8 @@ def _search(types: GoldTypes, query: str, but: Entity) -> list[Entity]:
 def _in_context(mentions: list[GoldMention]) -> list[dict[str, object]]:
     texts = dict(Speech.objects.filter(pk__in={each.place.speech for each in mentions}).values_list("pk", "text"))
     return [
-        {
-            "mention": mention,
-            "before": "… " + text[start - _AROUND : start].split(" ", 1)[-1] if start > _AROUND else text[:start],
-            "words": text[start:end],
-            "after": text[end : end + _AROUND].rsplit(" ", 1)[0] + " …" if end + _AROUND < len(text) else text[end:],
-        }
+        {"mention": mention, "before": before, "words": text[start:end], "after": after}
         for mention in mentions
         for text, start, end in [(texts[mention.place.speech], mention.place.start, mention.place.end)]
+        for before, after in [words_around(text, start, end, _AROUND)]
     ]
