@@ -23,10 +23,21 @@ from annotator.rounds.name_lookup import what_is_sent
 from benchmark.sampling import Plan, Strata
 from linkers.debate import House
 from linkers.errors import UserError
+from linkers.readers.files.cells import read_count
 from linkers.wording import counted
 
 LISTED_DEBATES = 300  # more than this are chosen by period and house alone
 DATE_INPUT = forms.DateInput(format="%Y-%m-%d", attrs={"type": "date"})
+
+
+class WordCountField(forms.IntegerField):
+    """Reads "3.000" and "3,000" as 3000. A browser's number field would send one of them as 3."""
+
+    widget = forms.TextInput(attrs={"inputmode": "numeric"})
+
+    def to_python(self, value: Any) -> int | None:
+        count = read_count(str(value))
+        return super().to_python(value if count is None else count)
 
 
 class ProjectForm(forms.Form):
@@ -38,16 +49,16 @@ class ProjectForm(forms.Form):
     end = forms.DateField(label="Until", required=False, widget=DATE_INPUT)
     house = forms.ChoiceField(required=False, choices=[(house, house.capitalize() or "Any") for house in House])
     parliament = forms.CharField(required=False, widget=forms.HiddenInput)
-    words = forms.IntegerField(label="Length in words", min_value=1, max_value=MOST_WORDS, initial=Plan.words)
+    words = WordCountField(label="Length in words", min_value=1, max_value=MOST_WORDS, initial=Plan.words)
     strata = forms.ChoiceField(label="Spread over", choices=[(strata, strata.capitalize()) for strata in Strata])
     seed = forms.IntegerField(min_value=0, initial=Plan.seed)
-    shortest = forms.IntegerField(label="Shortest scene, in words", min_value=0, initial=Plan.shortest)
-    longest = forms.IntegerField(
+    shortest = WordCountField(label="Shortest scene, in words", min_value=0, initial=Plan.shortest)
+    longest = WordCountField(
         label="Longest scene, in words",
         min_value=1,
         required=False,
         help_text="A longer scene is cut between speeches. If you set a limit, a longer speech is left out.",
-        widget=forms.NumberInput(attrs={"placeholder": "a tenth of the length, or 1,000"}),
+        widget=forms.TextInput(attrs={"inputmode": "numeric", "placeholder": "a tenth of the length, or 1,000"}),
     )
     whole_debates = forms.BooleanField(label="Take whole debates instead of single scenes", required=False)
     systems = forms.MultipleChoiceField(label="To run", initial=DEFAULT_SYSTEMS, widget=forms.CheckboxSelectMultiple)

@@ -13,6 +13,7 @@ from annotator.rounds.samples import sample_text
 from annotator.site.http import attachment, reporting_errors
 from benchmark.sampling import describe_change, describe_sampling
 from linkers.errors import UserError
+from linkers.readers.files.cells import read_count
 
 LISTED_DEBATES = 20
 
@@ -84,6 +85,6 @@ def _change(request: HttpRequest, project: Project) -> sample_changes.Extension 
 
 
 def _number(text: str) -> int:
-    if not text.isdecimal() or len(text) > 9:
+    if (number := read_count(text)) is None or number >= 10**9:
         raise UserError("Give a whole number, of at most nine digits.")
-    return int(text)
+    return number

@@ -48,6 +48,17 @@ def test_only_the_previewed_sample_is_accepted(owner):
     assert Project.objects.get(name="Second").scenes.count() == 2
 
 
+def test_a_length_may_be_typed_with_a_separator_of_thousands(owner):
+    form = owner.client.get("/projects/new/").context["form"]
+    data = {field.name: field.value() for field in form if field.value() is not None}
+    data |= {"name": "Second", "strata": "department", "shortest": 0}
+    for typed in ("3000", "3.000", "3,000", "3 000"):
+        plan = owner.client.post("/projects/new/", data | {"words": typed, "longest": typed}).context["sample"].plan
+        assert (plan.words, plan.longest) == (3000, 3000)
+    for typed in ("2.5", "-3", "many", ""):
+        assert "words" in owner.client.post("/projects/new/", data | {"words": typed}).context["form"].errors
+
+
 def test_a_run_without_its_model_fails_clearly_and_the_rest_goes_on(project, owner, ada, monkeypatch):
     def build(system, resources):
         raise UserError("spaCy's model cannot be had.")
