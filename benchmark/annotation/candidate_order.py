@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from linkers.debate import GOVERNMENT_ROLES
+from linkers.debate import GOVERNMENT_ROLES, Role
 from linkers.identity import Identity, wikipedia_page
 from linkers.links import Entity, EntityType
 from linkers.register.names import LONGEST_PARTICLE, WORD, may_abbreviate, words
@@ -59,6 +59,14 @@ def _is_plausible(phrase: str, entity: Entity) -> bool:
     return entity.type != EntityType.PERSON and not (is_completion and entity.type == EntityType.ORGANISATION)
 
 
+def _is_loose_match(phrase: str, entity: Entity) -> bool:
+    """A register's search needs only one word: "European Union" finds every party that is called a union."""
+    if entity.type == EntityType.PERSON:
+        capitalised = {part for word in WORD.findall(phrase) if not word.islower() for part in words(word)}
+        return len(capitalised - set(words(f"{entity.label} {entity.description}"))) > 1  # one may be a title
+    return entity.description.partition(" · ")[0] == Role.PARTY and name_match(phrase, entity) < NameMatch.WHOLE
+
+
 def _is_short_for(party: str, name: str) -> bool:
     """It starts the name, or has all its initials. The letters of "SP" are in "Slachtofferhulp Nederland" too."""
     initials = {word[0].lower() for word in name.partition(" (")[0].split() if word[0].isupper()}
@@ -100,6 +108,7 @@ def order_candidates(
 
     holders = identity.keys(entity for entity in called if entity.type == EntityType.PERSON)
     last = identity.keys(unlikely)
+    only_searched = identity.keys(named) - identity.keys([*speakers, *pooled, *called])
 
     def rank(entity: Entity) -> tuple[bool, bool, bool, bool, int, int, bool, int, str, str]:
         key = identity.key(entity.uri)
@@ -112,9 +121,10 @@ def order_candidates(
         lacks_portfolio = match == NameMatch.OFFICE and len(content_words) > max(1, shared_words)
         has_other_post = lacks_portfolio and holders and key not in holders
         is_speaker_meant = speaker and match >= required_match and not has_other_post
+        is_unseen = is_page and not (speaker or entity.description or entity.same_as or key in commonness)
         return (
             key in last,
-            not (speaker or entity.description or entity.same_as or key in commonness) and is_page,  # unseen
+            is_unseen or (key in only_searched and _is_loose_match(phrase, entity)),
             key in only_listed,
             not (is_speaker_meant or is_party_here(entity)),
             -match,

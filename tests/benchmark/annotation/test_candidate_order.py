@@ -61,3 +61,14 @@ def test_a_word_of_an_office_or_the_start_of_a_name_offers_nobody():
     assert order_candidates("Raad van State", [], [secretary], present) == []
     assert order_candidates("the Secretary of State", [], [], present) == [secretary]
     assert order_candidates("OM", [], [Entity("urn:x:group", "Groep Ommeren", EntityType.ORGANISATION)], []) == []
+
+
+def test_what_shares_only_a_word_with_the_phrase_stands_below_the_page_of_that_title():
+    party = Entity("urn:x:union", "Union of Progress in Doggerney", EntityType.ORGANISATION, description="party · UPD")
+    member = person(1, "Ada Pike Fenmore")
+    for phrase, found in (("European Union", party), ("Doggerney", party), ("Nora Tidewell Pike", member)):
+        page = Entity(f"https://en.wikipedia.org/wiki/{phrase.replace(' ', '_')}", phrase)
+        assert order_candidates(phrase, [page], [found], []) == [page, found]
+    page = Entity("https://en.wikipedia.org/wiki/Pike", "Pike")
+    assert order_candidates("Mrs Pike", [page], [member], []) == [member, page]
+    assert order_candidates("UPD", [page], [party], [], called=[party]) == [party, page]
