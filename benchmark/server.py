@@ -36,7 +36,8 @@ class ServedProject:
     def __init__(self, address: str, name: str | int, token: str) -> None:
         self._api, self._token = f"{str(web_address(address)).rstrip('/').removesuffix('/api')}/api", token
         projects = self._call("GET", "/projects", params={"limit": 1000}).json()["items"]
-        found = [each for each in projects if str(name).casefold() in (each["name"].casefold(), str(each["id"]))]
+        found = [each for each in projects if str(each["id"]) == str(name)]  # as in commands, a number comes first
+        found += [each for each in projects if each["name"].casefold() == str(name).casefold()]
         if not found:
             raise UserError(f"You have no project {name!r}. Yours: {', '.join(p['name'] for p in projects) or 'none'}.")
         self._path, self._is_imported = f"/projects/{found[0]['id']}", found[0]["is_imported"]

@@ -153,6 +153,20 @@ def test_an_imported_benchmark_takes_a_function_too(live_server, owner):
         assert (row["system"], row["f1"]) == ("mine", f1)
 
 
+def test_a_project_named_as_a_number_does_not_hide_the_project_of_that_number(live_server, owner):
+    def imported(name, text):
+        record = {"id": "d", "text": text, "links": [{"start": 3, "end": 12, "uri": ROTTERDAM}]}
+        import_benchmark(ImportedFile("gold.jsonl", json.dumps(record).encode()), [], name, owner.user, print)
+        return apps.get_model("rounds.Project").objects.get(name=name)
+
+    early, middle = imported("Early", "In Rotterdam"), imported("Middle", "To Rotterdam")
+    late, token = imported("Late", "At Rotterdam"), token_of(owner)
+    for namesake in (early, late):
+        type(namesake).objects.filter(name=str(middle.pk)).update(name="Other")
+        type(namesake).objects.filter(pk=namesake.pk).update(name=str(middle.pk))
+        assert [speech.text for speech in open_project(live_server.url, middle.pk, token).text()] == ["To Rotterdam"]
+
+
 def test_the_command_prints_the_scores(settled, owner, tmp_path, capsys):
     (file := tmp_path / "run.jsonl").write_bytes(output(owner))
     assert main(["upload", "Ferry", str(file), "--name", "mine"]) == 0
