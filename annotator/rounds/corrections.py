@@ -104,7 +104,10 @@ class CorrectionPlan:
         for entity in self.before.identity.distinct(side for merge in merges for side in (merge.entity, merge.other)):
             others = joined.setdefault(self.after.identity.key(entity.uri), [])
             if rival := next((other for other in others if are_comparable(entity, other)), None):
-                yield f"Take care: {named(rival)} and {named(entity)} become one, though one source lists both."
+                yield (
+                    f"Take care: {named(rival)} and {named(entity)} become one, "
+                    "though they have different ids in the same register, Wikipedia or Wikidata."
+                )
             others.append(entity)
 
 
