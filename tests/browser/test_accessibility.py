@@ -1,4 +1,4 @@
-"""Every page that a link leads to passes axe-core, in light and dark, and fits a narrow screen."""
+"""Every page that a link leads to passes axe-core, in light and dark, and fits a phone."""
 
 import re
 
@@ -9,6 +9,10 @@ from tests.browser.harness import Server, create_account, wait_for_phrases, work
 
 DOWNLOAD = re.compile(r"\.\w{2,6}$|/resume/")
 RULES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}  # only colours differ in the dark
+# What scrolls inside the page may hold figures, but no button.
+BEYOND_THE_EDGE = """() => [document.documentElement, ...document.querySelectorAll("button, .button")]
+  .filter((each) => each.checkVisibility() && each.getBoundingClientRect().left + each.scrollWidth > innerWidth)
+  .map((each) => (each.parentElement ? each.textContent.trim() : "the page"))"""
 VIOLATIONS = "async (rules) => (await axe.run({ ...rules, resultTypes: ['violations'] })).violations"
 
 
@@ -16,6 +20,11 @@ def kind_of(url):
     """Pages that differ only in a number or a query are drawn by one template."""
     path = re.split("[?#]", url)[0]
     return re.sub(r"(?<=/)\d+(?=/)|(?<=/systems/)[\w-]+", "N", path)
+
+
+def invitation(server):
+    printed = server.command("project", "add-seat", "2")
+    return server.url + re.search(r"/join/\S+", printed)[0]
 
 
 def test_no_page_has_a_serious_fault(home, new_page, screenshot):
@@ -29,9 +38,9 @@ def test_no_page_has_a_serious_fault(home, new_page, screenshot):
                 if found["impact"] in ("serious", "critical"):
                     faults.append((name, scheme, found["id"], [node["html"][:120] for node in found["nodes"][:2]]))
         screenshot(page, "page" + re.sub(r"\W+", "-", name).rstrip("-"))
-        page.set_viewport_size({"width": 640, "height": 380})  # a laptop at 200%
-        if not page.evaluate("document.documentElement.scrollWidth <= innerWidth"):
-            faults.append((name, "wider than the screen"))
+        page.set_viewport_size({"width": 360, "height": 740})
+        if beyond := page.evaluate(BEYOND_THE_EDGE):
+            faults.append((name, "beyond a phone's edge", beyond))
         page.set_viewport_size({"width": 1280, "height": 760})
 
     with Server(home) as server:
@@ -51,6 +60,17 @@ def test_no_page_has_a_serious_fault(home, new_page, screenshot):
         page.goto(server.url)
         expect(page.get_by_role("link", name="See the scores")).to_be_visible()
 
+        page.goto(f"{server.url}/projects/new/")
+        page.get_by_label("Name", exact=True).fill("Study")
+        page.get_by_role("button", name="Preview the sample").click()
+        expect(page.locator("#preview")).to_be_visible()
+        check(page, "preview")
+        create_account(new_page(), invitation(server), "Bartholomeus")  # so that People has all its buttons
+
+        entity = re.search(r"https://\S+", server.command("entities", "list", "1"))[0]
+        server.command("entities", "replace", "1", entity, "https://en.wikipedia.org/wiki/Doggerney_Bank")
+        server.command("release", "1")  # so that there is a page of changes
+
         waiting = [f"{server.url}/", f"{server.url}/projects/1/dashboard/"]
         while waiting:
             url = waiting.pop()
@@ -64,4 +84,5 @@ def test_no_page_has_a_serious_fault(home, new_page, screenshot):
             )
             waiting += [link for link in links if link.startswith(server.url)]
     assert len(seen) > 15
+    assert f"{server.url}/projects/N/releases/N/changes/" in seen
     assert not faults, "\n".join(map(str, faults))
