@@ -25,5 +25,9 @@ def scratch_folder(parent: Path, prefix: str, *, is_shared: bool = False) -> Ite
                     continue
                 FileLock(other / _IN_USE, timeout=0).acquire().lock.release()
                 shutil.rmtree(other)
-    with TemporaryDirectory(prefix=prefix, dir=parent) as name, FileLock(Path(name, _IN_USE)):
+    # On Windows, a file that an error has left open cannot be deleted, and that must not hide the error.
+    with (
+        TemporaryDirectory(prefix=prefix, dir=parent, ignore_cleanup_errors=True) as name,
+        FileLock(Path(name, _IN_USE)),
+    ):
         yield Path(name)

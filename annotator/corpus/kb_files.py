@@ -6,14 +6,22 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from django.core.signals import request_finished
 from django.db.models import Count, QuerySet
+from django.dispatch import receiver
 
 from annotator.corpus.models import Debate, KnowledgeBaseFile, ids_in_use
 from annotator.corpus.systems import knowledge_bases
 from annotator.site.home import CACHE, KEPT_KNOWLEDGE_BASES
 from linkers.errors import UserError
-from linkers.generalist.kb.store import KnowledgeBase
+from linkers.generalist.kb.store import KnowledgeBase, close_knowledge_bases
 from linkers.generalist.languages import language_code
+
+
+@receiver(request_finished)
+def _close_between_requests(**_: object) -> None:
+    """On Windows, a command or a job can then replace a knowledge base while the server is idle."""
+    close_knowledge_bases()
 
 
 def file_digest(path: Path) -> str:
@@ -55,6 +63,7 @@ def keep(path: Path) -> Path:
 
 def drop_unused() -> None:
     """Free the space of the versions that no project or run uses any longer."""
+    close_knowledge_bases()
     used = KnowledgeBaseFile.objects.filter(pk__in=ids_in_use(KnowledgeBaseFile))
     wanted = {row.digest or Path(row.path).parent.name for row in used}
     for folder in KEPT_KNOWLEDGE_BASES.glob("*"):

@@ -1,7 +1,9 @@
 """Adds knowledge bases to this installation, from uploaded files or from Wikipedia, and removes them."""
 
+import os
 import shutil
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from django.db import transaction
@@ -15,9 +17,10 @@ from annotator.corpus.uploads import Uploads, as_unicode, saved_uploads
 from annotator.corpus.wikipedia import build_from_wikipedia, default_name, discard_download
 from annotator.site.home import KNOWLEDGE_BASES
 from linkers.errors import BadFile, UserError
+from linkers.file_system import replace_when_free
 from linkers.generalist.kb.build import build_kb
 from linkers.generalist.kb.source_tables import READ_WHOLE
-from linkers.generalist.kb.store import KnowledgeBase, is_knowledge_base
+from linkers.generalist.kb.store import KnowledgeBase, close_knowledge_bases, is_knowledge_base
 from linkers.generalist.languages import language_code
 from linkers.remote.http import known_contact
 
@@ -70,7 +73,11 @@ def describe_removal(name: str) -> str:
 
 def remove_knowledge_base(name: str) -> None:
     _keep_for_its_users(file := installed_file(name))
-    file.unlink()
+    close_knowledge_bases()
+    try:
+        file.unlink()
+    except PermissionError as error:
+        raise UserError(f"{file.name} cannot be deleted: {error.strerror}. A run may still be using it.") from error
     drop_unused()
 
 
@@ -138,7 +145,7 @@ def _build(build: KnowledgeBaseBuild) -> None:
             record(build, done=done // 10**6, total=total // 10**6, message=f"Downloading {file}")
 
     def tell(message: str) -> None:
-        record(build, done=0, total=0, message=message.replace(f"{build.upload}/", "") if build.upload else message)
+        record(build, done=0, total=0, message=message.replace(build.upload + os.sep, "") if build.upload else message)
 
     shutil.rmtree(_scratch_folder(build), ignore_errors=True)  # a killed build leaves its scratch files
     draft = _scratch_folder(build) / _file(build.name).name
@@ -149,7 +156,7 @@ def _build(build: KnowledgeBaseBuild) -> None:
             raise BadFile(Path(error.file).name, error.cause, error.line) from error
     else:
         build_from_wikipedia(build.language, draft, progress, tell, contact=build.contact)
-    _publish(draft, build.name)
+    _publish(draft, build.name, tell)
 
 
 def _free_name(typed: str, *, replace: bool) -> str:
@@ -161,11 +168,21 @@ def _free_name(typed: str, *, replace: bool) -> str:
     return name
 
 
-def _publish(draft: Path, name: str) -> None:
+def _refuse_to_wait(cause: str) -> None:
+    raise UserError("The knowledge base that has this name is read-only, or in use by a run. Try again later.")
+
+
+def _publish(draft: Path, name: str, tell_waiting: Callable[[str], None] = _refuse_to_wait) -> None:
     KNOWLEDGE_BASES.mkdir(parents=True, exist_ok=True)
     _keep_for_its_users(_file(name))
+    close_knowledge_bases()
     # The folder may be on another disk, where a move is a copy that can be cut short.
-    Path(shutil.move(draft, KNOWLEDGE_BASES / f".{name}.part")).replace(_file(name))
+    part = KNOWLEDGE_BASES / f".{name}.part"
+    try:
+        shutil.move(draft, part)
+        replace_when_free(part, _file(name), tell_waiting)
+    finally:
+        part.unlink(missing_ok=True)
 
 
 def _remove_scratch(build: KnowledgeBaseBuild) -> None:

@@ -20,6 +20,7 @@ def do_tasks(pipe: Any) -> None:
     from django_tasks_db.models import DBTaskResult
 
     from annotator.corpus.jobs import exit_when_cancelled
+    from linkers.generalist.kb.store import close_knowledge_bases
 
     exit_when_cancelled()
     with suppress(EOFError, ConnectionError):  # the worker has gone
@@ -31,4 +32,5 @@ def do_tasks(pipe: Any) -> None:
                 except Exception as error:
                     logger.exception("%s failed", row.task_path)
                     row.set_failed(error)
+            close_knowledge_bases()
             pipe.send(id)

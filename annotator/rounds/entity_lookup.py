@@ -56,6 +56,10 @@ class EntityLookup:
         }
         self._fetched = Identity(entity for entities in self._lookups.values() for entity in entities)
 
+    def has_replaced_files(self) -> bool:
+        """Whether a knowledge base was replaced on disk. A new look-up finds the version that the project keeps."""
+        return any(kb.is_replaced() for kb in self._kbs.values())
+
     def find(self, uri: str, day: datetime.date | None = None) -> Entity | None:
         """The known entity with this URI, with all the URIs that the register, knowledge base and Wikimedia give it."""
         found = [self._fetched.first(uri)]
@@ -199,7 +203,10 @@ class EntityLookup:
 
 def open_entity_lookup(project: Project) -> EntityLookup:
     counts = project.lookups.count(), project.identity_corrections.count()
-    return _cached_lookup(project, project.created, project.revision, *counts)
+    version = project.created, project.revision, *counts
+    if _cached_lookup(project, *version).has_replaced_files():
+        _cached_lookup.cache_clear()
+    return _cached_lookup(project, *version)
 
 
 @lru_cache(maxsize=8)

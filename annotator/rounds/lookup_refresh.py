@@ -10,6 +10,7 @@ from annotator.rounds.refreshing import RefreshChoice
 from annotator.site.models import User
 from benchmark.formats.reading import Tell
 from linkers.errors import UserError
+from linkers.generalist.kb.store import close_knowledge_bases
 
 
 def prepare_lookup(project: Project, contact: str, choice: RefreshChoice, author: User | None) -> NameLookup:
@@ -42,6 +43,7 @@ def perform_lookup(lookup: NameLookup, tell: Tell = silent) -> Refresh | None:
         choice.kb = list(map(str, paths))
         if not (refresh := refreshing.prepare_refresh(lookup.project, choice, lookup.author, allow_any_kb=True)):
             record(lookup, message="Nothing is new.")
+            close_knowledge_bases()
             for path in paths:
                 path.unlink()
     return refresh

@@ -12,6 +12,7 @@ from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
 from linkers.errors import UserError
+from linkers.file_system import IS_WINDOWS
 
 CONNECT_SECONDS = 10
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -53,6 +54,7 @@ def map_on_cores(work: Callable[[Input], Output], inputs: Iterable[Input], proce
 
 @contextmanager
 def _processes(count: int) -> Iterator[Workers]:
+    count = min(count, 61) if IS_WINDOWS else count  # Python refuses more there
     # Spawned, since a forked process would inherit the parent's locks and its connection to the database.
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), initializer=_set_up_process)
     try:

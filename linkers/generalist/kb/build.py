@@ -14,6 +14,7 @@ from pathlib import Path
 import orjson
 
 from linkers.errors import BadFile, UserError
+from linkers.file_system import replace_when_free
 from linkers.generalist.kb import build_sql, dump
 from linkers.generalist.kb.facts import Fact, read_texts, write_shard
 from linkers.generalist.kb.fingerprints import fingerprints
@@ -72,7 +73,7 @@ def build_kb(
             raise BadFile(out, f"cannot be written: {error}.") from error
         with draft.open("r+b") as file:
             os.fsync(file)
-        draft.replace(out)
+        replace_when_free(draft, out, tell)
     tell(f"Wrote {out}: {summary}.")
 
 
@@ -194,7 +195,8 @@ class _KbBuilder:
         self._database.commit()
         chosen = articles[:: len(articles) // SAMPLED_ARTICLES + 1]
         sample = [article for shard in chosen for article in islice(read_texts(shard), SAMPLED_ARTICLES // len(chosen))]
-        weights = learn(KnowledgeBase(self._draft), golds, sample, models, self._tell)
+        with closing(KnowledgeBase(self._draft)) as kb:
+            weights = learn(kb, golds, sample, models, self._tell)
         rows = ((model, feature, weight) for model in weights for feature, weight in sorted(weights[model].items()))
         self._database.executemany("INSERT INTO weights VALUES (?, ?, ?)", rows)
         self._database.commit()

@@ -14,6 +14,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from linkers.file_system import read_only_uri
 from linkers.generalist.context_model import context_words
 from linkers.generalist.kb.facts import AnchorContext, LinkedText, read_texts, write_shard
 from linkers.generalist.words import HASH_BASE, HASH_MASK, MAX_NAME_WORDS, WORD
@@ -43,7 +44,7 @@ def count_names(shard: Path, hashes: Path) -> list[NameCounts]:
 
 def sample_contexts(shard: Path, scratch: Path) -> Path:
     """Writes a new shard, with a sample of the contexts of the links whose mention has several senses."""
-    with closing(sqlite3.connect(f"{scratch.resolve().as_uri()}?mode=ro&immutable=1", uri=True)) as database:
+    with closing(sqlite3.connect(read_only_uri(scratch), uri=True)) as database:
         return write_shard(shard.with_suffix(".contexts"), _contexts(shard, database))
 
 

@@ -4,6 +4,7 @@ import sqlite3
 import threading
 import weakref
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from enum import StrEnum
 from itertools import islice
 from pathlib import Path
@@ -13,6 +14,7 @@ import orjson
 
 from linkers.debate import Debate, one_line
 from linkers.errors import BadFile, UserError
+from linkers.file_system import IS_WINDOWS, read_only_uri
 from linkers.generalist.languages import language_of
 from linkers.generalist.words import fold, name_key, page_title, straighten
 from linkers.identity import WIKIDATA, canonical, wikipedia_page, wikipedia_uri
@@ -142,14 +144,15 @@ class KnowledgeBase:
                 raise BadFile(path, "not a knowledge base. Make one with `tellers kb build`.")
         except OSError as error:
             raise BadFile(path, error.strerror or str(error)) from error
-        # A build replaces the file and never edits it, so SQLite needs no locks.
-        address = f"{self.path.resolve().as_uri()}?mode=ro&immutable=1"
-        self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
-        weakref.finalize(self, self._database.close)
-        self._database.create_function("fold", 1, fold, deterministic=True)
+        self._file = self.path.resolve()
+        self._stamp = _stamp(self._file)
+        self._database: sqlite3.Connection | None = None
         self._lock = threading.Lock()
+        with _all_lock:
+            _all.add(self)
         [(version,)] = self._rows("PRAGMA user_version")
         if version != FORMAT_VERSION:
+            self.close()
             cause = f"a knowledge base of format {version}, but this Tellers reads format {FORMAT_VERSION}"
             raise BadFile(path, f"{cause}. Build it again with `tellers kb build`, or upgrade Tellers.")
         settings = dict(self._rows("SELECT name, value FROM settings"))
@@ -158,6 +161,18 @@ class KnowledgeBase:
         self.has_pages = bool(settings["has_pages"])  # or else it was built from gold alone
         self.records_texts = bool(self._rows("SELECT 1 FROM sqlite_master WHERE name = 'fingerprints'"))
         self.has_texts = self.records_texts and bool(self._rows("SELECT 1 FROM fingerprints LIMIT 1"))
+
+    def close(self) -> None:
+        """Let go of the file until the next query, unless another thread is in one."""
+        if self._lock.acquire(blocking=False):
+            if self._database:
+                self._close_database()
+                self._database = None
+            self._lock.release()
+
+    def is_replaced(self) -> bool:
+        """Whether its file has been changed, replaced or deleted since it was first opened."""
+        return _stamp(self._file) != self._stamp
 
     def check_language(self, debate: Debate) -> None:
         if (language := language_of(debate, self.language)) != self.language:
@@ -268,9 +283,40 @@ class KnowledgeBase:
     def _rows(self, query: str, *parameters: object) -> Sequence[Any]:
         try:
             with self._lock:
-                return self._database.execute(query, parameters).fetchall()
+                return (self._database or self._connect()).execute(query, parameters).fetchall()
         except sqlite3.DatabaseError as error:
             raise BadFile(self.path, f"damaged ({error}). Build it again with `tellers kb build`.") from error
+
+    def _connect(self) -> sqlite3.Connection:
+        if self.is_replaced():
+            raise BadFile(self.path, "it was replaced or removed while in use. Try again.")
+        # A build replaces the file and never edits it, so SQLite needs no locks.
+        self._database = sqlite3.connect(read_only_uri(self._file), uri=True, check_same_thread=False)
+        self._close_database = weakref.finalize(self, self._database.close)
+        self._database.create_function("fold", 1, fold, deterministic=True)
+        return self._database
+
+
+_all: weakref.WeakSet[KnowledgeBase] = weakref.WeakSet()
+_all_lock = threading.Lock()
+
+
+def close_knowledge_bases() -> None:
+    """Close all that this process has open, since Windows lets nobody replace or delete an open file.
+
+    Elsewhere they stay open, and go on reading the version with which they began.
+    """
+    if IS_WINDOWS:
+        with _all_lock:
+            for kb in _all:
+                kb.close()
+
+
+def _stamp(file: Path) -> tuple[int, ...]:
+    with suppress(OSError):
+        stat = file.stat()
+        return stat.st_ino, stat.st_size, stat.st_mtime_ns
+    return ()
 
 
 def required_kb(path: Path | None, system: str) -> KnowledgeBase:
