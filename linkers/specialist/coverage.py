@@ -13,6 +13,7 @@ from linkers.specialist.name_places import TOKEN, NameFinder, SplitDebate, may_b
 from linkers.specialist.own_parliament import parties_of
 from linkers.specialist.profiles.loading import Profiles
 from linkers.specialist.profiles.profile import Profile
+from linkers.wording import counted
 
 CALL_LENGTH = 300  # characters at the end of the chair's speech
 LEAST_CALLS = 10  # for a verdict
@@ -67,7 +68,7 @@ class Coverage:
     def __str__(self) -> str:
         share = f" ({self.calls_linked / self.calls:.0%})" if self.calls else ""
         lines = [
-            f"Debates: {self.debates:,}, with {self.words:,} words",
+            f"Debates: {self.debates:,}, with {counted(self.words, 'word')}",
             f"Profile: {self.profile}",
             f"Links: {self.people_links:,} to people, {self.party_links:,} to parties; {self.abstentions:,} undecided",
             f"The member whom the chair calls is linked: {self.calls_linked:,} of {self.calls:,}{share}; "

@@ -27,6 +27,7 @@ class Profiles:
 
     def __init__(self, own: Iterable[Path] = ()) -> None:
         self._own = {read_profile(path): path for path in own}
+        self._files = self._own | {profile.for_councils: path for profile, path in self._own.items()}
 
     def choose(self, parliament: str, language: str) -> Profile:
         """The profile of a parliament, or else one of its language."""
@@ -38,16 +39,17 @@ class Profiles:
             (profile for profile in self._own if profile.language == language),
             (_shipped(name) for name, own in _shipped_languages() if own == language),
         )
-        return next(fitting, NO_PROFILE)
+        profile = next(fitting, NO_PROFILE)
+        return profile if parliament else profile.for_councils
 
     def file_of(self, profile: Profile) -> Path | None:
         """None unless it is one of the user's own."""
-        return self._own.get(profile)
+        return self._files.get(profile)
 
     def describe(self, profile: Profile) -> str:
         """Which file a chosen profile is."""
-        if profile in self._own:
-            return f"{self._own[profile].stem} (your own)"
+        if profile in self._files:
+            return f"{self._files[profile].stem} (your own)"
         return "none" if profile is NO_PROFILE else f"{(profile.parliament or profile.language).lower()} (shipped)"
 
 

@@ -5,7 +5,7 @@ A `frozenset` is read in lower case.
 """
 
 import datetime
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated
 
@@ -92,6 +92,7 @@ class Addresses:
     male: frozenset[str] = frozenset()
     female: frozenset[str] = frozenset()
     any: frozenset[str] = frozenset()
+    local: frozenset[str] = frozenset()
     after: frozenset[str] = frozenset()
     peers: frozenset[str] = frozenset()
     plurals: frozenset[str] = frozenset()
@@ -192,6 +193,13 @@ class Profile:
     @cached_property
     def office_names(self) -> frozenset[Words]:
         return frozenset(words(name) for office in self.offices for name in office.all_names)
+
+    @cached_property
+    def for_councils(self) -> "Profile":
+        """For debates that name no parliament. In a parliament, "Councillor Lee" is not the member called Lee."""
+        if not self.addresses.local:
+            return self
+        return replace(self, addresses=replace(self.addresses, any=self.addresses.any | self.addresses.local))
 
     def is_borrowed_by(self, parliament: str) -> bool:
         return bool(parliament and self.parliament) and parliament.upper() != self.parliament
