@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
+from benchmark.overlaps import overlap_finder
 from linkers.identity import Identity
 from linkers.links import Entity, Link
 
@@ -30,12 +31,12 @@ def pool(links: Iterable[Link], identity: Identity, fixed: Collection[tuple[int,
     have answers: a link that overlaps one adds its candidates there, but does not widen it.
     """
     candidates: dict[tuple[int, int], list[Entity]] = {span: [] for span in fixed}
-    unattached = []
+    unattached, spans = [], sorted(candidates)
+    overlapped = overlap_finder([Phrase(*span, ()) for span in spans])
     for link in sorted(links, key=lambda link: (link.start, link.end)):
         entities = [*filter(None, [link.entity]), *link.contenders]
-        touched = [(start, end) for start, end in fixed if start < link.end and link.start < end]
-        for span in touched:
-            candidates[span] += entities
+        for index in (touched := overlapped(link)):
+            candidates[spans[index]] += entities
         if not touched:
             unattached.append((link, entities))
     for start, end, members in overlap_groups(unattached):

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from benchmark.annotation.agreement import LINK_F1
+from benchmark.formats.records import in_text_order
+from benchmark.overlaps import overlap_finder
 from benchmark.releases.changes import answer_of, identity_of
 from benchmark.releases.composition import HEADINGS, CompositionRow, composition
 from benchmark.releases.contents import (
@@ -21,7 +23,7 @@ from benchmark.releases.publication import Publication
 from benchmark.releases.splits import by_split, debate_of
 from benchmark.sampling import describe_sampling
 from benchmark.scoring.leakage import learning_of
-from linkers.links import Link, overlaps
+from linkers.links import Link
 from linkers.llm_usage import describe_usage
 from linkers.wording import counted
 
@@ -140,13 +142,14 @@ def _count_judging(contents: ReleaseContents) -> _JudgingCounts:
     seats_links: dict[str, list[tuple[Link, ...]]] = defaultdict(list)
     for speeches in answered.values():
         for speech in speeches:
-            seats_links[speech.id].append(speech.links)
+            seats_links[speech.id].append(in_text_order(speech.links))
     identity = identity_of(speech for speeches in (contents.gold, *answered.values()) for speech in speeches)
     for speech in contents.gold:
+        seats = [(links, overlap_finder(links)) for links in seats_links[speech.id]]
         for phrase in speech.links:
             by_seat = [
-                frozenset(answer_of(link, identity) for link in links if overlaps(link, phrase))
-                for links in seats_links[speech.id]
+                frozenset(answer_of(links[index], identity) for index in overlapped(phrase))
+                for links, overlapped in seats
             ]
             judging.phrases[sum(map(bool, by_seat))] += 1
             judging.disputed += len(set(by_seat)) > 1

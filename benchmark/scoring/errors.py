@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from benchmark.measures import Measure, Nil, Placing
+from benchmark.overlaps import overlap_finder
 from benchmark.parts import has_type
 from benchmark.scoring import elevant_rules
 from benchmark.scoring.counts import Error
 from benchmark.scoring.matching import has_right_entity, match
-from benchmark.scoring.overlaps import overlap_finder
 from benchmark.scoring.scored_links import ScoredLink
 
 

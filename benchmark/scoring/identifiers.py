@@ -8,12 +8,11 @@ from functools import cache, cached_property
 from typing import NamedTuple, Protocol
 
 from benchmark.identity_questions import BARE, OTHER, kind_of, may_be_same, namespace_of
-from benchmark.scoring.overlaps import overlap_finder
+from benchmark.overlaps import overlap_finder
+from benchmark.scoring.counts import TOLERANCE
 from linkers.debate import STAND_IN
 from linkers.identity import Identity, spelling_key, spelling_keys, wikipedia_page, wikipedia_uri
 from linkers.links import Entity, Link, LinkedSpeech
-
-TOLERANCE = 0.02  # how far links that cannot be judged may move a recall
 
 _LOCAL_ID = re.compile(r"[^\s_(]*\d[^\s_]*|[a-z/].*")  # "m1", "E0042", "/m/0k3p". A title starts with a capital.
 

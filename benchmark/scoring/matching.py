@@ -5,7 +5,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from benchmark.measures import Measure, Placing
-from benchmark.scoring.overlaps import overlap_finder
+from benchmark.overlaps import overlap_finder
 from benchmark.scoring.scored_links import ScoredLink
 
 
