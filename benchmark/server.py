@@ -10,6 +10,7 @@ from typing import Any
 import httpx
 
 from benchmark.formats.jsonl import parse_jsonl, write_jsonl
+from benchmark.scoring.leakage import Learning
 from linkers.errors import UserError
 from linkers.functions import FunctionLinker, LinkFunction
 from linkers.links import LinkedSpeech, LinkedSpeeches
@@ -26,7 +27,9 @@ class Scores(ShownAsTable[dict[str, Any]]):
     def rows(self) -> Iterator[dict[str, object]]:
         for record in self:
             ratios = {name: record.get(f"{name}_range", record[name]) for name in ("precision", "recall", "f1")}
-            yield {"system": record["name"], **{name: _rounded(value) for name, value in ratios.items()}}
+            learned = record.get("learned_from_text")
+            label = f"{record['name']} ({Learning(**learned).remark})" if learned else record["name"]
+            yield {"system": label, **{name: _rounded(value) for name, value in ratios.items()}}
 
     def __repr__(self) -> str:
         return f"{self.source} F1: " + ", ".join(f"{row['system']} {row['f1']}" for row in self.rows())

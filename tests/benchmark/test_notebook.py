@@ -1,12 +1,16 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 from benchmark import read_links, score
 from benchmark.comparison import Comparison
 from benchmark.formats.jsonl import write_jsonl
+from benchmark.releases.contents import Provenance, ReleasedSystem
+from benchmark.server import Scores
 from linkers.errors import UserError
+from linkers.links import Entity, Link
 from tests.benchmark.examples import BOS, SMIT, at, debates
 
 GOLD = debates("gold", *[[at("Minister Smit", SMIT)]] * 12).speeches
@@ -33,7 +37,14 @@ def test_a_report_and_a_comparison_show_as_tables():
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [((RIGHT, "fuzzy"), "are overlap, exact"), (([RIGHT, WRONG],), "as a dict"), (({},), "no run")],
+    [
+        ((RIGHT, "fuzzy"), "are overlap, exact"),
+        (([RIGHT, WRONG],), "as a dict"),
+        (({},), "no run"),
+        (([*RIGHT, WRONG[0]],), "run: the speech 's0' is listed twice"),
+        (([replace(RIGHT[0], links=(Link(13, 9, SMIT),))],), "run, speech 's0': the link at 13-9 is not a span"),
+        (([replace(RIGHT[0], links=(Link(9, 99, SMIT),))],), "run, speech 's0': the link at 9-99 is not a span"),
+    ],
 )
 def test_a_slip_is_named(arguments, message):
     with pytest.raises(UserError, match=message):
@@ -48,3 +59,25 @@ def test_links_from_a_file_show_as_a_table(tmp_path):
     with (tmp_path / "gold.jsonl").open("wb") as file:
         write_jsonl(GOLD, file)
     assert "<td>Minister Smit</td>" in read_links(tmp_path / "gold.jsonl", gold=True)._repr_html_()
+
+
+def test_runs_may_be_named_by_numbers():
+    assert [each.name for each in score(GOLD, {0.5: RIGHT, 0.9: WRONG}).scores] == ["0.5", "0.9"]
+
+
+def test_a_releases_own_run_is_scored_as_the_command_scores_it(tmp_path):
+    gold, run = tmp_path / "gold.jsonl", tmp_path / "runs/own.jsonl"
+    run.parent.mkdir()
+    for path, uri in ((gold, "urn:one:smit"), (run, "urn:other:smit")):
+        with path.open("wb") as file:
+            write_jsonl(debates("", [at("Smit", Entity(uri))]).speeches, file)
+    with pytest.raises(UserError, match="cannot be judged"):
+        score(gold, run)
+    (tmp_path / "provenance.json").write_text(Provenance(systems={"own": ReleasedSystem()}).model_dump_json())
+    assert score(gold, run).scores[0].figures().f1 == (0, 1)
+
+
+def test_a_servers_scores_say_which_system_learned_from_the_text():
+    record = {"name": "mine", "precision": 1, "recall": 1, "f1": 1, "learned_from_text": None}
+    scores = Scores([record, record | {"name": "theirs", "learned_from_text": {"share": 1.0, "is_certain": True}}])
+    assert [row["system"] for row in scores.rows()] == ["mine", "theirs (learned from this text)"]
