@@ -104,8 +104,8 @@ def _open_questions(links: Sequence[Link]) -> str:
 
 
 def unmasked(text: str, other: str) -> str:
-    """Two copies of one text, each filling in what the other hides or lacks."""
-    if not text or not other or text == other:
+    """Two copies of one text, each filling in what the other hides or lacks. If their lengths differ, the first."""
+    if len(text) != len(other) or text == other:
         return text or other
     points = _code_points(text)
     return np.where(points == ord(MASK), _code_points(other), points).tobytes().decode("utf-32-le", "surrogatepass")

@@ -14,7 +14,6 @@ from benchmark.scoring.alignment import LinkSet, unmasked
 from benchmark.scoring.clusters import Cluster
 from benchmark.scoring.combinations import Kept
 from benchmark.scoring.counts import f1_of
-from benchmark.scoring.shape_results import FIELDS
 from benchmark.scoring.tally import ScoreTally
 from linkers.combination import ENTITY, MEMORY, Combination, ProposedLink, proposals, proposed_by
 from linkers.links import Link
@@ -24,7 +23,6 @@ _INVERSE_PENALTY = 0.3  # scikit-learn's C
 # A larger scale is a smaller penalty: for particular words and entities, which are rare, and for trust in each run.
 _MEMORY_SCALE, _RUN_SCALE = 2, 3
 _USUAL_GAIN = 0.06  # in F1, over the best single run
-_TP, _FP = FIELDS.index("tp"), FIELDS.index("fp")
 
 LinkKey = tuple[int, int, int, str]  # a run, a span and a URI
 
@@ -101,9 +99,10 @@ class Learner:
 
         @cache
         def is_right(shape: int, index: int) -> bool | None:
-            result = results.judge(shape, (index,)).result
-            counts = results.table[result].sum(axis=0)
-            return True if counts[_TP] else False if counts[_FP] else None
+            judgements = results.judge(shape, (index,)).judgements
+            if any(not each.error for each in judgements):
+                return True
+            return False if any(each.link is not None for each in judgements) else None
 
         for debate, (_, clusters), proposed in zip(tally.debate_of, tally.speeches, self._proposals, strict=True):
             places = {

@@ -67,3 +67,15 @@ def test_an_entity_is_remembered_by_its_own_uri_whatever_else_it_is_called():
         proposals(["a"], [(TEXT, [[Link(0, 4, replace(SMIT, same_as=same_as))]])]) for same_as in ((), ("urn:a",))
     )
     assert alone.features == joined.features
+
+
+def test_runs_whose_texts_differ_in_length_combine_on_a_gold_without_text():
+    gold = [replace(speech, text="") for speech in speeches(lambda n: [Link(0, 4, SMIT), Link(13, 18, BOARD)])]
+    runs = {
+        "short": speeches(lambda n: [Link(0, 4, SMIT)]),
+        "long": [
+            replace(speech, text=f"{TEXT} in Oxmoor")
+            for speech in speeches(lambda n: [Link(13, 18, BOARD), Link(22, 28, OTHER)])
+        ],
+    }
+    assert score(gold, runs, with_orders=True).learned.overall[:3] == (24, 0, 0)
