@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from linkers.links import EntityType
-from linkers.register.names import folded
+from linkers.register.names import LONGEST_PARTICLE, folded
 
 
 class Form(StrEnum):
@@ -26,7 +26,6 @@ _TYPE_HEADINGS = {
     EntityType.UNKNOWN: "Unknown type",
 }
 _WORD = re.compile(r"[^\W\d_]+")
-_LONGEST_PARTICLE = 3  # "van", "de" and the like are not part of a name
 
 
 class Part(NamedTuple):
@@ -95,7 +94,7 @@ def form_of(phrase: str, name: str) -> Form:
     *first, surname = _words(name.partition(" (")[0]) or [""]
     if not surname or not phrase or "*" in phrase:
         return Form.NAME
-    names = {surname, *(word for word in first if len(word) > _LONGEST_PARTICLE)}
+    names = {surname, *(word for word in first if len(word) > LONGEST_PARTICLE)}
     is_named = any(word in names or word.removesuffix("s") in names for word in _words(phrase))
     return Form.NAME if is_named else Form.OFFICE
 

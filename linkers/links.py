@@ -127,9 +127,8 @@ class Link:
     # In a project's gold: the URIs that a person found to be other entities. Unless this is None, a link that is not
     # among them, and may name the same entity by another kind of identifier, is not judged.
     different_from: Final[tuple[str, ...] | None] = field(default=None, compare=False)
-    may_be: Final[Entity | None] = field(
-        default=None, compare=False
-    )  # the gold's entity, which the scorer sets on those
+    # In a run: the gold's entity, which the scorer sets on a link that is not judged for that reason.
+    may_be: Final[Entity | None] = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         if self.name_span and not self.start <= self.name_span[0] < self.name_span[1] <= self.end:

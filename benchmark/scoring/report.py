@@ -28,7 +28,7 @@ from linkers.wording import counted
 
 __all__ = ["LinkSet", "Report", "Score", "score_runs"]
 
-MOST_RUNS_LISTED = 6  # 1,956 orders; one more run would make 13,699, so then only those that a search finds are listed
+MOST_RUNS_LISTED = 6  # 1,950 orders; one more run would make 13,692, so then only those that a search finds are listed
 
 
 @dataclass(frozen=True, eq=False)
