@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import combinations
 
 WESTERN = "cp1252"
 CODE_PAGES = {
@@ -32,7 +33,7 @@ _LANGUAGES = {
 }
 _CODE_PAGE_OF = {language: page for page, languages in _LANGUAGES.items() for language in languages.split()}
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]{1,16}")
-_WORDS_SHOWN = 3
+_WORDS_SHOWN = 3  # or more, if it takes more to tell the code pages apart
 _GAP = " … "
 _OTHER_NAMES = {"iso8859-1": WESTERN, "utf-8": "", "utf-8-sig": "", "utf-16": ""}  # Unicode is known without telling
 
@@ -66,10 +67,18 @@ def telling_words(content: bytes, pages: Sequence[str]) -> dict[str, str]:
     by_letters: dict[str, str] = {}
     for page in pages:
         by_letters.setdefault(bytes(content[place] for place in places).decode(page), page)
-    first, *others = by_letters
-    telling = [next(place for place, a, b in zip(places, first, each, strict=True) if a != b) for each in others]
-    spans = dict.fromkeys(_word_at(content, place) for place in [*telling, *places])
-    words = [content[start:end] for start, end in sorted(list(spans)[:_WORDS_SHOWN])]
+    # Any two texts must differ in what is shown, and a dash or a quotation mark is the same in all.
+    texts = list(by_letters)
+    columns = {place: letters for place, *letters in zip(places, *texts, strict=True) if len(set(letters)) > 1}
+    telling = [
+        next(place for place, letters in columns.items() if letters[one] != letters[other])
+        for one, other in combinations(range(len(texts)), 2)
+    ]
+    spans = dict.fromkeys(_word_at(content, place) for place in telling)
+    for place in columns or places:
+        if len(spans) < _WORDS_SHOWN:
+            spans[_word_at(content, place)] = None
+    words = [content[start:end] for start, end in sorted(spans)]
     return {page: _GAP.join(word.decode(page) for word in words) for page in by_letters.values()}
 
 
