@@ -10,7 +10,8 @@ from linkers.register.term import Term
 # Whoever has a seat in a house or at a council's table. An alderman or a mayor is no minister.
 MEMBER_FOR = "Member for "  # before the constituency, in the office of a speaker whose label gives one
 MEMBERS = (
-    r"member of parliament|member|mp|mep|td|senator|deputy mayor|deputy|representative|councill?or|cllr|council ?member"
+    r"(?:deputy )?(?:leader of the council|council leader|group leader)|cabinet member|(?:deputy|lord|town) mayor"
+    r"|member of parliament|member|mp|mep|td|senator|deputy|representative|councill?or|cllr|council ?member"
     r"|council(?:wo)?man|alder(?:wo)?man|mayor|(?:gemeente)?raadslid|(?:kamer|staten|commissie|burger)?lid"
     r"|fractievoorzitter|wethouder|schepen|(?:loco-?)?burgemeester|gedeputeerde|abgeordneter?|mdb|(?:rats)?mitglied"
     r"|(?:stadt|gemeinde)r(?:at|ätin)|(?:ober)?bürgermeister(?:in)?|députée?|conseill(?:er|ère)|maire"

@@ -33,18 +33,26 @@ def from_labels(labelled: Iterable[Speaker]) -> dict[Speaker, Speaker]:
     """Each of a file's speakers with a bare name. Mr and Mrs Lee keep their titles, which alone tell them apart."""
     bare = {speaker: _from_label(speaker) for speaker in labelled}
     men, women = (
-        {each.name for speaker, each in bare.items() if re.match(rf"(?:{titles})\b", speaker.name, re.I)}
+        {each.name for speaker, each in bare.items() if re.search(rf"(?:^|\()(?:{titles})\b", speaker.name, re.I)}
         for titles in (_MALE, _FEMALE)
     )
     couples = men & women
     return {speaker: speaker if each.name in couples else each for speaker, each in bare.items()}
 
 
+def _is_office(label: str) -> bool:
+    return is_chair(label) or bool(re.fullmatch(rf"(?:(?:the|de) )?(?:{MEMBERS})", label, re.I))
+
+
 def _from_label(speaker: Speaker) -> Speaker:
     """What the file's own columns say about the speaker goes before what the label says."""
     name, aside = parts.groups() if (parts := _ASIDE.fullmatch(speaker.name)) else (speaker.name, "")
+    if _is_office(name) and (holder := _TITLES.fullmatch(aside)) and holder["name"][0].isupper():
+        # "The Mayor (Cllr Ann Lee)". Without a title, the brackets may as well hold a party.
+        person = _from_label(replace(speaker, name=aside))
+        return replace(person, role=speaker.role or in_office(Speaker(), name).role, address=speaker.address or name)
     address = ""
-    if not is_chair(name) and (titled := _TITLES.fullmatch(name)):
+    if not _is_office(name) and (titled := _TITLES.fullmatch(name)):
         # "Minister van Financiën" is an office, and "Minister Van Dam" a person.
         is_office = in_office(Speaker(), titled["address"]).role and titled["name"][0].islower()
         if not is_office and re.sub(rf"^(?:{PARTICLE} )*", "", titled["name"])[0].isupper():

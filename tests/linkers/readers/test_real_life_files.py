@@ -13,6 +13,7 @@ from benchmark import read_links
 from linkers.debate import Role, Speaker
 from linkers.errors import BadFile
 from linkers.generalist.kb.source_tables import read_table
+from linkers.readers.files.code_pages import CODE_PAGES, telling_words
 from linkers.readers.files.dates import read_day
 from linkers.readers.files.text import HEAD_BYTES, as_head, decode
 from linkers.readers.languages import language_code
@@ -132,6 +133,12 @@ def test_question_time_has_its_own_speakers():
         ("Wethouder Jansen", Speaker("Jansen", address="Wethouder")),
         ("Broek, Pieter van den", Speaker("Pieter van den Broek")),
         ("Minister Duinhof", Speaker("Duinhof", role=Role.MINISTER, address="Minister")),
+        ("The Mayor (Cllr Ann Lee)", Speaker("Ann Lee", address="The Mayor")),
+        ("Chair (Mrs Lee)", Speaker("Lee", role=Role.CHAIR, address="Chair")),
+        ("De voorzitter (de heer Smit)", Speaker("Smit", role=Role.CHAIR, address="De voorzitter")),
+        ("Chair (Shore Party)", Speaker("Chair", role=Role.CHAIR, party="Shore Party")),
+        ("Ann Lee (Leader of the Council)", Speaker("Ann Lee", address="Leader of the Council")),
+        ("Deputy Mayor", Speaker("Deputy Mayor")),
         ("Mr Speaker", Speaker("Mr Speaker", role=Role.CHAIR)),
         *((same, Speaker(same)) for same in ("Minister van Financiën", "Ann Lee, MP", "Member 2", "Resident (2)")),
     ],
@@ -303,3 +310,15 @@ def test_dates_that_lost_their_format(tmp_path):
 def test_a_run_that_powershell_saved(tmp_path):
     (tmp_path / "run.jsonl").write_text('{"id": "s1", "text": "Café", "links": []}\r\n', "utf-16")
     assert read_links(tmp_path / "run.jsonl")[0].text == "Café"
+
+
+def test_a_title_in_brackets_tells_a_couple_apart():
+    assert len({each.name for each in from_labels([Speaker("Mr Lee"), Speaker("Chair (Mrs Lee)")]).values()}) == 2
+
+
+def test_each_code_page_is_shown_by_words_of_its_own():
+    content = "Minutes – Muñoz, José, Renée and Siobhán paid £5 to Agnès".encode("cp1252")
+    shown = telling_words(content, list(CODE_PAGES))
+    assert len(set(shown.values())) == len(shown) > 4
+    assert "Muñoz" in shown["cp1252"]
+    assert "–" not in shown["cp1252"]
