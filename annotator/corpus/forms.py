@@ -69,8 +69,13 @@ class AnswerForm(DefaultsForm):
                 widget=forms.Select({"aria-label": f"The column {header}"}),
             )
 
-    def columns(self) -> list[tuple[str, forms.BoundField]]:
-        return [(header, self[f"column{place}"]) for place, header in enumerate(self._headers)]
+    def columns(self) -> list[tuple[str, forms.BoundField, list[str]]]:
+        """Each column's header, its field and its first filled cells."""
+        rows = self.file.table["rows"] if self.file and self.file.table else []
+        return [
+            (header, self[f"column{place}"], list(dict.fromkeys(row[place] for row in rows if row[place])))
+            for place, header in enumerate(self._headers)
+        ]
 
     def clean(self) -> None:
         if self.file and self.cleaned_data.get("encoding") not in ("", None, self.file.encoding):

@@ -80,6 +80,8 @@ def load(request: HttpRequest, id: int) -> HttpResponse:
         "questions": questions,
         "question_count": waiting.count(),
         "otherwise": otherwise,
+        "explains_date": any(file.unclear_date or file.outcome == file.Outcome.WITHOUT_A_DATE for file, _ in questions),
+        "explains_language": any(file.lacks_language for file, _ in questions),
         "asks_date": waiting.filter(outcome=LoadedFile.Outcome.WITHOUT_A_DATE).count() > 1,
         "asks_language": waiting.filter(lacks_language=True).count() > 1,
         "asks_order": waiting.exclude(unclear_date="").count() > 1,
