@@ -48,7 +48,7 @@ def test_a_councils_minutes_go_from_upload_to_linked_members(home, tmp_path, new
         page.get_by_role("link", name="Fill it in").click()
         page.get_by_label("11-1-2024 is").select_option(label="11 January 2024")
         page.get_by_label("Language", exact=True).fill("Dutch")
-        expect(page.get_by_role("cell", name="Noor Riet")).to_be_visible()
+        expect(page.get_by_text("Noor Riet")).to_be_visible()
         for header, meaning in {"Wie": "Name", "Club": "Party", "Beëdigd": "Start of the term"}.items():
             page.get_by_label(f"The column {header}").select_option(label=meaning)
         screenshot(page, "load-columns")
@@ -84,7 +84,7 @@ def test_polish_minutes_from_excel_with_a_wrong_column_first(home, tmp_path, new
         screenshot(page, "load-wrong-code-page")
         page.get_by_label("(Central European)").check()
         page.get_by_role("button", name="Load it").click()
-        expect(page.get_by_role("cell", name="Łukasz Żółć")).to_be_visible()
+        expect(page.get_by_text("Łukasz Żółć")).to_be_visible()
         for header, meaning in {"Dzień": "Name", "Mówca": "Date of the debate", "Wypowiedź": "What was said"}.items():
             page.get_by_label(f"The column {header}").select_option(label=meaning)
         page.get_by_role("button", name="Load it").click()
