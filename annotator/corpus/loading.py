@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from annotator.corpus.debates import describe_replacing, fuller_version, later_version, reading_of, store_debates
 from annotator.corpus.jobs import HALTED, mark_if_killed, performing, record, silent, stop_if_cancelled
-from annotator.corpus.models import Load, LoadedFile
+from annotator.corpus.models import Load, LoadedFile, RegisterFile
 from annotator.corpus.questions import asked_again, checked_defaults, drop_questions, given_for, loads_with_questions
 from annotator.corpus.registers import describe_file, listed_from, store_register, store_speakers
 from annotator.corpus.uploads import Uploads, save_uploads
@@ -28,6 +28,7 @@ from linkers.wording import counted
 
 Outcome = LoadedFile.Outcome
 SHORT_BYTES = 300  # so little may well be said again, word for word, in another file
+BROUGHT_BACK = "and is in use again"  # said of a register that a later file had replaced
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,8 @@ def perform_load(load: Load, tell: Callable[[str], None] = silent) -> None:
     with performing(load), find_files(map(Path, load.paths)) as files:
         stop_if_cancelled()
         folder = os.path.commonpath([Path(file.name).parent for file in files]) if files else ""
+        if Path(folder).suffix.lower() in workbooks.SUFFIXES:  # "Sheet1" alone would not say which file it is
+            folder = str(Path(folder).parent)
         # Once the user has answered, only the files that they answered for are read.
         answered = {str(Path(folder, row.name)): row for row in load.files.filter(is_answered=True)}
         if answered:
@@ -198,14 +201,20 @@ def _store(source: SourceFile, load: Load, name: str, path: Path) -> tuple[Outco
     parts = (
         [counted(len(debates), "debate"), counted(sum(debate.words for debate in debates), "word")] if debates else []
     )
-    parts += describe_replacing(debates, load, version)
+    if replacing := describe_replacing(debates, load, version):
+        loads.add(load.pk)  # even if it only brings back a version that an earlier load stored
+        parts += replacing
     if source.terms:
+        replaced = set(RegisterFile.objects.exclude(replaced_by=None).values_list("pk", flat=True))
         file = store_register(source.terms, load, name, digest)
         loads.add(file.load_id)
         parts.append(describe_file(file))
+        if file.pk in replaced and not file.replaced_by:
+            loads.add(load.pk)
+            parts.append(BROUGHT_BACK)
     elif digest and (earlier := listed_from(digest).first()):
         parts.append(f"in place of its earlier reading as the register {earlier.name}")  # see `store_speakers`
-    language = "it does not say in which language it is; give that with it" if source.lacks_language else ""
+    language = "it does not say in which language it is" if source.lacks_language else ""
     if source.warning or language or excerpts:
         return Outcome.READ_WITH_A_WARNING, "; ".join(
             filter(None, (", ".join(parts), source.warning, excerpts, language))
@@ -217,17 +226,19 @@ def _summary(load: Load) -> str:
     outcomes = Counter(load.files.values_list("outcome", flat=True))
     if outcomes.keys() <= {Outcome.DAMAGED, Outcome.SKIPPED}:
         raise UserError("No debates or registers were found that could be read.")
-    stored = load.debates.values("key").distinct()
-    replaced = stored.filter(key__in=load.displaced.exclude(load=load).values("key")).count()
+    earlier = load.displaced.exclude(load=load).values("key")
     added = [
-        (stored.count() - replaced, "debate"),
+        (load.debates.exclude(key__in=earlier).values("key").distinct().count(), "debate"),
         (load.register_files.filter(is_from_debates=False).count(), "register file"),
     ]
     news = " and ".join(counted(number, noun) for number, noun in added if number)
     sentences = [f"Added {news}."] if news else []
-    if replaced:
+    if replaced := earlier.distinct().count():
         sentences.append(f"Updated {counted(replaced, 'debate')}.")
-    sentences = sentences or ["Nothing new."]
+    if returned := load.files.filter(detail__contains=BROUGHT_BACK).count():
+        sentences.append(f"Brought back {counted(returned, 'register file')}.")
+    is_asking = outcomes[Outcome.WITH_A_QUESTION] or outcomes[Outcome.WITHOUT_A_DATE]
+    sentences = sentences or ["Nothing is added yet." if is_asking else "Nothing new."]
     for outcome in Outcome:
         if outcomes[outcome] and outcome not in (Outcome.STORED, Outcome.UNCHANGED):
             sentences.append(f"{counted(outcomes[outcome], 'file')} {outcome.label.lower()}.")

@@ -6,7 +6,7 @@ import pytest
 
 from annotator.corpus.debates import corpus_debates
 from annotator.corpus.loading import NewLoad, create_load, perform_load, prepare_load
-from annotator.corpus.models import Debate
+from annotator.corpus.models import Debate, LoadedFile
 from annotator.corpus.registers import current_files, store_register, stored_terms
 from annotator.rounds.corpus_removal import undo_load
 from linkers.readers.questions import DebateDefaults
@@ -29,7 +29,7 @@ def load(tmp_path):
     def load(text, name="rada.csv", **answers):
         (tmp_path / name).write_text(text, "cp1250")
         perform_load(made := prepare_load(NewLoad([str(tmp_path / name)], [], DebateDefaults(**RIGHT | answers))))
-        assert made.message.startswith(("Added", "Updated", "Nothing new")), made.message
+        assert made.message.startswith(("Added", "Updated", "Brought back", "Nothing new")), made.message
         return made
 
     return load
@@ -72,6 +72,26 @@ def test_minutes(load, wrong):
     assert (third.message.startswith("Nothing new"), Debate.objects.count(), said()) == (True, stored, right)
     undo_load(second)
     assert said() == misread
+
+
+def test_going_back_to_the_first_reading_is_reported(load):
+    load(MINUTES)
+    first, terms = said(), registered()
+    for day_first in (False, True):
+        again = load(MINUTES, day_first=day_first)
+        assert again.message.startswith("Updated 2 debates.")
+        assert "in place of the earlier reading" in again.files.get().detail
+    assert (said(), registered()) == (first, terms)
+
+
+def test_going_back_is_not_called_unchanged(load):
+    for text, name, columns, message in [
+        (MINUTES, "rada.csv", COLUMNS | {"Uwagi": "ignore"}, "Updated 2 debates."),
+        (MEMBERS, "radni.csv", LISTED, "Brought back 1 register file."),
+    ]:
+        *_, back, same = (load(text, name, columns=columns, day_first=each) for each in (True, False, True, True))
+        assert (back.message, back.files.get().outcome) == (message, LoadedFile.Outcome.STORED)
+        assert (same.message, same.files.get().outcome) == ("Nothing new.", LoadedFile.Outcome.UNCHANGED)
 
 
 def test_a_longer_file_is_known_under_another_name(load):
