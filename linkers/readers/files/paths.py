@@ -22,6 +22,7 @@ from linkers.scratch import scratch_folder
 MAX_ARCHIVE_DEPTH = 3
 _LONGEST_NAME = 200
 _MAPPING_KEY = re.compile(r"^\W*(?:root\W*=|\[\s*spe(?:ech|aker))", re.MULTILINE | re.IGNORECASE)
+_HIDDEN = re.compile(r"\.|__MACOSX|~\$|(?:thumbs\.db|desktop\.ini)$", re.IGNORECASE)  # "~$" marks Office's lock files
 OFFICE_SUFFIXES = frozenset({".docx", ".xlsx", ".xlsm", ".pptx", ".odt", ".ods"})  # zip files, but not archives
 
 
@@ -38,10 +39,11 @@ class File:
 def find_files(paths: Iterable[Path]) -> Iterator[list[File]]:
     """Each file once, in a fixed order. What was unpacked is removed on leaving, or later after a kill."""
     with ExitStack() as cleanup:
-        finder = _Finder(cleanup)
+        named = list(map(Path, paths))
+        finder = _Finder(cleanup, named)
         files = [
             file
-            for path in map(Path, paths)
+            for path in named
             for each in (path, *_included(path))
             for file in finder.walk(File(each, printable(each), is_named=each is path))
         ]
@@ -58,14 +60,20 @@ def is_mapping(path: Path) -> bool:
 
 
 class _Finder:
-    def __init__(self, cleanup: ExitStack) -> None:
-        self._cleanup = cleanup
+    def __init__(self, cleanup: ExitStack, named: Iterable[Path]) -> None:
+        self._cleanup, self._named = cleanup, named
         self._seen: set[str] = set()
 
     @cached_property
     def _scratch(self) -> Path:
         folder = scratch_folder(Path(tempfile.gettempdir()), "tellers-unpacked-", is_shared=True)
         return self._cleanup.enter_context(folder)
+
+    @cached_property
+    def _short_names(self) -> dict[Path, str]:
+        """A number for each folder above those that are read, since Windows allows a path only 260 characters."""
+        above = {folder for path in (*self._named, self._scratch / "_") for folder in _resolved(path).parents}
+        return {folder: str(number) for number, folder in enumerate(sorted(above))}
 
     def walk(self, start: File, allowance: Allowance | None = None, depth: int = 0) -> Iterator[File]:
         waiting = [start]
@@ -113,8 +121,8 @@ class _Finder:
             yield refused(f"past the limit of {MAX_ARCHIVE_DEPTH} archives in each other")
             return
         # Files that were compressed one by one are unpacked into one folder, where readers look for related files.
-        folder = archive.path.parent.resolve()
-        target = self._scratch / str(depth) / folder.relative_to(folder.anchor) / archive.path.stem
+        folders = (self._short_names.get(each, each.name) for each in reversed(_resolved(archive.path).parents))
+        target = Path(self._scratch, str(depth), *folders, archive.path.stem)
         if target.exists():
             target = Path(tempfile.mkdtemp(dir=self._scratch)) / target.name
         try:
@@ -129,8 +137,13 @@ class _Finder:
         yield from found if found or refusals else [refused("the archive is empty")]
 
 
+def _resolved(path: Path) -> Path:
+    """A file that is a link stays beside its neighbours."""
+    return Path(os.path.realpath(path.parent), path.name)
+
+
 def _children(folder: File) -> list[File]:
-    paths = [path for path in folder.path.iterdir() if not path.name.startswith((".", "__MACOSX"))]
+    paths = [path for path in folder.path.iterdir() if not _HIDDEN.match(path.name)]
     paths.sort(key=lambda path: (path.stem, path.name))  # plain before .ana
     return [File(path, str(Path(folder.name, printable(path.name)))) for path in paths]
 

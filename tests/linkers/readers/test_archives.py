@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, strategies
 
 from linkers.readers.files import archives
+from linkers.readers.files.paths import find_files
 from linkers.sources import read_sources
 from tests.samples import DEBATE, PARLAMINT, SAMPLES, SITTING, VLOS, debate_of, source_of
 
@@ -124,3 +125,17 @@ def test_a_damaged_archive_never_gives_changed_text(tmp_path_factory, pack, data
     source = source_of(archive)
     assert source.debates == [debate_of(DEBATE)] or source.skipped or len(str(source.error).splitlines()) == 1
     assert list(source.debates) in ([], [debate_of(DEBATE)])
+
+
+def test_an_unpacked_path_does_not_repeat_the_archives_long_folders(tmp_path):
+    (folder := tmp_path / ("long" * 20)).mkdir()
+    (folder / "a.txt.gz").write_bytes(gzip.compress(b"Ada: Yes."))
+    with find_files([folder / "a.txt.gz"]) as [file]:
+        assert (file.path.read_text(), "longlong" in str(file.path)) == ("Ada: Yes.", False)
+
+
+def test_the_files_that_windows_and_office_leave_are_passed_over(tmp_path):
+    for name in ("Thumbs.db", "desktop.ini", "~$minutes.xlsx", "minutes.csv"):
+        (tmp_path / name).write_text("x")
+    with find_files([tmp_path]) as files:
+        assert [file.path.name for file in files] == ["minutes.csv"]
