@@ -16,6 +16,11 @@ MEMBERS = (
     r"|fractievoorzitter|wethouder|schepen|(?:loco-?)?burgemeester|gedeputeerde|abgeordneter?|mdb|(?:rats)?mitglied"
     r"|(?:stadt|gemeinde)r(?:at|ätin)|(?:ober)?bürgermeister(?:in)?|députée?|conseill(?:er|ère)|maire"
 )
+# Whoever speaks at a council's meeting without a seat. Some of their titles start like a member's.
+_WITHOUT_A_SEAT = re.compile(
+    r"member of (?:the )?(?:public|press|staff)$|\b(?:clerk|officer|chief executive|director|resident|applicant)\b",
+    re.I,
+)
 _ROLES = (
     (Role.DEPUTY_PRIME_MINISTER, r"vice-?minister-president|vice-?premier|deputy prime minister|vizekanzler|tánaiste"),
     (Role.PRIME_MINISTER, r"minister-president|^(the )?prime minister$|^bundeskanzler(in)?$|^(an |the )?taoiseach$"),
@@ -60,6 +65,16 @@ _TELLS_RANK = re.compile(r"secretary|of state|\(", re.I)
 
 def is_chair(office: str) -> bool:
     return bool(_CHAIR.fullmatch(office))
+
+
+def has_seat(office: str) -> bool:
+    """Whether the title is a member's: "Cabinet Member for Housing" is, and "Deputy Town Clerk" is not."""
+    return bool(re.match(rf"(?:{MEMBERS})\b", office, re.I)) and not is_official_or_public(office)
+
+
+def is_official_or_public(office: str) -> bool:
+    """Of several titles, the first decides."""
+    return bool(_WITHOUT_A_SEAT.search(re.split(r" ?[,;(]| for | and ", office)[0]))
 
 
 def in_office(speaker: Speaker, office: str) -> Speaker:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from linkers.debate import Role, Speaker
-from linkers.readers.offices import MEMBERS, in_office, is_chair
+from linkers.readers.offices import MEMBERS, has_seat, in_office, is_chair, is_official_or_public
 
 PARTICLE = r"(?:van|de[nr]?|te[nr]?|het|'t|op|in|von|zu|du|da|di|del|la|le|el|al|bin)"
 
@@ -41,6 +41,9 @@ def from_labels(labelled: Iterable[Speaker]) -> dict[Speaker, Speaker]:
 
 
 def _is_office(label: str) -> bool:
+    """Whether it is a title without a name. In "Mr Clerk" it is a name, and in "Deputy Clerk" not."""
+    if label.lower().startswith(("deputy ", "member ")) and is_official_or_public(label):
+        return True
     return is_chair(label) or bool(re.fullmatch(rf"(?:(?:the|de) )?(?:{MEMBERS})", label, re.I))
 
 
@@ -58,7 +61,9 @@ def _from_label(speaker: Speaker) -> Speaker:
         if not is_office and re.sub(rf"^(?:{PARTICLE} )*", "", titled["name"])[0].isupper():
             address, name = name[: titled.end("address") + 1].strip(), titled["name"]
     told = in_office(Speaker(), aside)
-    if aside and not told.role and not re.fullmatch(MEMBERS, aside, re.I):
+    if is_official_or_public(aside) and " " not in name:
+        return speaker  # by the surname alone, they would be taken for a member
+    if aside and not told.role and not has_seat(aside) and not is_official_or_public(aside):
         if aside.isdigit() or speaker.party not in ("", aside):  # it tells namesakes apart
             return speaker
         told = Speaker(party=aside)

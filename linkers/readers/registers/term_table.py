@@ -1,7 +1,6 @@
 """The register CSV, one term a row, as spreadsheets and people save it."""
 
 import csv
-import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -25,7 +24,7 @@ from linkers.readers.files.dates import (
 from linkers.readers.files.fillers import identifiers_in, is_filler, shared_fillers
 from linkers.readers.files.tables import CsvRow, Header, TableLayout
 from linkers.readers.files.text import decode
-from linkers.readers.offices import MEMBERS, government_role, is_chair, is_government_office, portfolio_of
+from linkers.readers.offices import government_role, has_seat, is_chair, is_government_office, portfolio_of
 from linkers.readers.questions import IGNORE, DebateDefaults, OpenQuestion
 from linkers.readers.speaker_labels import in_speaking_order
 from linkers.register.names import words
@@ -191,7 +190,7 @@ def _role(cell: str) -> Role:
         return Role.CHAIR
     if is_government_office(cell):
         return government_role(cell)
-    return Role.MEMBER if re.match(rf"(?:{MEMBERS})\b", cell, re.I) else Role.UNKNOWN
+    return Role.MEMBER if has_seat(cell) else Role.UNKNOWN
 
 
 def _house(cell: str) -> House:

@@ -138,6 +138,10 @@ def test_question_time_has_its_own_speakers():
         ("De voorzitter (de heer Smit)", Speaker("Smit", role=Role.CHAIR, address="De voorzitter")),
         ("Chair (Shore Party)", Speaker("Chair", role=Role.CHAIR, party="Shore Party")),
         ("Ann Lee (Leader of the Council)", Speaker("Ann Lee", address="Leader of the Council")),
+        ("Deputy Town Clerk", Speaker("Deputy Town Clerk")),
+        ("Mr Lee (member of the public)", Speaker("Mr Lee (member of the public)")),
+        ("Jo Finch (Monitoring Officer)", Speaker("Jo Finch", address="Monitoring Officer")),
+        ("Ann Lee (Cabinet Member for Housing)", Speaker("Ann Lee", address="Cabinet Member for Housing")),
         ("Deputy Mayor", Speaker("Deputy Mayor")),
         ("Mr Speaker", Speaker("Mr Speaker", role=Role.CHAIR)),
         *((same, Speaker(same)) for same in ("Minister van Financiën", "Ann Lee, MP", "Member 2", "Resident (2)")),
@@ -295,7 +299,7 @@ def test_a_workbook_of_excel_97():
     minutes, members = read_sources(MESSY / "council.xls")
     assert (minutes.debates[0].date, minutes.debates[0].speeches[0].speaker.name) == (date(2024, 1, 11), "Łucja Riet")
     assert members.terms[0].start == date(2022, 3, 4)
-    assert links("council.xls", "council.xls") == [("Jansen", MEMBER + "marit-jansen:7")]
+    assert links("council.xls", "council.xls") == [("wethouder Jansen", MEMBER + "marit-jansen:7")]
 
 
 def test_dates_that_lost_their_format(tmp_path):
@@ -322,3 +326,11 @@ def test_each_code_page_is_shown_by_words_of_its_own():
     assert len(set(shown.values())) == len(shown) > 4
     assert "Muñoz" in shown["cp1252"]
     assert "–" not in shown["cp1252"]
+
+
+def test_officials_and_the_public_have_no_seat(tmp_path):
+    seated = ["Deputy Mayor", "Cabinet Member for Housing", "Councillor and Returning Officer"]
+    others = ["Member of the public", "Deputy Town Clerk", "Deputy Chief Executive", "Member Services Officer"]
+    rows = "".join(f"Person {letter},{role}\n" for letter, role in zip("ABCDEFG", seated + others, strict=True))
+    terms = source_of(written(tmp_path, f"name,role\n{rows}")).terms
+    assert [term.role for term in terms] == [Role.MEMBER] * 3 + [Role.UNKNOWN] * 4
