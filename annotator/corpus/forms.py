@@ -11,8 +11,10 @@ from django.http import QueryDict
 from django.utils.dateformat import format as date_format
 
 from annotator.corpus.models import Definition, LoadedFile
+from annotator.corpus.questions import earlier_columns
 from linkers.readers.files.code_pages import CODE_PAGES
 from linkers.readers.files.dates import read_period
+from linkers.readers.files.tables import column_key
 from linkers.readers.questions import IGNORE, MEANINGS, DebateDefaults
 
 
@@ -61,10 +63,11 @@ class AnswerForm(DefaultsForm):
         )
         table = file.table if file and file.table else {"headers": [], "meanings": []}
         self._headers: list[str] = table["headers"]
+        earlier = earlier_columns(self._headers) if file and file.table and not file.columns else {}
         for place, (header, meaning) in enumerate(zip(self._headers, table["meanings"], strict=True)):
             self.fields[f"column{place}"] = forms.ChoiceField(
                 choices=list(MEANINGS.items()),
-                initial=meaning or IGNORE,
+                initial=earlier.get(column_key(header)) or meaning or IGNORE,
                 required=False,
                 widget=forms.Select({"aria-label": f"The column {header}"}),
             )

@@ -1,7 +1,7 @@
 """A load's questions: a file's code page, date and language, the order of day and month, and its columns."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from django.db.models import Q, QuerySet
@@ -16,6 +16,7 @@ from linkers.readers.languages import language_code
 from linkers.readers.questions import DebateDefaults, OpenQuestion, TablePreview, require_meaning
 from linkers.sources import MissingDate
 
+ANSWERS_REMEMBERED = 200
 _LACKS_DATE = Q(outcome=LoadedFile.Outcome.WITHOUT_A_DATE)
 _IS_ASKED = Q(outcome=LoadedFile.Outcome.WITH_A_QUESTION)
 _IS_OPEN = _LACKS_DATE | _IS_ASKED | Q(lacks_language=True)
@@ -32,6 +33,14 @@ def loads_with_questions() -> QuerySet[Load]:
 
 def given_for(row: Load | LoadedFile) -> DebateDefaults:
     return DebateDefaults(row.date, row.language, row.day_first, row.columns, row.encoding)
+
+
+def earlier_columns(headers: Sequence[str]) -> dict[str, str]:
+    """What the user last said of a table with these headers. Minutes come each month, and are corrected."""
+    keys = set(map(column_key, headers))
+    answered = LoadedFile.objects.exclude(columns={}).filter(table__isnull=True, load__is_undone=False).order_by("-pk")
+    chosen = answered.values_list("columns", flat=True)[:ANSWERS_REMEMBERED]
+    return next((columns for columns in chosen if keys <= columns.keys()), {})
 
 
 def checked_defaults(defaults: DebateDefaults) -> DebateDefaults:

@@ -70,3 +70,19 @@ def test_loading_the_same_path_with_a_date_settles_the_question(db, tmp_path):
     assert list(loads_with_questions()) == [first]
     perform_load(create_load([tmp_path], "second", date=date(2020, 1, 1), language="en"))
     assert not loads_with_questions()
+
+
+def test_next_months_table_is_offered_the_columns_chosen_before(client, django_user_model):
+    client.force_login(django_user_model.objects.create(username="ada", is_superuser=True))
+
+    def offered(text):
+        client.post(reverse("corpus"), {"uploads": [SimpleUploadedFile("minutes.csv", text)], "language": "en"})
+        load_files.call((load := Load.objects.latest("pk")).pk)
+        [(_, form)] = client.get(url := reverse("load", args=[load.pk])).context["questions"]
+        client.post(url, {"0-column0": "date", "0-column1": "name", "0-column2": "text"})
+        load_files.call(load.pk)
+        return [field.value() for _, field, _ in form.columns()]
+
+    assert offered(b"Held,Who,What\n2024-01-16,Ann,Yes.\n") == ["ignore"] * 3
+    assert offered(b"Held,Who,What\n2024-02-16,Bob,No.\n") == ["date", "name", "text"]
+    assert offered(b"Held,Who,Minute\n2024-03-16,Cy,So.\n") == ["ignore"] * 3
