@@ -13,6 +13,7 @@ from annotator.corpus.registers import corpus_register_files, store_terms, store
 from annotator.site.models import User
 from linkers.errors import BadFile, UserError
 from linkers.identity import spelling_key
+from linkers.readers.questions import OpenQuestion
 from linkers.readers.registers.term_table import COLUMNS
 from linkers.register.term import Term
 from linkers.sources import read_register
@@ -52,8 +53,8 @@ def cells_of(term: Term) -> dict[str, str]:
 
 
 def add_term(cells: Cells, author: User | None) -> Term:
-    """A term of a new person or party, or a further one of whoever has this URI."""
-    known = terms_of(cells.get("uri", "").strip())
+    """A term of a new person or party, or a further one of whoever has this URI. It is made from the name if empty."""
+    known = terms_of(cells.get("uri", "").strip() or _checked(cells).uri)
     names = {"name": known[0].name, "surname": known[0].surname} if known and not cells.get("name") else {}
     term = replace(_checked({**cells, **names}), parliament=known[0].parliament if known else "")
     if term_key(term) in map(term_key, known):
@@ -93,13 +94,15 @@ def _checked(cells: Cells) -> Term:
     """The cells go through the reader of register files, so that they meet the same checks."""
     if any(len(cell) > LONGEST_CELL or "\0" in cell for cell in cells.values()):
         raise UserError(f"Each field is plain text of at most {LONGEST_CELL:,} characters.")
-    if missing := [column for column in ("uri", "name") if not cells.get(column, "").strip()]:
-        raise UserError(f"A term needs a {missing[0]}.")
+    if not cells.get("name", "").strip():
+        raise UserError("A term needs a name.")
     with TemporaryDirectory() as folder:
         with (table := Path(folder, "term.csv")).open("w", encoding="utf-8-sig", newline="") as file:
             csv.writer(file).writerows([COLUMNS, [cells.get(column, "") for column in COLUMNS]])
         try:
             term = read_register([table]).records[0].terms[0]
+        except OpenQuestion as question:
+            raise UserError(f"This term cannot be read: {question.doubt}; write YYYY-MM-DD.") from None
         except BadFile as error:
             raise UserError(f"This term cannot be read: {error.cause}.") from None
     if term.start and term.end and term.end < term.start:

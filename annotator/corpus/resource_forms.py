@@ -12,7 +12,7 @@ def _text(label: str, placeholder: str = "") -> forms.CharField:
 class TermForm(forms.Form):
     name = forms.CharField(label="Full name")
     surname = _text("Surname", "with its particles")
-    uri = forms.CharField(label="URI")
+    uri = _text("URI", "made from the name, if empty")
     same_as = _text("Other URIs", "separated by spaces")
     role = forms.ChoiceField(required=False, choices=[(role.value, role.capitalize()) for role in Role])
     house = forms.ChoiceField(required=False, choices=[(house.value, house.capitalize()) for house in House])

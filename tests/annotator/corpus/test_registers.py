@@ -146,3 +146,12 @@ def test_the_pages_are_for_administrators(client, django_user_model):
     assert client.get(reverse("register-entry"), {"uri": file.terms.first().uri}).status_code == 404
     assert client.post(reverse("remove-register-file", args=[file.pk])).status_code == 404
     assert RegisterFile.objects.exists()
+
+
+def test_a_person_is_added_without_a_uri_as_in_a_list(admin):
+    person = {"name": "Zoë Hart", "role": "member", "start": "2023"}
+    assert admin.post(reverse("register-term"), person).status_code == 302
+    assert [record.entity.uri for record in whole_register().records] == ["urn:tellers:member:zoe-hart"]
+    assert "already" in admin.post(reverse("register-term"), person).text
+    refusal = admin.post(reverse("register-term"), person | {"start": "04/05/2023"}).text
+    assert "which the month; write YYYY-MM-DD" in refusal
