@@ -13,6 +13,7 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 from linkers.generalist.words import page_title
+from tests.ports import reserved_port
 
 PROGRAM = Path("/usr/share/mediawiki")
 IS_INSTALLED = PROGRAM.is_dir() and bool(shutil.which("php"))
@@ -65,8 +66,7 @@ class MediaWiki:
     @contextmanager
     def serving(self):
         """Gives the address of its API."""
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+        port = reserved_port()
         command = ["php", "-d", "opcache.enable_cli=1", "-S", f"127.0.0.1:{port}", "-t", PROGRAM]
         with subprocess.Popen(command, env=self._environment, stderr=subprocess.DEVNULL) as server:
             try:

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 from contextlib import contextmanager, suppress
 
@@ -10,6 +9,7 @@ import httpx
 
 from tests.environment import MODELS, require
 from tests.installation import wait_for
+from tests.ports import reserved_port
 
 MODEL = "smollm2"
 WEIGHTS = MODELS / "SmolLM2-135M-Instruct"  # .ci/run fetches them
@@ -20,8 +20,7 @@ PROGRAM = shutil.which("ollama", path=f"/opt/tellers-ollama/bin{os.pathsep}{os.e
 def ollama(folder):
     """Gives the server's address. All that it stores is in `folder`."""
     require(PROGRAM and (WEIGHTS / "model.safetensors").exists(), f"Ollama, and the model in {WEIGHTS}")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = f"http://127.0.0.1:{free.getsockname()[1]}"
+    address = f"http://127.0.0.1:{reserved_port()}"
     environment = {"PATH": os.defpath, "HOME": str(folder), "OLLAMA_HOST": address, "OLLAMA_NO_CLOUD": "1"}
     source = shutil.copytree(WEIGHTS, folder / "source", ignore=shutil.ignore_patterns(".*"))
     # Its threads wait for each other by spinning, which is very slow on cores that other tests are using.

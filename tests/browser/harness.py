@@ -6,12 +6,12 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing, contextmanager
-from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
 from tests.environment import ROOT
 from tests.installation import give_empty_database
+from tests.ports import reserved_port
 from tests.warm_start import run_command
 
 PASSWORD = "ayes-to-the-right"
@@ -36,7 +36,7 @@ expect.set_options(timeout=20_000)
 
 class Server:
     def __init__(self, home, *options, program=PROGRAM, environment=None):
-        self.home, self.options, self.program, self.port = home, options, program, 0
+        self.home, self.options, self.program, self.port = home, options, program, reserved_port()
         self.environment = {**os.environ, "TELLERS_HOME": str(home), "DATABASE_URL": "", **(environment or {})}
         self.log = home / "server.log"
 
@@ -62,7 +62,6 @@ class Server:
             )
         self.link = self.process.stdout.readline().strip()
         assert self.link, self.log.read_text()
-        self.port = urlsplit(self.link).port
         self.url = f"http://127.0.0.1:{self.port}"
 
     def kill(self):

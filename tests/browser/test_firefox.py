@@ -15,6 +15,7 @@ from benchmark import read_links
 from tests.browser.harness import PASSWORD, Server
 from tests.environment import require
 from tests.ferry_debate import REGISTER, write_debate
+from tests.ports import reserved_port
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 GECKODRIVER = shutil.which("geckodriver") or shutil.which("/opt/tellers-geckodriver/bin/geckodriver")
@@ -75,7 +76,7 @@ class Annotator:
 
 
 @pytest.fixture
-def new_firefox():
+def new_firefox(monkeypatch):
     require(FIREFOX and GECKODRIVER, "Firefox and geckodriver on the PATH")
     options = FirefoxOptions()
     options.binary_location = FIREFOX
@@ -83,6 +84,7 @@ def new_firefox():
     for name, value in OFFLINE.items():
         options.set_preference(name, value)
     environment = {**os.environ, "MOZ_CRASHREPORTER_DISABLE": "1"}
+    monkeypatch.setattr("selenium.webdriver.common.utils.free_port", reserved_port)
     with ExitStack() as stack:
         # Given the driver's path, Selenium downloads nothing.
         yield lambda: stack.enter_context(Firefox(options, FirefoxService(GECKODRIVER, env=environment)))

@@ -2,27 +2,25 @@
 
 import re
 import shutil
-import socket
 import subprocess
 
 from tests.browser.harness import Server, create_account, wait_for_phrases, wait_until_saved
 from tests.environment import ROOT, require
 from tests.ferry_debate import REGISTER, write_debate
+from tests.ports import reserved_port
 
 
 def test_annotating_through_a_tls_proxy(home, tmp_path, new_page):
     require(shutil.which("nginx") and shutil.which("openssl"), "nginx and openssl")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = reserved_port()
     address = f"https://localhost:{port}"
     certificate = ["-out", tmp_path / "certificate.pem", "-keyout", tmp_path / "key.pem", "-subj", "/CN=localhost"]
     subprocess.run(["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", *certificate], check=True)
 
     server = Server(home, "--no-demo", environment={"TELLERS_URL": address})
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        server.port = behind = probe.getsockname()[1]
     site = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/deployment.md").read_text(), re.DOTALL)[1]
-    site = site.replace("443", f"127.0.0.1:{port}").replace("8000", str(behind)).replace("/etc/tellers", str(tmp_path))
+    ours = {"443": f"127.0.0.1:{port}", "8000": str(server.port), "/etc/tellers": str(tmp_path)}
+    site = re.sub("|".join(ours), lambda found: ours[found[0]], site)
     scratch = "".join(f"{kind}_temp_path {tmp_path};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     configuration = tmp_path / "nginx.conf"
     configuration.write_text(
