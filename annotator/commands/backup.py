@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 from annotator.commands.main import tell
-from annotator.site.backups import knowledge_bases_in_use, write_backup
+from annotator.corpus.kb_files import without_copy
+from annotator.site.backups import write_backup
 from annotator.site.home import HOME
 from linkers.errors import BadFile
 
@@ -20,7 +21,6 @@ def run(args: argparse.Namespace) -> None:
     if not args.file.parent.is_dir():
         raise BadFile(args.file.parent, "there is no such folder")
     write_backup(args.file, knowledge_bases=not args.no_knowledge_bases)
-    for kb in sorted(knowledge_bases_in_use()):
-        if not kb.is_relative_to(HOME):
-            tell(f"The knowledge base {kb} is outside the data folder, so it is not in the backup.")
+    for kb in without_copy(inside=HOME):
+        tell(f"The knowledge base {kb} is outside the data folder or missing, so it is not in the backup.")
     print(f"Wrote {args.file} ({args.file.stat().st_size / 1e6:,.1f} MB). It holds the secret key, so keep it private.")

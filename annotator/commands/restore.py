@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from annotator.commands.main import tell
-from annotator.site.backups import knowledge_bases_in_use, restore_backup
+from annotator.site.backups import restore_backup
 from annotator.site.home import HOME
 
 
@@ -14,7 +14,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     restore_backup(args.file)
-    for kb in sorted(knowledge_bases_in_use()):
-        if not kb.exists():
-            tell(f"The backup lacks a knowledge base that is in use. Put a copy at {kb}.")
+
+    from annotator.corpus.kb_files import without_copy  # Django is set up only now
+
+    for kb in without_copy():
+        tell(f"The backup lacks a knowledge base that is in use. Put a copy at {kb}.")
     print(f"Restored into {HOME}. Start it with `tellers serve`.")

@@ -2,16 +2,18 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from django.core.signals import request_finished
+from django.db import connection
 from django.db.models import Count, QuerySet
 from django.dispatch import receiver
 
 from annotator.corpus.models import Debate, KnowledgeBaseFile, ids_in_use
 from annotator.corpus.systems import knowledge_bases
+from annotator.site.backups import chosen_knowledge_bases
 from annotator.site.home import CACHE, KEPT_KNOWLEDGE_BASES
 from linkers.errors import UserError
 from linkers.generalist.kb.store import KnowledgeBase, close_knowledge_bases
@@ -61,11 +63,22 @@ def keep(path: Path) -> Path:
     return kept
 
 
+def versions_in_use() -> QuerySet[KnowledgeBaseFile]:
+    return KnowledgeBaseFile.objects.filter(pk__in=ids_in_use(KnowledgeBaseFile)).order_by("pk")
+
+
+def without_copy(*, inside: Path | None = None) -> list[Path]:
+    """The paths of the knowledge bases that projects and runs use, and of which there is no copy (in this folder)."""
+    if KnowledgeBaseFile._meta.db_table not in connection.introspection.table_names():  # restored, not yet upgraded
+        return sorted(path for path in chosen_knowledge_bases() if not path.exists())
+    lacking = (row for row in versions_in_use() if not any(not inside or inside in c.parents for c in _copies(row)))
+    return sorted({Path(row.path) for row in lacking})
+
+
 def drop_unused() -> None:
     """Free the space of the versions that no project or run uses any longer."""
     close_knowledge_bases()
-    used = KnowledgeBaseFile.objects.filter(pk__in=ids_in_use(KnowledgeBaseFile))
-    wanted = {row.digest or Path(row.path).parent.name for row in used}
+    wanted = {row.digest or Path(row.path).parent.name for row in versions_in_use()}
     for folder in KEPT_KNOWLEDGE_BASES.glob("*"):
         if folder.name not in wanted:
             shutil.rmtree(folder, ignore_errors=True)
@@ -73,14 +86,17 @@ def drop_unused() -> None:
 
 def locate(row: KnowledgeBaseFile) -> Path | None:
     """A file with this content: at its path, among those that are kept, or installed under any name."""
+    return next(_copies(row), None)
 
+
+def _copies(row: KnowledgeBaseFile) -> Iterator[Path]:
     def places() -> Iterable[Path]:
         yield Path(row.path)
         if row.digest:
             yield from (KEPT_KNOWLEDGE_BASES / row.digest).glob("*")
             yield from (kb.path for kb in knowledge_bases() if kb.language == row.language)
 
-    return next((path for path in places() if path.is_file() and row.digest in ("", file_digest(path))), None)
+    return (path for path in places() if path.is_file() and (not row.digest or row.digest == file_digest(path)))
 
 
 def required(row: KnowledgeBaseFile) -> Path:

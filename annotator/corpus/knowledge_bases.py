@@ -11,8 +11,8 @@ from django_tasks import task
 
 from annotator.corpus.definitions import checked_name, name_of_file
 from annotator.corpus.jobs import HALTED, performing, record
-from annotator.corpus.kb_files import drop_unused, file_digest, keep
-from annotator.corpus.models import Job, KnowledgeBaseBuild, KnowledgeBaseFile, ids_in_use
+from annotator.corpus.kb_files import drop_unused, file_digest, keep, versions_in_use
+from annotator.corpus.models import Job, KnowledgeBaseBuild, KnowledgeBaseFile
 from annotator.corpus.uploads import Uploads, as_unicode, saved_uploads
 from annotator.corpus.wikipedia import build_from_wikipedia, default_name, discard_download
 from annotator.site.home import KNOWLEDGE_BASES
@@ -66,7 +66,7 @@ def installed_file(name: str) -> Path:
 
 def describe_removal(name: str) -> str:
     file = installed_file(name)
-    if _versions_in_use(file):
+    if _used_versions_of(file):
         return f"New projects no longer get {file.name}. Projects and runs that use it keep it, and its space with it."
     return f"This deletes {file.name}. No project or run uses it."
 
@@ -81,13 +81,13 @@ def remove_knowledge_base(name: str) -> None:
     drop_unused()
 
 
-def _versions_in_use(file: Path) -> list[KnowledgeBaseFile]:
-    used = KnowledgeBaseFile.objects.filter(pk__in=ids_in_use(KnowledgeBaseFile))
+def _used_versions_of(file: Path) -> list[KnowledgeBaseFile]:
+    used = versions_in_use()
     return [row for row in used if (row.digest == file_digest(file) if row.digest else row.path == str(file))]
 
 
 def _keep_for_its_users(file: Path) -> None:
-    for row in _versions_in_use(file) if file.exists() else ():
+    for row in _used_versions_of(file) if file.exists() else ():
         kept = keep(file)
         if not row.digest:  # it is known by its path alone
             row.path = str(kept)

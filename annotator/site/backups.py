@@ -62,7 +62,8 @@ def write_backup(file: Path, *, knowledge_bases: bool = True) -> None:
                         shutil.copyfileobj(database, entry)
                     for path in _files(kept):
                         with suppress(FileNotFoundError):  # an upload is deleted once it is loaded
-                            archive.write(path, path.relative_to(HOME))
+                            if not _is_second_name(path):
+                                archive.write(path, path.relative_to(HOME))
                 stream.flush()
                 os.fsync(stream.fileno())
             draft.replace(file)
@@ -119,8 +120,8 @@ def _take_back() -> str:
     return str(note["copying"])
 
 
-def knowledge_bases_in_use() -> set[Path]:
-    """The knowledge bases that projects and runs use, inside or outside the data folder."""
+def chosen_knowledge_bases() -> set[Path]:
+    """The path that each project and run was given. It also reads a database that has not been upgraded."""
     tables = [table for table, column in _path_columns(connections["default"]) if column == "kb"]
     return {Path(kb) for table in tables for kb in table._base_manager.values_list("kb", flat=True) if kb}
 
@@ -152,11 +153,17 @@ def _snapshot(database: Database) -> Iterator[BinaryIO]:
 def _files(names: list[str]) -> Iterator[Path]:
     for top in (HOME / name for name in names):
         for path in (top, *sorted(top.rglob("*"))):
-            if path.is_relative_to(KEPT_KNOWLEDGE_BASES) and path.is_file() and path.stat().st_nlink > 1:
-                continue  # the same file has another name
             # A hidden file is still being written.
             if path.is_file() and not any(part.startswith(".") for part in path.relative_to(HOME).parts):
                 yield path
+
+
+def _is_second_name(path: Path) -> bool:
+    """Whether it is the kept version of a knowledge base that the backup holds under its own name."""
+    if not path.is_relative_to(KEPT_KNOWLEDGE_BASES):
+        return False
+    others = filter(Path.is_file, (*HOME.glob("*.kb"), *KNOWLEDGE_BASES.rglob("*.kb")))
+    return any(other.samefile(path) for other in others if KEPT_KNOWLEDGE_BASES not in other.parents)
 
 
 def _refuse_to_replace(names: list[str]) -> None:

@@ -98,9 +98,11 @@ def test_a_backup_restores_whole_in_another_folder(filled, tmp_path, new_databas
         for name in (*FILES, "secret-key", "demo.kb"):
             assert (installation.home / name).read_bytes() == (filled.home / name).read_bytes()
         assert (installation.home / "secret-key").stat().st_mode & 0o077 == 0
-        assert not (installation.home / "cache").exists()
+        assert not (installation.home / "cache/reply").exists()
         assert "Added 1 debate" in installation.run("load", DEBATE).stdout
     assert "HOME/demo.kb" in filled.rows["rounds_project"][0]
+    with ZipFile(filled.backup) as archive:
+        assert [name for name in archive.namelist() if name.endswith("demo.kb")] == ["demo.kb"]
     assert filled.backup.stat().st_mode & 0o077 == 0
 
 
@@ -159,15 +161,25 @@ def test_nothing_is_overwritten(filled, tmp_path, new_postgresql):
     restored(filled.backup, late.home)  # the refusal left nothing in the way
 
 
-def test_a_missing_knowledge_base_is_named(filled, tmp_path):
+def test_each_knowledge_base_in_use_is_held_or_named(filled, tmp_path):
     source = restored(filled.backup, tmp_path / "source")
-    source.python(f"Project.objects.update(kb={str(source.home / FILES[-1])!r})")
-    source.python(f"Run.objects.update(kb={str(tmp_path / 'outside.kb')!r})")
-    assert "outside.kb is outside" in source.run("backup", tmp_path / "small.zip", "--no-knowledge-bases").stderr
-    assert (
-        str(tmp_path / "new" / FILES[-1])
-        in Installation(tmp_path / "new").run("restore", tmp_path / "small.zip").stderr
-    )
+    for language in ("nl", "es"):  # neither is the one that the project was first given
+        source.run(
+            "kb", "build", FIXTURES / "demo/kb/anchors.tsv", "--language", language, "--out", tmp_path / language
+        )
+        pin = f"from annotator.corpus.kb_files import pin; row = pin({str(tmp_path / language)!r})"
+        source.python(f"{pin}; Project.objects.first().knowledge_bases.add(row)")
+    next(source.home.glob("knowledge-bases/kept/*/es")).unlink()  # as if it were on another disk
+
+    def named(result):
+        return [language for language in ("nl", "es") if str(tmp_path / language) in result.stderr]
+
+    assert named(source.run("backup", tmp_path / "all.zip")) == ["es"]
+    source.run("backup", tmp_path / "small.zip", "--no-knowledge-bases")
+    for language in ("nl", "es"):
+        (tmp_path / language).unlink()
+    assert named(Installation(tmp_path / "all").run("restore", tmp_path / "all.zip")) == ["es"]
+    assert named(Installation(tmp_path / "small").run("restore", tmp_path / "small.zip")) == ["nl", "es"]
 
 
 def test_a_bad_backup_is_refused_and_leaves_nothing(filled, tmp_path):
