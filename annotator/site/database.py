@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable
 
 import django
-import environ
 from django.core.management import call_command
 from django.db import OperationalError, connections
 from django.db.migrations.executor import MigrationExecutor
@@ -13,6 +12,7 @@ from filelock import FileLock
 
 from annotator.site.backups import RESTORING, write_backup
 from annotator.site.copying import copy_database, database_errors, holds_data, other_database
+from annotator.site.database_url import database_at
 from annotator.site.home import HOME
 from linkers.errors import UserError
 
@@ -50,12 +50,7 @@ def move_to_postgresql(url: str, tell: Callable[[str], None]) -> int:
     source = connections["default"]
     if source.vendor != "sqlite":
         raise UserError("DATABASE_URL names PostgreSQL already. Unset it for the move, and set it afterwards.")
-    try:
-        settings = environ.Env.db_url_config(url) if url.startswith(("postgres://", "postgresql://")) else {}
-    except ValueError:
-        settings = {}
-    if not settings.get("NAME"):
-        raise UserError("Give the database as postgres://USER:PASSWORD@HOST/NAME.")
+    settings = database_at(url, engines=("postgresql",))
     try:
         # The lock fails while another process has the file open. It lasts until exit, so no late answer is lost.
         for statement in ("PRAGMA busy_timeout=1000", "PRAGMA locking_mode=EXCLUSIVE", "BEGIN EXCLUSIVE", "COMMIT"):

@@ -1,10 +1,13 @@
 """Django's settings. What an installation may change comes from environment variables; see docs/deployment.md."""
 
+import re
 from urllib.parse import urlsplit
 
 import environ
 
+from annotator.site.database_url import database_at
 from annotator.site.home import HOME, SHIPPED, secret_key
+from linkers.errors import UserError
 
 env = environ.Env()
 
@@ -15,6 +18,8 @@ SECRET_KEY = secret_key()
 PUBLIC_URL = env.str("TELLERS_URL", default="").rstrip("/")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if PUBLIC_URL:
+    if not re.fullmatch(r"https?://([\w.-]+|\[[\da-fA-F:]+\])(:\d+)?", PUBLIC_URL):
+        raise UserError("TELLERS_URL must be an address without a path, such as https://tellers.example.org.")
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = PUBLIC_URL.startswith("https://")
@@ -94,7 +99,7 @@ CONTENT_SECURITY_POLICY = {
 }
 
 if env.str("DATABASE_URL", default=""):
-    DATABASES = {"default": env.db_url("DATABASE_URL")}
+    DATABASES = {"default": database_at(env.str("DATABASE_URL"))}
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "tellers.sqlite3"}}
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
