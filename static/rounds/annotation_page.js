@@ -1,4 +1,4 @@
-// What the workbench and the consensus page share: keys, dialogs, sending answers, and saying whether they are saved.
+// What the workbench and the consensus page share: keys, dialogs, look-ups, sending answers, and saying whether they are saved.
 
 import { byId, make, plural, setChildren, setText } from "./dom.js";
 import { DELIVERY_ERRORS, dismiss, newKey, outbox, post, refused, send, waiting } from "./outbox.js";
@@ -78,7 +78,7 @@ export class LookUps {
 }
 
 // Selected words that touch a phrase, even a rejected one, become the new edges of that `host`. Others are `added` as a phrase.
-// `hosts` are the phrases that could take them, and `under` those that they overlap. With neither, the words are taken.
+// `hosts` are the phrases that could take them, and `under` those that they overlap. If all the words are taken, it gives neither.
 export function placeSelection(place, { current, hosts, under, phrases }) {
   const host = hosts.includes(current) ? current : hosts[0];
   return host ? { host } : { added: under.length ? freeWordIn(place, phrases) : place };
@@ -122,13 +122,8 @@ export function start(page, panel) {
   };
   listenForKeys(actions, panel);
   listenForClicks(actions);
-  document.addEventListener("selectionchange", () => {
-    const [place, exact] = [selection(), selection({ exact: true })];
-    setText(byId("add-label"), place ? `Mark “${textOf(place).slice(0, 40)}” as a mention` : "Add a missed mention");
-    byId("add").classList.toggle("primary", Boolean(place));
-    byId("add-exactly").hidden = !place || idOf(place) === idOf(exact);
-  });
-  for (const id of ["add", "add-exactly"]) byId(id).addEventListener("pointerdown", (event) => event.preventDefault()); // keeps the selection
+  byId("note").addEventListener("keydown", ({ key, target }) => key === "Enter" && target.blur());
+  listenForSelections();
 
   for (const delivery of [...waiting(urls.answers), ...refused(urls.answers)]) Object.assign(entities, delivery.entities);
   page.load(initialState, pendingAnswers());
@@ -136,6 +131,16 @@ export function start(page, panel) {
   block("enter"); // it may be the second of the two that left the last scene
   requestAnimationFrame(() => setTimeout(showWholeDebate, 50));
   return syncWithServer(page);
+}
+
+function listenForSelections() {
+  document.addEventListener("selectionchange", () => {
+    const [place, exact] = [selection(), selection({ exact: true })];
+    setText(byId("add-label"), place ? `Mark “${textOf(place).slice(0, 40)}” as a mention` : "Add a missed mention");
+    byId("add").classList.toggle("primary", Boolean(place));
+    byId("add-exactly").hidden = !place || idOf(place) === idOf(exact);
+  });
+  for (const id of ["add", "add-exactly"]) byId(id).addEventListener("pointerdown", (event) => event.preventDefault()); // keeps the selection
 }
 
 function listenForClicks(actions) {

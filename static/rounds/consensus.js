@@ -301,7 +301,6 @@ note.addEventListener("input", () => {
   sessionStorage.setItem(noteKey(), note.value);
   showSaving(page);
 });
-note.addEventListener("keydown", (event) => event.key === "Enter" && note.blur());
 byId("rule")?.addEventListener("change", () => (current ? draw() : goTo(nextOpen(-1))));
 outbox.addEventListener("delivered", ({ detail: { reply } }) => {
   if (Object.keys(reply.refused).length) isLeaving = false;

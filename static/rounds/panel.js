@@ -7,6 +7,7 @@ import { block, isUnseen, unasked } from "./unseen.js";
 const TYPING_PAUSE_MS = 120;
 const WIDER_PAUSE_MS = 500;
 const GUESS = "Not found? The Wikipedia page with this title, if it exists:";
+const MOST_PLACES = 30;
 const LOOKS_LIKE_URI = /^(https?:\/\/\S+\.\S+|urn:\S+:\S+)$/i;
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -57,11 +58,12 @@ export class Panel {
     for (const field of [this.field, this.finder]) field.addEventListener("keydown", (event) => this.#keyInField(event));
   }
 
-  // `phrase` has a place, `candidates` (URIs), perhaps `first` (options before them), `chosen`, `maySplit`, `locked`.
+  // `phrase` has a place and `candidates` (URIs). It may have `first` (options before them), `chosen` (URIs), `isProposed(option)`,
+  // and the switches `maySplit`, `mayCancel`, `isLookingUp` and `locked`.
   show(phrase, { keepInput = false } = {}) {
     this.phrase = phrase;
     if (!keepInput) this.reset();
-    else if (this.mode === "choose") this.#list(this.#candidates(), phrase?.isLookingUp ? "Searching…" : undefined);
+    else if (this.mode === "choose") this.#listCandidates();
   }
 
   reset() {
@@ -70,7 +72,7 @@ export class Panel {
     this.isSearching = false;
     this.field.value = this.finder.value = "";
     if ([this.field, this.finder].includes(document.activeElement)) document.activeElement.blur();
-    this.#list(this.#candidates(), this.phrase?.isLookingUp ? "Searching…" : undefined);
+    this.#listCandidates();
   }
 
   get isBusy() {
@@ -187,6 +189,10 @@ export class Panel {
     this.#list(this.mode === "choose" ? this.#candidates() : this.options);
   }
 
+  #listCandidates() {
+    this.#list(this.#candidates(), this.phrase?.isLookingUp ? "Searching…" : undefined);
+  }
+
   #candidates() {
     if (!this.phrase) return [];
     const uris = new Set([...this.phrase.candidates, ...(this.phrase.chosen ?? []), ...(this.ticked?.keys() ?? [])]);
@@ -218,7 +224,7 @@ export class Panel {
 
   #find() {
     const found = occurrences(this.finder.value);
-    const places = [...found.filter(this.isFree), ...found.filter((place) => !this.isFree(place))].slice(0, 30);
+    const places = [...found.filter(this.isFree), ...found.filter((place) => !this.isFree(place))].slice(0, MOST_PLACES);
     this.cursor = 0;
     this.#list(places.map((place) => ({ place, context: inContext(place) })));
   }
@@ -294,6 +300,7 @@ export class Panel {
   }
 }
 
+// Links and the gaps of a split have an id. A side that is no link, and a place that was found, have none.
 const mayTick = (option) => Boolean(option.id);
 
 function entityOption(uri) {

@@ -35,12 +35,14 @@ export function inContext(place) {
 
 // Highlight places, each with its `classes` and the `id` of its phrase. Of overlapping places, the first in the list wins.
 export function highlight(places) {
-  const bySpeech = new Map(Array.from(speeches.keys(), (speech) => [speech, []]));
+  const bySpeech = new Map(Array.from(speeches, ([speech, { points }]) => [speech, { shown: [], taken: new Uint8Array(points.length) }]));
   for (const place of places) {
-    const shown = bySpeech.get(place.speech);
-    if (!shown.some((other) => overlap(place, other))) shown.push(place);
+    const { shown, taken } = bySpeech.get(place.speech);
+    if (taken.subarray(place.start, place.end).includes(1)) continue;
+    taken.fill(1, place.start, place.end);
+    shown.push(place);
   }
-  for (const [speech, shown] of bySpeech) {
+  for (const [speech, { shown }] of bySpeech) {
     drawSpeech(speeches.get(speech), shown.sort(inReadingOrder));
     for (const place of shown) {
       const mark = marks.get(idOf(place));

@@ -29,6 +29,7 @@ const note = byId("note");
 const shownWords = () => moved ?? current.mention;
 const candidates = () => candidatesOf(current, shownWords(), lookUps.uris);
 
+// Listing makes new objects, so the current phrase is found again.
 function listPhrases() {
   own.listPhrases(draft);
   current &&= phraseWithId(current.id);
@@ -172,7 +173,6 @@ function drawPhrase(locked) {
   showEdges({ mention: current && !locked && shownWords(), isMoved: Boolean(moved), covered, mayKeep: moved && isMention(current?.answer) });
   byId("clear").hidden = !(current?.answer || (current && isAdded(current) && remark.flagged)) || locked;
   byId("whole").hidden = !current?.whole;
-  setText(byId("whole"), "Go to the phrase that was split");
   byId("noting").hidden = !remark.flagged;
   note.readOnly = byId("unflag").hidden = locked;
   if (!noteTimer && note.value.trim() !== remark.note) note.value = remark.note;
@@ -302,6 +302,7 @@ const page = {
   },
 };
 
+setText(byId("whole"), "Go to the phrase that was split");
 const refresh = start(page, panel);
 fetchElsewhere(() => unasked(draw));
 text.onClick((id) => goTo(phraseWithId(id)));
@@ -312,7 +313,6 @@ note.addEventListener("input", () => {
 });
 note.addEventListener("blur", saveNote);
 for (const type of ["pagehide", "visibilitychange"]) addEventListener(type, saveNote);
-note.addEventListener("keydown", (event) => event.key === "Enter" && note.blur());
 outbox.addEventListener("delivered", ({ detail: { delivery, reply } }) => {
   if (!delivery.submit || delivery.url !== urls.answers) return;
   // A submission that waited for the network must not take the page away from someone who went back to a phrase.
