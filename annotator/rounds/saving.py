@@ -181,6 +181,7 @@ class _Saver:
 
     @cached_property
     def _frozen_for_seat(self) -> int:
+        """As it was before these answers, so that the first answer of an action cannot freeze out the others."""
         assert self.seat
         return frozen_for(self.scene, self.seat)
 
@@ -206,7 +207,9 @@ def _refuse_independent(given: Answer, replaces: str | None, near: Neighbourhood
         return ""
     if given.parts and not is_pooled:
         return OVERLAP
-    own = phrases_of_annotator(near.pooled, near.own.values())
+    # An answer on a phrase that was split takes the parts away, and their mentions with them.
+    staying = (answer for answer in near.own.values() if not (answer.parts and answer.place == given.place))
+    own = phrases_of_annotator(near.pooled, staying)
     others = {place: answer for place, answer in own.items() if place != given.place and not (answer and answer.parts)}
     mentions = (answer.mention for answer in others.values() if answer and answer.is_mention)
     # Phrases never overlap each other. A mention may reach over other phrases, but not over other mentions.

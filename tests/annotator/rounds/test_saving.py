@@ -56,6 +56,17 @@ def test_the_parts_of_a_split_must_be_answered(ada):
     assert ada.deliver(submit=True).json()["submitted"]
 
 
+@pytest.mark.parametrize("moved", ["part", "whole"])
+def test_a_split_phrase_can_be_answered_whole_again_with_moved_edges(ada, moved):
+    whole = ada.place("Harbour Party")
+    start, end = whole["start"], whole["end"]
+    spans = {moved: {"span": (start + 1, end - 1)}}
+    ada.answer("Harbour Party", parts=[(start, start + 7), (start + 8, end)])
+    part = ada.given({**whole, "end": start + 7}, ROTTERDAM, **spans.get("part", {}))
+    assert ada.deliver(part).json()["refused"] == {}
+    assert ada.answer("Harbour Party", HARBOUR, **spans.get("whole", {})) is None
+
+
 def test_an_added_mention_may_not_overlap_a_phrase(ada):
     place = ada.place("Daylight")
     given = ada.given({**place, "end": place["end"] + 5}, ROTTERDAM)
