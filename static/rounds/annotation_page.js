@@ -27,6 +27,7 @@ const SHIFTED_KEYS = {
 };
 const MOVES = ["previous", "next", "up", "down", "end-left", "end-right", "start-left", "start-right"]; // harmless to repeat
 const TWO_KEYS_MS = 200;
+const LARGEST_DELIVERY = 2000; // the server takes no more answers at once
 const VERDICTS = ["nil", "not-a-mention", "clear", "reopen"];
 
 // The class of a phrase's highlight, by its verdict.
@@ -37,8 +38,10 @@ export const pendingAnswers = () => waiting(urls.answers).flatMap((delivery) => 
 // Write the answers to the outbox before anything on the screen changes. `scene` has the addresses of their scene.
 export function queueAnswers(answers, scene = { url: urls.answers, page: location.pathname }) {
   const keyed = answers.map((answer) => ({ uris: [], parts: [], ...answer, key: newKey() }));
-  const named = keyed.flatMap(({ uris }) => uris).map((uri) => [uri, entities[uri]]);
-  post(scene.url, { page: scene.page, answers: keyed, entities: Object.fromEntries(named) });
+  const named = Object.fromEntries(keyed.flatMap(({ uris }) => uris).map((uri) => [uri, entities[uri]]));
+  for (let at = 0; at < keyed.length; at += LARGEST_DELIVERY) {
+    post(scene.url, { page: scene.page, answers: keyed.slice(at, at + LARGEST_DELIVERY), entities: named });
+  }
   dismiss(scene.url, (old) => keyed.some((answer) => idOf(answer) === idOf(old)));
   return keyed;
 }

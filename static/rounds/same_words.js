@@ -9,7 +9,7 @@ import { entities } from "./panel.js";
 import { idOf, inContext, overlap, placeOf, textOf, wordsOf } from "./text.js";
 
 const list = byId("twins");
-let elsewhere = {}; // by their words: the open phrases of other scenes
+let elsewhere = new Map(); // by their words: the open phrases of other scenes
 
 // The other open phrases with the words of `mention`, which is the current phrase's. `first` is its first candidate.
 // A twin in this scene has a `phrase`, which takes the same moved edges where its words allow it. Any other has a `row`.
@@ -23,7 +23,7 @@ export function twinsOf(current, mention, first) {
     return [{ phrase: other, mention: place, flagged: remarkOn(other).flagged, inDebate: true }];
   });
   const isPerDebate = [first, current.candidates?.[0]].some((uri) => isOffice(words, uri));
-  const others = (elsewhere[words] ?? []).filter((row) => !row.isAnswered && (row.inDebate || !isPerDebate));
+  const others = (elsewhere.get(words) ?? []).filter((row) => !row.isAnswered && (row.inDebate || !isPerDebate));
   return [...here, ...others.map((row) => ({ row, flagged: row.flagged, inDebate: row.inDebate }))];
 }
 
@@ -47,7 +47,7 @@ export async function fetchElsewhere(onArrival) {
   try {
     const found = await (await fetch("?elsewhere")).json();
     for (const row of Object.values(found).flat()) row.isAnswered = pending.has(idOf(row));
-    elsewhere = found;
+    elsewhere = new Map(Object.entries(found));
     onArrival();
   } catch {
     // Offline: the list has only this scene's phrases.

@@ -224,6 +224,28 @@ def test_a_name_is_answered_across_debates_and_an_office_is_not(home, new_page):
         assert answered == [("Daylight", 8), ("Ms Tidewell", 2)]
 
 
+def test_a_speech_with_more_equal_phrases_than_one_request_takes_and_a_word_of_javascripts_own(home, new_page):
+    with Server(home, "--no-demo") as server:
+        path = write_debate(home)
+        long = "We in Daylight do. " * 2_001 + "The constructor agrees."
+        path.write_text(path.read_text("utf-8").replace("We in Daylight do.", long), "utf-8")
+        server.command("load", path, REGISTER)
+        created = server.command("project", "create", "Long", "--whole-debates", "--words=100000", "--system=parties")
+        server.command("run", "Long")
+        page = new_page()
+        create_account(page, server.url + re.search(r"/join/\S+", created)[0], "Ada")
+        page.goto(f"{server.url}/projects/1/scenes/1/")
+        expect(page.locator("#all")).to_contain_text("All 2004 in this debate")
+        press(page, "a", "1")
+        page.evaluate(SELECT, "constructor")
+        press(page, "e")
+        expect(page.locator("mark.current")).to_have_text("constructor")
+        press(page, "n")
+        wait_until_saved(page)
+        answered = server.rows("SELECT text, count(*) FROM rounds_answer WHERE refusal = '' GROUP BY text")
+        assert answered == [("Daylight", 2_004), ("constructor", 1)]
+
+
 def test_ones_own_earlier_choice_comes_first(page):
     press(page, "/")
     page.keyboard.type("tidewell")
