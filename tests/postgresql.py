@@ -12,8 +12,8 @@ from tests.environment import require
 
 
 @contextmanager
-def cluster():
-    """Yields a function that makes an empty database and returns its address."""
+def cluster(durable=False):
+    """Yields a function that makes an empty database and returns its address. If `durable`, commits reach the disk."""
     initdb = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None) or shutil.which("initdb")
     require(initdb, "PostgreSQL")
     user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
@@ -31,7 +31,7 @@ def cluster():
         if user:
             shutil.chown(folder, user)
         run("initdb", "-D", "data", "-U", "postgres", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
-        run("pg_ctl", "-D", "data", "-l", "log", "-o", f"-k {folder} -h '' -F", "start")
+        run("pg_ctl", "-D", "data", "-l", "log", "-o", f"-k {folder} -h '' -c fsync={durable}", "start")
         try:
             yield new_database
         finally:

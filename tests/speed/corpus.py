@@ -12,6 +12,7 @@ from contextlib import closing, suppress
 from typing import NamedTuple
 
 import psutil
+import psycopg
 
 from linkers.debate import count_words
 from linkers.sources import read_sources
@@ -27,12 +28,14 @@ FILES = sorted([*PROCEEDINGS.glob("vlos/*.xml"), *PROCEEDINGS.glob("politicalmas
 IDS = re.compile(rb'(<(?!spreker\b)[^<>]*? (?:objectid|pm:id)="|<dc:identifier>)')  # a speaker stays who they are
 DATES = re.compile(rb"(<datum>|<dc:date>)(\d{4}-\d\d-\d\d)")
 DAYS_BETWEEN_COPIES = 3  # so that most copies stay within the terms of those who speak
+SQLITE_SIZE = "select page_count * page_size from pragma_page_count, pragma_page_size"
+POSTGRESQL_SIZE = "select pg_database_size(current_database())"
 
 
 class Cost(NamedTuple):
     seconds: float
     peak_mb: int  # the most that any one of its processes was seen to hold
-    longest_wait_ms: int  # of someone who wants to write to the database meanwhile
+    longest_wait_ms: int | None  # of someone who wants to write meanwhile; PostgreSQL has no lock on all writing
 
 
 def measure(folder):
@@ -41,23 +44,24 @@ def measure(folder):
     return large | {"time_per_word_vs_tenth": round(per_word[0] / per_word[1], 2), "tenth": small}
 
 
-def one_size(folder, words):
+def one_size(folder, words, url=""):
+    """`url` is the address of an empty PostgreSQL database, whose own processes are not counted as memory."""
     write_corpus(folder / "input", words)
-    server = Server(new_home(folder / "home"), "--no-demo", environment={"TELLERS_DASK": ""})
+    server = Server(new_home(folder / "home"), "--no-demo", environment={"TELLERS_DASK": "", "DATABASE_URL": url})
     server.command("account", "list")  # makes the tables
     load = cost(server, "load", REGISTER, folder / "input")
     link = cost(server, "explore", "link", "--system", "specialist")
     backup = cost(server, "backup", folder / "backup.zip")
-    [(debates, stored)] = server.rows("select count(*), sum(words) from corpus_debate where is_current")
+    [(debates, stored)] = rows(server, "select count(*), sum(words) from corpus_debate where is_current")
     assert stored >= words, "some copies were taken for the same debate"
-    assert server.rows("select status, done from corpus_run") == [("finished", debates)]
+    assert rows(server, "select status, done from corpus_run") == [("finished", debates)]
     with server:
         pages = page_times(server, administrator(server))
         server_mb = megabytes(psutil.Process(server.process.pid))
     return {
         "words": stored,
         "debates": debates,
-        "links": server.rows("select count(*) from corpus_link")[0][0],
+        "links": rows(server, "select count(*) from corpus_link")[0][0],
         "seconds": round(load.seconds + link.seconds, 1),
         "peak_mb": max(load.peak_mb, link.peak_mb, server_mb),
         **pages,
@@ -65,8 +69,18 @@ def one_size(folder, words):
         "link_and_index": link._asdict(),
         "backup": backup._asdict(),
         "server_mb": server_mb,
-        "database_mb": round((server.home / "tellers.sqlite3").stat().st_size / 2**20),
+        "database_mb": round(rows(server, POSTGRESQL_SIZE if url else SQLITE_SIZE)[0][0] / 2**20),
     }
+
+
+def connect(server):
+    url = server.environment["DATABASE_URL"]
+    return closing(psycopg.connect(url) if url else sqlite3.connect(server.home / "tellers.sqlite3", timeout=60))
+
+
+def rows(server, query):
+    with connect(server) as database:
+        return database.execute(query).fetchall()
 
 
 def write_corpus(folder, words):
@@ -95,21 +109,22 @@ def copied(content, copy):
 
 def cost(server, *args):
     """Of a whole command, by the clock."""
-    peak, wait, start = 0, 0.0, time.perf_counter()
+    peak, waits, start = 0, [], time.perf_counter()
     with (
         server.log.open("w") as log,
-        closing(sqlite3.connect(server.home / "tellers.sqlite3", timeout=60)) as database,
+        connect(server) as database,
         psutil.Popen([*server.program, *args], env=server.environment, stdout=log, stderr=log) as process,
     ):
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 peak = max(peak, megabytes(process))
-            asked = time.perf_counter()
-            database.executescript("BEGIN IMMEDIATE; COMMIT")
-            wait = max(wait, time.perf_counter() - asked)
+            if isinstance(database, sqlite3.Connection):
+                asked = time.perf_counter()
+                database.executescript("BEGIN IMMEDIATE; COMMIT")
+                waits.append(round((time.perf_counter() - asked) * 1000))
             time.sleep(0.1)
     assert process.returncode == 0, server.log.read_text()[-2000:]
-    return Cost(round(time.perf_counter() - start, 1), peak, round(wait * 1000))
+    return Cost(round(time.perf_counter() - start, 1), peak, max(waits, default=None))
 
 
 def megabytes(process):
