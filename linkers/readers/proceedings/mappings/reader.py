@@ -52,7 +52,7 @@ def read(root: Element, path: Path, mapping: XmlMapping, given: DebateDefaults) 
         heading = Debate(
             id="",
             speeches=(),
-            title=select.text(paths.title, element, ": ") or printable(path.stem),
+            title=select.text(paths.title, element, ": "),
             date=date,
             house=House(mapping.house.lower()),
             language=language,
@@ -62,7 +62,7 @@ def read(root: Element, path: Path, mapping: XmlMapping, given: DebateDefaults) 
         debate = as_debate(heading, turns[element], path)
         if debate.id in debates:  # a formality that is repeated word for word
             debate = as_debate(replace(heading, id=str(number)), turns[element], path)
-        debates[debate.id] = debate
+        debates[debate.id] = replace(debate, title=heading.title or printable(path.stem))  # and not the number
 
     found = {
         mapping.speech.paragraphs: bool(turns),

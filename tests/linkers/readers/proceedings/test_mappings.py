@@ -80,6 +80,12 @@ def test_marked_scenes_and_labels_in_the_text(files):
     assert debate.speeches[2].speaker.party == "Harbour"
 
 
+def test_a_copy_under_another_name_is_the_same_untitled_debate(files, tmp_path):
+    (tmp_path / "day (1).xml").write_text(MINUTES, "utf-8")
+    [debate] = read_debates(files(mapping=MAPPING.replace('title = "heading"', "")))
+    assert debate.title == "day"
+
+
 def test_an_unclear_or_missing_date_is_asked(files):
     paths = files(MINUTES.replace("2024-01-25", "03/04/2012"))
     with pytest.raises(UserError, match="--day-first or --month-first"):
