@@ -16,7 +16,7 @@ from benchmark.formats.records import JsonRecord, check_word_edges
 from linkers.errors import BadFile
 from linkers.links import Entity, Link, LinkedSpeech, LinkedSpeeches
 from linkers.readers.files import workbooks
-from linkers.readers.files.compression import decompressed, unpacked, unpacking
+from linkers.readers.files.compression import COMPRESSIONS, decompressed, unpacked, unpacking
 from linkers.readers.files.fillers import shared_fillers
 from linkers.readers.files.json_records import first_record
 from linkers.readers.files.text import HEAD_BYTES, as_head, decode, head_of, unfenced
@@ -60,8 +60,10 @@ def parse_links(
     content: bytes, file: str, *, gold: bool = False, tell: Tell = lambda message: None, skip_misplaced: bool = False
 ) -> list[LinkedSpeech]:
     """As `read_links`, for an upload. `file` is the name used in messages."""
-    with unpacking(file):
-        content = _read_within_limit(decompressed(io.BytesIO(content)), file)
+    if content.startswith(tuple(COMPRESSIONS)):
+        with unpacking(file):
+            content = _read_within_limit(decompressed(io.BytesIO(content)), file)
+    _check_size(len(content), file)
     # JSON's readers take bytes, and so neither UTF-16 nor a fence.
     if workbooks.is_workbook(content) or b"\0" in content[:4] or b"```" in content[:16]:
         content = unfenced(decode(content, file)).encode()
@@ -156,9 +158,13 @@ def _read_within_limit(source: BinaryIO, file: str) -> bytes:
     content = io.BytesIO()
     while piece := source.read(1 << 20):
         content.write(piece)
-        if content.tell() > MAX_MEGABYTES * 1_000_000:
-            raise BadFile(file, f"larger than the limit of {MAX_MEGABYTES} MB for one file")
+        _check_size(content.tell(), file)
     return content.getvalue()
+
+
+def _check_size(size: int, file: str) -> None:
+    if size > MAX_MEGABYTES * 1_000_000:
+        raise BadFile(file, f"larger than the limit of {MAX_MEGABYTES} MB for one file")
 
 
 def _format_of(file: BinaryIO) -> str:
