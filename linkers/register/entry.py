@@ -74,7 +74,7 @@ class RegisterEntry:
     def days_from(self, day: datetime.date | None) -> int:
         """How far the nearest term with dates is from a day."""
         dated = (term for term in self.terms if term.start or term.end)
-        return min((_days_between(term, day) for term in dated), default=0) if day else 0
+        return min((abs(term.days_before(day)) for term in dated), default=0) if day else 0
 
     def party_on(self, day: datetime.date | None) -> str:
         """The party of the nearest term that has one, since lists of government posts seldom do."""
@@ -101,7 +101,7 @@ class RegisterEntry:
         last = _nearest(held, None)
         for term in sorted(held, key=Term.sort_key, reverse=True):
             is_same_post = last.role is Role.PRIME_MINISTER or _office(term) == _office(last)
-            if is_same_post and term.start and last.start and _days_between(term, last.start) <= LONGEST_ABSENCE.days:
+            if is_same_post and term.start and last.start and term.days_before(last.start) <= LONGEST_ABSENCE.days:
                 last = replace(last, start=min(term.start, last.start))
         return self._described(last, last.end)
 
@@ -109,12 +109,6 @@ class RegisterEntry:
         office = " ".join(filter(None, [_office(term), _years(term)]))
         entity, description = self.entity, " · ".join(filter(None, [office, self.party_on(day)]))
         return Entity(entity.uri, entity.label, entity.type, entity.same_as, description)
-
-
-def _days_between(term: Term, day: datetime.date) -> int:
-    if term.start and day < term.start:
-        return (term.start - day).days
-    return (day - term.end).days if term.end and term.end < day else 0
 
 
 def _office_rank(term: Term) -> tuple[bool, int]:
@@ -131,7 +125,7 @@ def _nearest(terms: list[Term], day: datetime.date | None) -> Term:
             -(term.start or datetime.date.min).toordinal(),
         )
 
-    days = [_days_between(term, day or datetime.date.max) for term in terms]
+    days = [abs(term.days_before(day or datetime.date.max)) for term in terms]
     least = min(days)
     if days.count(least) == 1:
         return terms[days.index(least)]

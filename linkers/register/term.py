@@ -47,6 +47,12 @@ class Term:
     def covers(self, day: datetime.date) -> bool:
         return (self.start is None or self.start <= day) and (self.end is None or day <= self.end)
 
+    def days_before(self, day: datetime.date) -> int:
+        """How long before a day it ended: 0 if it covers the day, and negative if it is still to begin."""
+        if self.start and day < self.start:
+            return (day - self.start).days
+        return (day - self.end).days if self.end and self.end < day else 0
+
     def overlaps(self, other: "Term") -> bool:
         return self.covers(other.start or datetime.date.min) or other.covers(self.start or datetime.date.min)
 

@@ -43,7 +43,7 @@ class PartyLinker:
     def dictionary(self, debate: Debate) -> Dictionary[Party | None]:
         """The party names for this debate. The value None marks a phrase that only looks like one."""
         profile = self._profiles.choose(debate.parliament, debate.language)
-        applies = _parties_apply(debate, profile)
+        applies = profile.has_parties_of(debate)
         _, names = self._known(profile, applies)
         labels = {speech.speaker.party for speech in debate.speeches} - self._labels if self._by_date else set()
         new = frozenset(label for label in labels if label and words(label) not in names)
@@ -75,14 +75,6 @@ class PartyLinker:
 
     def _year(self, debate: Debate) -> int | None:
         return debate.date.year if debate.date and self._by_date else None
-
-
-def _parties_apply(debate: Debate, profile: Profile) -> bool:
-    """Whether the profile's parties apply. If the debate names no parliament, its speakers' parties decide."""
-    if debate.parliament and profile.parliament:
-        return debate.parliament == profile.parliament
-    parties = {words(speaker.party) for speaker in debate.speakers if speaker.party}
-    return not parties or not parties.isdisjoint(profile.party_names)
 
 
 def known_parties(register: Register, profile: Profile) -> list[Party]:

@@ -33,7 +33,8 @@ class InstitutionLinker:
 
 def link_institutions(debate: Debate, profile: Profile) -> list[list[Link]]:
     language = debate.language.lower() or profile.language
-    names = _names_for(profile, _parliament(debate, profile), language)
+    parliament = debate.parliament.upper() or (profile.parliament if profile.has_parties_of(debate) else "")
+    names = _names_for(profile, parliament, language)
     texts = [speech.text for speech in debate.speeches]
     spelled_out = Dictionary(_spelled_out(debate, profile, names))
     both = zip(names.dictionary.find_in_each(texts), names.references.find_in_each(texts), strict=True)
@@ -49,14 +50,6 @@ def link_institutions(debate: Debate, profile: Profile) -> list[list[Link]]:
                 found.append(link)
         links.append(_longest(found))
     return links
-
-
-def _parliament(debate: Debate, profile: Profile) -> str:
-    """The parliament whose institutions apply. If the debate names none, its speakers' parties decide."""
-    if debate.parliament:
-        return debate.parliament.upper()
-    parties = {words(speaker.party) for speaker in debate.speakers if speaker.party}
-    return profile.parliament if not parties or not parties.isdisjoint(profile.party_names) else ""
 
 
 def _listed_link(hit: NameHit[InstitutionSense], text: str, names: InstitutionNames, debate: Debate) -> Link | None:

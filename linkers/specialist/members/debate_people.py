@@ -20,7 +20,7 @@ from linkers.register.names import (
     words,
 )
 from linkers.specialist.members.government import Government
-from linkers.specialist.members.person import Person, Proximity, days_after, proximity_of
+from linkers.specialist.members.person import Person, Proximity, proximity_of
 from linkers.specialist.members.register_index import RegisterIndex
 from linkers.specialist.posts import Post, Rank, read_posts
 from linkers.specialist.profiles.profile import Office
@@ -197,7 +197,7 @@ class DebatePeople:
         begun = [
             each
             for each in person.terms
-            if each.role in GOVERNMENT_ROLES and person.day and days_after(each, person.day) >= 0
+            if each.role in GOVERNMENT_ROLES and person.day and each.days_before(person.day) >= 0
         ]
         past = (post for term in begun for post in read_posts(term.role, term.portfolio, self.profile))
         return any(not office or post.rank(office) is not None for post in chain(person.posts, past))

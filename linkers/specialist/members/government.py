@@ -7,7 +7,7 @@ from linkers.debate import GOVERNMENT_ROLES, Role, Speaker
 from linkers.register import Term
 from linkers.register.entry import RegisterEntry
 from linkers.register.names import words
-from linkers.specialist.members.person import LIST_LAG_DAYS, days_after
+from linkers.specialist.members.person import LIST_LAG_DAYS
 from linkers.specialist.members.register_index import Holding, RegisterIndex
 from linkers.specialist.posts import Post, read_posts
 from linkers.specialist.profiles.profile import Office, Profile
@@ -48,7 +48,7 @@ class Government:
             return {}
         presumed = []
         for record, term in self._index.presumable_posts:
-            gap = days_after(term, self._day)
+            gap = term.days_before(self._day)
             if term.is_seen:
                 lasts = abs(gap) <= SEEN_DAYS and not any(each.is_seen for each in record.terms_on(self._day))
             else:

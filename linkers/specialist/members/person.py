@@ -61,7 +61,7 @@ class Person:
     @cached_property
     def days_away(self) -> int:
         """The days between the debate and the nearest of their terms."""
-        return min((abs(days_after(term, self.day)) for term in self.terms if self.day and term.role), default=0)
+        return min((abs(term.days_before(self.day)) for term in self.terms if self.day and term.role), default=0)
 
     def rank(self, office: Office) -> Rank | None:
         """As `Post.rank`, for the post that fits best."""
@@ -86,14 +86,7 @@ def proximity_of(record: RegisterEntry, day: datetime.date | None, house: House)
         return Proximity.SITS
     if not day or record.sits(day):
         return Proximity.OTHER_HOUSE
-    gaps = [days_after(term, day) for term in record.terms if term.start or term.end]
+    gaps = [term.days_before(day) for term in record.terms if term.start or term.end]
     if gaps and min(map(abs, gaps)) <= LIST_LAG_DAYS:
         return Proximity.RECENT
     return Proximity.FORMER if any(0 < gap <= CAREER_GAP_DAYS for gap in gaps) else Proximity.REMOTE
-
-
-def days_after(term: Term, day: datetime.date) -> int:
-    """How long before a day the term ended: 0 if it covers the day, and negative if it is still to begin."""
-    if term.start and day < term.start:
-        return (day - term.start).days
-    return (day - term.end).days if term.end and term.end < day else 0

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated
 
-from linkers.debate import GOVERNMENT_ROLES
+from linkers.debate import GOVERNMENT_ROLES, Debate
 from linkers.links import Entity
 from linkers.register.names import Words, folded, words
 from linkers.specialist.profiles.inflection import Inflection
@@ -203,6 +203,13 @@ class Profile:
 
     def is_borrowed_by(self, parliament: str) -> bool:
         return bool(parliament and self.parliament) and parliament.upper() != self.parliament
+
+    def has_parties_of(self, debate: Debate) -> bool:
+        """Whether its parties are the debate's. If either names no parliament, the speakers' parties decide."""
+        if debate.parliament and self.parliament:
+            return not self.is_borrowed_by(debate.parliament)
+        parties = {words(speaker.party) for speaker in debate.speakers if speaker.party}
+        return not parties or not parties.isdisjoint(self.party_names)
 
     def gender_of(self, name: str) -> str:
         first = words(name)[:1]

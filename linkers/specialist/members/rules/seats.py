@@ -4,7 +4,7 @@ from linkers.register.matching import narrow
 from linkers.register.names import words
 from linkers.specialist.members.conversation import Conversation
 from linkers.specialist.members.mentions import BRACKETS, Mention, Reading, capitalised_run, phrases_at
-from linkers.specialist.members.person import LIST_LAG_DAYS, days_after
+from linkers.specialist.members.person import LIST_LAG_DAYS
 from linkers.specialist.members.register_index import Holding
 from linkers.specialist.members.rules.common import Decision, is_former, one_of
 
@@ -35,8 +35,8 @@ def _member(mention: Mention, context: Conversation) -> Decision | None:
             members = narrow(list(dict.fromkeys(members)), lambda person: person.speaks)
             return one_of(position + reading.length, members, "sits for this constituency on that day", 0.98, _SEVERAL)
     for reading, terms in known[:1]:
-        record, term = min(terms, key=lambda held: abs(days_after(held.term, day)))
-        if people.known(record).speaks or abs(days_after(term, day)) <= LIST_LAG_DAYS:
+        record, term = min(terms, key=lambda held: abs(held.term.days_before(day)))
+        if people.known(record).speaks or abs(term.days_before(day)) <= LIST_LAG_DAYS:
             reason = "sits for this constituency around that day"
             return Decision(position + reading.length, [people.known(record)], reason, 0.8)
     return _by_part(position, capitalised_run(phrases), context) if mention.end > mention.start else None
@@ -45,7 +45,7 @@ def _member(mention: Mention, context: Conversation) -> Decision | None:
 def _predecessor(end: int, terms: list[Holding], context: Conversation) -> Decision:
     day = context.people.debate.date
     sitting = {record for record, term in terms if day and term.covers(day)}
-    gaps = {record: gap for record, term in terms if day and (gap := days_after(term, day)) > 0}
+    gaps = {record: gap for record, term in terms if day and (gap := term.days_before(day)) > 0}
     past = sorted((record for record in gaps if record not in sitting), key=gaps.__getitem__)
     return one_of(
         end, [context.people.known(each) for each in past[:1]], "the last to sit for it before", 0.75, _SEVERAL
