@@ -27,6 +27,7 @@ from linkers.specialist.profiles.profile import Office
 
 LEAST_COALITION_POSTS = 4
 MOST_BASE_FORMS = 32  # of one inflected name
+MOST_SEARCHES = 30  # for a word in a debate's text; after that, splitting the text into words is quicker
 
 
 class _SittingCache:
@@ -64,6 +65,7 @@ class DebatePeople:
         self._named: dict[Words, dict[Person, Fit]] = {}
         self._posts: dict[Office, list[tuple[Person, Post]]] = {}
         self._answering: dict[Office, list[Person]] = {}
+        self._is_common: dict[str, bool] = {}
         self._attendees = self._sitting.attendees(debate.attendees)
         speakers = debate.speakers
         ministers = (
@@ -127,7 +129,10 @@ class DebatePeople:
 
     def is_common_word(self, word: str) -> bool:
         """Whether the debate also has it without a capital."""
-        return word in self._vocabulary
+        if word not in self._is_common:
+            is_rarely_asked = len(self._is_common) < MOST_SEARCHES
+            self._is_common[word] = f" {word} " in self._text if is_rarely_asked else word in self._vocabulary
+        return self._is_common[word]
 
     def named(self, form: Words) -> dict[Person, Fit]:
         """Everyone in the debate or the register with this name, and how well it fits them."""
@@ -223,11 +228,11 @@ class DebatePeople:
 
     @cached_property
     def _text(self) -> str:
-        return " ".join(speech.text for speech in self.debate.speeches)
+        return " ".join(["", *(speech.text for speech in self.debate.speeches), ""])
 
     @cached_property
     def _vocabulary(self) -> set[str]:
-        return set(chain.from_iterable(speech.text.split(" ") for speech in self.debate.speeches))
+        return set(self._text[1:-1].split(" "))
 
     @cached_property
     def _governing(self) -> dict[Person, None]:

@@ -11,7 +11,7 @@ from operator import add, itemgetter
 from typing import NamedTuple
 
 from linkers.register.names import LONGEST_PARTICLE, Words, is_capitalised, words
-from linkers.specialist.name_search import Dictionary, NameEntry, NameHit, starts_when_joined
+from linkers.specialist.name_search import Dictionary, NameEntry, NameHit, find_word, starts_when_joined
 from linkers.specialist.posts import title_entries
 from linkers.specialist.profiles.profile import Office, Profile
 
@@ -22,16 +22,17 @@ LONGEST_GAP = 13  # characters of particles between two capitalised words of a n
 MOST_JOINTS = 3  # between the words of a title whose hyphens may vary
 LOOK_BACK = 60  # characters: room for a determiner and some modifiers
 
-_CASELESS = "\u05d0-\u05ea\u0620-\u064a\u10d0-\u10fa"  # Hebrew, Arabic and Georgian, where any word may be a name
+# Hebrew, Arabic with the letters of Persian and Urdu, and Georgian, where any word may be a name.
+_CASELESS = "\u05d0-\u05ea\u0620-\u064a\u0671-\u06d3\u10d0-\u10fa"
 _CAPITAL = "[" + "".join(letter for letter in map(chr, range(0x2000)) if letter.isupper()) + _CASELESS + "]"
 _LETTER = r"[^\W\d_]"
 _PARTICLE = rf"['’]?+(?!{_CAPITAL}){_LETTER}{{1,{LONGEST_PARTICLE}}}+[ '’-]"
 _NAME_WORD = rf"(?:{_PARTICLE}){{0,3}}{_CAPITAL}{_LETTER}*"
 _AFTER_INITIAL = rf"(?<= {_CAPITAL})\. "
 _NAME = rf"{_NAME_WORD}(?:(?: ['’]?|[-'’]|{_AFTER_INITIAL}){_NAME_WORD}){{0,{LONGEST_NAME}}}"
-_INITIALS = rf"(?:{_CAPITAL}h?\.)+"
+_INITIALS = rf"(?:{_CAPITAL}h?\.)+|[A-NP-Z]"  # an O without a full stop starts an Irish surname
 _WORD = re.compile(rf"{_LETTER}+")
-_CAPITALISED = re.compile(rf"({_CAPITAL}\w+)")
+_CAPITALISED = re.compile(rf"{_CAPITAL}(?<!\w.)\w+")  # looking back after the capital is quicker than \b before it
 _PHRASE = re.compile(rf"{_LETTER}+(?:(?:[,.-]? | ?& ?|[-'’]|[—–](?={_CAPITAL})){_LETTER}+){{0,{LONGEST_PORTFOLIO}}}")
 BRACKETS = re.compile(rf" \({_CAPITAL}[^()]{{1,60}}\)")
 _NEXT_WORD = re.compile(rf" ({_LETTER}+)")
@@ -92,15 +93,13 @@ _BARE_NAME = [Cue(CueKind.NAME)]
 def add_bare_names(found: list[list[NameHit[Cue]]], texts: Sequence[str], name_starts: NameStarts) -> None:
     """Add to each text's cues the places where a name may start, which can be inside a cue's mention."""
     # Few capitalised words are names. Finding the offsets of only those is faster than `finditer` over all.
-    text, offsets = "\n".join(texts) + "\n", starts_when_joined(texts)
+    text, offsets = "\n".join(texts), starts_when_joined(texts)
     capitalised = _CAPITALISED.findall(text)
     is_whole, end = name_starts(set(capitalised)), 0
     for word in filter(is_whole.__contains__, capitalised):
-        start = text.find(word, end)
-        while text[start + len(word)].isalnum():  # the start of a longer word
-            start = text.find(word, start + 1)
+        start = find_word(text, word, end)
         end = start + len(word)
-        if not text[start - 1].isalnum() and (is_whole[word] or not text[end : end + LONGEST_GAP].islower()):
+        if is_whole[word] or not text[end : end + LONGEST_GAP].islower():
             at = bisect_right(offsets, start) - 1
             insort(found[at], (start - offsets[at], start - offsets[at], _BARE_NAME), key=itemgetter(0))
 

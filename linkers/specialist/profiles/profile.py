@@ -93,6 +93,7 @@ class Addresses:
     female: frozenset[str] = frozenset()
     any: frozenset[str] = frozenset()
     local: frozenset[str] = frozenset()
+    local_plurals: frozenset[str] = frozenset()
     after: frozenset[str] = frozenset()
     peers: frozenset[str] = frozenset()
     plurals: frozenset[str] = frozenset()
@@ -197,9 +198,10 @@ class Profile:
     @cached_property
     def for_councils(self) -> "Profile":
         """For debates that name no parliament. In a parliament, "Councillor Lee" is not the member called Lee."""
-        if not self.addresses.local:
+        own = self.addresses
+        if not (own.local or own.local_plurals):
             return self
-        return replace(self, addresses=replace(self.addresses, any=self.addresses.any | self.addresses.local))
+        return replace(self, addresses=replace(own, any=own.any | own.local, plurals=own.plurals | own.local_plurals))
 
     def is_borrowed_by(self, parliament: str) -> bool:
         return bool(parliament and self.parliament) and parliament.upper() != self.parliament

@@ -29,6 +29,20 @@ def test_a_councillor_is_linked(language, mention):
     assert found(f"Ja, {mention}.", language=language) == [(mention, "urn:x:lee")]
 
 
+def test_a_list_of_councillors():
+    assert found("Councillors Lee and Vale moved it.", language="en") == [
+        ("Councillors Lee", "urn:x:lee"),
+        ("Vale", "urn:x:vale"),
+    ]
+
+
+@pytest.mark.parametrize("mention", ["Cllr B Lee", "Cllr B. Lee", "Mr B.J. Lee"])
+def test_an_initial_tells_namesakes_apart(mention):
+    register = Register([member("ash", "Ash Lee"), member("bo", "Bo Lee")])
+    turns = [(Speaker("Ash Lee"), "No."), (Speaker("Tom Vale"), text := f"I thank {mention}.")]
+    assert linked(text, link_turns(register, turns, language="en")[1]) == [(mention, "bo")]
+
+
 @pytest.mark.parametrize("parliament", ["GB", "NZ"])
 def test_a_councillor_is_not_the_member_of_parliament_of_that_name(parliament):
     assert found("I met Councillor Lee.", language="en", parliament=parliament) == []

@@ -94,6 +94,13 @@ def party(name, short=""):
             id="Hebrew",
         ),
         pytest.param(
+            "",
+            [person("پروین کریمی", "کریمی")],
+            "امروز پروین کریمی گفت.",
+            ["پروین کریمی"],
+            id="Persian letters",
+        ),
+        pytest.param(
             'offices = [{names = ["statsminister"], definite = ["statsministeren"], '
             'roles = ["prime minister"], sole = true}]\n'
             'inflection.paradigms = [{endings = "s"}]',

@@ -311,3 +311,13 @@ def test_links_are_in_order_apart_and_explained(text, name, language):
         assert each.reason and each.system
         assert each.abstains or (each.entity.label and each.entity.type and each.score)
         end = each.end
+
+
+def test_a_name_is_found_after_a_word_that_ends_in_it():
+    text = "Bij McAda zag ik Ada Visser."
+    assert linked(text, link((BEN, text))[0]) == [("Ada Visser", "visser")]
+
+
+def test_a_form_of_address_does_not_reach_into_the_next_paragraph():
+    text = "Dank u, mevrouw\nAda Visser zei het al."
+    assert linked(text, link((ADA, "Ja."), (BEN, text))[1]) == [("Ada Visser", "visser")]

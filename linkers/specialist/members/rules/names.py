@@ -32,6 +32,7 @@ SHORTEST_LONE_SURNAME = 3  # letters
 UNMISTAKABLE_LENGTH = 7  # letters of a surname that opens a sentence, where any word has a capital
 
 _INITIAL = re.compile(r"\b(\w)\. ?$")
+_FIRST_INITIAL = re.compile(r"\b(\w)[. ]")
 
 
 def by_speakers_then_index(mention: Mention, context: Conversation) -> Decision | None:
@@ -64,6 +65,8 @@ def by_name(mention: Mention, context: Conversation) -> Decision | None:
             return None  # the name starts the next part of the sentence
     elif cue.kind is CueKind.NAMED_AFTER:
         namesakes = _named_after(mention, name, namesakes)
+    if initial := _FIRST_INITIAL.search(mention.text, mention.end, name.end - name.reading.length):
+        namesakes = narrow(namesakes, _people_with_initial(initial[1], name).__contains__)
     decision = choose(mention, name, namesakes, context)
     decision.by_name = True
     if cue.office and decision.score and _is_introduced(mention, cue.office, decision.people[0], context):
@@ -165,7 +168,7 @@ def _is_likely_an_outsider(mention: Mention, name: KnownName, person: Person, co
 
 def by_misspelt_name(mention: Mention, context: Conversation) -> Decision | None:
     """A speaker's name with a particle too many, or a letter wrong."""
-    if not mention.cue.gender or mention.cue.peer:
+    if not mention.cue.gender or mention.cue.peer or mention.text.startswith("\n", mention.end):
         return None
     position, readings = names_at(mention.text, mention.end + 1, context.profile)
     if not readings or not mention.text[position].isupper():
