@@ -1,6 +1,7 @@
 """Building a register, and `tellers link` on one debate with one."""
 
 import cProfile
+import gc
 import pstats
 import subprocess
 import sys
@@ -28,7 +29,9 @@ def measure(folder):
         "uk_merge_ms": _fastest(lambda: Register(terms)),
         "uk_tenfold_merge_ms": _fastest(lambda: Register(tenfold)),
         "uk_tenfold_calls_ratio": round(_calls(lambda: Register(tenfold)) / _calls(lambda: Register(terms)), 1),
-        "link_one_debate_ms": _fastest(lambda: subprocess.run(link, check=True, capture_output=True)),
+        "link_one_debate_ms": _fastest(
+            lambda: subprocess.run(link, check=True, capture_output=True), clock=time.perf_counter
+        ),
     }
 
 
@@ -39,10 +42,14 @@ def _renamed(term, letter):
 
 
 def empty_caches():
-    """A command builds its register once. Repeats would find a small one in the caches, and a large one not."""
+    """A command builds its register once. Repeats would find a small one in the caches, and a large one not.
+
+    Nor should a large one alone pay for collecting what the rounds before it left behind.
+    """
     for function in (*vars(identity).values(), *vars(names).values()):
         if hasattr(function, "cache_clear"):
             function.cache_clear()
+    gc.collect()
 
 
 def _calls(work):
@@ -53,11 +60,11 @@ def _calls(work):
     return pstats.Stats(profile).total_calls
 
 
-def _fastest(work):
+def _fastest(work, clock=time.process_time):
     times = []
     for _ in range(REPEATS):
         empty_caches()
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return round(min(times) * 1000)
