@@ -105,6 +105,7 @@ class Pooling:
 
     runs: Sequence[corpus.Run]
     revision: int
+    scenes: list[int]  # their ids; the sample may change before this is stored
     phrases: list[Phrase]
     news: list[Phrase]  # those that are new, or offer something new
 
@@ -154,7 +155,8 @@ def plan_pooling(
         for debate, of_debate in groupby(scenes, lambda scene: scene.scene.debate)
         for each in _phrases(read_debate(debate), list(of_debate), runs, lookup, revision, seats)
     ]
-    return Pooling(runs, revision, [phrase for phrase, _ in found], [phrase for phrase, is_news in found if is_news])
+    news = [phrase for phrase, is_news in found if is_news]
+    return Pooling(runs, revision, [scene.pk for scene in scenes], [phrase for phrase, _ in found], news)
 
 
 def preview_pooling(project: Project, names: Sequence[str]) -> Pooling:
@@ -180,7 +182,8 @@ def store_pooling(project: Project, planned: Pooling) -> bool:
         )
         project.pooled_runs.add(*planned.runs)
         changed = {phrase.scene_id for phrase in planned.news}
-        project.scenes.filter(Q(revision=0) | Q(pk__in=changed)).update(revision=revision)
+        pooled = SampleScene.with_dropped.filter(pk__in=planned.scenes)
+        pooled.filter(Q(revision=0) | Q(pk__in=changed)).update(revision=revision)
     return True
 
 

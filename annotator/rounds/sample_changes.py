@@ -125,7 +125,9 @@ def add_scene(project: Project, key: str, reason: str, author: User | None, deba
     _require_sample(project)
     reason = _checked_reason(reason)
     lock_project(project.pk)
-    debates = addable_debates(project) if _has_corpus(author) else _sampled_debates(project)
+    debates = addable_debates(project)
+    if not _has_corpus(author):
+        debates = debates.filter(pk__in=_sampled_debates(project))
     outline = _find_scene(project, key.strip(), debates.filter(key=debate) if debate else debates)
     rows = SampleScene.with_dropped.filter(project=project, scene=outline.id).select_related("scene")
     overlapping = {row: held for row, held in _held(project, list(rows)).items() if held.overlaps(outline)}

@@ -15,7 +15,7 @@ from annotator.rounds.blindness import note_links_shown
 from annotator.rounds.choices import ProjectChoice
 from annotator.rounds.guidelines import changed_passages, revise_guidelines
 from annotator.rounds.models import Answer, Phrase, Project, SampleScene, SamplingFrame
-from annotator.rounds.pools import add_systems, link_project
+from annotator.rounds.pools import add_systems, link_project, plan_pooling, store_pooling
 from annotator.rounds.progress import next_open_scene
 from annotator.rounds.projects import start_project
 from annotator.rounds.run_removal import remove_run
@@ -299,3 +299,26 @@ def test_the_overview_says_which_scenes_keep_a_text_that_the_corpus_has_lost(pro
     debate.is_current = False
     debate.save()
     assert "keeps its text" in owner.get("project").text
+
+
+def test_a_scene_that_is_dropped_during_a_pooling_can_be_finished_when_it_is_back(project, ada):
+    scene = project.scenes.get(number=1)
+    scene.phrases.all().delete()  # so that the next pooling has news for it
+    planned = plan_pooling(project)
+    sample_changes.drop_scene(project, 1, "A slip", None)
+    assert store_pooling(project, planned)
+    sample_changes.add_scene(project, scene.key, "It was a slip", None, scene.scene.debate.key)
+    link_project(project)
+    assert ada.open_phrases()
+    ada.finish(1)
+
+
+def test_a_first_pooling_does_not_open_a_scene_that_was_added_meanwhile(project):
+    Phrase.objects.all().delete()
+    project.scenes.update(revision=0)
+    Project.objects.update(revision=0)
+    project.refresh_from_db()
+    planned, pooled = plan_pooling(project), numbers(project)
+    sample_changes.extend_sample(project, sample_changes.draw_extension(project, 150, None), None)
+    assert store_pooling(project, planned)
+    assert [scene.number for scene in project.scenes.filter(revision__gt=0)] == pooled != numbers(project)

@@ -21,7 +21,7 @@ from annotator.rounds.models import Answer, Invitation, Project
 from annotator.rounds.owners import change_owners, owner_names
 from annotator.rounds.pools import link_project
 from annotator.rounds.projects import create_project, find_project, rename_project
-from annotator.rounds.sample_changes import addable_debates, draw_extension, drop_scene
+from annotator.rounds.sample_changes import add_scene, addable_debates, draw_extension, drop_scene
 from annotator.rounds.samples import sample_debates
 from annotator.rounds.seats import take_seat, vacate_seat
 from benchmark.sampling import Plan
@@ -212,6 +212,9 @@ def test_dropped_scenes_keep_their_text_and_answers(project, owner, ada, ben, tm
     ) == before
     assert make_release(Project.objects.get(), None).scenes == 2
     assert list(addable_debates(both)) == list(corpus_debates())
+    for author in (owner.user, ada.user):  # an administrator, and another owner
+        with pytest.raises(UserError, match="No loaded debate"):
+            add_scene(both, scene.key, "After all", author)
     with pytest.raises(UserError, match="no further scene"):
         draw_extension(both, 10_000, None, all_debates=True)
     assert load(tmp_path / "ferry.xml").message == "Added 1 debate."
