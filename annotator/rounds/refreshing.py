@@ -135,10 +135,11 @@ def apply_refresh(refresh: Refresh) -> str:
         lock_project(project.pk)
         if not Refresh.objects.filter(pk=refresh.pk, applied=None).update(applied=timezone.now(), effects=plan.effects):
             raise UserError("This refresh has been applied or discarded meanwhile.")
+        since = project.sample_changes.filter(created__gt=refresh.created)
+        if refresh.runs.exists() and any(change.record["action"] != "drop" for change in since):
+            raise UserError("The sample has grown since the preview. Discard this refresh, and start another.")
         for run in refresh.runs.order_by("pk"):
             earlier = find_run(project, run.system)
-            if sampled_debates(project).exclude(runs=run).exists():
-                raise UserError("The sample has changed since the preview. Start the refresh again.")
             if project.unpooled_runs.contains(earlier):
                 project.unpooled_runs.add(run)
             project.runs.add(run)
@@ -157,8 +158,14 @@ def open_refresh(project: Project) -> Refresh | None:
     return project.refreshes.filter(applied=None).first()
 
 
+def check_none_open(project: Project) -> None:
+    """A new refresh discards the open one, whose runs may be another owner's, and may have been paid for."""
+    if open_refresh(project):
+        raise UserError("A refresh of this project is waiting. Apply or discard it first.")
+
+
 def previewed_refresh(project: Project, id: str) -> Refresh:
-    """A stale page must not apply another refresh than the one that it showed."""
+    """A stale page must not apply or discard another refresh than the one that it showed."""
     if not (refresh := open_refresh(project)) or str(refresh.pk) != id:
         raise UserError("This refresh has been applied or discarded meanwhile.")
     return refresh

@@ -19,6 +19,8 @@ def describe_removal(project: Project, system: str) -> str:
     run = find_run(project, system)
     effect = describe_effects(_plan_without(project, run).effects)
     links = counted(run.links.count(), "link")
+    if _is_being_replaced(project, run):
+        effect += " It also discards the refresh that is waiting, with its new runs."
     return f"This removes the run {run.system}, with its {links}. Answers and releases stay. {effect}"
 
 
@@ -27,7 +29,7 @@ def remove_run(project: Project, system: str, author: User | None) -> None:
     plan = _plan_without(project, run)
     with transaction.atomic():
         lock_project(project.pk)
-        if project.refreshes.filter(applied=None, runs__system=run.system).exists():
+        if _is_being_replaced(project, run):
             discard_refresh(project)
         delete_run(run)
         store_change(project, plan)
@@ -46,3 +48,7 @@ def _plan_without(project: Project, run: Run) -> RunChange:
     if project.pooled_runs.contains(run) and not any(each.status == Run.Status.FINISHED for each in others):
         raise UserError(f"{run.system} is the only pooled run. Add another system first.")
     return plan_change(project, others, EntityLookup(project))
+
+
+def _is_being_replaced(project: Project, run: Run) -> bool:
+    return project.refreshes.filter(applied=None, runs__system=run.system).exists()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from annotator.corpus.kb_files import contents, knowledge_bases_for, locate, pin
+from annotator.corpus.kb_files import contents, for_language, knowledge_bases_for, locate, pin
 from annotator.corpus.models import KnowledgeBaseFile, RegisterFile, Run
 from annotator.corpus.registers import current_files, latest_version, registers_of
 from annotator.corpus.systems import SystemChoice, available_systems, knowledge_bases
@@ -52,13 +52,30 @@ def chosen_knowledge_bases(project: Project, paths: Sequence[str]) -> list[Knowl
     rows = {row.language: row for row in knowledge_bases_for(debates, paths, must_fit=True)}
     given = {row.language for row in rows.values() if row.path in paths}
     for row in own:
-        is_in_place = Path(row.path).is_file() and not Path(row.path).is_relative_to(KEPT_KNOWLEDGE_BASES)
+        is_in_place = _is_in_place(row)
         if is_in_place and (today := pin(row.path)).language not in given:
             rows[today.language] = today
         elif not is_in_place and (found := locate(row)):
             kept = row if row.digest else pin(found)
             rows.setdefault(kept.language, kept)
     return list(rows.values())
+
+
+def kb_options(project: Project, language: str) -> list[tuple[str, str]]:
+    """Paths and labels for the page. The first needs no path: it is what `chosen_knowledge_bases` takes by itself."""
+    own = for_language(list(project.knowledge_bases.all()), language)
+    options = {str(kb.path): kb.path.name for kb in knowledge_bases() if kb.language == language}
+    if own and _is_in_place(own):
+        options.pop(own.path, None)
+        options = {own.path: f"{own.name}, as it is today", **options}
+    elif own and locate(own):
+        options[own.path] = f"{own.name}, which was removed; the project keeps its copy"
+    first, *others = options.items() or [("", "None is installed")]
+    return [("", first[1]), *others]
+
+
+def _is_in_place(row: KnowledgeBaseFile) -> bool:
+    return Path(row.path).is_file() and not Path(row.path).is_relative_to(KEPT_KNOWLEDGE_BASES)
 
 
 def todays_systems(run: Run) -> list[SystemChoice]:

@@ -5,8 +5,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
-from annotator.corpus.kb_files import for_language
-from annotator.corpus.systems import knowledge_bases
 from annotator.rounds import refreshing, run_removal
 from annotator.rounds.access import project_for, user_of
 from annotator.rounds.lookup_refresh import start_lookup
@@ -14,7 +12,7 @@ from annotator.rounds.models import NameLookup, Project
 from annotator.rounds.name_lookup import languages_in, stop_lookup, what_is_sent
 from annotator.rounds.refreshing import RefreshChoice
 from annotator.rounds.run_changes import describe_effects
-from annotator.rounds.todays_resources import register_choices, todays_registers, todays_systems
+from annotator.rounds.todays_resources import kb_options, register_choices, todays_registers, todays_systems
 from annotator.site.http import reporting_errors
 from linkers.errors import UserError
 
@@ -29,12 +27,11 @@ def refresh(request: HttpRequest, project_id: int) -> HttpResponse:
                 messages.success(request, f"The change is made. {outcome}")
                 return redirect("project", project.pk)
             if "discard" in request.POST:
-                refreshing.discard_refresh(project)
+                refreshing.discard_refresh(project, refreshing.previewed_refresh(project, request.POST["discard"]))
+            elif "stop" in request.POST:
                 stop_lookup(project)
-            elif contact := request.POST.get("look_up", "").strip():
-                start_lookup(project, contact, _choice(request), user_of(request))
-            elif not refreshing.start_refresh(project, _choice(request), user_of(request)):
-                messages.success(request, "The project is up to date.")
+            else:
+                _start(request, project)
         return redirect("refresh", project.pk)
     context: dict[str, object] = {
         "project": project,
@@ -52,15 +49,11 @@ def refresh(request: HttpRequest, project_id: int) -> HttpResponse:
             "reopens": any(effect.reopened for effect in effects),
         }
     else:
-        own, installed = list(project.knowledge_bases.all()), knowledge_bases()
         context |= {
             "files": register_choices(project),
             "ticked": todays_registers(project),
             "used": list(project.register_files.order_by("pk")),
-            "languages": [
-                (code, for_language(own, code), [kb for kb in installed if kb.language == code])
-                for code in languages_in(project)
-            ],
+            "languages": [(code, kb_options(project, code)) for code in languages_in(project)],
         }
     return render(request, "rounds/refresh.html", context)
 
@@ -72,6 +65,7 @@ def run(request: HttpRequest, project_id: int, system: str) -> HttpResponse:
     if request.method == "POST":
         with reporting_errors(request):
             if "again" in request.POST:
+                refreshing.check_none_open(project)
                 refreshing.start_refresh(project, RefreshChoice(systems=[system]), user_of(request))
                 return redirect("refresh", project.pk)
             if "remove" in request.POST:
@@ -94,7 +88,12 @@ def _own_project(request: HttpRequest, project_id: int) -> Project:
     return project
 
 
-def _choice(request: HttpRequest) -> RefreshChoice:
+def _start(request: HttpRequest, project: Project) -> None:
+    refreshing.check_none_open(project)
     kb = [""] if "no_kb" in request.POST else list(filter(None, request.POST.getlist("kb")))
     registers = request.POST.getlist("registers") if "lists_registers" in request.POST else None
-    return RefreshChoice.of({"registers": registers, "kb": kb})
+    choice = RefreshChoice.of({"registers": registers, "kb": kb})
+    if contact := request.POST.get("look_up", "").strip():
+        start_lookup(project, contact, choice, user_of(request))
+    elif not refreshing.start_refresh(project, choice, user_of(request)):
+        messages.success(request, "The project is up to date.")

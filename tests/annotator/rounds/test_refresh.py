@@ -1,6 +1,7 @@
 """A project in mid-round takes up other resources and runs, and keeps its answers and releases."""
 
 import argparse
+import re
 import shutil
 
 import pytest
@@ -20,6 +21,7 @@ from annotator.rounds.entity_lookup import EntityLookup
 from annotator.rounds.gold import collect_gold
 from annotator.rounds.models import Phrase, Refresh
 from annotator.rounds.pools import add_systems, link_project
+from annotator.rounds.sample_changes import add_scene, drop_scene
 from annotator.site.home import KEPT_KNOWLEDGE_BASES, KNOWLEDGE_BASES
 from linkers.errors import UserError
 from linkers.generalist.kb.build import build_kb
@@ -190,6 +192,56 @@ def test_the_page_offers_an_installed_knowledge_base_with_the_name_of_the_projec
     tellers_project("refresh", "Ferry", "--kb", knowledge_base(tmp_path / "en.kb", "Old port"))
     install_knowledge_base("en", knowledge_base(tmp_path / "new.kb", "New port"))
     assert f'<option value="{KNOWLEDGE_BASES / "en.kb"}">' in owner.get("refresh").text
+
+
+def test_the_page_names_the_knowledge_base_that_each_choice_gives(project, owner, tmp_path):
+    def choices():
+        return {name: value for value, name in re.findall(r'<option value="(.*?)">(.*?)<', owner.get("refresh").text)}
+
+    def take(name):
+        owner.post("refresh", kb=choices()[name])
+        if refresh := refreshing.open_refresh(project):
+            refreshing.perform_refresh(refresh)
+            refreshing.apply_refresh(refresh)
+        return found(project)
+
+    assert list(choices()) == ["None is installed"]
+    install_knowledge_base("mine", knowledge_base(tmp_path / "a.kb", "Old port"))
+    assert take("mine.kb") == ["Old port"]
+    assert list(choices()) == ["mine.kb, as it is today"]
+    remove_knowledge_base("mine")
+    kept = "mine.kb, which was removed; the project keeps its copy"
+    assert list(choices()) == [kept]
+    install_knowledge_base("other", knowledge_base(tmp_path / "b.kb", "New port"))
+    assert list(choices()) == ["other.kb", kept]
+    assert take(kept) == ["Old port"]
+    assert take("other.kb") == ["New port"]
+
+
+def test_an_old_page_discards_no_refresh_that_it_did_not_show(project, owner):
+    owner.post("project-run", "members", again="")
+    waiting = Refresh.objects.get()
+    assert "applied or discarded" in owner.post("refresh", discard=waiting.pk + 1).text
+    assert "Apply or discard it first" in owner.post("refresh").text
+    assert "Apply or discard it first" in owner.post("project-run", "parties", again="").text
+    owner.post("refresh", stop="")
+    assert list(Refresh.objects.all()) == [waiting]
+    assert "also discards the refresh" in owner.get("project-run", "members").text
+    assert "also discards the refresh" not in owner.get("project-run", "parties").text
+    owner.post("refresh", discard=waiting.pk)
+    assert not Refresh.objects.exists()
+
+
+def test_a_refresh_is_refused_if_one_of_its_debates_has_given_another_scene(project):
+    """A language model has read only the scenes that were in the sample, and would seem to have missed the rest."""
+    key = project.scenes.get(number=2).key
+    drop_scene(project, 2, "Too short", None)
+    refresh = refreshing.prepare_refresh(project, refreshing.RefreshChoice(systems=["members"]), None)
+    refreshing.perform_refresh(refresh)
+    add_scene(project, key, "Long enough", None)
+    with pytest.raises(UserError, match="sample has grown"):
+        refreshing.apply_refresh(refresh)
+    assert refreshing.open_refresh(project) == refresh
 
 
 def test_a_page_cannot_name_any_file(project, owner, tmp_path):
