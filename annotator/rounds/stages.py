@@ -107,7 +107,8 @@ def take_back_reopening(scene_ids: Collection[int]) -> None:
 def lock_project(project_id: int) -> None:
     """Lock the project and its scenes, so that no answer is saved while they are being frozen.
 
-    The project is locked first, as in pooling, to avoid a deadlock.
+    The project is locked first, as in pooling, to avoid a deadlock. So does `no_key`, which lets others store a
+    `Sight` of a scene while they hold an account or an invitation.
     """
     list(Project.objects.filter(pk=project_id).select_for_update(no_key=True).values_list("pk"))
-    list(SampleScene.objects.filter(project=project_id).select_for_update().values_list("pk"))
+    list(SampleScene.objects.filter(project=project_id).select_for_update(no_key=True).values_list("pk"))

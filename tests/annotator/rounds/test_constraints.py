@@ -1,14 +1,17 @@
 """The database itself refuses rows that no page can make."""
 
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, OperationalError, connection, transaction
 from django.db.models import F
 
 from annotator.rounds.models import Answer, Phrase, SampleScene, Seat, Sight
+from annotator.rounds.saving import save_answers
+from annotator.rounds.stages import lock_project
 
 
 def test_impossible_rows_are_refused(project, ada):
@@ -40,3 +43,23 @@ def test_upgrading_keeps_the_last_type_of_each_entity(project, ada):
     migration = import_module("annotator.rounds.migrations.0003_fill_in")
     migration.drop_overridden_types(apps, SimpleNamespace(connection=connection))
     assert dict(project.confirmed_types.values_list("type", "uri")) == {"other": "urn:example:ferry", "place": long}
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite has no locks on rows")
+@pytest.mark.django_db(transaction=True)
+def test_a_locked_project_holds_up_saves_but_not_rows_that_only_refer_to_its_scenes(project, ada):
+    """Whoever stores a sight holds an account or an invitation, which the lock's holder may want next: a deadlock."""
+    scene = project.scenes.get(number=1)
+
+    def without_waiting(action):
+        try:
+            connection.cursor().execute("SET lock_timeout = 1")
+            return action()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as other, transaction.atomic():
+        lock_project(project.pk)
+        assert other.submit(without_waiting, lambda: Sight.objects.create(user=ada.user, sampled=scene)).result().pk
+        with pytest.raises(OperationalError, match="lock timeout"):
+            other.submit(without_waiting, lambda: save_answers(scene, None, ada.user, [])).result()
