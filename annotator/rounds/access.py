@@ -40,7 +40,7 @@ def seat_of(user: User, project_id: int) -> Seat | None:
 
 def visible_answers(seat: Seat | None) -> QuerySet[Answer]:
     """The seat's own answers, and all answers in scenes in consensus. Every page and export reads answers here."""
-    visible = Q(scene__frozen_revision=F("scene__revision"))
+    visible = Q(scene__revision__gt=0, scene__frozen_revision=F("scene__revision"))
     if seat:
         visible |= Q(seat=seat)
     return Answer.objects.filter(visible, refusal="")

@@ -7,6 +7,7 @@ from annotator.rounds import refreshing
 from annotator.rounds.models import NameLookup, Project, Refresh
 from annotator.rounds.name_lookup import ask_for_lookup, make_knowledge_bases
 from annotator.rounds.refreshing import RefreshChoice
+from annotator.rounds.todays_resources import chosen_registers
 from annotator.site.models import User
 from benchmark.formats.reading import Tell
 from linkers.errors import UserError
@@ -16,7 +17,7 @@ from linkers.generalist.kb.store import close_knowledge_bases
 def prepare_lookup(project: Project, contact: str, choice: RefreshChoice, author: User | None) -> NameLookup:
     if choice.kb or choice.systems:
         raise UserError("A look-up makes the knowledge bases for all systems, so choose no knowledge base or system.")
-    refreshing.chosen_registers(project, choice.registers)  # refuses an unknown one before anything is sent
+    chosen_registers(project, choice.registers)  # refuses an unknown one before anything is sent
     return ask_for_lookup(project, contact, refresh=choice.model_dump(), author=author)
 
 
@@ -39,7 +40,7 @@ def perform_lookup(lookup: NameLookup, tell: Tell = silent) -> Refresh | None:
     refresh = None
     with performing(lookup):
         choice = RefreshChoice.of(lookup.refresh or {})
-        paths = make_knowledge_bases(lookup, refreshing.chosen_registers(lookup.project, choice.registers), tell)
+        paths = make_knowledge_bases(lookup, chosen_registers(lookup.project, choice.registers), tell)
         choice.kb = list(map(str, paths))
         if not (refresh := refreshing.prepare_refresh(lookup.project, choice, lookup.author, allow_any_kb=True)):
             record(lookup, message="Nothing is new.")

@@ -106,6 +106,8 @@ def _checked_name(name: str, renamed: Project | None = None) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= 200:
         raise UserError("A project's name has 1 to 200 characters.")
+    if "\0" in name:
+        raise UserError("A project's name cannot hold null characters.")
     if any(project != renamed and _is_called(project, name) for project in Project.objects.only("name")):
         raise UserError(f"There is already a project called {name!r}.")
     return name

@@ -23,11 +23,12 @@ def open_elsewhere(scene: SampleScene, seat: Seat) -> dict[str, list[Json]]:
     others = {other.pk: other for other in waiting if seat.pk in team_of[other.pk]}
     texts = speech_texts(Speech.objects.filter(samples__in=[scene.pk, *others]))
     here = scene.phrases.values_list("speech", "start", "end")
-    wanted = {texts[speech][start:end].lower() for speech, start, end in here}
+    spoken = {texts[speech][start:end] for speech, start, end in here}
+    wanted = {text.lower() for text in spoken}
     phrases = (
         Phrase.objects.filter(scene__in=others, revision__gt=F("scene__frozen_revision"))
         .alias(length=F("end") - F("start"))
-        .filter(length__in={len(text) for text in wanted})
+        .filter(length__in={len(text) for text in spoken})  # in lower case, "İ" is two characters
         .order_by("scene__number", "speech", "start")
     )
     columns = ("scene", "speech", "start", "end", "candidates__0__uri", "speech__speaker__name")

@@ -84,6 +84,7 @@ def test_renaming_changes_no_release(project, owner, release, command):
     assert command("project", "rename", "ferry", " Night  boat") == "Ferry is now called Night boat.\n"
     assert b"now called NIGHT BOAT" in post(owner, "project-settings", action="rename", name="NIGHT BOAT").content
     assert files_of(Release.objects.get()) == before
+    assert b"null characters" in post(owner, "project-settings", action="rename", name="Night\0boat").content
     another_project("Été")
     assert "already a project" in command("project", "rename", "night boat", "ÉTÉ", status=1)
 

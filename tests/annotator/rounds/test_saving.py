@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from annotator.corpus.models import Speech
 from annotator.rounds.models import Answer
 from tests.ferry_debate import DAYLIGHT, HARBOUR, PENHALLOW
 
@@ -138,6 +139,14 @@ def test_the_same_words_are_listed_from_other_scenes_while_they_are_open_for_thi
     assert row["before"].endswith("worry of ") and row["first"] == DAYLIGHT
     assert row["replaces"] == ada.state(2)["answers"][0]["key"]
     assert ben.get("workbench", 1, elsewhere="").json() == {}
+
+
+def test_the_same_words_are_listed_though_they_are_longer_in_lower_case(project, ada):
+    for speech in Speech.objects.all():
+        speech.text = speech.text.replace("Daylight", "İstanbul")
+        speech.save()
+    [[words, [row]]] = ada.get("workbench", 1, elsewhere="").json().items()
+    assert (words, row["text"]) == ("İstanbul".lower(), "İstanbul")
 
 
 def random_answers(chance, phrases):
