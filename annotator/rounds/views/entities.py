@@ -129,7 +129,7 @@ def _plan(project: Project, form: QueryDict) -> CorrectionPlan:
     elif "check" in form:
         wanted.append(NewCorrection(CorrectionKind.CHECK, uri))
     elif "same" in form:
-        wanted.append(NewCorrection(CorrectionKind.SAME, uri, form.getlist("same")))
+        wanted.append(NewCorrection(CorrectionKind.SAME, uri, form.getlist("same"), form.getlist("mention")))
     elif "replace" in form:
         wanted.append(NewCorrection(CorrectionKind.REPLACE, uri, form.getlist("replace"), form.getlist("mention")))
     for at, (uri, other) in enumerate(zip(form.getlist("asked"), form.getlist("other"), strict=False)):

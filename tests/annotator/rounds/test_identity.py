@@ -125,7 +125,8 @@ def test_a_no_to_a_pooled_page_reopens_its_phrases_as_the_preview_says(finished,
     form = {"asked": TIDEWELL, "other": PAGE, "answer 0": "different"}
     assert "1 phrase in 1 scene goes back" in owner.post("correct-entities", **form, shown="old").text
     assert not ada.open_phrases() and not IdentityCorrection.objects.exists()
-    confirm(owner, **form)
+    assert "You annotate in this project" in ada.post("correct-entities", **form).text
+    assert "You annotate in this project" not in confirm(owner, **form)
     [phrase] = ada.open_phrases()
     assert {TIDEWELL, PAGE} <= set(phrase["candidates"])
 
@@ -170,6 +171,8 @@ def test_a_split_takes_away_an_id_that_a_source_gave(project, ada, ben):
 def test_a_replacement_changes_the_gold_and_leaves_the_answers(finished, ada, owner):
     before = collect_gold(finished)
     [mention, *_] = ada.get("entity", uri=DAYLIGHT, q="Harbour").context["mentions"]
+    merging = ada.post("correct-entities", entity=DAYLIGHT, same=PENHALLOW, mention=mention["mention"].id)
+    assert "Only a replacement can be limited" in merging.text
     confirm(ada, entity=DAYLIGHT, replace=PENHALLOW, mention=mention["mention"].id)
     assert gold_ids(finished, "Daylight") == [{PENHALLOW}, *[{DAYLIGHT}] * 3]
     assert "3 phrases in the gold change" in confirm(ada, entity=DAYLIGHT, replace=HARBOUR)
