@@ -10,6 +10,7 @@ from linkers.debate import Debate, House, Speaker
 from linkers.notebook import ShownAsTable
 from linkers.readers.files.cells import keyword
 from linkers.readers.files.fillers import identifiers, is_filler
+from linkers.wording import counted
 
 MAX_OFFSET = 10_000_000  # bounds a span where a file has no text
 HOW_OFFSETS_COUNT = "offsets count code points from 0, the end exclusive"
@@ -195,7 +196,7 @@ class LinkedSpeeches(ShownAsTable[LinkedSpeech]):
 
     def __repr__(self) -> str:
         links = sum(len(speech.links) for speech in self)
-        return f"{links:,} link{'s' * (links != 1)} in {len(self):,} speech{'es' * (len(self) != 1)}"
+        return f"{counted(links, 'link')} in {counted(len(self), 'speech', 'speeches')}"
 
 
 def _without_fillers(entities: Iterable[Entity | None]) -> tuple[Entity, ...]:

@@ -1,5 +1,6 @@
 """Chooses each name's entity: one of its senses, the entity of the full name that it shortens, or NIL."""
 
+from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -21,6 +22,8 @@ MAX_CONTENDERS = 4
 OPENING_WORDS = 8  # of a document, which tend to give its subject
 UNCHECKED = "the name taken as a title, unchecked"
 UNKNOWN = "the knowledge base does not have this name"
+
+_POSITION = attrgetter("occurrence")
 
 
 class Occurrence(NamedTuple):
@@ -62,7 +65,7 @@ class Disambiguator:
 
     def __init__(self, document: Document) -> None:
         self._document, self._lexicon = document, document.lexicon
-        self._full_names: dict[str, list[FullName]] = defaultdict(list)  # by each way to shorten them
+        self._full_names: dict[str, list[FullName]] = defaultdict(list)  # by each short form, in the text's order
         self._names_of: dict[str, set[str]] = defaultdict(set)  # by URI
         self._vocabulary = {word.lower() for paragraph in document.paragraphs for word in paragraph.words}
         opening = (
@@ -82,7 +85,7 @@ class Disambiguator:
             self._names_of[option.entity.uri].add(text)
         if len(words := text.split()) > 1 and not option.short_for:
             for short in {words[0], *(" ".join(words[at:]) for at in range(1, len(words)))}:
-                self._full_names[short.lower()].append(FullName(occurrence, text, option.entity))
+                insort(self._full_names[short.lower()], FullName(occurrence, text, option.entity), key=_POSITION)
 
     def options(self, occurrence: Occurrence, own_uri: str | None = None) -> list[EntityOption]:
         """What the name may mean, the best by rule first. Training gives `own_uri` to leave out the link's context."""
@@ -204,10 +207,8 @@ class Disambiguator:
 
     def _full_name(self, occurrence: Occurrence) -> FullName | None:
         """The last full name before this short one, or else the first after it."""
-        names = self._full_names.get(self._text(occurrence).lower(), [])
-        earlier = [name for name in names if name.occurrence < occurrence]
-        position = attrgetter("occurrence")
-        return max(earlier, key=position) if earlier else min(names, key=position, default=None)
+        names = self._full_names.get(self._text(occurrence).lower())
+        return names[max(0, bisect_left(names, occurrence, key=_POSITION) - 1)] if names else None
 
 
 @lru_cache(1 << 14)
