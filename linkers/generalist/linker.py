@@ -3,6 +3,8 @@
 from functools import cache
 from typing import NamedTuple
 
+from spacy.language import Language as Pipeline
+
 from linkers.debate import Debate
 from linkers.generalist.candidates import find_candidates
 from linkers.generalist.disambiguation import (
@@ -30,6 +32,7 @@ SYSTEM = "generalist"
 
 
 class LanguageModels(NamedTuple):
+    nlp: Pipeline
     lexicon: Lexicon
     span_filter: Weights
     ranker: Weights
@@ -44,8 +47,7 @@ class Generalist:
 
     def link(self, debate: Debate) -> list[list[Link]]:
         language = language_of(debate, self._kb.language if self._kb else None)
-        nlp = load_recogniser(language, self._resources.models, self._resources.tell)
-        lexicon, span_filter, ranker = self._models_of(language)
+        nlp, lexicon, span_filter, ranker = self._models_of(language)
         document = Document([speech.text for speech in debate.speeches], lexicon, nlp.Defaults.stop_words)
         candidates = find_candidates(document, nlp)
         doubts = DoubtfulNames(debate, document, candidates)
@@ -66,16 +68,16 @@ class Generalist:
         return self._learned.mark(debate, links) if self._learned and uses_kb else links
 
     def _load_models(self, language: str) -> LanguageModels:
+        nlp = load_recogniser(language, self._resources.models, self._resources.tell)
         if self._kb and self._kb.language == language:
-            return LanguageModels(
-                Lexicon(language, self._kb), self._kb.weights(ModelName.SPANS), self._kb.weights(ModelName.SENSES)
-            )
+            span_filter, ranker = self._kb.weights(ModelName.SPANS), self._kb.weights(ModelName.SENSES)
+            return LanguageModels(nlp, Lexicon(language, self._kb), span_filter, ranker)
         if self._kb:
             self._resources.tell(
                 f"The knowledge base {self._kb.path.name} is for the language {self._kb.language!r}, "
                 f"so debates in {language!r} are linked by title."
             )
-        return LanguageModels(Lexicon(language, None), {}, {})
+        return LanguageModels(nlp, Lexicon(language, None), {}, {})
 
 
 def _link(name: NameSpan, ranked: list[tuple[EntityOption, float | None]]) -> Link:
