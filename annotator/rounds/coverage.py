@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from operator import or_
 
 from django.db.models import Q, QuerySet
@@ -80,31 +80,37 @@ def corpus_coverage(user: User | None, trial: NewProfile | None = None) -> Cover
         return CoverageReport(_subject("specialist", rows, debates), _link(rows, tried), _link(rows, resources))
 
 
-def run_coverage(user: User | None, run: Run) -> CoverageReport:
-    """Of the links that the run has stored."""
+def run_coverage(user: User | None, run: Run, *others: Run) -> CoverageReport:
+    """Of the links that the run has stored, together with those of the `others`."""
     if user:
         admit_to_counts(user, run.debates.all())
-    debates = Debate.objects.filter(pk__in=run.steps.filter(is_linked=True, speeches__isnull=True).values("debate"))
-    if not (rows := _spread(debates)):
-        raise UserError(f"{run.system} has not linked a whole debate yet.")
+    runs, debates = (run, *others), Debate.objects.all()
+    for each in runs:
+        debates = debates.filter(pk__in=each.steps.filter(is_linked=True, speeches__isnull=True).values("debate"))
+        if not debates.exists():
+            raise UserError(f"{each.system} has not linked a whole debate yet.")
+    rows = _spread(debates)
     counter = CoverageCounter(open_register(run.register_files.values_list("pk", flat=True)), Profiles(home_profiles()))
     for row in rows:
         speeches = row.speeches.order_by("position").values_list("pk", flat=True)
-        counter.add(read_debate(row), list(run_links(run, speeches).values()))
-    subject, reports = _subject(run.system, rows, debates), counter.reports()
+        by_speech = zip(*(run_links(each, speeches).values() for each in runs), strict=True)
+        counter.add(read_debate(row), [list(chain(*links)) for links in by_speech])
+    subject, reports = _subject(" and ".join(each.system for each in runs), rows, debates), counter.reports()
     today = {each.name: each.version for each in available_systems()}
-    if any(today.get(each["name"]) != each["version"] for each in run.definition):
+    if any(today.get(each["name"]) != each["version"] for one in runs for each in one.definition):
         warning = "The system or your profiles have changed since this run. Run it again to see what they do now."
         reports = [replace(each, profile="as it was at the time of the run", warning=warning) for each in reports]
     return CoverageReport(subject, reports)
 
 
 def project_coverage(user: User | None, project: Project) -> CoverageReport:
-    """Of the project's run that links members."""
+    """Of the project's run that links members, and of `parties` where that run leaves them to it."""
     runs = [run for run in project.runs.order_by("pk") if uses_profiles(run.system.replace("-then-", ","))]
     if not (runs := [run for run in runs if run.system != "institutions"]):
         raise UserError("This project has no system that links members. Add specialist on its overview.")
-    return run_coverage(user, min(runs, key=lambda run: run.system != "specialist"))
+    run = min(runs, key=lambda run: run.system != "specialist")
+    parties = project.runs.filter(system="parties", status=Run.Status.FINISHED) if run.system == "members" else ()
+    return run_coverage(user, run, *parties)
 
 
 def _open_to(user: User, debates: QuerySet[Debate]) -> QuerySet[Debate]:

@@ -7,7 +7,7 @@ from annotator.corpus.debates import corpus_debates
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.profiles import installed_profiles, remove_profile
 from annotator.explore.linking import LinkingRequest, start_linking
-from annotator.rounds.coverage import corpus_coverage
+from annotator.rounds.coverage import corpus_coverage, project_coverage
 from annotator.rounds.models import Sight
 from annotator.rounds.seats import take_seat
 from tests.annotator.api.conftest import Script
@@ -77,6 +77,14 @@ def test_a_run_is_reported_on_by_its_stored_links(admin):
     [report] = admin("GET", f"/corpus-runs/{run.pk}/coverage")["parliaments"]
     assert (report["people_links"], report["calls"], report["calls_linked"]) == (1, 1, 1)
     assert "have changed since this run" in report["warning"]
+
+
+def test_a_project_is_reported_on_with_its_parties(project):  # noqa: F811
+    report = project_coverage(None, project)
+    [its], [corpus] = report.parliaments, corpus_coverage(None).parliaments
+    assert "members and parties" in report.subject
+    assert its.party_links == project.runs.get(system="parties").links.count() > 0
+    assert (its.people_links, its.party_links) == (corpus.people_links, corpus.party_links)
 
 
 def test_whoever_can_still_answer_gets_no_report(project, owner, tmp_path):  # noqa: F811
