@@ -206,6 +206,11 @@ class DashboardQuery:
         """The address of the phrases behind a number. A page has thousands, so the path is resolved once."""
         return _with_query(self._phrases_path, [*self._carried, *zip(behind._fields, behind, strict=True)])
 
+    @property
+    def measure_query(self) -> str:
+        """For a link to another release, which may have other systems and splits."""
+        return _with_query("", [(key, value) for key, value in self._carried if key in ("measure", "nil")])
+
     @cached_property
     def _phrases_path(self) -> str:
         return reverse("dashboard-phrases", args=(self.release.project_id, self.release.number))

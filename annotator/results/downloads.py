@@ -2,12 +2,14 @@
 
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django.utils.text import slugify
 
 from annotator.results.dashboard import DashboardQuery
 from annotator.results.exports import Export, download_name
 from annotator.results.models import Release
 from annotator.site.http import attachment
 from benchmark.chart import chart_of
+from benchmark.measures import Nil
 from benchmark.releases.archive import as_zip
 from benchmark.tables import as_csv, as_latex
 
@@ -38,4 +40,8 @@ def figure_file(dashboard: DashboardQuery, format: str) -> HttpResponseBase:
 
 
 def _named(dashboard: DashboardQuery, ending: str, content: bytes) -> HttpResponseBase:
-    return attachment(content, f"{download_name(dashboard.release)}-{dashboard.choice.measure}-{ending}")
+    """A CSV file or a figure has no caption, so its name must say which scores it holds."""
+    measure, nil, _systems, split = dashboard.choice
+    shown = (slugify(dashboard.query.get(key, "").replace(":", " "))[:40] for key in ("part", "ratio"))
+    words = download_name(dashboard.release), split, measure, "nil-required" * (nil == Nil.REQUIRE), *shown, ending
+    return attachment(content, "-".join(filter(None, words)))

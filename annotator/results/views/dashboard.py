@@ -29,7 +29,8 @@ def dashboard_view(
         release = next((release for release in releases if number in (None, release.number)), None)
         if number is not None and not release:
             raise Http404
-        context |= {"releases": releases, "release": release}
+        others = [other for other in releases if other != release]
+        context |= {"releases": releases, "release": release, "other_releases": others}
         if not release or not (dashboard := DashboardQuery(release, request.GET)).opened.runs:
             return render(request, "results/dashboard/empty.html", context, status=200 if template else 404)
         try:
