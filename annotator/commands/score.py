@@ -3,7 +3,8 @@
 import argparse
 import gc
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import orjson
@@ -15,13 +16,19 @@ from benchmark.formats import read_links
 from benchmark.formats.reading import name_of
 from benchmark.measures import MEASURES, OVERLAP, Nil
 from benchmark.parts import WHOLE
+from benchmark.releases.contents import Provenance
+from benchmark.releases.file_names import PROVENANCE
+from benchmark.releases.files import read_json
 from benchmark.releases.imported import accepted_runs
+from benchmark.releases.publication import SPLITS
+from benchmark.releases.splits import by_split
 from benchmark.scoring.json_report import report_record
 from benchmark.scoring.report import LinkSet, misplaced_note, score_runs
 from benchmark.scoring.significance import MIN_DEBATES, SEED
 from benchmark.tables import as_text, figure
-from linkers.errors import UserError
+from linkers.errors import BadFile, UserError
 from linkers.generalist.kb.store import KnowledgeBase
+from linkers.links import LinkedSpeech
 from linkers.readers.misplaced import SKIP_MISPLACED
 
 
@@ -48,6 +55,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--orders", action="store_true", help="also score preference orders and votes, and find the best"
     )
+    what = "score only this split of a release; GOLD is the gold.jsonl in the release's folder"
+    parser.add_argument("--split", type=str.lower, choices=SPLITS, help=what)
     parser.add_argument("--significance", action="store_true", help="add intervals, and test each two runs")
     parser.add_argument("--seed", type=int, default=SEED, help="of the resampling (default: %(default)s)")
     parser.add_argument(
@@ -89,6 +98,12 @@ def _score(args: argparse.Namespace) -> None:
         LinkSet(name, str(path), read_links(path, tell=tell), knowledge_bases, is_accepted=name in accepted)
         for name, path in zip(names, args.runs, strict=True)
     ]
+    if args.split:
+        elsewhere = _outside_split(speeches, args.gold, args.split)
+        gold, *runs = (
+            replace(each, speeches=[speech for speech in each.speeches if speech.id not in elsewhere])
+            for each in (gold, *runs)
+        )
     report = score_runs(
         gold, runs, MEASURES[args.measure], require_nil=args.nil == Nil.REQUIRE, with_orders=args.orders
     )
@@ -99,9 +114,23 @@ def _score(args: argparse.Namespace) -> None:
         tell(f"Too few debates for intervals or tests, which need {MIN_DEBATES} with phrases or links in them.")
     if args.json:
         record = report_record(comparison, with_significance=args.significance, pooled=args.pooled)
+        record |= {"split": args.split} if args.split else {}
         sys.stdout.buffer.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_NON_STR_KEYS))
     else:
-        print("\n\n".join(_blocks(comparison, args.significance, args.pooled)))
+        print(
+            f"Split: {args.split}. " * bool(args.split)
+            + "\n\n".join(_blocks(comparison, args.significance, args.pooled))
+        )
+
+
+def _outside_split(gold: Sequence[LinkedSpeech], file: Path, split: str) -> set[str]:
+    """The ids of the speeches in the release's other splits."""
+    if not (provenance := file.with_name(PROVENANCE)).is_file():
+        raise BadFile(file, f"--split needs the {PROVENANCE} that lies beside the gold in a release's folder")
+    splits = by_split(gold, read_json({PROVENANCE: provenance.read_bytes()}, PROVENANCE, Provenance).splits)
+    if split not in splits:
+        raise BadFile(file, f"it has no {split} split. Choose from: {', '.join(splits)}")
+    return {speech.id for name, speeches in splits.items() if name != split for speech in speeches}
 
 
 def _names(paths: list[Path]) -> list[str]:

@@ -69,6 +69,7 @@ def whole_release(release: Release) -> Files:
     files = files_of(release)
     card, citations = corrected_card(files), citations_of(release)
     holds = {"is_corrected": bool(card), "has_data": HUB_README in files, "has_citation": bool(citations)}
+    holds["is_split"] = bool(release.provenance.splits)
     readme = render_to_string("results/readme.txt", {"description": describe(release), **holds})
     return {
         **files,

@@ -12,6 +12,7 @@ import yaml
 from django.urls import reverse
 from lxml import html
 
+from annotator.commands.main import main
 from annotator.results.exports import whole_release, write_folder
 from annotator.results.imports import import_benchmark
 from annotator.results.publishing import set_publication
@@ -112,6 +113,41 @@ def test_the_dashboard_scores_each_split(client, project, published):
         assert f"\n{split},{2 * sum(map(bool, numbers))}," in client.get(base + "tables/splits.csv").getvalue().decode()
     assert "F1 by split" in client.get(base + "breakdown/").text
     assert client.get(base, {"split": "other"}).status_code == 404
+
+
+def test_the_command_scores_each_split_of_the_download(published, tmp_path, capsys):
+    write_folder(whole_release(published), tmp_path)
+    command = ["score", str(tmp_path / "gold.jsonl"), str(tmp_path / "runs/members.jsonl"), "--split"]
+    for split in ("train", "dev", "test"):
+        numbers = [int(debate[1:]) for debate, its in published.provenance.splits.items() if its == split]
+        assert main([*command, split, "--json"]) == 0
+        printed = capsys.readouterr()
+        record = orjson.loads(printed.out)
+        overall, right = record["runs"][0], sum(0 < n < 5 for n in numbers)
+        assert (record["split"], overall["tp"], overall["fn"]) == (split, right, 2 * sum(map(bool, numbers)) - right)
+        assert "left out" not in printed.err
+    (tmp_path / "provenance.json").write_text("{}")
+    assert main([*command, "dev"]) == 1
+    assert "it has no dev split" in capsys.readouterr().err
+    (tmp_path / "provenance.json").unlink()
+    assert main([*command, "test"]) == 1
+    assert "needs the provenance.json" in capsys.readouterr().err
+
+
+def test_a_download_is_named_after_the_scores_in_it(client, project, published):
+    def name(file, **query):
+        header = client.get(reverse("release-dashboard", args=[project.pk, 1]) + file, query)["Content-Disposition"]
+        return header.partition("-release-1-")[2].rstrip('"')
+
+    assert name("tables/scores.csv") == "overlap-scores.csv"
+    assert name("tables/scores.csv", split="test", part="type:person") == "test-overlap-type-person-scores.csv"
+    assert name("tables/splits.csv", nil="require", ratio="recall") == "overlap-nil-required-recall-splits.csv"
+
+
+def test_a_link_to_another_release_keeps_the_measure(client, project, published, release):
+    release(range(12))
+    page = html.fromstring(client.get(reverse("dashboard", args=[project.pk]), {"nil": "require", "split": "dev"}).text)
+    assert page.xpath("//a[.='release 1']/@href") == [f"/projects/{project.pk}/releases/1/dashboard/?nil=require"]
 
 
 def test_datasets_loads_the_folder_with_its_splits(published, tmp_path):
