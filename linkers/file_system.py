@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -30,6 +31,15 @@ def storable_name(name: str) -> str:
 def read_only_uri(database: Path) -> str:
     """SQLite's address of a file that nobody edits. SQLite refuses what `Path.as_uri` makes of a network share."""
     return f"file:{quote(os.fsencode(database), safe='')}?mode=ro&immutable=1"
+
+
+def write_once(file: Path, content: bytes) -> None:
+    """For a file that is named by its content. Another request may be writing it too, or a run reading it."""
+    if not file.exists():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=file.parent) as folder:
+            (draft := Path(folder, "draft")).write_bytes(content)
+            draft.replace(file)
 
 
 def replace_when_free(draft: Path, file: Path, tell: Callable[[str], None]) -> None:

@@ -2,14 +2,13 @@
 
 import hashlib
 import re
-import tempfile
-from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from annotator.site.home import HOME
 from linkers.combined_linker import SavedCombination
 from linkers.errors import UserError
+from linkers.file_system import write_once
 
 NAME = re.compile(r"learned-[0-9a-f]{10}")
 _FOLDER = HOME / "systems"
@@ -19,11 +18,7 @@ def save_combination(saved: SavedCombination) -> str:
     """Returns the name by which it is a system."""
     content = TypeAdapter(SavedCombination).dump_json(saved)
     name = f"learned-{hashlib.sha256(content).hexdigest()[:10]}"
-    if not (file := _FOLDER / f"{name}.json").exists():
-        _FOLDER.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=_FOLDER) as folder:
-            (draft := Path(folder, "draft")).write_bytes(content)
-            draft.replace(file)
+    write_once(_FOLDER / f"{name}.json", content)
     return name
 
 

@@ -13,18 +13,17 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
 from django.template.defaultfilters import pluralize
 from django.utils.text import slugify
-from filelock import FileLock
 
 from annotator.corpus.models import Definition, Run
 from annotator.corpus.outputs import align_output
 from annotator.corpus.systems import SYSTEM_FILES, SystemChoice, available_systems, choose
 from annotator.corpus.uploads import as_unicode, saved_uploads
-from annotator.site.home import CACHE, HOME, KEYS
+from annotator.site.home import CACHE, KEYS
 from benchmark import formats
 from benchmark.formats.jsonl import write_jsonl
 from linkers.debate import Debate, Speaker, Speech
 from linkers.errors import UserError
-from linkers.file_system import is_device_name
+from linkers.file_system import is_device_name, write_once
 from linkers.links import LinkedSpeech
 from linkers.llm_usage import describe_usage
 from linkers.remote.cache import Cache
@@ -218,10 +217,5 @@ def _free_name(typed: str) -> str:
 
 def _keep_file(content: bytes, suffix: str) -> str:
     digest = hashlib.sha256(content).hexdigest()[:16]
-    file = SYSTEM_FILES / f"{digest}{suffix.lower()}"
-    SYSTEM_FILES.mkdir(parents=True, exist_ok=True)
-    with FileLock(HOME / "locks" / "systems.lock"):  # two requests may bring the same file
-        if not file.exists():  # or else a run may have it open, and Windows would not replace it
-            (draft := file.with_suffix(".part")).write_bytes(content)
-            draft.replace(file)
+    write_once(file := SYSTEM_FILES / f"{digest}{suffix.lower()}", content)
     return file.name
