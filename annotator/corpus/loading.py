@@ -3,7 +3,6 @@
 import datetime
 import hashlib
 import os
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from django.utils import timezone
 
 from annotator.corpus.debates import describe_replacing, fuller_version, later_version, reading_of, store_debates
 from annotator.corpus.jobs import HALTED, mark_if_killed, performing, record, silent, stop_if_cancelled
+from annotator.corpus.load_summary import BROUGHT_BACK, summary_of
 from annotator.corpus.models import Load, LoadedFile, RegisterFile
 from annotator.corpus.questions import asked_again, checked_defaults, drop_questions, given_for, loads_with_questions
 from annotator.corpus.registers import describe_file, listed_from, store_register, store_speakers
@@ -28,7 +28,6 @@ from linkers.wording import counted
 
 Outcome = LoadedFile.Outcome
 SHORT_BYTES = 300  # so little may well be said again, word for word, in another file
-BROUGHT_BACK = "and is in use again"  # said of a register that a later file had replaced
 
 
 @dataclass(frozen=True)
@@ -133,7 +132,9 @@ def perform_load(load: Load, tell: Callable[[str], None] = silent) -> None:
         for each in (*_cut_short(load), load):
             store_speakers(each)
         load.files.filter(is_answered=True).update(is_answered=False)
-        record(load, message=_summary(load))
+        if not load.files.exclude(outcome__in=(Outcome.DAMAGED, Outcome.SKIPPED)).exists():
+            raise UserError("No debates or registers were found that could be read.")
+        record(load, message=summary_of(load))
 
 
 def _cut_short(load: Load) -> list[Load]:
@@ -220,26 +221,3 @@ def _store(source: SourceFile, load: Load, name: str, path: Path) -> tuple[Outco
             filter(None, (", ".join(parts), source.warning, excerpts, language))
         )
     return Outcome.STORED if load.pk in loads else Outcome.UNCHANGED, ", ".join(parts)
-
-
-def _summary(load: Load) -> str:
-    outcomes = Counter(load.files.values_list("outcome", flat=True))
-    if outcomes.keys() <= {Outcome.DAMAGED, Outcome.SKIPPED}:
-        raise UserError("No debates or registers were found that could be read.")
-    earlier = load.displaced.exclude(load=load).values("key")
-    added = [
-        (load.debates.exclude(key__in=earlier).values("key").distinct().count(), "debate"),
-        (load.register_files.filter(is_from_debates=False).count(), "register file"),
-    ]
-    news = " and ".join(counted(number, noun) for number, noun in added if number)
-    sentences = [f"Added {news}."] if news else []
-    if replaced := earlier.distinct().count():
-        sentences.append(f"Updated {counted(replaced, 'debate')}.")
-    if returned := load.files.filter(detail__contains=BROUGHT_BACK).count():
-        sentences.append(f"Brought back {counted(returned, 'register file')}.")
-    is_asking = outcomes[Outcome.WITH_A_QUESTION] or outcomes[Outcome.WITHOUT_A_DATE]
-    sentences = sentences or ["Nothing is added yet." if is_asking else "Nothing new."]
-    for outcome in Outcome:
-        if outcomes[outcome] and outcome not in (Outcome.STORED, Outcome.UNCHANGED):
-            sentences.append(f"{counted(outcomes[outcome], 'file')} {outcome.label.lower()}.")
-    return " ".join(sentences)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from django.db.models import Q, QuerySet
 
 from annotator.corpus.jobs import record
+from annotator.corpus.load_summary import summary_of
 from annotator.corpus.models import Load, LoadedFile
 from annotator.site.http import BadField
 from linkers.errors import BadFile, UserError
@@ -108,6 +109,8 @@ def drop_questions(load: Load) -> None:
     load.files.filter(_LACKS_DATE).update(outcome=LoadedFile.Outcome.SKIPPED, detail="no date was given")
     load.files.filter(_IS_ASKED).update(outcome=LoadedFile.Outcome.SKIPPED)
     load.files.update(lacks_language=False, unclear_date="", table=None, readings=None)
+    if load.status == Load.Status.FINISHED and not load.is_undone:
+        record(load, message=summary_of(load))
     remove_uploads(load)
 
 

@@ -70,6 +70,11 @@ def cells_in(text: str, header: Header, column: str) -> set[str]:
     return {row[place].strip() for row in _rows(text, header) if place < len(row) and not is_missing(row[place])} - {""}
 
 
+def typed_header(text: str, header: Header, column: str) -> str:
+    """What the file itself calls a column. Empty if it has none."""
+    return dict(zip(header.names, _typed_headers(text, header), strict=False)).get(column, "")
+
+
 def with_dates(columns: Mapping[str, list[str]]) -> list[str]:
     """The headers of the columns that hold mostly dates, other than those of birth and death."""
     return [

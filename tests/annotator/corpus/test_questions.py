@@ -62,6 +62,7 @@ def test_a_mistake_keeps_the_question_open(client, page, answers, message):
 def test_leaving_the_files_out_removes_the_upload(client, page):
     assert "something open" not in client.post(page, {"drop": ""}, follow=True).text
     assert (interviews(), list(UPLOADS.iterdir())) == ([], [])
+    assert Load.objects.get().message == "Added 1 debate. 2 files skipped."
 
 
 def test_loading_the_same_path_with_a_date_settles_the_question(db, tmp_path):
