@@ -11,7 +11,7 @@ from pathlib import Path
 
 from linkers.debate import Debate, House, Role, Speaker, Speech, one_line, spoken_text
 from linkers.errors import BadFile, as_bad_file
-from linkers.readers.columns import ask_columns, listed, note_on, unused_columns, with_dates
+from linkers.readers.columns import ask_columns, listed, note_on, typed_header, unused_columns, with_dates
 from linkers.readers.contents import FileContents
 from linkers.readers.files.cells import keyword, plain
 from linkers.readers.files.dates import UnclearOrder, date_in_cell, day_comes_first, note_on_day_numbers, read_period
@@ -39,6 +39,7 @@ _SYNONYMS = {
 _CARRIED_DOWN = ("debate", "title", "date", "house", "language", "parliament", "scene")
 _OF_SPEAKER = ("uri", "role", "party", "portfolio")
 TABLE = TableLayout(("speaker", "text"), (*_OF_SPEAKER, *_CARRIED_DOWN), _SYNONYMS)
+_AGENDA = re.compile(r"agenda|\bitem\b|tagesordnung|\btop\b|ordre du jour|orden del d", re.I)
 _JSON_KEY = re.compile(r'"(\w+)"\s*:')
 
 
@@ -57,11 +58,13 @@ def read(path: Path, head: str, given: DebateDefaults) -> FileContents:
     day_first = day_comes_first((row["date"].strip() for _, row in rows), given.day_first)
     turns: list[tuple[Debate, str, Speaker, str]] = []
     above = dict.fromkeys(_CARRIED_DOWN, "")
+    # The items of an agenda share their meeting's date. Under any other header, a new title may be of another day.
+    is_agenda = header and _AGENDA.search(typed_header(content, header, "title"))
     for line, row in rows:
         stated = {column: cell for column in _CARRIED_DOWN if (cell := one_line(row[column]))}
         if above["debate"] and stated.get("debate", above["debate"]) != above["debate"]:
             above = dict.fromkeys(_CARRIED_DOWN, "")  # another debate must state its own date
-        elif not above["debate"] and above["title"] and stated.get("title", above["title"]) != above["title"]:
+        elif not (above["debate"] or is_agenda) and above["title"] not in ("", stated.get("title", above["title"])):
             above["date"] = ""
         above |= stated
         with as_bad_file(path, line):
