@@ -1,5 +1,10 @@
 """The invented sample files, and changed copies of them."""
 
+import csv
+import io
+import zipfile
+from xml.sax.saxutils import escape
+
 from linkers.sources import read_sources
 from tests.environment import FIXTURES
 
@@ -29,3 +34,18 @@ def source_of(path, **defaults):
 def debate_of(path, **defaults):
     [debate] = source_of(path, **defaults).debates
     return debate
+
+
+def ods(path, **sheets):
+    def table(name, text):
+        cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+        rows = ("".join(cell.format(escape(each)) for each in row) for row in csv.reader(io.StringIO(text)))
+        cells = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+        return f'<table:table table:name="{name}">{cells}</table:table>'
+
+    tables = "".join(table(*sheet) for sheet in sheets.items())
+    with zipfile.ZipFile(path, "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f"<office:document-content>{tables}</office:document-content>")
+    return path

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
-from pathlib import PurePath
 
 from django.db import IntegrityError, transaction
 from django.db.models import Exists, F, Model, OuterRef, Q, QuerySet
@@ -15,6 +14,7 @@ from annotator.corpus import models
 from annotator.corpus.models import digest_of
 from linkers.debate import Debate, House, Role, Speaker, Speech, count_words
 from linkers.readers.files.dates import day_comes_first, read_period
+from linkers.readers.files.workbooks import short_name
 from linkers.readers.proceedings.scenes import IDENTIFYING_TURNS, MADE_UP_ID, whole_id, with_id
 from linkers.readers.proceedings.versions import Version
 from linkers.register.names import folded, passage_words
@@ -39,7 +39,7 @@ def fuller_version(debate: Debate, file: str) -> str:
         return ""
     words = sum(count_words(speech.text) for speech in debate.speeches)
     stored = models.Debate.objects.filter(key=debate.id, is_current=True, words__gt=2 * words).first()
-    return stored.file if stored and PurePath(stored.file).name != PurePath(file).name else ""
+    return stored.file if stored and short_name(stored.file) != short_name(file) else ""
 
 
 def reading_of(digest: str, load: models.Load) -> Version:
@@ -63,7 +63,7 @@ def describe_replacing(debates: Sequence[models.Debate], load: models.Load, vers
     if version and version.report.startswith(READING) and displaced.filter(report=version.report).exists():
         return ["in place of the earlier reading of this file"]
     earlier = displaced.filter(key__in=[debate.key for debate in debates])
-    files = sorted({PurePath(file).name for file in earlier.values_list("file", flat=True)})
+    files = sorted({short_name(file) for file in earlier.values_list("file", flat=True)})
     return [f"in place of the earlier version in {', '.join(files)}"] if files else []
 
 
@@ -146,13 +146,11 @@ def _under_stored_id(debate: Debate, load: models.Load, file: str, taken: set[st
         return debate
     opening = "-".join(debate.id.split("-")[:2])
     relatives = (
-        Q(key=opening)
-        | Q(key__startswith=f"{opening}-")
-        | Q(key__startswith="text-", file__endswith=PurePath(file).name)
+        Q(key=opening) | Q(key__startswith=f"{opening}-") | Q(key__startswith="text-", file__endswith=short_name(file))
     )
     rows = current.filter(date=debate.date).filter(relatives).exclude(Q(load=load) & ~Q(file=file))
     likeness = {
-        row.key: _likeness(debate, read_debate(row), PurePath(row.file).name == PurePath(file).name)
+        row.key: _likeness(debate, read_debate(row), short_name(row.file) == short_name(file))
         for row in rows.union(current.filter(key=debate.id).exclude(Q(load=load) & ~Q(file=file)))
         if row.key == debate.id or row.key not in taken
     }
@@ -181,7 +179,7 @@ def _corrected_id(debate: Debate, load: models.Load, file: str, taken: set[str])
     earlier = models.Debate.objects.filter(is_current=True, key__startswith="text-")
     is_near = Q(date=debate.date, words__range=(int(words * LEAST_SHARED), int(words / LEAST_SHARED)))
     if words >= LEAST_REDATED_WORDS:
-        is_near |= Q(load__lt=load.pk, words=words, file__endswith=PurePath(file).name)
+        is_near |= Q(load__lt=load.pk, words=words, file__endswith=short_name(file))
     near = earlier.filter(is_near).exclude(load=load).exclude(key__in=taken - {debate.id})
     shares = {
         row.key: _corrected_share(debate, read_debate(row))

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import starmap, zip_longest
 from operator import attrgetter
-from pathlib import Path
 from typing import NamedTuple
 
 from django.db import transaction
@@ -19,6 +18,7 @@ from annotator.corpus.models import digest_of
 from annotator.corpus.register_versions import is_later_version
 from linkers.debate import Debate, House, Role, Speaker
 from linkers.errors import UserError
+from linkers.readers.files.workbooks import short_name
 from linkers.readers.registers.speakers import Sighting, stretches
 from linkers.readers.registers.term_table import COLUMNS
 from linkers.register import Register
@@ -52,7 +52,7 @@ def store_register(terms: Sequence[Term], load: models.Load, name: str, source_d
         if is_new and not is_seen:
             lists = current_files(load.is_demo).filter(is_from_debates=False, withdraws__isnull=True).exclude(load=load)
             for earlier in lists:
-                has_its_name = Path(earlier.name).name.casefold() == Path(name).name.casefold()
+                has_its_name = short_name(earlier.name).casefold() == short_name(name).casefold()
                 if is_later_version(list(_terms_of(earlier.digest)), terms, has_its_name=has_its_name):
                     replace_register(earlier, file)
         elif (latest := latest_version(file)) != file and latest.name == name and latest.load_id != load.pk:

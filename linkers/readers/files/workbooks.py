@@ -6,7 +6,7 @@ import io
 import re
 import zipfile
 import zlib
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from linkers.errors import BadFile
 
@@ -21,6 +21,12 @@ _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 def is_workbook(start: bytes) -> bool:
     """Whether a file that starts like this can only be read as a workbook."""
     return start.startswith((_ZIP, _OLD_EXCEL))
+
+
+def short_name(file: str) -> str:
+    """A file's name without its folders. That of a sheet includes its workbook, since every one has a "Sheet1"."""
+    path = PurePath(file)
+    return str(PurePath(*path.parts[-2:])) if path.parent.suffix.lower() in SUFFIXES else path.name
 
 
 def sheets_as_csv(content: bytes, file: str | Path) -> dict[str, str]:

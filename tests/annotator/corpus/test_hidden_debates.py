@@ -1,6 +1,7 @@
 """A load hides a stored debate only behind a version of itself."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -10,7 +11,7 @@ from annotator.corpus.models import Debate, LoadedFile
 from linkers.readers.proceedings.scenes import with_id
 from linkers.sources import read_debates
 from tests.environment import FIXTURES
-from tests.samples import SITTING, edited
+from tests.samples import SITTING, edited, ods
 
 pytestmark = pytest.mark.django_db
 
@@ -57,3 +58,12 @@ def test_search_takes_a_printed_date_and_needs_no_accents(query):
     load(MESSY / "conv.csv")
     assert [debate.title for debate in search_debates(query)] == ["Café's"]
     assert [debate.title for debate in search_debates("daniel")] == ["Havengeld"]
+
+
+def test_sheets_of_one_name_in_two_workbooks_are_two_files(tmp_path):
+    opening = "".join(f"2024-01-16,en,{name},Good morning.\n" for name in ["Interviewer", "Respondent"] * 5)
+    for name, story in (("ann", "I farm sheep near Oxmoor."), ("bob", "I ran the ferry for years.")):
+        sheet = f"date,language,speaker,text\n{opening}2024-01-16,en,Respondent,{story}\n"
+        job = load(ods(tmp_path / f"{name}.ods", Sheet1=sheet, Notes="Taped\n"))
+        assert job.message.startswith("Added 1 debate.")
+    assert sorted(Path(row.file).parts for row in corpus_debates()) == [("ann.ods", "Sheet1"), ("bob.ods", "Sheet1")]

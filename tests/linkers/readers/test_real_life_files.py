@@ -1,10 +1,6 @@
 """Files as people have them: each gives what a clean one would, or one question."""
 
-import csv
-import io
-import zipfile
 from datetime import date
-from xml.sax.saxutils import escape
 
 import pytest
 
@@ -22,7 +18,7 @@ from linkers.readers.speaker_labels import from_labels
 from linkers.sources import MissingDate, read_debates, read_register, read_sources
 from linkers.systems import Resources, build_linker
 from tests.environment import FIXTURES, ROOT
-from tests.samples import debate_of, source_of
+from tests.samples import debate_of, ods, source_of
 
 MESSY = FIXTURES / "messy"
 MEMBER = "urn:tellers:member:"
@@ -42,21 +38,6 @@ def links(file, *registers, **given):
 def written(folder, text, name="table.csv"):
     (folder / name).write_text(text, encoding="utf-8")
     return folder / name
-
-
-def ods(path, **sheets):
-    def table(name, text):
-        cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-        rows = ("".join(cell.format(escape(each)) for each in row) for row in csv.reader(io.StringIO(text)))
-        cells = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
-        return f'<table:table table:name="{name}">{cells}</table:table>'
-
-    tables = "".join(table(*sheet) for sheet in sheets.items())
-    with zipfile.ZipFile(path, "w") as book:
-        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        book.writestr("content.xml", f"<office:document-content>{tables}</office:document-content>")
-    return path
 
 
 @pytest.mark.parametrize(
@@ -334,3 +315,10 @@ def test_officials_and_the_public_have_no_seat(tmp_path):
     rows = "".join(f"Person {letter},{role}\n" for letter, role in zip("ABCDEFG", seated + others, strict=True))
     terms = source_of(written(tmp_path, f"name,role\n{rows}")).terms
     assert [term.role for term in terms] == [Role.MEMBER] * 3 + [Role.UNKNOWN] * 4
+
+
+@pytest.mark.parametrize("header", ["Agenda item", "Item", "Agendapunt"])
+def test_an_agendas_items_have_their_meetings_date(tmp_path, header):
+    rows = "2024-01-16,Budget,Ann,One.\n,Buses,Bob,Two.\n2024-02-20,Quay,Ann,Three.\n,Parks,Bob,Four.\n"
+    source = source_of(written(tmp_path, f"date,{header},speaker,text\n{rows}"), columns={header: "title"})
+    assert [debate.date for debate in source.debates] == [date(2024, 1, 16)] * 2 + [date(2024, 2, 20)] * 2
