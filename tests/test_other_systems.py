@@ -141,3 +141,7 @@ def test_commands_print_links_to_the_port_of_the_server(home):
         assert [link.partition("/join/")[0] for link in invitations] == [server.url] * 2
         assert b"Ferry" in urlopen(invitations[0]).read()
         assert "is in use" in Installation(home).run("serve", "--port", server.port, status=1).stderr
+    with Installation(home).running("serve", "--port", 0, "--no-demo") as server:
+        link = server.stdout.readline().strip()
+        assert b"Create the first account" in urlopen(link).read()
+        assert (home / "server-address").read_text() == link.partition("/welcome/")[0]

@@ -5,11 +5,13 @@ This is not an HTTP cache: it also keeps replies to POST, and only those that th
 
 import hashlib
 import shutil
-import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
+
+from linkers.scratch import scratch_folder
 
 KEPT_FOR_SECONDS = 7 * 24 * 3600
 
@@ -30,12 +32,10 @@ class Cache:
     def put(self, request: httpx.Request, reply: bytes) -> None:
         file = self._file(request)
         file.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as draft:
-            draft.write(reply)
-        try:
-            Path(draft.name).replace(file)
-        except PermissionError:  # on Windows, while another process reads the same reply
-            Path(draft.name).unlink()
+        with scratch_folder(self.folder, ".draft-", is_shared=True) as scratch:
+            (draft := scratch / file.name).write_bytes(reply)
+            with suppress(PermissionError):  # on Windows, while another process reads the same reply
+                draft.replace(file)
 
     def forget(self, url: httpx.URL) -> None:
         shutil.rmtree(self.folder_of(url), ignore_errors=True)

@@ -5,6 +5,7 @@ TELLERS_KILLS sets the number of points for each command. A large number tries t
 
 import os
 import random
+import re
 import shutil
 import signal
 import sqlite3
@@ -15,9 +16,11 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.environment import FIXTURES, new_home
+from linkers.generalist.spacy_models import find_model
+from tests.environment import FIXTURES, MODELS, new_home
 from tests.installation import DATABASE, Installation, give_empty_database, shell
 from tests.mishaps import kill_at, limit_files_to
+from tests.stand_ins import StandInWikimedia, serving
 from tests.warm_start import run_command
 
 KILLS = int(os.environ.get("TELLERS_KILLS", "3"))
@@ -46,6 +49,7 @@ CONTENTS = [
 GOLD = (
     '{"id": "s1", "text": "Oxmoor is wet.", "links": [{"start": 0, "end": 6, "uri": "https://example.org/Oxmoor"}]}\n'
 )
+NAMES = '{"id": "s1", "text": "Wij waren in Zeewijk.", "links": []}\n'
 # Each starts from the state that an earlier one leaves. They run in a folder that holds `home` and `out`.
 COMMANDS = {
     "load": ("empty", ["load", *DEBATES]),
@@ -55,6 +59,7 @@ COMMANDS = {
     "backup": ("run", ["backup", "out/backup.zip"]),
     "restore": ("lost", ["restore", "out/backup.zip"]),
     "kb": ("empty", ["kb", "build", DEMO / "kb/anchors.tsv", "--language", "en", "--out", "out/en.kb"]),
+    "lookup": ("empty", ["kb", "lookup", "out/names.jsonl", "--language", "nl", "--out", "out/nl.kb"]),
     "import": ("empty", ["import", "out/gold.jsonl", "--name", "Other"]),
     "export": ("import", ["export", "Other", "--out", "out/release"]),
     "release": ("import", ["release", "Other", "--author=Ada Quill"]),
@@ -82,12 +87,15 @@ class States(dict):
         if name == "empty":
             (folder / "out").mkdir(parents=True)
             (folder / "out/gold.jsonl").write_text(GOLD)
+            (folder / "out/names.jsonl").write_text(NAMES)
             give_empty_database(new_home(folder / "home"))
             (folder / "home/profiles").mkdir()
             (folder / "home/profiles/notes.txt").write_text("A file of the user's.")
         elif name == "lost":
             shutil.copytree(self["backup"] / "out", folder / "out")
         else:
+            if name == "lookup":  # or the download would count among its steps
+                find_model("nl", MODELS, print)
             start, args = (COMMANDS | PREPARATIONS)[name]
             result = tellers(self.copy(start, folder), args, partial(kill_at, None, self.root / f"{name}.log"))
             assert result.returncode == 0, result.stderr
@@ -102,7 +110,10 @@ class States(dict):
 
 @pytest.fixture(scope="module")
 def states(tmp_path_factory):
-    return States(tmp_path_factory.mktemp("states"))
+    with serving(StandInWikimedia()) as wiki, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TELLERS_WIKIPEDIA_URL", wiki.url)
+        patch.setenv("TELLERS_WIKIDATA_URL", wiki.url)
+        yield States(tmp_path_factory.mktemp("states"))
 
 
 def rows(database, *queries):
@@ -112,7 +123,9 @@ def rows(database, *queries):
 
 def files(folder):
     paths = (path for path in folder.rglob("*") if not path.name.endswith((".lock", "-wal", "-shm")))
-    return {str(path.relative_to(folder)): path for path in paths if path.name != "locks"}
+    found = {str(path.relative_to(folder)): path for path in paths if path.name != "locks"}
+    # An empty scratch folder may stay in the cache, which processes share.
+    return {name: path for name, path in found.items() if not re.fullmatch(r"home/cache/\.draft-\w+(/\.in-use)?", name)}
 
 
 def contents(folder):
@@ -120,8 +133,7 @@ def contents(folder):
     found["release"] = {
         name: path.read_bytes() for name, path in files(folder / "out/release").items() if path.is_file()
     }
-    if (kb := folder / "out/en.kb").exists():
-        found["kb"] = kb.read_bytes()
+    found["kb"] = [kb.read_bytes() for kb in folder.glob("out/*.kb")]
     if (backup := folder / "out/backup.zip").exists():
         with ZipFile(backup) as archive:
             unpacked = archive.extract(DATABASE, f"{folder}-unpacked")
@@ -144,6 +156,15 @@ def test_a_killed_command_that_is_repeated_ends_like_a_clean_one(name, states, t
         again = tellers(folder, args)
         assert again.returncode == 0 or "already" in again.stderr, (steps[step], again.stderr)  # it had got to its end
         assert contents(folder) == expected, (step, steps[step])
+
+
+def test_a_killed_look_up_leaves_no_draft_of_a_reply(states, tmp_path):
+    step = next(at for at, what in enumerate(states.steps("lookup")) if re.match(r"os.rename .*/cache/", what))
+    folder, args = states.copy("empty", tmp_path / "killed"), COMMANDS["lookup"][1]
+    tellers(folder, args, partial(kill_at, step, tmp_path / "log"))
+    assert any("/.draft-" in name for name in files(folder))
+    assert tellers(folder, args).returncode == 0
+    assert contents(folder) == contents(states["lookup"])
 
 
 def killed_load(states, tmp_path):
