@@ -41,11 +41,12 @@ def load_tagger(language: str, folder: Path | None, tell: Callable[[str], None])
 
 
 def annotate(nlp: Pipeline, docs: list[Doc]) -> list[Doc]:
-    """A batch of tokenised texts, none of them empty, as `nlp.pipe` would return it."""
+    """A batch of tokenised texts, as `nlp.pipe` would return it."""
     with _blas().limit(limits=1):  # the products are small, and a long run has a process on every core
         docs = list(nlp.pipe(docs, disable=["ner"]))
-        if nlp.has_pipe("ner"):
-            _find_entities(nlp.get_pipe("ner"), docs)
+        # Korean's tokeniser finds no token in a blank line, and a text without tokens allows no move.
+        if nlp.has_pipe("ner") and (with_tokens := list(filter(len, docs))):
+            _find_entities(nlp.get_pipe("ner"), with_tokens)
         return docs
 
 

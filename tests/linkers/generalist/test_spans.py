@@ -1,7 +1,7 @@
 import pytest
 
 from linkers.generalist.languages import LANGUAGES
-from linkers.generalist.spacy_models import load_recogniser
+from linkers.generalist.spacy_models import annotate, load_recogniser
 from linkers.generalist.spans import NameSpan, recognise, split_paragraphs, trim
 
 TITLES = {"The Hague", "Lloyd's"}
@@ -60,3 +60,10 @@ def test_the_entities_are_those_of_spacys_own_pipeline(models, language):
     expected = [[NameSpan(span.start_char, span.end_char, span.label_) for span in doc.ents] for doc in nlp.pipe(texts)]
     assert sum(map(len, expected)) > len(texts)
     assert recognise(nlp, texts, split_paragraphs(texts)) == expected
+
+
+@pytest.mark.parametrize("texts", [[""], ["", "She flew to London.", ""]])
+def test_a_text_without_tokens_has_no_entities(models, texts):
+    nlp = load_recogniser("en", models, print)
+    docs = annotate(nlp, list(map(nlp.make_doc, texts)))
+    assert [[span.text for span in doc.ents] for doc in docs] == [["London"] if text else [] for text in texts]
