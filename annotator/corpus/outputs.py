@@ -85,8 +85,8 @@ def check_coverage(name: str, file: Path, run: models.Run) -> str:
         raise UserError(f"The output in {name} has no links in {place}. Run the tool on that text, and add that.")
     if missing := found.count(None):
         fate = "it counts" if missing == 1 else "they count"
-        speeches = counted(len(found), "speech", "speeches")
-        return f"{name} lacks {missing:,} of the {speeches} in {place}; {fate} as unlinked."
+        total = counted(len(found), "speech", "speeches")
+        return f"{name} lacks {missing:,} of the {total} in {place}; {fate} as unlinked."
     return ""
 
 
