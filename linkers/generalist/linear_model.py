@@ -15,7 +15,7 @@ Weights = Mapping[str, float]
 
 def score(weights: Weights, features: Features) -> float:
     """The log odds."""
-    return sum(map(mul, map(weights.get, features, repeat(0.0)), features.values()))
+    return float(sum(map(mul, map(weights.get, features, repeat(0.0)), features.values())))
 
 
 def softmax(scores: Sequence[float]) -> list[float]:

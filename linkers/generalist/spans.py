@@ -78,7 +78,7 @@ def run_spacy(nlp: Pipeline, texts: Sequence[str], excerpts: Iterable[Excerpt]) 
         words = _SPACED_TOKEN.findall(text)
         return Doc(nlp.vocab, [word for word, _ in words], [bool(space) for _, space in words])
 
-    for batch in minibatch(excerpts, _BATCH):
+    for batch in minibatch(excerpts, _BATCH):  # type: ignore[no-untyped-call]
         yield from zip(annotate(nlp, list(map(tokens, batch))), batch, strict=True)
 
 
