@@ -1,7 +1,7 @@
 """Groups the terms that are about the same person or party. The order of the sources plays no part."""
 
 import datetime
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, combinations, product
@@ -33,10 +33,8 @@ EntryPair = tuple[RegisterEntry, RegisterEntry]
 def merge(terms: Iterable[Term]) -> list[RegisterEntry]:
     """One record for the terms that share an identifier or, across lists, a full name with fitting dates."""
     rows = {term: position for position, term in enumerate(terms)}
-    same_as: dict[str, set[str]] = defaultdict(set)
-    for row in rows:
-        same_as[row.uri].update(row.same_as)
-    identity = Identity(Entity(uri, same_as=tuple(others)) for uri, others in same_as.items())
+    equivalences = dict.fromkeys((row.uri, row.same_as) for row in rows if row.same_as)
+    identity = Identity(Entity(uri, same_as=others) for uri, others in equivalences)
     groups: dict[str, list[Term]] = {}
     for row in rows:
         groups.setdefault(identity.key(row.uri), []).append(row)
