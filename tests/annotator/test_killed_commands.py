@@ -16,8 +16,9 @@ from zipfile import ZipFile
 
 import pytest
 
+from linkers.errors import UserError
 from linkers.generalist.spacy_models import find_model
-from tests.environment import FIXTURES, MODELS, new_home
+from tests.environment import FIXTURES, MODELS, new_home, require
 from tests.installation import DATABASE, Installation, give_empty_database, shell
 from tests.mishaps import kill_at, limit_files_to
 from tests.stand_ins import StandInWikimedia, serving
@@ -95,7 +96,10 @@ class States(dict):
             shutil.copytree(self["backup"] / "out", folder / "out")
         else:
             if name == "lookup":  # or the download would count among its steps
-                find_model("nl", MODELS, print)
+                try:
+                    find_model("nl", MODELS, print)
+                except UserError as error:
+                    require(False, f"spaCy's model: {error}")
             start, args = (COMMANDS | PREPARATIONS)[name]
             result = tellers(self.copy(start, folder), args, partial(kill_at, None, self.root / f"{name}.log"))
             assert result.returncode == 0, result.stderr
