@@ -48,8 +48,9 @@ class LearnedText:
             return [[replace(link, learned=Learned.MAYBE) for link in found] for found in links]
         if not self._kb.has_texts:
             return links
+        if not (known := self._learned_words([_WORD.findall(speech.text) for speech in debate.speeches])):
+            return links
         words = [list(_WORD.finditer(speech.text)) for speech in debate.speeches]
-        known = self._learned_words([[word[0] for word in speech] for speech in words])
         marked, first = [], 0
         for speech, found in zip(words, links, strict=True):
             ends = [word.end() for word in speech[:-1]]  # a link after the last word goes by that word
