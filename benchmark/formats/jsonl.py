@@ -177,7 +177,7 @@ def _entity(record: JsonRecord) -> Entity:
 
 def _score(record: JsonRecord) -> float | None:
     score = record["score"]
-    return score if score is None or type(score) is int else field(record, "score", 0.0)
+    return score if score is None or type(score) in (float, int) else field(record, "score", 0.0)
 
 
 def _different_from(record: JsonRecord) -> tuple[str, ...] | None:

@@ -55,7 +55,7 @@ def parse_lines(
     return list(speeches.values())
 
 
-@lru_cache(maxsize=1 << 15, typed=True)
+@lru_cache(maxsize=1 << 16)
 def shared(value: Any) -> Any:
     """One object for equal offsets or phrases. They recur, and would otherwise take a third of a link's memory."""
     return value
@@ -63,7 +63,7 @@ def shared(value: Any) -> Any:
 
 @lru_cache(maxsize=1 << 16)
 def shared_entity(uri: str, label: str, type: str, same_as: tuple[str, ...] = (), description: str = "") -> Entity:
-    """One object for all the links that describe an entity alike to save time and memory."""
+    """One object for all the links that describe an entity alike, to save time and memory."""
     return Entity(uri, label, entity_type(type), same_as, description)
 
 

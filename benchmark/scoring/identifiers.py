@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
+from itertools import chain
 from typing import NamedTuple, Protocol
 
 from benchmark.identity_questions import BARE, OTHER, kind_of, may_be_same, namespace_of
@@ -58,8 +59,9 @@ class Translation:
         self, run: Mapping[str, LinkedSpeech], gold: Mapping[str, LinkedSpeech], translators: Sequence[Translator]
     ) -> None:
         self._run, self._gold = run, gold
-        linked = {uri for speech in run.values() for link in speech.links if link.entity for uri in link.entity.uris}
-        self._valid = {uri for speech in gold.values() for entity in _entities(speech.links) for uri in entity.uris}
+        entities = _once_each(link.entity for speech in run.values() for link in speech.links if link.entity)
+        linked = {uri for entity in entities for uri in entity.uris}
+        self._valid = {uri for entity in gold_entities(gold.values()) for uri in entity.uris}
         self._linked = linked
         self._ours, self._golds = _Names(linked, self._valid, translators), _Names(self._valid, linked, translators)
 
@@ -135,7 +137,7 @@ class Translation:
 
     @cached_property
     def _identity(self) -> Identity:
-        return Identity(entity for speech in self._gold.values() for entity in _entities(speech.links))
+        return Identity(gold_entities(self._gold.values()))
 
     @cached_property
     def _gold_uris(self) -> dict[str, list[str]]:
@@ -185,6 +187,16 @@ def _in_other_namespaces(linked: Collection[str], valid: Collection[str]) -> boo
         return False
     ours, theirs = ({namespace_of(uri) for uri in uris if kind_of(uri) == OTHER} for uris in (linked, valid))
     return bool(theirs) and "" not in ours | theirs and ours.isdisjoint(theirs)
+
+
+def gold_entities(gold: Iterable[LinkedSpeech]) -> list[Entity]:
+    """The entities that are valid for some phrase or nested label."""
+    return _once_each(_entities(chain.from_iterable(speech.links for speech in gold)))
+
+
+def _once_each(entities: Iterable[Entity]) -> list[Entity]:
+    """The readers give equal entities one object, whose `id` is far quicker to compare than its fields."""
+    return list({id(entity): entity for entity in entities}.values())
 
 
 def _entities(phrases: Iterable[Link]) -> Iterator[Entity]:

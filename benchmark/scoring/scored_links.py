@@ -7,6 +7,7 @@ from benchmark.formats.neleval import usual_tag
 from benchmark.measures import Measure, Nil, Placing
 from benchmark.parts import GROUPS, Form, group_of
 from benchmark.scoring.alignment import unmasked
+from benchmark.scoring.identifiers import gold_entities
 from linkers.identity import Identity, wikipedia_page
 from linkers.links import Entity, EntityType, Link, LinkedSpeech
 
@@ -56,8 +57,7 @@ class LinkReducer:
 
     def __init__(self, gold: Iterable[LinkedSpeech], voting: Iterable[Link], measure: Measure, nil: Nil) -> None:
         """The `same_as` lists of the `voting` links decide only which of them vote together."""
-        phrases = (phrase for speech in gold for root in speech.links for phrase in with_parts(root))
-        entities = [entity for phrase in phrases if phrase.entity for entity in (phrase.entity, *phrase.alternatives)]
+        entities = gold_entities(gold)
         self._identity = Identity(entities)
         joining = [link.entity for link in voting if link.entity and link.entity.same_as]
         self._voters = Identity(entities + joining) if joining and not measure.compares_sets else self._identity
