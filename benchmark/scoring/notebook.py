@@ -6,6 +6,7 @@ from pathlib import Path
 from benchmark.formats import read_links
 from benchmark.measures import MEASURES, OVERLAP
 from benchmark.releases.imported import accepted_runs
+from benchmark.scoring.collector import collector_paused
 from benchmark.scoring.report import LinkSet, Report, score_runs
 from linkers.errors import BadFile, UserError, as_bad_file
 from linkers.links import LinkedSpeech, check_span
@@ -13,6 +14,7 @@ from linkers.links import LinkedSpeech, check_span
 SpeechesOrPath = Iterable[LinkedSpeech] | str | Path
 
 
+@collector_paused()
 def score(
     gold: SpeechesOrPath,
     runs: Mapping[str, SpeechesOrPath] | SpeechesOrPath,

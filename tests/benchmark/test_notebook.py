@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 from dataclasses import replace
@@ -49,6 +50,7 @@ def test_a_report_and_a_comparison_show_as_tables():
 def test_a_slip_is_named(arguments, message):
     with pytest.raises(UserError, match=message):
         score(GOLD, *arguments)
+    assert gc.isenabled()
 
 
 def test_importing_the_package_loads_no_numpy():
