@@ -92,11 +92,15 @@ def order_candidates(
     speaker_of = {identity.key(speaker.entity.uri): speaker for speaker in present}
     commonness = {identity.key(entity.uri): rank for rank, entity in enumerate(identity.distinct(looked_up))}
     content_words = {word for word in words(phrase) if len(word) > LONGEST_PARTICLE}
-    people = (entity for entity in [*speakers, *named] if entity.type == EntityType.PERSON)
+    people = [entity for entity in [*speakers, *named] if entity.type == EntityType.PERSON]
     # If the phrase matches a name, an office is not enough: "Minister Pike" means Pike, not another minister present.
     required_match = (
         NameMatch.PART if any(name_match(phrase, person) >= NameMatch.PART for person in people) else NameMatch.OFFICE
     )
+    # Nor is a surname, if it has a listed person's full name: "Councillor Ann Lee" is not David Lee, who is present.
+    listed = (person for person in people if " " in person.label and not wikipedia_page(person.uri))
+    if any(name_match(phrase, person) == NameMatch.WHOLE for person in listed):
+        required_match = NameMatch.WHOLE
 
     parties = {speaker.party for speaker in present if speaker.party}
 

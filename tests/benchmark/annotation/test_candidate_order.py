@@ -72,3 +72,8 @@ def test_what_shares_only_a_word_with_the_phrase_stands_below_the_page_of_that_t
     page = Entity("https://en.wikipedia.org/wiki/Pike", "Pike")
     assert order_candidates("Mrs Pike", [page], [member], []) == [member, page]
     assert order_candidates("UPD", [page], [party], [], called=[party]) == [party, page]
+
+
+def test_a_full_name_outweighs_the_surname_of_someone_present():
+    present, named = person(1, "David Lee"), person(2, "Ann Lee")
+    assert order_candidates("Councillor Ann Lee", [], [named], [DebateSpeaker(present, "", True)]) == [named, present]
