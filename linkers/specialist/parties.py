@@ -43,11 +43,17 @@ class PartyLinker:
     def dictionary(self, debate: Debate) -> Dictionary[Party | None]:
         """The party names for this debate. The value None marks a phrase that only looks like one."""
         profile = self._profiles.choose(debate.parliament, debate.language)
-        applies = profile.has_parties_of(debate)
+        applies = profile.has_parties_of(debate) or self._register_has_parties(debate, profile)
         _, names = self._known(profile, applies)
         labels = {speech.speaker.party for speech in debate.speeches} - self._labels if self._by_date else set()
         new = frozenset(label for label in labels if label and words(label) not in names)
         return self._dictionary_for(profile, applies, self._year(debate), new, debate.parliament)
+
+    def _register_has_parties(self, debate: Debate, profile: Profile) -> bool:
+        """Whether the register lists a speaker and uses the profile's parties. Minutes give few speakers a party."""
+        if debate.parliament or profile.party_names.keys().isdisjoint(map(words, self._labels)):
+            return False
+        return any(self._register.identify(speaker, debate) for speaker in debate.speakers)
 
     def _known_parties(self, profile: Profile, applies: bool) -> tuple[list[Party], set[Words]]:
         parties = known_parties(self._register, profile if applies else replace(profile, parties=()))

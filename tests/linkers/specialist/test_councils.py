@@ -48,6 +48,15 @@ def test_a_councillor_is_not_the_member_of_parliament_of_that_name(parliament):
     assert found("I met Councillor Lee.", language="en", parliament=parliament) == []
 
 
+@pytest.mark.parametrize("label", ["", "Lab"])
+def test_a_party_has_one_uri_however_a_speaker_is_labelled(label):
+    register = Register([member("lee", "Ann Lee", party="Labour")])
+    turns = [(Speaker("Ann Lee", party=label), text := "So says Labour.")]
+    assert linked(text, link_turns(register, turns, "parties", language="en")[0]) == [
+        ("Labour", "https://en.wikipedia.org/wiki/Labour_Party_(UK)")
+    ]
+
+
 def test_an_own_profile_keeps_its_name(tmp_path):
     (path := tmp_path / "town.toml").write_text('language = "en"\n[addresses]\nlocal = ["Burgess"]\n')
     assert found("I met Burgess Lee.", language="en", profiles=[path]) == [("Burgess Lee", "urn:x:lee")]
