@@ -34,6 +34,7 @@ KnowledgeBases = Sequence[Translator]  # they translate the runs' identifiers in
 class ImportedFile(NamedTuple):
     file: str
     content: bytes
+    name: str = ""  # of the run, if it is not named after the file
 
 
 def read_uploads(uploads: Sequence[UploadedFile[bytes]]) -> list[ImportedFile]:
@@ -107,8 +108,9 @@ def _with_runs(
 ) -> ReleaseContents:
     runs, systems = dict(contents.runs), dict(contents.provenance.systems)
     files: dict[str, str] = {}
-    for file, content in given:
-        name = next((known for known in runs if known.casefold() == name_of(file).casefold()), name_of(file))
+    for file, content, name in given:
+        name = name or name_of(file)
+        name = next((known for known in runs if known.casefold() == name.casefold()), name)
         if name in files:
             raise BadFile(file, f"it would be called {name!r}, as {files[name]} is; rename one of them")
         if len({*runs, name}) > MAX_RUNS:

@@ -41,8 +41,9 @@ def score_output(project: Project, source: "Path | UploadedFile[bytes]", name: s
             scored = score_output(project, next(folder.iterdir()), name, user)
         shutil.rmtree(folder)
         return scored
-    # Otherwise mine-1.3.jsonl would replace mine-1.2.jsonl, since a file's name ends at its first full stop.
-    name = checked_name(name.strip() or name_of_file(re.sub(r"\.(?=\d)", "-", source.name)))
+    if (name := name.strip()) not in own_outputs(project):  # an imported run may have any name
+        # Otherwise mine-1.3.jsonl would replace mine-1.2.jsonl, since a file's name ends at its first full stop.
+        name = checked_name(name or name_of_file(re.sub(r"\.(?=\d)", "-", source.name)))
     if project.is_imported:
         return _add_to_imported(project, source, name, user)
     earlier = project.runs.filter(system=name).first()
@@ -73,8 +74,7 @@ def own_outputs(project: Project) -> list[str]:
 
 def _add_to_imported(project: Project, file: Path, name: str, user: User | None) -> ScoredOutput:
     warnings: list[str] = []
-    renamed = ImportedFile(f"{name}.{file.name.partition('.')[2]}", file.read_bytes())
-    release = add_runs(project, [renamed], user, warnings.append)
+    release = add_runs(project, [ImportedFile(file.name, file.read_bytes(), name)], user, warnings.append)
     return ScoredOutput(name, release, [f"Release {release.number} scores {name}.", *warnings])
 
 

@@ -153,6 +153,19 @@ def test_an_imported_benchmark_takes_a_function_too(live_server, owner):
         assert (row["system"], row["f1"]) == ("mine", f1)
 
 
+def test_an_imported_benchmark_takes_an_upload_under_the_name_given(owner):
+    def file(name, start):
+        record = {"id": "d", "text": "To Rotterdam", "links": [{"start": start, "end": 12, "uri": ROTTERDAM}]}
+        return ImportedFile(name, json.dumps(record).encode())
+
+    ports = import_benchmark(file("gold.jsonl", 3), [file("Their v1.2.jsonl", 3)], "Ports", owner.user, print).project
+    for name, start in (("mine", 3), ("mine", 0), ("Their v1.2", 0)):
+        fields = {"file": SimpleUploadedFile(*file(f"out.v{start}.jsonl", start)[:2]), "name": name}
+        owner.client.post(reverse("own-output", args=[ports.pk]), fields)
+        assert [link.start for link in released(ports, name)] == [start]
+    assert ports.releases.first().systems.keys() == {"Their v1.2", "mine"}
+
+
 def test_a_project_named_as_a_number_does_not_hide_the_project_of_that_number(live_server, owner):
     def imported(name, text):
         record = {"id": "d", "text": text, "links": [{"start": 3, "end": 12, "uri": ROTTERDAM}]}
