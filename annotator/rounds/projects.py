@@ -1,5 +1,6 @@
 """Creating and naming a project, and finding one by its name or number."""
 
+import sys
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
@@ -118,15 +119,15 @@ def _is_called(project: Project, name: str) -> bool:
 
 
 def find_project(name_or_number: str, *, beyond_doubt: bool = False) -> Project:
-    """A number comes before a name, so that every project can be reached. `beyond_doubt` refuses if both fit."""
+    """For commands. If a number and a name both fit, it takes the number and says so, or `beyond_doubt` refuses."""
     projects = list(Project.objects.order_by("pk"))
     numbered = [project for project in projects if str(project.pk) == name_or_number.strip()]
     named = [project for project in projects if _is_called(project, name_or_number)]
-    if beyond_doubt and numbered and named and numbered != named:
-        raise UserError(
-            f"{name_or_number} is the number of {numbered[0].name}, and the name of project {named[0].pk}. "
-            f"Give {numbered[0].name!r} for the first, or {named[0].pk} for the second."
-        )
+    if numbered and named and numbered != named:
+        both = f"{name_or_number} is the number of {numbered[0].name}, and the name of project {named[0].pk}."
+        if beyond_doubt:
+            raise UserError(f"{both} Give {numbered[0].name!r} for the first, or {named[0].pk} for the second.")
+        print(f"{both} This command takes the first; give {named[0].pk} for the second.", file=sys.stderr)
     if found := numbered or named:
         return found[0]
     choices = ", ".join(f"{project.pk} ({project.name})" for project in projects) or "none yet"

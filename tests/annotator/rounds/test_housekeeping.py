@@ -93,6 +93,8 @@ def test_a_name_hides_no_number(project, command):
     other = another_project(str(project.pk))
     assert (find_project(str(project.pk)), find_project(str(other.pk))) == (project, other)
     assert "is the number of Ferry" in command("project", "delete", project.pk, "--yes", status=1)
+    assert f"takes the first; give {other.pk} for" in command("project", "archive", project.pk)
+    assert "takes the first" not in command("project", "archive", other.pk)
     rename_project(other, "987654")
     assert find_project("987654") == other
 
