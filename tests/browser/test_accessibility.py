@@ -6,6 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.harness import Server, create_account, wait_for_phrases, work_through
+from tests.installation import wait_for
 
 DOWNLOAD = re.compile(r"\.\w{2,6}$|/resume/")
 RULES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}  # only colours differ in the dark
@@ -57,6 +58,7 @@ def test_no_page_has_a_serious_fault(home, new_page, screenshot):
         check(page, "help")
         page.keyboard.press("Escape")
         work_through(page, lambda phrase, options: "x")
+        wait_for(lambda: server.rows("SELECT id FROM results_release"))  # the demo makes it in the background
         page.goto(server.url)
         expect(page.get_by_role("link", name="See the scores")).to_be_visible()
 

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.harness import Server, create_account, go_on, wait_for_phrases, wait_until_saved, work_through
+from tests.installation import wait_for
 
 
 def test_a_newcomer_answers_after_three_steps_and_reaches_scores(home, new_page, screenshot):
@@ -32,6 +33,7 @@ def test_a_newcomer_answers_after_three_steps_and_reaches_scores(home, new_page,
         expect(page.get_by_text("Every phrase is settled")).to_be_visible()
         screenshot(page, "project")
 
+        wait_for(lambda: server.rows("SELECT id FROM results_release"))  # the demo makes it in the background
         page.get_by_role("link", name="Projects").click()
         finished = page.locator(".card", has_text="a finished benchmark")
         expect(finished).to_contain_text("Model-labelled")
