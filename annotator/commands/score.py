@@ -1,7 +1,6 @@
 """Score runs against a gold standard, in any format that Tellers reads."""
 
 import argparse
-import gc
 import sys
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -22,6 +21,7 @@ from benchmark.releases.files import read_json
 from benchmark.releases.imported import accepted_runs
 from benchmark.releases.publication import SPLITS
 from benchmark.releases.splits import by_split
+from benchmark.scoring.collector import collector_paused
 from benchmark.scoring.json_report import report_record
 from benchmark.scoring.report import LinkSet, misplaced_note, score_runs
 from benchmark.scoring.significance import MIN_DEBATES, SEED
@@ -72,15 +72,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object instead of tables")
 
 
+@collector_paused()
 def run(args: argparse.Namespace) -> None:
-    gc.disable()  # every link stays until the command ends, so the collector would search them over and over in vain
-    try:
-        _score(args)
-    finally:
-        gc.enable()
-
-
-def _score(args: argparse.Namespace) -> None:
     if args.seed < 0:
         raise UserError("A seed is a whole number from 0 up.")
     names = _names(args.runs)
