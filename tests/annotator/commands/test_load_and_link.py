@@ -59,4 +59,4 @@ def test_what_a_file_leaves_open_is_one_line_that_names_the_option(tellers, tmp_
     assert "--column" in tellers("load", members, DEBATE, status=1).stderr
     answers = ("--day-first", "--language", "Dutch", "--column", "Wie=name")
     result = tellers("link", minutes, "--register", members, *answers)
-    assert links_in(result.stdout)["Jansen"]["uri"] == "urn:tellers:member:marit-jansen"
+    assert links_in(result.stdout)["wethouder Jansen"]["uri"] == "urn:tellers:member:marit-jansen"
