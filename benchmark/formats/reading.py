@@ -16,7 +16,7 @@ from benchmark.formats.records import JsonRecord, check_word_edges
 from linkers.errors import BadFile
 from linkers.links import Entity, Link, LinkedSpeech, LinkedSpeeches
 from linkers.readers.files import workbooks
-from linkers.readers.files.compression import COMPRESSIONS, decompressed, unpacked, unpacking
+from linkers.readers.files.compression import decompressed, unpacked, unpacking
 from linkers.readers.files.fillers import shared_fillers
 from linkers.readers.files.json_records import first_record
 from linkers.readers.files.text import HEAD_BYTES, as_head, decode, head_of, unfenced
@@ -43,9 +43,9 @@ def read_links(
     `skip_misplaced` reads a gold without the phrases that are not at their offsets, which the scores then state.
     `tell` is called with a message for each flaw that was repaired. Raises `BadFile` if the file cannot be read.
     """
-    return LinkedSpeeches(
-        parse_links(read_content(path), str(path), gold=gold, tell=tell, skip_misplaced=skip_misplaced)
-    )
+    with unpacking(path), Path(path).open("rb") as file:
+        source = file if Path(path).is_file() else io.BytesIO(_read_within_limit(file, str(path)))  # such as a pipe
+        return LinkedSpeeches(_speeches(source, str(path), gold, tell, skip_misplaced))
 
 
 def read_content(path: str | Path) -> bytes:
@@ -60,16 +60,30 @@ def parse_links(
     content: bytes, file: str, *, gold: bool = False, tell: Tell = lambda message: None, skip_misplaced: bool = False
 ) -> list[LinkedSpeech]:
     """As `read_links`, for an upload. `file` is the name used in messages."""
-    if content.startswith(tuple(COMPRESSIONS)):
-        with unpacking(file):
-            content = _read_within_limit(decompressed(io.BytesIO(content)), file)
-    _check_size(len(content), file)
+    return _speeches(io.BytesIO(content), file, gold, tell, skip_misplaced)
+
+
+def _unwrapped(source: BinaryIO, file: str) -> BinaryIO:
+    """The content, unpacked and fit for the readers. Plain JSON, which can be large, is not read into memory."""
+    _check_size(source.seek(0, io.SEEK_END), file)
+    source.seek(0)
+    is_json = source.read(2) == b'{"'
+    source.seek(0)
+    if is_json:
+        return source
+    with unpacking(file):
+        content = _read_within_limit(decompressed(source), file)
     # JSON's readers take bytes, and so neither UTF-16 nor a fence.
     if workbooks.is_workbook(content) or b"\0" in content[:4] or b"```" in content[:16]:
         content = unfenced(decode(content, file)).encode()
-    format = _format_of(io.BytesIO(content))
+    return io.BytesIO(content)
+
+
+def _speeches(source: BinaryIO, file: str, gold: bool, tell: Tell, skip_misplaced: bool) -> list[LinkedSpeech]:
+    format = _format_of(source := _unwrapped(source, file))
+    source.seek(0)
     misplaced = Misplacements()
-    speeches = _without_shared_fillers(_parse(format, content, file, gold, tell, misplaced))
+    speeches = _without_shared_fillers(_parse(format, source, file, gold, tell, misplaced))
     if misplaced.found:
         # A run would gain from losing its flaws. Where most phrases are off, those that fit may do so by chance.
         can_skip = gold and len(misplaced.found) <= sum(len(speech.links) for speech in speeches)
@@ -92,8 +106,11 @@ def parse_links(
 
 
 def _parse(
-    format: str, content: bytes, file: str, gold: bool, tell: Tell, misplaced: Misplacements
+    format: str, source: BinaryIO, file: str, gold: bool, tell: Tell, misplaced: Misplacements
 ) -> list[LinkedSpeech]:
+    if format in ("jsonl", "json"):
+        return parse_jsonl(source, file, misplaced)
+    content = source.read()
     match format:
         case "elevant":
             return elevant.parse_elevant(content, file, gold, misplaced, tell)
@@ -109,8 +126,6 @@ def _parse(
             return conll.parse_conll(content, file)
         case "lab":
             return lab.parse_lab(content, file)
-        case "jsonl" | "json":
-            return parse_jsonl(io.BytesIO(content), file, misplaced)
     decode(content, file)  # a file that is not text gets that message first
     raise BadFile(
         file,
