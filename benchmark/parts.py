@@ -74,7 +74,7 @@ def department_part(department: str) -> Part:
     return Part("department", department, department)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def group_of(type: EntityType, name: str, phrase: str) -> int:
     """The index in `GROUPS` of a phrase that mentions an entity of this type and name."""
     if type not in (EntityType.PERSON, EntityType.UNKNOWN):

@@ -55,7 +55,7 @@ def parse_lines(
     return list(speeches.values())
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def shared(value: Any) -> Any:
     """One object for equal offsets or phrases. They recur, and would otherwise take a third of a link's memory."""
     return value

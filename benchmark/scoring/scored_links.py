@@ -14,6 +14,7 @@ from linkers.links import Entity, EntityType, Link, LinkedSpeech
 GOLD = -1  # in place of a run's number
 NIL = ""  # in place of an entity's key. Any two NILs are equal
 _NIL_GROUP = GROUPS.index((EntityType.UNKNOWN, Form.NAME))
+_MOST_MEANINGS = 1 << 15  # that are remembered: most entities of a large file occur only once or twice
 
 
 class ScoredLink(NamedTuple):
@@ -113,6 +114,8 @@ class LinkReducer:
         """An entity without a type, or a person without a name, takes the gold's."""
         spelled = entity.uri, entity.same_as, entity.type, entity.label  # far quicker to hash than the entity
         if (meaning := self._meanings.get(spelled)) is None:
+            if len(self._meanings) == _MOST_MEANINGS:
+                self._meanings.clear()
             known = [uri for uri in entity.uris if self._identity.knows(uri)]
             type, name = entity.type, entity.label
             if known and (not type or (type is EntityType.PERSON and not name)):
