@@ -5,6 +5,8 @@ import sqlite3
 import zipfile
 from contextlib import closing
 
+import pytest
+
 from linkers.generalist.kb.store import KnowledgeBase
 from tests.environment import FIXTURES
 from tests.installation import Installation
@@ -13,6 +15,9 @@ STORED = FIXTURES / "stored"
 MID_ROUND = FIXTURES / "stored-mid-round/backup.zip"
 CHECKSUM = "97ab5516765111682e7a67b2673a9e13d6b1a5b2c800e4f9ca3cf4e01892e7f1"
 COUNTS = {"members": (3, 0, 4), "parties": (4, 1, 3)}
+STORED_2 = FIXTURES / "stored-0.2.0"
+CHECKSUM_2 = "afd9bab1b5b2eca02fd75f82f4b39612a410070e1a89853b35963fcdeeeaec6d"
+COUNTS_2 = {"members": (13, 0, 33), "names": (17, 13, 29), "parties": (10, 15, 36)}
 
 
 def counts_in(folder, tellers):
@@ -72,12 +77,35 @@ def test_a_stored_project_in_mid_round_can_be_changed_in_every_way_and_finished(
     assert stored() == before and len(before[0]) == 8
 
 
-def test_a_stored_release_scores_the_same_and_imports_whole(tellers, tmp_path):
-    with zipfile.ZipFile(STORED / "release.zip") as archive:
+def test_a_corrected_study_of_version_0_2_keeps_every_row_and_gives_the_same_gold(tellers, home, tmp_path):
+    def row_counts(file):
+        with closing(sqlite3.connect(file)) as database:
+            tables = database.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
+            ours = [name for (name,) in tables if name.startswith(("corpus_", "rounds_", "results_", "explore_"))]
+            return {name: database.execute(f"SELECT count(*) FROM {name}").fetchone()[0] for name in ours}
+
+    with zipfile.ZipFile(STORED_2 / "backup.zip") as archive:
+        before = row_counts(archive.extract("tellers.sqlite3", tmp_path))
+    tellers("restore", STORED_2 / "backup.zip")
+    assert "In consensus: 9 scenes, with 0 phrases to settle" in tellers("project", "show", "Days").stdout
+    assert before.items() <= row_counts(home / "tellers.sqlite3").items() and before["results_release"] == 2
+    assert "32\tDaylight" in tellers("explore", "find", "daylight").stdout
+
+    tellers("release", "Days")
+    for number, wanted in [("2", ["--release", "2"]), ("latest", [])]:
+        tellers("export", "Days", *wanted, "--out", tmp_path / number)
+    assert counts_in(tmp_path / "2", tellers) == COUNTS_2
+    assert (tmp_path / "latest/gold.jsonl").read_bytes() == (tmp_path / "2/gold.jsonl").read_bytes()
+
+
+@pytest.mark.parametrize("folder, counts, checksum", [(STORED, COUNTS, CHECKSUM), (STORED_2, COUNTS_2, CHECKSUM_2)])
+def test_a_stored_release_scores_the_same_and_imports_whole(tellers, tmp_path, folder, counts, checksum):
+    with zipfile.ZipFile(folder / "release.zip") as archive:
         archive.extractall(tmp_path / "unpacked")
-    assert counts_in(tmp_path / "unpacked", tellers) == COUNTS
-    assert CHECKSUM in tellers("import", STORED / "release.zip", "--name", "Ferry").stdout
+    assert counts_in(next((tmp_path / "unpacked").rglob("gold.jsonl")).parent, tellers) == counts
+    assert checksum in tellers("import", folder / "release.zip", "--name", "Ferry").stdout
 
 
-def test_a_stored_knowledge_base_opens():
-    assert [entity.label for entity in KnowledgeBase(STORED / "places.kb").search("rotterdam")] == ["Rotterdam"]
+@pytest.mark.parametrize("folder, found", [(STORED, ["Rotterdam"]), (STORED_2, ["Rotterdam", "Port of Rotterdam"])])
+def test_a_stored_knowledge_base_opens(folder, found):
+    assert [entity.label for entity in KnowledgeBase(folder / "places.kb").search("rotterdam")] == found
