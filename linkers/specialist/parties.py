@@ -43,17 +43,18 @@ class PartyLinker:
     def dictionary(self, debate: Debate) -> Dictionary[Party | None]:
         """The party names for this debate. The value None marks a phrase that only looks like one."""
         profile = self._profiles.choose(debate.parliament, debate.language)
-        applies = profile.has_parties_of(debate) or self._register_has_parties(debate, profile)
+        applies = self._applies(profile, debate)
         _, names = self._known(profile, applies)
         labels = {speech.speaker.party for speech in debate.speeches} - self._labels if self._by_date else set()
         new = frozenset(label for label in labels if label and words(label) not in names)
         return self._dictionary_for(profile, applies, self._year(debate), new, debate.parliament)
 
-    def _register_has_parties(self, debate: Debate, profile: Profile) -> bool:
-        """Whether the register lists a speaker and uses the profile's parties. Minutes give few speakers a party."""
-        if debate.parliament or profile.party_names.keys().isdisjoint(map(words, self._labels)):
-            return False
-        return any(self._register.identify(speaker, debate) for speaker in debate.speakers)
+    def _applies(self, profile: Profile, debate: Debate) -> bool:
+        """Whether the profile's parties are the debate's. Minutes name few parties, so their register counts."""
+        listed = () if debate.parliament else [words(label) for label in self._labels if _may_be_party(label)]
+        if not listed or not any(self._register.identify(speaker, debate) for speaker in debate.speakers):
+            return profile.has_parties_of(debate)
+        return not profile.party_names.keys().isdisjoint([*listed, *(words(each.party) for each in debate.speakers)])
 
     def _known_parties(self, profile: Profile, applies: bool) -> tuple[list[Party], set[Words]]:
         parties = known_parties(self._register, profile if applies else replace(profile, parties=()))
@@ -151,18 +152,27 @@ def _profile_party(record: RegisterEntry, profile: Profile) -> Party | None:
 def _labelled(
     labels: Iterable[str], known: list[Party], register: Register, profile: Profile, parliament: str
 ) -> Iterator[Party]:
-    """The parties that only their members' labels show. Beside a list of parties, only acronyms are trusted."""
+    """The parties that only their members' labels show.
+
+    Beside a list of parties only acronyms are trusted, and outside a parliament also names of several words: a council
+    has local parties beside the national ones.
+    """
     seen = {words(name) for party in known for name in party.names + party.exact}
     seen |= {*map(words, profile.words.not_parties | profile.words.chair)}
     for label in sorted(labels):
         is_wing = any((word,) in seen for word in words(label))  # of a known party: "ABC/Vale"
         is_acronym = " " not in label and sum(map(str.isupper, label)) > 1 and not is_wing
-        is_name = not known and is_capitalised(label) and not _NO_PARTY.fullmatch(label)
+        is_local = not parliament and " " in label and not is_wing and not _NO_PARTY.match(label)
+        is_name = (not known or is_local) and _may_be_party(label)
         if (is_acronym or is_name) and len(label) > 1 and words(label) not in seen and not is_filler(label):
             seen.add(words(label))
             uri = LABELLED + ":".join(filter(None, [parliament, quote(label, safe="")]))
             if is_acronym or not register.names.find(words(label)):
                 yield Party(page="", exact=(label,), entity=Entity(uri, label, EntityType.ORGANISATION))
+
+
+def _may_be_party(label: str) -> bool:
+    return is_capitalised(label) and not _NO_PARTY.fullmatch(label)
 
 
 def _dictionary(

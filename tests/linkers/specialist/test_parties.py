@@ -93,3 +93,17 @@ def test_speakers_of_unknown_parties_show_that_it_is_another_parliament():
 
 def test_a_phrase_that_the_profile_rules_out_is_no_party():
     assert found("International Labour Organization", language="en") == []
+
+
+@pytest.mark.parametrize(
+    ("labels", "names"),
+    [
+        (["Daylight", "Ferry Party"], ["Daylight", "Ferry Party"]),
+        (["Labour", "Ferry Party", "Independent Member", "Labour Members"], ["Labour", "Ferry Party", "Labour"]),
+        (["Independent"], ["Labour", "Labour"]),
+    ],
+)
+def test_minutes_without_parties_take_a_councils_own_from_its_register(labels, names):
+    members = [Term(f"urn:test:{n}", f"Nora Tide{'l' * n}", party=label) for n, label in enumerate(labels)]
+    text = "Labour, Daylight and the Ferry Party heard an Independent Member, and so did Labour Members."
+    assert [name for name, _ in found(text, *members, language="en", speaker=Speaker("Nora Tide"))] == names
