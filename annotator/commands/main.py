@@ -109,12 +109,12 @@ def _run_on_database(name: str, argv: Sequence[str]) -> int:
     args = _parse(name, argv)  # first, so that --help and a typing error leave the database alone
     try:
         open_database()
-        exit_when_cancelled()
         if Run.objects.filter(status=Run.Status.RUNNING).exists():  # without a worker, nobody else sees a killed one
             from annotator.jobs.control import mark_stopped_jobs
 
             mark_stopped_jobs()
-        return _run(args)
+        with exit_when_cancelled():
+            return _run(args)
     except OperationalError as error:
         raise UserError(describe_database_error(error)) from error
 

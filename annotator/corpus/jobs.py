@@ -8,7 +8,6 @@ import logging
 import os
 import sys
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -113,18 +112,23 @@ def describe_database_error(error: Error) -> str:
     return f"The database cannot be used: {cause.rstrip('.')}.{advice}"
 
 
-def exit_when_cancelled() -> None:
-    """From now on, end this process if the calling thread stays in a cancelled job.
+@contextmanager
+def exit_when_cancelled() -> Iterator[None]:
+    """End this process if the calling thread stays in a cancelled job.
 
     Nothing else stops a wait for a silent service, or one long statement. Every job survives being killed.
     """
-    threading.Thread(target=_watch, args=[_in_hand.watched], daemon=True).start()
+    is_over = threading.Event()
+    threading.Thread(target=_watch, args=[_in_hand.watched, is_over], daemon=True).start()
+    try:
+        yield
+    finally:
+        is_over.set()
 
 
-def _watch(jobs: list[Job]) -> None:
+def _watch(jobs: list[Job], is_over: threading.Event) -> None:
     noticed: Job | None = None
-    while True:
-        time.sleep(GRACE_SECONDS if noticed else 0.5)
+    while not is_over.wait(GRACE_SECONDS if noticed else 0.5):
         with suppress(Error):
             earlier, noticed = noticed, next(filter(_is_cancelled, jobs.copy()), None)
             if noticed and noticed is earlier:

@@ -22,8 +22,7 @@ def do_tasks(pipe: Any) -> None:
     from annotator.corpus.jobs import exit_when_cancelled
     from linkers.generalist.kb.store import close_knowledge_bases
 
-    exit_when_cancelled()
-    with suppress(EOFError, ConnectionError):  # the worker has gone
+    with exit_when_cancelled(), suppress(EOFError, ConnectionError):  # the worker has gone
         while id := pipe.recv():
             close_old_connections()
             for row in DBTaskResult.objects.filter(pk=id):

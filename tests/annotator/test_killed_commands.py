@@ -238,8 +238,7 @@ from contextlib import nullcontext
 from django.db import transaction
 from annotator.corpus import jobs
 jobs.GRACE_SECONDS = 0.1
-jobs.exit_when_cancelled()
-with {}, jobs.performing(load := Load.objects.create(paths=[])):
+with jobs.exit_when_cancelled(), {}, jobs.performing(load := Load.objects.create(paths=[])):
     {}
 """
 

@@ -7,6 +7,18 @@ from playwright.sync_api import expect
 from tests.browser.harness import Server, create_account, wait_for_phrases, work_through
 
 
+def figures_on_every_page(page):
+    """The table of all scores, by run and column."""
+    cells = "cells => cells.map(cell => [cell.closest('tr').dataset.run, cell.dataset.figure, cell.textContent.trim()])"
+    figures = {}
+    while True:
+        for run, column, text in page.locator("tr[data-run] [data-figure]").evaluate_all(cells):
+            figures.setdefault(run, {}).setdefault(column, text)
+        if not (following := page.locator("a[rel=next]")).count():
+            return figures
+        page.goto(following.evaluate("link => link.href"))
+
+
 def test_from_real_debates_to_the_dashboard(data, home, tmp_path, new_page, screenshot):
     with Server(home, "--no-demo") as server:
         owner, ada, ben = new_page(), new_page(), new_page()
@@ -83,13 +95,11 @@ def test_from_real_debates_to_the_dashboard(data, home, tmp_path, new_page, scre
         assert first_link["uri"] != typed, "Ada confirmed Ben's answer"
         runs = json.loads(server.command("score", *files, "--orders", "--json"))["runs"]
         assert len(runs) == 15
+        shown = figures_on_every_page(owner)
         for run in runs:
             assert run["tp"] > 0
             exact = [ratio for ratio in ("precision", "recall", "f1") if run[ratio] is not None]  # others are ranges
             printed = {ratio: f"{run[ratio]:.3f}" for ratio in exact}
             printed |= {count: str(run[count]) for count in ("tp", "fp", "fn", "unjudged")}
-            row = owner.locator(f"tr[data-run='{run['name']}']").first
-            assert {
-                name: row.locator(f"[data-figure={name}]").first.text_content().strip() for name in printed
-            } == printed
+            assert {name: shown[run["name"]][name] for name in printed} == printed
     assert "Traceback" not in server.log.read_text()
