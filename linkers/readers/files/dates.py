@@ -69,6 +69,14 @@ def read_period(text: str, day_first: bool | None = None, language: str = "") ->
     raise ValueError(f"{text[:80]!r} is not a date; write YYYY-MM-DD")
 
 
+def read_one_day(text: str, day_first: bool | None = None, language: str = "") -> datetime.date:
+    """As `read_period`, but refuses a month or a year. `day_first` counts where the text does not show the order."""
+    first, last = read_period(text, day_comes_first([text], day_first), language)
+    if first != last:
+        raise ValueError(f"{text[:80]!r} is not one day; write YYYY-MM-DD")
+    return first
+
+
 def date_in_cell(cell: str) -> str:
     """A cell of a column of dates. A spreadsheet writes a day's number where the cell has lost its format."""
     number = _DAY_NUMBER.fullmatch(cell)
@@ -90,12 +98,10 @@ def is_date(text: str) -> bool:
 
 def read_day(text: str, language: str = "") -> datetime.date | None:
     """The day that a text names, or None if it does not name exactly one. A month's name may be in `language`."""
-    text = text.strip()
     try:
-        first, last = read_period(text, day_comes_first([text]), language)
+        return read_one_day(text.strip(), language=language)
     except ValueError:
         return None
-    return first if first == last else None
 
 
 def require_day(text: str, language: str = "") -> datetime.date:

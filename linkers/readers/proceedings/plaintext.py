@@ -9,7 +9,7 @@ from pathlib import Path
 from linkers.debate import Debate, Speaker, Speech, count_words, one_line, spoken_text
 from linkers.errors import as_bad_file
 from linkers.readers.contents import FileContents
-from linkers.readers.files.dates import UnclearOrder, day_comes_first, read_period
+from linkers.readers.files.dates import UnclearOrder, read_one_day
 from linkers.readers.files.text import decode, lines_of, unfenced
 from linkers.readers.languages import language_code
 from linkers.readers.offices import MEMBERS, is_chair
@@ -82,12 +82,10 @@ def _heading(lines: list[str], path: Path, given: DebateDefaults) -> tuple[Debat
     if text := stated.get("date"):
         with as_bad_file(path):
             try:
-                date, last = read_period(text, day_comes_first([text], given.day_first), language or given.language)
+                date = read_one_day(text, given.day_first, language or given.language)
             except UnclearOrder as unclear:
                 has_language = bool(language or given.language)
                 raise OpenQuestion(path, unclear.doubt, unclear_date=unclear.text, has_language=has_language) from None
-            if date != last:
-                raise ValueError(f"{text[:80]!r} is not one day; write YYYY-MM-DD")
     return Debate("", (), title=stated.get("title", ""), date=date, language=language), start
 
 

@@ -14,7 +14,7 @@ from linkers.errors import BadFile, as_bad_file
 from linkers.readers.columns import ask_columns, listed, note_on, typed_header, unused_columns, with_dates
 from linkers.readers.contents import FileContents
 from linkers.readers.files.cells import keyword, plain
-from linkers.readers.files.dates import UnclearOrder, date_in_cell, day_comes_first, note_on_day_numbers, read_period
+from linkers.readers.files.dates import UnclearOrder, date_in_cell, day_comes_first, note_on_day_numbers, read_one_day
 from linkers.readers.files.json_records import first_record, json_records
 from linkers.readers.files.tables import CsvRow, TableLayout
 from linkers.readers.files.text import decode, parse_json, unfenced
@@ -142,10 +142,7 @@ def _heading(cells: dict[str, str], day_first: bool | None, usual_language: str)
 
 @lru_cache(maxsize=1 << 8)
 def _day(text: str, day_first: bool | None, language: str) -> datetime.date:
-    first, last = read_period(date_in_cell(text), day_comes_first([text], day_first), language)
-    if first != last:
-        raise ValueError(f"{text!r} is not one day; write YYYY-MM-DD")
-    return first
+    return read_one_day(date_in_cell(text), day_first, language)
 
 
 @lru_cache(maxsize=1 << 10)

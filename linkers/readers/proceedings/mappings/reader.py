@@ -1,6 +1,5 @@
 """Reads the debates in an XML file by a mapping."""
 
-import datetime
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from linkers.debate import Debate, House, Speech, spoken_text
 from linkers.readers.contents import FileContents
-from linkers.readers.files.dates import UnclearOrder, day_comes_first, read_period
+from linkers.readers.files.dates import UnclearOrder, day_comes_first, read_one_day
 from linkers.readers.files.text import printable
 from linkers.readers.files.xml import XML_LANG, Element
 from linkers.readers.languages import language_code, parliament_code
@@ -43,7 +42,7 @@ def read(root: Element, path: Path, mapping: XmlMapping, given: DebateDefaults) 
         stated = select.first_text(paths.language, element) or mapping.language or root.get(XML_LANG, "")
         language = language_code(stated)
         try:
-            date = _day(dates[element], day_first, language or given.language)
+            date = read_one_day(dates[element], day_first, language or given.language) if dates[element] else None
         except UnclearOrder as error:
             has_language = bool(language or given.language)
             raise OpenQuestion(path, error.doubt, unclear_date=error.text, has_language=has_language) from None
@@ -71,15 +70,6 @@ def read(root: Element, path: Path, mapping: XmlMapping, given: DebateDefaults) 
     }
     notes = (select.error(xpath, "finds nothing").cause for xpath, finds in found.items() if xpath and not finds)
     return FileContents(list(debates.values()), note="; ".join(notes), date_hint=f"mend debate.date in {mapping.file}")
-
-
-def _day(text: str, day_first: bool | None, language: str) -> datetime.date | None:
-    if not text:
-        return None
-    first, last = read_period(text, day_first, language)
-    if first != last:
-        raise ValueError(text)
-    return first
 
 
 def _sections(root: Element, speeches: Sequence[Element], sections: Collection[Element]) -> dict[Element, Element]:
