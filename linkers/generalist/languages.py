@@ -1,6 +1,5 @@
 """What the generalist knows of each language."""
 
-import re
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,6 +7,7 @@ from linkers.debate import Debate
 from linkers.errors import UserError
 from linkers.generalist.words import straighten
 from linkers.identity import wikipedia_language
+from linkers.readers import languages as spellings
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -78,13 +78,17 @@ LANGUAGES = {
     "zh": Language("zh_core_web_md"),
 } | {code: Language(f"{code}_core_news_md") for code in _words("fi hr ja ko lt mk pl ro ru sl uk")}
 
+# The standard takes these for another code: its "als" is Albanian, and Wikipedia's is Alemannic.
+_WIKIPEDIAS_OWN_CODES = _words("als bcl bxr diq gom knc mhr pnb rmy")
+
 
 def language_code(text: str) -> str:
-    """The code under which Wikipedia has the language: "en" for "en-GB", "no" for "nb"."""
-    tag = re.fullmatch(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*", text.strip().lower())
-    if not tag:
-        raise UserError(f"{text!r} is not a language code. Give one such as en or nl.")
-    return wikipedia_language(tag[1])
+    """The code under which Wikipedia has the language: "en" for "en-GB", "eng" or "English", and "no" for "nb"."""
+    if (typed := text.strip().lower()) in _WIKIPEDIAS_OWN_CODES:
+        return typed
+    if not (code := spellings.language_code(text)):
+        raise UserError(f"{text[:80]!r} is not a language's name or code, such as nl or en.")
+    return wikipedia_language(code)
 
 
 def language_of(debate: Debate, default: str | None) -> str:
