@@ -128,7 +128,7 @@ def speech_from(record: JsonRecord, misplaced: Misplacements | None = None) -> L
         date=_date(field(record, "date", "")),
         house=_enum_field(record, "house", House.UNKNOWN),
         language=language_code(language := field(record, "language", "")) or language,
-        speaker=_speaker(field(record, "speaker", {})),
+        speaker=_speaker(record),
         department=field(record, "department", ""),
         evaluation_span=span_field(record, "evaluation_span"),
         misplaced=left_out,
@@ -136,7 +136,10 @@ def speech_from(record: JsonRecord, misplaced: Misplacements | None = None) -> L
     )
 
 
-def _speaker(record: JsonRecord) -> Speaker:
+def _speaker(speech: JsonRecord) -> Speaker:
+    if isinstance(name := speech.get("speaker"), str):  # as in a run that was made from a release's data/test.jsonl
+        return Speaker(name=name)
+    record: JsonRecord = field(speech, "speaker", {})
     texts = {key: field(record, key, "") for key in ("name", "uri", "party", "portfolio", "surname", "address")}
     return Speaker(role=_enum_field(record, "role", Role.UNKNOWN), same_as=_uris(record, "same_as"), **texts)
 

@@ -30,6 +30,10 @@ _ENDINGS = re.compile(
     r"(?:\.(?:jsonl?|ndjson|ttl|nif|conll|[ct]sv|tab|txt|xlsx?|ods))?(?:\.(?:gz|bz2|xz))?$",
     re.IGNORECASE,
 )
+_NOT_THE_GOLD = (
+    "this is a release's copy for Hugging Face's `datasets`, which lacks details of the gold. "
+    "Give the release's gold.jsonl instead; to score one split, add --split test to `tellers score`"
+)
 
 Tell = Callable[[str], None]
 
@@ -43,14 +47,14 @@ def read_links(
     `skip_misplaced` reads a gold without the phrases that are not at their offsets, which the scores then state.
     `tell` is called with a message for each flaw that was repaired. Raises `BadFile` if the file cannot be read.
     """
-    with unpacking(path), Path(path).open("rb") as file:
+    with unpacking(path), _open(path) as file:
         source = file if Path(path).is_file() else io.BytesIO(_read_within_limit(file, str(path)))  # such as a pipe
         return LinkedSpeeches(_speeches(source, str(path), gold, tell, skip_misplaced))
 
 
 def read_content(path: str | Path) -> bytes:
     try:
-        with Path(path).open("rb") as file:
+        with _open(path) as file:
             return _read_within_limit(file, str(path))
     except OSError as error:
         raise BadFile(path, error.strerror or str(error)) from None
@@ -61,6 +65,12 @@ def parse_links(
 ) -> list[LinkedSpeech]:
     """As `read_links`, for an upload. `file` is the name used in messages."""
     return _speeches(io.BytesIO(content), file, gold, tell, skip_misplaced)
+
+
+def _open(path: str | Path) -> BinaryIO:
+    if Path(path).is_dir():
+        raise BadFile(path, "a folder; give the file in it that you mean")
+    return Path(path).open("rb")
 
 
 def _unwrapped(source: BinaryIO, file: str) -> BinaryIO:
@@ -82,6 +92,10 @@ def _unwrapped(source: BinaryIO, file: str) -> BinaryIO:
 def _speeches(source: BinaryIO, file: str, gold: bool, tell: Tell, skip_misplaced: bool) -> list[LinkedSpeech]:
     format = _format_of(source := _unwrapped(source, file))
     source.seek(0)
+    if format == "datasets":
+        if gold:  # it would score, but not always as the release's gold does
+            raise BadFile(file, _NOT_THE_GOLD)
+        format = "jsonl"
     misplaced = Misplacements()
     speeches = _without_shared_fillers(_parse(format, source, file, gold, tell, misplaced))
     if misplaced.found:
@@ -216,4 +230,7 @@ def _json_format(line: str) -> str:
 
 
 def _record_format(record: JsonRecord) -> str:
-    return "jsonl" if "links" in record else "" if elevant.KEYS.isdisjoint(record) else "elevant"
+    if "links" not in record:
+        return "" if elevant.KEYS.isdisjoint(record) else "elevant"
+    is_from_data_folder = "model_labelled" in record and isinstance(record.get("speaker"), str)
+    return "datasets" if is_from_data_folder else "jsonl"

@@ -26,6 +26,7 @@ _code_page = ContextVar("code_page", default="")
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _OPENING_FENCE = re.compile(r"(\s*+)```[\w+-]*[ \t]*(?=[\r\n])")
 _TOML_KEY = re.compile(r"^[ \xa0]*[\w.-]+[ \xa0]*=[ \xa0]*", re.MULTILINE)
+_ARCHIVE = re.compile(r"\.(?:zip|7z|rar|zst|tgz|tar(?:\.\w+)?)$", re.IGNORECASE)
 _ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 
 
@@ -41,6 +42,8 @@ def saved_in(code_page: str) -> Iterator[None]:
 
 def decode(content: bytes, file: str | Path) -> str:
     """A file's text. That of a workbook is its sheet as CSV. Raises `OpenQuestion` if its code page matters."""
+    if _ARCHIVE.search(str(file)) and b"\0" in content[:HEAD_BYTES]:
+        raise BadFile(file, "an archive; unpack it, and give the file in it that you mean")
     text, pages = (workbooks.only_sheet(content, file), []) if workbooks.is_workbook(content) else _as_text(content)
     if text is None:
         raise BadFile(file, "not text in UTF-8, UTF-16 or a Windows code page; save it as UTF-8")
