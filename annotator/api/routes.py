@@ -1,7 +1,5 @@
 """The endpoints' URLconf and error handlers. Every error is a status, with one line as `detail`."""
 
-from collections.abc import Callable
-from functools import wraps
 from typing import Any
 
 import orjson
@@ -13,7 +11,6 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
 from ninja.operation import Operation
 from ninja.parser import Parser
-from pydantic import BaseModel
 
 from annotator.api.access import NOBODY
 from annotator.api.endpoints import (
@@ -32,14 +29,11 @@ from annotator.api.endpoints import (
     scores,
     systems,
 )
-from annotator.api.schemas import RequestBody
+from annotator.api.parameters import in_given_code_page, refusing_unread_parameters
 from annotator.explore.explorer import NotFound
 from annotator.rounds.blindness import Blind
 from annotator.site.http import BadField
 from linkers.errors import UserError
-from linkers.readers.files.code_pages import require_code_page
-from linkers.readers.files.text import saved_in
-from linkers.readers.questions import OpenQuestion
 
 DESCRIPTION = """\
 What a researcher does on the pages, for scripts. Send a token as `Authorization: Bearer TOKEN`.
@@ -59,45 +53,9 @@ class StrictJson(Parser):
         return orjson.loads(request.body)  # unlike `json`, it refuses half a surrogate pair, which nothing can store
 
 
-def _refusing_unknown_parameters(endpoint: Callable[..., Any]) -> Callable[..., Any]:
-    """A misspelt filter would otherwise give a plausible answer to another question."""
-
-    @wraps(endpoint)
-    def guarded(request: HttpRequest, **arguments: Any) -> Any:
-        groups = [type(value).model_fields for value in arguments.values() if isinstance(value, BaseModel)]
-        is_json = any(isinstance(value, RequestBody) for value in arguments.values())  # whatever its content type says
-        sent = {*request.GET} if is_json else {*request.GET, *request.POST, *request.FILES}
-        if unknown := sent.difference(arguments, *groups, ["encoding"] if request.FILES else []):
-            raise UserError(f"This endpoint has no parameter {min(unknown)!r}.")
-        return endpoint(request, **arguments)
-
-    return guarded
-
-
-def _in_given_code_page(endpoint: Callable[..., Any]) -> Callable[..., Any]:
-    """Every upload takes `encoding`, as every command that reads a user's files takes --encoding."""
-
-    @wraps(endpoint)
-    def reading(request: HttpRequest, **arguments: Any) -> Any:
-        given = request.POST.get("encoding") or request.GET.get("encoding", "") if request.FILES else ""
-        try:
-            page = require_code_page(given)
-        except ValueError as error:
-            raise BadField("encoding", f"{error}.") from None
-        try:
-            with saved_in(page):
-                return endpoint(request, **arguments)
-        except OpenQuestion as question:
-            if not question.readings:
-                raise
-            raise BadField("encoding", str(question).replace("--encoding", "`encoding`")) from None
-
-    return reading
-
-
 api = Api(title="Tellers", description=DESCRIPTION, auth=NOBODY, parser=StrictJson(), openapi_url=None)
-api.add_decorator(_in_given_code_page)
-api.add_decorator(_refusing_unknown_parameters)
+api.add_decorator(in_given_code_page)
+api.add_decorator(refusing_unread_parameters)
 for module in (
     corpus,
     systems,
