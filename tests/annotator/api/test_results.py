@@ -1,6 +1,7 @@
 """Releases, scores and the explorer give what the pages and commands give."""
 
 import csv
+import gc
 import io
 import json
 import zipfile
@@ -39,6 +40,15 @@ def test_a_releases_zip_is_imported_whole(owner, release):
     copy = owner.upload("/imports", gold=("all.zip", owner("GET", f"{release}/all.zip"))).json()["release"]
     assert copy["checksum"] == owner("GET", release)["checksum"]
     assert owner.upload("/imports", gold=("gold.jsonl", b"{")).json()["detail"].startswith("gold.jsonl")
+
+
+def test_the_server_scores_without_pausing_the_collector(owner, release, browser, monkeypatch):
+    """The collector is the whole process's, so a pause would hold for every other request's thread too."""
+    monkeypatch.setattr(gc, "disable", lambda: pytest.fail("the collector was paused"))
+    project, run = release.partition("/releases")[0], owner("GET", f"{release}/runs/members.jsonl")
+    assert owner("GET", f"{release}/scores")["runs"]
+    assert browser.get(f"{project}/dashboard/").status_code == 200
+    assert owner.upload(f"{project}/outputs", file=("mine.jsonl", run)).status_code == 200
 
 
 def test_scores_are_those_of_the_command(owner, tellers, tmp_path):
