@@ -16,7 +16,8 @@ from annotator.rounds.identity_questions import open_questions
 from annotator.rounds.projects import find_project
 from benchmark.annotation.corrections import CorrectionKind
 
-_CORRECTIONS = {
+# For each, its help and how many other URIs it takes, as `nargs`.
+_CORRECTIONS: dict[CorrectionKind, tuple[str, int | str]] = {
     CorrectionKind.SAME: ("add an id to an entity, or merge two", 1),
     CorrectionKind.DIFFERENT: ("answer a question with no", 1),
     CorrectionKind.SPLIT: ("take away the ids that belong to another entity", "+"),
@@ -46,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         subparser = add(kind, summary, action=_correct, kind=kind, others=[], mentions=[])
         subparser.add_argument("entity", metavar="URI", help="any id of an entity of the gold")
         if others:
-            subparser.add_argument("others", nargs="+" if others == "+" else 1, metavar="OTHER")
+            subparser.add_argument("others", nargs=others, metavar="OTHER")
     actions.choices[CorrectionKind.REPLACE].add_argument(
         "--mention", action="append", dest="mentions", metavar="ID", help="only in this mention; may repeat"
     )

@@ -9,6 +9,7 @@ from django.db import connection
 from django.http import QueryDict
 
 from annotator.commands.main import tell
+from annotator.commands.source_options import path_or_empty
 from annotator.corpus.models import Run
 from annotator.explore import linking
 from annotator.explore.counts import find_entities
@@ -34,7 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     which = link.add_mutually_exclusive_group()
     which.add_argument("--system", default=linking.DEFAULT_SYSTEM, help="a system, or a preference order with commas")
     which.add_argument("--learned", metavar="PROJECT", help="the combination learned from its latest release")
-    link.add_argument("--kb", type=Path, metavar="FILE", help="a knowledge base; by default an installed one that fits")
+    link.add_argument(
+        "--kb", type=path_or_empty, metavar="FILE", help="a knowledge base, or '' (default: an installed one that fits)"
+    )
     link.set_defaults(action=_link)
 
     actions.add_parser("runs", help="list the runs over the corpus").set_defaults(action=_runs)
@@ -70,9 +73,9 @@ def _link(args: argparse.Namespace) -> None:
     print(f"Run {run.pk}, {run.system}: {found}. {run.message}".strip())
 
 
-def _learned(project: str, kb: Path | None) -> linking.LinkingRequest:
+def _learned(project: str, kb: Path | str | None) -> linking.LinkingRequest:
     name, settings = keep_learned(DashboardQuery(find_release(find_project(project), None), QueryDict()))
-    return linking.LinkingRequest(name, settings.registers, kb or settings.kb)
+    return linking.LinkingRequest(name, settings.registers, settings.kb if kb is None else kb)
 
 
 def _report_progress(is_over: threading.Event) -> None:

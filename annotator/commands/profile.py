@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         subparser = actions.add_parser(name, help=summary)
         subparser.set_defaults(action=action)
         if argument:
-            subparser.add_argument(argument)
+            subparser.add_argument(argument, type=Path if argument == "file" else str)
     stored = actions.choices["coverage"].add_mutually_exclusive_group()
     stored.add_argument("--project", metavar="NAME", help="report on this project's links")
     stored.add_argument("--run", type=int, metavar="ID", help="report on this run of the explorer")
@@ -68,6 +68,6 @@ def _remove(args: argparse.Namespace) -> None:
     print(profiles.remove_profile(args.name))
 
 
-def _read(path: str, name: str = "") -> profiles.NewProfile:
-    with Path(path).open("rb") as file:
-        return profiles.NewProfile.read(file, path, name)
+def _read(path: Path, name: str = "") -> profiles.NewProfile:
+    with path.open("rb") as file:
+        return profiles.NewProfile.read(file, str(path), name)

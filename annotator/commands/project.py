@@ -1,24 +1,22 @@
 """Create a project, invite its annotators, and see how far it is."""
 
 import argparse
-import datetime
 from pathlib import Path
-
-from django.urls import reverse
 
 from annotator.commands.housekeeping import add_housekeeping_actions
 from annotator.commands.main import tell
-from annotator.commands.project_rounds import add_actions, read_guidelines
+from annotator.commands.project_rounds import add_round_actions, find_seat, invitation_link, read_guidelines
 from annotator.commands.refresh import add_refresh_actions
+from annotator.commands.source_options import argument_type, first_day, last_day, path_or_empty
 from annotator.rounds.choices import DEFAULT_SYSTEMS, ProjectChoice, uses_demo_debates
-from annotator.rounds.models import Invitation, Project
+from annotator.rounds.models import Project
 from annotator.rounds.name_lookup import languages_in, what_is_sent
 from annotator.rounds.progress import measure_progress
 from annotator.rounds.projects import find_project, start_project
 from annotator.rounds.seats import vacate_seat
 from annotator.rounds.stages import open_consensus
 from annotator.rounds.wikimedia import addresses, switch_off, switch_on
-from annotator.site.http import address_of
+from annotator.site.accounts import find_account
 from annotator.site.models import User
 from benchmark.sampling import Plan, Sample, Strata
 from linkers.debate import House
@@ -35,8 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     create.add_argument("name")
     create.add_argument("--preview", action="store_true", help="show the sample, and create nothing")
     create.add_argument("--debate", action="append", default=[], metavar="ID", help="only this debate; may repeat")
-    create.add_argument("--from", dest="start", type=datetime.date.fromisoformat, metavar="YYYY-MM-DD")
-    create.add_argument("--to", dest="end", type=datetime.date.fromisoformat, metavar="YYYY-MM-DD")
+    period = "YYYY-MM-DD, or a whole month or year"
+    create.add_argument("--from", dest="start", type=argument_type(first_day), metavar="DATE", help=period)
+    create.add_argument("--to", dest="end", type=argument_type(last_day), metavar="DATE", help=period)
     create.add_argument("--house", type=str.lower, choices=[House.LOWER.value, House.UPPER.value])
     create.add_argument("--parliament", metavar="CODE", help="such as NL or GB")
     create.add_argument("--words", type=int, default=Plan.words, help="the sample's length (default: %(default)s)")
@@ -52,7 +51,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help=f"may repeat (default: {', '.join(DEFAULT_SYSTEMS)})",
     )
-    create.add_argument("--kb", metavar="FILE", help="a knowledge base, or '' (default: one in the debates' language)")
+    create.add_argument(
+        "--kb",
+        type=path_or_empty,
+        metavar="FILE",
+        help="a knowledge base, or '' (default: one in the debates' language)",
+    )
     create.add_argument(
         "--look-up",
         metavar="EMAIL",
@@ -75,16 +79,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         subparser.add_argument("project", help="its name or number")
     actions.choices["wikimedia"].add_argument("--contact", help="your e-mail address; without it, it is switched off")
     actions.choices["invite"].add_argument("seat", type=int, help="the seat's number")
-    add_actions(actions)
+    add_round_actions(actions)
     add_refresh_actions(actions)
     add_housekeeping_actions(actions)
 
 
 def _create(args: argparse.Namespace) -> None:
-    owners = User.objects.filter(username=args.owner) if args.owner else User.objects.filter(is_superuser=True)
-    if args.owner and not owners:
-        raise UserError(f"There is no account called {args.owner!r}.")
-    kb = args.kb and str(KnowledgeBase(Path(args.kb)).path.resolve())
+    owners = [find_account(args.owner)] if args.owner else list(User.objects.filter(is_superuser=True))
+    if args.owner and not owners[0].is_active:
+        raise UserError(f"{owners[0]}'s account is disabled.")
+    kb = args.kb and str(KnowledgeBase(args.kb).path.resolve())
     guidelines = args.guidelines and read_guidelines(args.guidelines)
     choice = ProjectChoice.of({**vars(args), "kb": kb, "guidelines": guidelines})
     if args.debate:
@@ -125,17 +129,14 @@ def _show(args: argparse.Namespace) -> None:
 
 
 def _invite(args: argparse.Namespace) -> None:
-    project = find_project(args.project)
-    seat = project.seats.filter(number=args.seat).first()
-    if not seat:
-        raise UserError(f"{project.name} has no seat {args.seat}.")
-    print(_address(vacate_seat(seat)))
+    print(invitation_link(vacate_seat(find_seat(args.project, args.seat))))
 
 
 def _wikimedia(args: argparse.Namespace) -> None:
     project = find_project(args.project)
     if args.contact is None:
         switch_off(project)
+        tell("The search on Wikimedia is off. To switch it on, give your e-mail address with --contact.")
     else:
         switch_on(project, args.contact)
         tell(f"Phrases and searches now go to {' and '.join(addresses(project))}. Next: tellers run {project.pk}")
@@ -159,14 +160,8 @@ def _print_sample(sample: Sample) -> None:
 def _print_seats(project: Project) -> None:
     for progress in measure_progress([project])[0].seats:
         seat = progress.seat
-        who = seat.name if seat.user else _address(seat.invitation)
+        who = seat.name if seat.user else invitation_link(seat.invitation)
         print(
             f"Seat {seat.number}: {who} ({counted(progress.answered, 'phrase')} answered, "
             f"{counted(progress.submitted, 'scene')} submitted)"
         )
-
-
-def _address(invitation: Invitation) -> str:
-    if invitation.has_expired:
-        return "the invitation has expired"
-    return address_of(reverse("join", args=[invitation.token]))

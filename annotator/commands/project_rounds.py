@@ -9,7 +9,7 @@ from django.urls import reverse
 from annotator.commands.main import tell
 from annotator.rounds import sample_changes, seats
 from annotator.rounds.guidelines import require_guidelines, revise_guidelines
-from annotator.rounds.models import Project
+from annotator.rounds.models import Invitation, Project, Seat
 from annotator.rounds.projects import find_project
 from annotator.rounds.samples import sample_text
 from annotator.rounds.stages import reopen_scene
@@ -19,7 +19,7 @@ from linkers.readers.files.text import decode
 from linkers.wording import counted
 
 
-def add_actions(actions: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def add_round_actions(actions: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
     for name, action, summary in (
         ("sample", _sample, "write the sample's speeches as JSON Lines, without links"),
         ("extend", _extend, "draw more scenes, keeping every scene and answer"),
@@ -51,6 +51,19 @@ def add_actions(actions: "argparse._SubParsersAction[argparse.ArgumentParser]") 
 
 def read_guidelines(path: Path) -> str:
     return decode(path.read_bytes(), path).replace("\r\n", "\n")
+
+
+def find_seat(project_name: str, number: int) -> Seat:
+    project = find_project(project_name)
+    if not (seat := project.seats.filter(number=number).first()):
+        raise UserError(f"{project.name} has no seat {number}.")
+    return seat
+
+
+def invitation_link(invitation: Invitation) -> str:
+    if invitation.has_expired:
+        return "the invitation has expired"
+    return address_of(reverse("join", args=[invitation.token]))
 
 
 def _sample(args: argparse.Namespace) -> None:
@@ -90,14 +103,11 @@ def _reopen_scene(args: argparse.Namespace) -> None:
 
 def _add_seat(args: argparse.Namespace) -> None:
     seat = seats.add_seat(find_project(args.project))
-    print(f"Seat {seat.number}: {address_of(reverse('join', args=[seat.invitation.token]))}")
+    print(f"Seat {seat.number}: {invitation_link(seat.invitation)}")
 
 
 def _remove_seat(args: argparse.Namespace) -> None:
-    project = find_project(args.project)
-    if not (seat := project.seats.filter(number=args.seat).first()):
-        raise UserError(f"{project.name} has no seat {args.seat}.")
-    print(seats.close_seat(seat))
+    print(seats.close_seat(find_seat(args.project, args.seat)))
 
 
 def _pairs(args: argparse.Namespace) -> None:

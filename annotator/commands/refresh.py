@@ -1,15 +1,19 @@
 """The actions of `tellers project` that change its resources and runs."""
 
 import argparse
-from pathlib import Path
 
+from django.urls import reverse
+
+from annotator.commands.confirmation import add_yes, confirm
 from annotator.commands.main import tell
+from annotator.commands.source_options import path_or_empty
 from annotator.corpus.models import Run
 from annotator.rounds import refreshing, run_removal
 from annotator.rounds.lookup_refresh import perform_lookup, prepare_lookup
 from annotator.rounds.projects import find_project
 from annotator.rounds.refreshing import RefreshChoice
 from annotator.rounds.run_changes import describe_effects
+from annotator.site.http import address_of
 from linkers.errors import UserError
 
 
@@ -19,7 +23,12 @@ def add_refresh_actions(actions: "argparse._SubParsersAction[argparse.ArgumentPa
     refresh.add_argument("project", help="its name or number")
     refresh.add_argument("--preview", action="store_true", help="show what it would reopen, and change nothing")
     refresh.add_argument(
-        "--kb", action="append", default=[], metavar="FILE", help="a knowledge base, one a language; '' for none"
+        "--kb",
+        type=path_or_empty,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="a knowledge base, one a language; '' for none",
     )
     refresh.add_argument(
         "--look-up",
@@ -37,12 +46,16 @@ def add_refresh_actions(actions: "argparse._SubParsersAction[argparse.ArgumentPa
     remove.set_defaults(action=_remove_run)
     remove.add_argument("project", help="its name or number")
     remove.add_argument("system")
-    remove.add_argument("--yes", action="store_true", help="without it, only say what would be removed")
+    add_yes(remove)
 
 
 def _refresh(args: argparse.Namespace) -> int:
     project = find_project(args.project)
-    choice = RefreshChoice.of({**vars(args), "kb": [path and str(Path(path).resolve()) for path in args.kb]})
+    # A new refresh discards the open one. One without an author was left by a command that was killed.
+    if (waiting := refreshing.open_refresh(project)) and waiting.author:
+        page = address_of(reverse("refresh", args=[project.pk]))
+        raise UserError(f"{waiting.author} has started a refresh of this project. Apply or discard it first, at {page}")
+    choice = RefreshChoice.of({**vars(args), "kb": [path and str(path.resolve()) for path in args.kb]})
     if args.look_up is None:
         refresh = refreshing.prepare_refresh(project, choice, None, allow_any_kb=True)
     else:
@@ -73,7 +86,5 @@ def _refresh(args: argparse.Namespace) -> int:
 
 def _remove_run(args: argparse.Namespace) -> None:
     project = find_project(args.project)
-    print(run_removal.describe_removal(project, args.system))
-    if not args.yes:
-        raise UserError("Nothing was removed. Add --yes to do this.")
+    confirm(args, run_removal.describe_removal(project, args.system))
     run_removal.remove_run(project, args.system, None)

@@ -9,10 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from annotator.commands.main import tell
-from annotator.commands.source_options import argument_type
+from annotator.commands.source_options import argument_type, first_day
 from linkers.errors import BadFile, UserError
+from linkers.generalist.languages import language_code
 from linkers.identity import WIKIDATA, canonical
-from linkers.readers.files.dates import FIRST_DAY, read_period
 from linkers.readers.registers.term_table import write_table
 from linkers.readers.registers.wikidata import ENDPOINTS, PARLIAMENTS, Parliament, QueryService, fetch_terms
 from linkers.remote.http import Client, ServiceError, known_contact, public_address, web_address
@@ -26,9 +26,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "parliament", nargs="?", type=str.upper, choices=PARLIAMENTS, help="for any other, name its items as below"
     )
     fetch.add_argument("--out", type=Path, metavar="FILE", help="the CSV to write (default: standard output)")
-    first_day = argument_type(lambda text: read_period(text)[FIRST_DAY])
     fetch.add_argument(
-        "--since", type=first_day, default=datetime.date.min, metavar="DATE", help="leave out earlier terms"
+        "--since",
+        type=argument_type(first_day),
+        default=datetime.date.min,
+        metavar="DATE",
+        help="leave out earlier terms",
     )
     fetch.add_argument("--language", type=_language, metavar="L", help="of the names, titles and Wikipedia pages")
     fetch.add_argument("--contact", default="", metavar="EMAIL", help="yours: with it, Wikimedia allows more requests")
@@ -96,6 +99,5 @@ def _item(text: str) -> str:
 
 
 def _language(text: str) -> str:
-    if not re.fullmatch(r"[a-z]{2,3}(-[a-z]+)*", text.lower()):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a language code, such as nl")
-    return text.lower()
+    """A code keeps its variant, since Wikidata has labels in pt-br as well as in pt."""
+    return text.lower() if re.fullmatch(r"[a-z]{2,3}(-[a-z]+)+", text.lower()) else language_code(text)

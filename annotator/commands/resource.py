@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         subparser = actions.add_parser(name, help=summary)
         subparser.set_defaults(action=action)
         if argument:
-            subparser.add_argument(argument, type=int if argument == "id" else str)
+            subparser.add_argument(argument, type={"id": int, "file": Path}.get(argument, str))
         if name.startswith("remove"):
             add_yes(subparser)
         for column in COLUMNS if action in (_add_term, _correct_term) else ():
@@ -83,7 +83,7 @@ def _remove_register(args: argparse.Namespace) -> None:
 
 
 def _add_kb(args: argparse.Namespace) -> None:
-    print(install_knowledge_base(args.name, Path(args.file), replace=args.replace))
+    print(install_knowledge_base(args.name, args.file, replace=args.replace))
 
 
 def _remove_kb(args: argparse.Namespace) -> None:

@@ -1,11 +1,12 @@
-"""The arguments of every command that reads proceedings."""
+"""The arguments that commands share: proceedings, and what they leave unstated; periods; a knowledge base."""
 
 import argparse
+import datetime
 from collections.abc import Callable
 from pathlib import Path
 
 from linkers.readers.files.code_pages import require_code_page
-from linkers.readers.files.dates import require_day
+from linkers.readers.files.dates import FIRST_DAY, LAST_DAY, day_comes_first, read_period, require_day
 from linkers.readers.languages import require_language
 from linkers.readers.questions import DebateDefaults, read_column_answer
 
@@ -37,6 +38,20 @@ def add_encoding_argument(parser: argparse.ArgumentParser) -> None:
 
 def defaults_of(args: argparse.Namespace) -> DebateDefaults:
     return DebateDefaults(args.date, args.language, args.day_first, dict(args.column), args.encoding)
+
+
+def first_day(text: str) -> datetime.date:
+    """Of a year, a month or a day."""
+    return read_period(text, day_comes_first([text]))[FIRST_DAY]
+
+
+def last_day(text: str) -> datetime.date:
+    return read_period(text, day_comes_first([text]))[LAST_DAY]
+
+
+def path_or_empty(text: str) -> Path | str:
+    """For a --kb that takes '' for no knowledge base, which `Path` would read as the working folder."""
+    return text and Path(text)
 
 
 def argument_type(read: Callable[[str], object]) -> Callable[[str], object]:

@@ -18,7 +18,7 @@ from annotator.corpus.questions import drop_questions
 from annotator.corpus.registers import corpus_register_files, remove_register, whole_register
 from annotator.site.http import BadField
 from linkers import debate, links
-from linkers.readers.files.dates import read_day
+from linkers.readers.files.dates import require_day
 from linkers.readers.questions import MEANINGS, DebateDefaults, read_column_answer
 
 router = Router(tags=["Corpus"], auth=ADMINISTRATOR)
@@ -120,8 +120,10 @@ def start_load(
     03/04/2012 is in April, and each `column`, such as `Remarks=text`, what a table's own header means.
     `encoding`, such as cp1250, is for files that are not Unicode.
     """
-    if not (day := read_day(date)) and date.strip():
-        raise BadField("date", f"{date!r} does not name one day for certain. Write YYYY-MM-DD.")
+    try:
+        day = require_day(date) if date.strip() else None
+    except ValueError as error:
+        raise BadField("date", f"{error}.") from None
     try:
         columns = dict(map(read_column_answer, column or []))
     except ValueError as error:

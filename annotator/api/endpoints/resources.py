@@ -147,8 +147,12 @@ def remove_knowledge_base(request: HttpRequest, name: str, preview: bool = False
 
 @router.post("/projects/{int:project_id}/refresh", response={202: RefreshOut, 204: None}, auth=OWNER)
 def start_refresh(request: HttpRequest, project_id: int, choice: RefreshIn) -> Status[Refresh | None]:
-    """Make new runs, apart from the project, and count what they would reopen. 204 if it is up to date."""
-    refresh = refreshing.start_refresh(project_for(request, project_id), choice, user_of(request))
+    """Make new runs, apart from the project, and count what they would reopen. 204 if it is up to date.
+
+    An earlier refresh must have been applied or discarded.
+    """
+    refreshing.check_none_open(project := project_for(request, project_id))
+    refresh = refreshing.start_refresh(project, choice, user_of(request))
     return Status(202 if refresh else 204, refresh)
 
 
@@ -174,7 +178,8 @@ def discard_refresh(request: HttpRequest, project_id: int) -> None:
 @router.post("/projects/{int:project_id}/look-up", response={202: LookupOut}, auth=OWNER)
 def start_name_lookup(request: HttpRequest, project_id: int, given: LookupIn) -> NameLookup:
     """Send the sample's names to Wikipedia, and start a refresh with the knowledge bases that this gives."""
-    return start_lookup(project_for(request, project_id), given.contact, given, user_of(request))
+    refreshing.check_none_open(project := project_for(request, project_id))
+    return start_lookup(project, given.contact, given, user_of(request))
 
 
 @router.get("/projects/{int:project_id}/look-up", response={200: LookupOut, 204: None}, auth=OWNER)

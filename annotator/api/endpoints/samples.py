@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponseBase
 from ninja import Field, Router, Schema
 
 from annotator.api.access import OWNER, TEAM
-from annotator.api.schemas import RequestBody, StorableText
+from annotator.api.schemas import FILE, RequestBody, StorableText
 from annotator.rounds import sample_changes, seats
 from annotator.rounds.access import project_for, user_of
 from annotator.rounds.pools import link_project_task
@@ -44,7 +44,7 @@ class PairsIn(RequestBody):
     in_pairs: bool
 
 
-@router.get("/projects/{int:project_id}/sample", auth=TEAM)
+@router.get("/projects/{int:project_id}/sample", auth=TEAM, openapi_extra=FILE)
 def download_sample(request: HttpRequest, project_id: int) -> HttpResponseBase:
     """Its speeches as JSON Lines, without links."""
     return attachment(sample_text(project_for(request, project_id)), "sample.jsonl")

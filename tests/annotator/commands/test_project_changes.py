@@ -4,6 +4,7 @@ import json
 
 from tests.environment import FIXTURES
 from tests.ferry_debate import write_debate
+from tests.installation import Installation
 
 
 def test_a_stored_project_grows(tellers, tmp_path):
@@ -41,3 +42,16 @@ def test_a_scene_is_reopened(tellers):
     assert "Scene 1 is back" in tellers("project", "reopen-scene", "Ferry", "1").stdout
     assert "In consensus: 1 scene," in tellers("project", "show", "Ferry").stdout
     assert "already" in tellers("project", "reopen-scene", "Ferry", "1").stdout
+
+
+def test_a_project_is_created_with_loosely_typed_choices(tellers, home):
+    tellers("load", FIXTURES / "demo/debates")
+    Installation(home).python("from annotator.site.models import User; User.objects.create_user('Olga')")
+    days = tellers("project", "create", "Days", "--from", "2012-01-01", "--to", "2012-12-31", "--preview").stdout
+    assert tellers("project", "create", "Year", "--from", "2012", "--to", "2012", "--owner", "olga").stdout.startswith(
+        days
+    )
+    assert "owned by Olga" in tellers("project", "owners", "Year").stdout
+    tellers("account", "disable", "Olga")
+    assert "disabled" in tellers("project", "create", "Other", "--owner", "Olga", status=1).stderr
+    assert "links in 12 debates" in tellers("explore", "link", "--system", "parties", "--kb", "").stdout

@@ -108,7 +108,8 @@ def test_any_parliament_by_its_items_after_a_429(service, capsys):
     refusals = [Response("<html>Too many requests</html>", 429, {"Retry-After": "0.01"})]
     service.answer = lambda request: refusals.pop() if refusals else wikidata(request)
     assert (
-        fetch(service, "--lower", "Q18887908", "--language", "en", "--since", "2000", "--contact", "a@example.org") == 0
+        fetch(service, "--lower", "Q18887908", "--language", "English", "--since", "2000", "--contact", "a@example.org")
+        == 0
     )
     table, messages = capsys.readouterr()
     assert {row["name"] for row in csv.DictReader(table.splitlines())} == {"Ada Fisher"}
