@@ -53,7 +53,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     write.set_defaults(action=_write)
 
     for reader in (find, write):
-        reader.add_argument("--run", type=int, metavar="NUMBER", help="by default the latest")
+        reader.add_argument("--run", type=_run_number, metavar="NUMBER", help="by default the latest")
+
+
+def _run_number(text: str) -> int:
+    if not (text.isdecimal() and int(text) < 2**63):  # a database takes no larger one
+        raise argparse.ArgumentTypeError(f"{text!r} is no run's number; `tellers explore runs` lists them")
+    return int(text)
 
 
 def _link(args: argparse.Namespace) -> None:

@@ -107,6 +107,8 @@ def _run_on_database(name: str, argv: Sequence[str]) -> int:
     from annotator.site.database import open_database
 
     args = _parse(name, argv)  # first, so that --help and a typing error leave the database alone
+    if garbled := [argument for argument in argv if argument.encode(errors="replace").decode() != argument]:
+        raise UserError(f"{garbled[0]!r} is not UTF-8. Type it again, or rename the file if it is one.")
     try:
         open_database()
         if Run.objects.filter(status=Run.Status.RUNNING).exists():  # without a worker, nobody else sees a killed one
