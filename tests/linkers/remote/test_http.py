@@ -64,7 +64,7 @@ def test_only_usable_replies_are_cached_and_not_for_ever(tmp_path):
             Client(cache=tmp_path).get(server.url, int)
         assert [Client(cache=tmp_path, tell=told.append).get(server.url, int) for _ in range(2)] == [1, 1]
         assert len(told) == 1 and str(tmp_path) in told[0]
-        [file] = tmp_path.glob("*/*")
+        [file] = tmp_path.glob("*/[!.]*")
         os.utime(file, (0, 0))
         assert Client(cache=tmp_path).get(server.url, int) == 2
         assert Client(cache=tmp_path).get(server.url, int, params={"q": "other"}) == 3
