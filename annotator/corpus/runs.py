@@ -220,13 +220,25 @@ def _store_step(step: models.RunDebate, rows: Sequence[Sequence[object]], second
     status = _lock(step.run_id)
     unlinked = models.RunDebate.objects.filter(pk=step.pk, is_linked=False)
     if unlinked.update(is_linked=True, speeches=step.speeches, usage=step.usage):
-        insert_rows(connections["default"], models.Link, ("run_id", *_LINK_COLUMNS), rows)
+        _insert_links(rows)
         models.Run.objects.filter(pk=step.run_id).update(
             status=status if status == models.Run.Status.CANCELLED else models.Run.Status.RUNNING,
             done=F("done") + 1,
             message="",
             estimate=seconds_left,
         )
+
+
+def _insert_links(rows: Sequence[Sequence[object]]) -> None:
+    """PostgreSQL gets them in one COPY, since `insert_rows` would send it a statement for each."""
+    database, columns = connections["default"], ("run_id", *_LINK_COLUMNS)
+    if database.vendor != "postgresql":
+        insert_rows(database, models.Link, columns, rows)
+        return
+    statement = f"COPY {models.Link._meta.db_table} ({', '.join(map(database.ops.quote_name, columns))}) FROM STDIN"
+    with database.wrap_database_errors, database.cursor() as cursor, cursor.copy(statement) as copy:
+        for row in rows:
+            copy.write_row(row)
 
 
 def _lock(run_id: int) -> str:

@@ -1,6 +1,8 @@
 from contextlib import nullcontext
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from annotator.corpus import jobs, models
 from annotator.corpus.debates import read_debate
@@ -90,3 +92,16 @@ def test_an_unknown_system_is_refused(db):
 def test_a_register_is_built_once(run):
     ids = [run.register_files.get().pk]
     assert open_register(ids) is open_register(ids) is not open_register([])
+
+
+def test_a_debates_links_are_stored_by_one_statement_with_their_text_intact(run, use):
+    odd = [Link(0, 2, ADA, "\\N", 1e-7, 'a\tb\n\\.\n"c" 100% é', (Entity("urn:x"),)), Link(3, 4, None)]
+    linker = FixedLinker()
+    linker.link = lambda debate: [odd for _ in debate.speeches]
+    use(linker)
+    with CaptureQueriesContext(connection) as made:
+        perform_run(run)
+    speeches = models.Speech.objects.values_list("pk", flat=True)
+    assert list(run_links(run, speeches).values()) == [odd] * len(speeches)
+    statement = "COPY corpus_link " if connection.vendor == "postgresql" else 'INSERT INTO "corpus_link"'
+    assert sum(statement in query["sql"] for query in made) == run.total
