@@ -4,6 +4,7 @@ A page counts the same mentions in four or five ways, and the graph counts all o
 too slow for a page in SQL and quick in numpy, so the database only stores the rows, packed by debate.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,8 +16,8 @@ from django.db.models import F, QuerySet
 from numpy.typing import NDArray
 
 from annotator.corpus.debates import corpus_debates
-from annotator.explore.models import IndexedDebate, IndexedName
-from linkers.debate import House
+from annotator.explore.models import IndexedDebate, IndexedName, Subject
+from linkers.debate import STAND_IN, House
 from linkers.errors import UserError
 from linkers.register.names import words
 
@@ -67,6 +68,7 @@ class IndexColumns:
     parties: dict[int, str]
     party_ids: dict[str, int]  # by each of their names, as typed and by its `_letters`
     debates: int
+    repeated_names: list[str]  # those that several speakers without an identifier have, the most frequent first
 
     def party_id(self, name: str) -> int:
         """An unknown name is refused, since a count of 0 for a misspelt one would be believed."""
@@ -112,14 +114,22 @@ def read_columns(index_id: int, stamp: UUID, part_ids: tuple[int, ...]) -> Index
     parties = list(IndexedName.objects.filter(index_id=index_id, is_party=True).order_by("pk"))
     names = [(alias, party.pk) for party in parties for alias in party.aliases]
     names += [(party.text, party.pk) for party in parties]
+    spoken_words = table(SpokenWords, [part.shares for part in parts])
     return IndexColumns(
         mentions,
         table(InterruptionRow, [part.interruptions for part in parts]),
-        table(SpokenWords, [part.shares for part in parts]),
+        spoken_words,
         {party.pk: party.text for party in parties},
         {key(name): id for key in (_letters, str.casefold) for name, id in names},
         len(parts),
+        _repeated_names(index_id, set(np.unique(spoken_words["speaker"]).tolist())),
     )
+
+
+def _repeated_names(index_id: int, speakers: set[int]) -> list[str]:
+    unidentified = Subject.objects.filter(index_id=index_id, uri__startswith=STAND_IN).order_by("pk")
+    times = Counter(label for id, label in unidentified.values_list("pk", "label") if id in speakers)
+    return [label for label, count in times.most_common() if count > 1]
 
 
 def _layout(kind: type[IndexRow]) -> np.dtype[Any]:

@@ -22,7 +22,7 @@ from linkers.links import Entity
 from linkers.readers.files.fillers import is_filler
 from linkers.register.entry import OWN_IDS
 
-RULES = 1  # increase this when the indexing changes, so that stored indexes are built again
+RULES = 2  # increase this when the indexing changes, so that stored indexes are built again
 NEARBY_WORDS = 10  # on each side of a mention
 _NEARBY_CHARACTERS = 30 * NEARBY_WORDS
 _LONGEST_WORDING = 200

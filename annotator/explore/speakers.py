@@ -3,16 +3,18 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
 from annotator.corpus import models as corpus
 from annotator.corpus.debates import as_speaker, corpus_debates, read_debate
 from annotator.corpus.registers import part_of
-from annotator.corpus.resources import home_resources
+from annotator.corpus.resources import home_profiles
 from annotator.explore.columns import CHAIR, GOVERNMENT
 from annotator.explore.parties import PartyLabel, PartyName, PartyNames
-from linkers.debate import GOVERNMENT_ROLES, Debate, House, Role, Speaker
+from annotator.explore.titles import is_title, title_entity
+from linkers.debate import GOVERNMENT_ROLES, STAND_IN, Debate, House, Role, Speaker
 from linkers.links import Entity, EntityType
 from linkers.register import Register
 from linkers.register.entry import RegisterEntry
@@ -29,12 +31,12 @@ class ResolvedSpeaker(NamedTuple):
     party: PartyName | None
     role: Role
     words: int
-    stand_in: str  # for a bare surname that the register alone cannot place: its URI within the sitting
+    stand_in: str  # for a title, or a bare surname that the register alone cannot place: its URI within the sitting
 
 
 class SpeakerResolver:
     def __init__(self, register: Register) -> None:
-        self._profiles = Profiles(home_resources(register, None, print).profiles)
+        self._profiles = Profiles(home_profiles())
         self._part = cache(partial(part_of, register))
         self._register_index = cache(RegisterIndex)
         labels = defaultdict(list)
@@ -60,6 +62,10 @@ class SpeakerResolver:
                 known = person.entity if person else None
             record = register.record(known.uri) if known else None
             entity = record.entity if record else known or _unregistered(speaker, sitting)
+            if entity and (not record or record.is_unlisted) and _is_only_a_title(entity, speaker, index):
+                title = title_entity(entity.label, debate.parliament, occasion.house)
+                stand_in = stand_in or entity.uri
+                entity = replace(title, same_as=record.entity.uris) if record else title
             people[row.pk] = ResolvedSpeaker(
                 entity, self._party(speaker, record, debate), speaker.role, row.words, stand_in
             )
@@ -101,7 +107,7 @@ class SpeakerResolver:
 
 
 def stand_ins(people: Iterable[ResolvedSpeaker]) -> Iterator[Entity]:
-    """Joins a surname's URI to the one person who speaks under it in that sitting, since links may carry either."""
+    """Joins each URI that holds within a sitting to the one speaker who has it, since links may carry that URI."""
     namesakes = defaultdict(set)
     for person in people:
         if person.stand_in and person.entity:
@@ -109,6 +115,12 @@ def stand_ins(people: Iterable[ResolvedSpeaker]) -> Iterator[Entity]:
     for stand_in, uris in namesakes.items():
         if len(uris) == 1 and stand_in not in uris:
             yield Entity(uris.pop(), same_as=(stand_in,))
+
+
+def _is_only_a_title(entity: Entity, speaker: Speaker, index: RegisterIndex) -> bool:
+    """In "Mr Clerk" and "Jane Clerk" the title is a surname."""
+    is_a_name = index.gender_of(entity.label) or speaker.address.lower() in index.profile.addresses.genders
+    return entity.uri.startswith(STAND_IN) and is_title(entity.label) and not is_a_name
 
 
 def _is_a_guest(speaker: Speaker, record: RegisterEntry, day: datetime.date) -> bool:

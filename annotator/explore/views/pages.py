@@ -159,6 +159,7 @@ def _show(
         "accuracy": explorer.accuracy,
         "linked": explorer.columns.debates,
         "missing": explorer.missing,
+        "repeated_names": explorer.columns.repeated_names,
         "selection": selection,
         "entity": explorer.entity(selection.entity) if selection.entity else None,
         "without": without,

@@ -156,3 +156,55 @@ def test_a_filler_that_an_earlier_run_stored_as_a_uri_is_no_entity(explorer):
     explorer.run.entities.filter(uri=DAYLIGHT).update(uri="NA")
     Index.objects.update(rules=0)
     assert found(open_explorer(None), "Daylight") == []
+
+
+@pytest.fixture
+def load_minutes(db, tmp_path):
+    """A council's spreadsheet, in which these speakers all say the same at a meeting in each month."""
+
+    def load(months, speakers, text="I agree."):
+        rows = "".join(f"2024-0{month}-16,{speaker},{text}\n" for month in months for speaker in speakers)
+        path = tmp_path / f"minutes-{months[0]}.csv"
+        path.write_text(f"date,speaker,text\n{rows}", "utf-8")
+        perform_load(create_load([path], path.name, language="en"))
+
+    return load
+
+
+def speaker_names(explorer):
+    return [name for _, name in counts.speaker_choices(explorer, Selection())]
+
+
+@pytest.mark.parametrize(
+    "title", ["Chief Executive", "Clerk", "Chair", "Mayor", "Cabinet Member for Housing", "Member of the public"]
+)
+def test_a_speaker_who_has_only_a_title_counts_once_over_all_meetings(load_minutes, link, title):
+    load_minutes([1, 2], [title])
+    link()
+    load_minutes([3], [f"The {title.lower()}"])
+    explorer = link()
+    assert speaker_names(explorer) == [title] and explorer.columns.repeated_names == []
+
+
+def test_a_title_is_one_node_of_the_graph_with_the_mentions_of_all_meetings(load_minutes, link):
+    load_minutes([1, 2], ["Town Clerk", "Chief Executive"], "Ask the Chief Executive.")
+    link()
+    load_minutes([3], ["Town Clerk", "Chief Executive"], "Ask the Chief Executive.")
+    graph = graph_of(link(), Selection())
+    mentions = [(each.source.label, each.target.label, each.mentions) for each in graph.edges(graph.counts)]
+    assert [each for each in mentions if each[2]] == [("Town Clerk", "Chief Executive", 3)]
+    assert len(graph.nodes(graph.counts)) == 2
+
+
+def test_names_count_apart_until_a_member_list_has_them_and_the_page_says_so(load_minutes, link, admin, tmp_path):
+    load_minutes([1, 2], ["Councillor Sedge", "Mr Clerk", "Jane Officer"])
+    explorer = link()
+    assert speaker_names(explorer) == ["Clerk", "Clerk", "Jane Officer", "Jane Officer", "Sedge", "Sedge"]
+    assert "such as Sedge, Clerk, Jane Officer, count apart" in admin.get(f"/explore/{explorer.run.pk}/graph/").text
+    (members := tmp_path / "members.csv").write_text(
+        "name,role\nUna Sedge,member\nAbe Clerk,\nJane Officer,\n", "utf-8"
+    )
+    perform_load(create_load([members], "members"))
+    explorer = link()
+    assert speaker_names(explorer) == ["Abe Clerk", "Jane Officer", "Una Sedge"]
+    assert "count apart" not in admin.get(f"/explore/{explorer.run.pk}/graph/").text
