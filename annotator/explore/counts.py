@@ -90,11 +90,15 @@ def companions(
 ) -> list[MentionCount[Entity]]:
     """The other entities in the same sentences, each with the number of selected mentions that it accompanies."""
     table = explorer.columns.mentions
-    own = explorer.subject(selection.entity) if selection.entity else NONE
-    beside = explorer.in_sentences_of(rows) & (table["subject"] != own)
-    pairs = np.unique(table["sentence"][beside].astype(np.int64) << 32 | table["subject"][beside])
-    per_sentence = np.bincount(table["sentence"][rows])
-    return _of_entities(explorer, _ranked((pairs & 0xFFFFFFFF).repeat(per_sentence[pairs >> 32]), limit))
+
+    def sentence_and_subject(chosen: Column) -> Column:
+        packed: Column = table["sentence"][chosen].astype(np.int64) << 32 | table["subject"][chosen]
+        return packed
+
+    pairs = np.unique(sentence_and_subject(explorer.in_sentences_of(rows)))
+    selected = np.bincount(table["sentence"][rows])[pairs >> 32]
+    of_itself = np.bincount(pairs.searchsorted(sentence_and_subject(rows)), minlength=len(pairs))
+    return _of_entities(explorer, _ranked((pairs & 0xFFFFFFFF).repeat(selected - of_itself), limit))
 
 
 def wordings(explorer: Explorer, rows: Column, limit: int | None = None) -> list[MentionCount[str]]:

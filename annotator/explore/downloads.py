@@ -128,10 +128,11 @@ def _figure(view: str, format: str, explorer: Explorer, selection: Selection) ->
     from annotator.explore.printing import print_drawing  # matplotlib is slow to import
 
     if view == "graph":
-        drawing = draw_graph(graph_of(explorer, selection))
+        drawing, in_title = draw_graph(graph_of(explorer, selection)), "by"
     else:
         drawing = draw_timeline(explorer, selection, explorer.mentions(selection))
-    narrowed = explorer.describe(replace(selection, entity="", by=""))
+        in_title = "entity" if selection.entity else "about"
+    narrowed = explorer.describe(selection.changed(in_title, ""))
     title = "; ".join([drawing.title, *narrowed.values()])
     return [print_drawing(replace(drawing, title=f"{title}."), explorer.credit, format)]
 

@@ -24,6 +24,7 @@ from linkers.register.names import words
 from linkers.wording import counted
 
 _SEARCH_WORDS = 10
+_IDS_PER_QUERY = 10_000  # SQLite allows 32,766 parameters
 
 
 class NotFound(UserError):
@@ -83,15 +84,13 @@ class Explorer:
 
     def describe(self, selection: Selection) -> dict[str, str]:
         """A phrase for each field of the selection that is set."""
-        return {
-            name: PHRASES[name].format(
-                " and ".join(self.entity(uri).label for uri in value.split(AND))
-                if name in URI_FIELDS
-                else ONLY.get((name, value), value)
-            )
-            for name, value in vars(selection).items()
-            if value
-        }
+        values = {name: value for name, value in vars(selection).items() if value}
+        for name in values.keys() & URI_FIELDS:
+            uris = values[name].split(AND) if name == "together" else [values[name]]
+            values[name] = " and ".join(self.entity(uri).label for uri in uris)
+        if selection.only:
+            values["only"] = ONLY[selection.only]
+        return {name: PHRASES[name].format(value) for name, value in values.items()}
 
     def found_by(self, text: str) -> tuple[list[int], list[int]]:
         """The subjects that a search finds by their URI or name, and those that it finds by a wording."""
@@ -116,10 +115,11 @@ class Explorer:
         elif selection.only:
             keep &= table["is_reply"] == (selection.only == "replies")
         for uri in filter(None, selection.together.split(AND)):
-            keep &= self.in_sentences_of(np.flatnonzero(table["subject"] == self.subject(uri)))
+            is_companion = table["subject"] == self.subject(uri)
+            keep &= self.in_sentences_of(np.flatnonzero(is_companion)) & ~is_companion
         rows = np.flatnonzero(keep)
         if selection.near:
-            if not selection.entity and not selection.about:
+            if not (selection.entity or selection.about or selection.q):
                 raise UserError("Choose the entity that these words must be near.")
             rows = rows[np.isin(table["id"][rows], _links_near(table["subject"][rows], selection.near))]
         return rows
@@ -189,8 +189,10 @@ def open_explorer(user: User | None, run_id: int | None = None) -> Explorer:
 
 
 def _links_near(subjects: Column, near: str) -> Column:
-    rows = Surroundings.objects.filter(subject__in=np.unique(subjects).tolist()).values_list("lines", flat=True)
-    lines = "\n".join(rows).splitlines()
+    ids, lines = np.unique(subjects).tolist(), []
+    for start in range(0, len(ids), _IDS_PER_QUERY):
+        rows = Surroundings.objects.filter(subject__in=ids[start : start + _IDS_PER_QUERY])
+        lines += "\n".join(rows.values_list("lines", flat=True)).splitlines()
     for typed in near.split():
         if not words(typed):
             raise UserError(f"{typed!r} is not a word.")

@@ -13,7 +13,7 @@ from annotator.explore.parties import PartyName
 from linkers.identity import Identity, spelling_key, wikipedia_page
 from linkers.links import Entity
 from linkers.register import Register
-from linkers.register.names import words
+from linkers.register.names import passage_words
 
 _PER_TRANSACTION = 2_000
 
@@ -24,7 +24,7 @@ class IndexOutdated(Exception):
 
 def folded(text: str) -> str:
     """Words without case or accents. Each has a space on both sides, so that a substring finds a whole word."""
-    return f" {' '.join(words(text))} "
+    return f" {' '.join(passage_words(text))} "
 
 
 def alias_digest(uri: str) -> str:

@@ -12,9 +12,9 @@ from linkers.readers.files.dates import day_comes_first, read_period
 
 MOST_NEARBY_WORDS = 10
 AND = "|"  # between several URIs; neither a URI nor a page's title has it
-CHOICES = {"house": ("lower", "upper"), "only": ("questions", "replies", "others"), "by": ("person", "party")}
+ONLY = {"questions": "questions", "replies": "direct replies", "others": "outside direct replies"}  # as in a caption
+CHOICES = {"house": ("lower", "upper"), "only": tuple(ONLY), "by": ("person", "party")}
 URI_FIELDS = ("entity", "speaker", "together")
-ONLY = {("only", "replies"): "direct replies", ("only", "others"): "outside direct replies"}
 
 
 def _filter(phrase: str, explanation: str, default: object = "") -> Any:

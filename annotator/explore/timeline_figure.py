@@ -18,7 +18,9 @@ _LABEL_ROOM = 90
 
 def draw_timeline(explorer: Explorer, selection: Selection, rows: Column) -> Drawing:
     tallies = timeline(explorer, selection, rows)
-    name = explorer.entity(selection.entity).label if selection.entity else selection.about or "any entity"
+    name = f"members of {selection.about}" if selection.about else "any entity"
+    if selection.entity:
+        name = explorer.entity(selection.entity).label
     unit = "questions" if selection.only == "questions" else "mentions"
     title = f"Questions addressed to {name}" if selection.only == "questions" else f"Mentions of {name}"
     if not tallies:

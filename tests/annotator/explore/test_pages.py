@@ -14,6 +14,7 @@ from django_tasks_db.models import DBTaskResult
 from annotator.corpus.models import Run
 from annotator.explore.downloads import FILES
 from annotator.explore.linking import link_and_index
+from annotator.explore.models import Index
 from annotator.results.applying import Accuracy
 from annotator.rounds.blindness import Blind
 from annotator.rounds.models import Project
@@ -146,3 +147,21 @@ def test_more_debates_cost_no_more_queries(get, load, link):
 def test_a_pasted_control_character_leaves_a_figure_readable(get):
     figure = ElementTree.fromstring(get("files/timeline.svg", wording="<b>Mini\x02ster").getvalue())
     assert "worded “<b>Mini ster”" in "".join(figure.itertext())
+
+
+@pytest.mark.parametrize(
+    ("name", "query", "caption"),
+    [
+        ("graph.svg", {"by": "party"}, "Who mentions whom, by party; about Rufus Penhallow."),
+        ("timeline.svg", {"by": "person"}, "Mentions of Rufus Penhallow; as in the graph by person."),
+        ("timeline.svg", {"entity": "", "about": "Daylight"}, "Mentions of members of Daylight."),
+    ],
+)
+def test_a_figures_caption_names_each_filter_once(get, name, query, caption):
+    assert caption in "".join(ElementTree.fromstring(get(f"files/{name}", **query).getvalue()).itertext())
+
+
+def test_an_identifier_with_the_separator_in_it_opens_its_page(get, explorer):
+    explorer.run.entities.filter(uri=PENHALLOW).update(same_as=["urn:list:7|b"])
+    Index.objects.update(rules=0)
+    assert "5 mentions" in get("entity/", entity="urn:list:7|b").text

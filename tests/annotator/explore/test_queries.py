@@ -171,3 +171,18 @@ def test_a_lists_party_is_spelled_as_the_debates_spell_it():
         ]
     )
     assert PartyNames(register).of_record(register.record("urn:b"), day).text == "Green Shore"
+
+
+@pytest.mark.parametrize("typed", [{"q": "Penhallow"}, {"about": "Government"}, {}])
+def test_no_entity_is_its_own_companion_however_it_is_selected(load, link, typed):
+    said = "Mr Penhallow and Mr Penhallow met Daylight. Ask Mr Penhallow."
+    load("may", "2011-05-10", [[(NORA, said)], [(RUFUS, "No.")]])
+    explorer, selection = link(), Selection(**typed)
+    found = counts.companions(explorer, selection, explorer.mentions(selection))
+    assert tallied(found) == ({"Daylight": 2} if typed else {"Daylight": 2, RUFUS: 1})
+    for each in found:
+        assert len(explorer.mentions(selection.changed("together", each.value.uri))) == each.count
+
+
+def test_a_search_stands_in_for_an_entity_with_words_nearby(explorer):
+    assert len(lines(explorer, entity="", q="Penhallow", near="CAFE")) == 2
