@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Callable
+from datetime import UTC, datetime
 from pathlib import Path
 
 from pydantic import AwareDatetime, BaseModel, Field
@@ -26,7 +27,7 @@ class ReleaseInfo(BaseModel):
 
     name: str
     number: int = Field(ge=1, le=1_000_000)
-    created: AwareDatetime
+    created: AwareDatetime = Field(ge=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))
     checksum: str
     changes: list[str]
     format: int = 1  # version 0.1.0 wrote none

@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 from contextlib import contextmanager
-from datetime import date
+from datetime import UTC, date, datetime
 from random import Random
 
 import pytest
@@ -160,9 +160,23 @@ def test_a_files_name_that_is_no_text_can_stand_in_for_an_id(tmp_path):
     assert apps.get_model("corpus", "Debate").objects.filter(key__startswith="caf").exists()
 
 
-def test_a_release():
+@pytest.fixture
+def whole():
     with tried():
-        whole = whole_release(take_in(written("jsonl", GOLD), written("jsonl", RUN, gold=False)))
+        release = take_in(written("jsonl", GOLD), written("jsonl", RUN, gold=False))
+        release.created = datetime(2024, 1, 25, tzinfo=UTC)  # a file's content seeds its mutations
+        files = whole_release(release)
+    return files
+
+
+@pytest.mark.parametrize("moment", ["0001-01-01T00:00:00+14:00", "9999-12-31T23:59:59-12:00"])
+def test_a_release_from_the_edge_of_the_calendar(whole, moment):
+    info = json.dumps(json.loads(whole[RELEASE_INFO]) | {"created": moment}).encode()
+    with pytest.raises(UserError, match="created"):
+        take_in(as_zip(whole | {RELEASE_INFO: info}, "release"))
+
+
+def test_a_release(whole):
     content, random = as_zip(whole, "release"), Random(0)
     for _ in range(ROUNDS):
         at = random.randrange(len(content))
