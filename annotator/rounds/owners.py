@@ -8,7 +8,7 @@ from django.db.models import Prefetch, QuerySet
 from annotator.rounds.blindness import admit_to_owners
 from annotator.rounds.models import Invitation, Project
 from annotator.rounds.stages import lock_project
-from annotator.site.accounts import human_accounts
+from annotator.site.accounts import find_account
 from annotator.site.models import User
 from linkers.errors import UserError
 
@@ -17,7 +17,7 @@ from linkers.errors import UserError
 def change_owners(project: Project, add: Sequence[str] = (), remove: Sequence[str] = ()) -> str:
     """Add and remove owners by their account names, all or none. To hand over is to do both at once."""
     lock_project(project.pk)
-    joining, leaving = {_account(name) for name in add}, {_account(name) for name in remove}
+    joining, leaving = ({find_account(name, advice="") for name in names} for names in (add, remove))
     owners = set(project.owners.all())
     if both := joining & leaving:
         raise UserError(f"{both.pop()} cannot be both added and removed. Name someone else.")
@@ -47,9 +47,3 @@ def owner_names(project: Project) -> list[str]:
 def all_projects() -> QuerySet[Project]:
     """For an administrator, who may know of each its name, its age and its owners."""
     return Project.objects.prefetch_related(Prefetch("owners", User.objects.order_by("username"))).order_by("pk")
-
-
-def _account(name: str) -> User:
-    if not (user := human_accounts().filter(username__iexact=name.strip()).first()):
-        raise UserError(f"There is no account called {name!r}.")
-    return user

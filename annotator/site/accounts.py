@@ -83,7 +83,27 @@ def human_accounts() -> QuerySet[User]:
     return User.objects.filter(is_model=False).order_by("username")
 
 
-def find_account(name: str) -> User:
-    if found := human_accounts().filter(username__iexact=name).first():
-        return found
-    raise UserError(f"There is no account called {name!r}. `tellers account list` shows them.")
+def tidy_name(typed: str) -> str:
+    return str(User.normalize_username(" ".join(typed.split())))
+
+
+def accounts_called(typed: str) -> list[User]:
+    """The account with just this name, or else those that have it in another letter case.
+
+    The names are compared here, because SQLite knows the case of ASCII letters only. So a database of version 0.1.0
+    can hold both "Émile" and "émile".
+    """
+    name = tidy_name(typed)
+    alike = [user for user in User.objects.order_by("pk") if _caseless(user.username) == _caseless(name)]
+    return [user for user in alike if user.username == name] or alike
+
+
+def _caseless(name: str) -> str:
+    return name.upper().casefold()  # `casefold` alone keeps the Turkish "ı" apart from its capital "I"
+
+
+def find_account(name: str, advice: str = "`tellers account list` shows them.") -> User:
+    found = [user for user in accounts_called(name) if not user.is_model]
+    if len(found) != 1:
+        raise UserError(f"There is no account called {name!r}. {advice}".strip())
+    return found[0]

@@ -6,6 +6,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.db import IntegrityError
 from django.forms.renderers import TemplatesSetting
 
+from annotator.site.accounts import accounts_called, tidy_name
 from annotator.site.models import User
 from linkers.errors import UserError
 
@@ -30,8 +31,8 @@ class AccountForm(forms.Form):
     )
 
     def clean_username(self) -> str:
-        name: str = User.normalize_username(" ".join(self.cleaned_data["username"].split()))
-        if User.objects.filter(username__iexact=name).exists():
+        name = tidy_name(self.cleaned_data["username"])
+        if accounts_called(name):
             raise forms.ValidationError("Someone here already has this name.")
         return name
 
@@ -44,6 +45,6 @@ class AccountForm(forms.Form):
 
 class LoginForm(AuthenticationForm):
     def clean_username(self) -> str:
-        """In any letter case, since no two names differ in that alone."""
-        typed = " ".join(self.cleaned_data["username"].split())
-        return User.objects.filter(username__iexact=typed).values_list("username", flat=True).first() or typed
+        """In any letter case, since a new name must differ from the others in more than that."""
+        typed = tidy_name(self.cleaned_data["username"])
+        return next((user.username for user in accounts_called(typed)), typed)

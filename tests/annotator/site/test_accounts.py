@@ -8,8 +8,10 @@ from django.test import Client
 from annotator.api.tokens import make_token
 from annotator.commands import account
 from annotator.rounds.models import Project
+from annotator.rounds.owners import change_owners
 from annotator.rounds.seats import add_seat
-from annotator.site.accounts import first_account_path, reset_path
+from annotator.site.accounts import find_account, first_account_path, reset_path
+from annotator.site.forms import AccountForm
 from annotator.site.models import User
 from linkers.errors import UserError
 
@@ -145,6 +147,27 @@ def test_everyone_can_change_their_own_password(ada):
     assert "is changed" in browser.post("/password/", {"old_password": PASSWORD, **new}, follow=True).text
     assert is_in(browser) and not is_in(elsewhere) and not works(token)
     assert is_in(logged_in("Ada", "noes-to-the-left")) and not is_in(logged_in("Ada"))
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [("Ada", "aDA"), ("Émile", "émile"), ("Émile", "E\u0301MILE"), ("Ζωής", "ΖΩΉΣ"), ("Işık", "IŞIK")],
+)
+def test_a_name_is_the_same_in_any_letter_case(name, typed):
+    user = User.objects.create_user(name, password=PASSWORD)
+    assert "already has this name" in str(AccountForm({"username": typed, "password": PASSWORD}).errors)
+    assert is_in(logged_in(typed))
+    assert find_account(typed) == user
+    assert change_owners(Project.objects.create(name="Ferry", sampling={}), [typed]) == f"Ferry is owned by {name}."
+
+
+def test_stored_names_that_differ_only_in_case_each_keep_their_account():
+    for user in [User.objects.create_user(name, password=PASSWORD) for name in ("Émile", "émile")]:
+        assert logged_in(user.username).get("/").context["user"] == find_account(user.username) == user
+    with pytest.raises(UserError, match="no account called"):
+        find_account("ÉMILE")
+    assert not AccountForm({"username": "ÉMILE", "password": PASSWORD}).is_valid()
+    assert AccountForm({"username": "Emile", "password": PASSWORD}).is_valid()
 
 
 def test_no_migration_is_missing():
