@@ -46,9 +46,11 @@ def independent_state(scene: models.SampleScene, seat: models.Seat) -> Json:
     own = visible_answers(seat).filter(seat=seat, step=AnswerStep.INDEPENDENT)
     phrases = _phrases(scene, entities)
     answers = sorted(latest(answers_by_scene(own.filter(scene=scene))[scene.pk]).values(), key=lambda a: a.order)
+    frozen = frozen_for(scene, seat)
     return {
         "revision": scene.revision,
-        "frozenRevision": frozen_for(scene, seat),
+        "frozenRevision": frozen.revision,
+        "missed": [place._asdict() for place in frozen.missed],
         "submitted": scene.submissions.filter(seat=seat, revision=scene.revision).exists(),
         "phrases": phrases,
         "answers": [_answer(answer, entities) for answer in answers],

@@ -14,7 +14,7 @@ from annotator.rounds.access import visible_answers
 from annotator.rounds.conversions import Json, answer_of, answers_by_scene, pooled_by_scene
 from annotator.rounds.entity_lookup import EntityLookup, is_uri, open_entity_lookup
 from annotator.rounds.neighbourhoods import Neighbourhood, SpeechNeighbourhoods, extent
-from annotator.rounds.stages import frozen_for, open_consensus_if_complete
+from annotator.rounds.stages import Frozen, frozen_for, open_consensus_if_complete
 from annotator.site.models import User
 from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, phrases_of_annotator
 from linkers.identity import Identity
@@ -175,13 +175,12 @@ class _Saver:
             return _refuse_in_consensus(given, replaces, near) if self.scene.in_consensus else NOT_OPEN
         revision = max([1, *near.revisions_under(given.place)])
         # The second test reads the whole scene, which a phrase that is new since the freeze does not need.
-        if revision <= self.scene.frozen_revision and revision <= self._frozen_for_seat:
+        if revision <= self.scene.frozen_revision and self._frozen_for_seat.holds(given.place, revision):
             return FROZEN
         return _refuse_independent(given, replaces, near)
 
     @cached_property
-    def _frozen_for_seat(self) -> int:
-        """As it was before these answers, so that the first answer of an action cannot freeze out the others."""
+    def _frozen_for_seat(self) -> Frozen:
         assert self.seat
         return frozen_for(self.scene, self.seat)
 

@@ -1,7 +1,8 @@
 """Moves scenes between the independent round and consensus."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import F, Max
@@ -10,7 +11,7 @@ from django.utils import timezone
 from annotator.rounds.assignment import share_scenes, teams
 from annotator.rounds.conversions import answers_by_scene, pooled_by_scene
 from annotator.rounds.models import Project, SampleScene, Seat, Submission
-from benchmark.annotation.answers import AnswerStep, PhraseSpan, Pooled, phrases_of_annotator
+from benchmark.annotation.answers import Answer, AnswerStep, PhraseSpan, Pooled, phrases_of_annotator
 from linkers.errors import UserError
 
 
@@ -62,19 +63,35 @@ def open_consensus_if_complete(project_id: int) -> None:
         open_consensus(project_id)
 
 
-def frozen_for(scene: SampleScene, seat: Seat) -> int:
-    """The revision up to which the seat's answers cannot change. In a reopened scene it can answer what it missed."""
+class Frozen(NamedTuple):
+    """Which of a seat's independent answers in a scene cannot change."""
+
+    revision: int  # those on phrases up to this one, and on the words between phrases; 0 if none
+    missed: Sequence[PhraseSpan] = ()  # except on these phrases, which were revealed without its answer
+
+    def holds(self, place: PhraseSpan, revision: int) -> bool:
+        return revision <= self.revision and not any(map(place.overlaps, self.missed))
+
+
+def frozen_for(scene: SampleScene, seat: Seat) -> Frozen:
+    """In a reopened scene a seat can answer what it missed, and correct that until consensus opens again."""
     if scene.in_consensus or not scene.frozen_revision or seat.pk not in teams([scene])[scene.pk]:
-        return scene.frozen_revision
+        return Frozen(scene.frozen_revision)
     if not scene.submissions.filter(seat=seat).exists():
-        return 0
-    pooled = pooled_by_scene(scene.phrases.all())[scene.pk]
-    missed = (pooled[place] - 1 for place in _open_phrases(scene, seat.pk, pooled) if place in pooled)
-    return min([scene.frozen_revision, *missed])
+        return Frozen(0)
+    pooled = pooled_by_scene(scene.phrases.filter(revision__lte=scene.frozen_revision))[scene.pk]
+    revealed = [answer for answer in _own_answers(scene, seat.pk) if answer.revision <= scene.frozen_revision]
+    if pooled and not revealed:  # it joined after the scene was reopened
+        return Frozen(0)
+    left_open = _open_phrases(pooled, revealed)  # also the parts of a split
+    return Frozen(scene.frozen_revision, sorted(place for place in pooled if any(map(place.overlaps, left_open))))
 
 
-def _open_phrases(scene: SampleScene, seat_id: int, pooled: Pooled) -> list[PhraseSpan]:
-    own = answers_by_scene(scene.answers.filter(seat=seat_id, step=AnswerStep.INDEPENDENT, refusal=""))[scene.pk]
+def _own_answers(scene: SampleScene, seat_id: int) -> list[Answer]:
+    return answers_by_scene(scene.answers.filter(seat=seat_id, step=AnswerStep.INDEPENDENT, refusal=""))[scene.pk]
+
+
+def _open_phrases(pooled: Pooled, own: Sequence[Answer]) -> list[PhraseSpan]:
     return [place for place, answer in phrases_of_annotator(pooled, own).items() if not answer]
 
 
@@ -97,10 +114,10 @@ def take_back_reopening(scene_ids: Collection[int]) -> None:
     for scene in SampleScene.with_dropped.filter(pk__in=scene_ids).exclude(SampleScene.IN_CONSENSUS):
         pooled = pooled_by_scene(scene.phrases.all())[scene.pk]
         if scene.frozen_revision >= max(pooled.values(), default=1):
-            SampleScene.with_dropped.filter(pk=scene.pk).update(revision=scene.frozen_revision)
-            continue
+            # Answers that were given since the reopening are revealed too, so the freeze must cover them.
+            SampleScene.with_dropped.filter(pk=scene.pk).update(frozen_revision=scene.revision)
         for submission in scene.submissions.filter(revision__gte=max(pooled.values(), default=1)):
-            if not _open_phrases(scene, submission.seat_id, pooled):
+            if not _open_phrases(pooled, _own_answers(scene, submission.seat_id)):
                 scene.submissions.filter(pk=submission.pk).update(revision=scene.revision)
 
 

@@ -20,8 +20,9 @@ export function remarkOn(place) {
 }
 
 export function isFrozen(place) {
-  const isReopened = (phrase) => phrase.revision > state.frozenRevision && overlap(phrase, place);
-  return state.frozenRevision > 0 && !state.phrases.some(isReopened);
+  const isHere = (phrase) => overlap(phrase, place);
+  const isReopened = (phrase) => phrase.revision > state.frozenRevision && isHere(phrase);
+  return state.frozenRevision > 0 && !state.phrases.some(isReopened) && !state.missed.some(isHere);
 }
 
 // `pending` has the answers that the server did not have yet when it sent this state.

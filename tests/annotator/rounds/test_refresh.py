@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from annotator.commands import project as command
 from annotator.corpus import register_corrections as corrections
-from annotator.corpus.definitions import NewSystem, change_system, define_system
+from annotator.corpus.definitions import NewSystem, change_system, define_system, remove_system
 from annotator.corpus.kb_files import file_digest
 from annotator.corpus.knowledge_bases import install_knowledge_base, remove_knowledge_base
 from annotator.corpus.loading import create_load, perform_load
@@ -340,3 +340,70 @@ def test_a_seat_that_is_filled_again_can_answer_what_was_revealed_while_it_was_c
     assert cy.answer("Daylight", "urn:test:other") == "frozen"
     assert open_words(cy).count("Norway") == 1
     cy.finish()
+
+
+@pytest.fixture
+def successor(project, ada, ben, tmp_path):
+    """Cy has Ben's seat, which was closed while "Norway" was answered and revealed. "Rotterdam" reopens the scenes."""
+    ada.finish(), ben.finish()
+    seats.close_seat(seat := ben.user.seats.get())
+    pool_names(project, tmp_path, ("Norway", "urn:test:norway"))
+    ada.finish()
+    cy = Person("Cy", project)
+    seats.take_seat(seats.vacate_seat(seat), cy.user)
+    pool_names(project, tmp_path, ("Rotterdam", "urn:test:ship"))
+    return cy
+
+
+def test_what_a_seat_missed_can_be_corrected_until_it_is_revealed(project, ada, successor, tmp_path):
+    assert not successor.answer("Norway", "urn:test:slip")
+    assert successor.state()["missed"] == [successor.place("Norway")]
+    assert not successor.answer("Norway", verdict="nil")
+    successor.finish()
+    assert not successor.answer("Norway", "urn:test:norway")
+    assert successor.answer("Daylight", verdict=None) == successor.answer("gale", verdict="nil") == "frozen"
+    assert ada.answer("Norway", verdict="nil") == "frozen"
+    assert successor.get("consensus", 1, state="").status_code == 302
+
+    ada.finish()
+    assert successor.entry("Norway")["status"] == "agreed"
+    assert successor.answer("Norway", verdict="nil") == "frozen"
+    pool_names(project, tmp_path, ("gale", "urn:test:gale"))
+    assert successor.answer("Norway", verdict="nil") == "frozen"
+
+
+def test_a_missed_answer_that_was_revealed_by_removing_a_run_stays_frozen(project, successor, tmp_path):
+    successor.answer("Norway", "urn:test:slip")
+    run_removal.remove_run(project, "names", None)
+    assert successor.entry("Norway")["status"] == "disputed"
+    remove_system("names")
+    pool_names(project, tmp_path, ("gale", "urn:test:gale"))
+    assert open_words(successor) == ["gale"]
+    assert successor.answer("Norway", "urn:test:norway") == "frozen"
+
+
+@pytest.mark.parametrize("left_open", ["the phrase", "a part"])
+def test_a_missed_phrase_unfreezes_no_other(project, ada, ben, tmp_path, left_open):
+    ben.finish()
+    whole = ben.place("Harbour Party")
+    part = whole | {"end": whole["start"] + len("Harbour")}
+    change = {"verdict": None} if left_open == "the phrase" else {"parts": [(part["start"], part["end"])]}
+    assert not ben.answer("Harbour Party", **change)
+    seats.close_seat(seat := ben.user.seats.get())
+    ada.finish()
+    seats.take_seat(seats.vacate_seat(seat), ben.user)
+    pool_names(project, tmp_path, ("Norway", "urn:test:norway"))
+    assert ben.answer("Daylight", "urn:test:other") == "frozen"
+    assert not ben.deliver(ben.given(whole if left_open == "the phrase" else part, verdict="nil")).json()["refused"]
+    ben.finish(1)
+
+
+def test_a_new_seat_can_correct_a_reopened_scene_that_it_has_submitted(project, ada, ben, tmp_path):
+    ada.finish(), ben.finish()
+    pool_names(project, tmp_path, ("Rotterdam", "urn:test:ship"))
+    seats.take_seat(seats.add_seat(project).invitation, (cy := Person("Cy", project)).user)
+    for person in (ada, ben):
+        seats.close_seat(person.user.seats.get())
+    cy.finish(1)
+    assert not cy.answer("Daylight", verdict="nil")
+    assert not cy.answer("Norway", verdict="nil")
