@@ -4,6 +4,7 @@ import pytest
 from django.apps import apps
 
 from annotator.results.releases import make_release
+from annotator.rounds.access import visible_answers
 from annotator.rounds.models import Answer, Sight
 from tests.ferry_debate import DAYLIGHT
 
@@ -89,3 +90,11 @@ def test_looking_changes_no_row_but_the_note_of_it(project, owner, ada, ben):
     before = rows()
     everything_seen_by(owner)
     assert rows() == before
+
+
+def test_a_scene_that_is_not_linked_yet_does_not_count_as_revealed(project, ada, ben):
+    """Its revision equals its frozen revision, as in consensus: both are 0."""
+    ada.answer("Daylight", DAYLIGHT)
+    project.scenes.update(revision=0)
+    assert visible_answers(ada.user.seats.get()).count() == 1
+    assert visible_answers(ben.user.seats.get()).count() == visible_answers(None).count() == 0
