@@ -161,11 +161,23 @@ def plan_pooling(
 
 def preview_pooling(project: Project, names: Sequence[str]) -> Pooling:
     """What pooling these systems too would do. Their runs must have finished: until then nobody knows their links."""
+    _check_finished(project, names)
+    left_out = [run.pk for run in project.unpooled_runs.all() if run.system not in names]
+    return plan_pooling(project, list(project.runs.exclude(pk__in=left_out).order_by("pk")))
+
+
+@transaction.atomic
+def pool_previewed(project: Project, names: Sequence[str]) -> None:
+    """Have `link_project` pool these systems' runs. One that was removed since the preview is not made again."""
+    lock_project(project.pk)
+    _check_finished(project, names)
+    add_systems(project, names)
+
+
+def _check_finished(project: Project, names: Sequence[str]) -> None:
     finished = project.runs.filter(status=corpus.Run.Status.FINISHED)
     if waiting := set(names) - {run.system for run in finished}:
         raise UserError(f"{min(waiting)!r} has no finished run in this project. First run it only to score it.")
-    left_out = [run.pk for run in project.unpooled_runs.all() if run.system not in names]
-    return plan_pooling(project, list(project.runs.exclude(pk__in=left_out).order_by("pk")))
 
 
 def store_pooling(project: Project, planned: Pooling) -> bool:

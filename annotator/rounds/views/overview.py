@@ -13,7 +13,7 @@ from annotator.rounds.access import project_for, projects_of, seat_of, user_of
 from annotator.rounds.blindness import left_open
 from annotator.rounds.guidelines import has_unread_guidelines
 from annotator.rounds.models import NameLookup, Project
-from annotator.rounds.pools import add_systems, link_project_task, preview_pooling
+from annotator.rounds.pools import add_systems, link_project_task, pool_previewed, preview_pooling
 from annotator.rounds.progress import ProjectProgress, measure_progress
 from annotator.rounds.refreshing import open_refresh
 from annotator.rounds.stages import count_single, finished_scenes, open_consensus, reopen_scene
@@ -73,7 +73,10 @@ def run_systems(request: HttpRequest, project_id: int) -> HttpResponse:
         if "preview" in request.POST:
             context = {"project": project, "tab": "overview", "names": names}
             return render(request, "rounds/pool.html", {**context, "pooling": preview_pooling(project, names)})
-        add_systems(project, names, pooled="only_score" not in request.POST)
+        if "previewed" in request.POST:
+            pool_previewed(project, names)
+        else:
+            add_systems(project, names, pooled="only_score" not in request.POST)
         link_project_task.enqueue(project.pk)
     return redirect("project", project.pk)
 

@@ -1,10 +1,13 @@
 """A later system sends a phrase back to the annotators only if it has something new to say there."""
 
 import pytest
+from django_tasks_db.models import DBTaskResult
+from lxml import html
 
 from annotator.commands.main import _parse
 from annotator.corpus import models as corpus
-from annotator.rounds.pools import add_systems, link_project, plan_pooling
+from annotator.rounds.pools import add_systems, link_project, plan_pooling, runs_to_pool
+from annotator.rounds.run_removal import remove_run
 from tests.ferry_debate import DAYLIGHT, HARBOUR
 
 PAGE = "https://en.wikipedia.org/wiki/Dawn"
@@ -72,3 +75,15 @@ def test_the_page_and_the_command_say_beforehand_what_pooling_reopens(project, o
     assert "1 phrase in 1 scene goes back" in capsys.readouterr().out
     assert "1 phrase in 1 scene goes back" in owner.post("run-systems", system="parties", preview="").text
     assert not ada.open_phrases(2)
+
+
+@pytest.mark.parametrize("is_removed", [False, True])
+def test_the_pool_button_pools_the_run_that_it_showed_and_starts_none(project, owner, is_removed):
+    add_systems(project, ["parties"], pooled=False)
+    link_project(project)
+    form = html.fromstring(owner.post("run-systems", system="parties", preview="").text).forms[-1]
+    if is_removed:
+        remove_run(project, "parties", None)
+    page = owner.post("run-systems", **{field.name: field.value or "" for field in form.xpath(".//input")}).text
+    assert [run.system for run in runs_to_pool(project)] == ["members"] + ["parties"] * (not is_removed)
+    assert ("has no finished run" in page, DBTaskResult.objects.exists()) == (is_removed, not is_removed)
