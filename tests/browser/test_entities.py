@@ -29,6 +29,7 @@ def test_an_owner_adds_an_id_and_undoes_it(home, new_page, screenshot):
         page.get_by_role("button", name="Confirm").click()
         expect(page.locator("main")).to_contain_text(f"is the same as Nora Tidewell ({PAGE})")
 
+        expect(page.get_by_role("button", name="Undo").first).to_be_in_viewport()
         page.get_by_role("button", name="Undo").first.click()
         page.get_by_role("button", name="Confirm").click()
         expect(page.get_by_text("Undone")).to_be_visible()

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from functools import partial
 from html import unescape
 
@@ -250,6 +251,15 @@ def test_while_systems_run_a_correction_pools_nothing(finished):
     assert finished.revision == 1
     with pytest.raises(UserError, match="systems have finished"):
         undo(finished)
+
+
+def test_undo_stands_above_the_entities_and_the_earlier_corrections_are_folded(finished, ada):
+    for number in range(5):
+        correct(finished, "same", DAYLIGHT, f"urn:test:{number}")
+    above = ada.get("entities").text.partition("The gold has")[0]
+    shown, folded = (re.findall(r'name="undo" value="(\d+)"', part) for part in above.split("2 earlier corrections"))
+    latest_first = [str(row.pk) for row in finished.identity_corrections.order_by("-pk")]
+    assert (shown, folded) == (latest_first[:3], latest_first[3:])
 
 
 def test_the_api_previews_makes_and_undoes_a_correction(finished, ada):
