@@ -7,6 +7,7 @@ if (document.querySelector("[data-live]")) addEventListener("beforeunload", () =
 
 // While the page has an element with data-live, fetch the page again and swap that element in.
 // Once the server leaves the attribute out, the work is over and the whole page is loaded afresh.
+// So it is when the attribute's value changes, as it does when work that was waiting begins.
 async function follow() {
   const live = document.querySelector("[data-live]");
   if (!live) return;
@@ -14,8 +15,9 @@ async function follow() {
     const response = await fetch(location.href);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const next = page.querySelector("[data-live]");
-    if (!next && Date.now() - leftAt > LEAVING_MS) return location.replace(response.url);
-    if (next && next.innerHTML !== live.innerHTML) live.replaceWith(next);
+    const isSameStage = next?.dataset.live === live.dataset.live;
+    if (!isSameStage && Date.now() - leftAt > LEAVING_MS) return location.replace(response.url);
+    if (isSameStage && next.innerHTML !== live.innerHTML) live.replaceWith(next);
   } catch {
     // The server is away for a moment.
   }

@@ -1,6 +1,7 @@
 """The list of projects, and a project's overview with its owner's actions."""
 
 from django.contrib import messages
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -12,6 +13,7 @@ from annotator.corpus.systems import available_systems
 from annotator.rounds.access import project_for, projects_of, seat_of, user_of
 from annotator.rounds.blindness import left_open
 from annotator.rounds.guidelines import has_unread_guidelines
+from annotator.rounds.idle_projects import idle_projects
 from annotator.rounds.models import NameLookup, Project
 from annotator.rounds.pools import add_systems, link_project_task, pool_previewed, preview_pooling
 from annotator.rounds.progress import ProjectProgress, measure_progress
@@ -46,7 +48,6 @@ def project(request: HttpRequest, project_id: int) -> HttpResponse:
         "origin": address_of("/", request).rstrip("/"),
         "has_left_seat": left_open(user_of(request)).filter(project=project).exists(),
         "runs": runs,
-        "awaits_pooling": project.is_linking and not any(run.is_active for run in runs),
         "has_halted_run": any(run.status in HALTED for run in runs),
         "lost_knowledge_bases": [row for row in project.knowledge_bases.all() if not locate(row)],
         "links_by_title": not project.kb and any(run.system == "generalist" for run in runs),
@@ -119,6 +120,8 @@ def _new_registers(project: Project) -> list[str]:
 
 def _summaries(user: User, projects: list[Project]) -> list[dict[str, object]]:
     owned = set(user.owned_projects.values_list("pk", flat=True))
+    idle = idle_projects(projects)
+    prefetch_related_objects(idle, "runs")  # for their buttons
 
     def summary(project: Project, progress: ProjectProgress) -> dict[str, object]:
         mine = progress.of(user.pk)
@@ -127,6 +130,7 @@ def _summaries(user: User, projects: list[Project]) -> list[dict[str, object]]:
             "progress": progress,
             "mine": mine,
             "is_owner": project.pk in owned,
+            "is_idle": project in idle,
             "empty_seats": sum(not row.seat.user for row in progress.seats),
             "scenes_left": mine.scenes - mine.submitted if mine else 0,
             "has_phrases_to_settle": any(found.waits_for(mine.seat if mine else None) for found in progress.revealed),

@@ -15,6 +15,7 @@ from annotator.rounds.blindness import Blind, admit_to_consensus
 from annotator.rounds.conversions import Json
 from annotator.rounds.entity_lookup import is_uri
 from annotator.rounds.guidelines import as_html, has_unread_guidelines
+from annotator.rounds.idle_projects import idle_projects
 from annotator.rounds.models import SampleScene, Seat
 from annotator.rounds.page_state import consensus_state, independent_state, search_results
 from annotator.rounds.progress import next_open_scene, next_unsettled_scene
@@ -51,7 +52,13 @@ def resume(request: HttpRequest, project_id: int) -> HttpResponse:
     if scene := next_unsettled_scene(project, seat, number):
         return redirect("consensus", project.pk, scene.number)
     if project.is_linking and not project.revision:
-        return render(request, "rounds/waiting.html", {"project": project, "runs": project.runs.order_by("pk")})
+        context = {
+            "project": project,
+            "runs": project.runs.order_by("pk"),
+            "is_idle": bool(idle_projects([project])),
+            "is_owner": is_owner(user_of(request), project),
+        }
+        return render(request, "rounds/waiting.html", context)
     return redirect("project", project.pk)
 
 

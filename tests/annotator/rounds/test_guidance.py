@@ -2,10 +2,14 @@
 
 import re
 
+from annotator.commands.main import _parse
+from annotator.corpus.definitions import NewSystem, define_system
 from annotator.corpus.loading import create_load, perform_load
 from annotator.corpus.models import Load, RegisterFile
+from annotator.rounds.models import Project
 from annotator.rounds.pools import add_systems, link_project
 from annotator.rounds.projects import create_imported_project
+from annotator.rounds.seats import take_seat
 from linkers.generalist.kb.build import build_kb
 from tests.samples import SAMPLES
 
@@ -75,3 +79,40 @@ def test_an_imported_benchmark_takes_no_guidelines(owner):
     owner.project = create_imported_project("Elsewhere", owner.user)
     owner.post("guidelines", text="Link every name.")
     assert not owner.project.guidelines.exists()
+
+
+def test_a_project_that_a_command_made_says_that_nothing_runs_and_offers_the_button(project, owner, ada):
+    args = _parse("project", ["create", "Unlinked", "--shortest=0", "--system=parties"])
+    args.action(args)
+    owner.project = ada.project = unlinked = Project.objects.get(name="Unlinked")
+    take_seat(unlinked.seats.get(number=1).invitation, ada.user)
+
+    def pages(person):
+        return [person.client.get("/").text, person.get("project").text, person.get("resume").text]
+
+    def say_that_systems_run():
+        return {bool(re.search("The systems are (linking|finding)", page)) for page in pages(owner) + pages(ada)}
+
+    assert say_that_systems_run() == {False}
+    assert all("No system is running" in page and "Run the systems" in page for page in pages(owner))
+    assert all("The owner has to start" in page and "Run the systems" not in page for page in pages(ada))
+    unlinked.runs.update(status="running")  # by `tellers run`
+    assert say_that_systems_run() == {True}
+    unlinked.runs.update(status="stopped")
+    assert say_that_systems_run() == {False}
+    assert all("Resume the unfinished runs" in page for page in pages(owner))
+    owner.post("run-systems")
+    assert say_that_systems_run() == {True}
+    assert not any("Run the systems" in page for page in pages(owner))
+
+
+def test_a_run_that_waits_in_a_settled_project_is_offered_with_where_it_sends_text(project, owner, ada, ben):
+    ada.finish(), ben.finish()
+    define_system(NewSystem("outside", "nif", "https://linker.invalid/nif"))
+    add_systems(project, ["outside"])
+    page = owner.get("project").text
+    assert "no system is running" in page and "Run the systems" in page
+    assert (
+        "Sends the debates’ text to https://linker.invalid/nif"
+        in page.partition("Run the systems")[2].partition("</form>")[0]
+    )

@@ -76,7 +76,7 @@ def test_a_run_without_its_model_fails_clearly_and_the_rest_goes_on(project, own
 def test_home_takes_as_many_queries_for_many_projects_as_for_one(project, owner, django_assert_max_num_queries):
     for number in range(8):
         Project.objects.create(name=f"Another {number}", sampling={}).owners.add(owner.user)
-    with django_assert_max_num_queries(13):
+    with django_assert_max_num_queries(16):
         owner.client.get("/")
 
 
