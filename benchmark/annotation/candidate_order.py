@@ -64,7 +64,11 @@ def _is_loose_match(phrase: str, entity: Entity) -> bool:
     if entity.type == EntityType.PERSON:
         capitalised = {part for word in WORD.findall(phrase) if not word.islower() for part in words(word)}
         return len(capitalised - set(words(f"{entity.label} {entity.description}"))) > 1  # one may be a title
-    return entity.description.partition(" · ")[0] == Role.PARTY and name_match(phrase, entity) < NameMatch.WHOLE
+    return _is_party(entity) and name_match(phrase, entity) < NameMatch.WHOLE
+
+
+def _is_party(entity: Entity) -> bool:
+    return entity.description.partition(" · ")[0] in (Role.PARTY, "political party")  # a register's, or a profile's
 
 
 def _is_short_for(party: str, name: str) -> bool:
@@ -104,11 +108,21 @@ def order_candidates(
 
     parties = {speaker.party for speaker in present if speaker.party}
 
+    has_bearer = any(name_match(phrase, entity) == NameMatch.WHOLE for entity in [*named, *pooled])
+    names_something_else = has_bearer and words(phrase) not in map(words, parties)
+    called_keys = identity.keys(called)
+
+    def is_named_after_it(entity: Entity) -> bool:
+        """Its name has the phrase, which is all of another's name: "Canarias" is the islands, not Nueva Canarias."""
+        has_phrase = set(words(phrase)) < set(words(entity.label.partition(" (")[0]))
+        return names_something_else and has_phrase and identity.key(entity.uri) not in called_keys
+
     def is_party_here(entity: Entity) -> bool:
         is_named = entity.type == EntityType.ORGANISATION and name_match(phrase, entity) >= NameMatch.PART
-        return is_named and any(_is_short_for(party, entity.label) for party in parties)
+        is_here = is_named and any(_is_short_for(party, entity.label) for party in parties)
+        return is_here and not is_named_after_it(entity)
 
-    only_listed = identity.keys(called) - identity.keys([*speakers, *named, *pooled])
+    only_listed = called_keys - identity.keys([*speakers, *named, *pooled])
 
     holders = identity.keys(entity for entity in called if entity.type == EntityType.PERSON)
     last = identity.keys(unlikely)
@@ -126,9 +140,10 @@ def order_candidates(
         has_other_post = lacks_portfolio and holders and key not in holders
         is_speaker_meant = speaker and match >= required_match and not has_other_post
         is_unseen = is_page and not (speaker or entity.description or entity.same_as or key in commonness)
+        is_loose = key in only_searched and _is_loose_match(phrase, entity)
         return (
             key in last,
-            is_unseen or (key in only_searched and _is_loose_match(phrase, entity)),
+            is_unseen or is_loose or (_is_party(entity) and is_named_after_it(entity)),
             key in only_listed,
             not (is_speaker_meant or is_party_here(entity)),
             -match,

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from benchmark.annotation.candidate_order import DebateSpeaker, order_candidates
 from linkers.links import Entity, EntityType
 
@@ -77,3 +79,16 @@ def test_what_shares_only_a_word_with_the_phrase_stands_below_the_page_of_that_t
 def test_a_full_name_outweighs_the_surname_of_someone_present():
     present, named = person(1, "David Lee"), person(2, "Ann Lee")
     assert order_candidates("Councillor Ann Lee", [], [named], [DebateSpeaker(present, "", True)]) == [named, present]
+
+
+def test_a_place_leads_the_parties_that_are_named_after_it_unless_one_is_called_so():
+    place = Entity("https://en.wikipedia.org/wiki/Oxmoor", "Oxmoor", EntityType.PLACE)
+    page = Entity("https://en.wikipedia.org/wiki/New_Oxmoor", "New Oxmoor", EntityType.ORGANISATION)
+    member = DebateSpeaker(person(1, "Jonas Pike"), "", False, "NO")
+    for description in ("party · NO", "political party", ""):
+        party = replace(page, description=description)
+        for present in ([member], []):
+            assert order_candidates("Oxmoor", [place, party], [], present) == [place, party]
+    party = replace(page, description="party · NO")
+    assert order_candidates("Oxmoor", [place], [party], [member]) == [place, party]
+    assert order_candidates("Oxmoor", [place, party], [], [member], called=[party]) == [party, place]
