@@ -87,7 +87,7 @@ class Comparison:
 
     def __init__(self, report: Report, seed: int = SEED) -> None:
         self.report, self.seed = report, seed
-        self._rows = report.scores + report.references
+        self._rows = sorted(report.scores + report.references, key=lambda score: score.row)
         self._intervals: dict[Part, list[dict[str, Bounds]]] = {}
 
     def _repr_html_(self) -> str:
@@ -132,7 +132,7 @@ class Comparison:
             row_of = {order: row for row, order in enumerate(self.report.tally.orders)}
             for debate, winner in enumerate(search.winners[:-1]):
                 f1s[debate, [order.row for order in self.report.orders if order.row != row_of[winner]]] = -1
-        return [self.report.scores[row] for row in f1s.argmax(axis=1)]
+        return [self._rows[row] for row in f1s.argmax(axis=1)]
 
     @cached_property
     def cross_validated(self) -> Counts | None:

@@ -20,7 +20,7 @@ def votes(links: Sequence[ScoredLink], run_of: Sequence[int], runs: int) -> tupl
     """What a plurality of the `runs` keeps, and what a majority keeps.
 
     A link has the vote of each run that overlaps it with the same entity. Links are kept from the most votes down,
-    NILs last, unless they overlap a kept one. A tie goes to the earlier run.
+    NILs last, unless they overlap a kept one. A tie goes to the run with the lower number, which is the first by name.
     """
     offsets = [range(0) if link.abstains else range(link.start, link.end) for link in links]
     voters: defaultdict[object, set[int]] = defaultdict(set)  # by entity and offset

@@ -42,7 +42,7 @@ class Report:
     scores: list[Score]  # the runs in the order given, then their preference orders, shortest first
     references: list[Score]  # the votes, the learned combination and the best possible choice, if runs were combined
     notes: list[str]  # what the gold lacks, and where it and a run do not cover the same speeches
-    tally: ScoreTally
+    tally: ScoreTally  # which numbers the runs by name
     search: Search | None = None  # for the best order, if runs were combined
     learner: Learner | None = None  # behind the learned combination, if there is one
 
@@ -88,8 +88,8 @@ class Report:
         return [*types, *(FORM_PARTS if all(map(occurs, FORM_PARTS)) else ()), *self.departments]
 
     def ranked(self) -> list[Score]:
-        """The scores from the highest F1 down, but unfair ones last. In a tie the shorter order comes first."""
-        return sorted(self.scores, key=lambda score: (not score.is_fair, -(score.overall.f1 or 0)))
+        """The scores from the highest F1 down, but unfair ones last. Ties go by length, and then by name."""
+        return sorted(self.scores, key=lambda score: (not score.is_fair, -(score.overall.f1 or 0), score.row))
 
     def by_debate(self, scores: Sequence[Score], part: Part = WHOLE) -> NDArray[np.int32]:
         """Debates × scores × the fields of `Counts`."""
@@ -111,7 +111,7 @@ class Report:
 
     def with_orders(self, orders: Iterable[tuple[str, ...]]) -> "Report":
         """The same report, with more preference orders, each given as the names of its runs."""
-        number_of = {run.name: number for number, run in enumerate(self.runs)}
+        number_of = {score.name: score.row for score in self.singles}
         added = [tuple(map(number_of.__getitem__, order)) for order in self.unlisted(orders)]
         return _combined(self, [*self.tally.orders[len(self.runs) :], *added])
 
@@ -119,12 +119,17 @@ class Report:
         """The same report, with the learned combination among its references if it `can_learn`."""
         if self.learner or not self.can_learn:
             return self
-        learner = Learner(self.tally, self.runs, self.nil)
+        learner = Learner(self.tally, [self.runs[place] for place in _by_name(self.runs)], self.nil)
         kept = learner.held_out()
         tally = _keeping(self, self.tally, kept)
         tally.if_same = self.tally.if_same and _keeping(self, self.tally.if_same, kept)
         scores, references = _scores(tally, self.runs, [score.learning for score in self.singles])
         return replace(self, scores=scores, references=references, tally=tally, learner=learner)
+
+
+def _by_name(runs: Sequence[LinkSet]) -> list[int]:
+    """The runs' places, sorted by name. A tally takes them in this order, so the order given can decide no tie."""
+    return sorted(range(len(runs)), key=lambda place: runs[place].name)
 
 
 def _keeping(report: Report, tally: ScoreTally, kept: Sequence[set[LinkKey]]) -> ScoreTally:
@@ -174,7 +179,8 @@ def score_runs(
     is_combined = with_orders and len(runs) > 1
     lists_all = is_combined and len(runs) <= MOST_RUNS_LISTED
     notes = [note] if (note := misplaced_note(gold.speeches)) else []
-    if measure.compares_sets and (unlisted := _unlisted_speeches(gold, runs)):
+    places = _by_name(runs)
+    if measure.compares_sets and (unlisted := _unlisted_speeches(gold, [runs[place] for place in places])):
         gold = replace(gold, speeches=[*gold.speeches, *unlisted])
         notes.append(
             f"{gold.file}: lacks {len(unlisted):,} of the runs' speeches; as in neleval, their links are wrong"
@@ -192,9 +198,9 @@ def score_runs(
         results = ShapeResults(clusterer.shapes, len(runs), measure, nil)
         return ScoreTally(speeches, results, orders, with_references=lists_all)
 
-    tally = tally_of(fitted)
+    tally = tally_of([fitted[place] for place in places])
     if any(link.in_question for shape in tally.results.shapes for link in shape.links):
-        tally.if_same = tally_of([list(map(_as_if_same, run)) for run in fitted])
+        tally.if_same = tally_of([list(map(_as_if_same, fitted[place])) for place in places])
     fitted_runs = [
         LinkSet(run.name, run.file, speeches, is_accepted=True) for run, speeches in zip(runs, fitted, strict=True)
     ]
@@ -223,7 +229,7 @@ def _as_if_same(speech: LinkedSpeech) -> LinkedSpeech:
 
 def _searched(report: Report) -> Report:
     """The report with the best order, and those that cross-validation chooses."""
-    fair = [score.row for score in report.singles if score.is_fair]
+    fair = sorted(score.row for score in report.singles if score.is_fair)
     runs = fair if len(fair) > 1 else range(len(report.runs))
     search = search_orders(report.tally, runs, has_small_clusters=report.measure.placing is not Placing.SPEECH)
     return _combined(replace(report, search=search), search.winners)
@@ -242,10 +248,11 @@ def _scores(
     tally: ScoreTally, runs: Sequence[LinkSet], learnings: Sequence[Learning | None]
 ) -> tuple[list[Score], list[Score]]:
     """The scores of the runs and their orders, and those of the references."""
-    scores = []
+    scores, places = [], _by_name(runs)
     for row, order in enumerate(tally.orders):
-        names = tuple(runs[run].name for run in order)
-        scores.append(Score(",".join(names), names, row, tally, worst(learnings[run] for run in order)))
+        names = tuple(runs[places[run]].name for run in order)
+        scores.append(Score(",".join(names), names, row, tally, worst(learnings[places[run]] for run in order)))
+    scores[: len(runs)] = [scores[places.index(place)] for place in range(len(runs))]
     references = enumerate(tally.results.references if tally.with_references else (), len(scores))
     return scores, [Score(name, (), row, tally, worst(learnings)) for row, name in references]
 

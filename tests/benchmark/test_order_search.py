@@ -2,6 +2,8 @@ import random
 from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from benchmark.comparison import Comparison
 from benchmark.measures import MEASURES
@@ -72,6 +74,45 @@ def test_a_local_search_never_sees_the_debate_that_is_held_out(monkeypatch):
     for held_out, choice in enumerate(chosen):
         rest = replace(gold, speeches=gold.speeches[:held_out] + gold.speeches[held_out + 1 :])
         assert Comparison(score_runs(rest, runs, with_orders=True)).best.name == choice.name
+
+
+def reported(gold, runs, measure):
+    """The JSON and the learned weights, without the order of the rows or of the two sides of a pair."""
+    comparison = Comparison(score_runs(gold, runs, measure, with_orders=True))
+    record = report_record(comparison, with_significance=True, pooled=[run.name for run in runs])
+    assert [run["name"] for run in record["runs"][: len(runs)]] == [run.name for run in runs]
+    record["runs"].sort(key=lambda run: run["name"])
+    record["tests"] = {frozenset(test["runs"]): (test["p"], test["corrected_p"]) for test in record["tests"]}
+    record["linked_by_only_one"] = {
+        frozenset(zip(pair["runs"], (pair["first"], pair["second"]), strict=True))
+        for pair in record["linked_by_only_one"]
+    }
+    return record, choices(comparison), comparison.report.learner.combination
+
+
+@pytest.mark.parametrize("method", ["listed", "exhaustive", "local"])
+@settings(max_examples=10)
+@given(st.integers(0, 1000), st.permutations(range(4)), st.sampled_from(["overlap", "elevant", "entity_match"]))
+def test_the_order_in_which_runs_are_given_changes_no_figure(method, seed, places, measure):
+    gold, runs = noisy(seed, 3, size=10)
+    runs.append(replace(runs[0], name="twin"))  # so that orders tie
+    with pytest.MonkeyPatch.context() as patch:
+        if method != "listed":
+            patch.setattr(scoring, "MOST_RUNS_LISTED", 2)
+        if method == "local":
+            patch.setattr(order_search, "_MOST_WORK", 0)
+        shuffled = [runs[place] for place in places]
+        assert reported(gold, shuffled, MEASURES[measure]) == reported(gold, runs, MEASURES[measure])
+
+
+def test_a_tie_goes_to_the_fewest_runs_and_then_to_the_first_name():
+    wrong = replace(GOLD[0], entity=Entity("urn:x"))
+    links = {"d": [GOLD[1]], "c": [GOLD[0]], "b": [GOLD[1]], "a": [wrong]}
+    runs = [debates(name, its, its) for name, its in links.items()]
+    comparison = Comparison(score_runs(debates("gold", GOLD[:2], GOLD[:2]), runs, with_orders=True))
+    assert [score.name for score in comparison.report.ranked()[:5]] == ["b,c", "c,b", "c,d", "d,c", "b,c,a"]
+    assert (choices(comparison)[0], comparison.lead.other.name) == (["b,c"] * 3, "b")
+    assert comparison.report.references[0].overall[:3] == (2, 2, 2)  # a wins the plurality vote against c
 
 
 def test_no_significance_is_claimed_among_more_orders_than_a_test_can_allow_for():

@@ -32,8 +32,8 @@ def test_json_has_the_runs_in_the_order_given_and_then_their_orders(tellers, fil
     assert [(run["name"], run["tp"], run["fp"], run["fn"]) for run in result["runs"]] == [
         ("members.v2", 1, 0, 1),
         ("generalist", 1, 1, 1),
-        ("members.v2,generalist", 2, 0, 0),
         ("generalist,members.v2", 1, 1, 1),
+        ("members.v2,generalist", 2, 0, 0),
     ]
     missed = {"tp": 0, "fp": 0, "fn": 1, "unjudged": 0, "precision": None, "recall": 0, "f1": 0}
     assert result["runs"][0]["by_type"]["organisation"].items() >= missed.items()
@@ -76,7 +76,10 @@ def test_the_table_gives_ranges_and_says_how_seven_runs_were_searched(tellers, f
     blocks = tellers("score", files[0], *runs, files[2], "--orders").stdout.split("\n\n")
     assert blocks[2].splitlines()[1].split()[:4] == ["r0", "0.500–1.000", "1.000", "0.667–1.000"]
     assert blocks[-2].startswith("A range in place of a ratio")
-    assert blocks[-1] == "Best: r0,generalist, F1 0.800, 0.300 above r0. All 13,692 preference orders were tried.\n"
+    assert (
+        blocks[-1]
+        == "Best: r0,generalist, F1 0.800, 0.300 above generalist. All 13,692 preference orders were tried.\n"
+    )
 
 
 def test_messages_stay_out_of_the_result(tellers, files):
