@@ -116,8 +116,8 @@ class Comparison:
 
     @cached_property
     def pairs(self) -> list[Difference]:
-        """Every two fair single systems, as one family of tests."""
-        pairs = list(combinations([score for score in self.report.singles if score.is_fair], 2))
+        """Every two fair single systems or named orders, as one family of tests."""
+        pairs = list(combinations([score for score in self.report.named if score.is_fair], 2))
         return self._test(pairs, len(pairs)) if pairs else []
 
     @cached_property
@@ -142,12 +142,12 @@ class Comparison:
     def difference(self, one: Score, other: Score) -> Difference:
         """Tests `one` against `other`, and returns their `Difference`.
 
-        A combination was picked from among all the orders that differ, so each of those counts as a comparison.
+        A search picks from among all the orders that differ, so each of those counts as a comparison.
         The learned combination was not picked on the debates that score it, so against a system only the systems count.
         """
         if self.report.learned in (one, other) and len(one.runs + other.runs) == 1:
             return self._test([(one, other)], len(self.report.runs))[0]
-        for pair in self.pairs if len(one.runs) == len(other.runs) == 1 else ():
+        for pair in self.pairs if {one, other} <= set(self.report.named) else ():
             if {pair.one, pair.other} == {one, other}:
                 return replace(pair, one=one, other=other)
         return self._test([(one, other)], max(self._distinct_orders, 1))[0]

@@ -52,9 +52,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="whether mentions of things in no knowledge base are scored; neleval's measures settle it themselves "
         "(default: %(default)s)",
     )
-    parser.add_argument(
+    orders = parser.add_mutually_exclusive_group()
+    orders.add_argument(
         "--orders", action="store_true", help="also score preference orders and votes, and find the best"
     )
+    what = "also score just this preference order of the runs, such as members,parties; give it once for each"
+    orders.add_argument("--order", action="append", default=[], metavar="A,B", help=what)
     what = "score only this split of a release; GOLD is the gold.jsonl in the release's folder"
     parser.add_argument("--split", type=str.lower, choices=SPLITS, help=what)
     parser.add_argument("--significance", action="store_true", help="add intervals, and test each two runs")
@@ -79,6 +82,7 @@ def run(args: argparse.Namespace) -> None:
     names = _names(args.runs)
     if unknown := [name for name in args.pooled if name not in names]:
         raise UserError(f"--pooled {unknown[0]} names none of the runs, which are {', '.join(names)}.")
+    orders = [_order(text, names) for text in args.order]
     speeches = read_links(args.gold, gold=True, tell=tell, skip_misplaced=args.skip_misplaced)
     gold = LinkSet(args.gold.stem, str(args.gold), speeches)
     knowledge_bases = list(map(KnowledgeBase, args.kb))
@@ -100,6 +104,8 @@ def run(args: argparse.Namespace) -> None:
     report = score_runs(
         gold, runs, MEASURES[args.measure], require_nil=args.nil == Nil.REQUIRE, with_orders=args.orders
     )
+    if orders:
+        report = report.with_orders(orders)
     for note in report.notes:
         tell(note)
     comparison = Comparison(report, args.seed)
@@ -134,6 +140,16 @@ def _names(paths: list[Path]) -> list[str]:
     ]
 
 
+def _order(text: str, names: Sequence[str]) -> tuple[str, ...]:
+    order = tuple(name.strip() for name in text.split(","))
+    for name in order:
+        if name not in names:
+            raise UserError(f"--order {text}: there is no run {name!r}. The runs are {', '.join(names)}.")
+        if order.count(name) > 1:
+            raise UserError(f"--order {text}: {name} is repeated. An order has each run once.")
+    return order
+
+
 def _blocks(comparison: Comparison, with_significance: bool, pooled: Collection[str]) -> Iterator[str]:
     report = comparison.report
     yield f"Measure: {report.measure.name}. NIL: {report.nil}. {score_tables.RELATIVE_RECALL}"
@@ -141,7 +157,7 @@ def _blocks(comparison: Comparison, with_significance: bool, pooled: Collection[
         yield note
     sure = comparison if with_significance else None
     # Hundreds of orders would bury the details, so those are for the systems and the best order.
-    chief = list(dict.fromkeys([*report.singles, comparison.best]))
+    chief = list(dict.fromkeys([*report.named, comparison.best]))
     tables = [score_tables.scores_table(report, report.scores + report.references, WHOLE, sure)]
     tables += [score_tables.scores_table(report, chief, part, sure) for part in report.parts]
     tables += [score_tables.averages_table(report, chief), score_tables.errors_table(chief)]
@@ -150,7 +166,7 @@ def _blocks(comparison: Comparison, with_significance: bool, pooled: Collection[
     if pooled:
         tables.append(score_tables.left_out_table(report, pooled))
     tables.append(score_tables.unfound_table(report))
-    if report.orders:
+    if report.search:
         tables.append(score_tables.exclusive_table(report))
     if with_significance and comparison.pairs:
         tables.append(score_tables.tests_table(comparison))

@@ -62,6 +62,11 @@ class Report:
         return self.scores[len(self.runs) :]
 
     @property
+    def named(self) -> list[Score]:
+        """The scores that no search picked on this gold: the runs and, if there was no search, the orders."""
+        return self.singles if self.search else self.scores
+
+    @property
     def learned(self) -> Score | None:
         """The cross-validated score of the learned combination."""
         return next((score for score in self.references if score.name == LEARNED), None)
@@ -237,9 +242,9 @@ def _searched(report: Report) -> Report:
 
 def _combined(report: Report, orders: Iterable[Order]) -> Report:
     listed = sorted(set(orders), key=lambda order: (len(order), order))
-    tally = ScoreTally(report.tally.speeches, report.tally.results, listed, with_references=True)
+    tally = ScoreTally(report.tally.speeches, report.tally.results, listed, with_references=bool(report.search))
     if if_same := report.tally.if_same:
-        tally.if_same = ScoreTally(if_same.speeches, if_same.results, listed, with_references=True)
+        tally.if_same = ScoreTally(if_same.speeches, if_same.results, listed, tally.with_references)
     scores, references = _scores(tally, report.runs, [score.learning for score in report.singles])
     return replace(report, scores=scores, references=references, tally=tally)
 

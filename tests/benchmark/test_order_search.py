@@ -115,6 +115,15 @@ def test_a_tie_goes_to_the_fewest_runs_and_then_to_the_first_name():
     assert comparison.report.references[0].overall[:3] == (2, 2, 2)  # a wins the plurality vote against c
 
 
+def test_a_named_order_is_tested_like_a_run():
+    runs = [debates(name, *[[phrase]] * 12) for name, phrase in zip("cba", GOLD, strict=False)]
+    report = score_runs(debates("gold", *[GOLD[:3]] * 12), runs).with_orders([("c", "a")])
+    comparison, (order,) = Comparison(report), report.orders
+    assert (order.name, order.overall[:3], report.references) == ("c,a", (24, 0, 12), [])
+    tested = comparison.difference(order, report.singles[0])
+    assert (tested.comparisons, tested.p, tested.corrected_p) == (6, 2 / 4096, 6 * 2 / 4096)
+
+
 def test_no_significance_is_claimed_among_more_orders_than_a_test_can_allow_for():
     comparison = Comparison(score_runs(*noisy(2, 9, size=30), with_orders=True))
     assert "a better one may exist" in comparison.report.search.description

@@ -42,6 +42,32 @@ def test_json_has_the_runs_in_the_order_given_and_then_their_orders(tellers, fil
     assert result["linked_by_only_one"] == [{"runs": ["members.v2", "generalist"], "first": 0, "second": 1}]
 
 
+def test_named_orders_are_scored_beside_the_runs_and_none_is_called_best(tellers, files):
+    named = "--order", "generalist, members.v2", "--order", "generalist"
+    result = json.loads(tellers("score", *files, *named, "--json").stdout)
+    assert [(run["name"], run["tp"], run["fp"], run["fn"]) for run in result["runs"]] == [
+        ("members.v2", 1, 0, 1),
+        ("generalist", 1, 1, 1),
+        ("generalist,members.v2", 1, 1, 1),
+    ]
+    assert not result.keys() & {"best", "search", "references", "cross_validated"}
+    printed = tellers("score", *files, *named).stdout
+    assert "Best:" not in printed and "vote" not in printed
+    assert printed.split("\n\n")[2].splitlines()[-1].startswith("generalist,members.v2")  # under Persons too
+
+
+@pytest.mark.parametrize(
+    ("order", "message"),
+    [
+        ("generalist,nobody", "there is no run 'nobody'. The runs are members.v2, generalist."),
+        ("generalist,", "there is no run ''."),
+        ("generalist,members.v2,generalist", "generalist is repeated."),
+    ],
+)
+def test_an_order_with_an_unknown_or_repeated_name_is_refused(tellers, files, order, message):
+    assert f"--order {order}: {message}" in tellers("score", *files, "--order", order, status=1).stderr
+
+
 def test_one_debate_claims_no_significance(tellers, files):
     result = tellers("score", *files, "--orders", "--significance", "--pooled", "generalist", "--json")
     record = json.loads(result.stdout)
