@@ -94,7 +94,7 @@ class TableLayout:
                 return
             if not next_line and len(cells) < width and is_cut_off(text, cells, widths):
                 raise BadFile(file, CUT_OFF, line)
-            if len(cells) == 1:
+            if len(cells) == 1 < width:
                 cause = f"no {separator!r} in this line; take out a note, or put quotes around a text of several lines"
                 raise BadFile(file, cause, line)
             if any(map(str.strip, cells[width:])):
@@ -132,6 +132,17 @@ def first_rows(text: str) -> Iterator[Header]:
         for separator in filter(line.__contains__, _SEPARATORS):
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
             yield Header(number, separator, cells, f"{separator} " in line)
+
+
+def lone_header(text: str) -> Header | None:
+    """The first filled line as the header of a table with one column, if it has just one filled cell."""
+    head = text[:HEAD_BYTES]
+    separator = next(filter(head.__contains__, _SEPARATORS), ",")  # so that a row with a second cell is refused
+    for number, line in enumerate(islice(lines_of(head), LINES_ABOVE_HEADER + 1), 1):
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        if filled := sum(bool(cell.strip()) for cell in cells):
+            return Header(number, separator, cells, False) if filled == 1 else None
+    return None
 
 
 def is_total(cells: list[str]) -> bool:

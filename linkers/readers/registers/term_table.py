@@ -22,7 +22,7 @@ from linkers.readers.files.dates import (
     read_period,
 )
 from linkers.readers.files.fillers import identifiers_in, is_filler, shared_fillers
-from linkers.readers.files.tables import CsvRow, Header, TableLayout
+from linkers.readers.files.tables import CsvRow, Header, TableLayout, lone_header
 from linkers.readers.files.text import decode
 from linkers.readers.offices import government_role, has_seat, is_chair, is_government_office, portfolio_of
 from linkers.readers.questions import IGNORE, DebateDefaults, OpenQuestion
@@ -86,7 +86,15 @@ def find_table(head: str, given: DebateDefaults) -> tuple[TableLayout, Header] |
             is_told = layout.required[0] in layout.chosen.values() or IGNORE in header.names
             if is_told or ({"role", "party"} & set(header.names) and not unused_columns(head, header, layout)):
                 return layout, header
-    return None
+    return _list_of_names(head, TABLE.choosing(given.columns))
+
+
+def _list_of_names(head: str, layout: TableLayout) -> tuple[TableLayout, Header] | None:
+    """A table whose only column is the name. A transcript may also start with "Name", but its labels have colons."""
+    if ":" in head or not (header := lone_header(head)):
+        return None
+    header = header._replace(names=layout.names(header.names))
+    return (layout, header) if "name" in header.names and not unused_columns(head, header, layout) else None
 
 
 def read_table(path: Path, layout: TableLayout, header: Header, given: DebateDefaults) -> FileContents:

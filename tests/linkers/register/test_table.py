@@ -68,3 +68,32 @@ def test_a_reversed_term_is_kept_with_a_warning(tmp_path):
     source = read(tmp_path, "uri,name,start,end\nu:1,Ada,2012,2002")
     assert len(source.terms) == 1
     assert "Ada" in source.warning
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name\nAda Visser\nJoost de Wit",
+        '\ufeff\r\n"Naam"\r\n"Visser, Ada"\r\n\r\nJoost de Wit\r\n',
+        "Full name;;\nAda Visser;;\nJoost de Wit;;\n",
+    ],
+)
+def test_a_plain_list_of_names_is_a_register(tmp_path, text):
+    assert [(term.uri, term.name) for term in read(tmp_path, text).terms] == [
+        ("urn:tellers:member:ada-visser", "Ada Visser"),
+        ("urn:tellers:member:joost-de-wit", "Joost de Wit"),
+    ]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_list_of_names_with_a_second_cell_is_refused(tmp_path, separator):
+    source = read(tmp_path, f"name\nAda Visser\nJoost de Wit{separator}KP\n")
+    assert "more cells than columns" in source.error.cause
+    assert (source.error.line, source.terms) == (3, ())
+
+
+@pytest.mark.parametrize(
+    "text", ["town\nZeewijk\n", "Ada Visser\nJoost de Wit\n", "Name\n\nAda Visser: Good morning.\n"]
+)
+def test_other_lines_are_no_list_of_names(tmp_path, text):
+    assert not read(tmp_path, text).terms
