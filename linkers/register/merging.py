@@ -11,7 +11,7 @@ from linkers.identity import WIKIDATA, Identity, canonical, spelling_key
 from linkers.links import Entity, EntityType
 from linkers.register.entry import OWN_IDS, RegisterEntry
 from linkers.register.matching import SpeakerMatcher
-from linkers.register.names import Words, words
+from linkers.register.names import Words, with_particles, words
 from linkers.register.open_terms import end_outdated
 from linkers.register.same_person import (
     are_contemporaries,
@@ -100,7 +100,7 @@ def _listed_twice(records: list[RegisterEntry]) -> Iterator[EntryPair]:
     for record in records:
         for term in record.terms:
             if term.uri.startswith(OWN_IDS) and not term.is_seen:
-                by_surname.setdefault((term.source, words(term.surname)), []).append(record)
+                by_surname.setdefault((term.source, with_particles(term.name, term.surname)), []).append(record)
                 break
     pairs = [
         (short, whole)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import Generic, TypeVar
 
 Words = tuple[str, ...]
@@ -49,6 +50,15 @@ def surname_in(name: str) -> str:
     parts = name.split()
     first = next((at for at, part in enumerate(parts) if not is_capitalised(part)), -1)
     return " ".join(parts[first:])
+
+
+def with_particles(name: str, surname: str) -> Words:
+    """The words of a stated surname, with the particles that its source put among the given names."""
+    if not surname or not name.endswith(f" {surname}"):
+        return words(surname)
+    before = name.removesuffix(surname).split()[1:]
+    particles = takewhile(lambda part: part.islower() and len(part) <= LONGEST_PARTICLE, reversed(before))
+    return words(" ".join([*reversed(list(particles)), surname]))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -10,7 +10,7 @@ from linkers.debate import GOVERNMENT_ROLES, STAND_IN
 from linkers.identity import WIKIDATA, canonical, spelling_key, wikipedia_page
 from linkers.register.entry import CAREER_GAP_DAYS, RegisterEntry
 from linkers.register.matching import may_be_one_party
-from linkers.register.names import first_name, forms, surname_in, words
+from linkers.register.names import first_name, forms, surname_in, with_particles, words
 from linkers.register.term import Term
 
 _LOCAL_ID = re.compile(r"(?<=^urn:popolo:).*|[^/:#]*$")
@@ -40,14 +40,15 @@ def is_short_entry_for(one: RegisterEntry, other: RegisterEntry, source: str) ->
     One has the posts and the other the seat at that time, or one has the married name and no dates of its own.
     """
     shorts, wholes = ([term for term in record.terms if term.source == source] for record in (one, other))
-    given, all_given = (set(words(term.name)) - set(words(term.surname)) for term in (shorts[0], wholes[0]))
+    short, whole = (with_particles(term.name, term.surname) for term in (shorts[0], wholes[0]))
+    given, all_given = set(words(shorts[0].name)) - set(short), set(words(wholes[0].name)) - set(whole)
     if not given or not given <= all_given:
         return False
-    if words(shorts[0].surname) in map(words, wholes[0].surname.split("-")[1:]):
+    if short in map(words, wholes[0].surname.split("-")[1:]):
         is_undated = not all(any(term.start for term in terms) for terms in (shorts, wholes))
         return is_undated and given == all_given and _share_a_party(one, other)
     governs = [{term.role in GOVERNMENT_ROLES for term in terms} for terms in (shorts, wholes)]
-    is_first_surname = words(shorts[0].surname)[:1] == words(wholes[0].surname)[:1]
+    is_first_surname = whole[: len(short)] == short
     return governs == [{True}, {False}] and is_first_surname and any(_overlapping_terms(one, other))
 
 
