@@ -165,8 +165,7 @@ def whole():
     with tried():
         release = take_in(written("jsonl", GOLD), written("jsonl", RUN, gold=False))
         release.created = datetime(2024, 1, 25, tzinfo=UTC)  # a file's content seeds its mutations
-        files = whole_release(release)
-    return files
+        return whole_release(release)
 
 
 @pytest.mark.parametrize("moment", ["0001-01-01T00:00:00+14:00", "9999-12-31T23:59:59-12:00"])
