@@ -8,6 +8,7 @@ from django.shortcuts import render
 
 from annotator.rounds.access import user_of
 from annotator.rounds.blindness import Blind, admit_to_results
+from annotator.rounds.progress import next_open_scene
 
 
 def refuse_if_blind(request: HttpRequest, context: Mapping[str, Any], status: int = 200) -> HttpResponse | None:
@@ -20,4 +21,6 @@ def refuse_if_blind(request: HttpRequest, context: Mapping[str, Any], status: in
 
 
 def blind_page(request: HttpRequest, context: Mapping[str, Any], blind: Blind, status: int) -> HttpResponse:
-    return render(request, "rounds/blind.html", {**context, "annotated": blind.project}, status=status)
+    seat = blind.project.seats.filter(user=user_of(request)).first()
+    context = {**context, "annotated": blind.project, "has_scenes_left": bool(seat and next_open_scene(seat))}
+    return render(request, "rounds/blind.html", context, status=status)

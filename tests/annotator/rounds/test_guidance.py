@@ -116,3 +116,20 @@ def test_a_run_that_waits_in_a_settled_project_is_offered_with_where_it_sends_te
         "Sends the debates’ text to https://linker.invalid/nif"
         in page.partition("Run the systems")[2].partition("</form>")[0]
     )
+
+
+def test_a_hidden_page_sends_only_someone_with_scenes_left_to_the_workbench(ada, ben):
+    ada.finish()
+    waiting, working = ada.get("agreement").text, ben.get("agreement").text
+    assert "Hidden until" in waiting and "See the progress" in waiting and "Go on annotating" not in waiting
+    assert "Go on annotating" in working
+
+
+def test_an_owner_who_is_no_administrator_has_jobs_and_tokens_in_the_top_bar(owner, ada):
+    owner.user.is_superuser = False
+    owner.user.save()
+    bars = [person.client.get("/").text.partition("</nav>")[0] for person in (owner, ada)]
+    assert [re.findall(r">(\w+)</a>", bar.partition("<nav")[2]) for bar in bars] == [
+        ["Projects", "Jobs", "API"],
+        ["Projects"],
+    ]
