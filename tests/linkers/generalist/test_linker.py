@@ -100,7 +100,7 @@ def test_a_knowledge_base_of_another_language_is_not_used(models, kb):
 
 
 @pytest.mark.parametrize(
-    ("language", "message"), [("", "--language"), ("fy", "no spaCy model for the language 'fy'"), ("Dutch", "code")]
+    ("language", "message"), [("", "--language"), ("fy", "no spaCy model for the language 'fy'"), ("Elvish", "code")]
 )
 def test_a_language_without_a_model_is_refused(language, message):
     with pytest.raises(UserError, match=message):
