@@ -134,15 +134,14 @@ def first_rows(text: str) -> Iterator[Header]:
             yield Header(number, separator, cells, f"{separator} " in line)
 
 
-def lone_header(text: str) -> Header | None:
-    """The first filled line as the header of a table with one column, if it has just one filled cell."""
+def lone_headers(text: str) -> Iterator[Header]:
+    """The first lines that have just one filled cell. Each may be the header of a table with one column."""
     head = text[:HEAD_BYTES]
     separator = next(filter(head.__contains__, _SEPARATORS), ",")  # so that a row with a second cell is refused
     for number, line in enumerate(islice(lines_of(head), LINES_ABOVE_HEADER + 1), 1):
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        if filled := sum(bool(cell.strip()) for cell in cells):
-            return Header(number, separator, cells, False) if filled == 1 else None
-    return None
+        if sum(bool(cell.strip()) for cell in cells) == 1:
+            yield Header(number, separator, cells, False)
 
 
 def is_total(cells: list[str]) -> bool:

@@ -22,8 +22,8 @@ from linkers.readers.files.dates import (
     read_period,
 )
 from linkers.readers.files.fillers import identifiers_in, is_filler, shared_fillers
-from linkers.readers.files.tables import CsvRow, Header, TableLayout, lone_header
-from linkers.readers.files.text import decode
+from linkers.readers.files.tables import CsvRow, Header, TableLayout, lone_headers
+from linkers.readers.files.text import decode, lines_of
 from linkers.readers.offices import government_role, has_seat, is_chair, is_government_office, portfolio_of
 from linkers.readers.questions import IGNORE, DebateDefaults, OpenQuestion
 from linkers.readers.speaker_labels import in_speaking_order
@@ -91,10 +91,12 @@ def find_table(head: str, given: DebateDefaults) -> tuple[TableLayout, Header] |
 
 def _list_of_names(head: str, layout: TableLayout) -> tuple[TableLayout, Header] | None:
     """A table whose only column is the name. A transcript may also start with "Name", but its labels have colons."""
-    if ":" in head or not (header := lone_header(head)):
-        return None
-    header = header._replace(names=layout.names(header.names))
-    return (layout, header) if "name" in header.names and not unused_columns(head, header, layout) else None
+    for line in lone_headers(head):
+        header = line._replace(names=layout.names(line.names))
+        if "name" in header.names and not unused_columns(head, header, layout):
+            rows = list(lines_of(head))[header.line :]
+            return None if any(":" in row for row in rows) else (layout, header)
+    return None
 
 
 def read_table(path: Path, layout: TableLayout, header: Header, given: DebateDefaults) -> FileContents:

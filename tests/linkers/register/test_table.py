@@ -75,6 +75,7 @@ def test_a_reversed_term_is_kept_with_a_warning(tmp_path):
     [
         "name\nAda Visser\nJoost de Wit",
         '\ufeff\r\n"Naam"\r\n"Visser, Ada"\r\n\r\nJoost de Wit\r\n',
+        "Members: Zeewijk, 2024\n\nname\nAda Visser\nJoost de Wit\n",
         "Full name;;\nAda Visser;;\nJoost de Wit;;\n",
     ],
 )
