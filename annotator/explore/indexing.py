@@ -150,7 +150,9 @@ class _Indexer:
 
     def _turns(self, debate: corpus.Debate, voices: dict[int, SpeakerIds]) -> list[IndexedSpeech]:
         speeches = debate.speeches.order_by("position").values_list("pk", "scene_id", "speaker_id", "text")
-        links = self.index.run.links.filter(speech__in=debate.speeches.values("pk"))
+        ids = [id for id, *_ in speeches]
+        # With a join, PostgreSQL reads all of a new run's links for each debate, until it has statistics on them.
+        links = self.index.run.links.filter(speech__gte=min(ids, default=0), speech__lte=max(ids, default=0))
         mentions = defaultdict(list)
         for speech, start, end, id, entity in sorted(links.values_list("speech_id", "start", "end", "pk", "entity_id")):
             if entity in self.subjects:
