@@ -138,7 +138,8 @@ def requests(project, owner):
         "format": "csv",
     }
     values |= {"run": run.pk, "run_id": run.pk, "load_id": load.pk, "debate_id": debate.pk, "name": "mentions.csv"}
-    special = {"load": {"id": load.pk}, "debate": {"id": debate.pk}, "system": {"name": "members"}}
+    special = {"load": {"id": load.pk}, "debate": {"id": debate.pk}}
+    special |= {"system": {"name": "members"}, "change-system": {"name": "members"}}
 
     def timed(client, url, query, headers=None):
         took = []
