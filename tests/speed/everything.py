@@ -144,6 +144,7 @@ def requests(project, owner):
     def timed(client, url, query, headers=None):
         took = []
         for _ in range(4):
+            connection.queries_log.clear()  # a full log would count none
             with CaptureQueriesContext(connection) as queries:
                 began = time.perf_counter()
                 response = client.get(url, query, headers=headers)
