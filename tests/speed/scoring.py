@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from tests.environment import ROOT
 
-LINKS = int(os.environ.get("TELLERS_BENCH_LINKS", 1_500_000))  # on which version 0.1.0 took 29 s and 1.3 GB
+LINKS = int(os.environ.get("TELLERS_BENCH_LINKS", 1_500_000))
 ENTITIES_PER_LINK = 0.1
 MEASURE = "strong_link_match"
 TAGS = {"person": "PER", "organisation": "ORG", "place": "LOC", "other": "MISC"}
